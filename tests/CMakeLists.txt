@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# warpfold_tests(NAME FOLDER libraries...): one test program from a folder.
+function(warpfold_tests name folder)
+  warpfold_program(${name} ${folder} GTest::gmock ${ARGN})
+  # Test bodies gain nothing from the optimiser, which would double their build time.
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  target_precompile_headers(${name} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
