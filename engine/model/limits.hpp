@@ -1,0 +1,15 @@
+// Bounds on what is accepted, all far above real use. docs/files.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace wf {
+
+inline constexpr size_t max_points_per_sweep = 100'000;
+inline constexpr size_t max_points_per_file = 1'000'000;
+inline constexpr size_t max_file_bytes = size_t{512} << 20;
+inline constexpr size_t max_json_depth = 32;
+/// JSON values held at once: those of one point, or of all that stands around the points.
+inline constexpr size_t max_json_values = 4'000'000;
+
+}  // namespace wf

@@ -1,0 +1,27 @@
+#include "engine/model/measurement.hpp"
+
+namespace wf {
+
+Measurement unmeasured(const Case& point, Status status, std::string reason) {
+  return {.point = point, .status = status, .note = std::move(reason)};
+}
+
+double bandwidth_gb_s(const Case& point, double seconds) {
+  return static_cast<double>(point.bytes()) / seconds / 1e9;
+}
+
+double throughput_gelem_s(const Case& point, double seconds) {
+  return static_cast<double>(point.n) / seconds / 1e9;
+}
+
+std::optional<Speedup> speedup(const Measurement& point, const Measurement& baseline,
+                               Clock preferred) {
+  const Clock clock = point.device_time && baseline.device_time ? preferred : Clock::call;
+  if (point.status != Status::ok || baseline.status != Status::ok || !point.timing(clock) ||
+      !baseline.timing(clock)) {
+    return std::nullopt;
+  }
+  return Speedup{baseline.timing(clock)->median_s() / point.timing(clock)->median_s(), clock};
+}
+
+}  // namespace wf

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/model/case.hpp"
+#include "engine/model/statistics.hpp"
+#include "engine/model/value.hpp"
+
+namespace wf {
+
+/// Device time runs between two events on the card. Call time is the wall clock until the result
+/// is on the host.
+enum class Clock { device, call };
+
+template <>
+struct Ids<Clock> {
+  static constexpr auto what = "clock";
+  static constexpr std::array list = {"device", "call"};
+};
+
+/// The life of an input, from allocation to release. Mapped and managed memory cross the bus
+/// during `compute`, so their `transfer` is zero.
+enum class Phase { allocate, fill, transfer, compute, copy_back, free };
+
+template <>
+struct Ids<Phase> {
+  static constexpr auto what = "phase";
+  static constexpr std::array list = {"allocate", "fill",      "transfer",
+                                      "compute",  "copy_back", "free"};
+};
+
+/// Wall-clock seconds for each phase.
+struct Phases {
+  std::array<double, Ids<Phase>::list.size()> seconds{};
+
+  double& operator[](Phase phase) { return seconds[static_cast<size_t>(phase)]; }
+  double operator[](Phase phase) const { return seconds[static_cast<size_t>(phase)]; }
+  bool operator==(const Phases&) const = default;
+};
+
+/// The card's free bytes before the input is allocated, while it is in use, and after its release.
+struct FreeMemory {
+  uint64_t before = 0;
+  uint64_t during = 0;
+  uint64_t after = 0;
+
+  bool operator==(const FreeMemory&) const = default;
+};
+
+/// What a lesson kernel's main launch takes from a multiprocessor.
+struct Footprint {
+  uint64_t registers = 0;     // a thread
+  uint64_t shared_bytes = 0;  // a block
+  double occupancy = 0;       // resident threads over the most there can be
+  uint64_t launches = 0;      // in one call
+
+  bool operator==(const Footprint&) const = default;
+};
+
+struct Measurement {
+  Case point;
+  Status status = Status::ok;
+  std::string note;  // why it is not ok, or what else a reader should know
+
+  Value result;  // of the timed input
+  Value expected;
+  std::optional<double> rel_error;
+
+  std::optional<Timing> device_time;
+  std::optional<Timing> call_time;
+  std::optional<double> peak_gb_s;  // the pin rate, or the bus's for data that crosses it
+  bool cached = false;              // hot, and small enough for L2: it may pass the peak
+
+  std::optional<Phases> phases;
+  std::optional<FreeMemory> card_free;
+  std::optional<Footprint> footprint;
+
+  /// The device's clock where there is a device time.
+  Clock best_clock() const { return device_time ? Clock::device : Clock::call; }
+  const std::optional<Timing>& timing(Clock clock) const {
+    return clock == Clock::device ? device_time : call_time;
+  }
+  bool operator==(const Measurement&) const = default;
+};
+
+/// A point that has only a status and a reason.
+Measurement unmeasured(const Case& point, Status status, std::string reason);
+
+/// Input bytes over time, in 10^9 B/s.
+double bandwidth_gb_s(const Case& point, double seconds);
+double throughput_gelem_s(const Case& point, double seconds);
+
+struct Speedup {
+  double ratio;  // the baseline's time over the point's
+  Clock clock;
+};
+
+/// Compares device times where both points have one and `preferred` allows, otherwise call times,
+/// and never one with the other. Empty unless both results are right.
+std::optional<Speedup> speedup(const Measurement& point, const Measurement& baseline,
+                               Clock preferred = Clock::device);
+
+}  // namespace wf

@@ -1,0 +1,50 @@
+// Small string helpers. None depends on the locale.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wf {
+
+/// Whether this byte of UTF-8 is any but the first of its character.
+constexpr bool continues_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80;
+}
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// The trimmed pieces between separators; none if the text is blank.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Replaces control characters, so that text from a file cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// A user's text as a message cites it: printable, in quotes, and cut if it is long.
+std::string quote(std::string_view text);
+
+/// Adds a piece to a list, after the separator unless it is the first. Ignores an empty piece.
+void append(std::string& list, std::string_view separator, std::string_view piece);
+
+template <class Range, class Spell>
+std::string join(const Range& items, std::string_view separator, Spell spell) {
+  std::string list;
+  for (const auto& item : items) {
+    append(list, separator, spell(item));
+  }
+  return list;
+}
+
+/// The number that the text is, if it is that and nothing more.
+template <class Number>
+std::optional<Number> whole_text_as(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
+
+}  // namespace wf
