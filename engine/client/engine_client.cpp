@@ -1,0 +1,195 @@
+#include "engine/client/engine_client.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/formats/messages.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/stopwatch.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+namespace {
+
+/// Engines that may die in a row, with no point finished between them, before the job is given up.
+constexpr int max_deaths = 5;
+
+std::optional<Message> next_message(Process& engine, const StopFlag& stop) {
+  while (const auto line = engine.read_line(stop)) {
+    try {
+      if (auto message = read_message(*line)) {
+        return message;
+      }
+    } catch (const InputError& error) {
+      throw EngineError(fmt::format("the engine sent a bad message: {}", error.what()));
+    }
+  }
+  return std::nullopt;
+}
+
+/// Keeps account of a job's cases across the engines that work on it.
+class Ledger {
+ public:
+  Ledger(const Job& job, const JobListener& listener)
+      : job_(job), listener_(listener), forecast_(job.cases), reported_(job.cases.size()) {}
+
+  bool finished() const { return done_ == job_.cases.size(); }
+
+  /// A job of the cases that are left. Messages then count in it.
+  Job remainder() {
+    Job rest{job_.task, job_.device, job_.pace, {}};
+    sent_.clear();
+    for (size_t i = 0; i < job_.cases.size(); ++i) {
+      if (!reported_[i]) {
+        sent_.push_back(i);
+        rest.cases.push_back(job_.cases[i]);
+      }
+    }
+    current_ = sent_.front();
+    return rest;
+  }
+
+  /// Follows one engine's answers. True if they end with the job done.
+  bool follow(Process& engine, const StopFlag& stop) {
+    while (auto message = next_message(engine, stop)) {
+      if (const auto* working = std::get_if<message::Working>(&*message)) {
+        current_ = place_of(working->index);
+        show_progress();
+      } else if (auto* point = std::get_if<message::Point>(&*message)) {
+        deaths_ = 0;
+        report(place_of(point->index), std::move(point->measurement));
+      } else if (const auto* refused = std::get_if<message::Refused>(&*message)) {
+        throw EngineError("the engine refused the job: " + printable(refused->reason));
+      } else if (std::holds_alternative<message::Spoiled>(*message)) {
+        listener_.notice("a fault on the card ended the engine; going on with a fresh one");
+        count_death("a fault on the card");
+        return false;
+      } else if (std::holds_alternative<message::Done>(*message) && finished()) {
+        return true;
+      } else {
+        throw EngineError("the engine left its job unfinished");
+      }
+    }
+    if (!stop && !finished()) {
+      blame(engine.cause_of_end());
+    }
+    return false;
+  }
+
+ private:
+  size_t place_of(uint64_t index) const {
+    if (index >= sent_.size() || reported_[sent_[index]]) {
+      throw EngineError("the engine spoke of a case that it was not given");
+    }
+    return sent_[index];
+  }
+
+  void report(size_t place, Measurement measurement) {
+    reported_[place] = true;
+    ++done_;
+    forecast_.finished(measurement);
+    listener_.point(std::move(measurement));
+    show_progress();
+  }
+
+  void show_progress() const {
+    listener_.progress(
+        {job_.cases[current_], done_, job_.cases.size(), forecast_.seconds_left(watch_.seconds())});
+  }
+
+  void blame(const std::string& cause) {
+    if (reported_[current_]) {
+      current_ = std::ranges::find(reported_, false) - reported_.begin();
+    }
+    const Case& point = job_.cases[current_];
+    listener_.notice(
+        fmt::format("the engine died ({}) at {}; that point is marked failed, and a "
+                    "fresh engine takes the rest",
+                    cause, describe(point)));
+    report(current_, unmeasured(point, Status::failed, fmt::format("the engine died ({})", cause)));
+    count_death(cause);
+  }
+
+  void count_death(const std::string& cause) {
+    if (++deaths_ == max_deaths && !finished()) {
+      throw EngineError(fmt::format("gave up after {} engines died in a row ({})", deaths_, cause));
+    }
+  }
+
+  const Job& job_;
+  const JobListener& listener_;
+  Forecast forecast_;
+  Stopwatch watch_;
+  std::vector<bool> reported_;
+  std::vector<size_t> sent_;
+  size_t current_ = 0;
+  size_t done_ = 0;
+  int deaths_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> EngineClient::local_command() {
+  return {sibling_program("warpfold"), "serve"};
+}
+
+EngineClient::EngineClient(std::vector<std::string> command) : command_(std::move(command)) {}
+
+std::optional<EngineInfo> EngineClient::connect(const StopFlag& stop) {
+  if (info_ && engine_->has_ended()) {
+    retire();
+  }
+  if (!engine_) {
+    retired_.reset();
+    engine_ = std::make_unique<Process>(command_);
+  }
+  while (!info_) {
+    const auto message = next_message(*engine_, stop);
+    if (!message && stop) {
+      break;
+    }
+    if (!message) {
+      const std::string cause = engine_->cause_of_end();
+      retire();
+      throw EngineError(fmt::format("the engine ended as it started ({})", cause));
+    }
+    if (const auto* hello = std::get_if<message::Hello>(&*message)) {
+      if (hello->version != pipe_version) {
+        retire();
+        throw EngineError(fmt::format(
+            "the engine speaks version {} of the pipe and this program {}; use the same release",
+            hello->version, pipe_version));
+      }
+      info_ = hello->engine;
+    }
+  }
+  return info_;
+}
+
+bool EngineClient::run(const Job& job, const JobListener& listener, const StopFlag& stop) {
+  Ledger ledger(job, listener);
+  try {
+    while (!ledger.finished() && !stop && connect(stop)) {
+      engine_->send(to_line(ledger.remainder()));
+      // Ending the process is the only way to cancel a call that is running on the card.
+      if (!ledger.follow(*engine_, stop)) {
+        retire();
+      }
+    }
+  } catch (...) {
+    retire();
+    throw;
+  }
+  return ledger.finished();
+}
+
+void EngineClient::retire() {
+  if (engine_) {
+    engine_->kill();
+    retired_ = std::move(engine_);
+  }
+  info_.reset();
+}
+
+}  // namespace wf

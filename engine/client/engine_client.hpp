@@ -1,0 +1,47 @@
+// The near end of the pipe: starts engines, gives them jobs and replaces those that die. The
+// window's worker thread and `warpfold run` both measure through it. Its calls block.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/client/process.hpp"
+#include "engine/client/progress.hpp"
+#include "engine/model/job.hpp"
+#include "engine/model/machine.hpp"
+
+namespace wf {
+
+struct JobListener {
+  std::function<void(Measurement)> point;
+  std::function<void(const Progress&)> progress = [](const Progress&) {};
+  /// Something that the user should be told, such as the death of an engine.
+  std::function<void(const std::string&)> notice = [](const std::string&) {};
+};
+
+class EngineClient {
+ public:
+  /// `warpfold serve`, from the folder of the running program.
+  static std::vector<std::string> local_command();
+
+  explicit EngineClient(std::vector<std::string> command = local_command());
+
+  /// Starts an engine unless one is running, and returns what it said of itself. Empty if `stop`
+  /// came first. Throws an EngineError.
+  std::optional<EngineInfo> connect(const StopFlag& stop);
+
+  /// Reports one point for each case, and returns true; or false as soon as `stop` is set. If the
+  /// engine dies, the case that it was working on is reported as failed and a fresh engine takes
+  /// the rest. Throws an EngineError if no engine can be had; what was reported until then stands.
+  bool run(const Job& job, const JobListener& listener, const StopFlag& stop);
+
+ private:
+  void retire();
+
+  std::vector<std::string> command_;
+  std::unique_ptr<Process> engine_;
+  std::optional<EngineInfo> info_;    // of engine_, once it has said hello
+  std::unique_ptr<Process> retired_;  // killed, but perhaps still holding the card's memory
+};
+
+}  // namespace wf

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+#include "engine/formats/files.hpp"
+
+namespace wf {
+
+/// The engine cannot be started or understood. One line, fit to show as it is.
+class EngineError : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Set from any thread, or from a signal handler, to end a wait within a few hundredths of a
+/// second.
+using StopFlag = std::atomic<bool>;
+
+/// A child process that is spoken to in lines. It is started with no shell and in a process group
+/// of its own, so that Ctrl-C reaches its owner alone, and it does not outlive this object.
+class Process {
+ public:
+  explicit Process(const std::vector<std::string>& command);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Queues a line, which goes out while read_line waits.
+  void send(const std::string& line);
+
+  /// The next line of standard output. Empty once that has closed, or when `stop` is set.
+  std::optional<std::string> read_line(const StopFlag& stop);
+
+  bool has_ended() const;
+
+  /// Returns at once; the system may need a while to take the process's memory back.
+  void kill();
+
+  /// Ends the process if need be, and says how it ended, with its last words on standard error.
+  std::string cause_of_end();
+
+ private:
+  void exchange();
+  int reap();
+
+  pid_t pid_ = -1;
+  std::optional<int> status_;
+  Descriptor input_;
+  Descriptor output_;
+  Descriptor errors_;
+  std::string unsent_;
+  std::string received_;
+  size_t searched_ = 0;  // how much of received_ is known to hold no line end
+  std::string last_errors_;
+};
+
+/// The path of a program that stands beside the running one.
+std::string sibling_program(std::string_view name);
+
+}  // namespace wf

@@ -1,0 +1,34 @@
+// The experiments and recorded runs that ship inside the programs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/model/preset.hpp"
+#include "engine/model/run.hpp"
+
+namespace wf {
+
+/// In the order of the menu.
+const std::vector<Preset>& presets();
+/// Null for an unknown id.
+const Preset* find_preset(std::string_view id);
+/// Throws an InputError that lists the ids.
+const Preset& preset_named(std::string_view id);
+
+inline constexpr std::string_view recorded_prefix = "recorded:";
+
+struct Recording {
+  std::string card;    // "h100"
+  std::string preset;  // its id
+
+  /// "recorded:h100/ladder"
+  std::string name() const;
+};
+
+std::vector<Recording> recordings();
+
+/// The run, with Origin::recorded. Throws an InputError that lists the names.
+Run open_recorded(std::string_view name);
+
+}  // namespace wf

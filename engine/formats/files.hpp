@@ -1,0 +1,39 @@
+// Whole files in and out. Every failure is an InputError that names the file and the cause.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace wf {
+
+/// The text as UTF-8 with no byte-order mark, from UTF-8 or UTF-16. Refuses beyond max_file_bytes.
+std::string read_text_file(const std::string& path);
+
+/// Replaces the file in one step, so that a failure leaves the old one whole.
+void write_file(const std::string& path, std::string_view bytes);
+
+/// Finds out before long work whether write_file is likely to succeed.
+void require_writable(const std::string& path);
+
+/// In lower case and with its dot; empty if there is none.
+std::string extension_of(const std::string& path);
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// Throws an InputError: "cannot <verb> <path>: <what errno says>".
+[[noreturn]] void fail_with_errno(std::string_view verb, const std::string& path);
+
+}  // namespace wf

@@ -1,0 +1,55 @@
+// The messages on the pipe between a client and `warpfold serve`: one JSON object a line.
+// docs/pipe.md describes them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "engine/model/job.hpp"
+#include "engine/model/machine.hpp"
+#include "engine/model/measurement.hpp"
+
+namespace wf {
+
+inline constexpr uint64_t pipe_version = 1;
+
+namespace message {
+
+struct Hello {
+  uint64_t version = pipe_version;
+  EngineInfo engine;
+};
+/// The engine has turned to this case of the job.
+struct Working {
+  uint64_t index;
+};
+struct Point {
+  uint64_t index;
+  Measurement measurement;
+};
+struct Done {};
+/// A fault, reported with its point, has spoiled the CUDA context, and the engine is ending.
+struct Spoiled {};
+/// The request was not understood, and nothing of it was done.
+struct Refused {
+  std::string reason;
+};
+
+}  // namespace message
+
+using Message = std::variant<message::Hello, message::Working, message::Point, message::Done,
+                             message::Spoiled, message::Refused>;
+
+/// Lines have no line end.
+std::string to_line(const Job& job);
+std::string to_line(const Message& message);
+
+/// Throws an InputError.
+Job read_job(std::string_view line);
+
+/// Empty for a line that is no message, or one of a kind that this version does not know. Throws
+/// an InputError for a known kind with bad contents.
+std::optional<Message> read_message(std::string_view line);
+
+}  // namespace wf

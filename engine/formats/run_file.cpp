@@ -1,0 +1,121 @@
+#include "engine/formats/run_file.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/formats/built_in.hpp"
+#include "engine/formats/files.hpp"
+#include "engine/formats/model_json.hpp"
+#include "engine/formats/run_table.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/limits.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+namespace {
+
+constexpr std::string_view format_name = "warpfold-run";
+
+void require_known_format(Json root) {
+  const auto format = root.is_object() ? root.find("format") : std::nullopt;
+  if (!format || !format->is_text() || format->text() != format_name) {
+    throw InputError("it is not a Warpfold run file, as 'warpfold run -o FILE.json' writes");
+  }
+  const uint64_t version = root["version"].count();
+  if (version == 0 || version > run_file_version) {
+    throw InputError(
+        fmt::format("it has format version {}, and this Warpfold reads up to version {}; use a "
+                    "newer Warpfold",
+                    version, run_file_version));
+  }
+}
+
+bool is_csv(const std::string& path) {
+  const std::string extension = extension_of(path);
+  if (extension != ".csv" && extension != ".json") {
+    throw InputError(
+        fmt::format("cannot tell the format of {}; end the name in .json or .csv", quote(path)));
+  }
+  return extension == ".csv";
+}
+
+}  // namespace
+
+std::string run_to_json(const Run& run) {
+  return JsonObject(Layout::line_each)
+             .add("format", format_name)
+             .add("version", run_file_version)
+             .add("origin", run.origin)
+             .add("date", run.date)
+             .add_unless("preset", run.preset)
+             .add("platform", run.platform)
+             .add("card", run.card)
+             .add("sweeps", run.sweeps)
+             .add("pace", run.pace)
+             .add("complete", run.complete)
+             .add("points", to_json(run.points, Layout::line_each))
+             .finish()
+             .text +
+         '\n';
+}
+
+Run run_from_json(std::string_view text) {
+  if (!trim(text).empty() && !trim(text).starts_with('{') && !trim(text).starts_with('[')) {
+    throw InputError("it is not JSON; a run file is what 'warpfold run -o FILE.json' writes");
+  }
+  Run run;
+  std::string bad_point;  // held back, since a foreign format or a newer version explains it better
+  const JsonDocument document(text, "points", [&](Json point) {
+    if (run.points.size() == max_points_per_file) {
+      throw InputError(fmt::format("it has more than the {} points allowed", max_points_per_file));
+    }
+    try {
+      if (bad_point.empty()) {
+        run.points.push_back(read_measurement(point));
+      }
+    } catch (const InputError& error) {
+      bad_point = fmt::format("point {}: {}", run.points.size() + 1, error.what());
+    }
+  });
+  const Json root = document.root();
+  require_known_format(root);
+  if (!bad_point.empty()) {
+    throw InputError(bad_point);
+  }
+  root["points"].items();  // its items were streamed, but it must be there and be a list
+  root.read("origin", run.origin);
+  root.read("date", run.date);
+  root.read("preset", run.preset);
+  run.platform = read_platform(root["platform"]);
+  if (const auto card = root.find("card")) {
+    run.card = read_card(*card);
+  }
+  run.sweeps = read_list(root, "sweeps", read_sweep);
+  if (const auto pace = root.find("pace")) {
+    run.pace = read_pace(*pace);
+  }
+  root.read("complete", run.complete);
+  return run;
+}
+
+Run open_run(const std::string& path) {
+  if (path.starts_with(recorded_prefix)) {
+    return open_recorded(path);
+  }
+  const std::string text = read_text_file(path);
+  try {
+    return run_from_json(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot open {}: {}", quote(path), error.what()));
+  }
+}
+
+void save_run(const Run& run, const std::string& path) {
+  write_file(path, is_csv(path) ? runs_to_csv({&run, 1}) : run_to_json(run));
+}
+
+void require_savable(const std::string& path) {
+  is_csv(path);
+  require_writable(path);
+}
+
+}  // namespace wf

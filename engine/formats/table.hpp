@@ -1,0 +1,33 @@
+// Rows of values as aligned text, CSV or JSON. Text in a cell stays text in each of them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/model/value.hpp"
+
+namespace wf {
+
+enum class Format { table, csv, json };
+
+template <>
+struct Ids<Format> {
+  static constexpr auto what = "format";
+  static constexpr std::array list = {"table", "csv", "json"};
+};
+
+using Row = std::vector<Value>;
+
+struct Table {
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+};
+
+/// As JSON, a table is a list with an object for each row.
+std::string render(const Table& table, Format format);
+
+/// One line of CSV, with its line end.
+std::string csv_line(std::span<const Value> cells);
+
+}  // namespace wf
