@@ -30,5 +30,5 @@ apt_install() {
   say "installing with apt: ${missing[*]}"
   as_root apt-get update -qq >&2
   as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >&2
 }
