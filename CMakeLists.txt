@@ -17,6 +17,7 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 
+add_subdirectory(kernels)
 add_subdirectory(engine)
 
 if(WARPFOLD_TESTS)

@@ -1,0 +1,40 @@
+// Reading an array of any length and alignment in 16-byte pieces.
+#pragma once
+
+#include <warpfold/operations.cuh>
+
+namespace warpfold::detail {
+
+/// As many elements as one 16-byte load brings.
+template <class T>
+struct alignas(16) Vector {
+  static constexpr unsigned size = 16 / sizeof(T);
+  T item[size];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code
+};
+
+/// An array as a body of whole, aligned vectors, and the loose elements before and after it. There
+/// are at most 30 loose ones, so one warp can take them.
+template <class T>
+struct Split {
+  WARPFOLD_ANYWHERE Split(const T* data, size_t n) {
+    const size_t to_boundary = (0 - reinterpret_cast<uintptr_t>(data)) % 16 / sizeof(T);
+    head = static_cast<unsigned>(to_boundary < n ? to_boundary : n);
+    body = reinterpret_cast<const Vector<T>*>(data + head);
+    vectors = (n - head) / Vector<T>::size;
+    loose = static_cast<unsigned>(n - vectors * Vector<T>::size);
+  }
+
+  /// The index of the first element of vector v.
+  WARPFOLD_ANYWHERE size_t index_of(size_t v) const { return head + v * Vector<T>::size; }
+  /// The index of loose element k.
+  WARPFOLD_ANYWHERE size_t index_of_loose(size_t k) const {
+    return k < head ? k : k + vectors * Vector<T>::size;
+  }
+
+  const Vector<T>* body;
+  size_t vectors;
+  unsigned head;
+  unsigned loose;
+};
+
+}  // namespace warpfold::detail

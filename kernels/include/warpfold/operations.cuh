@@ -1,0 +1,164 @@
+// The operations of a reduction. Each names its Element and the Value that it accumulates, and has
+//   identity()     the result for no elements,
+//   load(x, i)     element number i as a Value (a Value passes through unchanged),
+//   combine(a, b)  associative and commutative, up to rounding.
+// Integers wrap. NaN propagates. Of equal elements the lowest index wins, and -0 equals +0.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define WARPFOLD_ANYWHERE __host__ __device__ __forceinline__
+#else
+#define WARPFOLD_ANYWHERE inline
+#endif
+
+namespace warpfold {
+namespace detail {
+
+template <class Real>
+struct FloatTraits {
+  using Total = Real;    // of sums and products
+  using Wide = double;   // of wide sums
+  using Ordered = Real;  // of comparisons
+  static WARPFOLD_ANYWHERE Real top() { return INFINITY; }
+  static WARPFOLD_ANYWHERE Real bottom() { return -INFINITY; }
+};
+
+template <class TotalType, class WideType, class OrderedType, OrderedType Bottom, OrderedType Top>
+struct IntegerTraits {
+  using Total = TotalType;
+  using Wide = WideType;
+  using Ordered = OrderedType;
+  static WARPFOLD_ANYWHERE Ordered top() { return Top; }
+  static WARPFOLD_ANYWHERE Ordered bottom() { return Bottom; }
+};
+
+// The general case is __half and __nv_bfloat16, so that their large headers stay out of this one.
+template <class Element>
+struct Traits : FloatTraits<float> {
+  static_assert(sizeof(Element) == 2 && __is_class(Element),
+                "elements are uint8_t, int32_t, int64_t, __half, __nv_bfloat16, float or double");
+};
+template <>
+struct Traits<float> : FloatTraits<float> {};
+template <>
+struct Traits<double> : FloatTraits<double> {};
+template <>
+struct Traits<uint8_t> : IntegerTraits<uint64_t, uint64_t, uint32_t, 0, UINT8_MAX> {};
+template <>
+struct Traits<int32_t> : IntegerTraits<int32_t, int64_t, int32_t, INT32_MIN, INT32_MAX> {};
+template <>
+struct Traits<int64_t> : IntegerTraits<int64_t, int64_t, int64_t, INT64_MIN, INT64_MAX> {};
+
+template <class To, class From>
+WARPFOLD_ANYWHERE To convert(From x) {
+  if constexpr (sizeof(From) == 2) {
+    return static_cast<To>(static_cast<float>(x));
+  } else {
+    return static_cast<To>(x);
+  }
+}
+
+// Signed overflow is undefined, so integers are added and multiplied as unsigned ones.
+template <class T>
+WARPFOLD_ANYWHERE T wrapping(T x) {
+  return x;
+}
+WARPFOLD_ANYWHERE uint32_t wrapping(int32_t x) {
+  return static_cast<uint32_t>(x);
+}
+WARPFOLD_ANYWHERE uint64_t wrapping(int64_t x) {
+  return static_cast<uint64_t>(x);
+}
+
+template <class T>
+WARPFOLD_ANYWHERE bool is_nan(T x) {
+  return x != x;  // NOLINT(misc-redundant-expression): true of NaN alone
+}
+
+template <class ElementType, class ValueType>
+struct Plain {
+  using Element = ElementType;
+  using Value = ValueType;
+  template <class X>
+  static WARPFOLD_ANYWHERE Value load(X x, size_t /*index*/) {
+    return convert<Value>(x);
+  }
+};
+
+}  // namespace detail
+
+template <class Element, class Total = typename detail::Traits<Element>::Total>
+struct Sum : detail::Plain<Element, Total> {
+  static WARPFOLD_ANYWHERE Total identity() { return 0; }
+  static WARPFOLD_ANYWHERE Total combine(Total a, Total b) {
+    return static_cast<Total>(detail::wrapping(a) + detail::wrapping(b));
+  }
+};
+
+/// A sum in 64 bits.
+template <class Element>
+using WideSum = Sum<Element, typename detail::Traits<Element>::Wide>;
+
+template <class Element, class Total = typename detail::Traits<Element>::Total>
+struct Product : detail::Plain<Element, Total> {
+  static WARPFOLD_ANYWHERE Total identity() { return 1; }
+  static WARPFOLD_ANYWHERE Total combine(Total a, Total b) {
+    return static_cast<Total>(detail::wrapping(a) * detail::wrapping(b));
+  }
+};
+
+template <class Element, bool Greatest>
+struct Extreme : detail::Plain<Element, typename detail::Traits<Element>::Ordered> {
+  using Value = typename detail::Traits<Element>::Ordered;
+  static WARPFOLD_ANYWHERE Value identity() {
+    return Greatest ? detail::Traits<Element>::bottom() : detail::Traits<Element>::top();
+  }
+  /// Whether a is strictly better than b. NaN is better than any number.
+  static WARPFOLD_ANYWHERE bool beats(Value a, Value b) {
+    return !(Greatest ? a <= b : a >= b) && !detail::is_nan(b);
+  }
+  static WARPFOLD_ANYWHERE Value combine(Value a, Value b) { return beats(b, a) ? b : a; }
+};
+
+template <class Element>
+using Min = Extreme<Element, false>;
+template <class Element>
+using Max = Extreme<Element, true>;
+
+/// The index that ArgMin and ArgMax give for no elements.
+constexpr uint64_t no_index = ~uint64_t{0};
+
+template <class T>
+struct alignas(16) Indexed {
+  T value;
+  uint64_t index;
+};
+
+template <class ElementType, bool Greatest>
+struct ArgExtreme {
+  using Element = ElementType;
+  using Order = Extreme<Element, Greatest>;
+  using Value = Indexed<typename Order::Value>;
+
+  static WARPFOLD_ANYWHERE Value identity() { return {Order::identity(), no_index}; }
+  static WARPFOLD_ANYWHERE Value load(Element x, size_t index) {
+    return {Order::load(x, index), index};
+  }
+  static WARPFOLD_ANYWHERE Value load(Value partial, size_t /*index*/) { return partial; }
+  static WARPFOLD_ANYWHERE Value combine(Value a, Value b) {
+    const bool second =
+        b.index < a.index ? !Order::beats(a.value, b.value) : Order::beats(b.value, a.value);
+    return {second ? b.value : a.value, second ? b.index : a.index};
+  }
+};
+
+template <class Element>
+using ArgMin = ArgExtreme<Element, false>;
+template <class Element>
+using ArgMax = ArgExtreme<Element, true>;
+
+}  // namespace warpfold

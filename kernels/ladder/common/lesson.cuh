@@ -1,0 +1,62 @@
+// What every lesson kernel includes: the operations, the element types, and the small kernels that
+// some launch plans need around a lesson's own.
+#pragma once
+
+#include <warpfold/detail/vectors.cuh>
+#include <warpfold/operations.cuh>
+
+using namespace warpfold;
+using warpfold::detail::Split;
+using warpfold::detail::Vector;
+
+// Enough of the 16-bit floats to read them. The toolkit's own headers would take longer to compile
+// than the kernel, and would have to be installed.
+struct f16 {
+  uint16_t bits;
+  __device__ explicit operator float() const {
+    float wide;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(bits));
+    return wide;
+  }
+};
+
+struct bf16 {
+  uint16_t bits;
+  __device__ explicit operator float() const { return __uint_as_float(uint32_t{bits} << 16); }
+};
+
+constexpr unsigned all_lanes = 0xffffffff;
+
+template <class T>
+constexpr bool is_integer = T(1) / T(2) == 0;
+
+// Lets a value travel between lanes together with its index.
+template <class T>
+__device__ Indexed<T> __shfl_down_sync(unsigned mask, Indexed<T> x, unsigned distance) {
+  return {__shfl_down_sync(mask, x.value, distance), __shfl_down_sync(mask, x.index, distance)};
+}
+
+// Combines `value` with each element of a vector whose first element has this index.
+template <class Op, class In>
+__device__ typename Op::Value fold(typename Op::Value value, Vector<In> vector, size_t index) {
+#pragma unroll
+  for (unsigned k = 0; k < Vector<In>::size; ++k) {
+    value = Op::combine(value, Op::load(vector.item[k], index + k));
+  }
+  return value;
+}
+
+// Runs before a kernel that combines into its output atomically.
+template <class Op>
+__global__ void set_identity(typename Op::Value* out) {
+  out[threadIdx.x] = Op::identity();
+}
+
+// Runs before a kernel that builds its tree in the input, if a partial result would not fit there.
+template <class Op, class In>
+__global__ void widen(const In* in, typename Op::Value* out, size_t n) {
+  const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
+  if (i < n) {
+    out[i] = Op::load(in[i], i);
+  }
+}

@@ -1,0 +1,22 @@
+#include "common/lesson.cuh"
+
+// Every byte is counted straight into the bins in global memory.
+template <unsigned Block>
+__global__ void histogram(const uint8_t* in, unsigned long long* bins, size_t n) {
+  const unsigned t = threadIdx.x;
+  const size_t first = blockIdx.x * size_t{Block} + t;
+  const size_t threads = gridDim.x * size_t{Block};
+  const auto count = [&](uint8_t x) { atomicAdd(&bins[x], 1); };
+
+  const Split<uint8_t> split(in, n);
+  for (size_t v = first; v < split.vectors; v += threads) {
+    const Vector<uint8_t> vector = split.body[v];
+#pragma unroll
+    for (const uint8_t x : vector.item) {
+      count(x);
+    }
+  }
+  if (first < split.loose) {
+    count(in[split.index_of_loose(first)]);
+  }
+}

@@ -1,0 +1,21 @@
+#include "common/lesson.cuh"
+
+// The stride d halves, and the lower half takes in the upper half.
+template <class Op>
+__global__ void reduce(typename Op::Value* data, typename Op::Value* out, size_t n) {
+  const unsigned t = threadIdx.x;
+  const size_t first = blockIdx.x * size_t{blockDim.x};
+  auto* s = data + first;  // this block's slice of global memory
+  const size_t count = n - first;
+
+  for (unsigned d = blockDim.x / 2; d > 0; d /= 2) {
+    if (t < d && t + d < count) {
+      s[t] = Op::combine(s[t], s[t + d]);
+    }
+    __syncthreads();
+  }
+
+  if (t == 0) {
+    out[blockIdx.x] = count > 0 ? s[0] : Op::identity();
+  }
+}
