@@ -6,3 +6,15 @@ warpfold_embed(warpfold_model kernels/*.cu kernels/*.cuh kernels/*.hpp
 
 warpfold_library(warpfold_formats formats PUBLIC warpfold_model nlohmann_json::nlohmann_json)
 warpfold_library(warpfold_client client PUBLIC warpfold_formats)
+
+# NVRTC is loaded at run time; only its header is used here.
+warpfold_library(warpfold_compiler compiler PUBLIC warpfold_formats PRIVATE ${CMAKE_DL_LIBS})
+list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include_dir)
+cmake_path(GET CUDA_nvrtc_LIBRARY PARENT_PATH nvrtc_dir)
+target_include_directories(warpfold_compiler SYSTEM PRIVATE ${cuda_include_dir})
+target_compile_definitions(warpfold_compiler PRIVATE
+  WARPFOLD_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}"
+  WARPFOLD_CUDA_INCLUDE_DIR="${cuda_include_dir}"
+  WARPFOLD_CUDA_LIBRARY_DIR="${nvrtc_dir}")
+
+warpfold_library(warpfold_host host PUBLIC warpfold_formats PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)

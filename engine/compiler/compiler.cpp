@@ -1,0 +1,178 @@
+#include "engine/compiler/compiler.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include <fmt/core.h>
+#include <nvrtc.h>
+
+#include "engine/compiler/code_cache.hpp"
+#include "engine/compiler/headers.hpp"
+#include "engine/compiler/shared_library.hpp"
+#include "engine/model/launch_plan.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The toolkit that the program was built with comes first, then wherever else one may be.
+std::vector<std::string> nvrtc_places() {
+  const std::string name = "libnvrtc.so." WARPFOLD_CUDA_MAJOR;
+  std::vector<std::string> places = {WARPFOLD_CUDA_LIBRARY_DIR "/" + name, name};
+  if (const char* home = std::getenv("CUDA_HOME")) {
+    places.push_back(fs::path(home) / "lib64" / name);
+  }
+  places.push_back("/usr/local/cuda/lib64/" + name);
+  return places;
+}
+
+#define WARPFOLD_NVRTC_FUNCTION(member, name) \
+  decltype(name)* member = library.find<decltype(name)>(#name)
+
+struct Nvrtc {
+  SharedLibrary library{nvrtc_places()};
+  WARPFOLD_NVRTC_FUNCTION(version, nvrtcVersion);
+  WARPFOLD_NVRTC_FUNCTION(error_string, nvrtcGetErrorString);
+  WARPFOLD_NVRTC_FUNCTION(create, nvrtcCreateProgram);
+  WARPFOLD_NVRTC_FUNCTION(destroy, nvrtcDestroyProgram);
+  WARPFOLD_NVRTC_FUNCTION(add_name, nvrtcAddNameExpression);
+  WARPFOLD_NVRTC_FUNCTION(compile, nvrtcCompileProgram);
+  WARPFOLD_NVRTC_FUNCTION(lowered_name, nvrtcGetLoweredName);
+  WARPFOLD_NVRTC_FUNCTION(log_size, nvrtcGetProgramLogSize);
+  WARPFOLD_NVRTC_FUNCTION(log, nvrtcGetProgramLog);
+  WARPFOLD_NVRTC_FUNCTION(ptx_size, nvrtcGetPTXSize);
+  WARPFOLD_NVRTC_FUNCTION(ptx, nvrtcGetPTX);
+  WARPFOLD_NVRTC_FUNCTION(cubin_size, nvrtcGetCUBINSize);
+  WARPFOLD_NVRTC_FUNCTION(cubin, nvrtcGetCUBIN);
+};
+
+const Nvrtc& nvrtc() {
+  static const Nvrtc functions;
+  if (!functions.library) {
+    throw CompileError("NVRTC (libnvrtc.so." WARPFOLD_CUDA_MAJOR
+                       ") was not found; install the CUDA Toolkit's cuda-nvrtc package, or set "
+                       "CUDA_HOME to the toolkit");
+  }
+  return functions;
+}
+
+void check(nvrtcResult result) {
+  if (result != NVRTC_SUCCESS) {
+    throw CompileError(fmt::format("NVRTC failed: {}", nvrtc().error_string(result)));
+  }
+}
+
+/// The headers of the toolkit that NVRTC came from, which cooperative groups and CUB need.
+std::vector<std::string> toolkit_include_options() {
+  const fs::path root = fs::path(nvrtc().library.folder()).parent_path();
+  std::error_code ignored;
+  for (const fs::path& folder : {root / "include", fs::path(WARPFOLD_CUDA_INCLUDE_DIR),
+                                 fs::path("/usr/local/cuda/include")}) {
+    if (fs::exists(folder / "cooperative_groups.h", ignored)) {
+      return {"-I" + folder.string(), "-I" + (folder / "cccl").string()};
+    }
+  }
+  return {};
+}
+
+std::vector<std::string> options_for(const CompileRequest& request) {
+  static const std::vector<std::string> includes = toolkit_include_options();
+  std::vector<std::string> options = includes;
+  options.emplace_back("--std=c++20");
+  options.push_back(fmt::format("-arch={}_{}", request.kind == CodeKind::cubin ? "sm" : "compute",
+                                request.compute_capability));
+  options.emplace_back(request.kind == CodeKind::debug_ptx ? "-G" : "-lineinfo");
+  return options;
+}
+
+std::string recipe_of(const CompileRequest& request, const std::vector<std::string>& options) {
+  int major = 0;
+  int minor = 0;
+  check(nvrtc().version(&major, &minor));
+  return fmt::format("{}.{}\n{}\n{}\n{}\n{}\n{}", major, minor, join(options, " ", std::identity()),
+                     join(request.entries, ";", std::identity()), request.file_name, request.source,
+                     join(built_in_headers(), "\n", [](const Header& h) { return h.text; }));
+}
+
+template <class Range, class Get>
+std::vector<const char*> c_strings(const Range& items, Get get) {
+  std::vector<const char*> strings(items.size());
+  std::ranges::transform(items, strings.begin(), get);
+  return strings;
+}
+
+class Program {
+ public:
+  explicit Program(const CompileRequest& request) {
+    const auto texts = c_strings(built_in_headers(), &Header::text);
+    const auto names =
+        c_strings(built_in_headers(), [](const Header& h) { return h.name.c_str(); });
+    check(nvrtc().create(&program_, request.source.c_str(), request.file_name.c_str(),
+                         static_cast<int>(names.size()), texts.data(), names.data()));
+  }
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program() { destroy_(&program_); }
+
+  CompiledCode build(const CompileRequest& request, const std::vector<std::string>& options) {
+    for (const std::string& entry : request.entries) {
+      check(nvrtc().add_name(program_, entry.c_str()));
+    }
+    const auto words = c_strings(options, [](const std::string& option) { return option.c_str(); });
+    if (nvrtc().compile(program_, static_cast<int>(words.size()), words.data()) != NVRTC_SUCCESS) {
+      throw CompileError(std::string(trim(text(nvrtc().log_size, nvrtc().log))));
+    }
+    CompiledCode compiled{request.kind == CodeKind::cubin ? bytes(nvrtc().cubin_size, nvrtc().cubin)
+                                                          : text(nvrtc().ptx_size, nvrtc().ptx)};
+    for (const std::string& entry : request.entries) {
+      const char* symbol = nullptr;
+      check(nvrtc().lowered_name(program_, entry.c_str(), &symbol));
+      compiled.symbols.emplace_back(symbol);
+    }
+    return compiled;
+  }
+
+ private:
+  using GetSize = decltype(nvrtcGetPTXSize)*;
+  using Get = decltype(nvrtcGetPTX)*;
+
+  std::string bytes(GetSize get_size, Get get) const {
+    size_t size = 0;
+    check(get_size(program_, &size));
+    std::string output(size, '\0');
+    check(get(program_, output.data()));
+    return output;
+  }
+
+  std::string text(GetSize get_size, Get get) const {
+    const std::string output = bytes(get_size, get);
+    return output.substr(0, output.find('\0'));
+  }
+
+  nvrtcProgram program_ = nullptr;
+  decltype(nvrtcDestroyProgram)* destroy_ = nvrtc().destroy;
+};
+
+}  // namespace
+
+CompiledCode compile(const CompileRequest& request) {
+  const std::vector<std::string> options = options_for(request);
+  const std::string recipe = recipe_of(request, options);
+  if (auto kept = find_in_cache(recipe)) {
+    return std::move(*kept);
+  }
+  CompiledCode compiled = Program(request).build(request, options);
+  keep_in_cache(recipe, compiled);
+  return compiled;
+}
+
+CompileRequest lesson_request(const KernelInfo& kernel, const Case& point, CodeKind kind,
+                              uint64_t compute_capability) {
+  return {fs::path(kernel.source_path()).filename(), std::string(kernel.source()),
+          entries_of(kernel, point), kind, compute_capability};
+}
+
+}  // namespace wf

@@ -1,0 +1,43 @@
+// Compiles CUDA source with NVRTC. It needs no GPU and no driver, and is safe on several threads.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "engine/model/catalogue.hpp"
+
+namespace wf {
+
+/// NVRTC is missing, or it refused the source; the message has its log.
+class CompileError : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+enum class CodeKind {
+  cubin,      // for a card
+  ptx,        // optimised, with line information
+  debug_ptx,  // as by -G
+};
+
+struct CompileRequest {
+  std::string file_name;             // as messages and line information give it
+  std::string source;                // may include "common/lesson.cuh" and <warpfold/...>
+  std::vector<std::string> entries;  // name expressions
+  CodeKind kind = CodeKind::cubin;
+  uint64_t compute_capability = 90;
+};
+
+struct CompiledCode {
+  std::string code;
+  std::vector<std::string> symbols;  // the mangled name of each entry
+};
+
+/// Results are kept on disk, under $XDG_CACHE_HOME/warpfold, by all that went into them.
+CompiledCode compile(const CompileRequest& request);
+
+/// The request for a lesson kernel, with the entries of entries_of.
+CompileRequest lesson_request(const KernelInfo& kernel, const Case& point, CodeKind kind,
+                              uint64_t compute_capability);
+
+}  // namespace wf
