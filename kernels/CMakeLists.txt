@@ -2,3 +2,11 @@
 add_library(warpfold_headers INTERFACE)
 add_library(warpfold::warpfold ALIAS warpfold_headers)
 target_include_directories(warpfold_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
+
+# CUB, Thrust and the tuned kernels as the engine calls them. Each library is one file, since
+# reading its headers takes as long as compiling all that one element type needs.
+warpfold_library(warpfold_libraries library
+                 PUBLIC CUDA::cudart_static PRIVATE warpfold::warpfold)
+if(WARPFOLD_CCCL_DIR)
+  target_include_directories(warpfold_libraries BEFORE PRIVATE ${WARPFOLD_CCCL_DIR})
+endif()

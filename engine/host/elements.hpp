@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "engine/model/enums.hpp"
+#include "engine/model/with_type.hpp"
 
 namespace wf {
 
@@ -62,23 +62,7 @@ concept Real = !std::is_integral_v<T>;
 /// Calls `work.operator()<T>()` with the C++ type of `type`.
 template <class Work>
 decltype(auto) with_element_type(Type type, Work work) {
-  switch (type) {
-    case Type::u8:
-      return work.template operator()<uint8_t>();
-    case Type::i32:
-      return work.template operator()<int32_t>();
-    case Type::i64:
-      return work.template operator()<int64_t>();
-    case Type::f16:
-      return work.template operator()<Half>();
-    case Type::bf16:
-      return work.template operator()<BrainFloat>();
-    case Type::f32:
-      return work.template operator()<float>();
-    case Type::f64:
-      break;
-  }
-  return work.template operator()<double>();
+  return with_type<Half, BrainFloat>(type, work);
 }
 
 }  // namespace wf

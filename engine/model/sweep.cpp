@@ -71,12 +71,16 @@ std::vector<Case> expand_kernel(const Sweep& sweep, const KernelInfo& kernel, Op
   return cases;
 }
 
-std::vector<Case> expand_one(const Sweep& sweep) {
+std::vector<Case> expand_one(const Sweep& sweep, Unsupported unsupported) {
   std::vector<Case> cases;
   for (const Op op : sweep.ops) {
     for (const Type type : sweep.types.empty() ? std::vector{default_type(op)} : sweep.types) {
       for (const std::string& id : sweep.kernels.empty() ? default_kernels(op) : sweep.kernels) {
-        const std::vector<Case> more = expand_kernel(sweep, kernel_named(id), op, type);
+        const KernelInfo& kernel = kernel_named(id);
+        std::vector<Case> more = expand_kernel(sweep, kernel, op, type);
+        std::erase_if(more, [&](const Case& point) {
+          return unsupported == Unsupported::leave_out && !why_unsupported(kernel, point).empty();
+        });
         require_room(cases.size() + more.size());
         cases.insert(cases.end(), more.begin(), more.end());
       }
@@ -113,13 +117,13 @@ Type default_type(Op op) {
   return op == Op::sort ? Type::i32 : Type::f32;
 }
 
-std::vector<Case> expand(std::span<const Sweep> sweeps) {
+std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported) {
   // Inputs are ordered by size, and within a size as they first appear.
   std::map<InputSpec, size_t> places;
   std::map<std::pair<uint64_t, size_t>, std::vector<Case>> groups;
   std::set<Case> seen;
   for (const Sweep& sweep : sweeps) {
-    for (Case& point : expand_one(sweep)) {
+    for (Case& point : expand_one(sweep, unsupported)) {
       if (seen.insert(point).second) {
         const size_t place = places.try_emplace(point.input(), places.size()).first->second;
         groups[{point.n, place}].push_back(std::move(point));

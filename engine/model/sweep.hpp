@@ -54,10 +54,15 @@ std::span<const SweepOption> sweep_options();
 /// Throws an InputError that names the option and says what it accepts.
 void set_option(Sweep& sweep, std::string_view name, std::string_view text);
 
+/// What becomes of a combination that its kernel does not support. One that is kept is skipped
+/// with the reason when its turn comes.
+enum class Unsupported { keep, leave_out };
+
 /// Every point once, in the order of measuring: those that share an input side by side, and sizes
 /// rising. A CPU kernel always gets host memory, and a setting that a kernel lacks is left out.
 /// Throws an InputError beyond max_points_per_sweep. A sweep over a file needs its type and size
 /// filled in first (engine/formats/npy.hpp).
-std::vector<Case> expand(std::span<const Sweep> sweeps);
+std::vector<Case> expand(std::span<const Sweep> sweeps,
+                         Unsupported unsupported = Unsupported::keep);
 
 }  // namespace wf

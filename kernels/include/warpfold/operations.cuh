@@ -75,6 +75,9 @@ WARPFOLD_ANYWHERE uint64_t wrapping(int64_t x) {
 }
 
 template <class T>
+constexpr bool is_integer = T(1) / T(2) == 0;
+
+template <class T>
 WARPFOLD_ANYWHERE bool is_nan(T x) {
   return x != x;  // NOLINT(misc-redundant-expression): true of NaN alone
 }

@@ -6,6 +6,7 @@
 #include <warpfold/operations.cuh>
 
 using namespace warpfold;
+using warpfold::detail::is_integer;
 using warpfold::detail::Split;
 using warpfold::detail::Vector;
 
@@ -26,9 +27,6 @@ struct bf16 {
 };
 
 constexpr unsigned all_lanes = 0xffffffff;
-
-template <class T>
-constexpr bool is_integer = T(1) / T(2) == 0;
 
 // Lets a value travel between lanes together with its index.
 template <class T>

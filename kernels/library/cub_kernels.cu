@@ -1,0 +1,56 @@
+#include <cub/version.cuh>
+
+#include "kernels/library/cub.cuh"
+#include "kernels/library/cub_histogram.cuh"
+#if CUB_VERSION >= 300100
+#include "kernels/library/cub_reproducible.cuh"
+#endif
+#if CUB_VERSION >= 300200
+#include "kernels/library/cub_atomic.cuh"
+#endif
+
+namespace wf {
+namespace {
+
+template <class Op>
+LibraryKernel kernel_for([[maybe_unused]] const Case& point) {
+  using Element = typename Op::Element;
+  [[maybe_unused]] constexpr bool plain_sum = std::is_same_v<Op, warpfold::Sum<Element, Element>>;
+#if CUB_VERSION >= 300100
+  if constexpr (plain_sum && std::is_floating_point_v<Element>) {
+    if (point.kernel == "cub-reproducible") {
+      return {cub_reproducible<Op>};
+    }
+  }
+#endif
+#if CUB_VERSION >= 300200
+  if constexpr (plain_sum) {
+    if (point.kernel == "cub-atomic") {
+      return {cub_atomic<Op>};
+    }
+  }
+#endif
+  if constexpr (CUB_VERSION < 200800 && (is_argmin<Op> || is_argmax<Op>)) {
+    return {};
+  } else {
+    return {cub_reduce<Op>};
+  }
+}
+
+}  // namespace
+
+LibraryKernel cub_kernel(const Case& point) {
+  if (point.op == Op::histogram) {
+    const bool narrow = point.n <= UINT32_MAX;
+    return {.run = narrow ? cub_histogram<unsigned> : cub_histogram<unsigned long long>,
+            .narrow_bins = narrow};
+  }
+  return with_operation_of(point, [&]<class Operation>() { return kernel_for<Operation>(point); });
+}
+
+std::string cub_version() {
+  return std::to_string(CUB_MAJOR_VERSION) + '.' + std::to_string(CUB_MINOR_VERSION) + '.' +
+         std::to_string(CUB_SUBMINOR_VERSION);
+}
+
+}  // namespace wf
