@@ -18,3 +18,6 @@ target_compile_definitions(warpfold_compiler PRIVATE
   WARPFOLD_CUDA_LIBRARY_DIR="${nvrtc_dir}")
 
 warpfold_library(warpfold_host host PUBLIC warpfold_formats PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)
+warpfold_library(warpfold_gpu gpu PUBLIC warpfold_host warpfold_compiler warpfold_libraries
+                 PRIVATE OpenMP::OpenMP_CXX)
+warpfold_library(warpfold_sweep sweep PUBLIC warpfold_gpu)

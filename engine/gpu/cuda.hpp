@@ -1,0 +1,59 @@
+// Checked calls, and owners for what the CUDA runtime hands out.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include <cuda_runtime_api.h>
+
+namespace wf {
+
+/// `doing` completes "... failed". Throws Skipped if memory ran out, CardFault if the context is
+/// spoiled, and a runtime_error for anything else.
+void check(cudaError_t status, std::string_view doing);
+
+/// Errors on release are dropped: they can only echo a fault that is being reported already.
+template <auto release>
+struct ReleaseWith {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    release(handle);
+  }
+};
+
+using DeviceBytes = std::unique_ptr<std::byte, ReleaseWith<cudaFree>>;
+using PinnedBytes = std::unique_ptr<std::byte, ReleaseWith<cudaFreeHost>>;
+using Event = std::unique_ptr<CUevent_st, ReleaseWith<cudaEventDestroy>>;
+using Module = std::unique_ptr<CUlib_st, ReleaseWith<cudaLibraryUnload>>;
+
+uint64_t free_card_bytes();
+int device_attribute(cudaDeviceAttr attribute, int device);
+
+DeviceBytes allocate_device(uint64_t bytes);
+/// Mapped into the card's address space too.
+PinnedBytes allocate_pinned(uint64_t bytes);
+std::byte* address_on_card(const PinnedBytes& bytes);
+
+Event make_event();
+Module load_module(const std::string& cubin);
+
+/// All work goes on one of these, in order.
+class Stream {
+ public:
+  Stream();
+
+  cudaStream_t get() const { return stream_.get(); }
+  /// Between any two kinds of memory.
+  void copy(void* to, const void* from, uint64_t bytes) const;
+  void fill(void* to, std::byte value, uint64_t bytes) const;
+  void record(const Event& event) const;
+  /// `doing` is blamed for an error in the work that was queued.
+  void wait(std::string_view doing) const;
+
+ private:
+  std::unique_ptr<CUstream_st, ReleaseWith<cudaStreamDestroy>> stream_;
+};
+
+}  // namespace wf

@@ -1,0 +1,189 @@
+#include "engine/gpu/gpu_contender.hpp"
+
+#include <algorithm>
+
+#include "engine/host/answer.hpp"
+#include "engine/host/host_memory.hpp"
+#include "engine/model/accumulator.hpp"
+#include "engine/model/catalogue.hpp"
+#include "engine/model/stopwatch.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+namespace {
+
+class GpuContender final : public Contender {
+ public:
+  GpuContender(const Case& point, std::unique_ptr<GpuKernel> kernel, Gpu& gpu, Placement& placement,
+               const SharedScratch& scratch)
+      : point_(point),
+        changes_input_(destroys_input(kernel_named(point.kernel), point)),
+        first_byte_(Frame(point).first_byte),
+        kernel_(std::move(kernel)),
+        gpu_(gpu),
+        stream_(gpu.stream()),
+        placement_(placement),
+        scratch_(scratch) {}
+
+  Value answer() override {
+    placement_.begin_call(changes_input_);
+    stream_.fill(scratch_.get(), junk, kernel_->scratch_bytes());
+    stream_.fill(gpu_.result(), junk, result_bytes(point_));
+    std::fill_n(gpu_.result_on_host(), result_bytes(point_), junk);
+    fetch(transfer_and_compute());
+    kernel_->normalise(gpu_.result_on_host());
+    Value value =
+        point_.op == Op::sort ? inspect_sorted() : decode_result(point_, gpu_.result_on_host());
+    end_call();
+    return value;
+  }
+
+  std::optional<int64_t> device_sample() override {
+    if (kernel_->blocks() || !placement_.can_be_gated()) {
+      return std::nullopt;
+    }
+    // A busy host can miss the gate's time-out once. Under a profiler it always does.
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      begin_sample();
+      const auto nanoseconds = gpu_.timer().time([&] { transfer_and_compute(); });
+      end_call();
+      if (nanoseconds) {
+        return nanoseconds;
+      }
+    }
+    gate_failed_ = true;
+    return std::nullopt;
+  }
+
+  int64_t call_sample() override {
+    begin_sample();
+    stream_.wait("emptying L2");
+    const Stopwatch watch;
+    fetch(transfer_and_compute());
+    const int64_t nanoseconds = watch.nanoseconds();
+    end_call();
+    return nanoseconds;
+  }
+
+  void describe(Measurement& measurement) override {
+    time_phases(*measurement.phases, measurement.call_time->median_s() < 0.01 ? 5 : 1);
+    const bool on_card = !crosses_bus(point_.memory);
+    measurement.peak_gb_s = on_card ? gpu_.card().pin_rate_gb_s : gpu_.bus_rate_gb_s();
+    measurement.cached =
+        on_card && point_.cache == Cache::hot && point_.bytes() <= gpu_.card().l2_bytes;
+    append(measurement.note, "; ", measurement.cached ? "cached: the input fits in L2" : "");
+    append(measurement.note, "; ",
+           gate_failed_ ? "no device time: launches block here, as they do under a profiler" : "");
+    kernel_->describe(measurement);
+  }
+
+ private:
+  void begin_sample() {
+    if (point_.cache == Cache::hot) {
+      // Other kernels have had their turns since this one's last.
+      placement_.begin_call(changes_input_);
+      transfer_and_compute();
+      stream_.wait("the kernel");
+      end_call();
+    }
+    placement_.begin_call(changes_input_);
+    if (point_.cache == Cache::cold) {
+      gpu_.timer().empty_l2();
+    }
+  }
+
+  const std::byte* compute() {
+    return kernel_->call({.input = placement_.on_card() + first_byte_,
+                          .scratch = scratch_.get(),
+                          .result = gpu_.result(),
+                          .result_on_host = gpu_.result_on_host()});
+  }
+
+  const std::byte* transfer_and_compute() {
+    placement_.transfer();
+    return compute();
+  }
+
+  void fetch(const std::byte* result_on_card) {
+    if (point_.op == Op::sort) {
+      placement_.bring_back();
+    } else if (result_on_card != nullptr) {
+      stream_.copy(gpu_.result_on_host(), result_on_card, result_bytes(point_));
+    }
+    stream_.wait("the kernel");
+  }
+
+  void end_call() {
+    if (changes_input_) {
+      placement_.restore();
+    }
+  }
+
+  Value inspect_sorted() {
+    SortInspector inspector;
+    const std::span<std::byte> staging = gpu_.staging();
+    for (uint64_t done = 0; done < point_.bytes(); done += staging.size()) {
+      const auto part = staging.first(std::min(staging.size(), point_.bytes() - done));
+      placement_.read(first_byte_ + done, part);
+      inspector.take(
+          {reinterpret_cast<const int32_t*>(part.data()), part.size() / sizeof(int32_t)});
+    }
+    return inspector.verdict();
+  }
+
+  /// Calls of their own, since waiting between the phases would lengthen a sample.
+  void time_phases(Phases& phases, int calls) {
+    std::map<Phase, std::vector<int64_t>> samples;
+    Stopwatch watch;
+    const auto lap = [&](Phase phase) {
+      stream_.wait("the kernel");
+      samples[phase].push_back(watch.nanoseconds());
+      watch = {};
+    };
+    for (int call = 0; call < calls; ++call) {
+      begin_sample();
+      stream_.wait("emptying L2");
+      watch = {};
+      if (placement_.transfer()) {
+        lap(Phase::transfer);
+      }
+      const std::byte* result = compute();
+      lap(Phase::compute);
+      fetch(result);
+      lap(Phase::copy_back);
+      end_call();
+    }
+    for (const auto& [phase, nanoseconds] : samples) {
+      phases[phase] = Timing(nanoseconds).median_s();
+    }
+  }
+
+  Case point_;
+  bool changes_input_;
+  uint64_t first_byte_;
+  std::unique_ptr<GpuKernel> kernel_;
+  Gpu& gpu_;
+  const Stream& stream_;
+  Placement& placement_;
+  const SharedScratch& scratch_;
+  bool gate_failed_ = false;
+};
+
+}  // namespace
+
+void SharedScratch::reserve(uint64_t bytes) {
+  if (!memory_ || bytes > bytes_) {
+    require_memory("further card", bytes, free_card_bytes());
+    memory_ = allocate_device(bytes);
+    bytes_ = bytes;
+  }
+}
+
+std::unique_ptr<Contender> make_gpu_contender(const Case& point, std::unique_ptr<GpuKernel> kernel,
+                                              Gpu& gpu, Placement& placement,
+                                              SharedScratch& scratch) {
+  scratch.reserve(kernel->scratch_bytes());
+  return std::make_unique<GpuContender>(point, std::move(kernel), gpu, placement, scratch);
+}
+
+}  // namespace wf

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/gpu/cuda.hpp"
+#include "engine/model/measurement.hpp"
+
+namespace wf {
+
+/// What one call works on.
+struct Buffers {
+  std::byte* input;  // the first element
+  std::byte* scratch;
+  std::byte* result;
+  std::byte* result_on_host;
+};
+
+/// One case of a lesson or a library, bound to its length.
+class GpuKernel {
+ public:
+  virtual ~GpuKernel() = default;
+
+  /// Scratch that holds nothing between calls, and so may be shared with other kernels.
+  virtual uint64_t scratch_bytes() const = 0;
+
+  /// Queues all that one call needs, and returns where its result will be on the card. A kernel
+  /// that blocks returns null instead, with the result on the host already.
+  virtual const std::byte* call(const Buffers& buffers) = 0;
+  virtual bool blocks() const { return false; }
+
+  /// Brings a result that has reached the host into the common layout.
+  virtual void normalise(std::byte* /*result_on_host*/) const {}
+
+  /// Adds what a reader of the point should know.
+  virtual void describe(Measurement& /*measurement*/) const {}
+};
+
+}  // namespace wf

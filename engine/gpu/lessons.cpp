@@ -1,0 +1,175 @@
+#include "engine/gpu/lessons.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/compiler/compiler.hpp"
+#include "engine/model/accumulator.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/launch_plan.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+
+struct Lessons::Program {
+  bool tried() const { return compiled || error; }
+
+  void compile_once() noexcept {
+    try {
+      if (!tried()) {
+        compiled = compile(request);
+      }
+    } catch (...) {
+      error = std::current_exception();
+    }
+  }
+
+  const void* function(const std::string& entry) {
+    compile_once();
+    if (error) {
+      std::rethrow_exception(error);
+    }
+    if (!module) {
+      module = load_module(compiled->code);
+    }
+    const auto place = std::ranges::find(request.entries, entry) - request.entries.begin();
+    cudaKernel_t kernel = nullptr;
+    check(cudaLibraryGetKernel(&kernel, module.get(), compiled->symbols.at(place).c_str()),
+          "finding the compiled kernel");
+    return kernel;
+  }
+
+  CompileRequest request;
+  std::optional<CompiledCode> compiled;
+  std::exception_ptr error;
+  Module module;
+};
+
+namespace {
+
+class LessonKernel final : public GpuKernel {
+ public:
+  LessonKernel(LaunchPlan plan, Lessons::Program& program, Footprint footprint, std::string remark,
+               const Stream& stream)
+      : plan_(std::move(plan)), footprint_(footprint), remark_(std::move(remark)), stream_(stream) {
+    for (const Launch& launch : plan_.launches) {
+      if (launch.grid > INT32_MAX) {
+        throw Skipped(fmt::format("needs {} blocks, and a launch has at most {}; use larger blocks",
+                                  launch.grid, INT32_MAX));
+      }
+      functions_.push_back(program.function(launch.entry));
+    }
+    footprint_.launches = functions_.size();
+    if (plan_.zeroed_bytes > 0) {
+      own_scratch_ = allocate_device(plan_.scratch_bytes);
+      stream_.fill(own_scratch_.get(), std::byte{0}, plan_.zeroed_bytes);
+    }
+  }
+
+  uint64_t scratch_bytes() const override { return own_scratch_ ? 0 : plan_.scratch_bytes; }
+
+  const std::byte* call(const Buffers& buffers) override {
+    const auto address = [&](Pointer pointer) {
+      const std::array bases = {buffers.input, own_scratch_ ? own_scratch_.get() : buffers.scratch,
+                                buffers.result};
+      return bases.at(static_cast<size_t>(pointer.buffer)) + pointer.offset_bytes;
+    };
+    for (size_t i = 0; i < functions_.size(); ++i) {
+      const Launch& launch = plan_.launches[i];
+      std::array<uint64_t, 8> values{};
+      std::array<void*, values.size()> arguments{};
+      for (size_t k = 0; k < launch.arguments.size(); ++k) {
+        const auto* pointer = std::get_if<Pointer>(&launch.arguments[k]);
+        values.at(k) = pointer != nullptr ? reinterpret_cast<uint64_t>(address(*pointer))
+                                          : std::get<uint64_t>(launch.arguments[k]);
+        arguments.at(k) = &values.at(k);
+      }
+      const auto start = launch.cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
+      check(start(functions_[i], dim3(static_cast<unsigned>(launch.grid)),
+                  dim3(static_cast<unsigned>(launch.block)), arguments.data(), launch.shared_bytes,
+                  stream_.get()),
+            "the launch");
+    }
+    return address(plan_.result);
+  }
+
+  void describe(Measurement& measurement) const override {
+    measurement.footprint = footprint_;
+    append(measurement.note, "; ", remark_);
+  }
+
+ private:
+  LaunchPlan plan_;
+  Footprint footprint_;
+  std::string remark_;
+  const Stream& stream_;
+  std::vector<const void*> functions_;
+  DeviceBytes own_scratch_;  // for a kernel that keeps something in it between calls
+};
+
+}  // namespace
+
+Lessons::Lessons(const Stream& stream, const Card& card, int device)
+    : stream_(stream),
+      card_(card),
+      threads_per_multiprocessor_(
+          device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device)) {}
+
+Lessons::~Lessons() = default;
+
+Lessons::Program& Lessons::program_for(const Case& point) {
+  const KernelInfo& kernel = kernel_named(point.kernel);
+  auto& program = programs_[point.kernel + join(entries_of(kernel, point), ";", std::identity())];
+  if (!program) {
+    program = std::make_unique<Program>();
+    program->request = lesson_request(kernel, point, CodeKind::cubin, card_.compute_capability);
+  }
+  return *program;
+}
+
+void Lessons::compile_ahead(std::span<const Case> cases) {
+  std::vector<Program*> wanted;
+  for (const Case& point : cases) {
+    if (kernel_named(point.kernel).backend == Backend::lesson) {
+      Program& program = program_for(point);
+      if (!program.tried() && std::ranges::count(wanted, &program) == 0) {
+        wanted.push_back(&program);
+      }
+    }
+  }
+#pragma omp parallel for schedule(dynamic) if (wanted.size() > 1)
+  for (Program* program : wanted) {
+    program->compile_once();
+  }
+}
+
+std::unique_ptr<GpuKernel> Lessons::bind(const Case& point) {
+  const KernelInfo& kernel = kernel_named(point.kernel);
+  Program& program = program_for(point);
+  const void* main = program.function(program.request.entries.front());
+  const uint64_t dynamic_bytes =
+      kernel.shape.dynamic_shared ? point.block * accumulator_bytes(point) : 0;
+
+  cudaFuncAttributes attributes{};
+  int resident = 0;
+  check(cudaFuncGetAttributes(&attributes, main), "asking for the kernel's needs");
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, main,
+                                                      static_cast<int>(point.block), dynamic_bytes),
+        "asking for the kernel's occupancy");
+  if (resident == 0) {
+    throw Skipped(fmt::format("block size {} is too large for this kernel's {} registers a thread",
+                              point.block, attributes.numRegs));
+  }
+  const Footprint footprint{.registers = static_cast<uint64_t>(attributes.numRegs),
+                            .shared_bytes = attributes.sharedSizeBytes + dynamic_bytes,
+                            .occupancy = static_cast<double>(resident * point.block) /
+                                         static_cast<double>(threads_per_multiprocessor_)};
+  const bool widens =
+      kernel.shape.finish == Finish::relaunch_in_input && !accumulates_in_own_type(point);
+  return std::make_unique<LessonKernel>(
+      plan_launches(kernel, point, resident * card_.multiprocessors), program, footprint,
+      widens ? "includes a pass that copies the input into wider elements" : "", stream_);
+}
+
+}  // namespace wf

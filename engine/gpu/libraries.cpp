@@ -1,0 +1,72 @@
+#include "engine/gpu/libraries.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "engine/model/accumulator.hpp"
+#include "engine/model/catalogue.hpp"
+#include "engine/model/errors.hpp"
+#include "kernels/library/library.hpp"
+
+namespace wf {
+namespace {
+
+LibraryKernel kernel_for(const Case& point) {
+  switch (kernel_named(point.kernel).backend) {
+    case Backend::cub:
+      return cub_kernel(point);
+    case Backend::thrust:
+      return thrust_kernel(point);
+    default:
+      return tuned_kernel(point);
+  }
+}
+
+class BoundLibrary final : public GpuKernel {
+ public:
+  BoundLibrary(const Case& point, const Stream& stream)
+      : kernel_(kernel_for(point)), call_{.n = point.n, .stream = stream.get()} {
+    if (kernel_.run == nullptr) {
+      throw Skipped("CUB " + cub_version() + " has no such call with 64-bit counts");
+    }
+    if (!kernel_.blocks) {
+      check(kernel_.run(call_), "asking for the size of the scratch");
+    }
+    if (kernel_.keeps_zeroed_scratch) {
+      own_scratch_ = allocate_device(call_.scratch_bytes);
+      stream.fill(own_scratch_.get(), std::byte{0}, call_.scratch_bytes);
+    }
+  }
+
+  uint64_t scratch_bytes() const override { return own_scratch_ ? 0 : call_.scratch_bytes; }
+  bool blocks() const override { return kernel_.blocks; }
+
+  const std::byte* call(const Buffers& buffers) override {
+    call_.input = buffers.input;
+    call_.result = kernel_.blocks ? buffers.result_on_host : buffers.result;
+    call_.scratch = own_scratch_ ? own_scratch_.get() : buffers.scratch;
+    check(kernel_.run(call_), "the library's call");
+    return kernel_.blocks ? nullptr : buffers.result;
+  }
+
+  void normalise(std::byte* result_on_host) const override {
+    if (kernel_.narrow_bins) {
+      std::array<uint32_t, histogram_bins> narrow{};
+      std::memcpy(narrow.data(), result_on_host, sizeof narrow);
+      std::ranges::copy(narrow, reinterpret_cast<uint64_t*>(result_on_host));
+    }
+  }
+
+ private:
+  LibraryKernel kernel_;
+  LibraryCall call_;
+  DeviceBytes own_scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<GpuKernel> bind_library(const Case& point, const Stream& stream) {
+  return std::make_unique<BoundLibrary>(point, stream);
+}
+
+}  // namespace wf

@@ -1,0 +1,53 @@
+#include "engine/gpu/nvml.hpp"
+
+#include <array>
+
+#include "engine/compiler/shared_library.hpp"
+#include "engine/gpu/cuda.hpp"
+
+namespace wf {
+namespace {
+
+// A toolkit may lack nvml.h, so the four functions are declared here. Each returns 0 for success.
+struct Nvml {
+  SharedLibrary library{{"libnvidia-ml.so.1"}};
+  int (*init)() = library.find<int()>("nvmlInit_v2");
+  int (*driver_version)(char*, unsigned) =
+      library.find<int(char*, unsigned)>("nvmlSystemGetDriverVersion");
+  int (*device_at)(const char*, void**) =
+      library.find<int(const char*, void**)>("nvmlDeviceGetHandleByPciBusId_v2");
+  int (*throttle_reasons)(void*, unsigned long long*) =
+      library.find<int(void*, unsigned long long*)>("nvmlDeviceGetCurrentClocksThrottleReasons");
+  bool ready = init != nullptr && driver_version != nullptr && device_at != nullptr &&
+               throttle_reasons != nullptr && init() == 0;
+};
+
+const Nvml& nvml() {
+  static const Nvml functions;
+  return functions;
+}
+
+}  // namespace
+
+std::string nvml_driver_version() {
+  std::array<char, 96> text{};
+  return nvml().ready && nvml().driver_version(text.data(), text.size()) == 0 ? text.data() : "";
+}
+
+ThrottleSensor::ThrottleSensor(int device) {
+  std::array<char, 32> bus{};
+  check(cudaDeviceGetPCIBusId(bus.data(), bus.size(), device), "asking for the card's address");
+  if (!nvml().ready || nvml().device_at(bus.data(), &handle_) != 0) {
+    handle_ = nullptr;
+  }
+}
+
+bool ThrottleSensor::throttled() const {
+  // The power cap, a hardware slowdown, heat as software or hardware sees it, and the power brake.
+  constexpr unsigned long long held_down = 0x4 | 0x8 | 0x20 | 0x40 | 0x80;
+  unsigned long long reasons = 0;
+  return handle_ != nullptr && nvml().throttle_reasons(handle_, &reasons) == 0 &&
+         (reasons & held_down) != 0;
+}
+
+}  // namespace wf

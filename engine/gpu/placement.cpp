@@ -1,0 +1,158 @@
+#include "engine/gpu/placement.hpp"
+
+#include <utility>
+
+#include "engine/gpu/managed.hpp"
+#include "engine/host/host_memory.hpp"
+
+namespace wf {
+namespace {
+
+class OnDevice final : public Placement {
+ public:
+  OnDevice(uint64_t bytes, const Stream& stream)
+      : bytes_(bytes), stream_(stream), memory_(allocate_device(bytes)) {}
+
+  std::byte* on_card() override { return memory_.get(); }
+
+  void write(uint64_t offset, std::span<const std::byte> bytes) override {
+    stream_.copy(memory_.get() + offset, bytes.data(), bytes.size());
+    stream_.wait("filling the input");
+    copied_ = false;
+  }
+
+  void read(uint64_t offset, std::span<std::byte> bytes) override {
+    stream_.copy(bytes.data(), memory_.get() + offset, bytes.size());
+    stream_.wait("reading the output");
+  }
+
+  void begin_call(bool changes_input) override {
+    if (changes_input && !copy_) {
+      copy_ = allocate_device(bytes_);
+    }
+    if (changes_input && !std::exchange(copied_, true)) {
+      stream_.copy(copy_.get(), memory_.get(), bytes_);
+    }
+  }
+
+  void restore() override {
+    stream_.copy(memory_.get(), copy_.get(), bytes_);
+    stream_.wait("restoring the input");
+  }
+
+  void release() override { memory_.reset(); }
+
+ private:
+  uint64_t bytes_;
+  const Stream& stream_;
+  DeviceBytes memory_;
+  DeviceBytes copy_;
+  bool copied_ = false;
+};
+
+/// `mapped`, `pinned` and `pageable`.
+class OnHost final : public Placement {
+ public:
+  OnHost(const InputSpec& input, const Stream& stream)
+      : frame_(input),
+        stream_(stream),
+        pinned_(input.memory == Memory::pageable ? nullptr : allocate_pinned(frame_.total_bytes)),
+        pageable_(pinned_ ? nullptr : allocate_host(frame_.total_bytes)),
+        target_(input.memory == Memory::mapped ? nullptr : allocate_device(frame_.total_bytes)),
+        on_card_(target_ ? target_.get() : address_on_card(pinned_)),
+        home_({pinned_ ? pinned_.get() : pageable_.get(), frame_.total_bytes}) {}
+
+  std::byte* on_card() override { return on_card_; }
+
+  void write(uint64_t offset, std::span<const std::byte> bytes) override {
+    home_.write(offset, bytes);
+    // The poison goes to the card now, so that the timed copy is of the elements alone.
+    if (target_ && (offset < frame_.first_byte || offset >= frame_.end_byte)) {
+      stream_.copy(target_.get() + offset, bytes.data(), bytes.size());
+      stream_.wait("filling the input");
+    }
+  }
+
+  void read(uint64_t offset, std::span<std::byte> bytes) override {
+    copy_bytes(bytes.data(), home_.bytes().subspan(offset, bytes.size()));
+  }
+
+  void begin_call(bool changes_input) override {
+    if (changes_input) {
+      home_.preserve();
+    }
+  }
+
+  bool transfer() override {
+    if (target_) {
+      copy_elements(target_.get(), home_.bytes().data());
+    }
+    return target_ != nullptr;
+  }
+
+  void bring_back() override {
+    if (target_) {
+      copy_elements(home_.bytes().data(), target_.get());
+    }
+  }
+
+  void restore() override { home_.restore(); }
+
+  // The driver stages a pageable copy itself, and returns only when most of it is done.
+  bool can_be_gated() const override { return !pageable_; }
+
+  void release() override {
+    target_.reset();
+    pinned_.reset();
+    pageable_.reset();
+  }
+
+ private:
+  void copy_elements(std::byte* to, const std::byte* from) const {
+    stream_.copy(to + frame_.first_byte, from + frame_.first_byte,
+                 frame_.end_byte - frame_.first_byte);
+  }
+
+  Frame frame_;
+  const Stream& stream_;
+  PinnedBytes pinned_;
+  HostBytes pageable_;
+  DeviceBytes target_;
+  std::byte* on_card_;
+  HostInput home_;
+};
+
+}  // namespace
+
+void require_room(const InputSpec& input) {
+  const uint64_t bytes = Frame(input).total_bytes;
+  if (input.memory != Memory::mapped) {
+    require_memory("card", bytes, free_card_bytes());
+  }
+  if (input.memory != Memory::device) {
+    require_memory("host", is_managed(input.memory) ? 2 * bytes : bytes, free_host_bytes());
+  }
+}
+
+void require_room_for_copy(const InputSpec& input) {
+  const uint64_t bytes = Frame(input).total_bytes;
+  if (input.memory == Memory::device) {
+    require_memory("further card", bytes, free_card_bytes());
+  } else {
+    // Pageable memory that has not been written yet still counts as free.
+    require_memory("host", input.memory == Memory::pageable ? 2 * bytes : bytes, free_host_bytes());
+  }
+}
+
+std::unique_ptr<Placement> place(const InputSpec& input, const Stream& stream, int device) {
+  const uint64_t bytes = Frame(input).total_bytes;
+  if (is_managed(input.memory)) {
+    return place_managed(input.memory, bytes, managed_limit(), cuda_managed_calls(stream, device));
+  }
+  if (input.memory == Memory::device) {
+    return std::make_unique<OnDevice>(bytes, stream);
+  }
+  return std::make_unique<OnHost>(input, stream);
+}
+
+}  // namespace wf

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "engine/gpu/cuda.hpp"
+#include "engine/model/machine.hpp"
+
+namespace wf {
+
+/// Measures device time. Two events alone would also measure how fast the host queues work, so a
+/// gate kernel holds the stream until all of it is queued.
+class Timer {
+ public:
+  Timer(const Stream& stream, const Card& card);
+
+  /// Queues a read of a buffer several times the size of L2. Writing one would leave dirty lines,
+  /// which the kernel under test would then pay to write back.
+  void empty_l2() const;
+
+  /// Nanoseconds of what `queue_work` puts on the stream. The work must have run once before, since
+  /// loading a kernel waits for the stream, and so for the gate. Empty if the gate timed out.
+  std::optional<int64_t> time(const std::function<void()>& queue_work) const;
+
+  /// The best rate of copies from this pinned memory to the card.
+  double copy_rate_gb_s(const std::byte* pinned, uint64_t bytes) const;
+
+ private:
+  int64_t elapsed_ns() const;
+
+  const Stream& stream_;
+  uint64_t zero_bytes_;
+  unsigned reading_blocks_;
+  DeviceBytes zeros_;
+  PinnedBytes flags_;
+  std::byte* flags_on_card_;
+  Event start_ = make_event();
+  Event stop_ = make_event();
+};
+
+}  // namespace wf

@@ -1,0 +1,104 @@
+#include "engine/sweep/run_job.hpp"
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "engine/model/catalogue.hpp"
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+
+namespace wf {
+namespace {
+
+/// Remembers which kernels have become too slow to try at larger sizes.
+class SlowKernels {
+ public:
+  explicit SlowKernels(double limit_s) : limit_s_(limit_s) {}
+
+  void note(const Measurement& measurement) {
+    if (measurement.call_time && measurement.call_time->median_s() >= limit_s_) {
+      slow_.try_emplace(series_of(measurement.point), measurement.point.n,
+                        measurement.call_time->median_s());
+    }
+  }
+
+  std::string why_not(const Case& point) const {
+    const auto found = slow_.find(series_of(point));
+    if (found == slow_.end() || point.n <= found->second.first) {
+      return {};
+    }
+    return fmt::format("too slow: one call took {} at {}, and the time limit is {}",
+                       format_seconds(found->second.second), format_count(found->second.first),
+                       format_seconds(limit_s_));
+  }
+
+ private:
+  static Case series_of(Case point) {
+    point.n = 0;
+    return point;
+  }
+
+  double limit_s_;
+  std::map<Case, std::pair<uint64_t, double>> slow_;
+};
+
+std::string why_not(const Case& point, const Job& job, const EngineInfo& engine) {
+  const KernelInfo* kernel = find_kernel(point.kernel);
+  if (kernel == nullptr) {
+    return fmt::format("this engine has no kernel {}", quote(point.kernel));
+  }
+  for (const std::string& reason :
+       {why_unsupported(*kernel, point), why_unavailable(*kernel, engine),
+        why_unavailable(point.memory, engine)}) {
+    if (!reason.empty()) {
+      return reason;
+    }
+  }
+  if (kernel->on_gpu() && !engine.card(job.device)) {
+    return fmt::format("there is no device {}", job.device);
+  }
+  return {};
+}
+
+}  // namespace
+
+bool run_job(const Job& job, const EngineInfo& engine, const OpenRig& open_rig, const Send& send) {
+  SlowKernels slow(job.pace.slow_call_s);
+  for (size_t next = 0; next < job.cases.size();) {
+    std::vector<Case> cases;
+    std::vector<size_t> indices;
+    const InputSpec& input = job.cases[next];
+    for (; next < job.cases.size() && job.cases[next].input() == input; ++next) {
+      const Case& point = job.cases[next];
+      std::string reason = why_not(point, job, engine);
+      reason = reason.empty() ? slow.why_not(point) : reason;
+      if (reason.empty()) {
+        cases.push_back(point);
+        indices.push_back(next);
+      } else {
+        send(message::Point{next, unmeasured(point, Status::skipped, reason)});
+      }
+    }
+    if (cases.empty()) {
+      continue;
+    }
+
+    HeatOutcome outcome = run_heat(cases, job.task, job.pace, open_rig,
+                                   [&](size_t place) { send(message::Working{indices[place]}); });
+    for (size_t place = 0; place < cases.size(); ++place) {
+      if (auto& point = outcome.points[place]) {
+        slow.note(*point);
+        send(message::Point{indices[place], std::move(*point)});
+      }
+    }
+    if (outcome.card_fault) {
+      send(message::Spoiled{});
+      return false;
+    }
+  }
+  send(message::Done{});
+  return true;
+}
+
+}  // namespace wf
