@@ -19,6 +19,7 @@ find_package(CLI11 2.1 REQUIRED)
 
 add_subdirectory(kernels)
 add_subdirectory(engine)
+add_subdirectory(app/cli)
 
 if(WARPFOLD_TESTS)
   enable_testing()

@@ -1,0 +1,47 @@
+#include "app/cli/case_options.hpp"
+
+#include "engine/formats/npy.hpp"
+#include "engine/model/errors.hpp"
+
+namespace wf {
+
+std::vector<Option> case_options() {
+  std::vector<Option> options;
+  for (const SweepOption& option : sweep_options()) {
+    options.push_back({std::string(option.name), option.name == "input" ? "FILE" : "LIST",
+                       std::string(option.help)});
+  }
+  return options;
+}
+
+Sweep read_sweep(const Arguments& arguments, Sweep sweep) {
+  if (int{arguments.has("pattern")} + int{arguments.has("values")} + int{arguments.has("input")} >
+      1) {
+    throw InputError("--pattern, --values and --input each give the input; choose one");
+  }
+  if (arguments.has("values") || arguments.has("input")) {
+    sweep.sizes.clear();  // a preset's sizes and types give way to the user's numbers
+  }
+  if (arguments.has("input")) {
+    sweep.types.clear();
+  }
+  for (const SweepOption& option : sweep_options()) {
+    if (const auto text = arguments.text(option.name)) {
+      set_option(sweep, option.name, *text);
+    }
+  }
+  resolve_input_file(sweep);
+  return sweep;
+}
+
+Option format_option() {
+  return {"format", "NAME", "table (default), csv or json"};
+}
+
+Format read_format(const Arguments& arguments) {
+  Format format = Format::table;
+  arguments.read("format", format, parse_id<Format>);
+  return format;
+}
+
+}  // namespace wf

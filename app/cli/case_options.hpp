@@ -1,0 +1,19 @@
+// The options that several commands share.
+#pragma once
+
+#include "app/cli/command.hpp"
+#include "engine/formats/table.hpp"
+#include "engine/model/sweep.hpp"
+
+namespace wf {
+
+/// One for each of sweep_options().
+std::vector<Option> case_options();
+
+/// `sweep` with what was typed laid over it, and with an input file's type and size filled in.
+Sweep read_sweep(const Arguments& arguments, Sweep sweep = {});
+
+Option format_option();
+Format read_format(const Arguments& arguments);
+
+}  // namespace wf

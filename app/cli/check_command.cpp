@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "app/cli/case_options.hpp"
+#include "app/cli/console.hpp"
+#include "app/cli/measuring.hpp"
+#include "engine/model/catalogue.hpp"
+#include "engine/model/check_sweeps.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+namespace {
+
+std::vector<Sweep> sweeps_to_check(const Arguments& arguments) {
+  // The settings that were typed narrow every sweep. Typed sizes or numbers are all that is
+  // checked.
+  const bool own_input =
+      arguments.has("sizes") || arguments.has("values") || arguments.has("input");
+  std::vector<Sweep> sweeps = check_sweeps(arguments.has("quick"));
+  sweeps.resize(own_input ? 1 : sweeps.size());
+  std::vector<Sweep> narrowed;
+  for (const Sweep& sweep : sweeps) {
+    Sweep changed = read_sweep(arguments, sweep);
+    // The sweep past 2^32 is only affordable in bytes on the card.
+    if (sweep.sizes.back() > UINT32_MAX) {
+      if (std::ranges::count(changed.types, Type::u8) == 0) {
+        continue;
+      }
+      changed.types = {Type::u8};
+    }
+    narrowed.push_back(std::move(changed));
+  }
+  return narrowed;
+}
+
+std::string place_of(const Case& point) {
+  return fmt::format("{} (block {}, offset {})", describe(point),
+                     point.block == 0 ? "its own" : std::to_string(point.block), point.offset);
+}
+
+/// A row for each kernel, with the first thing that went wrong, or else the first reason to skip.
+Table summary_of(const Run& run) {
+  struct Tally {
+    std::array<uint64_t, Ids<Status>::list.size()> counts{};
+    const Measurement* worst = nullptr;
+  };
+  const auto gravity = [](const Measurement* m) {
+    return m == nullptr || m->status == Status::ok ? 0 : m->status == Status::skipped ? 1 : 2;
+  };
+  std::map<const KernelInfo*, Tally> tallies;
+  for (const Measurement& point : run.points) {
+    Tally& tally = tallies[&kernel_named(point.point.kernel)];
+    ++tally.counts.at(static_cast<size_t>(point.status));
+    tally.worst = gravity(&point) > gravity(tally.worst) ? &point : tally.worst;
+  }
+  Table table{{"kernel", "ok", "wrong", "skipped", "failed", "note"}, {}};
+  for (const auto& [kernel, tally] : tallies) {
+    std::string note = gravity(tally.worst) == 2 ? place_of(tally.worst->point) : "";
+    append(note, ": ", tally.worst == nullptr ? "" : tally.worst->note);
+    const auto& counts = tally.counts;
+    table.rows.push_back(
+        {std::string(kernel->id), counts[0], counts[1], counts[2], counts[3], note});
+  }
+  return table;
+}
+
+Exit check(const Arguments& arguments) {
+  const Format format = read_format(arguments);
+  std::vector<Sweep> sweeps = sweeps_to_check(arguments);
+  Job job{.task = Task::check, .cases = expand(sweeps, Unsupported::leave_out)};
+  if (job.cases.empty()) {
+    throw InputError("none of these kernels supports these settings; see 'warpfold list'");
+  }
+  const Measured measured = measure(std::move(job), std::move(sweeps), arguments, true);
+  print(render(summary_of(measured.run), format));
+  const auto count = [&](Status status) {
+    return std::ranges::count(measured.run.points, status, &Measurement::status);
+  };
+  say(fmt::format("{} cases right, {} wrong, {} failed, {} skipped, on {}", count(Status::ok),
+                  count(Status::wrong), count(Status::failed), count(Status::skipped),
+                  hardware_name(measured.run)));
+  return measured.exit;
+}
+
+}  // namespace
+
+Command check_command() {
+  std::vector<Option> options = case_options();
+  for (Option& option : options) {
+    option.help = "as for 'run'; check only these";
+  }
+  options.insert(
+      options.end(),
+      {{"quick", "", "fewer lengths, and none past 2^32"}, device_option(), format_option()});
+  return {.name = "check",
+          .summary = "Compare every kernel with the exact reference on this machine's card",
+          .options = options,
+          .examples =
+              "  warpfold check\n"
+              "  warpfold check --quick --kernel tuned,cub --type f32\n"
+              "  warpfold check --kernel shuffle --sizes 0..100:+1 --memory managed",
+          .run = check};
+}
+
+}  // namespace wf

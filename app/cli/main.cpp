@@ -1,0 +1,52 @@
+#include <algorithm>
+#include <csignal>
+
+#include <unistd.h>
+
+#include "app/cli/command.hpp"
+#include "app/cli/console.hpp"
+#include "engine/client/process.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+
+namespace {
+
+using namespace wf;
+
+/// These live in a program of their own, which has Qt and no CUDA, and it reads their options.
+std::vector<Command> window_commands() {
+  return {{.name = "gui", .summary = "Open the window"},
+          {.name = "plot", .summary = "Draw runs as a PNG, SVG or PDF chart, with no display"}};
+}
+
+[[noreturn]] void hand_over(char** argv) {
+  std::string program = sibling_program("warpfold-gui");
+  argv[0] = program.data();
+  execv(argv[0], argv);
+  throw InputError("cannot start " + quote(program) + "; build with Qt and -DWARPFOLD_GUI=ON");
+}
+
+Exit run(int argc, char** argv) {
+  std::vector<Command> commands = window_commands();
+  if (argc > 1 && std::ranges::count(commands, argv[1], &Command::name) > 0) {
+    hand_over(argv);
+  }
+  commands.insert(commands.end(), {run_command(), show_command(), list_command(), devices_command(),
+                                   check_command(), serve_command()});
+  return dispatch(commands, argc, argv);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a quota then gives a write error that can be reported
+  try {
+    return static_cast<int>(run(argc, argv));
+  } catch (const InputError& error) {
+    say(error.what());
+    return static_cast<int>(Exit::bad_input);
+  } catch (const std::exception& error) {
+    say(error.what());
+    return static_cast<int>(Exit::fault);
+  }
+}

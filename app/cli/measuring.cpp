@@ -1,0 +1,95 @@
+#include "app/cli/measuring.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include <fmt/core.h>
+
+#include "app/cli/console.hpp"
+#include "engine/client/engine_client.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/units.hpp"
+
+namespace wf {
+namespace {
+
+StopFlag stop_requested;
+
+/// The handlers stay, so that a second Ctrl-C cannot cut the saving short.
+void stop_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // A hang-up that nohup has set aside stays so.
+    if (std::signal(signal, [](int) { stop_requested = true; }) == SIG_IGN && signal == SIGHUP) {
+      std::signal(signal, SIG_IGN);
+    }
+  }
+}
+
+bool on_gpu(const Case& point) {
+  return point.memory != Memory::host;
+}
+
+/// True if the job wants a card and there is none.
+bool lacks_gpu(const Job& job, const EngineInfo& engine) {
+  if (!engine.cards.empty() && !engine.card(job.device)) {
+    throw InputError(fmt::format("--device: there is no card {}; choose from 0 to {}", job.device,
+                                 engine.cards.size() - 1));
+  }
+  if (!engine.cards.empty() || std::ranges::none_of(job.cases, on_gpu)) {
+    return false;
+  }
+  say(engine.no_gpu + (std::ranges::all_of(job.cases, on_gpu)
+                           ? "; 'warpfold list --presets' names recorded runs that need none"
+                           : "; only the CPU kernels will run"));
+  return true;
+}
+
+bool has_fault(const Run& run) {
+  return std::ranges::any_of(run.points, [](const Measurement& point) {
+    return point.status == Status::wrong || point.status == Status::failed;
+  });
+}
+
+}  // namespace
+
+Option device_option() {
+  return {"device", "N", "the card, as 'warpfold devices' numbers it (default 0)"};
+}
+
+Measured measure(Job job, std::vector<Sweep> sweeps, const Arguments& arguments, bool needs_gpu) {
+  arguments.read("device", job.device, parse_count);
+  stop_on_signals();
+  EngineClient client;
+  const auto engine = client.connect(stop_requested);
+  Measured measured{
+      begin_run(engine.value_or(EngineInfo()), job.device, std::move(sweeps), job.pace)};
+  const bool no_gpu = engine && lacks_gpu(job, *engine);
+
+  Run& run = measured.run;
+  StatusLine status;
+  const auto tell = [&](const std::string& message) {
+    status.clear();
+    say(message);
+  };
+  const JobListener listener{
+      .point = [&](Measurement point) { run.points.push_back(std::move(point)); },
+      .progress = [&](const Progress& progress) { status.show(describe(progress)); },
+      .notice = tell};
+  try {
+    run.complete = client.run(job, listener, stop_requested);
+  } catch (const EngineError& error) {
+    tell(error.what());
+  }
+
+  if (!run.complete && stop_requested) {
+    tell(fmt::format("stopped after {} of {} points", run.points.size(), job.cases.size()));
+    measured.exit = Exit::interrupted;
+  } else if (!run.complete || has_fault(run)) {
+    measured.exit = Exit::fault;
+  } else if (no_gpu && needs_gpu) {
+    measured.exit = Exit::needs_gpu;
+  }
+  return measured;
+}
+
+}  // namespace wf

@@ -1,0 +1,23 @@
+// What `run` and `check` share: driving an engine from the terminal.
+#pragma once
+
+#include "app/cli/command.hpp"
+#include "engine/model/job.hpp"
+#include "engine/model/run.hpp"
+
+namespace wf {
+
+Option device_option();
+
+struct Measured {
+  Run run;
+  Exit exit = Exit::fine;
+};
+
+/// Does the job in an engine process, with progress on standard error. Ctrl-C, or an engine that
+/// cannot be replaced, ends it early with the points that finished. `--device` comes from the
+/// arguments. GPU points are skipped where there is no card, which counts against the job only if
+/// `needs_gpu`.
+Measured measure(Job job, std::vector<Sweep> sweeps, const Arguments& arguments, bool needs_gpu);
+
+}  // namespace wf

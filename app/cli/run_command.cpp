@@ -1,0 +1,110 @@
+// `run` and `show`: the two commands that print runs.
+#include <algorithm>
+
+#include "app/cli/case_options.hpp"
+#include "app/cli/console.hpp"
+#include "app/cli/measuring.hpp"
+#include "engine/formats/built_in.hpp"
+#include "engine/formats/json_writer.hpp"
+#include "engine/formats/run_file.hpp"
+#include "engine/formats/run_table.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+
+namespace wf {
+namespace {
+
+std::string render(std::span<const Run> runs, Format format) {
+  if (format == Format::csv) {
+    return runs_to_csv(runs);
+  }
+  if (format == Format::table) {
+    return join(runs, "\n", run_to_text);
+  }
+  return runs.size() == 1 ? run_to_json(runs[0]) : "[\n" + join(runs, ",\n", run_to_json) + "]\n";
+}
+
+/// False, after saying why, if the file could not be written.
+bool try_to_save(const Run& run, const std::string& path) {
+  try {
+    save_run(run, path);
+    return true;
+  } catch (const InputError& error) {
+    say(std::string(error.what()) + "; the points are on standard output");
+    return false;
+  }
+}
+
+Exit run(const Arguments& arguments) {
+  Preset preset{.sweeps = {Sweep()}};
+  arguments.read("preset", preset, preset_named);
+  for (Sweep& sweep : preset.sweeps) {
+    sweep = read_sweep(arguments, sweep);
+  }
+  Job job{.pace = preset.pace, .cases = expand(preset.sweeps)};
+  arguments.read("point-time", job.pace.point_s, parse_seconds);
+  arguments.read("time-limit", job.pace.slow_call_s, parse_seconds);
+  const Format format = read_format(arguments);
+  const auto path = arguments.text("o");
+  if (path) {
+    require_savable(*path);
+  }
+
+  const bool chose_gpu =
+      arguments.has("kernel") || arguments.has("preset") || arguments.has("memory");
+  Measured measured = measure(std::move(job), preset.sweeps, arguments, chose_gpu);
+  measured.run.preset = preset.id;
+  // The file comes first: after Ctrl-C, whatever read standard output may be gone.
+  const bool saved = !path || try_to_save(measured.run, *path);
+  print(render({&measured.run, 1}, format));
+  return saved ? measured.exit : Exit::bad_input;
+}
+
+Exit show(const Arguments& arguments) {
+  const Format format = read_format(arguments);
+  std::vector<Run> runs(arguments.files.size());
+  std::ranges::transform(arguments.files, runs.begin(), open_run);
+  print(render(runs, format));
+  return Exit::fine;
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Option> options = case_options();
+  options.insert(
+      options.begin(),
+      {"preset", "NAME", "an experiment from 'warpfold list --presets'; other options change it"});
+  options.insert(
+      options.end(),
+      {device_option(),
+       {"point-time", "SECONDS", "stop sampling a noisy point after this long (default 0.25)"},
+       {"time-limit", "SECONDS",
+        "skip a kernel's larger sizes once a call takes this long (default 2)"},
+       {"o", "FILE", "also save the run, as .json or .csv"},
+       format_option()});
+  return {.name = "run",
+          .summary = "Check and time every combination of the settings",
+          .options = options,
+          .examples =
+              "  warpfold run\n"
+              "  warpfold run --preset ladder -o ladder.json\n"
+              "  warpfold run --kernel cub,tuned --op argmin --sizes 2^10..2^30:x4\n"
+              "  warpfold run --kernel cub --sizes 1e8 --memory device,mapped,pinned\n"
+              "  warpfold run --kernel cpu-sequential --type i32 --values 1,5,3 --format csv",
+          .run = run};
+}
+
+Command show_command() {
+  return {.name = "show",
+          .summary = "Print saved or recorded runs",
+          .options = {format_option()},
+          .files_help = "run files, or recorded runs such as recorded:h100/ladder",
+          .examples =
+              "  warpfold show run.json\n"
+              "  warpfold show recorded:h100/overview recorded:h200/overview --format csv",
+          .run = show};
+}
+
+}  // namespace wf

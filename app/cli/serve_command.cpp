@@ -1,0 +1,78 @@
+#include <thread>
+
+#include <poll.h>
+#include <unistd.h>
+
+#include "app/cli/command.hpp"
+#include "app/cli/console.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/limits.hpp"
+#include "engine/model/text.hpp"
+#include "engine/sweep/engine.hpp"
+
+namespace wf {
+namespace {
+
+/// A client that is killed cannot end its engine, which might hold the card for minutes more.
+void end_when_nobody_listens() {
+  std::thread([] {
+    pollfd output{STDOUT_FILENO, 0, 0};
+    while (poll(&output, 1, -1) < 0) {
+    }
+    _exit(0);
+  }).detach();
+}
+
+void send(const Message& message) {
+  print(to_line(message) + '\n');
+}
+
+/// Empty at the end of the input.
+std::optional<std::string> next_line() {
+  std::string line;
+  for (int c = 0; (c = getchar_unlocked()) != '\n';) {
+    if (c == EOF) {
+      return line.empty() ? std::nullopt : std::optional(line);
+    }
+    if (line.size() == max_file_bytes) {
+      throw InputError("a request is longer than any file may be");
+    }
+    line += static_cast<char>(c);
+  }
+  return line;
+}
+
+std::optional<Job> job_in(const std::string& line) {
+  try {
+    return read_job(line);
+  } catch (const InputError& error) {
+    send(message::Refused{error.what()});
+    return std::nullopt;
+  }
+}
+
+Exit serve(const Arguments& /*arguments*/) {
+  end_when_nobody_listens();
+  Engine engine;
+  send(message::Hello{.engine = engine.info()});
+  while (const auto line = next_line()) {
+    const auto job = trim(*line).empty() ? std::nullopt : job_in(*line);
+    if (job && !engine.run(*job, send)) {
+      return Exit::fault;
+    }
+  }
+  return Exit::fine;
+}
+
+}  // namespace
+
+Command serve_command() {
+  return {.name = "serve",
+          .summary = "Be the engine: take jobs on standard input and answer in JSON lines",
+          .examples =
+              R"(  echo '{"request":"measure","cases":[{"kernel":"cub","op":"sum","type":"f32",)"
+              R"("memory":"device","n":1024}]}' | warpfold serve)",
+          .run = serve};
+}
+
+}  // namespace wf
