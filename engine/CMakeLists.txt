@@ -7,6 +7,8 @@ warpfold_embed(warpfold_model kernels/*.cu kernels/*.cuh kernels/*.hpp
 warpfold_library(warpfold_formats formats PUBLIC warpfold_model nlohmann_json::nlohmann_json)
 warpfold_library(warpfold_client client PUBLIC warpfold_formats)
 
+warpfold_library(warpfold_simulator simulator PUBLIC warpfold_compiler warpfold_host)
+
 # NVRTC is loaded at run time; only its header is used here.
 warpfold_library(warpfold_compiler compiler PUBLIC warpfold_formats PRIVATE ${CMAKE_DL_LIBS})
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include_dir)

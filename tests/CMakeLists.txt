@@ -10,3 +10,6 @@ function(warpfold_tests name folder)
     "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
+
+warpfold_tests(simulator_tests engine/simulator warpfold_simulator GTest::gmock_main)
+target_compile_definitions(simulator_tests PRIVATE WARPFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

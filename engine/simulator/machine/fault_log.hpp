@@ -1,0 +1,64 @@
+// Collects faults, one for each kind and pair of lines, and words them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/simulator/machine/region.hpp"
+
+namespace wf::sim {
+
+struct Site {
+  int line = 0;
+  ThreadId thread;
+};
+
+/// An address, which may lie outside the region that it is told against.
+struct Place {
+  const Region* region = nullptr;
+  std::int64_t offset = 0;
+};
+
+enum class Use { result, address, branch };
+
+class FaultLog {
+ public:
+  void begin_launch(std::uint32_t launch) { launch_ = launch; }
+  const std::vector<Fault>& faults() const { return faults_; }
+
+  // An undefined value is no fault until it is used, so these only note where it came from.
+  CauseId unwritten_memory(const Site& site, const Place& place);
+  CauseId unset_variable(const Site& site);
+  CauseId absent_lane(const Site& site, int lane);
+
+  void undefined_used(CauseId cause, Use use, const Site& site);
+  void race(const Site& site, const Access& access, const Conflict& conflict, const Place& place);
+  void out_of_bounds(const Site& site, bool writes, unsigned bytes, const Place& place);
+  void misaligned(const Site& site, bool writes, unsigned bytes, const Place& place);
+  /// "Line 7: thread 0 of block 0 <does>." `other` is mentioned by `does` itself.
+  void report(FaultKind kind, const Site& site, std::string_view does, const Site* other = nullptr);
+
+ private:
+  enum class CauseKind : std::uint8_t { memory, variable, shuffle };
+
+  struct Cause {
+    CauseKind kind = CauseKind::memory;
+    std::uint32_t launch = 0;
+    Site site;
+    std::uint32_t region_name = 0;  // into region_names_
+    std::int64_t detail = 0;        // the offset, or the lane
+  };
+
+  CauseId add(const Cause& cause);
+  /// Null for a fault that is known already, which this counts.
+  Fault* open(FaultKind kind, const Site& site, int other_line);
+
+  std::uint32_t launch_ = 0;
+  std::vector<Fault> faults_;
+  std::vector<Cause> causes_{never_written + 1};
+  std::map<std::pair<CauseKind, int>, CauseId> first_causes_;  // by line
+  std::vector<std::pair<AddressSpace, std::string>> region_names_;
+};
+
+}  // namespace wf::sim

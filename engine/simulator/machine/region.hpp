@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/simulator/machine/access_history.hpp"
+
+namespace wf::sim {
+
+/// Why a byte is undefined: an entry of the fault log's causes.
+using CauseId = std::uint32_t;
+inline constexpr CauseId defined = 0;
+/// The cause is then the first read, which is yet to come.
+inline constexpr CauseId never_written = 1;
+
+/// A buffer or variable.
+struct Region {
+  std::string name;
+  AddressSpace space = AddressSpace::global;
+  Address base = 0;
+  std::vector<std::uint8_t> data;
+  std::vector<CauseId> causes;    // a byte; empty while all are defined
+  std::vector<SourceId> sources;  // a byte; empty unless steps are recorded
+  AccessHistory history;
+  CellFormat format;
+  bool is_input = false;
+
+  /// Empties it for a new owner.
+  void reset(std::uint64_t bytes, bool is_defined, bool with_sources) {
+    data.assign(bytes, 0);
+    causes.assign(is_defined ? 0 : bytes, never_written);
+    sources.assign(with_sources ? bytes : 0, 0);
+    history.reset(bytes + sector_bytes);
+  }
+
+  bool is_traced() const { return space == AddressSpace::global || space == AddressSpace::shared; }
+};
+
+}  // namespace wf::sim

@@ -1,0 +1,183 @@
+// Starts blocks and gives their warps turns. Blocks run one after another, which keeps memory
+// small; more are started only while those that run spin on global memory.
+#include <algorithm>
+#include <list>
+
+#include <fmt/core.h>
+
+#include "engine/simulator/machine/launch_state.hpp"
+
+namespace wf::sim {
+namespace {
+
+constexpr std::uint64_t resident_bytes = std::uint64_t{512} << 20;
+
+std::uint64_t special_value(const Context& context, Special special, int lane) {
+  const std::uint64_t below = low_bits(lane);
+  switch (special) {
+    case Special::thread:
+      return context.thread(lane);
+    case Special::threads:
+      return context.launch.threads;
+    case Special::block:
+      return context.block.index;
+    case Special::blocks:
+      return context.launch.blocks;
+    case Special::lane:
+      return lane;
+    case Special::warp:
+      return context.warp.index;
+    case Special::lanes_equal:
+      return lane_bit(lane);
+    case Special::lanes_below:
+      return below;
+    case Special::lanes_up_to:
+      return below | lane_bit(lane);
+    case Special::lanes_above:
+      return ~(below | lane_bit(lane));
+    case Special::lanes_from:
+      return ~below;
+    case Special::dynamic_shared_bytes:
+      break;
+  }
+  return context.launch.dynamic_shared_bytes;
+}
+
+void start_warp(const Context& context) {
+  const LaunchState& launch = context.launch;
+  Warp& warp = context.warp;
+  warp.live = static_cast<LaneMask>(low_bits(launch.threads - context.thread(0)));
+  warp.paths.assign(1, {.lanes = warp.live});
+  warp.impatience = 0;
+  warp.registers.resize(launch.program.registers);
+  for (Register& each : warp.registers) {
+    each.undefined = each.unset = all_lanes;
+    if (launch.recorder != nullptr) {
+      each.sources = {};
+    }
+  }
+  for (const SpecialRegister& special : launch.program.specials) {
+    for (int lane = 0; lane < warp_lanes; ++lane) {
+      warp.registers[special.slot].bits[lane] = special_value(context, special.value, lane);
+    }
+    warp.registers[special.slot].define(all_lanes);
+  }
+}
+
+/// Reuses the memory of whatever block this was before.
+void start_block(LaunchState& launch, Block& block, std::uint32_t index) {
+  const Program& program = launch.program;
+  const bool with_sources = launch.recorder != nullptr;
+  block.index = index;
+  block.live = launch.threads;
+  block.interval = 0;
+  block.barriers = {};
+  block.order.reset(index, launch.threads);
+  block.shared.resize(program.shared.size());
+  for (std::size_t i = 0; i < program.shared.size(); ++i) {
+    const SharedVariable& variable = program.shared[i];
+    Region& region = block.shared[i];
+    region.name = variable.name;
+    region.space = AddressSpace::shared;
+    region.base = near_address(first_shared_window + i);
+    region.format = variable.reserved ? CellFormat{} : launch.shared_format;
+    region.reset(variable.dynamic ? launch.dynamic_shared_bytes : variable.bytes, variable.reserved,
+                 with_sources);
+  }
+  block.local.name = "memory";
+  block.local.space = AddressSpace::local;
+  block.local.base = near_address(local_window);
+  block.local.reset(std::uint64_t{program.local_bytes} * launch.threads, false, with_sources);
+  block.warps.resize(block.order.warp_times.size());
+  for (std::uint32_t i = 0; i < block.warps.size(); ++i) {
+    block.warps[i].index = i;
+    start_warp({launch, block, block.warps[i]});
+  }
+}
+
+[[noreturn]] void report_step_limit(LaunchState& launch, Block& block) {
+  // Of the lanes that still run, the earliest are those that go round.
+  std::optional<Site> site;
+  std::uint32_t least_rank = ~0U;
+  for (Warp& warp : block.warps) {
+    for (const Path& path : warp.paths) {
+      const std::uint32_t rank =
+          path.state <= Path::State::yielded ? launch.program.code[path.pc].rank : ~0U;
+      if (!site || rank < least_rank) {
+        least_rank = rank;
+        site = Context{launch, block, warp}.site(path);
+      }
+    }
+  }
+  launch.faults.report(FaultKind::step_limit, site.value_or(Site{}),
+                       fmt::format("is still running after {} instructions in which no block "
+                                   "ended, so the kernel may never end",
+                                   launch.steps));
+  throw Halt{};
+}
+
+/// Until the block ends or waits for another.
+void run_block(LaunchState& launch, Block& block) {
+  block.waits_for_others = false;
+  while (block.live != 0 && !block.waits_for_others) {
+    if (launch.steps > launch.step_limit || launch.ordering.exhausted()) {
+      report_step_limit(launch, block);
+    }
+    bool progress = false;
+    for (Warp& warp : block.warps) {
+      progress |= take_turn({launch, block, warp});
+    }
+    if (!progress) {
+      report_deadlock(launch, block);
+    }
+  }
+}
+
+std::uint64_t max_resident_blocks(const LaunchState& launch) {
+  // A byte of memory has a cause, a source and its share of an access history.
+  constexpr std::uint64_t overhead = 16;
+  std::uint64_t memory =
+      std::uint64_t{launch.program.local_bytes} * launch.threads + launch.dynamic_shared_bytes;
+  for (const SharedVariable& variable : launch.program.shared) {
+    memory += variable.bytes;
+  }
+  const std::uint64_t warps = launch.threads / warp_lanes + 1;
+  const std::uint64_t bytes =
+      sizeof(Block) + overhead * memory +
+      warps * (launch.program.registers * sizeof(Register) + warp_lanes * sizeof(ThreadOrder));
+  return std::max<std::uint64_t>(resident_bytes / bytes, 1);
+}
+
+}  // namespace
+
+void run_blocks(LaunchState& launch) {
+  launch.counts.resize(launch.program.code.size());
+  for (const std::uint64_t bits : launch.program.constants) {
+    launch.constants.emplace_back().bits.fill(bits);
+  }
+  const std::uint64_t max_resident = max_resident_blocks(launch);
+  std::list<Block> resident;
+  std::list<Block> spare;
+  std::uint32_t started = 0;
+  while (started < launch.blocks || !resident.empty()) {
+    // Doubling, so that a grid that waits for its last block is not run quadratically often.
+    const std::uint64_t wanted = std::clamp<std::uint64_t>(2 * resident.size(), 1, max_resident);
+    while (started < launch.blocks && resident.size() < wanted) {
+      if (spare.empty()) {
+        spare.emplace_back();
+      }
+      resident.splice(resident.end(), spare, spare.begin());
+      start_block(launch, resident.back(), started++);
+    }
+    for (auto block = resident.begin(); block != resident.end();) {
+      const auto current = block++;
+      run_block(launch, *current);
+      if (current->live == 0) {
+        launch.steps = 0;
+        spare.splice(spare.begin(), resident, current);
+      }
+    }
+  }
+}
+
+}  // namespace wf::sim

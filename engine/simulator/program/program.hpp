@@ -1,0 +1,165 @@
+// A kernel ready to run: every call inlined, every name a number, every opcode decoded.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/simulator/program/arithmetic.hpp"
+#include "engine/simulator/ptx/module.hpp"
+
+namespace wf::sim {
+
+// All state spaces lie in one range of addresses, so a generic address equals the specific one.
+// Each variable and buffer stands alone in the middle of a wide window: a stray index then misses
+// every other, and the window still tells which one was meant.
+using Address = std::uint64_t;
+
+inline constexpr int near_window_bits = 24;  // local and shared memory, within 32 bits
+inline constexpr int far_window_bits = 40;   // global memory, constants and kernel parameters
+inline constexpr std::uint32_t local_window = 1;
+inline constexpr std::uint32_t first_shared_window = 2;
+inline constexpr std::uint32_t near_windows = 255;
+inline constexpr std::uint32_t parameter_window = 1;
+inline constexpr std::uint32_t first_variable_window = 2;
+
+constexpr Address near_address(std::uint64_t window) {
+  return (2 * window + 1) << (near_window_bits - 1);
+}
+
+constexpr Address far_address(std::uint64_t window) {
+  return (2 * window + 1) << (far_window_bits - 1);
+}
+
+/// A register's number, or with `constant_flag` that of one of Program::constants.
+using Slot = std::uint32_t;
+inline constexpr Slot constant_flag = Slot{1} << 31;
+inline constexpr Slot zero_slot = constant_flag;
+inline constexpr Slot sink_slot = 0;  // receives results that nobody wants
+
+enum class Action : std::uint8_t {
+  compute,  // out[0] = how(in[0..3])
+  load,     // out[0..width] = [in[0] + offset]
+  store,    // [in[0] + offset] = in[1..width]
+  atomic,   // out[0] = [in[0] + offset], which becomes how(out[0], in[1], in[2])
+  fence,
+  branch,  // to `target`
+  exit,
+  barrier,      // number in[0], for in[1] threads (0: all); out[0] = reduction of predicate in[2]
+  collective,   // among the lanes in[0], on in[1..3]; a value to out[0] and a predicate to out[1]
+  active_mask,  // to out[0]
+  nothing,
+  trap,         // Program::messages[target] says what failed
+  unsupported,  // Program::messages[target] says why
+};
+
+enum class Collective : std::uint8_t {
+  sync,
+  shuffle_up,
+  shuffle_down,
+  shuffle_xor,
+  shuffle_index,
+  vote_all,
+  vote_any,
+  vote_uniform,
+  ballot,
+  match_any,
+  match_all,
+  reduce,
+};
+
+enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
+
+enum class AddressSpace : std::uint8_t { generic, global, shared, local, constant, parameter };
+
+struct MemoryOrder {
+  bool atomic = false;
+  bool release = false;
+  bool block_scope = false;
+  bool is_volatile = false;
+  /// The value that was read is used, so the thread can learn from it what others have done.
+  bool observes = false;
+};
+
+struct Instruction {
+  Action action = Action::nothing;
+  /// False for the second and later parts of one PTX instruction.
+  bool counted = true;
+  bool guarded = false;
+  bool guard_negated = false;
+  Slot guard = zero_slot;
+  int line = 0;
+  /// Of two paths of a warp, the one at the lower rank goes first; so they meet again.
+  std::uint32_t rank = 0;
+  std::uint32_t target = 0;
+  std::array<Slot, 5> in = {zero_slot, zero_slot, zero_slot, zero_slot, zero_slot};
+  std::array<Slot, 4> out = {sink_slot, sink_slot, sink_slot, sink_slot};
+  Arithmetic how;
+  std::uint8_t result_bytes = 8;
+  AddressSpace space = AddressSpace::generic;
+  std::uint8_t width = 1;  // elements of a vector access
+  MemoryOrder order;
+  std::uint64_t offset = 0;
+  Collective collective = Collective::sync;
+  BarrierKind barrier = BarrierKind::sync;
+  bool aligned = false;  // all threads must use this very barrier instruction
+};
+
+enum class Special {
+  thread,
+  threads,
+  block,
+  blocks,
+  lane,
+  warp,
+  lanes_equal,
+  lanes_below,
+  lanes_up_to,
+  lanes_above,
+  lanes_from,
+  dynamic_shared_bytes,
+};
+
+struct SpecialRegister {
+  Special value = Special::thread;
+  Slot slot = sink_slot;
+};
+
+struct SharedVariable {
+  std::string name;
+  std::uint32_t bytes = 0;
+  bool dynamic = false;   // has the size that the launch gives
+  bool reserved = false;  // the system's, for cooperative groups; starts as zeros
+};
+
+struct Parameter {
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+};
+
+struct Program {
+  std::vector<Instruction> code;  // ends with an exit
+  std::vector<std::uint64_t> constants;
+  std::uint32_t registers = 0;
+  std::vector<SpecialRegister> specials;
+  std::vector<Parameter> parameters;
+  std::uint32_t parameter_bytes = 0;
+  std::uint32_t local_bytes = 0;
+  std::vector<SharedVariable> shared;  // from first_shared_window on
+  std::vector<std::string> messages;
+};
+
+/// An instruction that the simulator lacks becomes Action::unsupported, and matters only if it is
+/// reached. Lines are those of the file that holds the kernel: code from a header takes the line
+/// that called it. Throws ptx::SyntaxError if the kernel is beyond a limit.
+Program lower(const ptx::Module& module, const ptx::Function& entry);
+
+/// Fills in Instruction::rank.
+void rank_instructions(std::vector<Instruction>& code);
+
+/// The last part of a mangled C++ name: "partial" for "_ZZ6reducePfE7partial".
+std::string plain_name(std::string_view mangled);
+
+/// The bits of a literal as an operand of the given type.
+std::uint64_t literal_bits(const ptx::Operand& literal, ScalarType type);
+
+}  // namespace wf::sim

@@ -1,0 +1,277 @@
+#include "engine/simulator/simulator.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "engine/model/errors.hpp"
+#include "engine/simulator/machine/launch_state.hpp"
+#include "engine/simulator/program/opcode.hpp"
+
+namespace wf::sim {
+namespace {
+
+constexpr std::uint64_t max_threads = 1024;
+constexpr std::uint64_t max_shared_bytes = 227 * 1024;
+constexpr std::uint64_t max_variable_bytes = std::uint64_t{64} << 20;  // all of a module's together
+
+void check_shape(const KernelCall& call) {
+  if (call.threads == 0 || call.threads > max_threads) {
+    throw InputError(fmt::format("a block has 1 to {} threads, not {}", max_threads, call.threads));
+  }
+  if (call.blocks == 0 || call.blocks > max_blocks) {
+    throw InputError(
+        fmt::format("the simulator runs 1 to {} blocks, not {}", max_blocks, call.blocks));
+  }
+  if (call.shared_bytes > max_shared_bytes) {
+    throw InputError(fmt::format("a block has at most {} bytes of shared memory, not {}",
+                                 max_shared_bytes, call.shared_bytes));
+  }
+}
+
+LaunchTrace summarise(const KernelCall& call, const LaunchState& launch) {
+  LaunchTrace trace{.entry = call.label, .blocks = launch.blocks, .threads = launch.threads};
+  std::map<int, Counts> by_line;
+  for (std::size_t pc = 0; pc < launch.counts.size(); ++pc) {
+    if (launch.counts[pc] != Counts{}) {
+      by_line[launch.program.code[pc].line] += launch.counts[pc];
+      trace.counts += launch.counts[pc];
+    }
+  }
+  for (const auto& [line, counts] : by_line) {
+    trace.lines.push_back({line, counts});
+  }
+  return trace;
+}
+
+}  // namespace
+
+struct Simulator::State {
+  ptx::Module module;
+  SimulatorOptions options;
+  std::deque<Region> regions{first_variable_window};
+  std::map<std::string, Program> programs;
+  FaultLog faults;
+  std::optional<Recorder> recorder;
+  Trace trace;
+  bool halted = false;
+
+  Region& add_region(std::string name, AddressSpace space, std::uint64_t bytes, bool is_defined) {
+    Region& region = regions.emplace_back();
+    region.name = std::move(name);
+    region.space = space;
+    region.base = far_address(regions.size() - 1);
+    region.reset(bytes, is_defined, recorder.has_value());
+    return region;
+  }
+
+  /// The value of an initialiser; 0 for the address of a function, which nothing can call.
+  std::uint64_t initial_bits(const ptx::Operand& value, ScalarType type) const {
+    if (value.kind != ptx::Operand::Kind::name) {
+      return literal_bits(value, type);
+    }
+    const auto found = module.variable_index.find(value.name);
+    return found == module.variable_index.end()
+               ? 0
+               : far_address(first_variable_window + found->second) + value.bits;
+  }
+
+  void add_variables() {
+    std::uint64_t total = 0;
+    for (const ptx::Variable& variable : module.variables) {
+      const bool constant = variable.space == ptx::Space::constant;
+      const std::uint64_t bytes =
+          constant || variable.space == ptx::Space::global ? variable.bytes : 0;
+      total += bytes;
+      if (total > max_variable_bytes) {
+        throw ptx::SyntaxError(fmt::format("its variables have over {} bytes", max_variable_bytes));
+      }
+      Region& region =
+          add_region(plain_name(variable.name),
+                     constant ? AddressSpace::constant : AddressSpace::global, bytes, true);
+      const ScalarType type = find_scalar_type(variable.type).value_or(long_type);
+      for (std::size_t i = 0; bytes != 0 && i < variable.initial.size(); ++i) {
+        const std::uint64_t bits = initial_bits(variable.initial[i], type);
+        std::memcpy(&region.data[i * variable.element_bytes], &bits,
+                    std::min<std::size_t>(variable.element_bytes, sizeof bits));
+      }
+    }
+  }
+
+  const ptx::Function& entry_named(const std::string& name) const {
+    const auto found = module.functions.find(name);
+    if (found == module.functions.end() || !found->second.is_entry) {
+      throw InputError(fmt::format("the PTX has no kernel named {}", name));
+    }
+    return found->second;
+  }
+
+  const Program& program_for(const ptx::Function& entry) {
+    if (entry.needs_cluster) {
+      throw Halt{"it uses thread-block clusters"};
+    }
+    const std::string name(entry.name);
+    if (!programs.contains(name)) {
+      try {
+        programs.emplace(name, lower(module, entry));
+      } catch (const ptx::SyntaxError& error) {
+        throw Halt{error.what()};
+      }
+    }
+    return programs.at(name);
+  }
+
+  void pass_arguments(const Program& program, const KernelCall& call) {
+    Region& region = regions[parameter_window];
+    region.name = "list";
+    region.space = AddressSpace::parameter;
+    region.base = far_address(parameter_window);
+    region.reset(program.parameter_bytes, true, recorder.has_value());
+    std::size_t words = 0;
+    for (const Parameter& parameter : program.parameters) {
+      for (std::uint32_t done = 0; done < parameter.bytes; done += 8, ++words) {
+        const std::uint64_t word = words < call.arguments.size() ? call.arguments[words] : 0;
+        std::memcpy(&region.data[parameter.offset + done], &word,
+                    std::min(parameter.bytes - done, 8U));
+      }
+    }
+    if (words != call.arguments.size()) {
+      throw InputError(fmt::format("{} takes {} words of arguments, not {}", call.label, words,
+                                   call.arguments.size()));
+    }
+  }
+
+  void run(const KernelCall& call) {
+    const Program& program = program_for(entry_named(call.entry));
+    pass_arguments(program, call);
+    // The end of a launch orders everything.
+    for (Region& region : regions) {
+      region.history = {};
+      region.history.reset(region.data.size() + sector_bytes);
+    }
+    LaunchState launch{.program = program,
+                       .far_regions = regions,
+                       .faults = faults,
+                       .recorder = recorder ? &*recorder : nullptr,
+                       .index = static_cast<std::uint32_t>(trace.launches.size()),
+                       .blocks = static_cast<std::uint32_t>(call.blocks),
+                       .threads = static_cast<std::uint32_t>(call.threads),
+                       .dynamic_shared_bytes = static_cast<std::uint32_t>(call.shared_bytes),
+                       .shared_format = options.shared_format,
+                       .step_limit = options.step_limit};
+    faults.begin_launch(launch.index);
+    try {
+      run_blocks(launch);
+    } catch (const Halt&) {
+      trace.launches.push_back(summarise(call, launch));
+      throw;
+    }
+    trace.launches.push_back(summarise(call, launch));
+  }
+};
+
+Simulator::Simulator(std::string ptx, const SimulatorOptions& options)
+    : state_(std::make_unique<State>()) {
+  state_->options = options;
+  if (options.record_steps) {
+    state_->recorder.emplace(options.input_elements);
+  }
+  try {
+    state_->module = ptx::parse(std::move(ptx));
+    state_->add_variables();
+  } catch (const ptx::SyntaxError& error) {
+    throw InputError(fmt::format("the simulator cannot read this PTX: {}", error.what()));
+  }
+}
+
+Simulator::~Simulator() = default;
+
+std::vector<std::string> Simulator::entries() const {
+  std::vector<std::string> names;
+  for (const auto& [name, function] : state_->module.functions) {
+    if (function.is_entry) {
+      names.emplace_back(name);
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::uint64_t> Simulator::parameter_bytes(const std::string& entry) const {
+  const ptx::Function& function = state_->entry_named(entry);
+  std::vector<std::uint64_t> sizes;
+  for (const ptx::Variable& variable :
+       std::span(function.variables).first(function.results + function.parameters)) {
+    sizes.push_back(variable.bytes);
+  }
+  return sizes;
+}
+
+std::uint64_t Simulator::allocate(const BufferSpec& buffer) {
+  const bool is_defined = buffer.contents.size() == buffer.bytes;
+  Region& region = state_->add_region(buffer.name, AddressSpace::global, buffer.bytes, is_defined);
+  region.base += buffer.skew % 256;
+  region.format = buffer.format;
+  region.is_input = buffer.is_input;
+  if (is_defined) {
+    std::ranges::copy(buffer.contents, region.data.begin());
+  }
+  if (state_->recorder) {
+    const std::uint64_t input_bytes =
+        std::uint64_t{state_->options.input_elements} * buffer.format.bytes;
+    for (std::uint64_t byte = 0; buffer.is_input && byte < std::min(input_bytes, buffer.bytes);
+         ++byte) {
+      region.sources[byte] = static_cast<SourceId>(1 + byte / buffer.format.bytes);
+    }
+    state_->recorder->buffer_of(region);
+  }
+  return region.base;
+}
+
+bool Simulator::launch(const KernelCall& call) {
+  check_shape(call);
+  try {
+    if (!state_->halted) {
+      state_->run(call);
+    }
+  } catch (const Halt& halt) {
+    state_->halted = true;
+    state_->trace.unsupported = halt.unsupported;
+  }
+  return !state_->halted;
+}
+
+std::vector<std::uint8_t> Simulator::read_result(std::uint64_t address, const CellFormat& format,
+                                                 std::uint64_t cells) {
+  const Region& region = state_->regions.at(address >> far_window_bits);
+  const std::uint64_t offset = address - region.base;
+  std::vector<std::uint8_t> bytes(cells * format.bytes);
+  CauseId cause = defined;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    bytes[i] = region.data.at(offset + i);
+    const std::size_t place = i % format.bytes;
+    const bool padding = place >= format.value_bytes && place < format.index_offset;
+    if (!padding && !region.causes.empty()) {
+      cause = std::max(cause, region.causes[offset + i]);
+    }
+  }
+  if (cause != defined) {
+    state_->faults.undefined_used(cause, Use::result, {});
+  }
+  if (state_->recorder) {
+    state_->recorder->set_result(region, offset);
+  }
+  return bytes;
+}
+
+Trace Simulator::finish() {
+  state_->trace.faults = state_->faults.faults();
+  if (state_->recorder) {
+    state_->trace.recording = state_->recorder->finish();
+  }
+  return std::move(state_->trace);
+}
+
+}  // namespace wf::sim

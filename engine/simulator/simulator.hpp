@@ -1,0 +1,73 @@
+// Runs PTX on the host, a warp at a time, counting and checking as it goes.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/model/trace.hpp"
+
+namespace wf::sim {
+
+struct BufferSpec {
+  std::string name;
+  std::uint64_t bytes = 0;
+  /// Bytes past an address that is aligned for everything.
+  std::uint64_t skew = 0;
+  CellFormat format;
+  /// All of its bytes, or none to leave it undefined.
+  std::span<const std::uint8_t> contents;
+  bool is_input = false;
+};
+
+struct KernelCall {
+  std::string entry;  // as in the PTX
+  std::string label;  // for people
+  std::uint64_t blocks = 1;
+  std::uint64_t threads = 1;
+  std::uint64_t shared_bytes = 0;  // dynamic
+  /// Each parameter takes one word for every 8 bytes of its size, or part of them.
+  std::vector<std::uint64_t> arguments;
+};
+
+struct SimulatorOptions {
+  bool record_steps = false;
+  std::uint32_t input_elements = 0;  // for the recording
+  CellFormat shared_format;          // likewise
+  /// How many warp instructions may pass without any block ending.
+  std::uint64_t step_limit = 4'000'000;
+};
+
+/// One card's global memory and one PTX module, through a series of launches.
+class Simulator {
+ public:
+  /// Throws an InputError if the text is not PTX.
+  explicit Simulator(std::string ptx, const SimulatorOptions& options = {});
+  ~Simulator();
+
+  /// The names of the kernels, sorted.
+  std::vector<std::string> entries() const;
+  /// The size of each of a kernel's parameters. Throws an InputError if there is no such kernel.
+  std::vector<std::uint64_t> parameter_bytes(const std::string& entry) const;
+
+  /// Returns its address.
+  std::uint64_t allocate(const BufferSpec& buffer);
+
+  /// False, now and from then on, once a fault or an unsupported instruction has ended a launch.
+  /// Throws an InputError for a launch that no card would accept.
+  bool launch(const KernelCall& call);
+
+  /// The bytes of `cells` cells, any undefined one of which is a fault. Padding is not looked at.
+  std::vector<std::uint8_t> read_result(std::uint64_t address, const CellFormat& format,
+                                        std::uint64_t cells = 1);
+
+  /// Has the launches, the faults, the recording and what was unsupported. Call it once, last.
+  Trace finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace wf::sim
