@@ -152,7 +152,8 @@ class Turn {
   }
 
   bool branch(const Instruction& instruction, LaneMask lanes) {
-    const bool loops = context_.instruction(instruction.target).rank <= instruction.rank;
+    // Every loop has a jump backwards in the text, so no turn goes on for ever.
+    const bool loops = instruction.target < path_.pc;
     if (!loops && lanes == path_.lanes) {
       path_.pc = instruction.target;
       return true;

@@ -350,6 +350,13 @@ TEST(StepLimit, ALoopThatNeverEnds) {
   )");
 }
 
+TEST(StepLimit, ALoopThatIsEnteredInItsMiddle) {
+  const Trace trace =
+      run_ptx(ptx_kernel("bra MIDDLE; TOP: mov.u32 %r0, 1; MIDDLE: mov.u32 %r1, 2; bra TOP;"))
+          .trace;
+  EXPECT_EQ(trace.faults.at(0).kind, FaultKind::step_limit);
+}
+
 TEST(StepLimit, ASpinThatNobodyEnds) {
   expect_fault(FaultKind::step_limit, "while (atomicAdd(out, 0) == 0) {}  // here",
                {.blocks = 3, .zero_output = true});
