@@ -1,6 +1,6 @@
 // Exercise 1: the last warp, as it was written before 2017.
 //
-//   warpfold trace --source docs/lab/exercise_1.cu --type i32 --sizes 256 --block 256
+//   warpfold trace --source docs/lab/exercise_1.cu --sizes 256
 //
 // The sum may well be right. Would you ship this kernel?
 __global__ void reduce(const int* in, int* out, unsigned n) {

@@ -1,6 +1,6 @@
 // Exercise 2: a kernel that passes its author's test.
 //
-//   warpfold trace --source docs/lab/exercise_2.cu --type i32 --sizes 256 --block 256
+//   warpfold trace --source docs/lab/exercise_2.cu --sizes 256
 //
 // For which lengths can it be trusted? Try 250 and 1024.
 __global__ void reduce(const int* in, int* out, unsigned n) {

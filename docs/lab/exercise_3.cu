@@ -1,6 +1,6 @@
 // Exercise 3: why should idle threads wait?
 //
-//   warpfold trace --source docs/lab/exercise_3.cu --type i32 --sizes 256 --block 256
+//   warpfold trace --source docs/lab/exercise_3.cu --sizes 256
 //
 // Its author moved one line to save them the trouble. Which, and what does CUDA promise now?
 __global__ void reduce(const int* in, int* out, unsigned n) {

@@ -94,22 +94,29 @@ std::string report(const Trace& trace) {
   return text + "\n" + trace_verdict(trace);
 }
 
-Table count_rows(const Trace& trace) {
-  Table table{.columns = {"kernel", "launch", "entry", "blocks", "threads", "line"}};
-  for (const CountField& field : count_fields()) {
-    table.columns.emplace_back(field.id);
-  }
+void add_count_rows(const Trace& trace, Table& table) {
   uint64_t number = 0;
   for (const LaunchTrace& launch : trace.launches) {
     for (const LineCounts& line : launch.lines) {
-      Row& row =
-          table.rows.emplace_back(Row{trace.kernel, number, launch.entry, uint64_t{launch.blocks},
-                                      uint64_t{launch.threads}, int64_t{line.line}});
+      Row& row = table.rows.emplace_back(Row{trace.kernel, trace.op, trace.type, trace.n, number,
+                                             launch.entry, uint64_t{launch.blocks},
+                                             uint64_t{launch.threads}, int64_t{line.line}});
       for (const CountField& field : count_fields()) {
         row.emplace_back(line.counts.*field.member);
       }
     }
     ++number;
+  }
+}
+
+Table count_table(std::span<const Trace> traces) {
+  Table table{
+      .columns = {"kernel", "op", "type", "n", "launch", "entry", "blocks", "threads", "line"}};
+  for (const CountField& field : count_fields()) {
+    table.columns.emplace_back(field.id);
+  }
+  for (const Trace& trace : traces) {
+    add_count_rows(trace, table);
   }
   return table;
 }
@@ -135,11 +142,15 @@ std::string trace_verdict(const Trace& trace) {
   return text;
 }
 
-std::string render_trace(const Trace& trace, Format format) {
-  if (format == Format::json) {
-    return trace_to_json(trace);
+std::string render_traces(std::span<const Trace> traces, Format format) {
+  if (format == Format::csv) {
+    return render(count_table(traces), format);
   }
-  return format == Format::csv ? render(count_rows(trace), format) : report(trace);
+  if (format == Format::table) {
+    return join(traces, "\n\n", report);
+  }
+  return traces.size() == 1 ? trace_to_json(traces[0])
+                            : "[\n" + join(traces, ",\n", trace_to_json) + "]\n";
 }
 
 }  // namespace wf

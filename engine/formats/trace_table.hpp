@@ -8,7 +8,8 @@
 namespace wf {
 
 /// A table is a report for people. CSV has every count, with a row for each launch and line.
-std::string render_trace(const Trace& trace, Format format);
+/// JSON is an object for one trace, and a list for several.
+std::string render_traces(std::span<const Trace> traces, Format format);
 
 /// The result and the faults, a line each.
 std::string trace_verdict(const Trace& trace);

@@ -17,18 +17,70 @@ namespace {
 
 constexpr uint64_t max_items_per_thread = 4096;
 
-/// Without its parameters and result.
-std::string cpp_name(const std::string& symbol) {
+std::string signature_of(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> demangled(
       symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
                                : nullptr,
       std::free);
-  std::string_view name = demangled ? demangled.get() : symbol.c_str();
-  name.remove_prefix(name.starts_with("void ") ? 5 : 0);
-  return std::string(name.substr(0, name.rfind('(')));
+  return demangled ? demangled.get() : symbol;
 }
 
-std::string only_kernel(const OwnKernel& kernel, const std::vector<std::string>& symbols) {
+/// Without its parameters and result.
+std::string cpp_name(const std::string& symbol) {
+  const std::string signature = signature_of(symbol);
+  const size_t start = signature.starts_with("void ") ? 5 : 0;
+  return signature.substr(start, std::min(signature.rfind('('), signature.size()) - start);
+}
+
+/// What a parameter points at, if its mangled name tells and it is one of the element types.
+std::optional<Type> pointee_type(const std::string& symbol, size_t parameter) {
+  constexpr auto names =
+      std::to_array<std::pair<std::string_view, Type>>({{"unsigned char", Type::u8},
+                                                        {"int", Type::i32},
+                                                        {"unsigned int", Type::i32},
+                                                        {"long", Type::i64},
+                                                        {"long long", Type::i64},
+                                                        {"unsigned long", Type::i64},
+                                                        {"unsigned long long", Type::i64},
+                                                        {"__half", Type::f16},
+                                                        {"f16", Type::f16},
+                                                        {"__nv_bfloat16", Type::bf16},
+                                                        {"bf16", Type::bf16},
+                                                        {"float", Type::f32},
+                                                        {"double", Type::f64}});
+  const std::string signature = signature_of(symbol);
+  const size_t open = signature.rfind('(');
+  const auto parameters = split(
+      std::string_view(signature).substr(open == std::string::npos ? signature.size() : open + 1),
+      ',');
+  if (parameter >= parameters.size()) {
+    return std::nullopt;
+  }
+  const std::string_view type = parameters[parameter];
+  const std::string_view bare =
+      type.substr(0, std::min({type.find(" const"), type.find(" volatile"), type.find('*')}));
+  const auto* found = std::ranges::find(names, bare, &std::pair<std::string_view, Type>::first);
+  return found == names.end() ? std::nullopt : std::optional(found->second);
+}
+
+void check_types(const std::string& symbol, const Case& point) {
+  if (const auto in = pointee_type(symbol, 0); in && in != point.type) {
+    throw InputError(
+        fmt::format("{} reads {}, not {}", cpp_name(symbol), id_of(*in), id_of(point.type)));
+  }
+  const auto out = pointee_type(symbol, 1);
+  if (out &&
+      (size_of(*out) != accumulator_bytes(point) || is_float(*out) != is_float(point.type))) {
+    throw InputError(fmt::format(
+        "{} writes {}, but this {} of {} accumulates in {} bytes; see --op and --accumulate",
+        cpp_name(symbol), id_of(*out), id_of(point.op), id_of(point.type),
+        accumulator_bytes(point)));
+  }
+}
+
+std::string chosen_symbol(const OwnKernel& kernel, const CompiledCode& compiled) {
+  const std::vector<std::string> symbols =
+      compiled.symbols.empty() ? Simulator(compiled.code).entries() : compiled.symbols;
   if (symbols.empty()) {
     throw InputError(
         fmt::format("{} has no kernel, or only a template; name one with --entry, such as --entry "
@@ -104,14 +156,13 @@ void plan_passes(const OwnKernel& kernel, uint64_t tile, Job& job) {
 
 Job plan_own_kernel(const OwnKernel& kernel, const Case& point, CompiledCode compiled) {
   const uint64_t tile = checked_tile(kernel, point);
-  const Simulator module(compiled.code);
-  const std::string symbol =
-      compiled.symbols.empty() ? only_kernel(kernel, module.entries()) : compiled.symbols.front();
-  const std::vector<uint64_t> sizes = module.parameter_bytes(symbol);
+  const std::string symbol = chosen_symbol(kernel, compiled);
+  const std::vector<uint64_t> sizes = Simulator(compiled.code).parameter_bytes(symbol);
   if (sizes.size() < 2 || sizes.size() > 3 || sizes[0] != 8 || sizes[1] != 8 || sizes.back() > 8) {
     throw InputError(
         fmt::format("the parameters of {} must be (in, out) or (in, out, n)", cpp_name(symbol)));
   }
+  check_types(symbol, point);
   const bool has_length = sizes.size() == 3;
   if (has_length && sizes[2] < 4 && point.n >> (8 * sizes[2]) != 0) {
     throw InputError(fmt::format("{} does not fit the kernel's {}-bit n", point.n, 8 * sizes[2]));
@@ -126,6 +177,10 @@ Job plan_own_kernel(const OwnKernel& kernel, const Case& point, CompiledCode com
           .result_starts_at_identity = kernel.atomic_output};
   plan_passes(kernel, tile, job);
   return job;
+}
+
+std::optional<Type> declared_input_type(const OwnKernel& kernel, const CompiledCode& compiled) {
+  return pointee_type(chosen_symbol(kernel, compiled), 0);
 }
 
 std::string describe_shape(const OwnKernel& kernel, const Job& job) {

@@ -21,17 +21,6 @@ using sim::JobOutcome;
 
 constexpr uint64_t simulated_capability = 90;
 
-void check_size(const Case& point, const TraceOptions& options) {
-  if (point.n > max_traced_elements) {
-    throw InputError(fmt::format("{} elements are too many to simulate; the limit is {}", point.n,
-                                 max_traced_elements));
-  }
-  if (options.steps && point.n > max_recorded_elements) {
-    throw InputError(fmt::format("{} elements are too many to record step by step; the limit is {}",
-                                 point.n, max_recorded_elements));
-  }
-}
-
 /// No order of additions can be further off than this.
 bool within_rounding(const Case& point, const JobOutcome& outcome) {
   const auto* result = std::get_if<double>(&outcome.result);
@@ -110,10 +99,33 @@ std::string why_not_simulated(const KernelInfo& kernel) {
   return kernel.shape.finish == Finish::grid_sync ? "it synchronises the whole grid" : "";
 }
 
+CompiledCode compile_own(const OwnKernel& kernel, CodeKind kind) {
+  CompileRequest request{kernel.file_name, kernel.source, {}, kind, simulated_capability};
+  if (!kernel.entry.empty()) {
+    request.entries = {kernel.entry};
+  }
+  return compile(request);
+}
+
 }  // namespace
 
+void require_traceable_size(const Case& point, const TraceOptions& options) {
+  if (point.n > max_traced_elements) {
+    throw InputError(fmt::format("{} elements are too many to simulate; the limit is {}", point.n,
+                                 max_traced_elements));
+  }
+  if (options.steps && point.n > max_recorded_elements) {
+    throw InputError(fmt::format("{} elements are too many to record step by step; the limit is {}",
+                                 point.n, max_recorded_elements));
+  }
+}
+
+std::optional<Type> input_type_of(const OwnKernel& kernel) {
+  return sim::declared_input_type(kernel, compile_own(kernel, CodeKind::ptx));
+}
+
 Trace trace_case(const Case& point, const TraceOptions& options) {
-  check_size(point, options);
+  require_traceable_size(point, options);
   const KernelInfo& kernel = kernel_named(point.kernel);
   if (std::string reason = why_not_simulated(kernel); !reason.empty()) {
     return labelled({.unsupported = std::move(reason)}, point, "", "");
@@ -135,14 +147,10 @@ Trace trace_case(const Case& point, const TraceOptions& options) {
 }
 
 Trace trace_own_kernel(const OwnKernel& kernel, const Case& point, const TraceOptions& options) {
-  check_size(point, options);
+  require_traceable_size(point, options);
   std::string shape;
   const auto make_job = [&](CodeKind kind) {
-    CompileRequest request{kernel.file_name, kernel.source, {}, kind, simulated_capability};
-    if (!kernel.entry.empty()) {
-      request.entries = {kernel.entry};
-    }
-    Job job = sim::plan_own_kernel(kernel, point, compile(request));
+    Job job = sim::plan_own_kernel(kernel, point, compile_own(kernel, kind));
     shape = sim::describe_shape(kernel, job);
     return job;
   };

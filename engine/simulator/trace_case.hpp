@@ -28,6 +28,12 @@ struct OwnKernel {
 /// How many threads the simulated card holds at once, which bounds a grid-stride kernel's grid.
 inline constexpr uint64_t simulated_resident_threads = 16384;
 
+/// Throws an InputError beyond max_traced_elements or max_recorded_elements.
+void require_traceable_size(const Case& point, const TraceOptions& options);
+
+/// The element type that the kernel's first parameter points at, where that can be told.
+std::optional<Type> input_type_of(const OwnKernel& kernel);
+
 // These throw an InputError for a case that is too large or that the kernel does not support, and
 // a CompileError. A kernel that the simulator cannot run gives a Trace that says why.
 

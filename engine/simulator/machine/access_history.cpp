@@ -119,6 +119,10 @@ void AccessHistory::update(Cell& cell, const Access& access, const BlockOrder& b
       crowd_of(cell).reads[*place] = cell.read;
     }
     cell.read = access.stamp;
+    if (access.observes && cell.crowd != 0) {
+      crowds_[cell.crowd].atomic = {};
+      crowds_[cell.crowd].atomics = {};
+    }
   } else if (access.stamp.atomic) {
     Crowd& crowd = crowd_of(cell);
     if (access.observes) {

@@ -175,7 +175,7 @@ class Meeting {
     const int first = std::countr_zero(lanes);
     Recorder& recorder = *context_.launch.recorder;
     if (recorder.step() == nullptr ||
-        !(is_shuffle(first) || at(first).collective == Collective::reduce)) {
+        (!is_shuffle(first) && at(first).collective != Collective::reduce)) {
       return;
     }
     if (recorder.step()->line != at(first).line || (lanes & ~recorder.step()->active) != 0) {

@@ -258,7 +258,7 @@ class Request {
         how.type.is_float() && how.type.bits == 32 && (global_ & lane_bit(lane)) != 0;
     Datum result{apply_once(how, old.bits, b.bits, c.bits), b.taint, b.sources};
     if (!how.bitwise) {
-      const CauseId cause = std::max<CauseId>({old.taint.cause, b.taint.cause, c.taint.cause});
+      const auto cause = std::max<CauseId>({old.taint.cause, b.taint.cause, c.taint.cause});
       const bool undefined = (old.taint.bytes | b.taint.bytes | c.taint.bytes) != 0;
       result.taint = {undefined ? 0xffU : 0U, cause & 0xffffff};
     }
@@ -292,7 +292,8 @@ class Request {
 
   void note_polling() const {
     const MemoryOrder& order = instruction_.order;
-    if ((shared_ | global_) == 0 || !(order.observes || (order.is_volatile && !writes_))) {
+    const bool polls = order.observes || (order.is_volatile && !writes_);
+    if ((shared_ | global_) == 0 || !polls) {
       return;
     }
     Warp& warp = context_.warp;

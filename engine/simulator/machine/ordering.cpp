@@ -202,7 +202,7 @@ void Ordering::exchange(BlockOrder& block, std::uint32_t thread, Address address
     Knowledge& known = channels_[address].for_device;
     known = join(known, add(own.for_device));
   }
-  if (own.for_block.lanes != 0 && !(to_device && own.for_block.time == own.for_device.time)) {
+  if (own.for_block.lanes != 0 && (!to_device || own.for_block.time != own.for_device.time)) {
     Knowledge& known = channels_[address].for_block[block.block];
     known = join(known, add(own.for_block));
   }

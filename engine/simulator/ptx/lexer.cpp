@@ -20,9 +20,9 @@ bool starts_name(char c) {
 
 template <typename Number, typename Format>
 bool read_whole(std::string_view digits, Number& value, Format format) {
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, value, format);
-  return error == std::errc{} && stop == end;
+  const auto [stop, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), value, format);
+  return error == std::errc{} && stop == digits.data() + digits.size();
 }
 
 bool read_number(std::string_view text, Operand& number) {

@@ -196,6 +196,18 @@ TEST(Race, AFenceDoesNotCoverWhatFollowsIt) {
                {.blocks = 2}, "__device__ int data, flag;");
 }
 
+TEST(Race, AThreadThatHasSeenAllArrivalsMayResetTheirCounter) {
+  expect_clean(R"(
+    if (t == 0) atomicAdd(out, 1);
+    if (t == 0 && blockIdx.x == 0) {
+      for (int seen = 0; seen < gridDim.x;) {
+        asm volatile("ld.acquire.gpu.s32 %0, [%1];" : "=r"(seen) : "l"(out) : "memory");
+      }
+      *out = 0;
+    })",
+               {.blocks = 5, .zero_output = true}, 0);
+}
+
 TEST(OutOfBounds, PastTheEndOfTheInput) {
   const Fault fault = expect_fault(FaultKind::out_of_bounds, "out[t] = in[t];  // here",
                                    {.input = std::vector(30, 1), .outputs = 32});

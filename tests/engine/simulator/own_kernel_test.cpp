@@ -86,13 +86,22 @@ TEST(OwnKernel, MoreThanRoundingIsWrong) {
 }
 
 TEST(OwnKernel, AShapeThatCannotBeLaunchedIsRefusedWithTheCause) {
-  const std::string two = "__global__ void a(int*, int*) {} __global__ void b(int*) {}";
+  const std::string two = "__global__ void a(float*, float*) {} __global__ void b(int*) {}";
   EXPECT_THAT(refusal({"two.cu", two}, {.n = 8}), HasSubstr("choose one with --entry: a, b"));
   EXPECT_THAT(refusal({"two.cu", two, "b"}, {.n = 8}), HasSubstr("(in, out) or (in, out, n)"));
   EXPECT_THAT(refusal({"two.cu", two, "a"}, {.n = 8}, 1), HasSubstr("never come to one result"));
-  EXPECT_THAT(refusal({"two.cu", two, "a"}, {.type = Type::u8, .n = 999}),
-              HasSubstr("launched on them again"));
+  EXPECT_THAT(refusal({"two.cu", two, "a"}, {.type = Type::i32}), HasSubstr("reads f32, not i32"));
   EXPECT_THAT(refusal({"total.cu", striding}, {.n = 8}), HasSubstr("only a template"));
+  const OwnKernel widening{"total.cu", striding, "total<float, double, false>"};
+  EXPECT_THAT(refusal(widening, {.n = 8}), HasSubstr("--accumulate"));
+  EXPECT_THAT(refusal(widening, {.accumulate = Accumulate::wide, .n = 999}),
+              HasSubstr("launched on them again"));
+}
+
+TEST(OwnKernel, ItsSignatureTellsTheTypeOfItsInput) {
+  EXPECT_EQ(input_type_of({"least.cu", no_length}), Type::f32);
+  EXPECT_EQ(input_type_of({"total.cu", striding, "total<int, float, false>"}), Type::i32);
+  EXPECT_EQ(input_type_of({"plain.cu", kernel_source("")}), std::nullopt);
 }
 
 TEST(OwnKernel, OneThatNeverEndsFillsItsRecordingAndStops) {

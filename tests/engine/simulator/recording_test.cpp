@@ -186,7 +186,7 @@ TEST(TraceTable, ClaimsNoMoreThanWasSeenAndKeepsSourceHarmless) {
   Trace trace =
       recorded("sequential-shared", {.type = Type::i32, .n = 8, .pattern = Pattern::ones}, 8);
   trace.source = std::string(6, '\n') + "\x1b[2J";
-  const std::string text = render_trace(trace, Format::table);
+  const std::string text = render_traces({&trace, 1}, Format::table);
   EXPECT_THAT(text, HasSubstr("Result 8, expected 8: right."));
   EXPECT_THAT(text, HasSubstr("No fault found on this input and this schedule"));
   EXPECT_THAT(text, HasSubstr("?[2J"));
