@@ -69,8 +69,13 @@ U64 shift_right(In x) {
   return static_cast<U64>(whole(x, x.a) >> std::min(count, 64U));
 }
 
+/// A bit position or count of a 32-bit instruction.
+unsigned position(U64 operand, bool wrap) {
+  return static_cast<unsigned>(wrap ? operand & 31 : std::min<U64>(operand & low_bits(32), 32));
+}
+
 U64 funnel(In x, bool left, bool wrap) {
-  const U64 count = wrap ? x.c & 31 : std::min<U64>(x.c & low_bits(32), 32);
+  const unsigned count = position(x.c, wrap);
   const U64 both = x.b << 32 | (x.a & low_bits(32));
   return left ? both << count >> 32 : both >> count;
 }
@@ -103,6 +108,14 @@ U64 insert_field(In x) {
   }
   const U64 field = low_bits(x.d & 255) << start;
   return (x.b & ~field) | (x.a << start & field);
+}
+
+U64 bit_mask(In x, bool wrap) {
+  return low_bits(position(x.b, wrap)) << position(x.a, wrap);
+}
+
+U64 extend_low_bits(In x, bool wrap) {
+  return extract_field({x.how, x.a, 0, position(x.b, wrap), 0});
 }
 
 U64 permute_bytes(In x) {
@@ -232,6 +245,10 @@ constexpr auto logic = std::to_array<NamedFunction>({
     {"brev", 1, lanewise([](In x) { return reverse_bits(x); }), bitwise},
     {"bfe", 3, lanewise([](In x) { return extract_field(x); }), bitwise},
     {"bfi", 4, lanewise([](In x) { return insert_field(x); }), bitwise},
+    {"bmsk.wrap", 2, lanewise([](In x) { return bit_mask(x, true); })},
+    {"bmsk.clamp", 2, lanewise([](In x) { return bit_mask(x, false); })},
+    {"szext.wrap", 2, lanewise([](In x) { return extend_low_bits(x, true); }), bitwise},
+    {"szext.clamp", 2, lanewise([](In x) { return extend_low_bits(x, false); }), bitwise},
     {"prmt", 3, lanewise([](In x) { return permute_bytes(x); }), bitwise},
 });
 
