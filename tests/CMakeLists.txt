@@ -11,8 +11,9 @@ function(warpfold_tests name folder)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
-warpfold_tests(simulator_tests engine/simulator warpfold_simulator GTest::gmock_main)
+warpfold_tests(simulator_tests engine/simulator warpfold_simulator warpfold_client GTest::gmock_main)
 target_compile_definitions(simulator_tests PRIVATE WARPFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(simulator_tests warpfold)
 # Never built here: scripts/fuzz-ptx does that with clang. The target gives clang-tidy its flags.
 add_library(ptx_fuzzer OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp)
 target_link_libraries(ptx_fuzzer PRIVATE warpfold_options)

@@ -51,6 +51,7 @@ Command run_command();
 Command show_command();
 Command list_command();
 Command devices_command();
+Command trace_command();
 Command check_command();
 Command serve_command();
 

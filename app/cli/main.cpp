@@ -32,7 +32,7 @@ Exit run(int argc, char** argv) {
     hand_over(argv);
   }
   commands.insert(commands.end(), {run_command(), show_command(), list_command(), devices_command(),
-                                   check_command(), serve_command()});
+                                   trace_command(), check_command(), serve_command()});
   return dispatch(commands, argc, argv);
 }
 
