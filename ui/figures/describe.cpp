@@ -1,0 +1,223 @@
+// Makes the request's open choices, and writes what stands around every view.
+#include "ui/figures/describe.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "engine/formats/built_in.hpp"
+#include "engine/model/catalogue.hpp"
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+#include "ui/figures/subject.hpp"
+#include "ui/figures/wording.hpp"
+
+namespace wf {
+namespace {
+
+/// Known before the first point is, so that the axis does not change while a run is measured.
+std::optional<Setting> swept_setting(const std::vector<Sweep>& sweeps) {
+  for (const auto& [setting, list] : {std::pair{Setting::n, &Sweep::sizes},
+                                      {Setting::block, &Sweep::blocks},
+                                      {Setting::offset, &Sweep::offsets},
+                                      {Setting::chunk, &Sweep::chunks}}) {
+    for (const Sweep& sweep : sweeps) {
+      const bool default_sizes = (sweep.*list).empty() && sweep.source.empty();
+      if ((sweep.*list).size() > 1 || default_sizes) {
+        return setting;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Setting likely_x(const Survey& survey) {
+  for (const Setting setting : {Setting::n, Setting::block, Setting::offset, Setting::chunk,
+                                Setting::memory, Setting::type, Setting::op, Setting::pattern}) {
+    if (survey.varies(setting)) {
+      return setting;
+    }
+  }
+  return Setting::n;
+}
+
+/// The ladder counts from its first GPU step, and curves from CUB: the kernel to beat.
+std::string likely_baseline(const Survey& survey, View view) {
+  if (view != View::ladder && survey.has(Setting::kernel, "cub")) {
+    return "cub";
+  }
+  const auto& kernels = survey.values(Setting::kernel);
+  const auto on_gpu = std::ranges::find_if(kernels, [](const std::string& id) {
+    const KernelInfo* info = find_kernel(id);
+    return info != nullptr && info->on_gpu();
+  });
+  if (on_gpu != kernels.end()) {
+    return *on_gpu;
+  }
+  return kernels.empty() ? "" : kernels.front();
+}
+
+/// The largest size at which most of the kernels have a result.
+std::optional<uint64_t> likely_size(const std::vector<Source>& points) {
+  std::map<uint64_t, size_t> results;
+  size_t most = 0;
+  for (const Source& source : points) {
+    size_t& count = results[source.measurement->point.n];
+    count += source.measurement->status == Status::ok ? 1 : 0;
+    most = std::max(most, count);
+  }
+  std::optional<uint64_t> size;
+  for (const auto& [n, count] : results) {
+    size = 4 * count >= 3 * most ? n : size;
+  }
+  return size;
+}
+
+void choose(ChartRequest& request, const Survey& survey, const std::vector<Source>& points) {
+  if (request.view != View::curves) {
+    request.x = Setting::n;
+  } else if (!request.x || survey.values(*request.x).empty()) {
+    request.x = likely_x(survey);
+  }
+  if (!survey.has(Setting::kernel, request.baseline)) {
+    request.baseline = likely_baseline(survey, request.view);
+  }
+  if (!request.size || !std::ranges::binary_search(survey.sizes(), *request.size)) {
+    request.size = likely_size(points);
+  }
+}
+
+std::string listed(const std::vector<std::string>& items) {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i) {
+    append(text, i + 1 == items.size() ? " and " : ", ", items[i]);
+  }
+  return text;
+}
+
+template <class Text>
+std::vector<std::string> distinct(std::span<const RunPtr> runs, Text text_of) {
+  std::vector<std::string> texts;
+  for (const RunPtr& run : runs) {
+    std::string text = text_of(*run);
+    if (!text.empty() && std::ranges::find(texts, text) == texts.end()) {
+      texts.push_back(std::move(text));
+    }
+  }
+  return texts;
+}
+
+/// "Sum of f32 in device memory, H100 80GB HBM3".
+std::string title_for(const Subject& subject) {
+  const Survey& survey = subject.survey;
+  const auto& memories = survey.values(Setting::memory);
+  std::string title = capitalised(listed(survey.values(Setting::op))) + " of ";
+  if (survey.sizes().size() == 1) {
+    title += format_count(survey.sizes().front()) + " ";
+  }
+  title += listed(survey.values(Setting::type));
+  if (!survey.varies(Setting::memory)) {
+    title += fmt::format(" in {} memory", memories.back());
+  }
+  const bool on_cpu = memories.back() == id_of(Memory::host);
+  append(title, ", ", listed(distinct(subject.runs, [&](const Run& run) {
+           return on_cpu ? run.platform.cpu : hardware_name(run);
+         })));
+  return title;
+}
+
+/// The settings that all points share and that the title leaves out.
+std::string conditions(const Subject& subject) {
+  const Survey& survey = subject.survey;
+  const auto only = [&](Setting setting) {
+    return survey.values(setting).size() == 1 ? survey.values(setting).front() : std::string();
+  };
+  std::string text;
+  const auto add = [&](Setting setting, std::string_view usual, std::string_view before,
+                       std::string_view after) {
+    if (const std::string value = only(setting); !value.empty() && value != usual) {
+      append(text, " · ", fmt::format("{}{}{}", before, value, after));
+    }
+  };
+  add(Setting::pattern, "", "input: ", "");
+  add(Setting::cache, "", "", " cache");
+  add(Setting::block, "256", "blocks of ", "");
+  add(Setting::offset, "0", "offset ", "");
+  add(Setting::accumulate, "native", "", " accumulator");
+  add(Setting::chunk, "", "chunks of ", "B");
+  return text;
+}
+
+void tell_origin(Chart& chart) {
+  chart.origin =
+      listed(distinct(chart.runs, [](const Run& run) { return capitalised(id_of(run.origin)); }));
+  const auto origins = distinct(chart.runs, [](const Run& run) {
+    return describe_origin(run) + (run.complete ? "" : ", incomplete");
+  });
+  const auto versions =
+      distinct(chart.runs, [](const Run& run) { return describe_versions(run.platform); });
+  chart.footer = join(origins, "; ", std::identity());
+  append(chart.footer, " · ", versions.size() == 1 ? versions.front() : "");
+}
+
+}  // namespace
+
+std::vector<Source> points_of(const std::vector<RunPtr>& runs) {
+  std::vector<Source> points;
+  for (const RunPtr& run : runs) {
+    for (const Measurement& m : run->points) {
+      points.push_back({run.get(), &m});
+    }
+  }
+  return points;
+}
+
+ChartRequest default_request(const Run& run) {
+  const Preset* preset = find_preset(run.preset);
+  if (preset == nullptr) {
+    return {.x = swept_setting(run.sweeps)};
+  }
+  return {.view = preset->view, .metric = preset->metric, .x = preset->x};
+}
+
+bool shows_one_size(const ChartRequest& request) {
+  return request.view == View::ladder || request.view == View::memory ||
+         (request.view == View::curves && request.x != Setting::n);
+}
+
+Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
+  std::vector<Source> points = points_of(runs);
+  Described described{.chart = {.runs = std::move(runs)}, .survey = Survey(points)};
+  Chart& chart = described.chart;
+  const bool has_points = !points.empty();
+  std::erase_if(points,
+                [&](const Source& s) { return !passes(s.measurement->point, request.only); });
+  choose(request, described.survey, points);
+  if (shows_one_size(request)) {
+    std::erase_if(points, [&](const Source& s) { return s.measurement->point.n != request.size; });
+  }
+  if (has_points) {
+    tell_origin(chart);
+  }
+
+  Subject subject(chart.runs, std::move(request), std::move(points));
+  if (subject.points.empty()) {
+    chart.blank = has_points ? "No point matches the filter." : "Nothing is measured yet.";
+  } else {
+    constexpr std::array views = {describe_curves, describe_ladder, describe_memory,
+                                  describe_accuracy};
+    views[static_cast<size_t>(subject.request.view)](subject, chart);
+    chart.title = title_for(subject);
+    append(chart.subtitle, " · ", conditions(subject));
+    chart.subtitle = capitalised(chart.subtitle);
+  }
+  if (!subject.request.title.empty()) {
+    append(chart.title, " · ", chart.subtitle);
+    chart.subtitle = std::exchange(chart.title, subject.request.title);
+  }
+  described.request = std::move(subject.request);
+  return described;
+}
+
+}  // namespace wf

@@ -1,0 +1,48 @@
+// From runs and a request to the description of a chart. Nothing in this folder uses Qt.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/preset.hpp"
+#include "ui/figures/chart.hpp"
+#include "ui/figures/survey.hpp"
+
+namespace wf {
+
+/// What is left empty, or names something that the runs lack, is chosen to suit them.
+struct ChartRequest {
+  View view = View::curves;
+  Metric metric = Metric::bandwidth;
+  std::optional<Setting> x;
+  Clock clock = Clock::device;  // device: wherever a kernel has one
+  std::string baseline;
+  std::optional<uint64_t> size;  // for whatever shows one size
+  std::optional<bool> log_x;
+  std::optional<bool> log_y;
+  bool call_phases_only = false;  // leaves allocating, filling and freeing out of the memory view
+  Filter only;
+  std::string title;
+  std::vector<std::string> run_names;  // tell overlaid runs apart where their hardware does not
+};
+
+/// The view, metric and x axis of the experiment that the run came from, if any.
+ChartRequest default_request(const Run& run);
+
+std::vector<Source> points_of(const std::vector<RunPtr>& runs);
+
+struct Described {
+  Chart chart;
+  ChartRequest request;  // with every choice made
+  Survey survey;         // of all points, shown or not
+};
+
+/// Several runs are overlaid. Takes a while for a large run, and may be called on any thread.
+Described describe_chart(std::vector<RunPtr> runs, ChartRequest request);
+
+/// Whether the request's view shows one size only.
+bool shows_one_size(const ChartRequest& request);
+
+}  // namespace wf

@@ -1,0 +1,263 @@
+#include "ui/figures/subject.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+#include "ui/figures/wording.hpp"
+
+namespace wf {
+namespace {
+
+template <class Label>
+std::vector<std::string> distinct_labels(size_t count, Label label) {
+  std::vector<std::string> labels(count);
+  for (size_t i = 0; i < count; ++i) {
+    labels[i] = label(i);
+  }
+  const bool distinct = std::set(labels.begin(), labels.end()).size() == count;
+  return distinct ? labels : std::vector<std::string>();
+}
+
+std::vector<std::string> label_runs(std::span<const RunPtr> runs, const ChartRequest& request) {
+  if (runs.size() < 2) {
+    return {};
+  }
+  auto labels = distinct_labels(runs.size(), [&](size_t i) {
+    const std::string name = hardware_name(*runs[i]);
+    return name.substr(0, name.find(' '));
+  });
+  if (labels.empty() && request.run_names.size() == runs.size()) {
+    labels = distinct_labels(runs.size(), [&](size_t i) { return request.run_names[i]; });
+  }
+  if (labels.empty()) {
+    labels = distinct_labels(runs.size(), [](size_t i) { return fmt::format("run {}", i + 1); });
+  }
+  return labels;
+}
+
+std::pair<const Run*, Case> input_key(const Source& source) {
+  return {source.run,
+          without(without(source.measurement->point, Setting::kernel), Setting::memory)};
+}
+
+std::string why_absent(const Measurement& m, Metric metric) {
+  if (m.status != Status::ok) {
+    return m.note.empty() ? "the run gives no reason" : m.note;
+  }
+  switch (metric) {
+    case Metric::peak:
+      return "no peak is known for this memory";
+    case Metric::speedup:
+      return "the baseline has no right result on the same input and clock";
+    case Metric::error:
+      return "the run gives no error for this result";
+    default:
+      return "the run has no such time";
+  }
+}
+
+}  // namespace
+
+Subject::Subject(std::span<const RunPtr> all_runs, ChartRequest chosen, std::vector<Source> shown)
+    : runs(all_runs),
+      request(std::move(chosen)),
+      points(std::move(shown)),
+      survey(points),
+      run_labels(label_runs(runs, request)) {}
+
+size_t Subject::place_of(const Run* run) const {
+  return std::ranges::find_if(runs, [&](const RunPtr& r) { return r.get() == run; }) - runs.begin();
+}
+
+std::string Subject::variant(const Source& source, std::span<const Setting> told) const {
+  const Case& point = source.measurement->point;
+  std::string text;
+  for (const Setting setting : every<Setting>()) {
+    const bool usual = setting == Setting::accumulate && point.accumulate == Accumulate::native;
+    if (survey.varies(setting) && applies(point, setting) && !usual &&
+        std::ranges::find(told, setting) == told.end()) {
+      append(text, " · ", setting_phrase(point, setting));
+    }
+  }
+  append(text, " · ", run_labels.empty() ? "" : run_labels[place_of(source.run)]);
+  return text;
+}
+
+Rivals::Rivals(std::span<const RunPtr> runs, const std::string& kernel) {
+  for (const RunPtr& run : runs) {
+    for (const Measurement& m : run->points) {
+      if (m.point.kernel == kernel) {
+        by_input_[input_key({run.get(), &m})].push_back(&m);
+      }
+    }
+  }
+}
+
+const Measurement* Rivals::of(const Source& source) const {
+  const auto found = by_input_.find(input_key(source));
+  if (found == by_input_.end()) {
+    return nullptr;
+  }
+  const Case& point = source.measurement->point;
+  for (const Measurement* rival : found->second) {
+    const auto agrees = [&](Setting setting) {
+      return !applies(point, setting) || !applies(rival->point, setting) ||
+             rank_of(point, setting) == rank_of(rival->point, setting);
+    };
+    if (agrees(Setting::memory) && agrees(Setting::block) && agrees(Setting::chunk)) {
+      return rival;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<Reading> read_metric(const Measurement& m, Metric metric, Clock preferred,
+                                   const Measurement* baseline) {
+  if (m.status != Status::ok) {
+    return std::nullopt;
+  }
+  Clock clock = preferred == Clock::call ? Clock::call : m.best_clock();
+  if (metric == Metric::error) {
+    const double error = m.rel_error.value_or(0);
+    return m.rel_error ? std::optional(Reading{error, error, error, preferred}) : std::nullopt;
+  }
+  const auto gain = baseline != nullptr ? speedup(m, *baseline, preferred) : std::nullopt;
+  double ratio = 0;
+  if (metric == Metric::speedup && gain) {
+    clock = gain->clock;
+    ratio = gain->ratio;
+  }
+  const auto& timing = m.timing(clock);
+  if (!timing || (metric == Metric::speedup && !gain) || (metric == Metric::peak && !m.peak_gb_s)) {
+    return std::nullopt;
+  }
+  const auto at = [&](double seconds) {
+    switch (metric) {
+      case Metric::time:
+        return seconds;
+      case Metric::throughput:
+        return throughput_gelem_s(m.point, seconds);
+      case Metric::peak:
+        return 100 * bandwidth_gb_s(m.point, seconds) / *m.peak_gb_s;
+      case Metric::speedup:
+        return ratio * timing->median_s() / seconds;
+      default:
+        return bandwidth_gb_s(m.point, seconds);
+    }
+  };
+  const double first = at(timing->lower_quartile_s());
+  const double third = at(timing->upper_quartile_s());
+  return Reading{at(timing->median_s()), std::min(first, third), std::max(first, third), clock};
+}
+
+Axis metric_axis(const ChartRequest& request) {
+  switch (request.metric) {
+    case Metric::bandwidth:
+      return {.title = "Bandwidth (GB/s)", .suffix = " GB/s"};
+    case Metric::throughput:
+      return {.title = "Throughput (10⁹ elements/s)", .suffix = " Gelem/s"};
+    case Metric::time:
+      return {"Time", Scale::linear, Unit::seconds};
+    case Metric::peak:
+      return {"Percent of peak", Scale::linear, Unit::percent, {}, "% of peak"};
+    case Metric::speedup:
+      return {"Speed-up", Scale::linear, Unit::ratio, {}, "×"};
+    default:
+      return {"Relative error"};
+  }
+}
+
+std::vector<Guide> metric_guides(const Subject& subject) {
+  const Metric metric = subject.request.metric;
+  if (metric == Metric::peak) {
+    return {{100, "peak"}};
+  }
+  if (metric == Metric::speedup) {
+    return {{1, ""}};
+  }
+  const bool in_elements = metric == Metric::throughput && !subject.survey.varies(Setting::type);
+  if (metric != Metric::bandwidth && !in_elements) {
+    return {};
+  }
+  std::map<std::pair<size_t, bool>, Guide> peaks;
+  for (const Source& source : subject.points) {
+    const Measurement& m = *source.measurement;
+    const std::pair key(subject.place_of(source.run), crosses_bus(m.point.memory));
+    if (m.peak_gb_s && !peaks.contains(key)) {
+      std::string label = subject.run_labels.empty() ? "" : subject.run_labels[key.first];
+      append(label, " ",
+             fmt::format("{} {} GB/s", key.second ? "bus" : "peak", format_figure(*m.peak_gb_s)));
+      const size_t bytes = in_elements ? size_of(m.point.type) : 1;
+      peaks[key] = {*m.peak_gb_s / static_cast<double>(bytes), label};
+    }
+  }
+  std::vector<Guide> guides;
+  for (const auto& [key, guide] : peaks) {
+    if (std::ranges::find(guides, guide.value, &Guide::value) == guides.end()) {
+      guides.push_back(guide);
+    }
+  }
+  return guides;
+}
+
+void Absences::add(const std::string& name, const Measurement& m, Metric metric) {
+  // Reasons that differ only in their figures, such as the bytes needed, are told once.
+  const auto wording = [](const std::string& text) {
+    return std::string_view(text).substr(0, text.find_first_of("0123456789"));
+  };
+  const std::string reason = why_absent(m, metric);
+  auto group = std::ranges::find_if(groups_, [&](const Group& g) {
+    return g.status == m.status && wording(g.reason) == wording(reason);
+  });
+  if (group == groups_.end()) {
+    constexpr size_t most_groups = 64;
+    if (groups_.size() >= most_groups && m.status != Status::wrong) {
+      return;
+    }
+    group = groups_.insert(group, {m.status, reason, {}, m.point.n, m.point.n});
+  }
+  if (std::ranges::find(group->names, name) == group->names.end()) {
+    group->names.push_back(name);
+  }
+  group->least_n = std::min(group->least_n, m.point.n);
+  group->most_n = std::max(group->most_n, m.point.n);
+}
+
+void Absences::write(std::vector<Note>& notes) const {
+  constexpr size_t most_notes = 3;
+  constexpr size_t most_names = 2;
+  const auto alarming = [](const Group& g) {
+    return g.status == Status::wrong || g.status == Status::failed;
+  };
+  std::vector<Group> groups = groups_;
+  std::ranges::stable_partition(groups, alarming);
+  for (const Group& group : std::span(groups).first(std::min(groups.size(), most_notes))) {
+    const size_t named = std::min(group.names.size(), most_names);
+    std::string names = join(std::span(group.names).first(named), "; ", std::identity());
+    if (named < group.names.size()) {
+      names += fmt::format(" and {} more", group.names.size() - named);
+    }
+    std::string sizes = format_count(group.least_n);
+    append(sizes, " to ", group.most_n > group.least_n ? format_count(group.most_n) : "");
+    constexpr std::array leads = {"Not shown", "× Wrong result", "Not measured", "× Failed"};
+    notes.push_back({fmt::format("{} ({}, at {}): {}", leads[static_cast<size_t>(group.status)],
+                                 names, sizes, group.reason),
+                     alarming(group)});
+  }
+  if (groups.size() > most_notes) {
+    notes.push_back({"Further points are missing for other reasons; the run's table has each."});
+  }
+}
+
+std::string ClocksUsed::text() const {
+  if (device) {
+    return call ? "device time († call time)" : "device time";
+  }
+  return call ? "call time" : "";
+}
+
+}  // namespace wf

@@ -1,0 +1,49 @@
+// Which values each setting takes among some points.
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ui/figures/chart.hpp"
+
+namespace wf {
+
+/// False for a block or chunk size that the kernel lacks, and for a CPU kernel's memory kind.
+bool applies(const Case& point, Setting setting);
+
+/// Puts the values of a setting in their natural order; kernels in that of the catalogue.
+uint64_t rank_of(const Case& point, Setting setting);
+
+/// The case with that setting at its default, so that cases which differ in it alone are equal.
+Case without(Case point, Setting setting);
+
+/// The values to show of each setting named, as options spell them.
+using Filter = std::map<Setting, std::vector<std::string>>;
+
+/// A point passes a setting that does not apply to it.
+bool passes(const Case& point, const Filter& filter);
+
+class Survey {
+ public:
+  Survey() = default;
+  explicit Survey(std::span<const Source> points);
+
+  /// As options spell them, in their natural order.
+  const std::vector<std::string>& values(Setting setting) const {
+    return values_[static_cast<size_t>(setting)];
+  }
+  const std::vector<uint64_t>& sizes() const { return sizes_; }
+  bool has(Setting setting, const std::string& value) const;
+
+  /// Whether it takes several values among the points to which it applies.
+  bool varies(Setting setting) const;
+
+ private:
+  std::array<std::vector<std::string>, Ids<Setting>::list.size()> values_;
+  std::vector<uint64_t> sizes_;
+};
+
+}  // namespace wf

@@ -1,0 +1,140 @@
+#include "ui/figures/wording.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+
+namespace wf {
+namespace {
+
+std::string timing_line(const Measurement& m, Clock clock) {
+  const Timing& timing = *m.timing(clock);
+  std::string line = fmt::format(
+      "{} time {} ({} to {}, {}", capitalised(id_of(clock)), format_seconds(timing.median_s()),
+      format_seconds(timing.lower_quartile_s()), format_seconds(timing.upper_quartile_s()),
+      counted(timing.samples_ns().size(), "sample"));
+  if (!timing.throttled().empty()) {
+    line += fmt::format(", {} throttled", timing.throttled().size());
+  }
+  return line + ")";
+}
+
+std::string rate_line(const Measurement& m) {
+  const double seconds = m.timing(m.best_clock())->median_s();
+  const double bandwidth = bandwidth_gb_s(m.point, seconds);
+  std::string line = fmt::format("{} GB/s, {} Gelem/s", format_figure(bandwidth),
+                                 format_figure(throughput_gelem_s(m.point, seconds)));
+  if (m.peak_gb_s) {
+    line += fmt::format(", {:.1f}% of peak", 100 * bandwidth / *m.peak_gb_s);
+  }
+  return fmt::format("{} by {} time{}", line, id_of(m.best_clock()), m.cached ? ", cached" : "");
+}
+
+void add_figures(const Measurement& m, std::vector<std::string>& lines) {
+  for (const Clock clock : every<Clock>()) {
+    if (m.timing(clock)) {
+      lines.push_back(timing_line(m, clock));
+    }
+  }
+  if (m.timing(m.best_clock())) {
+    lines.push_back(rate_line(m));
+  }
+  if (m.phases) {
+    lines.push_back(capitalised(join(every<Phase>(), ", ", [&](Phase phase) {
+      const double seconds = (*m.phases)[phase];
+      return seconds > 0 ? lower_case(title_of(phase)) + " " + format_seconds(seconds) : "";
+    })));
+  }
+  if (m.card_free) {
+    lines.push_back(
+        fmt::format("Card free: {} before, {} during, {} after", format_bytes(m.card_free->before),
+                    format_bytes(m.card_free->during), format_bytes(m.card_free->after)));
+  }
+}
+
+}  // namespace
+
+std::string capitalised(std::string_view text) {
+  std::string result(text);
+  if (!result.empty() && result[0] >= 'a' && result[0] <= 'z') {
+    result[0] = static_cast<char>(result[0] - 'a' + 'A');
+  }
+  return result;
+}
+
+std::string_view title_of(Setting setting) {
+  constexpr std::array titles = {"Kernel", "Operation",   "Type",  "Memory",
+                                 "Size",   "Pattern",     "Seed",  "Block size",
+                                 "Offset", "Accumulator", "Cache", "Chunk size"};
+  static_assert(titles.size() == Ids<Setting>::list.size());
+  return titles[static_cast<size_t>(setting)];
+}
+
+std::string_view title_of(Metric metric) {
+  constexpr std::array titles = {"Bandwidth", "Throughput", "Time",
+                                 "% of peak", "Speed-up",   "Error"};
+  static_assert(titles.size() == Ids<Metric>::list.size());
+  return titles[static_cast<size_t>(metric)];
+}
+
+std::string_view title_of(Phase phase) {
+  constexpr std::array titles = {"Allocate", "Fill", "Transfer", "Compute", "Copy back", "Free"};
+  static_assert(titles.size() == Ids<Phase>::list.size());
+  return titles[static_cast<size_t>(phase)];
+}
+
+std::string setting_phrase(const Case& point, Setting setting) {
+  const std::string text = setting_text(point, setting);
+  const bool bare = !setting_number(point, setting) || setting == Setting::n;
+  return bare ? text : fmt::format("{} {}", id_of(setting), text);
+}
+
+std::string format_ratio(double ratio) {
+  return format_figure(ratio) + "×";
+}
+
+std::string exact_value(const Axis& axis, double value) {
+  if (axis.unit == Unit::seconds) {
+    return format_seconds(value);
+  }
+  return fmt::format("{:.5g}{}", value, axis.suffix);
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::vector<std::string> point_details(const Run& run, const Measurement& m) {
+  const Case& point = m.point;
+  std::string input = fmt::format(
+      "{} of {} {} ({}), {} memory, {}", capitalised(id_of(point.op)), format_count(point.n),
+      id_of(point.type), format_bytes(point.bytes()), id_of(point.memory), id_of(point.pattern));
+  for (const Setting setting :
+       {Setting::block, Setting::chunk, Setting::offset, Setting::accumulate, Setting::cache}) {
+    if (setting_text(point, setting) != setting_text(Case(), setting)) {
+      append(input, ", ", setting_phrase(point, setting));
+    }
+  }
+  std::vector<std::string> lines = {input};
+  if (m.status == Status::ok) {
+    add_figures(m, lines);
+  }
+  if (const std::string result = to_text(m.result); !result.empty()) {
+    std::string line = "Result " + result;
+    append(line, ", expected ", same_value(m.result, m.expected) ? "" : to_text(m.expected));
+    append(line, ", error ", m.rel_error ? format_figure(*m.rel_error) : "");
+    lines.push_back(line);
+  }
+  std::string note = m.status == Status::ok ? "" : capitalised(id_of(m.status));
+  append(note, ": ", m.note);
+  if (!note.empty()) {
+    lines.push_back(capitalised(note));
+  }
+  lines.push_back(describe_origin(run));
+  return lines;
+}
+
+}  // namespace wf
