@@ -1,0 +1,88 @@
+#include <QApplication>
+#include <QTimer>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "app/gui/commands.hpp"
+#include "engine/formats/built_in.hpp"
+#include "engine/formats/files.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+#include "ui/window/main_window.hpp"
+
+namespace wf {
+namespace {
+
+std::atomic<bool> asked_to_end = false;
+
+/// Qt aborts if it cannot reach a display, with a page of advice on plug-ins. Say it in a line.
+void report_start(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+  static QString first;
+  if (type != QtDebugMsg && first.isEmpty()) {
+    first = message.section('\n', 0, 0).trimmed();
+  }
+  if (type == QtFatalMsg) {
+    fmt::print(stderr, "warpfold: cannot open a window ({}); 'warpfold plot' needs no display\n",
+               printable(first.toStdString()));
+    std::_Exit(2);
+  }
+}
+
+WindowOptions options_from(const GuiArguments& arguments) {
+  WindowOptions options{.files = arguments.files};
+  if (!arguments.preset.empty()) {
+    options.preset = preset_named(arguments.preset).id;
+  }
+  if (!arguments.theme.empty()) {
+    options.theme = parse_id<ThemeChoice>(arguments.theme);
+  }
+  // A mistyped name is best told in the terminal. Reading is left to the window, as it can be slow.
+  for (const std::string& path : options.files) {
+    if (path.starts_with(recorded_prefix)) {
+      open_recorded(path);
+    } else if (access(path.c_str(), R_OK) != 0) {
+      fail_with_errno("read", path);
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+int open_window(const GuiArguments& arguments) {
+  const WindowOptions options = options_from(arguments);
+  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+      qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    throw InputError(
+        "there is no display to open a window on (DISPLAY and WAYLAND_DISPLAY are not set); "
+        "'warpfold run' and 'warpfold plot' need none");
+  }
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    std::signal(signal, [](int) { asked_to_end = true; });
+  }
+  std::string name = "warpfold";
+  std::array<char*, 2> words = {name.data(), nullptr};
+  int count = 1;
+  const QtMessageHandler usual = qInstallMessageHandler(report_start);
+  const QApplication application(count, words.data());
+  qInstallMessageHandler(usual);
+
+  MainWindow window(options);
+  window.show();
+  QTimer watch;
+  QObject::connect(&watch, &QTimer::timeout, &window, [&window] {
+    if (asked_to_end.exchange(false) && window.close()) {
+      QApplication::exit();
+    }
+  });
+  watch.start(100);
+  return QApplication::exec();
+}
+
+}  // namespace wf

@@ -1,0 +1,203 @@
+#include <QApplication>
+#include <QFileInfo>
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include <fmt/core.h>
+
+#include "app/gui/commands.hpp"
+#include "engine/formats/files.hpp"
+#include "engine/formats/run_file.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+#include "ui/charts/painters.hpp"
+#include "ui/figures/describe.hpp"
+
+namespace wf {
+namespace {
+
+/// Reads an option if it was given, and names it in any error.
+template <class Read>
+void option(std::string_view name, const std::string& text, Read read) {
+  try {
+    if (!text.empty()) {
+      read(text);
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("--{}: {}", name, error.what()));
+  }
+}
+
+/// Whether the text is the second of two words. Throws unless it is one of them.
+bool is_second(std::string_view text, const char* what, const char* first, const char* second) {
+  return index_of_id(text, std::array{first, second}, what) == 1;
+}
+
+QSize parse_size(std::string_view text) {
+  constexpr int least = 240;
+  constexpr int most = 10'000;
+  const std::string lower = lower_case(text);
+  const auto sides = split(lower, 'x');
+  const auto side = [&](size_t i) { return whole_text_as<int>(sides[i]).value_or(0); };
+  if (sides.size() != 2 || std::min(side(0), side(1)) < least ||
+      std::max(side(0), side(1)) > most) {
+    throw InputError(
+        fmt::format("{} is not a size; write width and height as in 1920x1080, each from {} to {}",
+                    quote(text), least, most));
+  }
+  return {side(0), side(1)};
+}
+
+/// The value as the runs spell it. The window falls back on what a run has; a script must be told.
+std::string value_in(const Survey& survey, Setting setting, std::string_view text) {
+  const auto& values = survey.values(setting);
+  std::vector<std::string> spellings = {std::string(text), lower_case(text)};
+  if (!text.empty() && text[0] >= '0' && text[0] <= '9' && setting != Setting::kernel) {
+    spellings = {format_count(parse_count(text)), std::to_string(parse_count(text))};
+  }
+  if (const auto found = std::ranges::find_first_of(values, spellings); found != values.end()) {
+    return *found;
+  }
+  constexpr size_t most_listed = 40;
+  throw InputError(fmt::format(
+      "no point has {} {}; the runs have {}{}", id_of(setting), quote(text),
+      values.empty() ? "none"
+                     : join(std::span(values).first(std::min(values.size(), most_listed)), ", ",
+                            std::identity()),
+      values.size() > most_listed ? ", ..." : ""));
+}
+
+void add_filter(const std::string& text, const Survey& survey, Filter& filter) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos || trim(text.substr(equals + 1)).empty()) {
+    throw InputError(quote(text) +
+                     " is not a setting with its values; write as in kernel=cub,tuned");
+  }
+  const auto setting = parse_id<Setting>(trim(text.substr(0, equals)));
+  for (const std::string_view value : split(std::string_view(text).substr(equals + 1), ',')) {
+    filter[setting].push_back(value_in(survey, setting, value));
+  }
+}
+
+/// Asking for a metric or an axis is asking for a view that has one.
+View view_for(const PlotArguments& arguments, View usual) {
+  View view = usual;
+  const bool wants_axes =
+      !arguments.x.empty() || !arguments.x_scale.empty() || !arguments.y_scale.empty();
+  if ((!arguments.metric.empty() && usual != View::ladder) || !arguments.x.empty() ||
+      (wants_axes && usual != View::accuracy)) {
+    view = View::curves;
+  }
+  option("view", arguments.view, [&](const auto& text) { view = parse_id<View>(text); });
+  return view;
+}
+
+/// An option that the view would ignore is more likely a mistake than a wish.
+void refuse_unused(const PlotArguments& arguments, const ChartRequest& made) {
+  const bool curves = made.view == View::curves;
+  const bool ladder = made.view == View::ladder;
+  const bool has_axes = curves || made.view == View::accuracy;
+  const auto require = [](const char* name, const std::string& text, bool used, const char* where) {
+    if (!text.empty() && !used) {
+      throw InputError(fmt::format("--{} has no effect on this chart; it is for {}", name, where));
+    }
+  };
+  require("metric", arguments.metric, curves || ladder, "--view curves and ladder");
+  require("x", arguments.x, curves, "--view curves");
+  require("baseline", arguments.baseline, ladder || (curves && made.metric == Metric::speedup),
+          "--metric speedup and --view ladder");
+  require("at", arguments.at, !curves || shows_one_size(made), "charts that show one size");
+  require("x-scale", arguments.x_scale, has_axes && made.log_x, "curves over a number");
+  require("y-scale", arguments.y_scale, has_axes, "--view curves and accuracy");
+  require("phases", arguments.phases, made.view == View::memory, "--view memory");
+}
+
+ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPtr>& runs) {
+  const Survey survey(points_of(runs));
+  ChartRequest request = default_request(*runs.front());
+  const View view = view_for(arguments, request.view);
+  if (view != request.view && view != View::curves) {
+    request.metric = Metric::bandwidth;
+  }
+  request.view = view;
+  option("baseline", arguments.baseline, [&](const auto& text) {
+    request.baseline = value_in(survey, Setting::kernel, text);
+    request.metric = view == View::curves ? Metric::speedup : request.metric;
+  });
+  option("metric", arguments.metric,
+         [&](const auto& text) { request.metric = parse_id<Metric>(text); });
+  option("x", arguments.x, [&](const auto& text) {
+    request.x = parse_id<Setting>(text == "size" || text == "sizes" ? "n" : text);
+    if (survey.values(*request.x).empty()) {
+      throw InputError(fmt::format("no point of these runs has a {} setting", id_of(*request.x)));
+    }
+  });
+  option("clock", arguments.clock,
+         [&](const auto& text) { request.clock = parse_id<Clock>(text); });
+  option("at", arguments.at,
+         [&](const auto& text) { request.size = parse_count(value_in(survey, Setting::n, text)); });
+  for (const std::string& filter : arguments.only) {
+    option("only", filter, [&](const auto& text) { add_filter(text, survey, request.only); });
+  }
+  option("x-scale", arguments.x_scale,
+         [&](const auto& text) { request.log_x = is_second(text, "scale", "linear", "log"); });
+  option("y-scale", arguments.y_scale,
+         [&](const auto& text) { request.log_y = is_second(text, "scale", "linear", "log"); });
+  option("phases", arguments.phases, [&](const auto& text) {
+    request.call_phases_only = is_second(text, "choice", "all", "call");
+  });
+  request.title = arguments.title;
+  for (const std::string& path : arguments.files) {
+    request.run_names.push_back(
+        QFileInfo(QString::fromStdString(path)).completeBaseName().toStdString());
+  }
+  return request;
+}
+
+}  // namespace
+
+int plot(const PlotArguments& arguments) {
+  if (arguments.files.empty() || arguments.output.empty()) {
+    throw InputError("name a run and a picture, as in 'warpfold plot run.json -o run.png'");
+  }
+  picture_format(arguments.output);
+  require_writable(arguments.output);
+  QSize size = default_picture_size;
+  bool dark = false;
+  option("size", arguments.size, [&](const auto& text) { size = parse_size(text); });
+  option("theme", arguments.theme,
+         [&](const auto& text) { dark = is_second(text, "theme", "light", "dark"); });
+
+  std::vector<RunPtr> runs;
+  for (const std::string& path : arguments.files) {
+    if (runs.emplace_back(std::make_shared<const Run>(open_run(path)))->points.empty()) {
+      throw InputError(quote(path) + " has no points to draw");
+    }
+  }
+  Described described = describe_chart(runs, request_for(arguments, runs));
+  refuse_unused(arguments, described.request);
+  if (!described.chart.blank.empty()) {
+    throw InputError("no point has all that --only asks for");
+  }
+
+  // Whatever the desktop is set to, so that a script gives the same picture everywhere.
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  qunsetenv("QT_QPA_PLATFORMTHEME");
+  qunsetenv("QT_STYLE_OVERRIDE");
+  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type == QtCriticalMsg || type == QtFatalMsg) {
+      fmt::print(stderr, "warpfold: {}\n", printable(message.toStdString()));
+    }
+  });
+  std::string name = "warpfold";
+  std::array<char*, 2> words = {name.data(), nullptr};
+  int count = 1;
+  const QApplication application(count, words.data());
+  prepare_export(chart_figure(std::make_shared<const Chart>(std::move(described.chart))),
+                 arguments.output, size, dark ? dark_theme() : light_theme())();
+  return 0;
+}
+
+}  // namespace wf

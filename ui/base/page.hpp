@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QWidget>
+#include <optional>
+
+#include "ui/base/export.hpp"
+
+namespace wf {
+
+/// A tab of the window. Export and Copy take the figure of the one in front.
+class Page : public QWidget {
+ public:
+  using QWidget::QWidget;
+
+  /// What is on screen, or nothing if there is nothing to export.
+  virtual std::optional<Figure> figure() const = 0;
+
+  /// False gives the page the room of the table of points.
+  virtual bool wants_table() const { return true; }
+};
+
+}  // namespace wf

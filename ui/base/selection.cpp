@@ -1,0 +1,49 @@
+#include "ui/base/selection.hpp"
+
+#include <algorithm>
+
+namespace wf {
+
+const Measurement* Selection::measurement() const {
+  if (!point_) {
+    return nullptr;
+  }
+  const auto found = std::ranges::find(run_->points, *point_, &Measurement::point);
+  return found == run_->points.end() ? nullptr : &*found;
+}
+
+void Selection::show_run(RunPtr run) {
+  run_ = std::move(run);
+  const bool lost = point_ && measurement() == nullptr;
+  if (lost) {
+    point_.reset();
+  }
+  emit run_replaced();
+  emit run_changed();
+  if (lost) {
+    emit selected();
+  }
+}
+
+void Selection::update_run(RunPtr run) {
+  run_ = std::move(run);
+  emit run_changed();
+}
+
+void Selection::select_kernel(const std::string& kernel) {
+  if (kernel != kernel_) {
+    kernel_ = kernel;
+    point_.reset();
+    emit selected();
+  }
+}
+
+void Selection::select_point(const Case& point) {
+  if (point != point_) {
+    kernel_ = point.kernel;
+    point_ = point;
+    emit selected();
+  }
+}
+
+}  // namespace wf

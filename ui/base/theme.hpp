@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+
+#include "engine/model/enums.hpp"
+#include "ui/figures/style.hpp"
+
+namespace wf {
+
+struct Theme {
+  bool dark = false;
+  QColor paper;  // behind charts, lists and text
+  QColor panel;  // behind the controls
+  QColor ink;
+  QColor muted;  // secondary text
+  QColor rule;   // borders and axes
+  QColor grid;
+  QColor accent;
+  QColor danger;
+
+  QColor operator()(Colour colour) const {
+    return QColor::fromRgb(dark ? colour.on_dark : colour.on_light);
+  }
+};
+
+enum class ThemeChoice { system, light, dark };
+
+template <>
+struct Ids<ThemeChoice> {
+  static constexpr auto what = "theme";
+  static constexpr std::array list = {"system", "light", "dark"};
+};
+
+const Theme& light_theme();
+const Theme& dark_theme();
+
+/// The theme on screen. Read it whenever you paint: a change repaints every widget, and sends each
+/// a QEvent::StyleChange.
+const Theme& current_theme();
+void apply_theme(ThemeChoice choice);
+
+/// `share` of the way from one colour to the other. Opaque, so that it prints as it looks.
+QColor blend(const QColor& from, const QColor& to, double share);
+
+/// resources/icons/NAME.svg, drawn in the current theme's ink unless a colour is given.
+QIcon themed_icon(const QString& name, const QColor& colour = {});
+
+}  // namespace wf

@@ -1,0 +1,219 @@
+// Bars: a row for each, with its label on the left and its figures in columns on the right.
+#include <algorithm>
+#include <numeric>
+
+#include "ui/base/strings.hpp"
+#include "ui/charts/painters.hpp"
+
+namespace wf {
+namespace {
+
+constexpr double heading_height = 26;
+constexpr double axis_height = 17;
+constexpr double column_gap = 11;
+constexpr double marker_room = 14;
+
+double length_of(const Bar& bar) {
+  return std::accumulate(bar.segments.begin(), bar.segments.end(), 0.0,
+                         [](double sum, const Segment& s) { return sum + s.length; });
+}
+
+/// The type and the widths that all groups share, so that their columns line up.
+struct Grid {
+  Grid(const std::vector<BarGroup>& groups, const QRectF& box) {
+    double rows = 0;
+    double room = box.height();
+    for (const BarGroup& group : groups) {
+      rows += static_cast<double>(group.bars.size());
+      room -= heading_height + axis_height + (group.axis.title.empty() ? 0 : 14);
+    }
+    row_height = std::clamp(room / rows, 1.0, 30.0);
+    for (int pixels = std::clamp(static_cast<int>(row_height) - 2, 7, 12); pixels >= 7; --pixels) {
+      measure(groups, pixels);
+      if (label_width + cells_width() <= box.width() * (pixels > 10 ? 0.66 : 0.78)) {
+        break;
+      }
+    }
+    label_width = std::min(label_width, box.width() * 0.45);
+  }
+
+  void measure(const std::vector<BarGroup>& groups, int pixels) {
+    font = figure_font(pixels);
+    small = figure_font(std::min(pixels, 10));
+    label_width = 0;
+    columns.assign(groups.front().columns.size(), 0);
+    for (const BarGroup& group : groups) {
+      for (const Bar& bar : group.bars) {
+        label_width = std::max(label_width, text_width(font, shown(bar.label).left(200)) + 8 +
+                                                (bar.marker ? marker_room : 0));
+        for (size_t i = 0; i < bar.cells.size(); ++i) {
+          columns[i] = std::max(columns[i], text_width(font, shown(bar.cells[i])) + column_gap);
+        }
+      }
+    }
+    for (size_t i = 0; i < columns.size(); ++i) {
+      for (const QString& line : QString::fromStdString(groups.front().columns[i]).split('\n')) {
+        // A column with nothing in it takes no room.
+        if (columns[i] > column_gap) {
+          columns[i] = std::max(columns[i], text_width(small, line.left(40)) + column_gap);
+        }
+      }
+      columns[i] = columns[i] > column_gap ? columns[i] : 0;
+    }
+  }
+
+  double cells_width() const { return std::accumulate(columns.begin(), columns.end(), 0.0); }
+
+  QFont font;
+  QFont small;
+  double row_height = 0;
+  double label_width = 0;
+  std::vector<double> columns;
+};
+
+class GroupPainter {
+ public:
+  GroupPainter(const Canvas& canvas, const Grid& grid, const BarGroup& group, const QRectF& box)
+      : canvas_(canvas),
+        grid_(grid),
+        group_(group),
+        rows_(box.left(), box.top() + heading_height, box.width(),
+              grid.row_height * static_cast<double>(group.bars.size())),
+        area_(rows_.adjusted(grid.label_width, 0, -grid.cells_width(), 0)) {
+    area_.setWidth(std::max(area_.width(), 10.0));
+    for (const Bar& bar : group.bars) {
+      range_.include(length_of(bar));
+    }
+    const double reach = 4 * range_.high;
+    for (const Guide& guide : group.guides) {
+      range_.include(guide.value <= reach ? guide.value : 0);
+    }
+    range_ = {0, group.axis.can_show(range_.high) && range_.high > 0 ? range_.high * 1.02 : 1};
+  }
+
+  /// Returns where the group ends.
+  double paint(std::vector<PlacedBar>& placed) const {
+    for (size_t i = 0; i < group_.bars.size(); i += 2) {
+      canvas_.painter.fillRect(row(i), blend(canvas_.theme.paper, canvas_.theme.grid, 0.45));
+    }
+    paint_heading();
+    const double bottom = paint_axis();
+    for (size_t i = 0; i < group_.bars.size(); ++i) {
+      paint_row(group_.bars[i], row(i));
+      placed.push_back({row(i), &group_.bars[i]});
+    }
+    paint_guides();
+    return bottom;
+  }
+
+ private:
+  QRectF row(size_t index) const {
+    return {rows_.left(), rows_.top() + static_cast<double>(index) * grid_.row_height,
+            rows_.width(), grid_.row_height};
+  }
+
+  double x_at(double value) const {
+    return area_.left() + std::clamp(range_.fraction(value), 0.0, 1.0) * area_.width();
+  }
+
+  QRectF cell(size_t column, const QRectF& line) const {
+    const auto& widths = grid_.columns;
+    const double left = std::accumulate(widths.data(), widths.data() + column, area_.right());
+    return {left, line.top(), widths[column] - 2, line.height()};
+  }
+
+  void paint_heading() const {
+    canvas_.text({rows_.left(), rows_.top() - 19, grid_.label_width, 18}, shown(group_.heading),
+                 figure_font(12, true), canvas_.theme.ink);
+    for (size_t i = 0; i < grid_.columns.size(); ++i) {
+      const QStringList lines = QString::fromStdString(group_.columns[i]).split('\n');
+      QRectF strip(0, rows_.top() - 2 - 12 * static_cast<double>(lines.size()), 0, 12);
+      for (const QString& line : grid_.columns[i] > 0 ? lines : QStringList()) {
+        canvas_.text(cell(i, strip), shown(line.toStdString()), grid_.small, canvas_.theme.muted,
+                     Qt::AlignRight);
+        strip.translate(0, 12);
+      }
+    }
+  }
+
+  double paint_axis() const {
+    const Theme& theme = canvas_.theme;
+    for (const Tick& tick : ticks(group_.axis, range_, static_cast<int>(area_.width() / 48))) {
+      const double x = x_at(tick.position);
+      canvas_.line({x, area_.top()}, {x, area_.bottom() + 3},
+                   QPen(tick.position == 0 ? theme.muted : blend(theme.grid, theme.rule, 0.5), 1));
+      canvas_.text({x - 50, area_.bottom() + 3, 100, axis_height - 3}, shown(tick.label),
+                   grid_.small, theme.muted, Qt::AlignHCenter);
+    }
+    const double bottom = area_.bottom() + axis_height;
+    canvas_.text({area_.left() - 60, bottom, area_.width() + 120, 14}, shown(group_.axis.title),
+                 figure_font(11), theme.ink, Qt::AlignHCenter);
+    return bottom + (group_.axis.title.empty() ? 0 : 14);
+  }
+
+  void paint_guides() const {
+    QPen pen(canvas_.theme.muted, 1);
+    pen.setDashPattern({4, 4});
+    double top = area_.top() - 14;
+    for (const Guide& guide : group_.guides) {
+      if (range_.contains(guide.value)) {
+        const double x = x_at(guide.value);
+        canvas_.line({x, top + 2}, {x, area_.bottom()}, pen);
+        canvas_.text({rows_.left(), top, x - 4 - rows_.left(), 12}, shown(guide.label), grid_.small,
+                     canvas_.theme.muted, Qt::AlignRight);
+        top = top == area_.top() - 14 ? top - 12 : area_.top() - 14;
+      }
+    }
+  }
+
+  void paint_row(const Bar& bar, const QRectF& line) const {
+    const Theme& theme = canvas_.theme;
+    QRectF label(line.left() + 3, line.top(), grid_.label_width - 7, line.height());
+    if (bar.marker) {
+      canvas_.marker({label.left() + 5, line.center().y()}, *bar.marker, 3.2);
+      label.setLeft(label.left() + marker_room);
+    }
+    canvas_.text(label, shown(bar.label), grid_.font, bar.absent.empty() ? theme.ink : theme.muted);
+    const Status status = bar.source.measurement->status;
+    const bool alarming = status == Status::wrong || status == Status::failed;
+    canvas_.text({area_.left() + 5, line.top(), line.right() - area_.left(), line.height()},
+                 shown(bar.absent), grid_.small, alarming ? theme.danger : theme.muted);
+    double end = 0;
+    const double inset = line.height() * 0.16;
+    for (const Segment& segment : bar.segments) {
+      const double left = x_at(end);
+      end += segment.length;
+      canvas_.painter.fillRect(
+          QRectF(left, line.top() + inset, x_at(end) - left, line.height() - 2 * inset),
+          theme(segment.colour));
+    }
+    for (size_t i = 0; i < bar.cells.size(); ++i) {
+      canvas_.text(cell(i, line), shown(bar.cells[i]), grid_.font, theme.ink, Qt::AlignRight);
+    }
+  }
+
+  const Canvas& canvas_;
+  const Grid& grid_;
+  const BarGroup& group_;
+  QRectF rows_;
+  QRectF area_;
+  Range range_;
+};
+
+}  // namespace
+
+std::vector<PlacedBar> paint_bars(const Canvas& canvas, const QRectF& box,
+                                  const std::vector<BarGroup>& groups) {
+  std::vector<PlacedBar> placed;
+  if (groups.empty()) {
+    return placed;
+  }
+  const Grid grid(groups, box);
+  QRectF rest = box;
+  for (const BarGroup& group : groups) {
+    rest.setTop(GroupPainter(canvas, grid, group, rest).paint(placed));
+  }
+  return placed;
+}
+
+}  // namespace wf

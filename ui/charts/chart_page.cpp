@@ -1,0 +1,303 @@
+#include "ui/charts/chart_page.hpp"
+
+#include <QAbstractItemView>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QMenu>
+#include <QToolBar>
+#include <QToolButton>
+#include <algorithm>
+#include <utility>
+
+#include "engine/model/units.hpp"
+#include "ui/base/strings.hpp"
+#include "ui/charts/chart_view.hpp"
+#include "ui/figures/wording.hpp"
+
+namespace wf {
+namespace {
+
+using Items = std::vector<std::pair<QString, QVariant>>;
+
+/// Leaves an open or unchanged list alone, since this happens for every point that is measured.
+void fill(QComboBox& box, const Items& items, const QVariant& current) {
+  if (box.view()->isVisible()) {
+    return;
+  }
+  bool same = box.count() == static_cast<int>(items.size());
+  for (int i = 0; same && i < box.count(); ++i) {
+    same = box.itemData(i) == items[i].second;
+  }
+  if (!same) {
+    box.clear();
+    for (const auto& [text, data] : items) {
+      box.addItem(text, data);
+    }
+    box.view()->setMinimumWidth(std::min(box.view()->sizeHintForColumn(0) + 40, 400));
+  }
+  box.setCurrentIndex(box.findData(current));
+}
+
+/// All sizes, or an even choice of very many.
+Items size_items(const std::vector<uint64_t>& sizes, uint64_t current) {
+  const size_t stride = sizes.size() / 100 + 1;
+  Items items;
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    if (i % stride == 0 || sizes[i] == current || i + 1 == sizes.size()) {
+      items.emplace_back("at " + shown(format_count(sizes[i])), qulonglong{sizes[i]});
+    }
+  }
+  return items;
+}
+
+template <class Enum>
+QVariant data_of(Enum value) {
+  return static_cast<int>(value);
+}
+
+}  // namespace
+
+ChartPage::ChartPage(Selection& selection, View view)
+    : selection_(selection),
+      request_{.view = view},
+      bar_(new QToolBar),
+      chart_(new ChartView(selection)),
+      background_([this](const QString& problem) {
+        chart_->set_chart(std::make_shared<const Chart>(Chart{.blank = problem.toStdString()}));
+      }) {
+  setObjectName(shown(id_of(view)));
+  bar_->setIconSize({14, 14});
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(bar_);
+  layout->addWidget(chart_, 1);
+  add_controls();
+  setFocusProxy(chart_);
+  connect(&selection, &Selection::run_changed, this, [this] { refresh(); });
+  connect(&selection, &Selection::run_replaced, this, [this] {
+    request_.only.clear();
+    if (const auto x = default_request(*selection_.run()).x; x != std::exchange(default_x_, x)) {
+      request_.x = x;
+      request_.log_x.reset();
+    }
+    chart_->reset_zoom();
+  });
+}
+
+std::optional<Figure> ChartPage::figure() const {
+  const Chart& chart = chart_->chart();
+  return chart.plots.empty() && chart.groups.empty() ? std::nullopt
+                                                     : std::optional(chart_->figure());
+}
+
+bool ChartPage::wants_table() const {
+  // Bars are a table already, and need the height.
+  return view() == View::curves || view() == View::accuracy;
+}
+
+void ChartPage::start_from(const ChartRequest& defaults) {
+  // An experiment's metric was chosen for its own view, and for the curves.
+  const bool suits = view() == defaults.view || view() == View::curves;
+  request_ = {
+      .view = view(), .metric = suits ? defaults.metric : Metric::bandwidth, .x = defaults.x};
+  refresh();
+}
+
+void ChartPage::showEvent(QShowEvent* /*event*/) {
+  if (stale_) {
+    refresh();
+  }
+}
+
+ChartPage::Control ChartPage::add_list(const QString& name, const QString& tip,
+                                       const std::function<void(const QVariant&)>& chosen) {
+  auto* box = new QComboBox;
+  box->setObjectName(name);
+  box->setToolTip(plain_tip(tip));
+  box->setAccessibleName(tip);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  box->setMaxVisibleItems(24);
+  connect(box, &QComboBox::activated, this, [this, box, chosen] {
+    chosen(box->currentData());
+    refresh();
+  });
+  QAction* slot = bar_->addWidget(box);
+  slot->setVisible(false);
+  return {box, slot};
+}
+
+QAction* ChartPage::add_toggle(const QString& text, const QString& tip,
+                               std::optional<bool>& setting) {
+  QAction* action = bar_->addAction(text);
+  action->setToolTip(tip);
+  action->setCheckable(true);
+  action->setVisible(false);
+  connect(action, &QAction::triggered, this, [this, &setting](bool on) {
+    setting = on;
+    refresh();
+  });
+  return action;
+}
+
+void ChartPage::add_controls() {
+  metric_ = add_list("metric", "What the chart shows", [this](const QVariant& choice) {
+    request_.metric = static_cast<Metric>(choice.toInt());
+    request_.log_y.reset();
+  });
+  baseline_ =
+      add_list("baseline", "The kernel that speed-ups are counted from",
+               [this](const QVariant& id) { request_.baseline = id.toString().toStdString(); });
+  baseline_.box->setMaximumWidth(150);
+  x_ = add_list("x", "The setting along the x axis", [this](const QVariant& choice) {
+    request_.x = static_cast<Setting>(choice.toInt());
+    request_.log_x.reset();
+    request_.log_y.reset();
+  });
+  size_ = add_list("size", "The number of elements",
+                   [this](const QVariant& choice) { request_.size = choice.toULongLong(); });
+  clock_ = add_list(
+      "clock",
+      "Device time runs between two events on the card. Call time is the wall clock "
+      "until the result is on the host; CPU kernels, Thrust and pageable copies have "
+      "no other.",
+      [this](const QVariant& choice) { request_.clock = static_cast<Clock>(choice.toInt()); });
+  phases_ = add_list("phases", "The phases that are stacked", [this](const QVariant& choice) {
+    request_.call_phases_only = choice.toBool();
+  });
+  log_x_ = add_toggle("Log x", "Logarithmic x axis", request_.log_x);
+  log_y_ = add_toggle("Log y", "Logarithmic y axis", request_.log_y);
+
+  filter_menu_ = new QMenu(this);
+  connect(filter_menu_, &QMenu::aboutToShow, this, [this] { fill_filter_menu(); });
+  filter_ = bar_->addAction(themed_icon("filter"), "Filter");
+  filter_->setToolTip("Show only some kernels or settings");
+  filter_->setCheckable(true);
+  connect(filter_, &QAction::triggered, this, [this] {
+    filter_->setChecked(!request_.only.empty());
+    const QWidget* button = bar_->widgetForAction(filter_);
+    filter_menu_->popup(button->mapToGlobal(button->rect().bottomLeft()));
+  });
+
+  QAction* fit = bar_->addAction(themed_icon("fit"), "Show all", chart_, &ChartView::reset_zoom);
+  fit->setToolTip("Undo the zoom (0, or a double click)");
+  fit->setVisible(false);
+  connect(chart_, &ChartView::zoom_changed, fit,
+          [this, fit] { fit->setVisible(chart_->zoomed()); });
+  for (QAction* action : {log_x_, log_y_, filter_, fit}) {
+    bar_->widgetForAction(action)->setFocusPolicy(Qt::TabFocus);
+    bar_->widgetForAction(action)->setObjectName(action->text());
+  }
+}
+
+void ChartPage::fill_filter_menu() {
+  constexpr size_t most_values = 64;
+  qDeleteAll(filter_menu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+  filter_menu_->clear();
+  filter_menu_
+      ->addAction("Show everything", this,
+                  [this] {
+                    request_.only.clear();
+                    refresh();
+                  })
+      ->setEnabled(!request_.only.empty());
+  for (const Setting setting : every<Setting>()) {
+    if (!survey_.varies(setting) || setting == Setting::n) {
+      continue;
+    }
+    QMenu* menu = filter_menu_->addMenu(shown(title_of(setting)));
+    const auto& values = survey_.values(setting);
+    for (const std::string& value : std::span(values).first(std::min(values.size(), most_values))) {
+      if (setting == Setting::memory && value == id_of(Memory::host)) {
+        continue;  // CPU kernels pass any filter on memory
+      }
+      const QString text = shown(setting == Setting::kernel ? kernel_name(value) : value);
+      QAction* action =
+          menu->addAction(QString(text).replace('&', "&&"), this, [this, setting, value] {
+            auto& wanted = request_.only[setting];
+            if (std::erase(wanted, value) == 0) {
+              wanted.push_back(value);
+            } else if (wanted.empty()) {
+              request_.only.erase(setting);
+            }
+            refresh();
+          });
+      const auto wanted = request_.only.find(setting);
+      action->setCheckable(true);
+      action->setChecked(wanted != request_.only.end() &&
+                         std::ranges::count(wanted->second, value) > 0);
+    }
+  }
+}
+
+void ChartPage::refresh() {
+  stale_ = !isVisible();
+  if (stale_) {
+    return;
+  }
+  background_.run_latest([this, run = selection_.run(), request = request_] {
+    auto described = std::make_shared<Described>(describe_chart({run}, request));
+    return [this, described] { present(std::move(*described)); };
+  });
+}
+
+void ChartPage::present(Described described) {
+  survey_ = std::move(described.survey);
+  chart_->set_chart(std::make_shared<const Chart>(std::move(described.chart)));
+  // Controls that the user has changed since must not jump back.
+  if (!background_.busy()) {
+    update_controls(described.request);
+  }
+}
+
+void ChartPage::update_controls(const ChartRequest& made) {
+  const auto offer = [](const Control& control, bool wanted, const Items& items,
+                        const QVariant& current) {
+    if (wanted) {
+      fill(*control.box, items, current);
+    }
+    control.slot->setVisible(wanted && !items.empty());
+  };
+  const bool curves = view() == View::curves;
+  const bool ladder = view() == View::ladder;
+  Items metrics;
+  for (const Metric metric : every<Metric>()) {
+    metrics.emplace_back(shown(title_of(metric)), data_of(metric));
+  }
+  offer(metric_, curves || ladder, metrics, data_of(made.metric));
+
+  Items kernels;
+  for (const std::string& id : survey_.values(Setting::kernel)) {
+    if (kernels.size() < 100 || id == made.baseline) {
+      kernels.emplace_back("over " + shown(id), QString::fromStdString(id));
+    }
+  }
+  offer(baseline_, ladder || (curves && made.metric == Metric::speedup), kernels,
+        QString::fromStdString(made.baseline));
+
+  Items settings;
+  for (const Setting setting : every<Setting>()) {
+    if (survey_.values(setting).size() > 1 || setting == made.x) {
+      settings.emplace_back("by " + shown(title_of(setting)).toLower(), data_of(setting));
+    }
+  }
+  offer(x_, curves, settings, data_of(*made.x));
+
+  const uint64_t size = made.size.value_or(0);
+  offer(size_, !curves || (shows_one_size(made) && survey_.varies(Setting::n)),
+        size_items(survey_.sizes(), size), qulonglong{size});
+  offer(clock_, view() != View::memory,
+        {{"Device time", data_of(Clock::device)}, {"Call time", data_of(Clock::call)}},
+        data_of(made.clock));
+  offer(phases_, view() == View::memory, {{"All phases", false}, {"The call's phases", true}},
+        made.call_phases_only);
+
+  const auto& plots = chart_->chart().plots;
+  log_x_->setVisible(!plots.empty() && plots[0].x.scale != Scale::category);
+  log_x_->setChecked(made.log_x.value_or(false));
+  log_y_->setVisible(!plots.empty());
+  log_y_->setChecked(made.log_y.value_or(false));
+  filter_->setChecked(!made.only.empty());
+}
+
+}  // namespace wf

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "ui/base/background.hpp"
+#include "ui/base/page.hpp"
+#include "ui/base/selection.hpp"
+#include "ui/figures/describe.hpp"
+
+class QAction;
+class QComboBox;
+class QMenu;
+class QToolBar;
+
+namespace wf {
+
+class ChartView;
+
+/// One view of the selected run: the chart, under the controls that suit that view.
+class ChartPage : public Page {
+ public:
+  ChartPage(Selection& selection, View view);
+
+  std::optional<Figure> figure() const override;
+  bool wants_table() const override;
+
+  View view() const { return request_.view; }
+  /// Forgets the user's choices, and takes those of an experiment.
+  void start_from(const ChartRequest& defaults);
+  /// False while the chart on screen is behind the run or the controls.
+  bool settled() const { return !stale_ && !background_.busy(); }
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  /// A list whose choice changes the request.
+  struct Control {
+    QComboBox* box = nullptr;
+    QAction* slot = nullptr;  // its place in the bar
+  };
+
+  void add_controls();
+  Control add_list(const QString& name, const QString& tip,
+                   const std::function<void(const QVariant&)>& chosen);
+  QAction* add_toggle(const QString& text, const QString& tip, std::optional<bool>& setting);
+  void fill_filter_menu();
+  void refresh();
+  void present(Described described);
+  void update_controls(const ChartRequest& made);
+
+  Selection& selection_;
+  ChartRequest request_;
+  std::optional<Setting> default_x_;  // of the run on screen
+  Survey survey_;
+  bool stale_ = true;
+
+  QToolBar* bar_;
+  ChartView* chart_;
+  Control metric_;
+  Control baseline_;
+  Control x_;
+  Control size_;
+  Control clock_;
+  Control phases_;
+  QAction* log_x_ = nullptr;
+  QAction* log_y_ = nullptr;
+  QAction* filter_ = nullptr;
+  QMenu* filter_menu_ = nullptr;
+  Background background_;
+};
+
+}  // namespace wf

@@ -1,0 +1,237 @@
+// Plots: axes, guides, markers and the legend.
+#include <algorithm>
+#include <cmath>
+
+#include "ui/base/strings.hpp"
+#include "ui/charts/painters.hpp"
+#include "ui/charts/plot_area.hpp"
+
+namespace wf {
+namespace {
+
+constexpr double sample_width = 26;
+constexpr double legend_gap = 8;
+constexpr double title_room = 18;
+
+QFont tick_font() {
+  return figure_font(11);
+}
+
+double widest(const QFont& font, const std::vector<Tick>& ticks) {
+  double width = 0;
+  for (const Tick& tick : ticks) {
+    width = std::max(width, text_width(font, shown(tick.label)));
+  }
+  return width;
+}
+
+/// A column of names to the right of the plots, in the largest type that lets each be whole.
+class Legend {
+ public:
+  Legend(const Plot& plot, const QRectF& box) {
+    const auto count = static_cast<double>(std::max<size_t>(plot.curves.size(), 1));
+    constexpr double least_row = 11;
+    columns_ = std::ceil(count * least_row / box.height());
+    rows_ = std::ceil(count / columns_);
+    row_height_ = std::min(17.0, box.height() / rows_);
+    const double most = box.width() * (columns_ > 1 ? 0.6 : 0.4) / columns_;
+    for (int pixels = std::clamp(static_cast<int>(row_height_) - 2, 9, 12); pixels >= 9; --pixels) {
+      font_ = figure_font(pixels);
+      column_width_ = 0;
+      for (const Curve& curve : plot.curves) {
+        column_width_ = std::max(column_width_, text_width(font_, shown(curve.name).left(200)));
+      }
+      column_width_ += legend_gap + sample_width + 6;
+      if (column_width_ <= most * (pixels > 10 ? 0.8 : 1)) {
+        break;
+      }
+    }
+    column_width_ = std::min(column_width_, 1.25 * most);
+  }
+
+  double width() const { return columns_ * column_width_; }
+
+  /// Puts each name as near as it can to the height at which its curve ends.
+  void paint(const Canvas& canvas, const QRectF& box, PlacedPlot& plot) const {
+    std::vector<PlacedCurve*> order;
+    order.reserve(plot.curves.size());
+    for (PlacedCurve& curve : plot.curves) {
+      order.push_back(&curve);
+    }
+    const auto end_of = [&](const PlacedCurve* curve) {
+      const auto last = std::find_if(curve->dots.rbegin(), curve->dots.rend(),
+                                     [](const PlacedDot& d) { return d.dot->drawn(); });
+      return last == curve->dots.rend() ? plot.area.bottom() : last->at.y();
+    };
+    std::ranges::stable_sort(order, {}, end_of);
+    std::vector<double> centres(order.size());
+    std::ranges::transform(order, centres.begin(), end_of);
+    centres = spread_rows(centres, row_height_, {box.top(), box.bottom()});
+    const auto rows = static_cast<size_t>(rows_);
+    for (size_t i = 0; i < order.size(); ++i) {
+      const size_t column = i / rows;
+      const double top = columns_ > 1 ? box.top() + static_cast<double>(i % rows) * row_height_
+                                      : centres[i] - row_height_ / 2;
+      order[i]->legend = {box.left() + static_cast<double>(column) * column_width_ + legend_gap,
+                          top, column_width_ - legend_gap, row_height_};
+      paint_entry(canvas, *order[i]);
+    }
+  }
+
+ private:
+  void paint_entry(const Canvas& canvas, const PlacedCurve& placed) const {
+    const QRectF& row = placed.legend;
+    canvas.sample({row.topLeft(), QSizeF(sample_width, row.height())}, placed.curve->style,
+                  placed.curve->kind != CurveKind::dots);
+    canvas.text(row.adjusted(sample_width + 5, 0, 0, 0), shown(placed.curve->name), font_,
+                canvas.theme.ink);
+  }
+
+  QFont font_;
+  double columns_ = 1;
+  double rows_ = 1;
+  double row_height_ = 0;
+  double column_width_ = 0;
+};
+
+/// As many ticks as there is room to label.
+std::vector<Tick> x_ticks_for(const Axis& axis, Range range, double width) {
+  for (int most = static_cast<int>(width / 40);; --most) {
+    std::vector<Tick> found = ticks(axis, range, most);
+    double closest = width;
+    for (size_t i = 1; i < found.size(); ++i) {
+      closest =
+          std::min(closest, (found[i].position - found[i - 1].position) / range.span() * width);
+    }
+    if (most <= 2 || axis.scale == Scale::category || widest(tick_font(), found) + 8 <= closest) {
+      return found;
+    }
+  }
+}
+
+void paint_turned(const Canvas& canvas, QPointF origin, double degrees, const QRectF& box,
+                  const QString& text, Qt::Alignment side, const QColor& colour) {
+  canvas.painter.save();
+  canvas.painter.translate(origin);
+  canvas.painter.rotate(degrees);
+  canvas.text(box, text, tick_font(), colour, side);
+  canvas.painter.restore();
+}
+
+void paint_guides(const Canvas& canvas, const Plot& plot, const PlacedPlot& placed) {
+  const QRectF& area = placed.area;
+  const QFont font = figure_font(10);
+  QPen pen(canvas.theme.muted, 1);
+  pen.setDashPattern({4, 4});
+  double free_from = area.left() + 5;  // labels step to the right, so that close ones both read
+  for (const Guide& guide : plot.y_guides) {
+    if (plot.y.can_show(guide.value) && placed.view.y.contains(plot.y.position(guide.value))) {
+      const double y = placed.y_at(plot.y.position(guide.value));
+      canvas.line({area.left(), y}, {area.right(), y}, pen);
+      const double width = text_width(font, shown(guide.label));
+      free_from = free_from + width > area.right() ? area.left() + 5 : free_from;
+      canvas.text({free_from, y - 14, width, 13}, shown(guide.label), font, canvas.theme.muted);
+      free_from += width + 10;
+    }
+  }
+  double label_top = area.bottom() - 22;
+  for (const Guide& guide : plot.x_guides) {
+    if (plot.x.can_show(guide.value) && placed.view.x.contains(plot.x.position(guide.value))) {
+      const double x = placed.x_at(plot.x.position(guide.value));
+      canvas.line({x, area.top()}, {x, area.bottom()}, pen);
+      const double width = text_width(font, shown(guide.label));
+      const double left = x + width + 4 < area.right() ? x + 4 : x - 4 - width;
+      canvas.text({left, label_top, width, 13}, shown(guide.label), font, canvas.theme.muted);
+      label_top -= 13;
+    }
+  }
+}
+
+PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
+                      const Viewport& view) {
+  const QFont font = tick_font();
+  const Theme& theme = canvas.theme;
+  const auto y_ticks = ticks(plot.y, view.y, static_cast<int>((box.height() - 40) / 32));
+  QRectF area = box.adjusted(title_room + widest(font, y_ticks) + 6, 4, 0, 0);
+  area.setWidth(std::max(area.width(), 20.0));
+  const auto x_ticks = x_ticks_for(plot.x, view.x, area.width());
+  const double label_width = std::min(widest(font, x_ticks), 0.45 * box.height());
+  const bool slanted = plot.x.scale == Scale::category &&
+                       (label_width + 6) * static_cast<double>(x_ticks.size()) > area.width();
+  area.setBottom(box.bottom() - title_room - (slanted ? 0.71 * label_width + 14 : 18));
+
+  PlacedPlot placed = place_plot(plot, area, view);
+  paint_plot_area(canvas, placed, x_ticks, y_ticks);
+  const QPen axis_pen(blend(theme.rule, theme.muted, 0.5), 1);
+  canvas.line(area.bottomLeft(), area.bottomRight(), axis_pen);
+  canvas.line(area.bottomLeft(), area.topLeft(), axis_pen);
+  for (const Tick& tick : y_ticks) {
+    const QRectF label(box.left(), placed.y_at(tick.position) - 7, area.left() - box.left() - 5,
+                       14);
+    canvas.text(label, shown(tick.label), font, theme.muted, Qt::AlignRight);
+  }
+  for (const Tick& tick : x_ticks) {
+    const QPointF at(placed.x_at(tick.position), area.bottom() + 11);
+    paint_turned(canvas, at, slanted ? -45 : 0,
+                 slanted ? QRectF(2 - label_width, -7, label_width, 14) : QRectF(-100, -7, 200, 14),
+                 shown(tick.label), slanted ? Qt::AlignRight : Qt::AlignHCenter, theme.muted);
+  }
+  canvas.text({area.left() - 40, box.bottom() - title_room, area.width() + 80, title_room},
+              shown(plot.x.title), font, theme.ink, Qt::AlignHCenter);
+  paint_turned(canvas, {box.left() + 6, area.center().y()}, -90,
+               {-box.height() / 2, -7, box.height(), 14}, shown(plot.y.title), Qt::AlignHCenter,
+               theme.ink);
+  paint_guides(canvas, plot, placed);
+  for (const PlacedCurve& curve : placed.curves) {
+    const double joined = placed.curves.size() > 10 ? 2.7 : 3.2;
+    paint_markers(canvas, curve, curve.curve->kind == CurveKind::dots ? 4.5 : joined);
+  }
+  return placed;
+}
+
+}  // namespace
+
+void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius) {
+  const CurveStyle& style = curve.curve->style;
+  const PlacedDot* last = nullptr;
+  for (const PlacedDot& placed : curve.dots) {
+    const auto& [at, dot] = placed;
+    const bool crowded = last != nullptr && last->dot->kind == dot->kind &&
+                         curve.curve->kind == CurveKind::line &&
+                         at.x() - last->at.x() < (curve.dots.size() > 32 ? 9 : 2.5) * radius;
+    if (crowded || (dot->drawn() && curve.curve->kind == CurveKind::level)) {
+      continue;
+    }
+    last = &placed;
+    if (dot->kind == DotKind::wrong) {
+      const QPen pen(canvas.theme.danger, 1.8);
+      canvas.line(at + QPointF(-4, -4), at + QPointF(4, 4), pen);
+      canvas.line(at + QPointF(-4, 4), at + QPointF(4, -4), pen);
+    } else if (dot->kind == DotKind::missing) {
+      canvas.line(at, at - QPointF(0, 5), QPen(canvas.theme(style.colour), 1.6));
+    } else {
+      canvas.marker(at, style, radius, dot->kind == DotKind::cached);
+    }
+  }
+}
+
+std::vector<PlacedPlot> paint_plots(const Canvas& canvas, const QRectF& box,
+                                    const std::vector<Plot>& plots, const Zoom& zoom) {
+  std::vector<PlacedPlot> placed;
+  if (plots.empty()) {
+    return placed;
+  }
+  const Legend legend(plots.front(), box);
+  constexpr double between = 12;
+  const double width = (box.width() - legend.width() + between) / static_cast<double>(plots.size());
+  for (size_t i = 0; i < plots.size(); ++i) {
+    const QRectF own(box.left() + static_cast<double>(i) * width, box.top(), width - between,
+                     box.height());
+    const bool zoomed = i < zoom.size() && zoom[i];
+    placed.push_back(paint_plot(canvas, own, plots[i], zoomed ? *zoom[i] : whole_view(plots, i)));
+  }
+  legend.paint(canvas, box.adjusted(box.width() - legend.width(), 0, 0, 0), placed.front());
+  return placed;
+}
+
+}  // namespace wf

@@ -1,0 +1,146 @@
+#include "ui/measuring/measurer.hpp"
+
+#include <utility>
+
+#include "ui/base/strings.hpp"
+
+namespace wf {
+
+Measurer::Measurer(std::vector<std::string> command)
+    : client_(std::move(command)),
+      copier_([this](const QString& text) { emit problem(text); }),
+      worker_([this](const QString& text) { emit problem(text); }) {
+  poll_timer_.setInterval(120);
+  connect(&poll_timer_, &QTimer::timeout, this, &Measurer::poll);
+  greet_engine();
+}
+
+Measurer::~Measurer() {
+  stop_ = true;
+}
+
+void Measurer::greet_engine() {
+  stop_ = false;
+  worker_.run([this]() -> Background::Result {
+    const auto engine = client_.connect(stop_);
+    if (!engine) {
+      return {};
+    }
+    return [this, engine] { know(*engine); };
+  });
+}
+
+void Measurer::know(const EngineInfo& engine) {
+  if (engine_ != engine) {
+    engine_ = engine;
+    emit engine_known();
+  }
+}
+
+void Measurer::start(const Plan& plan) {
+  if (running_) {
+    return;
+  }
+  running_ = true;
+  stop_ = false;
+  poll_timer_.start();
+  worker_.run([this, plan] {
+    bool complete = false;
+    QString failure;
+    try {
+      complete = measure(plan);
+    } catch (const std::exception& error) {
+      failure = shown(error.what());  // what was measured until then still stands
+    }
+    const std::scoped_lock lock(mutex_);
+    live_.complete = complete;
+    progress_.reset();
+    points_copied_ = 0;
+    return [this, failure, complete, run = std::make_shared<const Run>(std::exchange(live_, {}))] {
+      if (!failure.isEmpty()) {
+        emit problem(failure);
+      }
+      end(run, complete);
+    };
+  });
+}
+
+bool Measurer::measure(const Plan& plan) {
+  const auto engine = client_.connect(stop_);
+  if (!engine) {
+    return false;
+  }
+  QMetaObject::invokeMethod(this, [this, engine] { know(*engine); });
+  const std::vector<Sweep> sweeps = runnable_sweeps(plan, engine);
+  const Job job{.device = plan.device, .pace = plan.pace, .cases = expand(sweeps)};
+  {
+    const std::scoped_lock lock(mutex_);
+    live_ = begin_run(*engine, plan.device, sweeps, plan.pace);
+    live_.preset = plan.preset;
+  }
+  const JobListener listener{[this](Measurement measurement) {
+                               const std::scoped_lock lock(mutex_);
+                               live_.points.push_back(std::move(measurement));
+                             },
+                             [this](const Progress& progress) {
+                               const std::scoped_lock lock(mutex_);
+                               progress_ = progress;
+                             },
+                             [this](const std::string& notice) {
+                               QMetaObject::invokeMethod(
+                                   this, [this, text = shown(notice)] { emit problem(text); });
+                             }};
+  return client_.run(job, listener, stop_);
+}
+
+void Measurer::poll() {
+  copier_.run_latest([this, serial = serial_] {
+    const std::scoped_lock lock(mutex_);
+    // Each copy is then charted and written to disk, so a large run is copied less often.
+    constexpr double seconds_a_point = 50e-6;
+    const size_t points = live_.points.size();
+    RunPtr run;
+    if (points > points_copied_ &&
+        since_copy_.seconds() > seconds_a_point * static_cast<double>(points)) {
+      run = std::make_shared<const Run>(live_);
+      points_copied_ = points;
+      since_copy_ = {};
+    }
+    return [this, serial, run, progress = progress_] {
+      if (serial == serial_ && progress) {
+        emit progressed(*progress);
+      }
+      if (serial == serial_ && run) {
+        emit measured(run);
+      }
+    };
+  });
+}
+
+void Measurer::end(const RunPtr& run, bool complete) {
+  running_ = false;
+  ++serial_;
+  poll_timer_.stop();
+  if (stop_ && !closing_) {
+    greet_engine();  // stopping ended the last one, and the next Run should not have to wait
+  }
+  if (!run->points.empty()) {
+    emit measured(run);
+  }
+  emit finished(complete);
+}
+
+void Measurer::stop() {
+  if (running_) {
+    stop_ = true;
+  }
+}
+
+void Measurer::stop_and_wait() {
+  closing_ = true;
+  stop_ = true;
+  worker_.finish();
+  closing_ = false;
+}
+
+}  // namespace wf

@@ -1,0 +1,115 @@
+#include "ui/window/file_commands.hpp"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QGuiApplication>
+
+#include "engine/formats/built_in.hpp"
+#include "engine/model/errors.hpp"
+#include "ui/base/strings.hpp"
+#include "ui/measuring/run_store.hpp"
+
+namespace wf {
+namespace {
+
+constexpr auto no_figure = "this tab has nothing to export yet";
+
+/// "png" from "PNG image (*.png)".
+QString ending_of(const QString& filter) {
+  return filter.section("*.", 1).chopped(1);
+}
+
+}  // namespace
+
+FileCommands::FileCommands(QWidget& window, const Selection& selection, RunStore& store,
+                           QString& folder)
+    : window_(window),
+      selection_(selection),
+      store_(store),
+      folder_(folder),
+      background_([this](const QString& text) { emit problem(text); }) {}
+
+void FileCommands::open_runs() {
+  auto* dialog = new QFileDialog(&window_, "Open runs", folder_, "Runs (*.json);;All files (*)");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFiles);
+  connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
+    for (const QString& path : paths) {
+      folder_ = QFileInfo(path).path();
+      store_.open(path.toStdString());
+    }
+  });
+  dialog->open();
+}
+
+void FileCommands::ask_where(const QString& title, const QStringList& filters,
+                             const QString& ending,
+                             const std::function<void(const std::string&)>& write) {
+  auto* dialog = new QFileDialog(&window_, title, folder_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setNameFilters(filters);
+  dialog->selectNameFilter(filters.filter("*." + ending).front());
+  dialog->setDefaultSuffix(ending);
+  const Preset* preset = find_preset(selection_.run()->preset);
+  dialog->selectFile((preset != nullptr ? shown(preset->id) : "run") + "." + ending);
+  connect(dialog, &QFileDialog::filterSelected, dialog,
+          [dialog](const QString& filter) { dialog->setDefaultSuffix(ending_of(filter)); });
+  connect(dialog, &QFileDialog::fileSelected, this, [this, write](const QString& path) {
+    folder_ = QFileInfo(path).path();
+    try {
+      write(path.toStdString());
+    } catch (const InputError& error) {
+      emit problem(shown(error.what()));
+    }
+  });
+  dialog->open();
+}
+
+void FileCommands::save_as(const QString& title, const QString& filter, const QString& ending) {
+  // Another run may come on screen while the dialog is open.
+  ask_where(title, {filter}, ending,
+            [this, run = QPersistentModelIndex(store_.index(store_.current_row()))](
+                const std::string& path) {
+              if (!run.isValid()) {
+                throw InputError("nothing was saved, as that run is no longer open");
+              }
+              store_.save(run.row(), path);
+            });
+}
+
+void FileCommands::save_run() {
+  save_as("Save the run", "Run (*.json)", "json");
+}
+
+void FileCommands::export_table() {
+  save_as("Export the table", "Table (*.csv)", "csv");
+}
+
+void FileCommands::export_figure(const std::optional<Figure>& figure, const QString& ending) {
+  if (!figure) {
+    emit problem(no_figure);
+    return;
+  }
+  ask_where("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF page (*.pdf)"},
+            ending, [this, figure](const std::string& path) {
+              const auto write =
+                  prepare_export(*figure, path, default_picture_size, current_theme());
+              background_.run([this, write, path] {
+                write();
+                return [this, path] { emit done("Exported " + shown(path)); };
+              });
+            });
+}
+
+void FileCommands::copy_figure(const std::optional<Figure>& figure) {
+  if (!figure) {
+    emit problem(no_figure);
+    return;
+  }
+  QGuiApplication::clipboard()->setImage(to_image(*figure, default_picture_size, current_theme()));
+  emit done("Copied the chart");
+}
+
+}  // namespace wf

@@ -1,0 +1,344 @@
+#include "ui/window/main_window.hpp"
+
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QComboBox>
+#include <QLabel>
+#include <QMenu>
+#include <QProgressBar>
+#include <QScreen>
+#include <QSplitter>
+#include <QStatusBar>
+#include <QTabWidget>
+#include <QToolBar>
+#include <algorithm>
+#include <utility>
+
+#include "engine/formats/built_in.hpp"
+#include "engine/model/units.hpp"
+#include "ui/base/strings.hpp"
+#include "ui/charts/chart_page.hpp"
+#include "ui/figures/wording.hpp"
+#include "ui/measuring/setup_panel.hpp"
+#include "ui/window/notice_bar.hpp"
+#include "ui/window/point_table.hpp"
+#include "ui/window/run_list.hpp"
+
+namespace wf {
+namespace {
+
+constexpr int left_column_width = 250;
+constexpr int side_pane_width = 330;
+
+QSplitter* new_splitter(Qt::Orientation orientation) {
+  auto* splitter = new QSplitter(orientation);
+  splitter->setHandleWidth(1);
+  return splitter;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(const WindowOptions& options)
+    : preferences_(load_preferences(preferences_path())),
+      runs_(selection_, recovery_folder()),
+      measurer_(options.engine),
+      files_(*this, selection_, runs_, preferences_.folder) {
+  apply_theme(options.theme.value_or(preferences_.theme));
+  setWindowTitle("Warpfold");
+  setWindowIcon(themed_icon("warpfold"));
+  arrange();
+  make_commands();
+  for (const View view : every<View>()) {
+    add_page(charts_.emplace_back(new ChartPage(selection_, view)),
+             shown(capitalised(id_of(view))));
+  }
+  connect_parts();
+  if (!restoreGeometry(preferences_.geometry)) {
+    resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+  }
+
+  const Preset* asked = find_preset(options.preset);
+  choose_experiment(asked != nullptr ? static_cast<int>(asked - presets().data()) : 0);
+  runs_.restore_unsaved(options.files.empty() && asked == nullptr);
+  for (const std::string& path : options.files) {
+    runs_.open(path);
+  }
+  current_page().setFocus();
+}
+
+MainWindow::~MainWindow() {
+  measurer_.stop_and_wait();
+  runs_.flush();
+  // The widgets refer to members, which would otherwise be gone before them.
+  pages_->disconnect(this);
+  delete centralWidget();
+}
+
+void MainWindow::arrange() {
+  notices_ = new NoticeBar;
+  experiment_text_ = plain_label();
+  experiment_text_->setObjectName("experiment-text");
+  experiment_text_->setProperty("role", "banner");
+  QWidget* left = make_left_column();
+  pages_ = new QTabWidget;
+  table_ = new PointTable(selection_);
+
+  QSplitter* middle = new_splitter(Qt::Vertical);
+  middle->addWidget(pages_);
+  middle->addWidget(table_);
+  middle->setCollapsible(0, false);
+  middle->setStretchFactor(0, 3);
+  middle->setStretchFactor(1, 1);
+  middle->setSizes({500, 110});
+  columns_ = new_splitter(Qt::Horizontal);
+  columns_->addWidget(left);
+  columns_->addWidget(middle);
+  columns_->setCollapsible(1, false);
+  columns_->setStretchFactor(1, 1);
+  columns_->setSizes({left_column_width, 1000});
+
+  auto* central = new QWidget;
+  auto* layout = new QVBoxLayout(central);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(notices_);
+  layout->addWidget(experiment_text_);
+  layout->addWidget(columns_, 1);
+  setCentralWidget(central);
+  make_status_bar();
+}
+
+QWidget* MainWindow::make_left_column() {
+  setup_ = new SetupPanel(selection_);
+  run_list_ = new RunList(runs_, [this] { repeat_run(); });
+  auto* heading = new QLabel("R&uns");
+  heading->setProperty("role", "heading");
+  heading->setBuddy(run_list_);
+  auto* runs = new QVBoxLayout;
+  runs->setContentsMargins(8, 0, 8, 6);
+  runs->setSpacing(3);
+  runs->addWidget(heading);
+  runs->addWidget(run_list_);
+  auto* column = new QWidget;
+  column->setMinimumWidth(left_column_width - 30);
+  auto* layout = new QVBoxLayout(column);
+  layout->setContentsMargins({});
+  layout->setSpacing(2);
+  layout->addWidget(setup_, 1);
+  layout->addLayout(runs);
+  return column;
+}
+
+void MainWindow::make_status_bar() {
+  status_ = plain_label("Starting the engine…");
+  status_->setObjectName("status");
+  origin_ = plain_label();
+  origin_->setProperty("role", "hint");
+  origin_->setMaximumWidth(520);
+  for (QLabel* label : {status_, origin_}) {
+    label->setWordWrap(false);
+    label->setContentsMargins(6, 0, 6, 0);
+    label->setMinimumWidth(1);  // a long text must not widen the window
+  }
+  progress_ = new QProgressBar;
+  progress_->setTextVisible(false);
+  progress_->setFixedWidth(left_column_width - 8);
+  statusBar()->setSizeGripEnabled(false);
+  statusBar()->addWidget(progress_);
+  statusBar()->addWidget(status_, 1);
+  statusBar()->addPermanentWidget(origin_);
+  progress_->hide();
+}
+
+void MainWindow::connect_parts() {
+  connect(&selection_, &Selection::run_replaced, this, &MainWindow::follow_run);
+  connect(setup_, &SetupPanel::changed, this, &MainWindow::update_commands);
+  connect(pages_, &QTabWidget::currentChanged, this,
+          [this] { table_->setVisible(current_page().wants_table()); });
+
+  connect(&measurer_, &Measurer::engine_known, this, &MainWindow::follow_engine);
+  connect(&measurer_, &Measurer::progressed, this, [this](const Progress& progress) {
+    progress_->setMaximum(static_cast<int>(progress.total));
+    progress_->setValue(static_cast<int>(progress.done));
+    status_->setText("Measuring " + shown(describe(progress)));
+  });
+  connect(&measurer_, &Measurer::measured, this, [this](const RunPtr& run) {
+    points_measured_ = run->points.size();
+    runs_.update_live(run);
+  });
+  connect(&measurer_, &Measurer::finished, this, &MainWindow::end_measuring);
+  connect(&measurer_, &Measurer::problem, this, [this](const QString& text) {
+    notices_->alarm(text);
+    if (!measurer_.engine()) {
+      status_->setText("The engine has not started. Run tries again.");
+    }
+  });
+
+  connect(&runs_, &RunStore::problem, notices_, &NoticeBar::alarm);
+  connect(&runs_, &RunStore::saved, this,
+          [this](const QString& path) { status_->setText("Saved " + path); });
+  connect(&runs_, &RunStore::restored, this, [this](int count) {
+    notices_->inform(
+        "Restored " + shown(counted(count, "unsaved run")) +
+        " from an earlier window; see Runs. Ctrl+S saves one, and Ctrl+W discards it.");
+  });
+  connect(&files_, &FileCommands::problem, notices_, &NoticeBar::alarm);
+  connect(&files_, &FileCommands::done, status_, &QLabel::setText);
+}
+
+void MainWindow::add_page(Page* page, const QString& title) {
+  const int number = pages_->addTab(page, title) + 1;
+  auto* action = new QAction(title, this);
+  action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(number)));
+  connect(action, &QAction::triggered, this, [this, page] {
+    show_page(page);
+    page->setFocus();
+  });
+  view_menu_->insertAction(after_pages_, action);
+}
+
+void MainWindow::show_page(Page* page) {
+  pages_->setCurrentWidget(page);
+}
+
+Page& MainWindow::current_page() const {
+  return *static_cast<Page*>(pages_->currentWidget());
+}
+
+void MainWindow::set_side_pane(QWidget* pane, const QString& title) {
+  columns_->addWidget(pane);
+  columns_->setCollapsible(2, false);
+  columns_->setSizes({left_column_width, 700, side_pane_width});
+  pane->setVisible(preferences_.side_pane);
+  auto* action = new QAction(themed_icon("pane"), title, this);
+  action->setObjectName("side-pane");
+  action->setShortcut(Qt::Key_F9);
+  action->setToolTip("Show or hide this pane (F9)");
+  action->setCheckable(true);
+  action->setChecked(preferences_.side_pane);
+  connect(action, &QAction::toggled, this, [this, pane](bool on) {
+    preferences_.side_pane = on;
+    pane->setVisible(on);
+  });
+  view_menu_->addAction(action);
+  tool_bar_->addAction(action);
+}
+
+bool MainWindow::settled() const {
+  const auto* chart = dynamic_cast<const ChartPage*>(&current_page());
+  return !runs_.busy() && !files_.busy() && setup_->settled() && table_->settled() &&
+         (chart == nullptr || chart->settled());
+}
+
+void MainWindow::choose_experiment(int place) {
+  const Preset& preset = presets().at(place);
+  experiments_->setCurrentIndex(place);
+  setup_->load({preset.sweeps, preset.pace, preset.id});
+  shown_preset_.clear();  // so that choosing it again goes back to its own view
+  show_recording();
+}
+
+void MainWindow::show_recording() {
+  const Preset& preset = presets().at(experiments_->currentIndex());
+  const std::string card = recorded_cards_->currentData().toString().toStdString();
+  std::optional<Recording> best;
+  for (const Recording& recording : recordings()) {
+    if (recording.preset == preset.id && (!best || recording.card == card)) {
+      best = recording;
+    }
+  }
+  if (best) {
+    runs_.browse(best->name());
+  } else {
+    status_->setText("This experiment has no recorded run. Run measures it here.");
+    follow_run();
+  }
+}
+
+void MainWindow::repeat_run() {
+  const Run& run = *selection_.run();
+  const Preset* preset = find_preset(run.preset);
+  if (preset != nullptr) {
+    experiments_->setCurrentIndex(static_cast<int>(preset - presets().data()));
+  }
+  setup_->load({run.sweeps, run.pace, run.preset});
+  status_->setText("Loaded the run's settings. Run measures them here.");
+}
+
+void MainWindow::follow_run() {
+  const Run& run = *selection_.run();
+  const Preset* preset = find_preset(run.preset);
+  origin_->setText(run.points.empty() ? "" : shown(describe_origin(run)));
+  experiment_text_->setText(preset != nullptr ? shown(preset->text) : "");
+  experiment_text_->setVisible(preset != nullptr && preferences_.experiment_text);
+  // Another run of the same experiment keeps the user's view, so that the two can be compared.
+  if (std::exchange(shown_preset_, run.preset) != run.preset && preset != nullptr) {
+    for (ChartPage* chart : charts_) {
+      chart->start_from(default_request(run));
+    }
+    if (std::ranges::count(charts_, &current_page()) > 0) {
+      show_page(charts_[static_cast<size_t>(preset->view)]);
+    }
+  }
+  update_commands();
+}
+
+void MainWindow::follow_engine() {
+  const EngineInfo& engine = *measurer_.engine();
+  setup_->set_engine(engine);
+  cards_->clear();
+  for (const Card& card : engine.cards) {
+    cards_->addItem(shown(hardware_name({.card = card})));
+  }
+  if (engine.cards.empty()) {
+    cards_->addItem("CPU only");
+    cards_->setToolTip(plain_tip(shown(capitalised(engine.no_gpu))));
+  }
+  cards_->setEnabled(!engine.cards.empty());
+  if (!measurer_.running()) {
+    status_->setText(engine.cards.empty() ? "No GPU. Run (F5) measures the ticked CPU kernels."
+                                          : "Ready. Run (F5) measures the ticked kernels.");
+  }
+}
+
+void MainWindow::start_measuring() {
+  Plan plan = setup_->plan();
+  plan.device = std::max(cards_->currentIndex(), 0);
+  notices_->dismiss();
+  measuring_time_ = {};
+  points_measured_ = 0;
+  warned_of_loss_ = false;
+  progress_->setRange(0, 1);
+  progress_->setValue(0);
+  progress_->show();
+  status_->setText("Starting…");
+  measurer_.start(plan);
+  update_commands();
+}
+
+void MainWindow::end_measuring(bool complete) {
+  runs_.end_live();
+  progress_->hide();
+  const QString points = shown(counted(points_measured_, "point"));
+  status_->setText(complete ? "Measured " + points + " in " +
+                                  shown(format_seconds(measuring_time_.seconds()))
+                            : "Stopped, with " + points + " kept");
+  update_commands();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  measurer_.stop_and_wait();
+  files_.finish();
+  if (!runs_.flush() && !std::exchange(warned_of_loss_, true)) {
+    notices_->alarm(
+        "some measurements could not be kept for the next start. Save them, or close again to "
+        "lose them.");
+    event->ignore();
+    return;
+  }
+  preferences_.geometry = saveGeometry();
+  save_preferences(preferences_, preferences_path());
+  event->accept();
+}
+
+}  // namespace wf

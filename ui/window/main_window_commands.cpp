@@ -1,0 +1,226 @@
+// The main window's menus and tool bar.
+#include <QActionGroup>
+#include <QComboBox>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QShortcut>
+#include <QToolBar>
+#include <QToolButton>
+#include <algorithm>
+#include <set>
+
+#include "engine/formats/built_in.hpp"
+#include "engine/model/resources.hpp"
+#include "ui/base/page.hpp"
+#include "ui/base/strings.hpp"
+#include "ui/figures/wording.hpp"
+#include "ui/measuring/kernel_tree.hpp"
+#include "ui/measuring/setup_panel.hpp"
+#include "ui/window/main_window.hpp"
+#include "ui/window/notice_bar.hpp"
+#include "ui/window/point_table.hpp"
+#include "ui/window/run_list.hpp"
+
+namespace wf {
+namespace {
+
+constexpr auto keys_text = R"(<table cellspacing="5">
+<tr><td><b>F5</b>, <b>Esc</b></td><td>run; stop</td></tr>
+<tr><td><b>Alt+X</b></td><td>choose an experiment</td></tr>
+<tr><td><b>Ctrl+1</b>, <b>Ctrl+2</b>, …</td><td>go to a tab and its chart</td></tr>
+<tr><td><b>Ctrl+K</b>, <b>Ctrl+T</b></td><td>go to the kernels; to the table</td></tr>
+<tr><td><b>Space</b></td><td>tick a kernel, or a further item of an open list</td></tr>
+<tr><td><b>Enter</b></td><td>in the table, sort; in Runs, load the run's settings</td></tr>
+<tr><td colspan="2"><br><i>In a chart</i></td></tr>
+<tr><td><b>arrows</b>, pointing</td><td>exact values, point by point and curve by curve</td></tr>
+<tr><td><b>+</b>, <b>-</b>, wheel, dragging</td><td>zoom</td></tr>
+<tr><td><b>Shift+arrows</b>, Shift+dragging</td><td>move</td></tr>
+<tr><td><b>0</b>, double click</td><td>show all</td></tr>
+</table>)";
+
+template <class Work>
+QAction* add_command(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys,
+                     Work work) {
+  QAction* action = menu.addAction(text, keys, &menu, work);
+  action->setObjectName(name);
+  if (!keys.isEmpty()) {
+    action->setToolTip(action->iconText() + " (" + keys.toString(QKeySequence::NativeText) + ")");
+  }
+  return action;
+}
+
+QToolButton* add_button(QToolBar& bar, QAction* action, const QIcon& icon) {
+  action->setIcon(icon);
+  action->setIconVisibleInMenu(false);
+  bar.addAction(action);
+  auto* button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
+  button->setObjectName(action->objectName());
+  button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
+
+QComboBox* add_list(QToolBar& bar, const char* name, const QString& label, const QString& tip) {
+  auto* box = new QComboBox;
+  box->setObjectName(name);
+  box->setToolTip(tip);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  box->setMaxVisibleItems(30);
+  auto* caption = new QLabel(label);
+  caption->setProperty("role", "hint");
+  caption->setContentsMargins(10, 0, 0, 0);
+  caption->setBuddy(box);
+  bar.addWidget(caption);
+  bar.addWidget(box);
+  return box;
+}
+
+}  // namespace
+
+void MainWindow::make_commands() {
+  tool_bar_ = addToolBar("Commands");
+  QToolBar& bar = *tool_bar_;
+  bar.setMovable(false);
+  bar.setIconSize({16, 16});
+  bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  bar.toggleViewAction()->setVisible(false);
+
+  auto* measure = new QMenu("&Measure", this);
+  run_ = add_command(*measure, "run", "&Run", Qt::Key_F5, [this] { start_measuring(); });
+  stop_ = add_command(*measure, "stop", "&Stop", Qt::Key_Escape, [this] { measurer_.stop(); });
+  needing_a_run_.push_back(
+      add_command(*measure, "repeat", "&Load this run's settings", {}, [this] { repeat_run(); }));
+  add_button(bar, run_, themed_icon("run", Qt::white));
+  add_button(bar, stop_, themed_icon("stop"));
+  // Esc means Stop while there is something to stop.
+  auto* dismiss = new QShortcut(Qt::Key_Escape, this, [this] { notices_->dismiss(); });
+  connect(stop_, &QAction::enabledChanged, dismiss,
+          [dismiss](bool on) { dismiss->setEnabled(!on); });
+
+  experiments_ = add_list(bar, "experiment", "E&xperiment",
+                          "Shows the experiment's recorded run, and loads its settings for Run");
+  for (const Preset& preset : presets()) {
+    experiments_->addItem(shown(preset.title), shown(preset.id));
+    experiments_->setItemData(experiments_->count() - 1, plain_tip(shown(preset.text)),
+                              Qt::ToolTipRole);
+  }
+  connect(experiments_, &QComboBox::activated, this, &MainWindow::choose_experiment);
+
+  recorded_cards_ = add_list(bar, "recorded-card", "Recor&ded on", "Whose recorded runs are shown");
+  std::set<std::string> cards;
+  for (const Recording& recording : recordings()) {
+    if (cards.insert(recording.card).second) {
+      recorded_cards_->addItem(shown(recording.card).toUpper(), shown(recording.card));
+    }
+  }
+  recorded_cards_->setCurrentIndex(
+      std::max(recorded_cards_->findData(preferences_.recorded_card), 0));
+  connect(recorded_cards_, &QComboBox::activated, this, [this] {
+    preferences_.recorded_card = recorded_cards_->currentData().toString();
+    show_recording();
+  });
+  cards_ = add_list(bar, "card", "Measure o&n", "The card that Run measures on");
+  cards_->setMaximumWidth(190);
+  cards_->setEnabled(false);
+
+  auto* gap = new QWidget;
+  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  bar.addWidget(gap);
+  make_file_commands(bar);
+  menuBar()->addMenu(measure);
+  make_view_commands();
+  make_help_commands();
+}
+
+void MainWindow::make_file_commands(QToolBar& bar) {
+  QMenu& file = *menuBar()->addMenu("&File");
+  QAction* open =
+      add_command(file, "open", "&Open…", QKeySequence::Open, [this] { files_.open_runs(); });
+  QAction* save =
+      add_command(file, "save", "&Save…", QKeySequence::Save, [this] { files_.save_run(); });
+  QAction* close_run = add_command(file, "close-run", "Close &run", Qt::CTRL | Qt::Key_W,
+                                   [this] { run_list_->close_current(); });
+  file.addSeparator();
+
+  QMenu& exports = *file.addMenu("&Export");
+  for (const QString ending : {"png", "svg", "pdf"}) {
+    add_command(exports, qPrintable("export-" + ending), "Chart as " + ending.toUpper() + "…",
+                ending == "png" ? QKeySequence(Qt::CTRL | Qt::Key_E) : QKeySequence(),
+                [this, ending] { files_.export_figure(current_page().figure(), ending); });
+  }
+  QAction* table = add_command(exports, "export-csv", "Table as CSV…",
+                               Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] { files_.export_table(); });
+  QAction* copy = add_command(file, "copy", "&Copy the chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+                              [this] { files_.copy_figure(current_page().figure()); });
+  copy->setIconText("Copy");
+  file.addSeparator();
+  add_command(file, "quit", "&Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
+  needing_a_run_.insert(needing_a_run_.end(), {save, close_run, table});
+
+  add_button(bar, open, themed_icon("open"));
+  add_button(bar, save, themed_icon("save"));
+  add_button(bar, exports.menuAction(), themed_icon("export"))
+      ->setPopupMode(QToolButton::InstantPopup);
+  add_button(bar, copy, themed_icon("copy"));
+}
+
+void MainWindow::make_view_commands() {
+  view_menu_ = menuBar()->addMenu("&View");
+  after_pages_ = view_menu_->addSeparator();
+  add_command(*view_menu_, "to-kernels", "Go to the &kernels", Qt::CTRL | Qt::Key_K,
+              [this] { setup_->findChild<QTreeWidget*>()->setFocus(); });
+  add_command(*view_menu_, "to-table", "Go to the &table", Qt::CTRL | Qt::Key_T, [this] {
+    table_->show();
+    table_->setFocus();
+  });
+  view_menu_->addSeparator();
+
+  QMenu& themes = *view_menu_->addMenu("T&heme");
+  auto* group = new QActionGroup(this);
+  for (const ThemeChoice theme : every<ThemeChoice>()) {
+    QAction* action = add_command(themes, id_of(theme).data(),
+                                  "&" + shown(capitalised(id_of(theme))), {}, [this, theme] {
+                                    preferences_.theme = theme;
+                                    apply_theme(theme);
+                                  });
+    action->setCheckable(true);
+    action->setChecked(theme == preferences_.theme);
+    group->addAction(action);
+  }
+  QAction* text =
+      add_command(*view_menu_, "experiment-text", "&What to look for", Qt::Key_F8, [this](bool on) {
+        preferences_.experiment_text = on;
+        follow_run();
+      });
+  text->setCheckable(true);
+  text->setChecked(preferences_.experiment_text);
+}
+
+void MainWindow::make_help_commands() {
+  const auto tell = [this](const QString& title, const QString& html) {
+    auto* box = new QMessageBox(QMessageBox::NoIcon, title, html, QMessageBox::Close, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::RichText);
+    box->open();
+  };
+  QMenu& help = *menuBar()->addMenu("&Help");
+  add_command(help, "keys", "&Keys", Qt::Key_F1, [tell] { tell("Keys", keys_text); });
+  add_command(help, "about", "&About Warpfold", {}, [tell] {
+    tell("About Warpfold", "<b>Warpfold " + shown(program_version()) +
+                               "</b><p>Measures and explains reductions on GPUs.<p>Uses Qt " +
+                               qVersion() + " and Qt Charts.");
+  });
+}
+
+void MainWindow::update_commands() {
+  const bool running = measurer_.running();
+  const QString& obstacle = setup_->obstacle();
+  run_->setEnabled(!running && obstacle.isEmpty());
+  run_->setToolTip(obstacle.isEmpty() ? "Measure the ticked kernels (F5)" : plain_tip(obstacle));
+  stop_->setEnabled(running);
+  for (QAction* action : needing_a_run_) {
+    action->setEnabled(!selection_.run()->points.empty());
+  }
+}
+
+}  // namespace wf

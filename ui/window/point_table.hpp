@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QAbstractTableModel>
+#include <QTableView>
+#include <optional>
+#include <vector>
+
+#include "ui/base/background.hpp"
+#include "ui/base/selection.hpp"
+
+namespace wf {
+
+/// A run's points in some order, under the columns that suit the run.
+struct PointRows {
+  RunPtr run = std::make_shared<const Run>();
+  std::vector<int> columns;  // places in the list of all columns
+  std::vector<const Measurement*> rows;
+};
+
+class PointModel : public QAbstractTableModel {
+ public:
+  void set_rows(PointRows rows);
+  const PointRows& rows() const { return rows_; }
+
+  int rowCount(const QModelIndex& parent) const override;
+  int columnCount(const QModelIndex& parent) const override;
+  QVariant data(const QModelIndex& index, int role) const override;
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+ private:
+  PointRows rows_;
+};
+
+/// The selected run as a sortable table, whose current row is the selected point.
+class PointTable : public QTableView {
+ public:
+  explicit PointTable(Selection& selection);
+
+  bool settled() const { return !background_.busy(); }
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  void sort_by(int section);
+  void refresh();
+  void present(PointRows rows);
+  void follow_selection();
+
+  Selection& selection_;
+  PointModel model_;
+  std::optional<int> sort_column_;  // among all columns; empty for the order of measuring
+  bool descending_ = false;
+  Background background_;
+};
+
+}  // namespace wf

@@ -1,0 +1,61 @@
+#include "ui/window/preferences.hpp"
+
+#include <QSettings>
+#include <QStandardPaths>
+
+#include "ui/base/strings.hpp"
+
+namespace wf {
+namespace {
+
+/// Adding a key needs no new version; changing what one means does.
+constexpr int version = 1;
+
+bool is_later(const QSettings& file) {
+  return file.value("version").toInt() > version;
+}
+
+}  // namespace
+
+QString preferences_path() {
+  return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+         "/warpfold/window.ini";
+}
+
+QString recovery_folder() {
+  return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
+         "/warpfold/unsaved";
+}
+
+Preferences load_preferences(const QString& path) {
+  const QSettings file(path, QSettings::IniFormat);
+  Preferences preferences;
+  if (is_later(file)) {
+    return preferences;
+  }
+  for (const ThemeChoice theme : every<ThemeChoice>()) {
+    preferences.theme = file.value("theme") == shown(id_of(theme)) ? theme : preferences.theme;
+  }
+  preferences.recorded_card = file.value("recorded_card").toString();
+  preferences.folder = file.value("folder").toString();
+  preferences.side_pane = file.value("side_pane", preferences.side_pane).toBool();
+  preferences.experiment_text = file.value("experiment_text", preferences.experiment_text).toBool();
+  preferences.geometry = QByteArray::fromHex(file.value("geometry").toByteArray());
+  return preferences;
+}
+
+void save_preferences(const Preferences& preferences, const QString& path) {
+  QSettings file(path, QSettings::IniFormat);
+  if (is_later(file)) {
+    return;
+  }
+  file.setValue("version", version);
+  file.setValue("theme", shown(id_of(preferences.theme)));
+  file.setValue("recorded_card", preferences.recorded_card);
+  file.setValue("folder", preferences.folder);
+  file.setValue("side_pane", preferences.side_pane);
+  file.setValue("experiment_text", preferences.experiment_text);
+  file.setValue("geometry", QString::fromLatin1(preferences.geometry.toHex()));
+}
+
+}  // namespace wf
