@@ -17,7 +17,7 @@ namespace {
 using Bytes = std::vector<uint8_t>;
 
 /// Enough for one thread to go through the whole input.
-constexpr uint64_t steps_per_element = 64;
+constexpr uint64_t steps_per_element = 16;
 
 CellFormat plain_format(NumberKind kind, size_t bytes) {
   return {.kind = kind,

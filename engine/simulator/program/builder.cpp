@@ -227,7 +227,8 @@ Slot Builder::source(const ptx::Operand& operand, ScalarType type) {
   }
   const Symbol symbol = find(operand.name);
   if (symbol.variable == nullptr) {
-    return special(operand.name);
+    // A function's address can be passed around, though nothing can be called through it.
+    return module_.functions.contains(operand.name) ? zero_slot : special(operand.name);
   }
   if (symbol.variable->space != ptx::Space::reg) {
     return constant(address_of(operand));

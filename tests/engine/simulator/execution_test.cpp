@@ -147,6 +147,13 @@ TEST_P(Execution, TheFirstBlockMayWaitForTheLastByReleaseAndAcquire) {
               ElementsAre(10));
 }
 
+TEST_P(Execution, AtomicReferences) {
+  EXPECT_THAT(run("#include <cuda/atomic>",
+                  "cuda::atomic_ref<int, cuda::thread_scope_device>(*out).fetch_add(in[t]);",
+                  {.zero_output = true}),
+              ElementsAre(528));
+}
+
 TEST_P(Execution, NamedBarriersOrderTheirOwnThreads) {
   EXPECT_THAT(run("", R"(
     __shared__ int s[32];
