@@ -1,0 +1,2 @@
+warpfold_program(simulator_benchmark . warpfold_client)
+add_dependencies(simulator_benchmark warpfold)
