@@ -1,7 +1,7 @@
 warpfold_library(warpfold_model model PUBLIC fmt::fmt)
 set_source_files_properties(model/resources.cpp PROPERTIES
                             COMPILE_DEFINITIONS WARPFOLD_VERSION="${PROJECT_VERSION}")
-warpfold_embed(warpfold_model kernels/*.cu kernels/*.cuh kernels/*.hpp
+warpfold_embed(warpfold_model kernels/*.cu kernels/*.cuh kernels/*.hpp engine/gpu/streamed.cpp
                resources/*.json resources/*.md)
 
 warpfold_library(warpfold_formats formats PUBLIC warpfold_model nlohmann_json::nlohmann_json)
@@ -21,5 +21,5 @@ target_compile_definitions(warpfold_compiler PRIVATE
 
 warpfold_library(warpfold_host host PUBLIC warpfold_formats PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)
 warpfold_library(warpfold_gpu gpu PUBLIC warpfold_host warpfold_compiler warpfold_libraries
-                 PRIVATE OpenMP::OpenMP_CXX)
+                 PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)
 warpfold_library(warpfold_sweep sweep PUBLIC warpfold_gpu)

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/formats/findings.hpp"
 #include "engine/formats/table.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
@@ -146,7 +147,9 @@ std::string run_to_text(const Run& run) {
   const std::string heading =
       fmt::format("{} ({}){}", describe_origin(run), describe_versions(run.platform),
                   run.complete ? "" : "; stopped before its end");
-  return printable(heading) + "\n\n" + render(table, Format::table);
+  std::string text = printable(heading) + "\n\n" + render(table, Format::table);
+  append(text, "\n", findings_of(run));
+  return text;
 }
 
 }  // namespace wf

@@ -18,6 +18,7 @@ class GpuContender final : public Contender {
                const SharedScratch& scratch)
       : point_(point),
         changes_input_(destroys_input(kernel_named(point.kernel), point)),
+        moves_input_(kernel_named(point.kernel).backend == Backend::streamed),
         first_byte_(Frame(point).first_byte),
         kernel_(std::move(kernel)),
         gpu_(gpu),
@@ -93,14 +94,17 @@ class GpuContender final : public Contender {
   }
 
   const std::byte* compute() {
-    return kernel_->call({.input = placement_.on_card() + first_byte_,
+    std::byte* frame = moves_input_ ? placement_.on_host() : placement_.on_card();
+    return kernel_->call({.input = frame + first_byte_,
                           .scratch = scratch_.get(),
                           .result = gpu_.result(),
                           .result_on_host = gpu_.result_on_host()});
   }
 
+  bool transfer() { return !moves_input_ && placement_.transfer(); }
+
   const std::byte* transfer_and_compute() {
-    placement_.transfer();
+    transfer();
     return compute();
   }
 
@@ -144,7 +148,7 @@ class GpuContender final : public Contender {
       begin_sample();
       stream_.wait("emptying L2");
       watch = {};
-      if (placement_.transfer()) {
+      if (transfer()) {
         lap(Phase::transfer);
       }
       const std::byte* result = compute();
@@ -160,6 +164,7 @@ class GpuContender final : public Contender {
 
   Case point_;
   bool changes_input_;
+  bool moves_input_;  // to the card itself, as part of its work
   uint64_t first_byte_;
   std::unique_ptr<GpuKernel> kernel_;
   Gpu& gpu_;

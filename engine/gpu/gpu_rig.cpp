@@ -1,19 +1,31 @@
 #include "engine/gpu/gpu_rig.hpp"
 
+#include <algorithm>
+
 #include "engine/gpu/gpu_contender.hpp"
 #include "engine/gpu/libraries.hpp"
+#include "engine/gpu/streamed.hpp"
 #include "engine/model/catalogue.hpp"
+#include "engine/model/errors.hpp"
 #include "engine/model/stopwatch.hpp"
 
 namespace wf {
 namespace {
 
+bool is_streamed(const Case& point) {
+  return kernel_named(point.kernel).backend == Backend::streamed;
+}
+
 class GpuRig final : public Rig {
  public:
-  GpuRig(Gpu& gpu, const InputSpec& input) : gpu_(gpu) {
+  /// `why_not_on_card` is empty unless the input gets no place there.
+  GpuRig(Gpu& gpu, const InputSpec& input, std::string why_not_on_card)
+      : gpu_(gpu), why_not_on_card_(std::move(why_not_on_card)) {
     free_.before = free_card_bytes();
-    allocate_s_ = seconds_of(
-        [&] { placement_ = place(input, gpu.stream(), static_cast<int>(gpu.device())); });
+    allocate_s_ = seconds_of([&] {
+      placement_ = why_not_on_card_.empty() ? place(input, gpu.stream(), device())
+                                            : place_on_host_only(input, gpu.stream());
+    });
   }
 
   std::span<std::byte> staging() override { return gpu_.staging(); }
@@ -23,15 +35,7 @@ class GpuRig final : public Rig {
   }
 
   std::unique_ptr<Contender> enter(const Case& point) override {
-    const KernelInfo& kernel = kernel_named(point.kernel);
-    if (destroys_input(kernel, point)) {
-      require_room_for_copy(point);
-    }
-    return make_gpu_contender(point,
-                              kernel.backend == Backend::lesson
-                                  ? gpu_.lessons().bind(point)
-                                  : bind_library(point, gpu_.stream()),
-                              gpu_, *placement_, scratch_);
+    return make_gpu_contender(point, bind(point), gpu_, *placement_, scratch_);
   }
 
   bool throttled() override { return gpu_.throttled(); }
@@ -46,7 +50,25 @@ class GpuRig final : public Rig {
   }
 
  private:
+  int device() const { return static_cast<int>(gpu_.device()); }
+
+  std::unique_ptr<GpuKernel> bind(const Case& point) {
+    if (is_streamed(point)) {
+      return bind_streamed(point, device());
+    }
+    if (!why_not_on_card_.empty()) {
+      throw Skipped(why_not_on_card_);
+    }
+    const KernelInfo& kernel = kernel_named(point.kernel);
+    if (destroys_input(kernel, point)) {
+      require_room_for_copy(point);
+    }
+    return kernel.backend == Backend::lesson ? gpu_.lessons().bind(point)
+                                             : bind_library(point, gpu_.stream());
+  }
+
   Gpu& gpu_;
+  std::string why_not_on_card_;
   std::unique_ptr<Placement> placement_;
   SharedScratch scratch_;
   double allocate_s_ = 0;
@@ -56,9 +78,18 @@ class GpuRig final : public Rig {
 }  // namespace
 
 std::unique_ptr<Rig> open_gpu_rig(Gpu& gpu, std::span<const Case> cases) {
-  require_room(cases.front());
+  std::string why_not_on_card = std::ranges::all_of(cases, is_streamed) ? "not needed there" : "";
+  try {
+    require_room_on_card(cases.front());
+  } catch (const Skipped& reason) {
+    if (std::ranges::none_of(cases, is_streamed)) {
+      throw;
+    }
+    why_not_on_card = reason.what();
+  }
+  require_room_on_host(cases.front());
   gpu.lessons().compile_ahead(cases);
-  return std::make_unique<GpuRig>(gpu, cases.front());
+  return std::make_unique<GpuRig>(gpu, cases.front(), why_not_on_card);
 }
 
 }  // namespace wf

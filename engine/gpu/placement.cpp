@@ -53,16 +53,17 @@ class OnDevice final : public Placement {
 /// `mapped`, `pinned` and `pageable`.
 class OnHost final : public Placement {
  public:
-  OnHost(const InputSpec& input, const Stream& stream)
+  OnHost(const InputSpec& input, const Stream& stream, bool copied_to_card)
       : frame_(input),
         stream_(stream),
         pinned_(input.memory == Memory::pageable ? nullptr : allocate_pinned(frame_.total_bytes)),
         pageable_(pinned_ ? nullptr : allocate_host(frame_.total_bytes)),
-        target_(input.memory == Memory::mapped ? nullptr : allocate_device(frame_.total_bytes)),
-        on_card_(target_ ? target_.get() : address_on_card(pinned_)),
+        target_(copied_to_card ? allocate_device(frame_.total_bytes) : nullptr),
+        on_card_(input.memory == Memory::mapped ? address_on_card(pinned_) : target_.get()),
         home_({pinned_ ? pinned_.get() : pageable_.get(), frame_.total_bytes}) {}
 
   std::byte* on_card() override { return on_card_; }
+  std::byte* on_host() override { return pageable_.get(); }
 
   void write(uint64_t offset, std::span<const std::byte> bytes) override {
     home_.write(offset, bytes);
@@ -124,13 +125,16 @@ class OnHost final : public Placement {
 
 }  // namespace
 
-void require_room(const InputSpec& input) {
-  const uint64_t bytes = Frame(input).total_bytes;
+void require_room_on_card(const InputSpec& input) {
   if (input.memory != Memory::mapped) {
-    require_memory("card", bytes, free_card_bytes());
+    require_memory("card", Frame(input).total_bytes, free_card_bytes());
   }
+}
+
+void require_room_on_host(const InputSpec& input) {
   if (input.memory != Memory::device) {
-    require_memory("host", is_managed(input.memory) ? 2 * bytes : bytes, free_host_bytes());
+    const uint64_t copies = is_managed(input.memory) ? 2 : 1;
+    require_memory("host", copies * Frame(input).total_bytes, free_host_bytes());
   }
 }
 
@@ -152,7 +156,11 @@ std::unique_ptr<Placement> place(const InputSpec& input, const Stream& stream, i
   if (input.memory == Memory::device) {
     return std::make_unique<OnDevice>(bytes, stream);
   }
-  return std::make_unique<OnHost>(input, stream);
+  return std::make_unique<OnHost>(input, stream, input.memory != Memory::mapped);
+}
+
+std::unique_ptr<Placement> place_on_host_only(const InputSpec& input, const Stream& stream) {
+  return std::make_unique<OnHost>(input, stream, false);
 }
 
 }  // namespace wf

@@ -17,6 +17,8 @@ class Placement {
 
   /// The frame as kernels address it.
   virtual std::byte* on_card() = 0;
+  /// The frame in pageable memory, for a kernel that moves it itself.
+  virtual std::byte* on_host() { return nullptr; }
 
   virtual void write(uint64_t offset, std::span<const std::byte> bytes) = 0;
   /// From where the input lives, as a sort has left it.
@@ -39,11 +41,14 @@ class Placement {
 };
 
 /// These throw Skipped with the bytes needed and free, and allocate nothing.
-void require_room(const InputSpec& input);
+void require_room_on_card(const InputSpec& input);
+void require_room_on_host(const InputSpec& input);
 /// For the copy that `restore` needs, once the input is placed.
 void require_room_for_copy(const InputSpec& input);
 
 /// Allocates the input, and nothing else yet.
 std::unique_ptr<Placement> place(const InputSpec& input, const Stream& stream, int device);
+/// A pageable input with no place on the card, which only `streamed` can use.
+std::unique_ptr<Placement> place_on_host_only(const InputSpec& input, const Stream& stream);
 
 }  // namespace wf

@@ -34,7 +34,7 @@ bool equals(const Value& integer, Int128 truth) {
 
 Expected rounded(const InputSpec& input, long double truth) {
   const bool single = accumulator_of(input) == Scalar::f32;
-  const long double held = single ? static_cast<float>(truth) : static_cast<double>(truth);
+  const double held = correctly_rounded(input, truth);
   const bool lost = std::isinf(held) != std::isinf(truth) || (held == 0) != (truth == 0);
   return {.value = static_cast<double>(truth),
           .unrounded = truth,
@@ -246,6 +246,11 @@ std::unique_ptr<Reference> reference_of(const InputSpec& input) {
 
 std::unique_ptr<Reference> make_reference(const InputSpec& input) {
   return with_element_type(input.type, [&]<class T>() { return reference_of<T>(input); });
+}
+
+double correctly_rounded(const InputSpec& input, long double truth) {
+  return accumulator_of(input) == Scalar::f32 ? static_cast<float>(truth)
+                                              : static_cast<double>(truth);
 }
 
 std::optional<double> relative_error(const Value& result, const Expected& expected) {

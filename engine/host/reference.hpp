@@ -33,6 +33,9 @@ class Reference {
 
 std::unique_ptr<Reference> make_reference(const InputSpec& input);
 
+/// The nearest number that the accumulator of a float input holds.
+double correctly_rounded(const InputSpec& input, long double truth);
+
 /// |result - truth| / |truth|; empty where that means nothing, as for a digest that differs.
 std::optional<double> relative_error(const Value& result, const Expected& expected);
 

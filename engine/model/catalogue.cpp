@@ -33,6 +33,11 @@ constexpr Support atomic_sums{
     .ops = bits(Op::sum), .types = fits_input.types, .widens = false, .min_cub = "3.2"};
 constexpr Support float_sums{
     .ops = bits(Op::sum), .types = bits(Type::f32, Type::f64), .widens = false, .min_cub = "3.1"};
+constexpr Support exact_sums{.ops = bits(Op::sum),
+                             .types = bits(Type::f16, Type::bf16, Type::f32, Type::f64),
+                             .widens = false,
+                             .limit = "it is for float sums, and rounds only once",
+                             .exact = true};
 
 // How lesson kernels are launched.
 constexpr Shape in_global{.finish = Finish::relaunch_in_input};
@@ -112,7 +117,9 @@ constexpr auto kernels = std::to_array<KernelInfo>({
   library("thrust-index-array", "Thrust, index array", Backend::thrust, indices),
   library("thrust-index-counting", "Thrust, counting iterator", Backend::thrust, indices),
 
-  {"tuned", "Warpfold, tuned", Family::tuned, 0, "", Backend::tuned, folds, {}},
+  {"tuned", "Warpfold, tuned", Family::tuned, 0, "", Backend::tuned, folds_and_bins, {}},
+  {"exact", "Warpfold, exact", Family::tuned, 0, "", Backend::tuned, exact_sums, {}},
+  {"streamed", "Warpfold, streamed", Family::tuned, 0, "", Backend::streamed, folds, {}},
   {"cpu-parallel", "CPU, parallel", Family::cpu, 0, "cpu-sequential", Backend::cpu, everything, {}},
 });
 // clang-format on
@@ -128,7 +135,9 @@ std::string KernelInfo::source_path() const {
     case Backend::cpu:
       return "kernels/cpu/" + name + ".hpp";
     case Backend::tuned:
-      return "kernels/include/warpfold/detail/reduce_kernel.cuh";
+      return "kernels/include/warpfold/detail/" + (id == "tuned" ? "reduce" : name) + "_kernel.cuh";
+    case Backend::streamed:
+      return "engine/gpu/streamed.cpp";
     default:
       return "kernels/library/" + name + ".cuh";
   }

@@ -20,7 +20,7 @@ struct Ids<Family> {
 };
 
 /// What runs a kernel. A lesson is plain CUDA, compiled on demand; the rest are built in.
-enum class Backend { lesson, cpu, cub, thrust, tuned };
+enum class Backend { lesson, cpu, cub, thrust, tuned, streamed };
 
 /// How a lesson kernel's blocks come to one result, which fixes its parameters.
 enum class Finish {
@@ -51,6 +51,7 @@ struct Support {
   bool widens = true;        // has the wide accumulator
   std::string_view limit;    // why it does no more, where that is worth saying
   std::string_view min_cub;  // the first CUB version that has it
+  bool exact = false;        // its float sums are correctly rounded, and are held to that
 };
 
 struct KernelInfo {

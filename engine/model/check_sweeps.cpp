@@ -37,15 +37,21 @@ std::vector<Sweep> check_sweeps(bool quick) {
   memories.memories = every<Memory>();
   memories.offsets = {1};
 
+  // An exact sum answers for every bit on any input, so it also gets the hard ones.
+  Sweep hard = all;
+  hard.kernels = {"exact"};
+  hard.patterns = {Pattern::wide_range, Pattern::cancelling};
+  hard.sizes = parse_counts(quick ? "300007" : "3,1001,300007,2^25+33");
+
   if (quick) {
-    return {lengths, offsets, blocks, memories};
+    return {lengths, offsets, blocks, memories, hard};
   }
   Sweep huge = all;
   huge.ops = {Op::sum, Op::argmax, Op::histogram};
   huge.types = {Type::u8};
   huge.accumulates = {Accumulate::native};
   huge.sizes = parse_counts("2^32+7");
-  return {lengths, offsets, blocks, memories, huge};
+  return {lengths, offsets, blocks, memories, hard, huge};
 }
 
 }  // namespace wf

@@ -62,6 +62,9 @@ std::string why_unsupported(const KernelInfo& kernel, const Case& point) {
                ? "a GPU kernel cannot read host memory; choose mapped, pinned or pageable"
                : "a CPU kernel reads host memory only";
   }
+  if (kernel.backend == Backend::streamed && point.memory != Memory::pageable) {
+    return "streamed reads pageable memory only";
+  }
   if (kernel.backend == Backend::lesson &&
       (!std::has_single_bit(point.block) || point.block < kernel.shape.min_block ||
        point.block > 1024)) {

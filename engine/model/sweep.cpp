@@ -37,6 +37,9 @@ void vary(std::vector<Case>& cases, T Owner::* setting, const std::vector<T>& va
 }
 
 std::vector<Memory> memories_for(const KernelInfo& kernel, std::vector<Memory> memories) {
+  if (kernel.backend == Backend::streamed) {
+    return {Memory::pageable};
+  }
   std::erase(memories, Memory::host);
   // A GPU kernel that is offered nothing else keeps `host`, and is skipped with the reason.
   return kernel.on_gpu() && !memories.empty() ? memories : std::vector{Memory::host};
@@ -101,7 +104,8 @@ std::vector<uint64_t> default_sizes() {
 
 std::vector<std::string> default_kernels(Op op) {
   if (op == Op::histogram) {
-    return {"cpu-sequential", "histogram-global", "histogram-shared", "histogram-lanes", "cub"};
+    return {"cpu-sequential", "histogram-global", "histogram-shared", "histogram-lanes", "cub",
+            "tuned"};
   }
   if (op == Op::sort) {
     return {"cpu-parallel", "thrust"};

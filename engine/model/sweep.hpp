@@ -59,7 +59,8 @@ void set_option(Sweep& sweep, std::string_view name, std::string_view text);
 enum class Unsupported { keep, leave_out };
 
 /// Every point once, in the order of measuring: those that share an input side by side, and sizes
-/// rising. A CPU kernel always gets host memory, and a setting that a kernel lacks is left out.
+/// rising. A kernel that reads one kind of memory always gets that kind, and a setting that a
+/// kernel lacks is left out.
 /// Throws an InputError beyond max_points_per_sweep. A sweep over a file needs its type and size
 /// filled in first (engine/formats/npy.hpp).
 std::vector<Case> expand(std::span<const Sweep> sweeps,

@@ -192,6 +192,9 @@ class Heat {
       append(point.note, "; ", expected.remark);
       if (!expected.unrounded) {
         require(entry, point.result, point.expected, "the timed input");
+      } else if (kernel_named(point.point.kernel).support.exact) {
+        require(entry, point.result, correctly_rounded(input_, *expected.unrounded),
+                "the timed input");
       }
     });
   }

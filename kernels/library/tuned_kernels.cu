@@ -1,3 +1,5 @@
+#include <warpfold/exact_sum.cuh>
+#include <warpfold/histogram.cuh>
 #include <warpfold/reduce.cuh>
 
 #include "kernels/library/elements.cuh"
@@ -5,22 +7,37 @@
 namespace wf {
 namespace {
 
-template <class Op>
-cudaError_t tuned_reduce(LibraryCall& call) {
+template <class Element, class Result,
+          cudaError_t (*Function)(const Element*, size_t, Result*, void*, cudaStream_t)>
+cudaError_t run(LibraryCall& call) {
   if (call.scratch == nullptr) {
     call.scratch_bytes = warpfold::workspace_bytes();
     return cudaSuccess;
   }
-  return warpfold::reduce<Op>(input_of<Op>(call), call.n, result_of<Op>(call), call.scratch,
-                              call.stream);
+  return Function(static_cast<const Element*>(call.input), call.n,
+                  static_cast<Result*>(call.result), call.scratch, call.stream);
+}
+
+template <class Op>
+LibraryKernel kernel_for([[maybe_unused]] const Case& point) {
+  using Element = typename Op::Element;
+  using Value = typename Op::Value;
+  if constexpr (std::is_same_v<Op, warpfold::Sum<Element>> && !std::is_integral_v<Element>) {
+    if (point.kernel == "exact") {
+      return {.run = run<Element, Value, warpfold::exact_sum<Element>>,
+              .keeps_zeroed_scratch = true};
+    }
+  }
+  return {.run = run<Element, Value, warpfold::reduce<Op>>, .keeps_zeroed_scratch = true};
 }
 
 }  // namespace
 
 LibraryKernel tuned_kernel(const Case& point) {
-  return with_operation_of(point, [&]<class Operation>() {
-    return LibraryKernel{.run = tuned_reduce<Operation>, .keeps_zeroed_scratch = true};
-  });
+  if (point.op == Op::histogram) {
+    return {.run = run<uint8_t, uint64_t, warpfold::histogram>, .keeps_zeroed_scratch = true};
+  }
+  return with_operation_of(point, [&]<class Operation>() { return kernel_for<Operation>(point); });
 }
 
 }  // namespace wf

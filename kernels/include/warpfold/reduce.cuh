@@ -1,29 +1,20 @@
 #pragma once
 
-#include <algorithm>
-
+#include <warpfold/detail/launch.cuh>
 #include <warpfold/detail/reduce_kernel.cuh>
+#include <warpfold/operations.cuh>
+#include <warpfold/workspace.cuh>
 
 namespace warpfold {
 
-inline size_t workspace_bytes() {
-  return detail::workspace_words * sizeof(detail::Word);
-}
-
+/// Queues *out = the fold of in[0] to in[n - 1] by `Op`, such as Sum<float> or ArgMin<int>. Any
+/// length and alignment will do. One card gives the same bits on every run.
 template <class Op>
 cudaError_t reduce(const typename Op::Element* in, size_t n, typename Op::Value* out,
                    void* workspace, cudaStream_t stream = nullptr) {
-  constexpr unsigned loads = 4;
-  constexpr unsigned block = 512;
-  int device = 0;
-  int multiprocessors = 0;
-  cudaGetDevice(&device);
-  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
-  const size_t tiles = (n * sizeof(*in) / 16 + loads * block - 1) / (loads * block);
-  const auto grid = static_cast<unsigned>(std::clamp<size_t>(tiles, 1, 2 * multiprocessors));
-  detail::reduce_kernel<Op, loads>
-      <<<grid, block, 0, stream>>>(in, n, out, static_cast<detail::Word*>(workspace));
-  return cudaGetLastError();
+  constexpr detail::Tuning tuning{2, 512, 4, true};
+  return detail::launch(detail::reduce_kernel<Op, tuning.loads>, tuning, in, n, out, workspace,
+                        stream);
 }
 
 }  // namespace warpfold

@@ -1,8 +1,7 @@
 // From a vector to a thread, a warp and a block.
 #pragma once
 
-#include <warpfold/detail/mailbox.cuh>
-#include <warpfold/detail/vectors.cuh>
+#include <warpfold/detail/reading.cuh>
 
 namespace warpfold::detail {
 
@@ -70,7 +69,7 @@ struct ThreadFold {
   __device__ void take(const Vector<Element>& vector, size_t /*v*/) {
     value = combine(Op{}, value, fold_vector(Op{}, vector));
   }
-  __device__ typename Op::Value result(const Split<Element>& /*split*/) const { return value; }
+  __device__ typename Op::Value result(const LineSplit<Element>& /*split*/) const { return value; }
 
   typename Op::Value value = Op::identity();
 };
@@ -91,7 +90,7 @@ struct ThreadFold<ArgExtreme<Element, Greatest>> {
     }
   }
 
-  __device__ Indexed<typename Order::Value> result(const Split<Element>& split) const {
+  __device__ Indexed<typename Order::Value> result(const LineSplit<Element>& split) const {
     unsigned place = Vector<Element>::size - 1;
 #pragma unroll
     for (int k = Vector<Element>::size - 2; k >= 0; --k) {
@@ -107,31 +106,44 @@ struct ThreadFold<ArgExtreme<Element, Greatest>> {
 
 /// Every lane gets the result.
 template <class Op>
-__device__ __forceinline__ typename Op::Value fold_warp(typename Op::Value value) {
-  using Value = typename Op::Value;
-#pragma unroll(sizeof(Value) == 4 ? 5 : 1)
-  for (unsigned distance = 16; distance > 0; distance /= 2) {
-    Pieces<Value> other(value);
+__device__ __forceinline__ typename Op::Value fold_warp(Op, typename Op::Value value) {
 #pragma unroll
-    for (uint32_t& piece : other.piece) {
-      piece = __shfl_xor_sync(whole_warp, piece, distance);
-    }
-    value = combine(Op{}, value, other.join());
+  for (unsigned distance = 16; distance > 0; distance /= 2) {
+    value = combine(Op{}, value, __shfl_xor_sync(whole_warp, value, distance));
   }
   return value;
+}
+
+__device__ __forceinline__ uint32_t least_in_warp(uint32_t x) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(whole_warp, x);
+#else
+  return fold_warp(Min<uint8_t>{}, x);  // which compares 32 bits
+#endif
+}
+
+/// The best value first, and then the lowest index among the lanes that have it.
+template <class Element, bool Greatest, class T>
+__device__ __forceinline__ Indexed<T> fold_warp(ArgExtreme<Element, Greatest>, Indexed<T> own) {
+  using Order = Extreme<Element, Greatest>;
+  const T best = fold_warp(Order{}, own.value);
+  const uint64_t index = Order::beats(best, own.value) ? no_index : own.index;
+  const uint32_t high = least_in_warp(static_cast<uint32_t>(index >> 32));
+  const uint32_t low = least_in_warp(index >> 32 == high ? static_cast<uint32_t>(index) : ~0U);
+  return {best, uint64_t{high} << 32 | low};
 }
 
 /// Thread 0 gets the result. The block is whole warps.
 template <class Op>
 __device__ __forceinline__ typename Op::Value fold_block(typename Op::Value value) {
   __shared__ typename Op::Value of_warp[32];
-  value = fold_warp<Op>(value);
+  value = fold_warp(Op{}, value);
   if (threadIdx.x % 32 == 0) {
     of_warp[threadIdx.x / 32] = value;
   }
   __syncthreads();
   if (threadIdx.x < 32) {
-    value = fold_warp<Op>(threadIdx.x < blockDim.x / 32 ? of_warp[threadIdx.x] : Op::identity());
+    value = fold_warp(Op{}, threadIdx.x < blockDim.x / 32 ? of_warp[threadIdx.x] : Op::identity());
   }
   return value;
 }

@@ -32,7 +32,7 @@ __device__ __forceinline__ Word load_relaxed(const Word* address) {
   return word;
 }
 
-/// A value as 32-bit pieces, which is how it travels between lanes and between blocks.
+/// A value as 32-bit pieces, each of which shares a word with the sign of its arrival.
 template <class T>
 struct Pieces {
   static constexpr unsigned count = sizeof(T) / 4;

@@ -3,16 +3,16 @@
 #pragma once
 
 #include <warpfold/detail/folds.cuh>
-#include <warpfold/detail/tiles.cuh>
+#include <warpfold/detail/mailbox.cuh>
 
 namespace warpfold::detail {
 
 template <class Op, unsigned Loads>
-__global__ void __launch_bounds__(1024) reduce_kernel(const typename Op::Element* in, size_t n,
-                                                      typename Op::Value* out, Word* workspace) {
+__global__ void __launch_bounds__(512) reduce_kernel(const typename Op::Element* in, size_t n,
+                                                     typename Op::Value* out, Word* workspace) {
   using Element = typename Op::Element;
   using Value = typename Op::Value;
-  const Split<Element> split(in, n);
+  const LineSplit<Element> split(in, n);
 
   // Each thread folds its vectors; the first few also take the loose elements at the two ends.
   Value value = Op::identity();
@@ -21,7 +21,7 @@ __global__ void __launch_bounds__(1024) reduce_kernel(const typename Op::Element
     value = Op::load(in[i], i);
   }
   ThreadFold<Op> fold;
-  read_tiles<Loads>(split, [&](const Vector<Element>& vector, size_t v) { fold.take(vector, v); });
+  read_all<Loads>(split, [&](const Vector<Element>& vector, size_t v) { fold.take(vector, v); });
   value = combine(Op{}, value, fold.result(split));
 
   // The last block takes in the results of the others as if they were more of its input.

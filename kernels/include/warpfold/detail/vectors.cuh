@@ -12,12 +12,12 @@ struct alignas(16) Vector {
   T item[size];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code
 };
 
-/// An array as a body of whole, aligned vectors, and the loose elements before and after it. There
-/// are at most 30 loose ones, so one warp can take them.
-template <class T>
+/// An array as a body of whole vectors that starts at an aligned address, and the loose elements
+/// before and after it. Those are fewer than Alignment + 16, so one block can take them at once.
+template <class T, unsigned Alignment = 16>
 struct Split {
   WARPFOLD_ANYWHERE Split(const T* data, size_t n) {
-    const size_t to_boundary = (0 - reinterpret_cast<uintptr_t>(data)) % 16 / sizeof(T);
+    const size_t to_boundary = (0 - reinterpret_cast<uintptr_t>(data)) % Alignment / sizeof(T);
     head = static_cast<unsigned>(to_boundary < n ? to_boundary : n);
     body = reinterpret_cast<const Vector<T>*>(data + head);
     vectors = (n - head) / Vector<T>::size;

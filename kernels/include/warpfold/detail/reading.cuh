@@ -1,0 +1,59 @@
+// The loop that every kernel of the library reads its input with.
+#pragma once
+
+#include <warpfold/detail/vectors.cuh>
+
+namespace warpfold::detail {
+
+/// With the body on a cache line, no two warps want the same sector, wherever the input starts.
+template <class T>
+using LineSplit = Split<T, 128>;
+
+/// No launch has smaller blocks, so that block 0 has a thread for each loose element.
+constexpr unsigned min_block = 256;
+
+/// Each byte is read once, so it is kept out of L1.
+__device__ __forceinline__ uint4 load_streaming(const void* address) {
+  uint4 x;
+  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(x.x), "=r"(x.y), "=r"(x.z), "=r"(x.w)
+               : "l"(address));
+  return x;
+}
+
+__device__ __forceinline__ size_t threads_in_grid() {
+  return gridDim.x * blockDim.x;
+}
+
+/// Calls take(vector, v) for vector `first` and for those that lie whole grids after it, `Loads` at
+/// the most and in rising order. All the loads are in flight before the first is used.
+template <unsigned Loads, class T, class Take>
+__device__ __forceinline__ void read_round(const LineSplit<T>& split, size_t first, Take take) {
+  uint4 loaded[Loads] = {};  // as words: the compiler would keep bytes in a register each
+#pragma unroll
+  for (unsigned k = 0; k < Loads; ++k) {
+    if (const size_t v = first + k * threads_in_grid(); v < split.vectors) {
+      loaded[k] = load_streaming(split.body + v);
+    }
+  }
+#pragma unroll
+  for (unsigned k = 0; k < Loads; ++k) {
+    if (const size_t v = first + k * threads_in_grid(); v < split.vectors) {
+      Vector<T> vector;
+      memcpy(&vector, &loaded[k], sizeof vector);
+      take(vector, v);
+    }
+  }
+}
+
+/// The same for all of this thread's vectors.
+template <unsigned Loads, class T, class Take>
+__device__ __forceinline__ void read_all(const LineSplit<T>& split, Take take) {
+#pragma unroll 1
+  for (size_t v = blockIdx.x * blockDim.x + threadIdx.x; v < split.vectors;
+       v += Loads * threads_in_grid()) {
+    read_round<Loads>(split, v, take);
+  }
+}
+
+}  // namespace warpfold::detail

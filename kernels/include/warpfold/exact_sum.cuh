@@ -1,0 +1,31 @@
+#pragma once
+
+#include <warpfold/detail/exact_double_kernel.cuh>
+#include <warpfold/detail/exact_kernel.cuh>
+#include <warpfold/detail/launch.cuh>
+#include <warpfold/workspace.cuh>
+
+namespace warpfold {
+
+/// Queues *out = the true sum of in[0] to in[n - 1], rounded once, to nearest and ties to even. It
+/// is the same on every card and for every order of the elements. Only the final result can
+/// overflow. NaN, or infinities of both signs, give NaN; a sum of zero is +0.
+///
+/// Elements are __half, __nv_bfloat16 or float with a float result, or double with a double.
+template <class Element>
+cudaError_t exact_sum(const Element* in, size_t n, typename Sum<Element>::Value* out,
+                      void* workspace, cudaStream_t stream = nullptr) {
+  static_assert(!detail::is_integer<typename Sum<Element>::Value>,
+                "integer sums are exact already");
+  // With more blocks, their bins would take the room that L1 needs for the loads in flight.
+  constexpr detail::Tuning tuning{4, detail::exact_block, 4, false};
+  if constexpr (sizeof(Element) == 8) {
+    return detail::launch(detail::exact_double_kernel<tuning.loads>, tuning, in, n, out, workspace,
+                          stream);
+  } else {
+    return detail::launch(detail::exact_kernel<Element, tuning.loads>, tuning, in, n, out,
+                          workspace, stream);
+  }
+}
+
+}  // namespace warpfold
