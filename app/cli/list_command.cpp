@@ -47,7 +47,7 @@ Table preset_table() {
   Table table{{"id", "title", "points", "recorded"}, {}};
   for (const Preset& preset : presets()) {
     table.rows.push_back({preset.id, preset.title, expand(preset.sweeps).size(),
-                          join(recordings(), " ", [&](const Recording& recording) {
+                          join(recordings(), " ", [&](const RecordedRun& recording) {
                             return recording.preset == preset.id ? recording.name() : "";
                           })});
   }

@@ -68,12 +68,12 @@ const Preset& preset_named(std::string_view id) {
                                join(presets(), ", ", [](const Preset& p) { return p.id; })));
 }
 
-std::string Recording::name() const {
+std::string RecordedRun::name() const {
   return fmt::format("{}{}/{}", recorded_prefix, card, preset);
 }
 
-std::vector<Recording> recordings() {
-  std::vector<Recording> list;
+std::vector<RecordedRun> recordings() {
+  std::vector<RecordedRun> list;
   for (const Resource& resource : resources_under(recorded_folder)) {
     const auto parts = split(name_in(recorded_folder, resource), '/');
     list.push_back({std::string(parts.at(0)), std::string(parts.at(1))});
@@ -87,7 +87,7 @@ Run open_recorded(std::string_view name) {
   if (!text) {
     throw InputError(
         fmt::format("unknown recorded run {}; choose from {}", quote(name),
-                    join(recordings(), ", ", [](const Recording& r) { return r.name(); })));
+                    join(recordings(), ", ", [](const RecordedRun& r) { return r.name(); })));
   }
   Run run = run_from_json(*text);
   run.origin = Origin::recorded;

@@ -18,7 +18,7 @@ const Preset& preset_named(std::string_view id);
 
 inline constexpr std::string_view recorded_prefix = "recorded:";
 
-struct Recording {
+struct RecordedRun {
   std::string card;    // "h100"
   std::string preset;  // its id
 
@@ -26,7 +26,7 @@ struct Recording {
   std::string name() const;
 };
 
-std::vector<Recording> recordings();
+std::vector<RecordedRun> recordings();
 
 /// The run, with Origin::recorded. Throws an InputError that lists the names.
 Run open_recorded(std::string_view name);

@@ -241,8 +241,8 @@ void MainWindow::choose_experiment(int place) {
 void MainWindow::show_recording() {
   const Preset& preset = presets().at(experiments_->currentIndex());
   const std::string card = recorded_cards_->currentData().toString().toStdString();
-  std::optional<Recording> best;
-  for (const Recording& recording : recordings()) {
+  std::optional<RecordedRun> best;
+  for (const RecordedRun& recording : recordings()) {
     if (recording.preset == preset.id && (!best || recording.card == card)) {
       best = recording;
     }

@@ -108,7 +108,7 @@ void MainWindow::make_commands() {
 
   recorded_cards_ = add_list(bar, "recorded-card", "Recor&ded on", "Whose recorded runs are shown");
   std::set<std::string> cards;
-  for (const Recording& recording : recordings()) {
+  for (const RecordedRun& recording : recordings()) {
     if (cards.insert(recording.card).second) {
       recorded_cards_->addItem(shown(recording.card).toUpper(), shown(recording.card));
     }
