@@ -44,6 +44,9 @@ class Process {
   /// Ends the process if need be, and says how it ended, with its last words on standard error.
   std::string cause_of_end();
 
+  /// The last few thousand bytes of standard error.
+  const std::string& last_errors() const { return last_errors_; }
+
  private:
   void exchange();
   int reap();
