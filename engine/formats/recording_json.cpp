@@ -26,7 +26,7 @@ struct Ids<MemorySpace> {
 template <>
 struct Ids<OperationKind> {
   static constexpr auto what = "memory operation";
-  static constexpr std::array list = {"load", "store", "atomic", "shuffle", "warp-reduce"};
+  static constexpr std::array list = {"load", "store", "atomic", "shuffle", "warp-reduce", "offer"};
 };
 
 namespace {

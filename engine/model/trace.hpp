@@ -180,6 +180,7 @@ enum class OperationKind {
   atomic,
   shuffle,      // 32 bits at a time: a wider value takes several
   warp_reduce,  // every lane receives the reduction over all lanes listed
+  offer,        // the lanes' own values, as they go into the shuffle or reduction that follows
 };
 
 /// One instruction of one warp. Local memory and accesses out of bounds are not recorded.

@@ -61,15 +61,15 @@ class Meeting {
     } else {
       combine(lanes);
     }
+    if (context_.launch.recorder != nullptr) {
+      record(lanes);
+    }
     // Only now, for a lane's result may overwrite what another still had to read.
     for (const int lane : EachLane(lanes)) {
       const Result& result = results_[lane];
       std::vector<Register>& registers = context_.warp.registers;
       registers[at(lane).out[0]].set(lane, result.bits, result.taint, result.sources);
       registers[at(lane).out[1]].set(lane, result.flag ? 1 : 0, {}, 0);
-    }
-    if (context_.launch.recorder != nullptr) {
-      record(lanes);
     }
   }
 
@@ -181,17 +181,22 @@ class Meeting {
     if (recorder.step()->line != at(first).line || (lanes & ~recorder.step()->active) != 0) {
       context_.begin_step(at(first).line, lanes);
     }
+    const auto transfer = [](int lane, const Result& result) {
+      return Transfer{.lane = static_cast<std::uint8_t>(lane),
+                      .from_lane = static_cast<std::uint8_t>(result.from_lane),
+                      .bytes = 4,
+                      .undefined = result.taint.bytes != 0,
+                      .sources = result.sources,
+                      .bits = result.bits & low_bits(32)};
+    };
+    Operation offer{.kind = OperationKind::offer};
     Operation operation{.kind = is_shuffle(first) ? OperationKind::shuffle
                                                   : OperationKind::warp_reduce};
     for (const int lane : EachLane(lanes)) {
-      const Result& result = results_[lane];
-      operation.transfers.push_back({.lane = static_cast<std::uint8_t>(lane),
-                                     .from_lane = static_cast<std::uint8_t>(result.from_lane),
-                                     .bytes = 4,
-                                     .undefined = result.taint.bytes != 0,
-                                     .sources = result.sources,
-                                     .bits = result.bits & low_bits(32)});
+      offer.transfers.push_back(transfer(lane, value_of(lane)));
+      operation.transfers.push_back(transfer(lane, results_[lane]));
     }
+    recorder.add(std::move(offer));
     recorder.add(std::move(operation));
   }
 
