@@ -23,7 +23,12 @@ void declare_gui(CLI::App& command, wf::GuiArguments& arguments) {
 
 void declare_plot(CLI::App& command, wf::PlotArguments& arguments) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-    return command.add_option(name, value, help)->type_name(type);
+    // An empty value is more likely an unset shell variable than a wish for the default.
+    return command.add_option(name, value, help)
+        ->type_name(type)
+        ->check([](const std::string& text) {
+          return std::string(text.empty() ? "the value is empty" : "");
+        });
   };
   add("FILE", arguments.files, "", "Run files, or names such as recorded:h100/ladder; overlaid");
   add("-o,--output", arguments.output, "FILE", "The picture to write: .png, .svg or .pdf");

@@ -5,7 +5,9 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
+#include <QProxyStyle>
 #include <QStyleHints>
+#include <QStyleOption>
 #include <QSvgRenderer>
 #include <QToolTip>
 
@@ -18,8 +20,10 @@ constexpr auto style_sheet = R"(
 QToolBar { background: @panel; border: none; border-bottom: 1px solid @rule; padding: 3px 6px;
            spacing: 4px; }
 QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 6px; }
-QToolBar QToolButton:hover, QToolBar QToolButton:checked { background: @hover; }
+QToolBar QToolButton:hover { background: @hover; }
+QToolBar QToolButton:checked { background: @chosen; }
 QToolBar QToolButton:focus { border-color: @ink; }
+QToolBar QToolButton#qt_toolbar_ext_button { padding: 0; }
 QToolBar QToolButton::menu-indicator { image: none; }
 QToolBar QToolButton#run:enabled { background: #1667c4; color: white; }
 QToolBar QToolButton#run { font-weight: bold; padding: 3px 10px; }
@@ -57,6 +61,7 @@ QString style_sheet_for(const Theme& theme) {
                                      {"@accent", theme.accent},
                                      {"@danger", theme.danger},
                                      {"@hover", blend(theme.panel, theme.ink, 0.1)},
+                                     {"@chosen", blend(theme.panel, theme.accent, 0.24)},
                                      {"@tint", blend(theme.paper, theme.accent, 0.1)},
                                      {"@alarm", blend(theme.paper, theme.danger, 0.14)}}) {
     sheet.replace(name, colour.name());
@@ -80,6 +85,45 @@ QPalette palette_for(const Theme& theme) {
   }
   return palette;
 }
+
+/// Fusion, but for its check boxes, which have no visible border on a dark background, and its
+/// drop-down lists, which open over their own button.
+class WindowStyle : public QProxyStyle {
+ public:
+  WindowStyle() : QProxyStyle("Fusion") {}
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* data) const override {
+    return hint == SH_ComboBox_Popup ? 0 : QProxyStyle::styleHint(hint, option, widget, data);
+  }
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    if (element != PE_IndicatorCheckBox && element != PE_IndicatorItemViewItemCheck) {
+      QProxyStyle::drawPrimitive(element, option, painter, widget);
+      return;
+    }
+    const Theme& theme = current_theme();
+    const bool ticked = option->state.testFlag(State_On);
+    const bool filled = ticked || option->state.testFlag(State_NoChange);
+    QColor colour = filled ? theme.accent : blend(theme.muted, theme.paper, 0.25);
+    if (!option->state.testFlag(State_Enabled)) {
+      colour = blend(theme.muted, theme.paper, filled ? 0.5 : 0.7);
+    }
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->translate(QRectF(option->rect).center());
+    painter->setPen(colour);
+    painter->setBrush(filled ? colour : theme.paper);
+    painter->drawRoundedRect(QRectF(-5.5, -5.5, 11, 11), 2, 2);
+    painter->setPen(QPen(theme.paper, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    if (filled) {
+      painter->drawPolyline(ticked ? QPolygonF({{-3, 0.2}, {-0.9, 2.4}, {3, -2.4}})
+                                   : QPolygonF({{-3, 0}, {3, 0}}));
+    }
+    painter->restore();
+  }
+};
 
 bool desktop_is_dark() {
 #if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
@@ -142,7 +186,7 @@ void apply_theme(ThemeChoice choice) {
   // Asked once, before our own palette hides the desktop's.
   static const bool dark_desktop = [] {
     const bool dark = desktop_is_dark();
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new WindowStyle);
     return dark;
   }();
   dark_on_screen = choice == ThemeChoice::system ? dark_desktop : choice == ThemeChoice::dark;

@@ -3,7 +3,6 @@
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QMenu>
 #include <QToolBar>
 #include <QToolButton>
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include "engine/model/units.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/charts/chart_view.hpp"
+#include "ui/charts/filter_controls.hpp"
 #include "ui/figures/wording.hpp"
 
 namespace wf {
@@ -61,6 +61,7 @@ ChartPage::ChartPage(Selection& selection, View view)
     : selection_(selection),
       request_{.view = view},
       bar_(new QToolBar),
+      filter_(new FilterControls(request_.only, [this] { refresh(); })),
       chart_(new ChartView(selection)),
       background_([this](const QString& problem) {
         chart_->set_chart(std::make_shared<const Chart>(Chart{.blank = problem.toStdString()}));
@@ -71,6 +72,7 @@ ChartPage::ChartPage(Selection& selection, View view)
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(bar_);
+  layout->addWidget(filter_);
   layout->addWidget(chart_, 1);
   add_controls();
   setFocusProxy(chart_);
@@ -148,7 +150,7 @@ void ChartPage::add_controls() {
   baseline_ =
       add_list("baseline", "The kernel that speed-ups are counted from",
                [this](const QVariant& id) { request_.baseline = id.toString().toStdString(); });
-  baseline_.box->setMaximumWidth(150);
+  baseline_.box->setMaximumWidth(205);
   x_ = add_list("x", "The setting along the x axis", [this](const QVariant& choice) {
     request_.x = static_cast<Setting>(choice.toInt());
     request_.log_x.reset();
@@ -168,65 +170,15 @@ void ChartPage::add_controls() {
   log_x_ = add_toggle("Log x", "Logarithmic x axis", request_.log_x);
   log_y_ = add_toggle("Log y", "Logarithmic y axis", request_.log_y);
 
-  filter_menu_ = new QMenu(this);
-  connect(filter_menu_, &QMenu::aboutToShow, this, [this] { fill_filter_menu(); });
-  filter_ = bar_->addAction(themed_icon("filter"), "Filter");
-  filter_->setToolTip("Show only some kernels or settings");
-  filter_->setCheckable(true);
-  connect(filter_, &QAction::triggered, this, [this] {
-    filter_->setChecked(!request_.only.empty());
-    const QWidget* button = bar_->widgetForAction(filter_);
-    filter_menu_->popup(button->mapToGlobal(button->rect().bottomLeft()));
-  });
-
+  QAction* filter = filter_->add_button_to(*bar_);
   QAction* fit = bar_->addAction(themed_icon("fit"), "Show all", chart_, &ChartView::reset_zoom);
   fit->setToolTip("Undo the zoom (0, or a double click)");
   fit->setVisible(false);
   connect(chart_, &ChartView::zoom_changed, fit,
           [this, fit] { fit->setVisible(chart_->zoomed()); });
-  for (QAction* action : {log_x_, log_y_, filter_, fit}) {
+  for (QAction* action : {log_x_, log_y_, filter, fit}) {
     bar_->widgetForAction(action)->setFocusPolicy(Qt::TabFocus);
     bar_->widgetForAction(action)->setObjectName(action->text());
-  }
-}
-
-void ChartPage::fill_filter_menu() {
-  constexpr size_t most_values = 64;
-  qDeleteAll(filter_menu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-  filter_menu_->clear();
-  filter_menu_
-      ->addAction("Show everything", this,
-                  [this] {
-                    request_.only.clear();
-                    refresh();
-                  })
-      ->setEnabled(!request_.only.empty());
-  for (const Setting setting : every<Setting>()) {
-    if (!survey_.varies(setting) || setting == Setting::n) {
-      continue;
-    }
-    QMenu* menu = filter_menu_->addMenu(shown(title_of(setting)));
-    const auto& values = survey_.values(setting);
-    for (const std::string& value : std::span(values).first(std::min(values.size(), most_values))) {
-      if (setting == Setting::memory && value == id_of(Memory::host)) {
-        continue;  // CPU kernels pass any filter on memory
-      }
-      const QString text = shown(setting == Setting::kernel ? kernel_name(value) : value);
-      QAction* action =
-          menu->addAction(QString(text).replace('&', "&&"), this, [this, setting, value] {
-            auto& wanted = request_.only[setting];
-            if (std::erase(wanted, value) == 0) {
-              wanted.push_back(value);
-            } else if (wanted.empty()) {
-              request_.only.erase(setting);
-            }
-            refresh();
-          });
-      const auto wanted = request_.only.find(setting);
-      action->setCheckable(true);
-      action->setChecked(wanted != request_.only.end() &&
-                         std::ranges::count(wanted->second, value) > 0);
-    }
   }
 }
 
@@ -242,15 +194,14 @@ void ChartPage::refresh() {
 }
 
 void ChartPage::present(Described described) {
-  survey_ = std::move(described.survey);
   chart_->set_chart(std::make_shared<const Chart>(std::move(described.chart)));
   // Controls that the user has changed since must not jump back.
   if (!background_.busy()) {
-    update_controls(described.request);
+    update_controls(described.request, described.survey);
   }
 }
 
-void ChartPage::update_controls(const ChartRequest& made) {
+void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) {
   const auto offer = [](const Control& control, bool wanted, const Items& items,
                         const QVariant& current) {
     if (wanted) {
@@ -267,7 +218,7 @@ void ChartPage::update_controls(const ChartRequest& made) {
   offer(metric_, curves || ladder, metrics, data_of(made.metric));
 
   Items kernels;
-  for (const std::string& id : survey_.values(Setting::kernel)) {
+  for (const std::string& id : survey.values(Setting::kernel)) {
     if (kernels.size() < 100 || id == made.baseline) {
       kernels.emplace_back("over " + shown(id), QString::fromStdString(id));
     }
@@ -277,15 +228,15 @@ void ChartPage::update_controls(const ChartRequest& made) {
 
   Items settings;
   for (const Setting setting : every<Setting>()) {
-    if (survey_.values(setting).size() > 1 || setting == made.x) {
+    if (survey.values(setting).size() > 1 || setting == made.x) {
       settings.emplace_back("by " + shown(title_of(setting)).toLower(), data_of(setting));
     }
   }
   offer(x_, curves, settings, data_of(*made.x));
 
   const uint64_t size = made.size.value_or(0);
-  offer(size_, !curves || (shows_one_size(made) && survey_.varies(Setting::n)),
-        size_items(survey_.sizes(), size), qulonglong{size});
+  offer(size_, !curves || (shows_one_size(made) && survey.varies(Setting::n)),
+        size_items(survey.sizes(), size), qulonglong{size});
   offer(clock_, view() != View::memory,
         {{"Device time", data_of(Clock::device)}, {"Call time", data_of(Clock::call)}},
         data_of(made.clock));
@@ -297,7 +248,7 @@ void ChartPage::update_controls(const ChartRequest& made) {
   log_x_->setChecked(made.log_x.value_or(false));
   log_y_->setVisible(!plots.empty());
   log_y_->setChecked(made.log_y.value_or(false));
-  filter_->setChecked(!made.only.empty());
+  filter_->present(survey, made.only);
 }
 
 }  // namespace wf

@@ -10,12 +10,12 @@
 
 class QAction;
 class QComboBox;
-class QMenu;
 class QToolBar;
 
 namespace wf {
 
 class ChartView;
+class FilterControls;
 
 /// One view of the selected run: the chart, under the controls that suit that view.
 class ChartPage : public Page {
@@ -45,18 +45,17 @@ class ChartPage : public Page {
   Control add_list(const QString& name, const QString& tip,
                    const std::function<void(const QVariant&)>& chosen);
   QAction* add_toggle(const QString& text, const QString& tip, std::optional<bool>& setting);
-  void fill_filter_menu();
   void refresh();
   void present(Described described);
-  void update_controls(const ChartRequest& made);
+  void update_controls(const ChartRequest& made, const Survey& survey);
 
   Selection& selection_;
   ChartRequest request_;
   std::optional<Setting> default_x_;  // of the run on screen
-  Survey survey_;
   bool stale_ = true;
 
   QToolBar* bar_;
+  FilterControls* filter_;
   ChartView* chart_;
   Control metric_;
   Control baseline_;
@@ -66,8 +65,6 @@ class ChartPage : public Page {
   Control phases_;
   QAction* log_x_ = nullptr;
   QAction* log_y_ = nullptr;
-  QAction* filter_ = nullptr;
-  QMenu* filter_menu_ = nullptr;
   Background background_;
 };
 

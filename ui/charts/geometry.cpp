@@ -178,8 +178,10 @@ Viewport own_view(const Plot& plot) {
         data.x.include(plot.x.position(dot.x));
       }
       on_floor = on_floor || !dot.drawn();
-      if (dot.drawn() && plot.y.can_show(dot.y)) {
-        data.y.include(plot.y.position(dot.y));
+      for (const double y : {dot.y, std::max(dot.low, dot.y / 2), std::min(dot.high, 2 * dot.y)}) {
+        if (dot.drawn() && plot.y.can_show(y)) {
+          data.y.include(plot.y.position(y));
+        }
       }
     }
   }

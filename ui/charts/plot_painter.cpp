@@ -1,6 +1,7 @@
 // Plots: axes, guides, markers and the legend.
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "ui/base/strings.hpp"
 #include "ui/charts/painters.hpp"
@@ -59,9 +60,9 @@ class Legend {
       order.push_back(&curve);
     }
     const auto end_of = [&](const PlacedCurve* curve) {
-      const auto last = std::find_if(curve->dots.rbegin(), curve->dots.rend(),
-                                     [](const PlacedDot& d) { return d.dot->drawn(); });
-      return last == curve->dots.rend() ? plot.area.bottom() : last->at.y();
+      const auto dots = std::views::reverse(curve->dots);
+      const auto last = std::ranges::find_if(dots, &Dot::drawn, &PlacedDot::dot);
+      return last == dots.end() ? plot.area.bottom() : last->at.y();
     };
     std::ranges::stable_sort(order, {}, end_of);
     std::vector<double> centres(order.size());

@@ -2,6 +2,7 @@
 #include "ui/figures/describe.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -74,12 +75,52 @@ std::optional<uint64_t> likely_size(const std::vector<Source>& points) {
   return size;
 }
 
-void choose(ChartRequest& request, const Survey& survey, const std::vector<Source>& points) {
+/// Returns how many points it removed.
+size_t apply_filter(const Filter& filter, std::vector<Source>& points) {
+  return std::erase_if(points,
+                       [&](const Source& s) { return !passes(s.measurement->point, filter); });
+}
+
+/// Fixes one setting after another at the first point's value, until the chart can be read.
+void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note>& notes) {
+  const auto crowded = [&] {
+    constexpr size_t most_series = 24;
+    std::set<Case> series;
+    return std::ranges::any_of(points, [&](const Source& source) {
+      series.insert(without(without(source.measurement->point, *request.x), Setting::n));
+      return series.size() > most_series;
+    });
+  };
+  std::string fixed;
+  for (const Setting setting :
+       {Setting::op, Setting::type, Setting::seed, Setting::pattern, Setting::offset,
+        Setting::block, Setting::chunk, Setting::cache, Setting::memory}) {
+    const auto first = std::ranges::find_if(
+        points, [&](const Source& s) { return applies(s.measurement->point, setting); });
+    if (setting == request.x || request.only.contains(setting) || first == points.end() ||
+        !crowded()) {
+      continue;
+    }
+    const std::string value = setting_text(first->measurement->point, setting);
+    if (apply_filter({{setting, {value}}}, points) > 0) {
+      request.only[setting] = {value};
+      append(fixed, ", ", fmt::format("{} {}", lower_case(title_of(setting)), value));
+    }
+  }
+  if (!fixed.empty()) {
+    notes.push_back({"Part of a larger run: " + fixed + " only."});
+  }
+}
+
+void choose(ChartRequest& request, const Survey& survey, std::vector<Source>& points,
+            std::vector<Note>& notes) {
   if (request.view != View::curves) {
     request.x = Setting::n;
   } else if (!request.x || survey.values(*request.x).empty()) {
     request.x = likely_x(survey);
   }
+  apply_filter(request.only, points);
+  narrow(request, points, notes);
   if (!survey.has(Setting::kernel, request.baseline)) {
     request.baseline = likely_baseline(survey, request.view);
   }
@@ -191,9 +232,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   Described described{.chart = {.runs = std::move(runs)}, .survey = Survey(points)};
   Chart& chart = described.chart;
   const bool has_points = !points.empty();
-  std::erase_if(points,
-                [&](const Source& s) { return !passes(s.measurement->point, request.only); });
-  choose(request, described.survey, points);
+  choose(request, described.survey, points, chart.notes);
   if (shows_one_size(request)) {
     std::erase_if(points, [&](const Source& s) { return s.measurement->point.n != request.size; });
   }

@@ -23,7 +23,7 @@ struct ChartRequest {
   std::optional<bool> log_x;
   std::optional<bool> log_y;
   bool call_phases_only = false;  // leaves allocating, filling and freeing out of the memory view
-  Filter only;
+  Filter only;  // a crowded chart is narrowed further, by settings that this does not name
   std::string title;
   std::vector<std::string> run_names;  // tell overlaid runs apart where their hardware does not
 };

@@ -64,6 +64,8 @@ CurveStyle kernel_style(std::string_view kernel) {
   switch (info->backend) {
     case Backend::tuned:
       return nth_style(vermilion, 0, place);
+    case Backend::streamed:
+      return nth_style(vermilion, 0, 4 + place);
     case Backend::cub:
       return nth_style(blue, 1, place);
     case Backend::thrust:

@@ -75,11 +75,17 @@ size_t Subject::place_of(const Run* run) const {
 
 std::string Subject::variant(const Source& source, std::span<const Setting> told) const {
   const Case& point = source.measurement->point;
+  std::vector<Setting> settings = every<Setting>();
+  std::erase_if(settings, [&](Setting setting) {
+    return !survey.varies(setting) || std::ranges::find(told, setting) != told.end();
+  });
   std::string text;
-  for (const Setting setting : every<Setting>()) {
-    const bool usual = setting == Setting::accumulate && point.accumulate == Accumulate::native;
-    if (survey.varies(setting) && applies(point, setting) && !usual &&
-        std::ranges::find(told, setting) == told.end()) {
+  for (const Setting setting : settings) {
+    // Where much varies, a name would be mostly defaults.
+    const bool implied =
+        setting == Setting::accumulate || (settings.size() > 2 && setting > Setting::type);
+    if (applies(point, setting) &&
+        !(implied && rank_of(point, setting) == rank_of(Case(), setting))) {
       append(text, " · ", setting_phrase(point, setting));
     }
   }
@@ -229,14 +235,14 @@ void Absences::add(const std::string& name, const Measurement& m, Metric metric)
 
 void Absences::write(std::vector<Note>& notes) const {
   constexpr size_t most_notes = 3;
-  constexpr size_t most_names = 2;
+  constexpr size_t most_names = 3;
   const auto alarming = [](const Group& g) {
     return g.status == Status::wrong || g.status == Status::failed;
   };
   std::vector<Group> groups = groups_;
   std::ranges::stable_partition(groups, alarming);
   for (const Group& group : std::span(groups).first(std::min(groups.size(), most_notes))) {
-    const size_t named = std::min(group.names.size(), most_names);
+    const size_t named = group.names.size() <= most_names ? group.names.size() : most_names - 1;
     std::string names = join(std::span(group.names).first(named), "; ", std::identity());
     if (named < group.names.size()) {
       names += fmt::format(" and {} more", group.names.size() - named);

@@ -88,7 +88,7 @@ Case without(Case point, Setting setting) {
 bool passes(const Case& point, const Filter& filter) {
   return std::ranges::all_of(filter, [&](const auto& entry) {
     const auto& [setting, wanted] = entry;
-    return !applies(point, setting) ||
+    return wanted.empty() || !applies(point, setting) ||
            std::ranges::find(wanted, setting_text(point, setting)) != wanted.end();
   });
 }

@@ -20,7 +20,7 @@ uint64_t rank_of(const Case& point, Setting setting);
 /// The case with that setting at its default, so that cases which differ in it alone are equal.
 Case without(Case point, Setting setting);
 
-/// The values to show of each setting named, as options spell them.
+/// The values to show of each setting named, as options spell them. None means all.
 using Filter = std::map<Setting, std::vector<std::string>>;
 
 /// A point passes a setting that does not apply to it.

@@ -52,7 +52,6 @@ KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
     item->setData(0, Qt::UserRole, shown(kernel.id));
     kernels_.push_back(item);
   }
-  expandAll();
 
   connect(this, &QTreeWidget::itemChanged, this, &KernelTree::take_tick);
   connect(this, &QTreeWidget::currentItemChanged, this, [&selection](QTreeWidgetItem* item) {
@@ -89,6 +88,15 @@ void KernelTree::present(const Sweep& sweep, const std::optional<EngineInfo>& en
                                  (reason.empty() ? "" : "\nCannot run: " + shown(reason))));
   }
   update_headings();
+}
+
+void KernelTree::fold_unticked() {
+  collapseAll();
+  for (const QTreeWidgetItem* item : kernels_) {
+    if (item->checkState(0) == Qt::Checked || item == currentItem()) {
+      item->parent()->setExpanded(true);
+    }
+  }
 }
 
 void KernelTree::take_tick(QTreeWidgetItem* item) {

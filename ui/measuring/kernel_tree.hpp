@@ -22,6 +22,8 @@ class KernelTree : public QTreeWidget {
   std::vector<std::string> ticked() const;
   /// Ticks the sweep's kernels, and greys those that cannot run it.
   void present(const Sweep& sweep, const std::optional<EngineInfo>& engine);
+  /// Closes the headings with nothing ticked, so that what is ticked comes into view.
+  void fold_unticked();
 
  private:
   void take_tick(QTreeWidgetItem* item);

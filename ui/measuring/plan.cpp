@@ -11,7 +11,8 @@ std::string why_unusable(const KernelInfo& kernel, const Sweep& sweep,
     return reason;
   }
   // Settings that suit every kernel, so that only the operation and the type are judged.
-  Case probe{{.memory = kernel.on_gpu() ? Memory::device : Memory::host}, {}, 256, 4096};
+  Case probe{{}, {}, 256, 4096};
+  probe.memory = kernel.on_gpu() ? Memory::pageable : Memory::host;
   std::string reason;
   for (const Op op : sweep.ops) {
     for (const Type type : sweep.types.empty() ? std::vector{default_type(op)} : sweep.types) {

@@ -47,6 +47,7 @@ class RunStore : public QAbstractListModel {
   /// Takes the run off the list, and deletes its recovery file.
   void discard(int row);
 
+  bool loading() const { return reader_.busy(); }
   bool busy() const { return reader_.busy() || writer_.busy() || autosaver_.busy(); }
   /// Blocks until everything is written. False if a measurement is then on no disk.
   bool flush();

@@ -83,7 +83,7 @@ SetupPanel::SetupPanel(Selection& selection)
 
   QFormLayout* form = new_form();
   add_list<Op>(*form, "op", "&Operation");
-  add_list<Type>(*form, "type", "&Type");
+  type_ = add_list<Type>(*form, "type", "&Type");
   form->addRow("&Sizes", make_line("sizes", "Sizes", "automatic"));
   memory_ = add_list<Memory>(*form, "memory", "Memor&y");
 
@@ -237,6 +237,7 @@ void SetupPanel::present_sweep() {
   time_limit_->setText(shown(format_rounded(plan_.pace.slow_call_s)));
   bad_field_.clear();
   review();
+  kernels_->fold_unticked();
 }
 
 void SetupPanel::take_fields(const std::string& edited) {
@@ -281,10 +282,13 @@ void SetupPanel::take_fields(const std::string& edited) {
   }
   attempt(time_limit_, "Limit",
           [&] { plan_.pace.slow_call_s = parse_seconds(time_limit_->text().toStdString()); });
+  if (next.patterns == std::vector{Pattern::file}) {
+    next.types.clear();
+  }
   sweep() = std::move(next);
-  if (edited == "op") {
+  if (edited == "op" && !sweep().types.empty()) {
     follow_operation();
-    field("type").box->choose(shown(option_named("type").spell(sweep())));
+    type_->choose(shown(option_named("type").spell(sweep())));
   }
   review();
 }
@@ -307,18 +311,21 @@ void SetupPanel::follow_operation() {
 
 void SetupPanel::review() {
   Sweep judged = sweep();
-  if (judged.patterns == std::vector{Pattern::file}) {
-    judged.types = every<Type>();  // the file decides
-  }
+  const bool file_decides = judged.patterns == std::vector{Pattern::file};
+  judged.types = file_decides ? every<Type>() : judged.types;
+  type_->setEnabled(!file_decides);
   kernels_->present(judged, engine_);
   if (!bad_field_.isEmpty()) {
     conclude(bad_field_, {});
     return;
   }
   background_.run_latest([this, plan = plan_, engine = engine_] {
-    const size_t points = expand(runnable_sweeps(plan, engine)).size();
-    return [this, points] {
+    const std::vector<Sweep> sweeps = runnable_sweeps(plan, engine);
+    return [this, points = expand(sweeps).size(), types = sweeps.front().types] {
       if (!background_.busy() && bad_field_.isEmpty()) {
+        if (!type_->isEnabled() && plan_.sweeps.size() == 1) {
+          type_->choose(shown(join(types, ",", id_of<Type>)));
+        }
         conclude({}, shown(counted(points, "point")) + " to measure");
       }
     };

@@ -72,6 +72,7 @@ class SetupPanel : public QScrollArea {
   QComboBox* parts_;
   KernelTree* kernels_;
   std::vector<Field> fields_;
+  ChoiceBox* type_ = nullptr;
   ChoiceBox* memory_ = nullptr;
   QLineEdit* file_ = nullptr;
   QLineEdit* time_limit_ = nullptr;

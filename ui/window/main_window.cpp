@@ -27,7 +27,7 @@
 namespace wf {
 namespace {
 
-constexpr int left_column_width = 250;
+constexpr int left_column_width = 256;
 constexpr int side_pane_width = 330;
 
 QSplitter* new_splitter(Qt::Orientation orientation) {
@@ -54,7 +54,8 @@ MainWindow::MainWindow(const WindowOptions& options)
   }
   connect_parts();
   if (!restoreGeometry(preferences_.geometry)) {
-    resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    const QSize frame(4, 38);  // not known until the window is shown
+    resize(QSize(1440, 860).boundedTo(screen()->availableSize() - frame));
   }
 
   const Preset* asked = find_preset(options.preset);
@@ -230,10 +231,13 @@ bool MainWindow::settled() const {
          (chart == nullptr || chart->settled());
 }
 
-void MainWindow::choose_experiment(int place) {
-  const Preset& preset = presets().at(place);
-  experiments_->setCurrentIndex(place);
+void MainWindow::load_experiment(const Preset& preset) {
+  experiments_->setCurrentIndex(static_cast<int>(&preset - presets().data()));
   setup_->load({preset.sweeps, preset.pace, preset.id});
+}
+
+void MainWindow::choose_experiment(int place) {
+  load_experiment(presets().at(place));
   shown_preset_.clear();  // so that choosing it again goes back to its own view
   show_recording();
 }
@@ -251,7 +255,6 @@ void MainWindow::show_recording() {
     runs_.browse(best->name());
   } else {
     status_->setText("This experiment has no recorded run. Run measures it here.");
-    follow_run();
   }
 }
 
@@ -271,6 +274,11 @@ void MainWindow::follow_run() {
   origin_->setText(run.points.empty() ? "" : shown(describe_origin(run)));
   experiment_text_->setText(preset != nullptr ? shown(preset->text) : "");
   experiment_text_->setVisible(preset != nullptr && preferences_.experiment_text);
+  // The settings follow the run on screen, unless the user has changed them.
+  if (const std::string loaded = setup_->plan().preset;
+      preset != nullptr && !loaded.empty() && loaded != preset->id && !runs_.loading()) {
+    load_experiment(*preset);
+  }
   // Another run of the same experiment keeps the user's view, so that the two can be compared.
   if (std::exchange(shown_preset_, run.preset) != run.preset && preset != nullptr) {
     for (ChartPage* chart : charts_) {

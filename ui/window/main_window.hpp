@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/client/engine_client.hpp"
+#include "engine/model/preset.hpp"
 #include "ui/base/selection.hpp"
 #include "ui/measuring/measurer.hpp"
 #include "ui/measuring/run_store.hpp"
@@ -68,6 +69,7 @@ class MainWindow : public QMainWindow {
   void make_view_commands();
   void make_help_commands();
 
+  void load_experiment(const Preset& preset);
   void choose_experiment(int place);
   void show_recording();
   void repeat_run();

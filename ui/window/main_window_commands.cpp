@@ -40,8 +40,8 @@ constexpr auto keys_text = R"(<table cellspacing="5">
 </table>)";
 
 template <class Work>
-QAction* add_command(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys,
-                     Work work) {
+QAction* add_command(QMenu& menu, const QString& name, const QString& text,
+                     const QKeySequence& keys, const Work& work) {
   QAction* action = menu.addAction(text, keys, &menu, work);
   action->setObjectName(name);
   if (!keys.isEmpty()) {
@@ -144,7 +144,7 @@ void MainWindow::make_file_commands(QToolBar& bar) {
 
   QMenu& exports = *file.addMenu("&Export");
   for (const QString ending : {"png", "svg", "pdf"}) {
-    add_command(exports, qPrintable("export-" + ending), "Chart as " + ending.toUpper() + "…",
+    add_command(exports, "export-" + ending, "Chart as " + ending.toUpper() + "…",
                 ending == "png" ? QKeySequence(Qt::CTRL | Qt::Key_E) : QKeySequence(),
                 [this, ending] { files_.export_figure(current_page().figure(), ending); });
   }
@@ -178,7 +178,7 @@ void MainWindow::make_view_commands() {
   QMenu& themes = *view_menu_->addMenu("T&heme");
   auto* group = new QActionGroup(this);
   for (const ThemeChoice theme : every<ThemeChoice>()) {
-    QAction* action = add_command(themes, id_of(theme).data(),
+    QAction* action = add_command(themes, shown(id_of(theme)),
                                   "&" + shown(capitalised(id_of(theme))), {}, [this, theme] {
                                     preferences_.theme = theme;
                                     apply_theme(theme);

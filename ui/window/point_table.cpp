@@ -27,9 +27,16 @@ struct Column {
   const char* widest;  // a sample that sets the width
   std::function<std::string(const Measurement&)> text;
   std::function<Number(const Measurement&)> order;  // sorted by text where there is none
-  bool numeric = false;
+  Qt::Alignment side = Qt::AlignHCenter;
   std::optional<Setting> needs;  // shown only if this varies
 };
+
+Qt::Alignment side_of(Setting setting) {
+  if (setting == Setting::kernel) {
+    return Qt::AlignLeft;
+  }
+  return setting == Setting::n ? Qt::AlignRight : Qt::AlignHCenter;
+}
 
 Column setting_column(Setting setting, const char* widest) {
   return {
@@ -40,7 +47,7 @@ Column setting_column(Setting setting, const char* widest) {
                                           : setting_text(m.point, setting);
       },
       [setting](const Measurement& m) { return static_cast<double>(rank_of(m.point, setting)); },
-      setting == Setting::n,
+      side_of(setting),
       setting == Setting::kernel || setting == Setting::n ? std::nullopt : std::optional(setting)};
 }
 
@@ -55,7 +62,7 @@ Column figure_column(const char* title, const char* widest, Number (*value)(cons
             const Number number = figure(m);
             return number ? format(*number) : "";
           },
-          figure, true};
+          figure, Qt::AlignRight};
 }
 
 template <Clock clock>
@@ -111,11 +118,12 @@ const std::vector<Column>& all_columns() {
       figure_column(
           "Error", "0.00e-00", [](const Measurement& m) { return m.rel_error; }, format_figure),
       {"Result", "0000000000.0000000", [](const Measurement& m) { return to_text(m.result); },
-       [](const Measurement& m) { return whole_text_as<double>(to_text(m.result)); }, true},
+       [](const Measurement& m) { return whole_text_as<double>(to_text(m.result)); }},
       {"Note",
        "A note of about this many letters and spaces fits without being cut",
        [](const Measurement& m) { return m.note; },
-       {}}};
+       {},
+       Qt::AlignLeft}};
   return columns;
 }
 
@@ -183,7 +191,7 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole:
       return index.column() == 0 ? kernel_icon(m.point.kernel) : QVariant();
     case Qt::TextAlignmentRole:
-      return (Qt::AlignVCenter | (column.numeric ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+      return (Qt::AlignVCenter | column.side).toInt();
     case Qt::ForegroundRole:
       if (m.status == Status::ok) {
         return {};
@@ -207,7 +215,7 @@ QVariant PointModel::headerData(int section, Qt::Orientation orientation, int ro
   }
   const Column& column = all_columns()[rows_.columns[section]];
   if (role == Qt::TextAlignmentRole) {
-    return (Qt::AlignVCenter | (column.numeric ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    return (Qt::AlignVCenter | column.side).toInt();
   }
   if (role == Qt::ToolTipRole) {
     return "Click, or press Enter in this column, to sort.\n"

@@ -1,0 +1,112 @@
+#include "ui/charts/filter_controls.hpp"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QLabel>
+#include <QMenu>
+#include <algorithm>
+#include <span>
+
+#include "ui/base/strings.hpp"
+#include "ui/base/theme.hpp"
+#include "ui/figures/wording.hpp"
+
+namespace wf {
+namespace {
+
+bool hides_any(const Filter& filter) {
+  return std::ranges::any_of(filter, [](const auto& entry) { return !entry.second.empty(); });
+}
+
+}  // namespace
+
+FilterControls::FilterControls(Filter& filter, std::function<void()> changed)
+    : filter_(filter), changed_(std::move(changed)), menu_(new QMenu(this)) {
+  connect(menu_, &QMenu::aboutToShow, this, &FilterControls::fill_menu);
+  for (const Setting setting : {Setting::op, Setting::type}) {
+    auto* box = new QComboBox;
+    box->setObjectName("only-" + shown(id_of(setting)));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    auto* caption = new QLabel(shown(title_of(setting)));
+    caption->setProperty("role", "hint");
+    caption->setBuddy(box);
+    addWidget(caption);
+    addWidget(box);
+    lists_.emplace_back(setting, box);
+    connect(box, &QComboBox::activated, this, [this, setting, box](int row) {
+      filter_[setting].assign(row > 0 ? 1 : 0, box->currentText().toStdString());
+      changed_();
+    });
+  }
+  hide();
+}
+
+QAction* FilterControls::add_button_to(QToolBar& bar) {
+  button_ = bar.addAction(themed_icon("filter"), "Filter");
+  button_->setToolTip("Show only some kernels or settings");
+  button_->setCheckable(true);
+  connect(button_, &QAction::triggered, this, [this, widget = bar.widgetForAction(button_)] {
+    button_->setChecked(hides_any(in_force_));
+    menu_->popup(widget->mapToGlobal(widget->rect().bottomLeft()));
+  });
+  return button_;
+}
+
+void FilterControls::present(const Survey& survey, const Filter& in_force) {
+  survey_ = survey;
+  in_force_ = in_force;
+  button_->setChecked(hides_any(in_force));
+  setVisible(survey.varies(Setting::type) || survey.values(Setting::op).size() > 2);
+  for (const auto& [setting, box] : lists_) {
+    if (box->view()->isVisible()) {
+      continue;
+    }
+    box->clear();
+    box->addItem("all");
+    for (const std::string& value : survey.values(setting)) {
+      box->addItem(shown(value));
+    }
+    const std::vector<std::string>& wanted = in_force_[setting];
+    box->setPlaceholderText("several");
+    box->setCurrentIndex(
+        wanted.size() > 1 ? -1 : box->findText(wanted.empty() ? "all" : shown(wanted[0])));
+  }
+}
+
+void FilterControls::toggle(Setting setting, const std::string& value) {
+  auto& wanted = filter_.try_emplace(setting, in_force_[setting]).first->second;
+  if (std::erase(wanted, value) == 0) {
+    wanted.push_back(value);
+  }
+  changed_();
+}
+
+void FilterControls::fill_menu() {
+  constexpr size_t most_values = 64;
+  qDeleteAll(menu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+  menu_->clear();
+  QAction* reset = menu_->addAction("Reset the filter", this, [this] {
+    filter_.clear();
+    changed_();
+  });
+  reset->setEnabled(!filter_.empty());
+  for (const Setting setting : every<Setting>()) {
+    if (!survey_.varies(setting) || setting == Setting::n) {
+      continue;
+    }
+    QMenu* menu = menu_->addMenu(shown(title_of(setting)));
+    const auto& values = survey_.values(setting);
+    for (const std::string& value : std::span(values).first(std::min(values.size(), most_values))) {
+      if (setting == Setting::memory && value == id_of(Memory::host)) {
+        continue;  // CPU kernels pass any filter on memory
+      }
+      QString text = shown(setting == Setting::kernel ? kernel_name(value) : value);
+      QAction* action = menu->addAction(text.replace('&', "&&"), this,
+                                        [this, setting, value] { toggle(setting, value); });
+      action->setCheckable(true);
+      action->setChecked(std::ranges::count(in_force_[setting], value) > 0);
+    }
+  }
+}
+
+}  // namespace wf

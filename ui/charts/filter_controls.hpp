@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QToolBar>
+#include <functional>
+#include <vector>
+
+#include "ui/figures/survey.hpp"
+
+class QComboBox;
+class QMenu;
+
+namespace wf {
+
+/// Edits a chart's filter: a menu of every setting that varies, and, for a run of many operations
+/// or types, a bar with a list for each.
+class FilterControls : public QToolBar {
+ public:
+  /// `changed` is called when the user has changed `filter`.
+  FilterControls(Filter& filter, std::function<void()> changed);
+
+  /// Opens the menu, below its button in `bar`.
+  QAction* add_button_to(QToolBar& bar);
+  /// `in_force` is the filter with what was added to it to keep the chart legible.
+  void present(const Survey& survey, const Filter& in_force);
+
+ private:
+  void fill_menu();
+  void toggle(Setting setting, const std::string& value);
+
+  Filter& filter_;
+  std::function<void()> changed_;
+  Survey survey_;
+  Filter in_force_;
+  QMenu* menu_;
+  QAction* button_ = nullptr;
+  std::vector<std::pair<Setting, QComboBox*>> lists_;
+};
+
+}  // namespace wf
