@@ -1,0 +1,177 @@
+#include "ui/lesson/lesson.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "engine/model/resources.hpp"
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+#include "ui/figures/style.hpp"
+#include "ui/figures/wording.hpp"
+
+namespace wf {
+namespace {
+
+constexpr uint64_t counted_block = 256;
+
+/// The costs that the lessons speak of, the most telling first.
+std::vector<std::pair<std::string_view, uint64_t>> main_costs(const Trace& trace) {
+  const Counts counts = total_counts(trace);
+  return {{"Bank conflicts", counts.bank_conflicts},
+          {"Divergent branches", counts.divergent_branches},
+          {"Barriers", counts.barriers},
+          {"Global sectors", counts.global_load_sectors + counts.global_store_sectors},
+          {"Instructions", counts.instructions},
+          {"Global atomics", counts.global_atomics},
+          {"Shared wavefronts", counts.shared_load_wavefronts + counts.shared_store_wavefronts},
+          {"Global load requests", counts.global_load_requests},
+          {"Shuffles", counts.shuffles},
+          {"Shared atomics", counts.shared_atomics},
+          {"Launches", trace.launches.size()}};
+}
+
+void drop_zeros(std::vector<CountChange>& changes) {
+  std::erase_if(changes, [](const CountChange& change) {
+    return change.after == 0 && change.before.value_or(0) == 0;
+  });
+}
+
+/// What a kernel's speed is set against: its base, the step before it, or else CUB.
+std::string rival_of(const KernelInfo& kernel) {
+  if (!kernel.builds_on.empty()) {
+    return std::string(kernel.builds_on);
+  }
+  if (kernel.step > 0 || kernel.id == "cub") {
+    return kernel.step > 1 ? std::string(neighbour_of(kernel.id, -1)->id) : "";
+  }
+  return "cub";
+}
+
+/// The same input and settings, but for those that only one of the two kernels has.
+bool comparable(const Case& point, Case rival) {
+  if (point.memory == Memory::host || rival.memory == Memory::host) {
+    rival.memory = point.memory;
+    rival.cache = point.cache;
+  }
+  return point.input() == rival.input() && point.cache == rival.cache &&
+         (point.block == rival.block || point.block == 0 || rival.block == 0);
+}
+
+std::optional<Speedup> gain_over(const std::vector<const Measurement*>& rivals,
+                                 const Measurement& own) {
+  const auto found = std::ranges::find_if(
+      rivals, [&](const Measurement* rival) { return comparable(own.point, rival->point); });
+  return found == rivals.end() ? std::nullopt : speedup(own, **found);
+}
+
+/// The largest first.
+std::vector<const Measurement*> right_points(const Run& run, std::string_view kernel) {
+  std::vector<const Measurement*> points;
+  for (const Measurement& m : run.points) {
+    if (m.point.kernel == kernel && m.status == Status::ok) {
+      points.push_back(&m);
+    }
+  }
+  std::ranges::stable_sort(points, std::greater(), [](const Measurement* m) { return m->point.n; });
+  return points;
+}
+
+}  // namespace
+
+std::string kernel_in_view(const Selection& selection) {
+  return selection.kernel().empty() ? "sequential-shared" : selection.kernel();
+}
+
+std::optional<std::string_view> lesson_text(std::string_view kernel) {
+  return find_resource(fmt::format("resources/lessons/{}.md", kernel));
+}
+
+const KernelInfo* neighbour_of(std::string_view kernel, int direction) {
+  const KernelInfo* own = find_kernel(kernel);
+  const auto place = static_cast<size_t>(own == nullptr ? 0 : own - catalogue().data() + direction);
+  return place < catalogue().size() ? &catalogue()[place] : nullptr;
+}
+
+TraceRequest counted_case(const KernelInfo& kernel) {
+  TraceRequest request = fitted_to(kernel, {.block = counted_block});
+  const Shape& shape = kernel.shape;
+  request.n = counted_block * shape.loads * (shape.vector_loads ? 16 / size_of(*request.type) : 1);
+  // How blocks come to one result shows only with several of them.
+  if (shape.finish != Finish::relaunch && shape.finish != Finish::relaunch_in_input) {
+    request.n *= 4;
+  }
+  return request;
+}
+
+std::vector<CountChange> count_changes(const Trace& trace, const Trace* base) {
+  const Counts after = total_counts(trace);
+  const Counts before = base != nullptr ? total_counts(*base) : Counts{};
+  std::vector<CountChange> changes;
+  const auto add = [&](std::string_view label, uint64_t old_count, uint64_t new_count) {
+    changes.push_back({label, base != nullptr ? std::optional(old_count) : std::nullopt, new_count});
+  };
+  add("Launches", base != nullptr ? base->launches.size() : 0, trace.launches.size());
+  for (const CountField& field : count_fields()) {
+    add(field.label, before.*field.member, after.*field.member);
+  }
+  drop_zeros(changes);
+  return changes;
+}
+
+std::vector<CountChange> telling_changes(const Trace& trace, const Trace* base, size_t most) {
+  const auto after = main_costs(trace);
+  const auto before = main_costs(base != nullptr ? *base : trace);
+  std::vector<CountChange> changes;
+  for (size_t i = 0; i < after.size(); ++i) {
+    changes.push_back({after[i].first,
+                       base != nullptr ? std::optional(before[i].second) : std::nullopt,
+                       after[i].second});
+  }
+  drop_zeros(changes);
+  std::ranges::stable_sort(changes, std::greater(), [](const CountChange& change) {
+    const auto old_count = static_cast<double>(change.before.value_or(change.after));
+    return std::abs(std::log((static_cast<double>(change.after) + 1) / (old_count + 1)));
+  });
+  changes.resize(std::min(changes.size(), most));
+  return changes;
+}
+
+RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* picked) {
+  const std::vector<const Measurement*> own =
+      picked != nullptr ? std::vector{picked} : right_points(run, kernel.id);
+  if (own.empty()) {
+    return {.headline = "The run on screen has no result for this kernel."};
+  }
+  const std::string rival = rival_of(kernel);
+  const std::vector<const Measurement*> rivals = right_points(run, rival);
+  const auto compared = std::ranges::find_if(
+      own, [&](const Measurement* m) { return gain_over(rivals, *m).has_value(); });
+  const Measurement& m = compared != own.end() ? **compared : *own.front();
+  const std::optional<Speedup> gain = gain_over(rivals, m);
+  const Clock clock = gain ? gain->clock : m.best_clock();
+
+  RunFacts facts;
+  if (gain) {
+    facts.headline = fmt::format("{} as fast as {}", format_ratio(gain->ratio), kernel_name(rival));
+  } else if (m.status == Status::ok && m.timing(clock)) {
+    facts.headline = format_figure(bandwidth_gb_s(m.point, m.timing(clock)->median_s())) + " GB/s";
+    append(facts.headline, "; nothing to compare from ", rival.empty() ? "" : kernel_name(rival));
+  } else {
+    facts.headline = fmt::format("No speed: this point is {}", id_of(m.status));
+    append(facts.headline, ", ", m.note);
+  }
+  facts.basis = fmt::format("{} of {} {}, {} time. {}", capitalised(id_of(m.point.op)),
+                            format_count(m.point.n), id_of(m.point.type), id_of(clock),
+                            describe_origin(run));
+  if (m.footprint) {
+    facts.footprint = fmt::format("{}, {:.0f}% occupancy, {} shared",
+                                  counted(m.footprint->registers, "register"),
+                                  100 * m.footprint->occupancy,
+                                  format_bytes(m.footprint->shared_bytes));
+  }
+  return facts;
+}
+
+}  // namespace wf

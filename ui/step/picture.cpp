@@ -1,0 +1,383 @@
+// What stands around the tree: title, source line, caption, banks, warps and legend.
+#include "ui/step/picture.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "ui/base/strings.hpp"
+#include "ui/figures/wording.hpp"
+#include "ui/lesson/syntax.hpp"
+#include "ui/step/captions.hpp"
+
+namespace wf::stepping {
+namespace {
+
+constexpr double legend_line = 17;
+constexpr double swatch_width = 20;
+constexpr double banks_width = 7 * shared_banks;
+
+QRectF cut_top(QRectF& box, double height) {
+  const QRectF row(box.topLeft(), QSizeF(box.width(), height));
+  box.setTop(row.bottom());
+  return row;
+}
+
+// ---- The legend ---------------------------------------------------------------------------------
+
+enum class Sample { cell, hatched_cell, thread, idle_thread, line, dashes };
+
+struct LegendItem {
+  QString name;
+  Sample sample;
+  QColor colour;
+  QPointF at;
+};
+
+/// Only what this tree has, each at its place in lines of that width.
+std::vector<LegendItem> legend_of(const Tree& tree, const Inks& inks, double width) {
+  std::vector<LegendItem> items;
+  QPointF at;
+  const auto add = [&](bool present, const QString& name, Sample sample, const QColor& colour) {
+    const double own = swatch_width + text_width(figure_font(11), name);
+    if (present) {
+      at = at.x() + own > width ? QPointF(0, at.y() + legend_line) : at;
+      items.push_back({name, sample, colour, at});
+      at.rx() += own + 12;
+    }
+  };
+  const auto has_place = [&](Place place) {
+    return std::ranges::count(tree.bands, place, &Band::place) > 0;
+  };
+  const auto has = [&](auto test) { return std::ranges::any_of(tree.levels, test); };
+  const auto has_arrow = [&](auto test) {
+    return has([&](const Level& level) { return std::ranges::any_of(level.arrows, test); });
+  };
+  add(has_place(Place::global), "global", Sample::cell, inks.global);
+  add(has_place(Place::shared), "shared", Sample::cell, inks.shared);
+  add(has_place(Place::registers), "register", Sample::cell, inks.registers);
+  add(true, "working", Sample::thread, inks.read);
+  add(true, "idle", Sample::idle_thread, inks.idle);
+  add(true, "read", Sample::line, inks.read);
+  add(true, "write", Sample::line, inks.write);
+  add(has_arrow(&Arrow::unused), "never used", Sample::line, inks.idle);
+  add(has([](const Level& level) { return !level.barriers.empty(); }), "barrier", Sample::dashes,
+      inks.barrier);
+  add(has_arrow(&Arrow::conflict), "bank conflict", Sample::cell, inks.conflict);
+  add(has_arrow([](const Arrow& arrow) { return arrow.undefined && !arrow.write; }),
+      "? undefined", Sample::cell, inks.conflict);
+  add(has([](const Level& level) { return !level.wasted.empty(); }), "wasted in a sector",
+      Sample::hatched_cell, inks.waste);
+  return items;
+}
+
+void paint_legend(const Canvas& canvas, const QRectF& box, const Tree& tree) {
+  for (const LegendItem& item : legend_of(tree, Inks(canvas.theme), box.width())) {
+    const QRectF row(box.topLeft() + item.at, QSizeF(box.width(), legend_line));
+    const QRectF mark(row.left() + 3, row.center().y() - 6, 12, 12);
+    if (item.sample <= Sample::hatched_cell) {
+      canvas.rounded(mark, 2, blend(canvas.theme.paper, item.colour, 0.24), QPen(item.colour, 1));
+    } else if (item.sample <= Sample::idle_thread) {
+      const double inset = item.sample == Sample::thread ? 1 : 3;
+      canvas.rounded(mark.adjusted(inset, inset, -inset, -inset), 6, item.colour, Qt::NoPen);
+    } else {
+      const bool dashed = item.sample == Sample::dashes;
+      canvas.line({row.left(), row.center().y()}, {mark.right() + 1, row.center().y()},
+                  QPen(item.colour, dashed ? 1.5 : 2, dashed ? Qt::DashLine : Qt::SolidLine,
+                       Qt::FlatCap));
+    }
+    if (item.sample == Sample::hatched_cell) {
+      paint_hatch(canvas, mark, item.colour);
+    }
+    canvas.text(row.adjusted(swatch_width, 0, 0, 0), item.name, figure_font(11), canvas.theme.ink);
+  }
+}
+
+// ---- Above the tree -----------------------------------------------------------------------------
+
+QStringList subtitle_lines(const Picture& picture, double width) {
+  const Story& story = *picture.story;
+  std::string text = verdict(story.trace);
+  if (picture.tree) {
+    text = scene_name(story, picture.tree->scene) + ", " +
+           counted(picture.tree->threads, "thread") + ". " + text;
+  }
+  if (!story.trace.faults.empty()) {
+    const Fault& first = story.trace.faults.front();
+    text += " First: " + std::string(fault_id(first.kind)) + ", line " +
+            std::to_string(first.line) + ".";
+  }
+  return wrapped(figure_font(11), shown(text), width, 3);
+}
+
+void paint_heading(const Canvas& canvas, QRectF box, const Picture& picture) {
+  const Trace& trace = picture.story->trace;
+  QRectF row = cut_top(box, 22);
+  const bool debug = trace.recording && trace.recording->debug_ptx;
+  const QString origin = debug ? "SIMULATED, -G PTX" : "SIMULATED";
+  const QFont small = figure_font(10, true);
+  const QColor colour = canvas.theme(simulated_colour);
+  const double width = text_width(small, origin) + 16;
+  const QRectF badge(row.right() - width, row.top() + 1, width, 18);
+  canvas.rounded(badge, 9, blend(canvas.theme.paper, colour, 0.13), Qt::NoPen);
+  canvas.text(badge, origin, small, colour, Qt::AlignHCenter);
+  row.setRight(badge.left() - 8);
+
+  const QString title = shown(title_of(trace));
+  int size = 16;
+  while (size > 11 && text_width(figure_font(size, true), title) > row.width()) {
+    --size;
+  }
+  canvas.text(row, title, figure_font(size, true), canvas.theme.ink);
+  const bool fine = trace.correct && trace.faults.empty();
+  for (const QString& line : subtitle_lines(picture, box.width())) {
+    canvas.text(cut_top(box, 15), line, figure_font(11),
+                fine ? canvas.theme.muted : canvas.theme.danger);
+  }
+}
+
+void paint_code(const Canvas& canvas, const QRectF& box, const Picture& picture) {
+  const Trace& trace = picture.story->trace;
+  const int line = picture.story->frames[picture.frame].line;
+  const bool faulty = std::ranges::any_of(trace.faults, [&](const Fault& fault) {
+    return line > 0 && (fault.line == line || fault.other_line == line);
+  });
+  canvas.rounded(box, 4, faulty ? faulty_line_colour(canvas.theme) : lit_line_colour(canvas.theme),
+                 Qt::NoPen);
+  QRectF row = box.adjusted(8, 0, -6, 0);
+  if (line == 0) {
+    canvas.text(row, "Code that is not in this kernel's source", figure_font(12),
+                canvas.theme.muted);
+    return;
+  }
+  canvas.text(row, QString("line %1").arg(line), figure_font(11), canvas.theme.muted);
+  row.setLeft(row.left() + 56);
+  const QString code = shown(source_line(trace, line)).trimmed();
+  int size = 15;
+  while (size > 9 && text_width(code_font(size), code) > row.width()) {
+    --size;
+  }
+  for (const CodeSpan& span : code_spans(code)) {
+    const QString text = code.mid(span.start, span.length);
+    // SVG drops the spaces at the start of a text, so each piece is placed by its first letter.
+    const double indent =
+        text_width(code_font(size), code.left(span.start + text.indexOf(text.trimmed())));
+    if (indent < row.width()) {
+      canvas.text(row.adjusted(indent, 0, 0, 0), text.trimmed(), code_font(size),
+                  code_colour(span.kind, canvas.theme));
+    }
+  }
+}
+
+void paint_caption(const Canvas& canvas, QRectF box, const Picture& picture) {
+  const Version* value = picture.picked_value();
+  const std::string text =
+      value != nullptr ? cell_caption(*picture.story, *picture.tree, *picture.picked, *value)
+      : picture.whole  ? tree_caption(*picture.tree)
+                       : frame_caption(*picture.story, picture.frame);
+  const int lines = box.height() > 30 ? 2 : 1;
+  int size = 13;
+  while (size > 10 && text_width(figure_font(size), shown(text)) > box.width() * lines * 0.95) {
+    --size;
+  }
+  box.setTop(box.top() + 3);
+  for (const QString& line : wrapped(figure_font(size), shown(text), box.width(), lines)) {
+    canvas.text(cut_top(box, 16), line, figure_font(size),
+                value != nullptr ? Inks(canvas.theme).lineage : canvas.theme.ink);
+  }
+}
+
+/// A pile for each bank, of the words that one warp wants from it.
+void paint_banks(const Canvas& canvas, QRectF box, const Picture& picture) {
+  const auto loads = bank_loads(*picture.story, picture.frame);
+  const int most = loads ? std::ranges::max(*loads) : 0;
+  const Inks inks(canvas.theme);
+  const QRectF label(box.left(), box.bottom() - 13, box.width(), 13);
+  canvas.text(label,
+              most > 1 ? QString("32 banks: %1-way conflict").arg(most)
+                       : (loads ? "32 banks: one word each at most" : "32 banks"),
+              figure_font(10, most > 1), most > 1 ? inks.conflict : canvas.theme.muted,
+              Qt::AlignHCenter);
+  const double width = box.width() / shared_banks;
+  const double height = (box.height() - 16) / std::max(most, 3);
+  for (int bank = 0; bank < shared_banks; ++bank) {
+    const QRectF foot(box.left() + bank * width, label.top() - 2, width - 1.2, 1.5);
+    canvas.painter.fillRect(foot, inks.idle);
+    for (int word = 0; loads && word < loads->at(bank); ++word) {
+      canvas.painter.fillRect(
+          QRectF(foot.left(), foot.top() - (word + 1) * height, foot.width(), height * 0.85),
+          loads->at(bank) > 1 ? inks.conflict : inks.shared);
+    }
+  }
+}
+
+/// A bracket over each warp's columns, lit where its lanes are on the current line.
+void paint_warps(const Canvas& canvas, const QRectF& row, const Picture& picture,
+                 const TreeLayout& layout) {
+  const std::vector<LaneMask> lanes = active_lanes(*picture.story, picture.frame);
+  const Inks inks(canvas.theme);
+  const QFont font = figure_font(11);
+  const size_t threads = picture.tree->threads;
+  for (size_t warp = 0; warp < lanes.size(); ++warp) {
+    const size_t first = warp * warp_lanes;
+    const size_t end = std::min<size_t>(first + warp_lanes, threads);
+    const QRectF box(layout.edges[first], row.top(), layout.edges[end] - layout.edges[first], 14);
+    const QString name = QString("warp %1").arg(warp);
+    const QString full = name + (lanes[warp] == 0 ? QString(": idle")
+                                                  : QString(": %1 of %2 lanes")
+                                                        .arg(std::popcount(lanes[warp]))
+                                                        .arg(end - first));
+    for (const QString& text : {picture.whole ? name : full, name, QString::number(warp)}) {
+      if (text_width(font, text) <= box.width() - 2) {
+        canvas.text(box, text, font,
+                    picture.whole || lanes[warp] == 0 ? canvas.theme.muted : canvas.theme.ink,
+                    Qt::AlignHCenter);
+        break;
+      }
+    }
+    const QRectF bar(box.left() + 1.5, box.bottom() + 1, box.width() - 3, picture.whole ? 2 : 5);
+    canvas.rounded(bar, 1, blend(canvas.theme.paper, inks.idle, 0.6), Qt::NoPen);
+    for (size_t thread = first; thread < end && !picture.whole; ++thread) {
+      const QRectF lane(QPointF(layout.edges[thread], bar.top()),
+                        QPointF(layout.edges[thread + 1], bar.bottom()));
+      if ((lanes[warp] >> (thread - first) & 1) != 0) {
+        canvas.painter.fillRect(lane.adjusted(0, 0, lane.width() > 4 ? -1 : 0, 0) & bar, inks.read);
+      }
+    }
+  }
+}
+
+void paint_message(const Canvas& canvas, QRectF box, const QString& message) {
+  const QFont font = figure_font(14);
+  box.adjust(box.width() * 0.08, box.height() * 0.2, -box.width() * 0.08, 0);
+  const QStringList paragraphs = message.split('\n');
+  for (const QString& paragraph : paragraphs) {
+    for (const QString& line : wrapped(font, paragraph, box.width(), 6)) {
+      canvas.text(cut_top(box, 21), line, font, canvas.theme.muted,
+                  paragraphs.size() > 2 ? Qt::AlignLeft : Qt::AlignHCenter);
+    }
+  }
+}
+
+/// Clips only where something would spill, which is never so in an export.
+template <class Paint>
+void paint_within(QPainter& painter, const QRectF& area, bool spills, QPointF origin, Paint paint) {
+  painter.save();
+  if (spills) {
+    painter.setClipRect(area);
+  }
+  painter.translate(origin);
+  paint();
+  painter.restore();
+}
+
+/// How much higher than `size` a picture must be for all its levels to be in view.
+double overflow(const Picture& picture, QSizeF size) {
+  const PictureLayout layout = lay_out_picture(picture, size);
+  return layout.tree.size.height() - layout.tree_area.height();
+}
+
+}  // namespace
+
+// Conflicts have a heavy outline and waste is hatched, so neither rests on its colour alone.
+Inks::Inks(const Theme& theme)
+    : read(theme.accent),
+      write(theme({0x00805a, 0x3ddba8})),
+      conflict(theme.danger),
+      waste(theme({0xb86e00, 0xf5b83d})),
+      barrier(theme.ink),
+      idle(theme({0xa9b0ba, 0x5a636f})),
+      global(theme({0x3f5f8f, 0x9db8e0})),
+      shared(theme({0x00805a, 0x3ddba8})),
+      registers(theme({0x7a4cc2, 0xbf9bff})),
+      lineage(theme({0xb5258c, 0xff8fd8})) {}
+
+QColor Inks::of(Place place) const {
+  return std::array{global, shared, registers}.at(static_cast<size_t>(place));
+}
+
+PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) {
+  PictureLayout layout;
+  QRectF box = QRectF({}, size).adjusted(12, 7, -12, -4);
+  if (!picture.tree) {
+    layout.tree_area = box;
+    return layout;
+  }
+  const auto subtitle = static_cast<double>(subtitle_lines(picture, box.width()).size());
+  layout.heading = cut_top(box, 26 + 15 * subtitle);
+  layout.code = cut_top(box, picture.whole ? 0 : 24);
+  layout.caption = cut_top(box, box.width() < 800 && !picture.whole ? 36 : 21);
+  if (!picture.whole && box.width() > 2.6 * banks_width &&
+      std::ranges::count(picture.tree->bands, Place::shared, &Band::place) > 0) {
+    layout.banks = layout.code | layout.caption;
+    layout.banks.setLeft(box.right() - banks_width);
+    layout.code.setRight(layout.banks.left() - 12);
+    layout.caption.setRight(layout.code.right());
+  }
+  const double legend =
+      legend_of(*picture.tree, Inks(light_theme()), box.width()).back().at.y() + legend_line;
+  layout.legend = {box.left(), box.bottom() - legend, box.width(), legend};
+  box.adjust(gutter_width - 6, 0, 0, -legend - 2);
+  layout.warps = cut_top(box, picture.whole ? 21 : 24);
+  layout.tree_area = box;
+  layout.tree = lay_out_tree(*picture.tree, {box.width() * zoom, box.height()});
+  return layout;
+}
+
+void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLayout& layout,
+                   QPointF scroll) {
+  QPainter& painter = canvas.painter;
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+  const QRectF& area = layout.tree_area;
+  if (!picture.tree) {
+    paint_message(canvas, area, picture.message);
+    return;
+  }
+  paint_heading(canvas, layout.heading, picture);
+  if (!picture.whole) {
+    paint_code(canvas, layout.code, picture);
+  }
+  paint_caption(canvas, layout.caption, picture);
+  if (!layout.banks.isEmpty()) {
+    paint_banks(canvas, layout.banks, picture);
+  }
+  paint_legend(canvas, layout.legend, *picture.tree);
+
+  const QSizeF excess = layout.tree.size - area.size();
+  const bool spills = excess.width() > 1 || excess.height() > 1;
+  paint_within(painter, layout.warps, spills, {area.left() - scroll.x(), 0},
+               [&] { paint_warps(canvas, layout.warps, picture, layout.tree); });
+  paint_within(painter, area.adjusted(-gutter_width, -2, 0, 0), spills,
+               area.topLeft() - QPointF(0, scroll.y()),
+               [&] { paint_row_names(canvas, picture, layout.tree); });
+  paint_within(painter, area.adjusted(-2, -2, 2, 0), spills, area.topLeft() - scroll,
+               [&] { paint_tree(canvas, picture, layout.tree, {scroll, area.size()}); });
+}
+
+Figure pictures_figure(std::vector<Picture> pictures) {
+  QStringList titles;
+  for (const Picture& picture : pictures) {
+    titles << shown(title_of(picture.story->trace));
+  }
+  return {titles.join(" and ") + ", simulated",
+          [all = std::move(pictures)](QPainter& painter, const QSizeF& size, const Theme& theme) {
+            // Everything is drawn smaller until the tallest tree fits. Two want more room anyway.
+            double growth = all.size() > 1 ? 1.5 : 1;
+            const auto room = [&] {
+              return QSizeF(size.width() / static_cast<double>(all.size()), size.height()) * growth;
+            };
+            for (const Picture& picture : all) {
+              while (overflow(picture, room()) > 1) {
+                growth *= 1.1;
+              }
+            }
+            painter.save();
+            painter.scale(1 / growth, 1 / growth);
+            for (const Picture& picture : all) {
+              paint_picture({painter, theme}, picture, lay_out_picture(picture, room()));
+              painter.translate(room().width(), 0);
+            }
+            painter.restore();
+          }};
+}
+
+}  // namespace wf::stepping

@@ -1,0 +1,72 @@
+// A recording cut into the pictures that a reader steps through.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/model/trace.hpp"
+
+namespace wf::stepping {
+
+/// The warps of one block running through one source line.
+struct Frame {
+  size_t first_step = 0;
+  size_t end_step = 0;
+  size_t scene = 0;
+  int line = 0;  // 0 where the code is not the kernel's own
+  bool barrier = false;
+  bool moves_data = false;
+};
+
+/// All that one block of one launch does.
+struct Scene {
+  uint32_t launch = 0;
+  uint32_t block = 0;
+  std::vector<size_t> frames;
+  size_t last_move = 0;  // the frame that completes its tree
+};
+
+struct Story {
+  explicit Story(Trace recorded);
+
+  std::span<const Step> steps_of(size_t frame) const;
+  /// The frame that shows a fault best, if its line was recorded.
+  std::optional<size_t> frame_of(const Fault& fault) const;
+  /// The first block of the kernel itself, past any launch that only prepares for it.
+  const Scene& main_scene() const;
+
+  Trace trace;
+  std::vector<Frame> frames;  // empty if the kernel cannot be simulated
+  std::vector<Scene> scenes;
+};
+
+using StoryPtr = std::shared_ptr<const Story>;
+
+/// How far one step goes.
+enum class Stride { line, access, barrier };
+
+/// The frames of one story, or of two in lock step: each waits for the other at its barriers, and
+/// at the end of each block.
+class Timeline {
+ public:
+  Timeline() = default;
+  /// Either may be null or have no frames.
+  explicit Timeline(std::array<StoryPtr, 2> stories);
+
+  size_t size() const { return moments_.size(); }
+  size_t frame(size_t moment, size_t side) const { return moments_.at(moment).at(side); }
+  /// The first moment at which that side shows that frame.
+  size_t moment_of(size_t side, size_t frame) const;
+  /// Whether either side has just come to a frame at which such a step ends.
+  bool stops_at(size_t moment, Stride stride) const;
+  /// `direction` is 1 or -1. Ends at the first or last moment.
+  size_t step(size_t moment, Stride stride, int direction) const;
+
+ private:
+  std::array<StoryPtr, 2> stories_;
+  std::vector<std::array<size_t, 2>> moments_;
+};
+
+}  // namespace wf::stepping

@@ -1,0 +1,397 @@
+// The tree: strips of cells, rows of threads, and the arrows between them.
+#include <QPainterPath>
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "ui/base/strings.hpp"
+#include "ui/figures/wording.hpp"
+#include "ui/step/picture.hpp"
+
+namespace wf::stepping {
+namespace {
+
+constexpr int smallest_font = 7;
+/// Below this many pixels a column, curves and arrowheads would only blur.
+constexpr double least_detailed_column = 5;
+
+/// How much something stands out, in the order of painting.
+enum class Emphasis { faint, past, now };
+
+struct CellMarks {
+  bool read = false;
+  bool written = false;
+  bool now = false;
+  bool conflict = false;
+  bool undefined = false;
+  bool wasted = false;
+};
+
+class TreePainter {
+ public:
+  TreePainter(const Canvas& canvas, const Picture& picture, const TreeLayout& layout,
+              const QRectF& visible)
+      : canvas_(canvas),
+        picture_(picture),
+        tree_(*picture.tree),
+        layout_(layout),
+        visible_(visible),
+        inks_(canvas.theme),
+        until_(picture.drawn_until()),
+        column_(layout.size.width() / tree_.threads) {
+    if (const Version* value = picture.picked_value()) {
+      lineage_ = parts_of(*picture.story->trace.recording, {&value->sources, 1});
+    }
+  }
+
+  void paint() const {
+    std::vector<size_t> levels;
+    for (size_t level = 0; level < tree_.levels.size(); ++level) {
+      if (layout_.level_box(tree_, level).intersects(visible_)) {
+        levels.push_back(level);
+        paint_barriers(level);
+      }
+    }
+    for (const Emphasis emphasis : {Emphasis::faint, Emphasis::past, Emphasis::now}) {
+      for (const size_t level : levels) {
+        paint_arrows(level, emphasis);
+      }
+    }
+    for (const size_t level : levels) {
+      paint_threads(level);
+    }
+    for (size_t strip = 0; strip < tree_.strips.size(); ++strip) {
+      if (layout_.strips[strip].intersects(visible_)) {
+        paint_strip(strip);
+      }
+    }
+  }
+
+ private:
+  const QColor& paper() const { return canvas_.theme.paper; }
+  QColor tint(const QColor& colour, double share) const { return blend(paper(), colour, share); }
+  bool in_view(const QRectF& box) const {
+    return box.right() >= visible_.left() && box.left() <= visible_.right();
+  }
+  bool in_lineage(size_t strip, SourceId sources) const {
+    return lineage_[sources] && strip <= picture_.picked->strip;
+  }
+
+  Emphasis emphasis_of(const Arrow& arrow) const {
+    if (!lineage_.empty()) {
+      const bool above = arrow.write || arrow.at.strip < picture_.picked->strip;
+      return above && !arrow.unused && in_lineage(arrow.at.strip, arrow.sources) &&
+                     (arrow.write || feeds_lineage(arrow))
+                 ? Emphasis::now
+                 : Emphasis::faint;
+    }
+    if (arrow.unused) {
+      return Emphasis::faint;
+    }
+    return picture_.whole || arrow.frame == picture_.frame ? Emphasis::now : Emphasis::past;
+  }
+
+  /// A part of the picked value may also be read on the way to some other value.
+  bool feeds_lineage(const Arrow& read) const {
+    return tree_.strips[read.at.strip].level < tree_.strips[picture_.picked->strip].level;
+  }
+
+  QColor colour_of(const Arrow& arrow, Emphasis emphasis) const {
+    if (emphasis == Emphasis::faint) {
+      return tint(inks_.idle, 0.55);
+    }
+    const QColor& usual = arrow.write ? inks_.write : inks_.read;
+    const QColor& colour = !lineage_.empty()                    ? inks_.lineage
+                           : arrow.conflict || arrow.undefined ? inks_.conflict
+                                                                : usual;
+    return emphasis == Emphasis::now ? colour : tint(colour, 0.5);
+  }
+
+  QRectF thread_mark(size_t level, uint32_t thread) const {
+    const QRectF box = layout_.thread_box(level, thread);
+    if (column_ < least_detailed_column) {
+      return box.adjusted(0, 1, 0, -1);
+    }
+    const double width = std::min(box.width() - 1.6, box.height() * 1.5);
+    const double height = std::min(box.height() - 1.6, width * 1.3);
+    return {box.center() - QPointF(width, height) / 2, QSizeF(width, height)};
+  }
+
+  void paint_arrows(size_t level, Emphasis emphasis) const {
+    const double weight = std::clamp(column_ / 14, 0.5, 1.5) *
+                          (emphasis != Emphasis::now ? 0.8 : picture_.whole ? 1 : 1.3);
+    for (const Arrow& arrow : tree_.levels[level].arrows) {
+      if (arrow.frame > until_ || emphasis_of(arrow) != emphasis) {
+        continue;
+      }
+      const QRectF cell = layout_.cell_box(tree_, arrow.at);
+      const QRectF thread = thread_mark(level, arrow.thread);
+      const QRectF& upper = arrow.write ? thread : cell;
+      const QRectF& lower = arrow.write ? cell : thread;
+      if (in_view(cell | thread)) {
+        paint_arrow({upper.center().x(), upper.bottom()}, {lower.center().x(), lower.top()},
+                    colour_of(arrow, emphasis), weight, emphasis != Emphasis::faint);
+      }
+    }
+  }
+
+  void paint_arrow(QPointF from, QPointF to, const QColor& colour, double weight,
+                   bool with_head) const {
+    QPainter& painter = canvas_.painter;
+    if (column_ < least_detailed_column) {
+      painter.setPen(QPen(colour, 0));
+      painter.drawLine(from, to);
+      return;
+    }
+    const double head = with_head ? std::min(2 + 2.2 * weight, (to.y() - from.y()) * 0.55) : 0;
+    const QPointF neck = to - QPointF(0, head);
+    const QPointF bend(0, (neck.y() - from.y()) * 0.6);
+    QPainterPath path(from);
+    path.cubicTo(from + bend, neck - bend, neck);
+    painter.strokePath(path, QPen(colour, weight, Qt::SolidLine, Qt::FlatCap));
+    if (with_head) {
+      const QPointF wing(head * 0.62, 0);
+      painter.setPen(Qt::NoPen);
+      painter.setBrush(colour);
+      painter.drawPolygon(QPolygonF{to, neck - wing, neck + wing});
+    }
+  }
+
+  void paint_barriers(size_t number) const {
+    const Level& level = tree_.levels[number];
+    for (const Level::Barrier& barrier : level.barriers) {
+      if (barrier.frame > until_) {
+        continue;
+      }
+      const bool now = !picture_.whole && barrier.frame == picture_.frame;
+      const double y = (barrier.after_writes && !level.targets.empty()
+                            ? layout_.strips[level.targets.back()].bottom()
+                            : layout_.threads[number].bottom()) +
+                       2;
+      canvas_.line({std::max(visible_.left(), 0.0), y},
+                   {std::min(visible_.right(), layout_.size.width()), y},
+                   QPen(now ? inks_.barrier : tint(inks_.barrier, 0.6), now ? 3 : 1,
+                        now ? Qt::SolidLine : Qt::DashLine, Qt::FlatCap));
+    }
+  }
+
+  void paint_threads(size_t number) const {
+    const Level& level = tree_.levels[number];
+    const bool begun = level.first_frame <= until_;
+    std::vector<std::optional<Emphasis>> working(tree_.threads);
+    for (const Arrow& arrow : level.arrows) {
+      if (arrow.frame <= until_ && arrow.thread < tree_.threads) {
+        working[arrow.thread] = std::max(working[arrow.thread], {emphasis_of(arrow)});
+      }
+    }
+    for (uint32_t first = 0; first < tree_.threads; first += warp_lanes) {
+      const QRectF warp =
+          layout_.thread_box(number, first) | layout_.thread_box(number, first + warp_lanes - 1);
+      canvas_.rounded(warp.adjusted(0.6, 0, -0.6, 0), warp.height() / 2,
+                      tint(inks_.idle, begun ? 0.26 : 0.12), Qt::NoPen);
+    }
+    const int size = static_cast<int>(std::min(
+        {thread_mark(number, 0).height() * 0.8, (column_ - 3) / (2 * digit_width), 13.0}));
+    const QFont font = figure_font(std::max(size, 1), true);
+    for (uint32_t thread = 0; begun && thread < tree_.threads; ++thread) {
+      if (const QRectF mark = thread_mark(number, thread); in_view(mark)) {
+        paint_thread(mark, thread, working[thread], font);
+      }
+    }
+  }
+
+  void paint_thread(const QRectF& mark, uint32_t thread, std::optional<Emphasis> working,
+                    const QFont& font) const {
+    const QColor& colour = lineage_.empty() ? inks_.read : inks_.lineage;
+    if (column_ < least_detailed_column) {
+      if (working) {
+        canvas_.painter.fillRect(mark, tint(colour, working == Emphasis::faint ? 0.3 : 1));
+      }
+    } else if (!working) {
+      const double radius = std::min(mark.width(), mark.height()) * 0.27;
+      canvas_.rounded(QRectF(mark.center(), QSizeF()).adjusted(-radius, -radius, radius, radius),
+                      radius, inks_.idle, Qt::NoPen);
+    } else {
+      const double share = std::array{0.22, 0.45, 1.0}.at(static_cast<size_t>(*working));
+      canvas_.rounded(mark, std::min(mark.width(), mark.height()) / 2, tint(colour, share),
+                      Qt::NoPen);
+      const QString number = QString::number(thread);
+      if (font.pixelSize() >= smallest_font && text_width(font, number) <= mark.width()) {
+        canvas_.text(mark, number, font, share == 1 ? paper() : canvas_.theme.ink,
+                     Qt::AlignHCenter);
+      }
+    }
+  }
+
+  /// The level above writes a strip, and the level below reads it.
+  std::vector<CellMarks> marks_of(size_t strip) const {
+    std::vector<CellMarks> marks(tree_.band_of(strip).cells());
+    const auto below = static_cast<size_t>(tree_.strips[strip].level + 1);
+    for (size_t level = below - (below > 0 ? 1 : 0); level <= below && level < tree_.levels.size();
+         ++level) {
+      for (const Arrow& arrow : tree_.levels[level].arrows) {
+        if (arrow.at.strip == strip && arrow.frame <= until_ && !arrow.unused) {
+          CellMarks& mark = marks[arrow.at.cell];
+          const bool now = !picture_.whole && arrow.frame == picture_.frame;
+          (arrow.write ? mark.written : mark.read) = true;
+          mark.now |= now;
+          mark.conflict |= arrow.conflict;
+          mark.undefined |= arrow.undefined && !arrow.write;
+        }
+      }
+      for (const Level::Waste& waste : tree_.levels[level].wasted) {
+        if (waste.at.strip == strip && waste.frame <= until_) {
+          marks[waste.at.cell].wasted = true;
+        }
+      }
+    }
+    return marks;
+  }
+
+  void paint_strip(size_t strip) const {
+    const Band& band = tree_.band_of(strip);
+    const bool reached = tree_.reached(strip, until_);
+    const std::vector<CellMarks> marks = marks_of(strip);
+    for (size_t cell = 0; cell < band.cells(); ++cell) {
+      const QRectF box = layout_.cell_box(tree_, {strip, cell});
+      if (!in_view(box)) {
+        continue;
+      }
+      if (reached) {
+        paint_cell({strip, cell}, box, marks[cell]);
+      } else {
+        paint_box(box, tint(inks_.idle, 0.12), Qt::NoPen);
+      }
+    }
+    if (!lineage_.empty() && picture_.picked->strip == strip) {
+      canvas_.rounded(layout_.cell_box(tree_, *picture_.picked).adjusted(-1, -1, 1, 1), 3,
+                      Qt::NoBrush, QPen(canvas_.theme.ink, 2));
+    }
+  }
+
+  void paint_box(const QRectF& box, const QColor& fill, const QPen& edge) const {
+    if (box.width() < least_detailed_column) {
+      const double gap = box.width() < 2.5 ? -0.2 : 0.35;
+      canvas_.painter.fillRect(box.adjusted(gap, 0.5, -gap, -0.5), fill);
+    } else {
+      canvas_.rounded(box.adjusted(0.6, 0.6, -0.6, -0.6), 2, fill, edge);
+    }
+  }
+
+  void paint_cell(CellRef at, const QRectF& box, const CellMarks& mark) const {
+    const Band& band = tree_.band_of(at.strip);
+    const Version* value = tree_.value(at, until_);
+    const bool tracing = !lineage_.empty();
+    const bool alarm = !tracing && (mark.conflict || mark.undefined);
+    const bool live = mark.written || mark.read || tree_.strips[at.strip].level < 0;
+    const bool lit =
+        value != nullptr && live && (!tracing || in_lineage(at.strip, value->sources));
+    const QColor colour = alarm ? inks_.conflict : tracing ? inks_.lineage : inks_.of(band.place);
+    const double strength = box.width() < least_detailed_column ? 0.6 : 0.24;
+    const bool wasted = mark.wasted && !tracing && !mark.read && !mark.written;
+    if (wasted) {
+      paint_box(box, tint(inks_.waste, strength), Qt::NoPen);
+      paint_hatch(canvas_, box, tint(inks_.waste, 0.7));
+    } else if (lit || alarm) {
+      paint_box(box, tint(colour, strength + (mark.now ? 0.16 : 0)),
+                QPen(tint(colour, mark.now || alarm || tracing ? 1 : 0.55), alarm ? 1.5 : 0.9));
+    } else {
+      paint_box(box, tint(inks_.idle, 0.22), Qt::NoPen);
+    }
+    if (value != nullptr && box.width() > smallest_font * digit_width) {
+      paint_value(box, cell_lines(band, *value),
+                  lit || alarm || wasted ? canvas_.theme.ink : tint(canvas_.theme.muted, 0.7));
+    }
+  }
+
+  /// A number is drawn whole or not at all.
+  void paint_value(QRectF box, const std::vector<std::string>& lines, const QColor& colour) const {
+    box.setHeight(box.height() / static_cast<double>(lines.size()));
+    for (const std::string& line : lines) {
+      const double fitting = (box.width() - 1) / (digit_width * static_cast<double>(line.size()));
+      const int size = static_cast<int>(std::min(fitting, layout_.font));
+      if (size >= smallest_font) {
+        canvas_.text(box.adjusted(-size, 0, size, 0), QString::fromStdString(line),
+                     figure_font(size), colour, Qt::AlignHCenter);
+      }
+      box.translate(0, box.height());
+    }
+  }
+
+  const Canvas& canvas_;
+  const Picture& picture_;
+  const Tree& tree_;
+  const TreeLayout& layout_;
+  QRectF visible_;
+  Inks inks_;
+  size_t until_;
+  double column_;              // the mean width
+  std::vector<bool> lineage_;  // of the picked value, for each SourceId; empty if there is none
+};
+
+/// What a level wastes, or else how many threads work in it.
+std::pair<QString, QColor> level_note(const Level& level, size_t until, const Theme& theme) {
+  Cost total;
+  for (const auto& [frame, cost] : level.costs) {
+    total += frame <= until ? cost : Cost{};
+  }
+  if (total.conflicts > 0) {
+    return {shown(counted(total.conflicts, "conflict")), Inks(theme).conflict};
+  }
+  std::set<uint32_t> threads;
+  for (const Arrow& arrow : level.arrows) {
+    if (arrow.frame <= until) {
+      threads.insert(arrow.thread);
+    }
+  }
+  // A block's lone result always leaves most of its sector unused, and teaches nothing by it.
+  if (total.wasteful() && (total.sectors > 1 || threads.size() > 1)) {
+    return {QString("%1% used").arg(total.percent_used()), Inks(theme).waste};
+  }
+  return {shown(counted(threads.size(), "thread")), theme.muted};
+}
+
+}  // namespace
+
+void paint_hatch(const Canvas& canvas, const QRectF& box, const QColor& colour) {
+  if (box.width() >= least_detailed_column) {
+    const QRectF inner = box.adjusted(1.2, 1.2, -1.2, -1.2);
+    const QPointF middle = inner.center();
+    canvas.line({inner.left(), middle.y()}, {middle.x(), inner.top()}, QPen(colour, 1));
+    canvas.line({middle.x(), inner.bottom()}, {inner.right(), middle.y()}, QPen(colour, 1));
+  }
+}
+
+void paint_tree(const Canvas& canvas, const Picture& picture, const TreeLayout& layout,
+                const QRectF& visible) {
+  TreePainter(canvas, picture, layout, visible).paint();
+}
+
+void paint_row_names(const Canvas& canvas, const Picture& picture, const TreeLayout& layout) {
+  const Tree& tree = *picture.tree;
+  const size_t until = picture.drawn_until();
+  const auto name = [&](const QRectF& row, const QString& text, const QColor& colour, bool bold) {
+    const QRectF box(-gutter_width, row.top(), gutter_width - 7, row.height());
+    int size = std::clamp(static_cast<int>(row.height()), 10, 12);
+    while (size > 8 && text_width(figure_font(size, bold), text) > box.width()) {
+      --size;
+    }
+    canvas.text(box, text, figure_font(size, bold), colour, Qt::AlignRight);
+  };
+  for (size_t strip = 0; strip < tree.strips.size(); ++strip) {
+    const Band& band = tree.band_of(strip);
+    const QString start = band.first_cell > 0 ? QString("+%1").arg(band.first_cell) : "";
+    name(layout.strips[strip], shown(band.name) + start,
+         blend(canvas.theme.paper, Inks(canvas.theme).of(band.place),
+               tree.reached(strip, until) ? 1 : 0.35),
+         true);
+  }
+  for (size_t level = 0; level < tree.levels.size(); ++level) {
+    if (tree.levels[level].first_frame <= until) {
+      const auto [text, colour] = level_note(tree.levels[level], until, canvas.theme);
+      name(layout.threads[level], text, colour, colour != canvas.theme.muted);
+    }
+  }
+}
+
+}  // namespace wf::stepping
