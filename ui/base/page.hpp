@@ -17,6 +17,11 @@ class Page : public QWidget {
 
   /// False gives the page the room of the table of points.
   virtual bool wants_table() const { return true; }
+  /// False gives it the room of the sweep's settings and the experiment's text.
+  virtual bool wants_setup() const { return true; }
+
+  /// Enlarges what the page shows, for a projector.
+  virtual void set_scale(double /*scale*/) {}
 };
 
 }  // namespace wf

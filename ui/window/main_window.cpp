@@ -19,7 +19,9 @@
 #include "ui/base/strings.hpp"
 #include "ui/charts/chart_page.hpp"
 #include "ui/figures/wording.hpp"
+#include "ui/lesson/lesson_pane.hpp"
 #include "ui/measuring/setup_panel.hpp"
+#include "ui/step/step_page.hpp"
 #include "ui/window/notice_bar.hpp"
 #include "ui/window/point_table.hpp"
 #include "ui/window/run_list.hpp"
@@ -52,6 +54,7 @@ MainWindow::MainWindow(const WindowOptions& options)
     add_page(charts_.emplace_back(new ChartPage(selection_, view)),
              shown(capitalised(id_of(view))));
   }
+  add_lessons();
   connect_parts();
   if (!restoreGeometry(preferences_.geometry)) {
     const QSize frame(4, 38);  // not known until the window is shown
@@ -228,6 +231,7 @@ void MainWindow::set_side_pane(QWidget* pane, const QString& title) {
 bool MainWindow::settled() const {
   const auto* chart = dynamic_cast<const ChartPage*>(&current_page());
   return !runs_.busy() && !files_.busy() && setup_->settled() && table_->settled() &&
+         step_->settled() && lesson_->settled() &&
          (chart == nullptr || chart->settled());
 }
 
@@ -273,7 +277,7 @@ void MainWindow::follow_run() {
   const Preset* preset = find_preset(run.preset);
   origin_->setText(run.points.empty() ? "" : shown(describe_origin(run)));
   experiment_text_->setText(preset != nullptr ? shown(preset->text) : "");
-  experiment_text_->setVisible(preset != nullptr && preferences_.experiment_text);
+  show_surroundings();
   // The settings follow the run on screen, unless the user has changed them.
   if (const std::string loaded = setup_->plan().preset;
       preset != nullptr && !loaded.empty() && loaded != preset->id && !runs_.loading()) {
@@ -344,6 +348,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     event->ignore();
     return;
   }
+  presenting_->setChecked(false);
   preferences_.geometry = saveGeometry();
   save_preferences(preferences_, preferences_path());
   event->accept();

@@ -22,11 +22,13 @@ class QToolBar;
 namespace wf {
 
 class ChartPage;
+class LessonPane;
 class NoticeBar;
 class Page;
 class PointTable;
 class RunList;
 class SetupPanel;
+class StepPage;
 
 struct WindowOptions {
   std::vector<std::string> files;
@@ -44,6 +46,7 @@ class MainWindow : public QMainWindow {
   Selection& selection() { return selection_; }
   Measurer& measurer() { return measurer_; }
   RunStore& runs() { return runs_; }
+  StepPage& step_page() { return *step_; }
   QMenu& view_menu() { return *view_menu_; }
 
   /// Adds a tab, with Ctrl and its number as its key.
@@ -68,6 +71,9 @@ class MainWindow : public QMainWindow {
   void make_file_commands(QToolBar& bar);
   void make_view_commands();
   void make_help_commands();
+  void add_lessons();
+  void show_surroundings();
+  void present(bool on);
 
   void load_experiment(const Preset& preset);
   void choose_experiment(int place);
@@ -97,6 +103,9 @@ class MainWindow : public QMainWindow {
   QTabWidget* pages_ = nullptr;
   std::vector<ChartPage*> charts_;  // one for each View
   PointTable* table_ = nullptr;
+  StepPage* step_ = nullptr;
+  LessonPane* lesson_ = nullptr;
+  QByteArray usual_columns_;  // while presenting
   QLabel* status_ = nullptr;
   QProgressBar* progress_ = nullptr;
   QLabel* origin_ = nullptr;
@@ -109,6 +118,7 @@ class MainWindow : public QMainWindow {
   QComboBox* cards_ = nullptr;
   QAction* run_ = nullptr;
   QAction* stop_ = nullptr;
+  QAction* presenting_ = nullptr;
   std::vector<QAction*> needing_a_run_;
 };
 

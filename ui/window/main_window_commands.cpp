@@ -37,6 +37,12 @@ constexpr auto keys_text = R"(<table cellspacing="5">
 <tr><td><b>+</b>, <b>-</b>, wheel, dragging</td><td>zoom</td></tr>
 <tr><td><b>Shift+arrows</b>, Shift+dragging</td><td>move</td></tr>
 <tr><td><b>0</b>, double click</td><td>show all</td></tr>
+<tr><td colspan="2"><br><i>Lessons, and in the Step view</i></td></tr>
+<tr><td><b>Alt+Left</b>, <b>Alt+Right</b></td><td>previous lesson; next lesson</td></tr>
+<tr><td><b>F9</b>, <b>F11</b></td><td>show the lesson; present to a class</td></tr>
+<tr><td><b>Space</b>, <b>Left</b>, <b>Right</b></td><td>play; step by line, with Shift by barrier</td></tr>
+<tr><td><b>Up</b>, <b>Down</b></td><td>step by read or write</td></tr>
+<tr><td><b>Ctrl+arrows</b>, clicking</td><td>see where a value came from</td></tr>
 </table>)";
 
 template <class Work>
