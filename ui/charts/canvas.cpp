@@ -73,6 +73,15 @@ class KernelIcon : public QIconEngine {
     painter->restore();
   }
 
+  // Qt's own version paints over uninitialised memory.
+  QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+    QPixmap pixmap(size);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    paint(&painter, pixmap.rect(), mode, state);
+    return pixmap;
+  }
+
  private:
   CurveStyle style_;
 };
