@@ -54,7 +54,8 @@ std::vector<SourceLine> fold_unchanged(const std::vector<SourceLine>& lines, siz
     const size_t tail = end == lines.end() ? 0 : context;
     if (const auto count = static_cast<size_t>(end - first); count > head + tail + 1) {
       folded.insert(folded.end(), first, first + static_cast<ptrdiff_t>(head));
-      folded.push_back({LineChange::gap, 0, fmt::format("{} lines unchanged", count - head - tail)});
+      folded.push_back(
+          {LineChange::gap, 0, fmt::format("{} lines unchanged", count - head - tail)});
       first = end - static_cast<ptrdiff_t>(tail);
     }
     const auto next = std::find_if_not(end, lines.end(), changed);

@@ -110,7 +110,8 @@ std::vector<CountChange> count_changes(const Trace& trace, const Trace* base) {
   const Counts before = base != nullptr ? total_counts(*base) : Counts{};
   std::vector<CountChange> changes;
   const auto add = [&](std::string_view label, uint64_t old_count, uint64_t new_count) {
-    changes.push_back({label, base != nullptr ? std::optional(old_count) : std::nullopt, new_count});
+    changes.push_back(
+        {label, base != nullptr ? std::optional(old_count) : std::nullopt, new_count});
   };
   add("Launches", base != nullptr ? base->launches.size() : 0, trace.launches.size());
   for (const CountField& field : count_fields()) {
@@ -162,14 +163,13 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
     facts.headline = fmt::format("No speed: this point is {}", id_of(m.status));
     append(facts.headline, ", ", m.note);
   }
-  facts.basis = fmt::format("{} of {} {}, {} time. {}", capitalised(id_of(m.point.op)),
-                            format_count(m.point.n), id_of(m.point.type), id_of(clock),
-                            describe_origin(run));
+  facts.basis =
+      fmt::format("{} of {} {}, {} time. {}", capitalised(id_of(m.point.op)),
+                  format_count(m.point.n), id_of(m.point.type), id_of(clock), describe_origin(run));
   if (m.footprint) {
-    facts.footprint = fmt::format("{}, {:.0f}% occupancy, {} shared",
-                                  counted(m.footprint->registers, "register"),
-                                  100 * m.footprint->occupancy,
-                                  format_bytes(m.footprint->shared_bytes));
+    facts.footprint =
+        fmt::format("{}, {:.0f}% occupancy, {} shared", counted(m.footprint->registers, "register"),
+                    100 * m.footprint->occupancy, format_bytes(m.footprint->shared_bytes));
   }
   return facts;
 }

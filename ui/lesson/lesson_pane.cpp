@@ -28,6 +28,11 @@ QFont scaled_font(double scale, bool bold = false) {
   return font;
 }
 
+QString short_name(const std::string& kernel) {
+  const int step = kernel_named(kernel).step;
+  return step > 0 ? QString("step %1").arg(step) : shown(kernel);
+}
+
 QTextBrowser* new_browser(const char* name, const QString& title) {
   auto* browser = new QTextBrowser;
   browser->setObjectName(name);
@@ -249,8 +254,8 @@ void LessonPane::show_source() {
                         ? fold_unchanged(diff_lines(base->source(), kernel->source()), diff_context)
                         : std::vector<SourceLine>());
   tabs_->setTabEnabled(0, base != nullptr);
-  tabs_->setTabText(0, base != nullptr && base->step > 0 ? QString("Since step %1").arg(base->step)
-                                                         : "Changes");
+  tabs_->setTabText(
+      0, base != nullptr && base->step > 0 ? QString("Since step %1").arg(base->step) : "Changes");
   tabs_->setTabToolTip(0, base != nullptr ? "What changed since " + shown(kernel_name(base->id))
                                           : "This kernel builds on no other");
   if (!had_base && base != nullptr && !stepping_) {
@@ -307,13 +312,12 @@ void LessonPane::show_counts() {
     show_no_counts("This kernel cannot be simulated: " + shown(trace.unsupported) + ".");
     return;
   }
-  const QString basis = QString("Simulated: %1 of %2 %3, block %4%5")
-                            .arg(shown(trace.op))
-                            .arg(trace.n)
-                            .arg(shown(trace.type))
-                            .arg(counted_case(kernel_named(kernel_)).block)
-                            .arg(base != nullptr ? ", against " + shown(kernel_name(base->kernel))
-                                                 : QString());
+  const QString basis =
+      QString("Simulated on %1 %2, block %3%4")
+          .arg(trace.n)
+          .arg(shown(trace.type))
+          .arg(counted_case(kernel_named(kernel_)).block)
+          .arg(base != nullptr ? ", from " + short_name(base->kernel) : QString());
   counts_basis_->setText(basis);
   counts_->setText(counts_table(telling_changes(trace, base, telling_counts)));
   counts_->show();

@@ -75,7 +75,8 @@ void SourceView::write_lines() {
   QTextCursor cursor(document());
   cursor.beginEditBlock();
   for (const SourceLine& line : lines_) {
-    const QString text = shown(QByteArray::fromStdString(line.text).replace('\t', "  ").toStdString());
+    const QString text =
+        shown(QByteArray::fromStdString(line.text).replace('\t', "  ").toStdString());
     // The rest of a wrapped line stands further in than its start.
     const auto spaces = std::min<qsizetype>(text.indexOf(text.trimmed()), 8);
     const double hang = text_width(font_, QString(spaces + 3, ' '));
@@ -145,8 +146,9 @@ void SourceView::for_visible_lines(Paint paint) const {
 void SourceView::paintEvent(QPaintEvent* event) {
   {
     QPainter painter(viewport());
-    for_visible_lines(
-        [&](const SourceLine& line, const QRectF& box) { painter.fillRect(box, background_of(line)); });
+    for_visible_lines([&](const SourceLine& line, const QRectF& box) {
+      painter.fillRect(box, background_of(line));
+    });
   }
   QTextEdit::paintEvent(event);
 }

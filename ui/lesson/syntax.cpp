@@ -49,8 +49,12 @@ QFont code_font(int pixels) {
 }
 
 QColor code_colour(SpanKind kind, const Theme& theme) {
-  return std::array{theme.ink,   theme({0x1450a3, 0x79b8ff}), theme({0x8a2ba8, 0xd9a5ff}),
-                    theme({0x9a4a00, 0xffb870}), theme.muted, theme({0x00704f, 0x5fd9b0})}
+  return std::array{theme.ink,
+                    theme({0x1450a3, 0x79b8ff}),
+                    theme({0x8a2ba8, 0xd9a5ff}),
+                    theme({0x9a4a00, 0xffb870}),
+                    theme.muted,
+                    theme({0x00704f, 0x5fd9b0})}
       .at(static_cast<size_t>(kind));
 }
 

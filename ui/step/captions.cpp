@@ -16,13 +16,13 @@ namespace {
 std::string cost_text(const Cost& cost) {
   std::string text;
   if (cost.wavefronts > 0) {
-    text = fmt::format(" {}, {}.", counted(cost.wavefronts, "shared wavefront"),
-                       cost.conflicts == 0 ? "no bank conflict"
-                                           : counted(cost.conflicts, "bank conflict"));
+    text = fmt::format(
+        " {}, {}.", counted(cost.wavefronts, "shared wavefront"),
+        cost.conflicts == 0 ? "no bank conflict" : counted(cost.conflicts, "bank conflict"));
   }
   if (cost.sectors > 0) {
-    text += fmt::format(" {}, {}% used.", counted(cost.sectors, "global sector"),
-                        cost.percent_used());
+    text +=
+        fmt::format(" {}, {}% used.", counted(cost.sectors, "global sector"), cost.percent_used());
   }
   return text;
 }

@@ -137,7 +137,8 @@ void CaseBar::add_input_controls() {
   for (qulonglong threads = 4; threads <= 1024; threads *= 2) {
     block_->addItem(QString::number(threads), threads);
   }
-  length_ = add_field("step-length", "&Length", "How many elements; typed numbers repeat to fill it");
+  length_ =
+      add_field("step-length", "&Length", "How many elements; typed numbers repeat to fill it");
   length_->setFixedWidth(length_->fontMetrics().horizontalAdvance("0000000"));
   numbers_ = add_field("step-numbers", "&Input", "Your own numbers, with commas or spaces between");
   numbers_->setPlaceholderText("3 1 4 1 5");
@@ -234,8 +235,8 @@ std::vector<TraceRequest> CaseBar::requests() const {
 void CaseBar::show_choices() {
   const TraceRequest request = common_request();
   const bool from_file = !wish_.file.path.empty();
-  first_->setPlaceholderText(
-      from_file ? shown(wish_.file.path).section('/', -1) : shown(kernel_in_view(selection_)));
+  first_->setPlaceholderText(from_file ? shown(wish_.file.path).section('/', -1)
+                                       : shown(kernel_in_view(selection_)));
   first_->setCurrentIndex(from_file ? -1 : first_->findData(shown(kernel_in_view(selection_))));
   op_->setCurrentIndex(static_cast<int>(request.op));
   type_->setCurrentIndex(static_cast<int>(*request.type));

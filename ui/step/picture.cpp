@@ -63,8 +63,8 @@ std::vector<LegendItem> legend_of(const Tree& tree, const Inks& inks, double wid
   add(has([](const Level& level) { return !level.barriers.empty(); }), "barrier", Sample::dashes,
       inks.barrier);
   add(has_arrow(&Arrow::conflict), "bank conflict", Sample::cell, inks.conflict);
-  add(has_arrow([](const Arrow& arrow) { return arrow.undefined && !arrow.write; }),
-      "? undefined", Sample::cell, inks.conflict);
+  add(has_arrow([](const Arrow& arrow) { return arrow.undefined && !arrow.write; }), "? undefined",
+      Sample::cell, inks.conflict);
   add(has([](const Level& level) { return !level.wasted.empty(); }), "wasted in a sector",
       Sample::hatched_cell, inks.waste);
   return items;
@@ -81,9 +81,9 @@ void paint_legend(const Canvas& canvas, const QRectF& box, const Tree& tree) {
       canvas.rounded(mark.adjusted(inset, inset, -inset, -inset), 6, item.colour, Qt::NoPen);
     } else {
       const bool dashed = item.sample == Sample::dashes;
-      canvas.line({row.left(), row.center().y()}, {mark.right() + 1, row.center().y()},
-                  QPen(item.colour, dashed ? 1.5 : 2, dashed ? Qt::DashLine : Qt::SolidLine,
-                       Qt::FlatCap));
+      canvas.line(
+          {row.left(), row.center().y()}, {mark.right() + 1, row.center().y()},
+          QPen(item.colour, dashed ? 1.5 : 2, dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
     }
     if (item.sample == Sample::hatched_cell) {
       paint_hatch(canvas, mark, item.colour);
@@ -222,10 +222,10 @@ void paint_warps(const Canvas& canvas, const QRectF& row, const Picture& picture
     const size_t end = std::min<size_t>(first + warp_lanes, threads);
     const QRectF box(layout.edges[first], row.top(), layout.edges[end] - layout.edges[first], 14);
     const QString name = QString("warp %1").arg(warp);
-    const QString full = name + (lanes[warp] == 0 ? QString(": idle")
-                                                  : QString(": %1 of %2 lanes")
-                                                        .arg(std::popcount(lanes[warp]))
-                                                        .arg(end - first));
+    const QString full =
+        name + (lanes[warp] == 0
+                    ? QString(": idle")
+                    : QString(": %1 of %2 lanes").arg(std::popcount(lanes[warp])).arg(end - first));
     for (const QString& text : {picture.whole ? name : full, name, QString::number(warp)}) {
       if (text_width(font, text) <= box.width() - 2) {
         canvas.text(box, text, font,
@@ -319,7 +319,7 @@ PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) 
   box.adjust(gutter_width - 6, 0, 0, -legend - 2);
   layout.warps = cut_top(box, picture.whole ? 21 : 24);
   layout.tree_area = box;
-  layout.tree = lay_out_tree(*picture.tree, {box.width() * zoom, box.height()});
+  layout.tree = lay_out_tree(*picture.tree, {box.width() * zoom, box.height()}, picture.focus());
   return layout;
 }
 

@@ -19,6 +19,10 @@ struct Picture {
 
   /// The last frame whose reads and writes are drawn.
   size_t drawn_until() const { return whole ? story->frames.size() : frame; }
+  /// The level that is at work.
+  std::optional<size_t> focus() const {
+    return whole ? std::nullopt : std::optional(tree->level_at(frame).value_or(0));
+  }
   const Version* picked_value() const {
     return picked && tree->reached(picked->strip, drawn_until())
                ? tree->value(*picked, drawn_until())

@@ -1,6 +1,6 @@
 // The Step page's buttons and keys.
-#include <QShortcut>
 #include <QComboBox>
+#include <QShortcut>
 #include <QSlider>
 #include <QToolBar>
 #include <QToolButton>

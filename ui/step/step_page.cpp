@@ -32,9 +32,8 @@ constexpr int fault_role = Qt::UserRole + 1;
 
 QString why_no_frames(const Trace& trace) {
   return shown(kernel_name(trace.kernel)) +
-         (trace.unsupported.empty()
-              ? " has no steps on this input."
-              : " cannot be simulated: " + shown(trace.unsupported) + ".");
+         (trace.unsupported.empty() ? " has no steps on this input."
+                                    : " cannot be simulated: " + shown(trace.unsupported) + ".");
 }
 
 }  // namespace
@@ -194,7 +193,8 @@ void StepPage::take(size_t number, StoryPtr story, const QString& message) {
   size_t finished = 0;
   for (size_t i = 0; i < sides_.size(); ++i) {
     if (sides_[i].has_frames()) {
-      finished = std::max(finished, timeline_.moment_of(i, sides_[i].story->main_scene().last_move));
+      finished =
+          std::max(finished, timeline_.moment_of(i, sides_[i].story->main_scene().last_move));
     }
   }
   for (QAction* action : needing_frames_) {

@@ -6,7 +6,6 @@
 #include <QToolTip>
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "ui/base/strings.hpp"
 #include "ui/step/captions.hpp"
@@ -50,8 +49,8 @@ QPointF StepView::scroll() const {
 }
 
 QRectF StepView::place_of(CellRef cell) const {
-  const QRectF box =
-      layout_.tree.cell_box(*picture_.tree, cell).translated(layout_.tree_area.topLeft() - scroll());
+  const QRectF box = layout_.tree.cell_box(*picture_.tree, cell)
+                         .translated(layout_.tree_area.topLeft() - scroll());
   return {box.topLeft() * scale_, box.size() * scale_};
 }
 
@@ -80,8 +79,10 @@ void StepView::show_frame(const StoryPtr& story, size_t frame, bool whole) {
   if (another_tree) {
     picture_ = {.story = story, .tree = std::make_shared<const Tree>(build_tree(*story, scene))};
   }
+  const std::optional<size_t> focus = picture_.focus();
   picture_.frame = frame;
-  if (std::exchange(picture_.whole, whole) != whole || another_tree) {
+  picture_.whole = whole;
+  if (another_tree || picture_.focus() != focus) {
     lay_out();
   }
   if (const auto level = picture_.tree->level_at(frame); level && !whole) {

@@ -18,7 +18,7 @@ namespace wf {
 struct KernelFile {
   std::string path;
   std::vector<std::string> options;  // further words for `warpfold trace`, such as --entry=NAME
-  unsigned edition = 0;  // tells two readings of one file apart
+  unsigned edition = 0;              // tells two readings of one file apart
 
   bool operator==(const KernelFile&) const = default;
 };

@@ -16,7 +16,7 @@ struct Event {
   size_t frame = 0;
   uint32_t warp = 0;
   const Operation* operation = nullptr;
-  const Operation* offer = nullptr;       // for a shuffle, the values that went into it
+  const Operation* offer = nullptr;      // for a shuffle, the values that went into it
   std::vector<const Operation*> pieces;  // for an offer, all 32-bit parts of the values
 };
 
@@ -291,15 +291,14 @@ class Builder {
       if (transfer.offset % band.format.bytes != 0 && band.format.index_offset != 0) {
         continue;  // the number's arrow stands for its index too
       }
-      level.arrows.push_back(
-          {.at = at,
-           .thread = event.warp * warp_lanes + transfer.lane,
-           .frame = event.frame,
-           .sources = transfer.sources,
-           .write = write,
-           .conflict =
-               operation.conflicts > 0 && (operation.conflicting_lanes >> transfer.lane & 1) != 0,
-           .undefined = transfer.undefined});
+      level.arrows.push_back({.at = at,
+                              .thread = event.warp * warp_lanes + transfer.lane,
+                              .frame = event.frame,
+                              .sources = transfer.sources,
+                              .write = write,
+                              .conflict = operation.conflicts > 0 &&
+                                          (operation.conflicting_lanes >> transfer.lane & 1) != 0,
+                              .undefined = transfer.undefined});
       if (band.place == Place::global) {
         accessed_.insert({at.strip, at.cell});
         sectors.emplace(at.strip, sector_of(recording_.buffers[band.buffer], transfer.offset));

@@ -18,6 +18,7 @@ constexpr double cell_padding = 2.6;
 // The height of a line of cells, which all other heights are multiples of.
 constexpr double least_unit = 12;
 constexpr double most_unit = 34;
+constexpr double folded_share = 0.3;
 
 bool in_columns(const Tree& tree, const Band& band) {
   return band.cells_a_line == tree.threads;
@@ -44,8 +45,8 @@ void place_columns(const Tree& tree, double width, TreeLayout& layout) {
   if (even >= smallest_font * digit_width + cell_padding) {
     const std::vector<size_t> digits = digits_by_column(tree);
     const auto all = static_cast<double>(std::accumulate(digits.begin(), digits.end(), size_t{0}));
-    layout.font = std::min(
-        largest_font, std::floor((width - tree.threads * cell_padding) / all / digit_width));
+    layout.font = std::min(largest_font,
+                           std::floor((width - tree.threads * cell_padding) / all / digit_width));
     const auto widen_to = [&](double least) {
       std::ranges::transform(digits, widths.begin(), [&](size_t count) {
         return std::max(least,
@@ -80,9 +81,17 @@ double gap_for(const Tree& tree, const Level& level, bool write) {
   return gap;
 }
 
-/// With lines of cells `unit` high, and the gaps between them `stretch` times their usual height.
-void stack_rows(const Tree& tree, double unit, double stretch, TreeLayout& layout) {
+struct Heights {
+  double unit = 1;            // a line of cells
+  double stretch = 1;         // of the gaps that arrows cross
+  size_t focus = ~size_t{0};  // the last level that is not folded up
+  double focus_stretch = 1;
+};
+
+/// Returns the height of the whole.
+double stack_rows(const Tree& tree, const Heights& heights, TreeLayout& layout) {
   const double width = layout.edges.back();
+  double unit = heights.unit;
   double y = 0;
   const auto stack = [&](const std::vector<size_t>& strips, double above) {
     for (const size_t strip : strips) {
@@ -98,13 +107,19 @@ void stack_rows(const Tree& tree, double unit, double stretch, TreeLayout& layou
   layout.strips.resize(tree.strips.size());
   layout.threads.clear();
   for (const Level& level : tree.levels) {
+    const size_t number = layout.threads.size();
+    unit = heights.unit * (number > heights.focus ? folded_share : 1);
+    const double stretch = number > heights.focus    ? 0.5
+                           : number == heights.focus ? heights.focus_stretch
+                                                     : heights.stretch;
     stack(level.sources, 0.5);
     y += gap_for(tree, level, false) * unit * stretch;
     layout.threads.emplace_back(0, y, width, 0.8 * unit);
     y += 0.8 * unit;
     stack(level.targets, gap_for(tree, level, true) * stretch);
   }
-  layout.size = {width, y + 0.35 * unit};
+  layout.size = {width, y + 0.35 * heights.unit};
+  return layout.size.height();
 }
 
 }  // namespace
@@ -167,20 +182,27 @@ std::optional<CellRef> TreeLayout::cell_at(const Tree& tree, QPointF point) cons
   return std::nullopt;
 }
 
-TreeLayout lay_out_tree(const Tree& tree, QSizeF room) {
+TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> focus) {
   TreeLayout layout;
   place_columns(tree, std::clamp(room.width(), 1.0, widest_column * tree.threads), layout);
-  const auto height_with = [&](double unit, double stretch) {
-    stack_rows(tree, unit, stretch, layout);
-    return layout.size.height();
-  };
+  Heights heights;
   // Cells grow no higher than their text needs. Any further room goes to the arrows.
-  const double unit = std::clamp(room.height() / height_with(1, 1), least_unit,
-                                 std::clamp(layout.font * 1.9, 18.0, most_unit));
-  const double bare = height_with(unit, 0);
-  const double gaps = std::max(height_with(unit, 1) - bare, 1.0);
-  height_with(unit, std::clamp((room.height() - bare) / gaps, 0.7, 2.5));
-  layout.font = std::min(layout.font, std::floor(unit * 0.86));
+  heights.unit = std::clamp(room.height() / stack_rows(tree, heights, layout), least_unit,
+                            std::clamp(layout.font * 1.9, 18.0, most_unit));
+  const auto fill_room_by = [&](double& stretch, double least, double most) {
+    stretch = 0;
+    const double bare = stack_rows(tree, heights, layout);
+    stretch = 1;
+    const double gaps = std::max(stack_rows(tree, heights, layout) - bare, 1.0);
+    stretch = std::clamp((room.height() - bare) / gaps, least, most);
+    stack_rows(tree, heights, layout);
+  };
+  fill_room_by(heights.stretch, 0.7, 2.5);
+  if (focus) {
+    heights.focus = *focus;
+    fill_room_by(heights.focus_stretch, heights.stretch, 4.5);
+  }
+  layout.font = std::min(layout.font, std::floor(heights.unit * 0.86));
   return layout;
 }
 

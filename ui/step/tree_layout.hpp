@@ -29,7 +29,8 @@ struct TreeLayout {
   std::optional<CellRef> cell_at(const Tree& tree, QPointF point) const;
 };
 
-/// As wide as the room, and as high unless the levels would then be too flat to read.
-TreeLayout lay_out_tree(const Tree& tree, QSizeF room);
+/// As wide as the room, and as high unless the levels would then be too flat to read. The levels
+/// below `focus` fold up and give their room to its arrows; those above it stay where they are.
+TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> focus = {});
 
 }  // namespace wf::stepping

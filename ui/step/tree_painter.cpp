@@ -101,10 +101,10 @@ class TreePainter {
       return tint(inks_.idle, 0.55);
     }
     const QColor& usual = arrow.write ? inks_.write : inks_.read;
-    const QColor& colour = !lineage_.empty()                    ? inks_.lineage
+    const QColor& colour = !lineage_.empty()                   ? inks_.lineage
                            : arrow.conflict || arrow.undefined ? inks_.conflict
-                                                                : usual;
-    return emphasis == Emphasis::now ? colour : tint(colour, 0.5);
+                                                               : usual;
+    return emphasis == Emphasis::now ? colour : tint(colour, 0.62);
   }
 
   QRectF thread_mark(size_t level, uint32_t thread) const {
@@ -118,8 +118,9 @@ class TreePainter {
   }
 
   void paint_arrows(size_t level, Emphasis emphasis) const {
-    const double weight = std::clamp(column_ / 14, 0.5, 1.5) *
-                          (emphasis != Emphasis::now ? 0.8 : picture_.whole ? 1 : 1.3);
+    const double weight = std::clamp(column_ / 14, 0.5, 1.5) * (emphasis != Emphasis::now ? 0.8
+                                                                : picture_.whole          ? 1
+                                                                                          : 1.3);
     for (const Arrow& arrow : tree_.levels[level].arrows) {
       if (arrow.frame > until_ || emphasis_of(arrow) != emphasis) {
         continue;
@@ -145,7 +146,7 @@ class TreePainter {
     }
     const double head = with_head ? std::min(2 + 2.2 * weight, (to.y() - from.y()) * 0.55) : 0;
     const QPointF neck = to - QPointF(0, head);
-    const QPointF bend(0, (neck.y() - from.y()) * 0.6);
+    const QPointF bend(0, std::min((neck.y() - from.y()) * 0.4, 16.0));
     QPainterPath path(from);
     path.cubicTo(from + bend, neck - bend, neck);
     painter.strokePath(path, QPen(colour, weight, Qt::SolidLine, Qt::FlatCap));
@@ -190,9 +191,9 @@ class TreePainter {
       canvas_.rounded(warp.adjusted(0.6, 0, -0.6, 0), warp.height() / 2,
                       tint(inks_.idle, begun ? 0.26 : 0.12), Qt::NoPen);
     }
-    const int size = static_cast<int>(std::min(
-        {thread_mark(number, 0).height() * 0.8, (column_ - 3) / (2 * digit_width), 13.0}));
-    const QFont font = figure_font(std::max(size, 1), true);
+    const int size = static_cast<int>(
+        std::min({thread_mark(number, 0).height() * 0.8, (column_ - 3) / (2 * digit_width), 13.0}));
+    const QFont font = figure_font(std::max(size, 8), size > 9);
     for (uint32_t thread = 0; begun && thread < tree_.threads; ++thread) {
       if (const QRectF mark = thread_mark(number, thread); in_view(mark)) {
         paint_thread(mark, thread, working[thread], font);
@@ -212,11 +213,11 @@ class TreePainter {
       canvas_.rounded(QRectF(mark.center(), QSizeF()).adjusted(-radius, -radius, radius, radius),
                       radius, inks_.idle, Qt::NoPen);
     } else {
-      const double share = std::array{0.22, 0.45, 1.0}.at(static_cast<size_t>(*working));
+      const double share = std::array{0.18, 0.36, 1.0}.at(static_cast<size_t>(*working));
       canvas_.rounded(mark, std::min(mark.width(), mark.height()) / 2, tint(colour, share),
                       Qt::NoPen);
       const QString number = QString::number(thread);
-      if (font.pixelSize() >= smallest_font && text_width(font, number) <= mark.width()) {
+      if (mark.height() >= 8 && text_width(font, number) <= mark.width() - 1) {
         canvas_.text(mark, number, font, share == 1 ? paper() : canvas_.theme.ink,
                      Qt::AlignHCenter);
       }
@@ -284,8 +285,7 @@ class TreePainter {
     const bool tracing = !lineage_.empty();
     const bool alarm = !tracing && (mark.conflict || mark.undefined);
     const bool live = mark.written || mark.read || tree_.strips[at.strip].level < 0;
-    const bool lit =
-        value != nullptr && live && (!tracing || in_lineage(at.strip, value->sources));
+    const bool lit = value != nullptr && live && (!tracing || in_lineage(at.strip, value->sources));
     const QColor colour = alarm ? inks_.conflict : tracing ? inks_.lineage : inks_.of(band.place);
     const double strength = box.width() < least_detailed_column ? 0.6 : 0.24;
     const bool wasted = mark.wasted && !tracing && !mark.read && !mark.written;
@@ -294,7 +294,7 @@ class TreePainter {
       paint_hatch(canvas_, box, tint(inks_.waste, 0.7));
     } else if (lit || alarm) {
       paint_box(box, tint(colour, strength + (mark.now ? 0.16 : 0)),
-                QPen(tint(colour, mark.now || alarm || tracing ? 1 : 0.55), alarm ? 1.5 : 0.9));
+                QPen(tint(colour, mark.now || tracing ? 1 : 0.6), alarm ? 1.5 : 0.9));
     } else {
       paint_box(box, tint(inks_.idle, 0.22), Qt::NoPen);
     }
@@ -381,10 +381,9 @@ void paint_row_names(const Canvas& canvas, const Picture& picture, const TreeLay
   for (size_t strip = 0; strip < tree.strips.size(); ++strip) {
     const Band& band = tree.band_of(strip);
     const QString start = band.first_cell > 0 ? QString("+%1").arg(band.first_cell) : "";
-    name(layout.strips[strip], shown(band.name) + start,
-         blend(canvas.theme.paper, Inks(canvas.theme).of(band.place),
-               tree.reached(strip, until) ? 1 : 0.35),
-         true);
+    if (tree.reached(strip, until)) {
+      name(layout.strips[strip], shown(band.name) + start, Inks(canvas.theme).of(band.place), true);
+    }
   }
   for (size_t level = 0; level < tree.levels.size(); ++level) {
     if (tree.levels[level].first_frame <= until) {
