@@ -1,0 +1,275 @@
+// Drives the real window against the real engine, and prints how soon it answers.
+//
+//   warpfold-window-benchmark [--screenshot FILE.png]
+//
+// Each stage is a process of its own, so that start-up counts and peak memory is that stage's.
+#include <QAbstractButton>
+#include <QApplication>
+#include <QEventLoop>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QProcess>
+#include <QTabWidget>
+#include <QTemporaryDir>
+#include <QTimer>
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <ctime>
+#include <functional>
+#include <stdexcept>
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include "engine/formats/built_in.hpp"
+#include "engine/formats/run_file.hpp"
+#include "engine/model/stopwatch.hpp"
+#include "ui/base/page.hpp"
+#include "ui/charts/chart_view.hpp"
+#include "ui/window/main_window.hpp"
+
+namespace wf {
+namespace {
+
+constexpr size_t large_run_points = 100'000;
+
+/// The same clock in every process of a machine.
+double now_s() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+double thread_cpu_s() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+/// Runs the event loop, and notes the longest that it went without turning.
+class Driver {
+ public:
+  explicit Driver(const WindowOptions& options) : window(options) {
+    window.resize(1440, 860);
+    window.show();
+    for (ChartView* view : window.findChildren<ChartView*>()) {
+      QObject::connect(view, &ChartView::painted, &window, [this, view] {
+        on_screen = view->chart().runs.front();
+        painted_at_s = now_s();
+      });
+    }
+  }
+
+  void wait_until(const char* what, const std::function<bool()>& done) {
+    const Stopwatch patience;
+    QEventLoop loop;
+    QTimer ticker;
+    double last = now_s();
+    double last_cpu = thread_cpu_s();
+    QObject::connect(&ticker, &QTimer::timeout, &loop, [&] {
+      longest_stall_s = std::max(longest_stall_s, now_s() - last);
+      longest_work_s = std::max(longest_work_s, thread_cpu_s() - last_cpu);
+      last = now_s();
+      last_cpu = thread_cpu_s();
+      if (done() || patience.seconds() > 300) {
+        loop.quit();
+      }
+    });
+    ticker.setTimerType(Qt::PreciseTimer);
+    ticker.start(2);
+    loop.exec();
+    if (!done()) {
+      throw std::runtime_error(fmt::format("gave up waiting for {}", what));
+    }
+  }
+
+  /// Does something as the event loop would, so that its time counts as a stall.
+  void act(const std::function<void()>& action) {
+    bool done = false;
+    QTimer::singleShot(0, &window, [&] {
+      action();
+      done = true;
+    });
+    wait_until("an action", [&] { return done; });
+  }
+
+  void click(const char* name) {
+    act([&] { window.findChild<QAbstractButton*>(name)->click(); });
+  }
+
+  void settle() {
+    wait_until("the window", [&] { return window.settled(); });
+    act([&] { window.repaint(); });
+  }
+
+  MainWindow window;
+  RunPtr on_screen;
+  double painted_at_s = 0;
+  double longest_stall_s = 0;
+  double longest_work_s = 0;  // tells the window's own share from that of a busy machine
+};
+
+/// Returns whether the goal was met.
+bool report(std::string_view what, double figure, double goal, std::string_view unit) {
+  fmt::print("{:<44}{:>9.{}f} {:<3} goal {:g}{}\n", what, figure, unit == "s" ? 3 : 0, unit, goal,
+             figure <= goal ? "" : "  MISSED");
+  return figure <= goal;
+}
+
+bool report_stall(std::string_view what, const Driver& driver) {
+  const bool met = report(what, 1000 * driver.longest_stall_s, 100, "ms");
+  fmt::print("  the most CPU time in one turn of the event loop: {:.0f} ms\n",
+             1000 * driver.longest_work_s);
+  return met;
+}
+
+bool sweep_stage(double spawned_at_s, const QString& screenshot) {
+  Driver driver({});
+  MainWindow& window = driver.window;
+  driver.wait_until("the first chart", [&] { return driver.on_screen != nullptr; });
+  bool met = report("first chart, from the start of the process",
+                    driver.painted_at_s - spawned_at_s, 1, "s");
+
+  // Run is pressed at once, so the wait for the engine counts.
+  driver.longest_stall_s = driver.longest_work_s = 0;
+  double pressed = now_s();
+  driver.click("run");
+  const auto measured = [&] { return driver.on_screen->origin == Origin::measured; };
+  driver.wait_until("the first point", [&] { return measured() || !window.measurer().running(); });
+  met &= report("default sweep: first point on screen", now_s() - pressed, 3, "s");
+  driver.wait_until("the sweep", [&] { return !window.measurer().running(); });
+  met &= report("default sweep: end", now_s() - pressed, 30, "s");
+  const double sweep_s = now_s() - pressed;
+  driver.settle();
+  const RunPtr run = driver.on_screen;
+  if (!measured() || !run->complete) {
+    throw std::runtime_error("the sweep did not finish; try 'warpfold run --preset overview'");
+  }
+  fmt::print("  {} points, {} of them right. {}\n", run->points.size(),
+             std::ranges::count(run->points, Status::ok, &Measurement::status),
+             describe_origin(*run));
+  if (!screenshot.isEmpty() && !window.grab().save(screenshot)) {
+    throw std::runtime_error("cannot write " + screenshot.toStdString());
+  }
+
+  // Late in the sweep, where the inputs are large and the calls long.
+  pressed = now_s();
+  driver.click("run");
+  driver.wait_until("the time to stop", [&] {
+    return now_s() - pressed > 0.6 * sweep_s || !window.measurer().running();
+  });
+  if (!window.measurer().running()) {
+    throw std::runtime_error("the second sweep ended before it could be stopped");
+  }
+  pressed = now_s();
+  driver.click("stop");
+  driver.wait_until("Stop", [&] { return !window.measurer().running(); });
+  met &= report("Stop", now_s() - pressed, 0.5, "s");
+  driver.settle();
+  return report_stall("longest stall while measuring", driver) && met;
+}
+
+/// The first recorded run's points, repeated at neighbouring sizes.
+void write_large_run(const std::string& path) {
+  if (recordings().empty()) {
+    throw std::runtime_error("this build has no recorded run to replicate");
+  }
+  Run run = open_recorded(RecordedRun{recordings().front().card, presets().front().id}.name());
+  const std::vector<Measurement> recorded = std::move(run.points);
+  run.points.clear();
+  size_t samples = 0;
+  for (size_t i = 0; i < large_run_points; ++i) {
+    Measurement& m = run.points.emplace_back(recorded[i % recorded.size()]);
+    m.point.n += m.point.n / 1024 * (i / recorded.size());
+    for (const Clock clock : every<Clock>()) {
+      samples += m.timing(clock) ? m.timing(clock)->samples_ns().size() : 0;
+    }
+  }
+  save_run(run, path);
+  fmt::print("  a file of {} points, {} samples and {} MB\n", run.points.size(), samples,
+             QFileInfo(QString::fromStdString(path)).size() / 1'000'000);
+}
+
+bool open_stage(const QString& path) {
+  Driver driver({});
+  MainWindow& window = driver.window;
+  driver.wait_until("the first chart", [&] { return driver.on_screen != nullptr; });
+  driver.settle();
+  driver.longest_stall_s = driver.longest_work_s = 0;
+  const double asked = now_s();
+  driver.act([&] { window.runs().open(path.toStdString()); });
+  driver.wait_until("the large run", [&] {
+    return driver.on_screen->points.size() == large_run_points && window.settled();
+  });
+  bool met = report("opening it, to chart and table", now_s() - asked, 2, "s");
+
+  auto* tabs = window.findChild<QTabWidget*>();
+  for (const View view : {View::ladder, View::memory, View::accuracy, View::curves}) {
+    driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });
+    driver.settle();
+  }
+  for (QHeaderView* header : window.findChildren<QHeaderView*>()) {
+    if (header->isVisible() && header->count() > 4) {
+      driver.act([&] { emit header->sectionClicked(4); });
+      driver.settle();
+    }
+  }
+  driver.act([&] { window.runs().save(window.runs().current_row(), path.toStdString() + ".csv"); });
+  driver.settle();
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  met &= report("peak memory, with every view, a sort and CSV",
+                static_cast<double>(usage.ru_maxrss) * 1024 / 1e6, 500, "MB");
+  return report_stall("longest stall meanwhile", driver) && met;
+}
+
+int run_stages(const QString& screenshot) {
+  const QTemporaryDir home;
+  qputenv("XDG_CONFIG_HOME", home.filePath("config").toLocal8Bit());
+  const QString large = home.filePath("large.json");
+  int worst = 0;
+  for (const auto& [stage, path] :
+       {std::pair{"sweep", screenshot}, {"write", large}, {"open", large}}) {
+    qputenv("XDG_DATA_HOME", home.filePath(stage).toLocal8Bit());
+    const int status =
+        QProcess::execute(QCoreApplication::applicationFilePath(),
+                          {"--stage", stage, path, QString::number(now_s(), 'f', 6)});
+    worst = std::max(worst, status < 0 ? 2 : status);
+  }
+  return worst;
+}
+
+int run(int count, char** words) {
+  if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+  }
+  qputenv("QT_LOGGING_RULES", "default.warning=false");  // the offscreen platform's remarks
+  const QApplication application(count, words);
+  const QStringList arguments = QApplication::arguments().mid(1);
+  if (arguments.size() == 4 && arguments[0] == "--stage") {
+    if (arguments[1] == "write") {
+      write_large_run(arguments[2].toStdString());
+      return 0;
+    }
+    const bool met = arguments[1] == "open" ? open_stage(arguments[2])
+                                            : sweep_stage(arguments[3].toDouble(), arguments[2]);
+    return met ? 0 : 1;
+  }
+  if (!arguments.empty() && (arguments.size() != 2 || arguments[0] != "--screenshot")) {
+    throw std::runtime_error("the only option is --screenshot FILE.png");
+  }
+  return run_stages(arguments.value(1));
+}
+
+}  // namespace
+}  // namespace wf
+
+int main(int count, char** words) {
+  try {
+    return wf::run(count, words);
+  } catch (const std::exception& error) {
+    std::fputs("warpfold-window-benchmark: ", stderr);
+    std::fputs(error.what(), stderr);
+    std::fputs("\n", stderr);
+    return 2;
+  }
+}
