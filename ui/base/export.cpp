@@ -6,6 +6,7 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -20,7 +21,9 @@ constexpr int dots_per_inch = 96;
 
 /// A larger picture is the same figure enlarged. A small one is laid out anew, to stay legible.
 void paint_onto(QPaintDevice& device, const Figure& figure, QSize size, const Theme& theme) {
-  const double scale = std::max(std::min(size.width() / 960.0, size.height() / 540.0), 0.6);
+  const double by_area = std::sqrt(size.width() / 960.0 * size.height() / 540.0);
+  const double scale =
+      std::max(std::min({by_area, size.width() / 700.0, size.height() / 460.0}), 0.6);
   QPainter painter(&device);
   painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
   painter.fillRect(QRect({}, size), theme.paper);

@@ -27,7 +27,7 @@ struct Grid {
       rows += static_cast<double>(group.bars.size());
       room -= heading_height + axis_height + (group.axis.title.empty() ? 0 : 14);
     }
-    row_height = std::clamp(room / rows, 1.0, 30.0);
+    row_height = std::clamp(room / rows, 1.0, 42.0);
     for (int pixels = std::clamp(static_cast<int>(row_height) - 2, 7, 12); pixels >= 7; --pixels) {
       measure(groups, pixels);
       if (label_width + cells_width() <= box.width() * (pixels > 10 ? 0.66 : 0.78)) {

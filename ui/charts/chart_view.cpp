@@ -88,7 +88,9 @@ QStringList ChartView::readout() const {
   if (!target || target->source.measurement == nullptr) {
     return {};
   }
-  QStringList lines = {shown(target->name)};
+  QStringList lines = {shown(target->kernel.empty()
+                                 ? kernel_name(target->source.measurement->point.kernel)
+                                 : target->name)};
   if (target->curve) {
     const Axis& axis = chart_->plots[target->plot].y;
     const Dot& dot = *geometry_.plots[target->plot].curves[*target->curve].dots[*target->item].dot;
@@ -96,7 +98,8 @@ QStringList ChartView::readout() const {
       lines[0] += shown(": " + exact_value(axis, dot.y));
     }
   }
-  for (const std::string& line : point_details(*target->source.run, *target->source.measurement)) {
+  for (const std::string& line :
+       point_details(*target->source.run, *target->source.measurement, !chart_->key.empty())) {
     lines << shown(line);
   }
   return lines;

@@ -47,7 +47,8 @@ class Legend {
         break;
       }
     }
-    column_width_ = std::min(column_width_, 1.25 * most);
+    const bool unneeded = std::ranges::all_of(plot.curves, &Curve::own_markers);
+    column_width_ = unneeded ? legend_gap : std::min(column_width_, 1.25 * most);
   }
 
   double width() const { return columns_ * column_width_; }
@@ -57,7 +58,9 @@ class Legend {
     std::vector<PlacedCurve*> order;
     order.reserve(plot.curves.size());
     for (PlacedCurve& curve : plot.curves) {
-      order.push_back(&curve);
+      if (!curve.curve->own_markers) {
+        order.push_back(&curve);
+      }
     }
     const auto end_of = [&](const PlacedCurve* curve) {
       const auto dots = std::views::reverse(curve->dots);
@@ -193,7 +196,6 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
 }  // namespace
 
 void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius) {
-  const CurveStyle& style = curve.curve->style;
   const PlacedDot* last = nullptr;
   for (const PlacedDot& placed : curve.dots) {
     const auto& [at, dot] = placed;
@@ -204,12 +206,15 @@ void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius
       continue;
     }
     last = &placed;
+    const CurveStyle style = curve.curve->own_markers
+                                 ? kernel_style(dot->source.measurement->point.kernel)
+                                 : curve.curve->style;
     if (dot->kind == DotKind::wrong) {
       const QPen pen(canvas.theme.danger, 1.8);
       canvas.line(at + QPointF(-4, -4), at + QPointF(4, 4), pen);
       canvas.line(at + QPointF(-4, 4), at + QPointF(4, -4), pen);
     } else if (dot->kind == DotKind::missing) {
-      canvas.line(at, at - QPointF(0, 5), QPen(canvas.theme(style.colour), 1.6));
+      canvas.line(at + QPointF(-3, -4), at + QPointF(3, -4), QPen(canvas.theme(style.colour), 1.8));
     } else {
       canvas.marker(at, style, radius, dot->kind == DotKind::cached);
     }

@@ -9,6 +9,10 @@
 namespace wf {
 namespace {
 
+bool is_binary(Unit unit) {
+  return unit == Unit::count || unit == Unit::threads;
+}
+
 /// As few digits as a round number needs: "2500", "0.25", "1e-7".
 std::string short_number(double value) {
   if (value == 0 || (std::abs(value) >= 0.999e-3 && std::abs(value) < 1e6)) {
@@ -81,10 +85,10 @@ std::vector<double> multiples(double step, Range range) {
 
 std::vector<double> linear_values(Unit unit, Range range, int most) {
   double rough = range.span() / most;
-  if (unit == Unit::count || unit == Unit::decimal_count) {
+  if (is_binary(unit) || unit == Unit::decimal_count) {
     rough = std::max(rough, 1.0);
   }
-  return multiples(unit == Unit::count ? std::exp2(std::ceil(std::log2(rough))) : round_step(rough),
+  return multiples(is_binary(unit) ? std::exp2(std::ceil(std::log2(rough))) : round_step(rough),
                    range);
 }
 
@@ -99,8 +103,8 @@ std::vector<double> powers(double base, Range range, int most) {
 }
 
 std::vector<double> log_values(Unit unit, Range range, int most) {
-  std::vector<double> values = powers(unit == Unit::count ? 2 : 10, range, most);
-  if (unit != Unit::count && 3 * range.span() <= most) {
+  std::vector<double> values = powers(is_binary(unit) ? 2 : 10, range, most);
+  if (!is_binary(unit) && 3 * range.span() <= most) {
     values.clear();
     for (const double decade : multiples(1, {range.low - 1, range.high})) {
       for (const double factor : {1.0, 2.0, 5.0}) {

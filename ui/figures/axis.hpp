@@ -10,8 +10,9 @@ namespace wf {
 
 enum class Scale { linear, log, category };
 
-/// Counts tick at powers of two (1Ki, 1Mi); decimal counts at powers of ten.
-enum class Unit { plain, count, decimal_count, seconds, percent, ratio };
+/// Counts tick at powers of two (1Ki, 1Mi), and so do threads (512, 1024); decimal counts at powers
+/// of ten.
+enum class Unit { plain, count, threads, decimal_count, seconds, percent, ratio };
 
 struct Axis {
   std::string title;

@@ -70,13 +70,15 @@ Axis x_axis(Subject& subject) {
     const char* unit = x == Setting::block ? "threads" : "elements";
     title += fmt::format(" ({})", x == Setting::chunk ? "bytes" : unit);
   }
+  const Unit binary_unit = x == Setting::block ? Unit::threads : Unit::count;
   return {title, *request.log_x ? Scale::log : Scale::linear,
-          decimal > binary ? Unit::decimal_count : Unit::count};
+          decimal > binary ? Unit::decimal_count : binary_unit};
 }
 
 std::vector<Guide> cache_guides(const Subject& subject) {
   std::vector<Guide> guides;
-  if (subject.request.x != Setting::n || subject.survey.varies(Setting::type) ||
+  if (subject.request.x != Setting::n || subject.request.metric == Metric::error ||
+      subject.survey.varies(Setting::type) ||
       subject.survey.values(Setting::memory).back() == id_of(Memory::host)) {
     return guides;
   }
@@ -154,6 +156,7 @@ class Plotter {
     for (size_t i = 0; i < plot_.curves.size(); ++i) {
       plot_.curves[i].name += curve_clocks_[i] ? clocks_.mark(*curve_clocks_[i]) : "";
     }
+    plot_.curves.front().own_markers = request_.x == Setting::kernel && series.size() == 1;
     if (!request_.log_y) {
       request_.log_y = wants_log_y(plot_, request_);
     }
@@ -190,8 +193,9 @@ class Plotter {
     Curve curve{.kernel = by_kernel ? "" : point.kernel};
     curve.name = by_kernel ? "" : kernel_name(point.kernel);
     append(curve.name, " · ", subject_.variant(first, std::array{Setting::kernel, *request_.x}));
-    curve.name = curve.name.empty() ? "All kernels" : curve.name;
-    curve.style = variant_style(kernel_style(curve.kernel), variants_[curve.kernel]++);
+    curve.name = curve.name.empty() ? "default settings" : curve.name;
+    curve.style = by_kernel ? neutral_style(plot_.curves.size())
+                            : variant_style(kernel_style(curve.kernel), variants_[curve.kernel]++);
     if (plot_.x.scale == Scale::category) {
       curve.kind = CurveKind::dots;
     } else if (!applies(point, *request_.x)) {
@@ -236,7 +240,8 @@ class Plotter {
     const Measurement& m = *source.measurement;
     const double x = curve.kind == CurveKind::level ? 1 : x_of(m.point);
     if (reading == nullptr) {
-      absences_.add(curve.name, m, request_.metric);
+      absences_.add(curve.kernel.empty() ? kernel_name(m.point.kernel) : curve.name, m,
+                    request_.metric);
       const bool alarming = m.status == Status::wrong || m.status == Status::failed;
       return {.x = x, .kind = alarming ? DotKind::wrong : DotKind::missing, .source = source};
     }

@@ -85,6 +85,11 @@ CurveStyle variant_style(CurveStyle style, size_t variant) {
   return style;
 }
 
+CurveStyle neutral_style(size_t place) {
+  constexpr Colour ink{0x2b313a, 0xdde1e7};
+  return nth_style(variant_style({ink}, place / marker_count).colour, 0, place);
+}
+
 Colour phase_colour(Phase phase) {
   constexpr std::array colours = {indigo, Colour{0xc3c9d2, 0x59616d}, orange, blue, green, wine};
   return colours[static_cast<size_t>(phase)];

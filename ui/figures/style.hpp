@@ -36,6 +36,9 @@ CurveStyle kernel_style(std::string_view kernel);
 /// For a kernel's further curves in one chart: its marker, in another shade and dash.
 CurveStyle variant_style(CurveStyle style, size_t variant);
 
+/// For curves that belong to no one kernel.
+CurveStyle neutral_style(size_t place);
+
 Colour phase_colour(Phase phase);
 
 /// "7. Sequential, shared"; the id itself for a kernel that this version does not know.

@@ -189,22 +189,23 @@ std::vector<Guide> metric_guides(const Subject& subject) {
   if (metric != Metric::bandwidth && !in_elements) {
     return {};
   }
-  std::map<std::pair<size_t, bool>, Guide> peaks;
+  std::set<std::pair<size_t, bool>> seen;
+  std::vector<Guide> guides;
   for (const Source& source : subject.points) {
     const Measurement& m = *source.measurement;
-    const std::pair key(subject.place_of(source.run), crosses_bus(m.point.memory));
-    if (m.peak_gb_s && !peaks.contains(key)) {
-      std::string label = subject.run_labels.empty() ? "" : subject.run_labels[key.first];
-      append(label, " ",
-             fmt::format("{} {} GB/s", key.second ? "bus" : "peak", format_figure(*m.peak_gb_s)));
-      const size_t bytes = in_elements ? size_of(m.point.type) : 1;
-      peaks[key] = {*m.peak_gb_s / static_cast<double>(bytes), label};
+    const size_t run = subject.place_of(source.run);
+    if (!m.peak_gb_s || !seen.emplace(run, crosses_bus(m.point.memory)).second) {
+      continue;
     }
-  }
-  std::vector<Guide> guides;
-  for (const auto& [key, guide] : peaks) {
-    if (std::ranges::find(guides, guide.value, &Guide::value) == guides.end()) {
-      guides.push_back(guide);
+    const double value =
+        *m.peak_gb_s / static_cast<double>(in_elements ? size_of(m.point.type) : 1);
+    const std::string label = fmt::format(
+        "{} {} GB/s", crosses_bus(m.point.memory) ? "bus" : "peak", format_figure(*m.peak_gb_s));
+    if (const auto same = std::ranges::find(guides, value, &Guide::value); same != guides.end()) {
+      same->label = label;  // it holds for more than one run, so it names none
+    } else {
+      guides.push_back(
+          {value, subject.run_labels.empty() ? label : subject.run_labels[run] + " " + label});
     }
   }
   return guides;
@@ -249,7 +250,7 @@ void Absences::write(std::vector<Note>& notes) const {
     }
     std::string sizes = format_count(group.least_n);
     append(sizes, " to ", group.most_n > group.least_n ? format_count(group.most_n) : "");
-    constexpr std::array leads = {"Not shown", "× Wrong result", "Not measured", "× Failed"};
+    constexpr std::array leads = {"– Not shown", "× Wrong result", "– Not measured", "× Failed"};
     notes.push_back({fmt::format("{} ({}, at {}): {}", leads[static_cast<size_t>(group.status)],
                                  names, sizes, group.reason),
                      alarming(group)});

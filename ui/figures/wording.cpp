@@ -42,6 +42,9 @@ void add_figures(const Measurement& m, std::vector<std::string>& lines) {
   if (m.timing(m.best_clock())) {
     lines.push_back(rate_line(m));
   }
+}
+
+void add_phases(const Measurement& m, std::vector<std::string>& lines) {
   if (m.phases) {
     lines.push_back(capitalised(join(every<Phase>(), ", ", [&](Phase phase) {
       const double seconds = (*m.phases)[phase];
@@ -107,7 +110,7 @@ std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::vector<std::string> point_details(const Run& run, const Measurement& m) {
+std::vector<std::string> point_details(const Run& run, const Measurement& m, bool with_phases) {
   const Case& point = m.point;
   std::string input = fmt::format(
       "{} of {} {} ({}), {} memory, {}", capitalised(id_of(point.op)), format_count(point.n),
@@ -121,6 +124,9 @@ std::vector<std::string> point_details(const Run& run, const Measurement& m) {
   std::vector<std::string> lines = {input};
   if (m.status == Status::ok) {
     add_figures(m, lines);
+  }
+  if (with_phases) {
+    add_phases(m, lines);
   }
   if (const std::string result = to_text(m.result); !result.empty()) {
     std::string line = "Result " + result;

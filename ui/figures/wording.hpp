@@ -31,6 +31,6 @@ std::string exact_value(const Axis& axis, double value);
 std::string counted(size_t count, std::string_view noun);
 
 /// Everything that is known of a point, a line each, to show when it is pointed at.
-std::vector<std::string> point_details(const Run& run, const Measurement& m);
+std::vector<std::string> point_details(const Run& run, const Measurement& m, bool with_phases);
 
 }  // namespace wf

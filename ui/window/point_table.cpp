@@ -199,7 +199,7 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
       return m.status == Status::skipped ? current_theme().muted : current_theme().danger;
     case Qt::ToolTipRole: {
       QStringList lines;
-      for (const std::string& line : point_details(*rows_.run, m)) {
+      for (const std::string& line : point_details(*rows_.run, m, true)) {
         lines << shown(line);
       }
       return plain_tip(lines.join('\n'));
