@@ -98,6 +98,10 @@ bool ChartPage::wants_table() const {
   return view() == View::curves || view() == View::accuracy;
 }
 
+void ChartPage::set_scale(double scale) {
+  chart_->set_scale(scale);
+}
+
 void ChartPage::start_from(const ChartRequest& defaults) {
   // An experiment's metric was chosen for its own view, and for the curves.
   const bool suits = view() == defaults.view || view() == View::curves;

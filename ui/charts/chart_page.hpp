@@ -24,6 +24,7 @@ class ChartPage : public Page {
 
   std::optional<Figure> figure() const override;
   bool wants_table() const override;
+  void set_scale(double scale) override;
 
   View view() const { return request_.view; }
   /// Forgets the user's choices, and takes those of an experiment.

@@ -48,6 +48,11 @@ void ChartView::set_chart(std::shared_ptr<const Chart> chart) {
   redraw();
 }
 
+void ChartView::set_scale(double scale) {
+  scale_ = scale;
+  redraw();
+}
+
 void ChartView::redraw() {
   picture_theme_ = nullptr;
   geometry_ = {};
@@ -62,7 +67,8 @@ const ChartGeometry& ChartView::layout_of_chart() {
     picture_.setDevicePixelRatio(devicePixelRatio());
     picture_.fill(theme.paper);
     QPainter painter(&picture_);
-    geometry_ = paint_chart({painter, theme}, size(), *chart_, zoom_);
+    painter.scale(scale_, scale_);
+    geometry_ = paint_chart({painter, theme}, QSizeF(size()) / scale_, *chart_, zoom_);
     picture_theme_ = &theme;
   }
   return geometry_;
@@ -109,13 +115,15 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
   layout_of_chart();
   QPainter painter(this);
   painter.drawPixmap(0, 0, picture_);
+  painter.scale(scale_, scale_);
   painter.setRenderHint(QPainter::Antialiasing);
   const Canvas canvas(painter, current_theme());
   paint_selection(canvas, geometry_, selection_.kernel(), selection_.point());
   if (const auto target = lifted()) {
     paint_lifted(canvas, geometry_, *target);
     if (const QStringList lines = readout(); !lines.empty()) {
-      paint_readout(canvas, QRectF(rect()).adjusted(4, 4, -4, -4), target->at, lines);
+      paint_readout(canvas, QRectF({}, QSizeF(size()) / scale_).adjusted(4, 4, -4, -4), target->at,
+                    lines);
     }
   }
   if (drag_ && !drag_->pans) {
@@ -124,7 +132,7 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
     canvas.rounded(QRectF(drag_->from, drag_->to).normalized(), 0, fill, QPen(canvas.theme.accent));
   }
   if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
-    canvas.rounded(QRectF(rect()).adjusted(1, 1, -1, -1), 2, Qt::NoBrush,
+    canvas.rounded(QRectF({}, QSizeF(size()) / scale_).adjusted(1, 1, -1, -1), 2, Qt::NoBrush,
                    QPen(canvas.theme.accent));
   }
   if (!geometry_.plots.empty() || !geometry_.bars.empty()) {
@@ -180,15 +188,15 @@ void ChartView::pick(const Target& target) {
 
 void ChartView::mousePressEvent(QMouseEvent* event) {
   layout_of_chart();
-  if (const auto plot = plot_at(event->position())) {
+  if (const auto plot = plot_at(event->position() / scale_)) {
     const bool pans =
         event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier);
-    drag_ = {*plot, event->position(), event->position(), pans};
+    drag_ = {*plot, event->position() / scale_, event->position() / scale_, pans};
   }
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
-  pointer_ = event->position();
+  pointer_ = event->position() / scale_;
   stepping_ = false;
   if (drag_) {
     const QPointF moved = *pointer_ - std::exchange(drag_->to, *pointer_);
@@ -201,11 +209,11 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
 
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {
   const auto drag = std::exchange(drag_, std::nullopt);
-  const QRectF box = drag ? QRectF(drag->from, event->position()).normalized() : QRectF();
+  const QRectF box = drag ? QRectF(drag->from, event->position() / scale_).normalized() : QRectF();
   if (drag && !drag->pans && box.width() > least_drag && box.height() > least_drag) {
     zoom_to(drag->plot, box);
   } else if (event->button() == Qt::LeftButton && box.width() + box.height() < least_drag) {
-    if (const auto target = target_at(layout_of_chart(), event->position())) {
+    if (const auto target = target_at(layout_of_chart(), event->position() / scale_)) {
       pick(*target);
     }
   }
@@ -218,8 +226,8 @@ void ChartView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
 
 void ChartView::wheelEvent(QWheelEvent* event) {
   layout_of_chart();
-  if (const auto plot = plot_at(event->position())) {
-    zoom_about(*plot, event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
+  if (const auto plot = plot_at(event->position() / scale_)) {
+    zoom_about(*plot, event->position() / scale_, std::pow(1.25, event->angleDelta().y() / 120.0));
   }
 }
 

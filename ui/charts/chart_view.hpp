@@ -28,6 +28,9 @@ class ChartView : public QWidget {
   bool zoomed() const { return !zoom_.empty(); }
   void reset_zoom();
 
+  /// Enlarges everything, for a projector. The layout stays in unenlarged units.
+  void set_scale(double scale);
+
   /// What the box beside the pointer says: a heading, then the point's figures.
   QStringList readout() const;
 
@@ -66,6 +69,7 @@ class ChartView : public QWidget {
   Selection& selection_;
   std::shared_ptr<const Chart> chart_ = std::make_shared<const Chart>();
   Zoom zoom_;
+  double scale_ = 1;
 
   QPixmap picture_;  // of chart_; pointing paints over it
   const Theme* picture_theme_ = nullptr;
