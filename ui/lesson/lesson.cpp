@@ -143,7 +143,7 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
   const std::vector<const Measurement*> own =
       picked != nullptr ? std::vector{picked} : right_points(run, kernel.id);
   if (own.empty()) {
-    return {.headline = "The run on screen has no result for this kernel."};
+    return {.headline = "No result in the run on screen"};
   }
   const std::string rival = rival_of(kernel);
   const std::vector<const Measurement*> rivals = right_points(run, rival);

@@ -54,9 +54,10 @@ QString counts_table(const std::vector<CountChange>& changes) {
                   .arg(theme.muted.name())
                   .arg(before);
     }
-    html += QString(R"(<td align="right" style="font-weight:%1">%2</td></tr>)")
+    html += QString(R"(<td align="%3" style="font-weight:%1">%2</td></tr>)")
                 .arg(before == change.after ? "normal" : "bold")
-                .arg(change.after);
+                .arg(change.after)
+                .arg(change.before ? "left" : "right");
   }
   return html + "</table>";
 }

@@ -270,12 +270,6 @@ void paint_within(QPainter& painter, const QRectF& area, bool spills, QPointF or
   painter.restore();
 }
 
-/// How much higher than `size` a picture must be for all its levels to be in view.
-double overflow(const Picture& picture, QSizeF size) {
-  const PictureLayout layout = lay_out_picture(picture, size);
-  return layout.tree.size.height() - layout.tree_area.height();
-}
-
 }  // namespace
 
 // Conflicts have a heavy outline and waste is hatched, so neither rests on its colour alone.
@@ -283,7 +277,7 @@ Inks::Inks(const Theme& theme)
     : read(theme.accent),
       write(theme({0x00805a, 0x3ddba8})),
       conflict(theme.danger),
-      waste(theme({0xb86e00, 0xf5b83d})),
+      waste(theme({0xc26a00, 0xf5b83d})),
       barrier(theme.ink),
       idle(theme({0xa9b0ba, 0x5a636f})),
       global(theme({0x3f5f8f, 0x9db8e0})),
@@ -321,6 +315,15 @@ PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) 
   layout.tree_area = box;
   layout.tree = lay_out_tree(*picture.tree, {box.width() * zoom, box.height()}, picture.focus());
   return layout;
+}
+
+double growth_to_fit(const Picture& picture, QSizeF size) {
+  for (double growth = 1;; growth *= 1.08) {
+    const PictureLayout layout = lay_out_picture(picture, size * growth);
+    if (layout.tree.size.height() <= layout.tree_area.height() + 1) {
+      return growth;
+    }
+  }
 }
 
 void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLayout& layout,
@@ -366,9 +369,7 @@ Figure pictures_figure(std::vector<Picture> pictures) {
               return QSizeF(size.width() / static_cast<double>(all.size()), size.height()) * growth;
             };
             for (const Picture& picture : all) {
-              while (overflow(picture, room()) > 1) {
-                growth *= 1.1;
-              }
+              growth *= growth_to_fit(picture, room());
             }
             painter.save();
             painter.scale(1 / growth, 1 / growth);

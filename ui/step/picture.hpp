@@ -45,6 +45,9 @@ struct PictureLayout {
 /// `zoom` makes the tree that many times as wide as its area.
 PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom = 1);
 
+/// How many times that size a picture needs for all of its levels to be in view.
+double growth_to_fit(const Picture& picture, QSizeF size);
+
 /// `scroll` is the point of the tree's layout that is at the corner of its area.
 void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLayout& layout,
                    QPointF scroll = {});

@@ -17,6 +17,8 @@ using namespace stepping;
 namespace {
 
 constexpr double most_zoom = 128;
+/// The whole tree is drawn smaller to bring it into view, as long as it stays legible.
+constexpr double most_shrinking = 1.6;
 
 void bring_into_view(QScrollBar& bar, double from, double to) {
   const int latest = static_cast<int>(from) - 4;
@@ -95,7 +97,7 @@ void StepView::show_frame(const StoryPtr& story, size_t frame, bool whole) {
 }
 
 void StepView::set_scale(double scale) {
-  scale_ = scale;
+  wanted_scale_ = scale;
   lay_out();
 }
 
@@ -143,6 +145,10 @@ void StepView::pick(std::optional<CellRef> cell) {
 }
 
 void StepView::lay_out() {
+  scale_ = wanted_scale_;
+  if (picture_.whole && zoom_ == 1) {
+    scale_ /= std::min(growth_to_fit(picture_, QSizeF(size()) / scale_), most_shrinking);
+  }
   // Room for the scroll bars is set aside first, or their coming would change the layout again.
   const int bar = verticalScrollBar()->sizeHint().width();
   QSizeF room = QSizeF(size()) - QSizeF(0, zoom_ > 1 ? bar : 0);

@@ -42,6 +42,7 @@ class StepView : public QAbstractScrollArea {
 
   stepping::Picture picture_;
   stepping::PictureLayout layout_;
+  double wanted_scale_ = 1;
   double scale_ = 1;
   double zoom_ = 1;
 };

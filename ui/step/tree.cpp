@@ -1,9 +1,58 @@
 #include "ui/step/tree.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace wf::stepping {
+namespace {
+
+bool in_registers(const Tree& tree, const Arrow& arrow) {
+  return tree.band_of(arrow.at.strip).place == Place::registers;
+}
+
+std::vector<bool> stored_sources(const Tree& tree, const Recording& recording) {
+  std::vector<SourceId> stored;
+  for (const Level& level : tree.levels) {
+    for (const Arrow& arrow : level.arrows) {
+      if (arrow.write && !in_registers(tree, arrow)) {
+        stored.push_back(arrow.sources);
+      }
+    }
+  }
+  return parts_of(recording, stored);
+}
+
+}  // namespace
+
+// From the bottom up: a register counts if a thread that counts reads it. Sources alone cannot
+// tell, since a lane that combines a value with itself keeps the sources that it had.
+void mark_unused(Tree& tree, const Recording& recording) {
+  const std::vector<bool> stored = stored_sources(tree, recording);
+  std::vector<bool> stores_later(tree.threads);
+  std::vector<bool> read_below(tree.threads);
+  for (size_t number = tree.levels.size(); number-- > 0;) {
+    std::vector<bool> counts = stores_later;
+    std::vector<bool> read_here(tree.threads);
+    // A level's reads stand before its writes.
+    std::vector<Arrow>& arrows = tree.levels[number].arrows;
+    for (auto arrow = arrows.rbegin(); arrow != arrows.rend(); ++arrow) {
+      const uint32_t thread = std::min(arrow->thread, tree.threads - 1);
+      if (!in_registers(tree, *arrow)) {
+        stores_later[thread] = stores_later[thread] || arrow->write;
+        counts[thread] = counts[thread] || arrow->write;
+      } else if (arrow->write) {
+        arrow->unused = !read_below[thread];
+        counts[thread] = read_below[thread];
+        Band& band = tree.bands[tree.strips[arrow->at.strip].band];
+        std::ranges::find(band.history[thread], static_cast<int>(number), &Version::level)->unused =
+            arrow->unused;
+      } else {
+        arrow->unused = !counts[thread] || !stored[arrow->sources];
+        read_here.at(arrow->at.cell) = read_here.at(arrow->at.cell) || !arrow->unused;
+      }
+    }
+    read_below = std::move(read_here);
+  }
+}
 
 void Cost::add(const Operation& operation) {
   *this += {operation.wavefronts, operation.conflicts, operation.sectors, operation.used_bytes};

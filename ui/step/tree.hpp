@@ -88,7 +88,6 @@ struct Level {
   };
 
   size_t first_frame = ~size_t{0};
-  size_t last_frame = 0;
   std::vector<size_t> sources;  // the strips that are drawn for this level to read
   std::vector<size_t> targets;
   std::vector<Arrow> arrows;
@@ -114,6 +113,9 @@ struct Tree {
 };
 
 Tree build_tree(const Story& story, size_t scene);
+
+/// Finds the lanes whose shuffled values lead to no store.
+void mark_unused(Tree& tree, const Recording& recording);
 
 /// "7", "7 @12", or "?" for an undefined value.
 std::string value_text(const Band& band, const Version& version);

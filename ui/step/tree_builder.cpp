@@ -108,10 +108,15 @@ class Builder {
   void sort_into_levels() {
     // Twice the level, plus one once the warp has written in it.
     std::vector<size_t> progress(tree_.threads / warp_lanes + 1);
+    std::vector<std::optional<size_t>> last_shuffle(progress.size());
     for (const size_t frame : scene_.frames) {
       for (const Step& step : story_.steps_of(frame)) {
         size_t& own = progress.at(step.warp);
         for (Event& event : events_of(step, frame)) {
+          // What a lane makes of a shuffle is first seen at the next, but belongs with the last.
+          std::optional<size_t>& shuffled = last_shuffle.at(step.warp);
+          event.frame = event.pieces.empty() ? frame : shuffled.value_or(frame);
+          shuffled = event.offer != nullptr ? std::optional(frame) : std::nullopt;
           own = writes(*event.operation) ? own | 1 : own + own % 2;
           events_.resize(std::max(events_.size(), own / 2 + 1));
           events_[own / 2].push_back(std::move(event));
@@ -134,25 +139,22 @@ class Builder {
 
   void make_bands() {
     std::map<int, Extent> extents;
-    std::vector<SourceId> left_behind;
     for (const std::vector<Event>& level : events_) {
       for (const Event& event : level) {
         if (in_memory(*event.operation)) {
-          survey(*event.operation, extents, left_behind);
+          survey(*event.operation, extents);
         } else {
           extents.try_emplace(registers);
         }
       }
     }
-    needed_ = parts_of(recording_, left_behind);
     for (const auto& [buffer, extent] : extents) {
       band_of_[buffer] = tree_.bands.size();
       tree_.bands.push_back(buffer == registers ? register_band() : memory_band(buffer, extent));
     }
   }
 
-  void survey(const Operation& operation, std::map<int, Extent>& extents,
-              std::vector<SourceId>& left_behind) const {
+  void survey(const Operation& operation, std::map<int, Extent>& extents) const {
     std::array<size_t, warp_lanes> bytes{};
     for (const Transfer& transfer : operation.transfers) {
       const TraceBuffer& buffer = recording_.buffers[transfer.buffer];
@@ -164,9 +166,6 @@ class Builder {
       if (buffer.space == MemorySpace::global) {
         extent.cells_a_lane =
             std::max(extent.cells_a_lane, bytes.at(transfer.lane) / buffer.format.bytes);
-      }
-      if (writes(operation)) {
-        left_behind.push_back(transfer.sources);
       }
     }
   }
@@ -266,7 +265,6 @@ class Builder {
   void add(int number, const Event& event) {
     Level& level = tree_.levels[number];
     level.first_frame = std::min(level.first_frame, event.frame);
-    level.last_frame = std::max(level.last_frame, event.frame);
     if (in_memory(*event.operation)) {
       add_access(number, event);
     } else if (event.offer == nullptr) {
@@ -332,45 +330,37 @@ class Builder {
                       .frame = event.frame,
                       .written = true,
                       .defined = !transfers[i].undefined && event.pieces.size() == offsets.size(),
-                      .unused = !needed_[transfers[i].sources],
                       .sources = transfers[i].sources};
       for (size_t piece = 0; version.defined && piece < offsets.size(); ++piece) {
         put(version, offsets[piece], event.pieces[piece]->transfers.at(i));
       }
       band.history.at(thread).push_back(version);
       tree_.levels[number].arrows.push_back(
-          {{strip, thread}, thread, event.frame, version.sources, true, false, version.unused});
+          {{strip, thread}, thread, event.frame, version.sources, true});
     }
   }
 
   void add_shuffle(int number, const Event& event) {
     const size_t strip = strip_for(number, band_of_.at(registers), false);
     const uint32_t base = event.warp * warp_lanes;
-    const auto arrow = [&](uint32_t from, uint32_t to, SourceId sources, bool used) {
+    const auto arrow = [&](uint32_t from, uint32_t to, SourceId sources) {
       tree_.levels[number].arrows.push_back(
-          {{strip, base + from}, base + to, event.frame, sources, false, false, !used});
+          {{strip, base + from}, base + to, event.frame, sources});
     };
     if (event.operation->kind == OperationKind::warp_reduce) {
       // Every lane receives the result. One fan of arrows says so better than 32 would.
       for (const Transfer& own : event.offer->transfers) {
-        arrow(own.lane, event.offer->transfers.front().lane, own.sources, needed_[own.sources]);
+        arrow(own.lane, event.offer->transfers.front().lane, own.sources);
       }
       return;
     }
-    LaneMask gives = 0;
-    LaneMask takes = 0;
     for (const Transfer& transfer : event.operation->transfers) {
       if (transfer.from_lane != transfer.lane && base + transfer.from_lane < tree_.threads) {
-        const bool used = needed_[transfer.sources];
-        arrow(transfer.from_lane, transfer.lane, transfer.sources, used);
-        gives |= LaneMask{used} << transfer.from_lane;
-        takes |= LaneMask{used} << transfer.lane;
+        arrow(transfer.from_lane, transfer.lane, transfer.sources);
       }
     }
-    // A lane's own value goes on too, unless another lane has just taken it over.
     for (const Transfer& own : event.offer->transfers) {
-      arrow(own.lane, own.lane, own.sources,
-            needed_[own.sources] && ((takes | ~gives) >> own.lane & 1) != 0);
+      arrow(own.lane, own.lane, own.sources);
     }
   }
 
@@ -380,14 +370,15 @@ class Builder {
   Tree tree_;
   std::vector<std::vector<Event>> events_;  // for each level
   std::map<int, size_t> band_of_;
-  std::vector<bool> needed_;  // for each SourceId, whether the block ever stores it
   std::set<std::pair<size_t, size_t>> accessed_;  // the level's cells of global memory
 };
 
 }  // namespace
 
 Tree build_tree(const Story& story, size_t scene) {
-  return Builder(story, scene).build();
+  Tree tree = Builder(story, scene).build();
+  mark_unused(tree, *story.trace.recording);
+  return tree;
 }
 
 }  // namespace wf::stepping

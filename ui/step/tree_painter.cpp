@@ -73,27 +73,22 @@ class TreePainter {
   bool in_view(const QRectF& box) const {
     return box.right() >= visible_.left() && box.left() <= visible_.right();
   }
-  bool in_lineage(size_t strip, SourceId sources) const {
-    return lineage_[sources] && strip <= picture_.picked->strip;
+  bool in_lineage(CellRef at, SourceId sources, bool unused) const {
+    return lineage_[sources] && (!unused || picture_.picked_value()->unused) &&
+           (at.strip < picture_.picked->strip || at == picture_.picked);
   }
 
   Emphasis emphasis_of(const Arrow& arrow) const {
     if (!lineage_.empty()) {
-      const bool above = arrow.write || arrow.at.strip < picture_.picked->strip;
-      return above && !arrow.unused && in_lineage(arrow.at.strip, arrow.sources) &&
-                     (arrow.write || feeds_lineage(arrow))
-                 ? Emphasis::now
-                 : Emphasis::faint;
+      const bool above = arrow.write || tree_.strips[arrow.at.strip].level <
+                                            tree_.strips[picture_.picked->strip].level;
+      return above && in_lineage(arrow.at, arrow.sources, arrow.unused) ? Emphasis::now
+                                                                        : Emphasis::faint;
     }
     if (arrow.unused) {
       return Emphasis::faint;
     }
     return picture_.whole || arrow.frame == picture_.frame ? Emphasis::now : Emphasis::past;
-  }
-
-  /// A part of the picked value may also be read on the way to some other value.
-  bool feeds_lineage(const Arrow& read) const {
-    return tree_.strips[read.at.strip].level < tree_.strips[picture_.picked->strip].level;
   }
 
   QColor colour_of(const Arrow& arrow, Emphasis emphasis) const {
@@ -194,16 +189,29 @@ class TreePainter {
     const int size = static_cast<int>(
         std::min({thread_mark(number, 0).height() * 0.8, (column_ - 3) / (2 * digit_width), 13.0}));
     const QFont font = figure_font(std::max(size, 8), size > 9);
+    // Numbers in only some of a row's threads would look like a meaning.
+    bool numbered = column_ >= least_detailed_column;
+    for (uint32_t thread = 0; numbered && thread < tree_.threads; ++thread) {
+      const QRectF mark = thread_mark(number, thread);
+      numbered = working[thread] <= Emphasis::faint ||
+                 (mark.height() >= 8 && text_width(font, QString::number(thread)) < mark.width());
+    }
     for (uint32_t thread = 0; begun && thread < tree_.threads; ++thread) {
       if (const QRectF mark = thread_mark(number, thread); in_view(mark)) {
-        paint_thread(mark, thread, working[thread], font);
+        paint_thread(mark, working[thread]);
+        if (numbered && working[thread] > Emphasis::faint) {
+          canvas_.text(mark, QString::number(thread), font,
+                       working[thread] == Emphasis::now ? paper() : canvas_.theme.ink,
+                       Qt::AlignHCenter);
+        }
       }
     }
   }
 
-  void paint_thread(const QRectF& mark, uint32_t thread, std::optional<Emphasis> working,
-                    const QFont& font) const {
-    const QColor& colour = lineage_.empty() ? inks_.read : inks_.lineage;
+  void paint_thread(const QRectF& mark, std::optional<Emphasis> working) const {
+    const QColor& colour = lineage_.empty()           ? inks_.read
+                           : working == Emphasis::now ? inks_.lineage
+                                                      : canvas_.theme.muted;
     if (column_ < least_detailed_column) {
       if (working) {
         canvas_.painter.fillRect(mark, tint(colour, working == Emphasis::faint ? 0.3 : 1));
@@ -216,11 +224,6 @@ class TreePainter {
       const double share = std::array{0.18, 0.36, 1.0}.at(static_cast<size_t>(*working));
       canvas_.rounded(mark, std::min(mark.width(), mark.height()) / 2, tint(colour, share),
                       Qt::NoPen);
-      const QString number = QString::number(thread);
-      if (mark.height() >= 8 && text_width(font, number) <= mark.width() - 1) {
-        canvas_.text(mark, number, font, share == 1 ? paper() : canvas_.theme.ink,
-                     Qt::AlignHCenter);
-      }
     }
   }
 
@@ -285,20 +288,24 @@ class TreePainter {
     const bool tracing = !lineage_.empty();
     const bool alarm = !tracing && (mark.conflict || mark.undefined);
     const bool live = mark.written || mark.read || tree_.strips[at.strip].level < 0;
-    const bool lit = value != nullptr && live && (!tracing || in_lineage(at.strip, value->sources));
+    const bool lit =
+        value != nullptr && live && (!tracing || in_lineage(at, value->sources, value->unused));
     const QColor colour = alarm ? inks_.conflict : tracing ? inks_.lineage : inks_.of(band.place);
     const double strength = box.width() < least_detailed_column ? 0.6 : 0.24;
     const bool wasted = mark.wasted && !tracing && !mark.read && !mark.written;
     if (wasted) {
-      paint_box(box, tint(inks_.waste, strength), Qt::NoPen);
-      paint_hatch(canvas_, box, tint(inks_.waste, 0.7));
+      paint_box(box, tint(inks_.waste, strength + 0.12), Qt::NoPen);
+      paint_hatch(canvas_, box, inks_.waste);
     } else if (lit || alarm) {
       paint_box(box, tint(colour, strength + (mark.now ? 0.16 : 0)),
                 QPen(tint(colour, mark.now || tracing ? 1 : 0.6), alarm ? 1.5 : 0.9));
     } else {
       paint_box(box, tint(inks_.idle, 0.22), Qt::NoPen);
     }
-    if (value != nullptr && box.width() > smallest_font * digit_width) {
+    // The columns make room only for values that count. A few of the others would be clutter.
+    const bool roomy = column_ > 4 * smallest_font * digit_width;
+    if (value != nullptr && (roomy || !value->unused) &&
+        box.width() > smallest_font * digit_width) {
       paint_value(box, cell_lines(band, *value),
                   lit || alarm || wasted ? canvas_.theme.ink : tint(canvas_.theme.muted, 0.7));
     }
@@ -345,7 +352,7 @@ std::pair<QString, QColor> level_note(const Level& level, size_t until, const Th
     }
   }
   // A block's lone result always leaves most of its sector unused, and teaches nothing by it.
-  if (total.wasteful() && (total.sectors > 1 || threads.size() > 1)) {
+  if (total.wasteful() && total.sectors > 1) {
     return {QString("%1% used").arg(total.percent_used()), Inks(theme).waste};
   }
   return {shown(counted(threads.size(), "thread")), theme.muted};
@@ -356,9 +363,12 @@ std::pair<QString, QColor> level_note(const Level& level, size_t until, const Th
 void paint_hatch(const Canvas& canvas, const QRectF& box, const QColor& colour) {
   if (box.width() >= least_detailed_column) {
     const QRectF inner = box.adjusted(1.2, 1.2, -1.2, -1.2);
-    const QPointF middle = inner.center();
-    canvas.line({inner.left(), middle.y()}, {middle.x(), inner.top()}, QPen(colour, 1));
-    canvas.line({middle.x(), inner.bottom()}, {inner.right(), middle.y()}, QPen(colour, 1));
+    // In the corners, which leaves the value legible.
+    const double reach = std::min(inner.width(), inner.height()) * 0.42;
+    const QPointF across(reach, 0);
+    const QPointF down(0, reach);
+    canvas.line(inner.topLeft() + down, inner.topLeft() + across, QPen(colour, 1.2));
+    canvas.line(inner.bottomRight() - down, inner.bottomRight() - across, QPen(colour, 1.2));
   }
 }
 
