@@ -11,7 +11,7 @@ namespace wf {
 namespace {
 
 constexpr double sample_width = 26;
-constexpr double legend_gap = 8;
+constexpr double legend_gap = 12;
 constexpr double title_room = 18;
 
 QFont tick_font() {

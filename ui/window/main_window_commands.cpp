@@ -158,7 +158,8 @@ void MainWindow::make_file_commands(QToolBar& bar) {
                                Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] { files_.export_table(); });
   QAction* copy = add_command(file, "copy", "&Copy the chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
                               [this] { files_.copy_figure(current_page().figure()); });
-  copy->setIconText("Copy");
+  open->setIconText("Open");
+  save->setIconText("Save");
   file.addSeparator();
   add_command(file, "quit", "&Quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
   needing_a_run_.insert(needing_a_run_.end(), {save, close_run, table});
@@ -167,7 +168,7 @@ void MainWindow::make_file_commands(QToolBar& bar) {
   add_button(bar, save, themed_icon("save"));
   add_button(bar, exports.menuAction(), themed_icon("export"))
       ->setPopupMode(QToolButton::InstantPopup);
-  add_button(bar, copy, themed_icon("copy"));
+  add_button(bar, copy, themed_icon("copy"))->setToolButtonStyle(Qt::ToolButtonIconOnly);
 }
 
 void MainWindow::make_view_commands() {
