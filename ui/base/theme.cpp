@@ -118,8 +118,9 @@ class WindowStyle : public QProxyStyle {
     painter->drawRoundedRect(QRectF(-5.5, -5.5, 11, 11), 2, 2);
     painter->setPen(QPen(theme.paper, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     if (filled) {
-      painter->drawPolyline(ticked ? QPolygonF({{-3, 0.2}, {-0.9, 2.4}, {3, -2.4}})
-                                   : QPolygonF({{-3, 0}, {3, 0}}));
+      using Points = QList<QPointF>;
+      painter->drawPolyline(ticked ? Points{{-3, 0.2}, {-0.9, 2.4}, {3, -2.4}}
+                                   : Points{{-3, 0}, {3, 0}});
     }
     painter->restore();
   }
