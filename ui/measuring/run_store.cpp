@@ -192,7 +192,7 @@ void RunStore::save(int row, const std::string& path) {
     save_run(*run, path);
     return [this, path, id, run] {
       const int now = row_of(id);
-      if (now >= 0 && id != live_ && entries_[now].run == run && extension_of(path) == ".json") {
+      if (now >= 0 && id != live_ && entries_[now].run == run && extension_of(path) != ".csv") {
         entries_[now].path = path;
         entries_[now].browsed = false;
         forget_recovery(entries_[now]);

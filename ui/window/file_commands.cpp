@@ -31,7 +31,8 @@ FileCommands::FileCommands(QWidget& window, const Selection& selection, RunStore
       background_([this](const QString& text) { emit problem(text); }) {}
 
 void FileCommands::open_runs() {
-  auto* dialog = new QFileDialog(&window_, "Open runs", folder_, "Runs (*.json);;All files (*)");
+  auto* dialog =
+      new QFileDialog(&window_, "Open runs", folder_, "Runs (*.json *.json.gz);;All files (*)");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
