@@ -84,8 +84,8 @@ std::string Subject::variant(const Source& source, std::span<const Setting> told
     // Where much varies, a name would be mostly defaults.
     const bool implied =
         setting == Setting::accumulate || (settings.size() > 2 && setting > Setting::type);
-    if (applies(point, setting) &&
-        !(implied && rank_of(point, setting) == rank_of(Case(), setting))) {
+    const bool left_out = implied && rank_of(point, setting) == rank_of(Case(), setting);
+    if (applies(point, setting) && !left_out) {
       append(text, " · ", setting_phrase(point, setting));
     }
   }
