@@ -14,7 +14,7 @@
 namespace wf {
 namespace {
 
-constexpr uint64_t most_lanes = 8;
+constexpr uint64_t most_lanes = 16;
 constexpr uint64_t chunk_bytes = 2 << 20;
 constexpr uint64_t result_room = 256;
 

@@ -18,7 +18,7 @@ cudaError_t exact_sum(const Element* in, size_t n, typename Sum<Element>::Value*
   static_assert(!detail::is_integer<typename Sum<Element>::Value>,
                 "integer sums are exact already");
   // With more blocks, their bins would take the room that L1 needs for the loads in flight.
-  constexpr detail::Tuning tuning{4, detail::exact_block, 4, false};
+  constexpr detail::Tuning tuning{4, detail::exact_block, 4};
   if constexpr (sizeof(Element) == 8) {
     return detail::launch(detail::exact_double_kernel<tuning.loads>, tuning, in, n, out, workspace,
                           stream);

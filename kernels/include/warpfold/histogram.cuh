@@ -10,7 +10,7 @@ namespace warpfold {
 inline cudaError_t histogram(const uint8_t* in, size_t n, uint64_t* bins, void* workspace,
                              cudaStream_t stream = nullptr) {
   // Each block has 32 KiB of bins to clear and to add up, so blocks are few and large.
-  constexpr detail::Tuning tuning{2, 1024, 1, false};
+  constexpr detail::Tuning tuning{2, 1024};
   return detail::launch(detail::histogram_kernel<tuning.loads>, tuning, in, n, bins, workspace,
                         stream);
 }

@@ -12,6 +12,11 @@ namespace warpfold {
 template <class Op>
 cudaError_t reduce(const typename Op::Element* in, size_t n, typename Op::Value* out,
                    void* workspace, cudaStream_t stream = nullptr) {
+  constexpr detail::Tuning one_block{4, 1024};
+  if (n / detail::Vector<typename Op::Element>::size <= one_block.loads * one_block.block) {
+    return detail::launch(detail::short_reduce_kernel<Op, one_block.loads>, one_block, in, n, out,
+                          workspace, stream);
+  }
   constexpr detail::Tuning tuning{2, 512, 4, true};
   return detail::launch(detail::reduce_kernel<Op, tuning.loads>, tuning, in, n, out, workspace,
                         stream);

@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(exact_block)
 #pragma unroll 1
     for (unsigned k = 0; k < rounds && first < split.vectors;
          ++k, first += Loads * threads_in_grid()) {
-      read_round<Loads>(split, first + threadIdx.x,
+      read_round<Loads>(split, first + threadIdx.x, threads_in_grid(),
                         [&](const Vector<Element>& vector, size_t /*v*/) {
 #pragma unroll
                           for (const Element x : vector.item) {

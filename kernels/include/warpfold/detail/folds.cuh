@@ -136,13 +136,21 @@ __device__ __forceinline__ Indexed<T> fold_warp(ArgExtreme<Element, Greatest>, I
 /// Thread 0 gets the result. The block is whole warps.
 template <class Op>
 __device__ __forceinline__ typename Op::Value fold_block(typename Op::Value value) {
-  __shared__ typename Op::Value of_warp[32];
+  alignas(16) __shared__ typename Op::Value of_warp[32];
   value = fold_warp(Op{}, value);
   if (threadIdx.x % 32 == 0) {
     of_warp[threadIdx.x / 32] = value;
   }
   __syncthreads();
-  if (threadIdx.x < 32) {
+  if (blockDim.x == min_block) {
+    // Eight values in a row take one thread less time than five rounds of shuffles.
+    if (threadIdx.x == 0) {
+#pragma unroll
+      for (unsigned warp = 1; warp < min_block / 32; ++warp) {
+        value = combine(Op{}, value, of_warp[warp]);
+      }
+    }
+  } else if (threadIdx.x < 32) {
     value = fold_warp(Op{}, threadIdx.x < blockDim.x / 32 ? of_warp[threadIdx.x] : Op::identity());
   }
   return value;

@@ -13,9 +13,9 @@ namespace warpfold::detail {
 struct Tuning {
   unsigned loads;  // of 16 bytes, in flight for each thread
   unsigned block;  // for large inputs; also the largest that the kernel takes
-  unsigned blocks_per_multiprocessor;
+  unsigned blocks_per_multiprocessor = 1;
   /// Whether long inputs get more blocks than fit at once, which evens out slow multiprocessors.
-  bool waves;
+  bool waves = false;
 };
 
 constexpr size_t divide_up(size_t a, size_t b) {

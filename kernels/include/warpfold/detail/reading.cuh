@@ -25,20 +25,22 @@ __device__ __forceinline__ size_t threads_in_grid() {
   return gridDim.x * blockDim.x;
 }
 
-/// Calls take(vector, v) for vector `first` and for those that lie whole grids after it, `Loads` at
+/// Calls take(vector, v) for those of the vectors first, first + stride, ... that exist, `Loads` at
 /// the most and in rising order. All the loads are in flight before the first is used.
-template <unsigned Loads, class T, class Take>
-__device__ __forceinline__ void read_round(const LineSplit<T>& split, size_t first, Take take) {
+template <unsigned Loads, class T, class Index, class Take>
+__device__ __forceinline__ void read_round(const LineSplit<T>& split, Index first, Index stride,
+                                           Take take) {
+  const auto vectors = static_cast<Index>(split.vectors);
   uint4 loaded[Loads] = {};  // as words: the compiler would keep bytes in a register each
 #pragma unroll
   for (unsigned k = 0; k < Loads; ++k) {
-    if (const size_t v = first + k * threads_in_grid(); v < split.vectors) {
+    if (const Index v = first + k * stride; v < vectors) {
       loaded[k] = load_streaming(split.body + v);
     }
   }
 #pragma unroll
   for (unsigned k = 0; k < Loads; ++k) {
-    if (const size_t v = first + k * threads_in_grid(); v < split.vectors) {
+    if (const Index v = first + k * stride; v < vectors) {
       Vector<T> vector;
       memcpy(&vector, &loaded[k], sizeof vector);
       take(vector, v);
@@ -52,7 +54,7 @@ __device__ __forceinline__ void read_all(const LineSplit<T>& split, Take take) {
 #pragma unroll 1
   for (size_t v = blockIdx.x * blockDim.x + threadIdx.x; v < split.vectors;
        v += Loads * threads_in_grid()) {
-    read_round<Loads>(split, v, take);
+    read_round<Loads>(split, v, threads_in_grid(), take);
   }
 }
 

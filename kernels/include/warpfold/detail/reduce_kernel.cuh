@@ -7,6 +7,13 @@
 
 namespace warpfold::detail {
 
+template <class Op, class Element>
+__device__ __forceinline__ typename Op::Value own_loose_element(const Element* in,
+                                                                const LineSplit<Element>& split) {
+  const size_t i = split.index_of_loose(threadIdx.x);
+  return threadIdx.x < split.loose ? Op::load(in[i], i) : Op::identity();
+}
+
 template <class Op, unsigned Loads>
 __global__ void __launch_bounds__(512) reduce_kernel(const typename Op::Element* in, size_t n,
                                                      typename Op::Value* out, Word* workspace) {
@@ -15,11 +22,7 @@ __global__ void __launch_bounds__(512) reduce_kernel(const typename Op::Element*
   const LineSplit<Element> split(in, n);
 
   // Each thread folds its vectors; the first few also take the loose elements at the two ends.
-  Value value = Op::identity();
-  if (blockIdx.x == 0 && threadIdx.x < split.loose) {
-    const size_t i = split.index_of_loose(threadIdx.x);
-    value = Op::load(in[i], i);
-  }
+  Value value = blockIdx.x == 0 ? own_loose_element<Op>(in, split) : Op::identity();
   ThreadFold<Op> fold;
   read_all<Loads>(split, [&](const Vector<Element>& vector, size_t v) { fold.take(vector, v); });
   value = combine(Op{}, value, fold.result(split));
@@ -39,6 +42,23 @@ __global__ void __launch_bounds__(512) reduce_kernel(const typename Op::Element*
     } else {
       post(workspace, value);
     }
+  }
+}
+
+/// For what one block reads in one round. At this length the instructions, which come from memory
+/// too, are a good part of the time, so it has no loop and no mailbox.
+template <class Op, unsigned Loads>
+__global__ void __launch_bounds__(1024)
+    short_reduce_kernel(const typename Op::Element* in, size_t n, typename Op::Value* out, Word*) {
+  using Element = typename Op::Element;
+  const LineSplit<Element> split(in, static_cast<unsigned>(n));
+  auto value = own_loose_element<Op>(in, split);
+  ThreadFold<Op> fold;
+  read_round<Loads>(split, threadIdx.x, blockDim.x,
+                    [&](const Vector<Element>& vector, size_t v) { fold.take(vector, v); });
+  value = fold_block<Op>(combine(Op{}, value, fold.result(split)));
+  if (threadIdx.x == 0) {
+    *out = value;
   }
 }
 
