@@ -46,7 +46,7 @@ constexpr Shape pairs{.loads = 2, .dynamic_shared = true};
 constexpr Shape warp_pairs{.loads = 2, .dynamic_shared = true, .min_block = 64};
 constexpr Shape fixed_pairs{.loads = 2, .fixed_block = true, .min_block = 32};
 constexpr Shape striding{.loads = 8, .grid_stride = true, .fixed_block = true, .min_block = 32};
-constexpr Shape one_each{.finish = Finish::atomic};
+constexpr Shape one_each{.finish = Finish::atomic, .queues = true};
 constexpr Shape own_tile{.finish = Finish::in_place, .loads = 8, .dynamic_shared = true};
 
 constexpr Shape vectors(Finish finish = Finish::relaunch, bool chunked = false) {
@@ -69,9 +69,10 @@ constexpr KernelInfo beyond(Text id, Text title, Text builds_on, Shape shape, Su
   return {id, title, Family::beyond, 0, builds_on, Backend::lesson, support, shape};
 }
 
-constexpr KernelInfo histogram(Text id, Text title, Text builds_on) {
-  return {
-      id, title, Family::histogram, 0, builds_on, Backend::lesson, bins, vectors(Finish::atomic)};
+constexpr KernelInfo histogram(Text id, Text title, Text builds_on, bool queues = false) {
+  Shape shape = vectors(Finish::atomic);
+  shape.queues = queues;
+  return {id, title, Family::histogram, 0, builds_on, Backend::lesson, bins, shape};
 }
 
 constexpr KernelInfo library(Text id, Text title, Backend backend, Support support) {
@@ -107,7 +108,7 @@ constexpr auto kernels = std::to_array<KernelInfo>({
   beyond("in-place", "In place", "sequential-shared", own_tile, fits_input),
   beyond("scattered", "Scattered chunks", "shuffle", vectors(Finish::relaunch, true), folds),
 
-  histogram("histogram-global", "Global atomics", ""),
+  histogram("histogram-global", "Global atomics", "", true),
   histogram("histogram-shared", "Shared atomics", "histogram-global"),
   histogram("histogram-lanes", "Bins for each lane", "histogram-shared"),
 

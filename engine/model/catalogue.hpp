@@ -41,6 +41,7 @@ struct Shape {
   bool fixed_block = false;     // the block size is the last template argument
   bool dynamic_shared = false;  // one accumulator a thread
   bool chunked = false;         // takes the chunk size in bytes as a last parameter
+  bool queues = false;  // every element waits its turn at a few addresses, so it is very slow
   unsigned min_block = 2;
 };
 

@@ -58,6 +58,9 @@ std::string why_not(const Case& point, const Job& job, const EngineInfo& engine)
   if (kernel->on_gpu() && !engine.card(job.device)) {
     return fmt::format("there is no device {}", job.device);
   }
+  if (kernel->shape.queues && engine.card(job.device)->has_watchdog && point.n > 1 << 28) {
+    return "too slow for a card that drives a display, which ends a kernel after about 2 s";
+  }
   return {};
 }
 
