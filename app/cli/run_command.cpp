@@ -82,7 +82,7 @@ Command run_command() {
        {"point-time", "SECONDS", "stop sampling a noisy point after this long (default 0.25)"},
        {"time-limit", "SECONDS",
         "skip a kernel's larger sizes once a call takes this long (default 2)"},
-       {"o", "FILE", "also save the run, as .json or .csv"},
+       {"o", "FILE", "also save the run, as .json, .json.gz or .csv"},
        format_option()});
   return {.name = "run",
           .summary = "Check and time every combination of the settings",

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/formats/gzip.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/model/errors.hpp"
@@ -17,10 +18,10 @@ namespace {
 constexpr std::string_view preset_folder = "resources/presets/";
 constexpr std::string_view recorded_folder = "resources/recorded/";
 
-/// The path below the folder, without ".json".
+/// The path below the folder, without its endings.
 std::string_view name_in(std::string_view folder, const Resource& resource) {
   const std::string_view name = resource.path.substr(folder.size());
-  return name.substr(0, name.rfind('.'));
+  return name.substr(0, name.find('.'));
 }
 
 std::vector<Preset> read_presets() {
@@ -83,13 +84,13 @@ std::vector<RecordedRun> recordings() {
 
 Run open_recorded(std::string_view name) {
   const std::string_view path = name.substr(name.find(':') + 1);
-  const auto text = find_resource(fmt::format("{}{}.json", recorded_folder, path));
+  const auto text = find_resource(fmt::format("{}{}.json.gz", recorded_folder, path));
   if (!text) {
     throw InputError(
         fmt::format("unknown recorded run {}; choose from {}", quote(name),
                     join(recordings(), ", ", [](const RecordedRun& r) { return r.name(); })));
   }
-  Run run = run_from_json(*text);
+  Run run = run_from_json(gunzip(*text));
   run.origin = Origin::recorded;
   return run;
 }

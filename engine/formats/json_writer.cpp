@@ -47,7 +47,7 @@ JsonText enclose(char open, std::string entries, char close, Layout layout) {
   return {std::move(entries)};
 }
 
-JsonObject& JsonObject::add_json(std::string_view key, const JsonText& value) {
+JsonObject& JsonObject::add(std::string_view key, const JsonText& value) {
   members_ += layout_ == Layout::line_each ? ",\n" : ",";
   members_ += to_json(key).text;
   members_ += ':';

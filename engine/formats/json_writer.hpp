@@ -22,10 +22,6 @@ JsonText to_json(std::string_view text);
 JsonText to_json(double number);
 JsonText value_to_json(const Value& value);
 
-inline const JsonText& to_json(const JsonText& json) {
-  return json;
-}
-
 template <std::integral T>
 JsonText to_json(T number) {
   if constexpr (std::same_as<T, bool>) {
@@ -67,8 +63,10 @@ class JsonObject {
 
   template <class T>
   JsonObject& add(std::string_view key, const T& value) {
-    return add_json(key, to_json(value));
+    return add(key, to_json(value));
   }
+
+  JsonObject& add(std::string_view key, const JsonText& value);
 
   /// Leaves an empty optional out.
   template <class T>
@@ -85,8 +83,6 @@ class JsonObject {
   JsonText finish() { return enclose('{', std::move(members_), '}', layout_); }
 
  private:
-  JsonObject& add_json(std::string_view key, const JsonText& value);
-
   Layout layout_;
   std::string members_;
 };

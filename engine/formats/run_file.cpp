@@ -4,6 +4,7 @@
 
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/files.hpp"
+#include "engine/formats/gzip.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/formats/run_table.hpp"
 #include "engine/model/errors.hpp"
@@ -29,13 +30,18 @@ void require_known_format(Json root) {
   }
 }
 
-bool is_csv(const std::string& path) {
-  const std::string extension = extension_of(path);
-  if (extension != ".csv" && extension != ".json") {
-    throw InputError(
-        fmt::format("cannot tell the format of {}; end the name in .json or .csv", quote(path)));
+enum class Packing { json, gzip, csv };
+
+Packing packing_of(const std::string& path) {
+  const std::string name = lower_case(path);
+  for (const auto& [ending, packing] :
+       {std::pair{".json", Packing::json}, {".json.gz", Packing::gzip}, {".csv", Packing::csv}}) {
+    if (name.ends_with(ending)) {
+      return packing;
+    }
   }
-  return extension == ".csv";
+  throw InputError(fmt::format(
+      "cannot tell the format of {}; end the name in .json or .csv (or .json.gz)", quote(path)));
 }
 
 }  // namespace
@@ -103,18 +109,20 @@ Run open_run(const std::string& path) {
   }
   const std::string text = read_text_file(path);
   try {
-    return run_from_json(text);
+    return is_gzip(text) ? run_from_json(gunzip(text)) : run_from_json(text);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot open {}: {}", quote(path), error.what()));
   }
 }
 
 void save_run(const Run& run, const std::string& path) {
-  write_file(path, is_csv(path) ? runs_to_csv({&run, 1}) : run_to_json(run));
+  const Packing packing = packing_of(path);
+  const std::string text = packing == Packing::csv ? runs_to_csv({&run, 1}) : run_to_json(run);
+  write_file(path, packing == Packing::gzip ? gzip(text) : text);
 }
 
 void require_savable(const std::string& path) {
-  is_csv(path);
+  packing_of(path);
   require_writable(path);
 }
 

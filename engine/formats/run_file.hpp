@@ -16,7 +16,7 @@ Run run_from_json(std::string_view text);
 /// Opens a file, or a built-in recorded run by a name such as "recorded:h100/ladder".
 Run open_run(const std::string& path);
 
-/// Writes CSV if the name ends in .csv and JSON if it ends in .json, in one step.
+/// Writes it in one step, in the format that the name ends in: .json, .json.gz or .csv.
 void save_run(const Run& run, const std::string& path);
 
 /// Says before long work whether save_run would refuse the name or the place.
