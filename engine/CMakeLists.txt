@@ -5,7 +5,7 @@ warpfold_embed(warpfold_model kernels/*.cu kernels/*.cuh kernels/*.hpp engine/gp
                resources/*.json resources/*.json.gz  resources/*.md)
 
 warpfold_library(warpfold_formats formats PUBLIC warpfold_model nlohmann_json::nlohmann_json
-                 PRIVATE ZLIB::ZLIB)
+                 PRIVATE Threads::Threads ZLIB::ZLIB)
 warpfold_library(warpfold_client client PUBLIC warpfold_formats)
 
 warpfold_library(warpfold_simulator simulator PUBLIC warpfold_compiler warpfold_host)

@@ -27,7 +27,9 @@ template <class Read>
 auto read_list(Json json, std::string_view key, Read read) {
   std::vector<decltype(read(json))> list;
   if (const auto member = json.find(key)) {
-    for (const Json item : member->items()) {
+    const std::vector<Json> items = member->items();
+    list.reserve(items.size());
+    for (const Json item : items) {
       list.push_back(read(item));
     }
   }

@@ -1,5 +1,10 @@
 #include "engine/formats/run_file.hpp"
 
+#include <algorithm>
+#include <future>
+#include <span>
+#include <thread>
+
 #include <fmt/core.h>
 
 #include "engine/formats/built_in.hpp"
@@ -44,27 +49,7 @@ Packing packing_of(const std::string& path) {
       "cannot tell the format of {}; end the name in .json or .csv (or .json.gz)", quote(path)));
 }
 
-}  // namespace
-
-std::string run_to_json(const Run& run) {
-  return JsonObject(Layout::line_each)
-             .add("format", format_name)
-             .add("version", run_file_version)
-             .add("origin", run.origin)
-             .add("date", run.date)
-             .add_unless("preset", run.preset)
-             .add("platform", run.platform)
-             .add("card", run.card)
-             .add("sweeps", run.sweeps)
-             .add("pace", run.pace)
-             .add("complete", run.complete)
-             .add("points", to_json(run.points, Layout::line_each))
-             .finish()
-             .text +
-         '\n';
-}
-
-Run run_from_json(std::string_view text) {
+Run read_whole(std::string_view text) {
   if (!trim(text).empty() && !trim(text).starts_with('{') && !trim(text).starts_with('[')) {
     throw InputError("it is not JSON; a run file is what 'warpfold run -o FILE.json' writes");
   }
@@ -101,6 +86,94 @@ Run run_from_json(std::string_view text) {
   }
   root.read("complete", run.complete);
   return run;
+}
+
+/// The lines between the brackets of the points, where the text is laid out as run_to_json does it
+/// and is long enough to be worth sharing out; otherwise none.
+std::vector<std::string_view> point_lines(std::string_view text) {
+  constexpr std::string_view opening = "\n\"points\":[\n";
+  constexpr std::string_view closing = "\n]\n}\n";
+  constexpr size_t least_bytes = 1 << 20;
+  constexpr size_t shortest_point = 64;
+  const size_t start = text.find(opening);
+  if (text.size() < least_bytes || start == std::string_view::npos ||
+      !text.substr(start + opening.size()).ends_with(closing)) {
+    return {};
+  }
+  text.remove_prefix(start + opening.size());
+  text.remove_suffix(closing.size());
+  std::vector<std::string_view> lines;
+  for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+    if (end < shortest_point || text[end - 1] != ',' || lines.size() + 1 == max_points_per_file) {
+      return {};
+    }
+    lines.push_back(text.substr(0, end - 1));
+    text.remove_prefix(end + 1);
+  }
+  lines.push_back(text);
+  return lines;
+}
+
+/// Parsing is most of the time that a large file takes to open, so every core takes some lines.
+std::vector<Measurement> read_points(std::span<const std::string_view> lines) {
+  std::vector<Measurement> points(lines.size());
+  const size_t shares = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
+  std::vector<std::future<void>> readers;
+  readers.reserve(shares);
+  for (size_t share = 0; share < shares; ++share) {
+    readers.push_back(std::async([&, share] {
+      for (size_t i = lines.size() * share / shares; i < lines.size() * (share + 1) / shares; ++i) {
+        points[i] = read_measurement(JsonDocument(lines[i]).root());
+      }
+    }));
+  }
+  for (auto& reader : readers) {
+    reader.get();
+  }
+  return points;
+}
+
+/// Empty if the text is laid out otherwise or is at fault. read_whole then says what is wrong.
+std::optional<Run> read_by_lines(std::string_view text) {
+  const std::vector<std::string_view> lines = point_lines(text);
+  if (lines.empty()) {
+    return std::nullopt;
+  }
+  try {
+    Run run = read_whole(std::string(text.data(), lines.front().data()) + "]}");
+    if (!run.points.empty()) {
+      return std::nullopt;
+    }
+    run.points = read_points(lines);
+    return run;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::string run_to_json(const Run& run) {
+  return JsonObject(Layout::line_each)
+             .add("format", format_name)
+             .add("version", run_file_version)
+             .add("origin", run.origin)
+             .add("date", run.date)
+             .add_unless("preset", run.preset)
+             .add("platform", run.platform)
+             .add("card", run.card)
+             .add("sweeps", run.sweeps)
+             .add("pace", run.pace)
+             .add("complete", run.complete)
+             .add("points", to_json(run.points, Layout::line_each))
+             .finish()
+             .text +
+         '\n';
+}
+
+Run run_from_json(std::string_view text) {
+  std::optional<Run> run = read_by_lines(text);
+  return run ? std::move(*run) : read_whole(text);
 }
 
 Run open_run(const std::string& path) {
