@@ -193,6 +193,11 @@ Viewport own_view(const Plot& plot) {
     }
   }
   Viewport view{padded(plot.x, data.x, false), padded(plot.y, data.y, true)};
+  if (plot.x.scale != Scale::category &&
+      std::ranges::all_of(plot.curves, [](const Curve& c) { return c.kind == CurveKind::dots; })) {
+    // Lone markers are large, and at the edge they would pass for the legend's.
+    view.x = {view.x.low - 0.05 * view.x.span(), view.x.high + 0.08 * view.x.span()};
+  }
   if (on_floor && plot.y.scale == Scale::log) {
     view.y.low -= 0.05 * view.y.span();
   }
