@@ -1,0 +1,141 @@
+// `warpfold plot` and `warpfold gui`, as processes.
+#include <QImage>
+#include <QProcess>
+#include <csignal>
+
+#include <gmock/gmock.h>
+
+#include "engine/formats/files.hpp"
+#include "tests/ui/made_up.hpp"
+#include "tests/ui/window_test.hpp"
+
+namespace wf {
+namespace {
+
+using testing::HasSubstr;
+
+class Command : public WindowTest {
+ protected:
+  void launch(const QString& line, const QStringList& settings = {}) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+      environment.remove(name);
+    }
+    for (const QString& setting : settings) {
+      environment.insert(setting.section('=', 0, 0), setting.section('=', 1));
+    }
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(path(""));
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start(QString::fromStdString(sibling_program("warpfold")),
+                  QProcess::splitCommand(line));
+  }
+
+  int status_of(const QString& line, const QStringList& settings = {}) {
+    launch(line, settings);
+    process.waitForFinished(60'000);
+    output = process.readAll().toStdString();
+    return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
+  }
+
+  std::string svg_of(const QString& arguments) {
+    EXPECT_EQ(status_of("plot -o out.svg " + arguments), 0) << output;
+    EXPECT_EQ(output, "");
+    return contents_of(path("out.svg")).toStdString();
+  }
+
+  QProcess process;
+  std::string output;
+};
+
+TEST_F(Command, PlotGivesExactPixelsWithNoDisplayAtAnyScale) {
+  ASSERT_EQ(status_of("plot recorded:h100/ladder --size 1001x707 --theme dark -o out.png",
+                      {"QT_SCALE_FACTOR=2"}),
+            0)
+      << output;
+  const QImage image(path("out.png"));
+  EXPECT_EQ(image.size(), QSize(1001, 707));
+  EXPECT_EQ(image.pixelColor(1000, 706), dark_theme().paper);
+}
+
+TEST_F(Command, PlotTakesItsDefaultsFromTheExperimentAndOptionsOverThem) {
+  write_run(made_up_run("block-size"), "blocks.json");
+  write_run(made_up_run("memory"), "memory.json");
+  EXPECT_THAT(svg_of("blocks.json"), HasSubstr("Block size (threads)"));
+  EXPECT_THAT(svg_of("memory.json --at 1000000"),
+              testing::AllOf(HasSubstr("Copy back"), HasSubstr("of 1e6 i32")));
+  EXPECT_THAT(
+      svg_of("memory.json --metric throughput --clock call --only op=sort --title \"A <b> & c\""),
+      testing::AllOf(HasSubstr("Throughput"), HasSubstr("Sort of i32"), HasSubstr("Call time"),
+                     HasSubstr("A &lt;b&gt; &amp; c")));
+  EXPECT_THAT(svg_of("blocks.json --baseline first-add"), HasSubstr("Speed-up over 8. First add"));
+}
+
+TEST_F(Command, PlotOverlaysRuns) {
+  write_run(made_up_run("overview"));
+  EXPECT_THAT(svg_of("recorded:h100/overview run.json --only kernel=cub"),
+              testing::AllOf(HasSubstr("CUB · H100"), HasSubstr("CUB · Made-up"),
+                             HasSubstr("RECORDED AND MEASURED")));
+}
+
+TEST_F(Command, BadInputGetsOneLineAndLeavesTheOldPicture) {
+  write_run(made_up_run("overview"));
+  write_run(run_of({}), "empty.json");
+  write_file(path("old.png").toStdString(), "old");
+  for (const auto& [line, cause] :
+       {std::pair{"plot run.json", "-o run.png"},
+        {"plot run.json -o out.gif", ".png, .svg or .pdf"},
+        {"plot run.json -o absent/out.png", "absent/out.png"},
+        {"plot absent.json -o old.png", "absent.json"},
+        {"plot empty.json -o old.png", "no points"},
+        {"plot run.json -o old.png --metric speed",
+         "--metric: unknown metric 'speed'; choose from"},
+        {"plot run.json -o old.png --metric \"\"", "--metric"},
+        {"plot run.json -o old.png --baseline first-add", "the runs have cpu-sequential"},
+        {"plot run.json -o old.png --size 0x0", "--size"},
+        {"plot run.json -o old.png --x chunk", "no point of these runs has a chunk"},
+        {"plot run.json -o old.png --view ladder --at 3001", "--at: no point has n '3001'"},
+        {"plot run.json -o old.png --view memory --metric time", "--metric has no effect"},
+        {"plot run.json -o old.png --bogus", "--bogus"},
+        {"gui --preset nope", "choose from overview"},
+        {"gui absent.json", "absent.json"},
+        {"gui", "no display"}}) {
+    EXPECT_EQ(status_of(line), 2) << line;
+    EXPECT_THAT(output, testing::AllOf(testing::StartsWith("warpfold: "), HasSubstr(cause)))
+        << line;
+    EXPECT_EQ(std::ranges::count(output, '\n'), 1) << output;
+  }
+  EXPECT_EQ(contents_of(path("old.png")), "old");
+}
+
+TEST_F(Command, APlatformThatCannotStartGetsOneLine) {
+  EXPECT_EQ(status_of("gui", {"QT_QPA_PLATFORM=absent"}), 2);
+  EXPECT_THAT(output, testing::MatchesRegex("warpfold: cannot open a window[^\n]*\n"));
+}
+
+TEST_F(Command, HelpHasExamples) {
+  for (const std::string command : {"gui", "plot"}) {
+    EXPECT_EQ(status_of(QString::fromStdString(command) + " --help"), 0);
+    EXPECT_THAT(output, testing::AllOf(HasSubstr("Examples:"), HasSubstr("warpfold " + command)));
+  }
+}
+
+TEST_F(Command, AWindowThatIsInterruptedOrKilledLeavesNoEngineAndLosesNoRun) {
+  start();
+  measure("1Ki");
+  window.reset();
+  for (const int signal : {SIGINT, SIGKILL}) {
+    launch("gui", {"QT_QPA_PLATFORM=offscreen"});
+    std::vector<int> engines;
+    wait_for("its engine", [&] { return !(engines = children_of(process.processId())).empty(); });
+    kill(static_cast<pid_t>(process.processId()), signal);
+    ASSERT_TRUE(process.waitForFinished(60'000));
+    EXPECT_EQ(process.exitStatus() == QProcess::NormalExit, signal == SIGINT);
+    wait_for("the engine to end", [&] { return !is_alive(engines[0]); });
+  }
+  start();
+  EXPECT_EQ(run().origin, Origin::measured);
+}
+
+}  // namespace
+}  // namespace wf
