@@ -36,7 +36,7 @@ KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
   setObjectName("kernels");
   setAccessibleName("Kernels");
   setHeaderHidden(true);
-  setIndentation(12);
+  setIndentation(10);
   setIconSize(kernel_icon_size);
   setItemDelegate(new GreyingDelegate(this));
   constexpr std::array headings = {

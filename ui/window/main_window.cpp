@@ -29,7 +29,7 @@
 namespace wf {
 namespace {
 
-constexpr int left_column_width = 256;
+constexpr int left_column_width = 268;
 constexpr int side_pane_width = 330;
 
 QSplitter* new_splitter(Qt::Orientation orientation) {
@@ -231,8 +231,7 @@ void MainWindow::set_side_pane(QWidget* pane, const QString& title) {
 bool MainWindow::settled() const {
   const auto* chart = dynamic_cast<const ChartPage*>(&current_page());
   return !runs_.busy() && !files_.busy() && setup_->settled() && table_->settled() &&
-         step_->settled() && lesson_->settled() &&
-         (chart == nullptr || chart->settled());
+         step_->settled() && lesson_->settled() && (chart == nullptr || chart->settled());
 }
 
 void MainWindow::load_experiment(const Preset& preset) {
