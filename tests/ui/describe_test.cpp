@@ -180,6 +180,15 @@ TEST(Ladder, CountsEachStepFromTheOneThatItBuildsOn) {
   EXPECT_THAT(bars[4].cells, ElementsAre("200", "2.50×", "step 3", "10.0×"));
 }
 
+TEST(Ladder, TheBaselineIsAKernelThatHasTheSizeShown) {
+  const Described described =
+      describe_run(run_of({on_card("thrust", 1024, 5e-6), on_card("cub", million, 20e-6),
+                           on_card("tuned", million, 10e-6)}),
+                   {.view = View::ladder});
+  EXPECT_EQ(described.request.baseline, "cub");
+  EXPECT_EQ(described.chart.groups.at(0).bars.at(1).cells.back(), "2.00×");
+}
+
 TEST(MemoryView, StacksPhasesAndSaysWhereTheGpuWins) {
   auto run = run_of({on_cpu("cpu-parallel", 1024, 1e-6), on_cpu("cpu-parallel", million, 1e-3),
                      on_card("cub", 1024, 5e-6), on_card("cub", million, 10e-6),

@@ -210,8 +210,10 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {
   const auto drag = std::exchange(drag_, std::nullopt);
   const QRectF box = drag ? QRectF(drag->from, event->position() / scale_).normalized() : QRectF();
-  if (drag && !drag->pans && box.width() > least_drag && box.height() > least_drag) {
-    zoom_to(drag->plot, box);
+  if (drag && !drag->pans && drag->plot < layout_of_chart().plots.size() &&
+      box.width() > least_drag && box.height() > least_drag) {
+    // The drag may have run on past the edge.
+    zoom_to(drag->plot, box & layout_of_chart().plots.at(drag->plot).area);
   } else if (event->button() == Qt::LeftButton && box.width() + box.height() < least_drag) {
     if (const auto target = target_at(layout_of_chart(), event->position() / scale_)) {
       pick(*target);

@@ -121,9 +121,6 @@ void choose(ChartRequest& request, const Survey& survey, std::vector<Source>& po
   }
   apply_filter(request.only, points);
   narrow(request, points, notes);
-  if (!survey.has(Setting::kernel, request.baseline)) {
-    request.baseline = likely_baseline(survey, request.view);
-  }
   if (!request.size || !std::ranges::binary_search(survey.sizes(), *request.size)) {
     request.size = likely_size(points);
   }
@@ -241,6 +238,11 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   }
 
   Subject subject(chart.runs, std::move(request), std::move(points));
+  if (!described.survey.has(Setting::kernel, subject.request.baseline)) {
+    const View view = subject.request.view;
+    subject.request.baseline =
+        likely_baseline(view == View::ladder ? subject.survey : described.survey, view);
+  }
   if (subject.points.empty()) {
     chart.blank = has_points ? "No point matches the filter." : "Nothing is measured yet.";
   } else {
