@@ -83,6 +83,8 @@ std::string verdict(const Trace& trace) {
     text = fmt::format("The simulator stopped: {}.", trace.unsupported);
   } else if (!trace.result.empty() && trace.op == "histogram") {
     text = trace.correct ? "The bins are right." : "The bins are wrong.";
+  } else if (trace.correct && trace.result != trace.expected) {
+    text = fmt::format("Result {} by rounding; the exact one is {}.", trace.result, trace.expected);
   } else if (!trace.result.empty()) {
     text = trace.correct
                ? fmt::format("Result {}, right.", trace.result)

@@ -220,7 +220,7 @@ void StepPage::list_findings() {
     for (size_t i = 0; i < found.faults.size(); ++i) {
       auto* item = new QListWidgetItem(
           themed_icon("fault", current_theme().danger),
-          whose + shown(fault_id(found.faults[i].kind)) + ": " + shown(found.faults[i].message),
+          whose + shown(fault_id(found.faults[i].kind)) + ". " + shown(found.faults[i].message),
           findings_);
       item->setData(side_role, qulonglong{side});
       item->setData(fault_role, qulonglong{i});

@@ -183,6 +183,11 @@ void StepView::paintEvent(QPaintEvent* /*event*/) {
   }
   painter.scale(scale_, scale_);
   paint_picture({painter, theme}, picture_, layout_, scroll());
+  if (picture_.tree && !layout_.tree.legible) {
+    Canvas(painter, theme)
+        .text({4, layout_.warps.top(), gutter_width - 4, 14}, "+ shows values", figure_font(10),
+              theme.accent);
+  }
 }
 
 void StepView::resizeEvent(QResizeEvent* /*event*/) {

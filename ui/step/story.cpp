@@ -25,7 +25,7 @@ uint32_t warp_bit(const Step& step) {
 }
 
 /// Where a side waits for the other.
-enum class Wait { no, at_barrier, at_block_end, at_end };
+enum class Wait { no, at_access, at_barrier, at_block_end, at_end };
 
 Wait wait_at(const Story* story, size_t frame) {
   if (story == nullptr || frame + 1 >= story->frames.size()) {
@@ -34,7 +34,10 @@ Wait wait_at(const Story* story, size_t frame) {
   if (story->frames[frame].scene != story->frames[frame + 1].scene) {
     return Wait::at_block_end;
   }
-  return story->frames[frame].barrier ? Wait::at_barrier : Wait::no;
+  if (story->frames[frame].barrier) {
+    return Wait::at_barrier;
+  }
+  return story->frames[frame].moves_data ? Wait::at_access : Wait::no;
 }
 
 }  // namespace
@@ -134,14 +137,14 @@ bool Timeline::stops_at(size_t moment, Stride stride) const {
   if (stride == Stride::line || moment == 0 || moment + 1 == size()) {
     return true;
   }
-  bool arrived = false;
-  bool both_wait = true;
+  Wait least = Wait::at_end;
+  bool moves_data = false;
   for (size_t side = 0; side < stories_.size(); ++side) {
     const size_t now = frame(moment, side);
-    both_wait &= wait_at(stories_[side].get(), now) != Wait::no;
-    arrived |= now != frame(moment - 1, side) && stories_[side]->frames[now].moves_data;
+    least = std::min(least, wait_at(stories_[side].get(), now));
+    moves_data |= stories_[side] && stories_[side]->frames[now].moves_data;
   }
-  return stride == Stride::barrier ? both_wait : arrived;
+  return stride == Stride::barrier ? least >= Wait::at_barrier : least != Wait::no && moves_data;
 }
 
 size_t Timeline::step(size_t moment, Stride stride, int direction) const {

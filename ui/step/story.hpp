@@ -47,8 +47,8 @@ using StoryPtr = std::shared_ptr<const Story>;
 /// How far one step goes.
 enum class Stride { line, access, barrier };
 
-/// The frames of one story, or of two in lock step: each waits for the other at its barriers, and
-/// at the end of each block.
+/// The frames of one story, or of two in lock step: each waits for the other at its reads and
+/// writes, at its barriers, and at the end of each block.
 class Timeline {
  public:
   Timeline() = default;
@@ -59,7 +59,7 @@ class Timeline {
   size_t frame(size_t moment, size_t side) const { return moments_.at(moment).at(side); }
   /// The first moment at which that side shows that frame.
   size_t moment_of(size_t side, size_t frame) const;
-  /// Whether either side has just come to a frame at which such a step ends.
+  /// Whether such a step ends there.
   bool stops_at(size_t moment, Stride stride) const;
   /// `direction` is 1 or -1. Ends at the first or last moment.
   size_t step(size_t moment, Stride stride, int direction) const;

@@ -17,6 +17,7 @@ constexpr double smallest_font = 7;
 constexpr double cell_padding = 2.6;
 // The height of a line of cells, which all other heights are multiples of.
 constexpr double least_unit = 12;
+constexpr double least_bare_unit = 8;  // with no values in it
 constexpr double most_unit = 34;
 constexpr double folded_share = 0.3;
 
@@ -61,6 +62,7 @@ void place_columns(const Tree& tree, double width, TreeLayout& layout) {
       widen_to(least);
     }
   }
+  layout.legible = layout.font >= smallest_font;
   layout.font = std::max(layout.font, smallest_font);
   layout.edges.assign(1, 0);
   for (const double column : widths) {
@@ -187,7 +189,8 @@ TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> foc
   place_columns(tree, std::clamp(room.width(), 1.0, widest_column * tree.threads), layout);
   Heights heights;
   // Cells grow no higher than their text needs. Any further room goes to the arrows.
-  heights.unit = std::clamp(room.height() / stack_rows(tree, heights, layout), least_unit,
+  heights.unit = std::clamp(room.height() / stack_rows(tree, heights, layout),
+                            layout.legible ? least_unit : least_bare_unit,
                             std::clamp(layout.font * 1.9, 18.0, most_unit));
   const auto fill_room_by = [&](double& stretch, double least, double most) {
     stretch = 0;

@@ -20,6 +20,7 @@ struct TreeLayout {
   std::vector<QRectF> strips;   // as in the tree
   std::vector<QRectF> threads;  // a row for each level
   double font = 0;              // the size in pixels at which all values that matter fit
+  bool legible = false;         // whether they fit at all
   QSizeF size;
 
   QRectF cell_box(const Tree& tree, CellRef at) const;

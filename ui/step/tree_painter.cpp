@@ -14,6 +14,7 @@ namespace {
 constexpr int smallest_font = 7;
 /// Below this many pixels a column, curves and arrowheads would only blur.
 constexpr double least_detailed_column = 5;
+constexpr double least_outlined_cell = 7;
 
 /// How much something stands out, in the order of painting.
 enum class Emphasis { faint, past, now };
@@ -102,14 +103,14 @@ class TreePainter {
     return emphasis == Emphasis::now ? colour : tint(colour, 0.62);
   }
 
-  QRectF thread_mark(size_t level, uint32_t thread) const {
+  QRectF thread_mark(size_t level, uint32_t thread, double widest) const {
     const QRectF box = layout_.thread_box(level, thread);
     if (column_ < least_detailed_column) {
       return box.adjusted(0, 1, 0, -1);
     }
-    const double width = std::min(box.width() - 1.6, box.height() * 1.5);
-    const double height = std::min(box.height() - 1.6, width * 1.3);
-    return {box.center() - QPointF(width, height) / 2, QSizeF(width, height)};
+    const QSizeF size(std::min(widest, box.height() * 1.6) - 1.6,
+                      std::min(box.height() - 1.6, column_ * 1.1));
+    return {box.center() - QPointF(size.width(), size.height()) / 2, size};
   }
 
   void paint_arrows(size_t level, Emphasis emphasis) const {
@@ -121,7 +122,7 @@ class TreePainter {
         continue;
       }
       const QRectF cell = layout_.cell_box(tree_, arrow.at);
-      const QRectF thread = thread_mark(level, arrow.thread);
+      const QRectF thread = thread_mark(level, arrow.thread, column_);
       const QRectF& upper = arrow.write ? thread : cell;
       const QRectF& lower = arrow.write ? cell : thread;
       if (in_view(cell | thread)) {
@@ -186,18 +187,24 @@ class TreePainter {
       canvas_.rounded(warp.adjusted(0.6, 0, -0.6, 0), warp.height() / 2,
                       tint(inks_.idle, begun ? 0.26 : 0.12), Qt::NoPen);
     }
-    const int size = static_cast<int>(
-        std::min({thread_mark(number, 0).height() * 0.8, (column_ - 3) / (2 * digit_width), 13.0}));
+    const int size = static_cast<int>(std::min(
+        {thread_mark(number, 0, column_).height() * 0.8, (column_ - 3) / (2 * digit_width), 13.0}));
     const QFont font = figure_font(std::max(size, 8), size > 9);
-    // Numbers in only some of a row's threads would look like a meaning.
-    bool numbered = column_ >= least_detailed_column;
-    for (uint32_t thread = 0; numbered && thread < tree_.threads; ++thread) {
-      const QRectF mark = thread_mark(number, thread);
-      numbered = working[thread] <= Emphasis::faint ||
-                 (mark.height() >= 8 && text_width(font, QString::number(thread)) < mark.width());
+    // Marks of several sizes in one row, or numbers in only some, would look like a meaning.
+    double width = 2 * column_;
+    uint32_t last = 0;
+    for (uint32_t thread = 0; thread < tree_.threads; ++thread) {
+      if (working[thread] > Emphasis::faint) {
+        width = std::min(width, layout_.thread_box(number, thread).width());
+        last = thread;
+      }
     }
+    const QRectF usual = thread_mark(number, last, width);
+    const bool numbered = column_ >= least_detailed_column && usual.height() >= 8 &&
+                          text_width(font, QString::number(last)) < usual.width();
     for (uint32_t thread = 0; begun && thread < tree_.threads; ++thread) {
-      if (const QRectF mark = thread_mark(number, thread); in_view(mark)) {
+      const double own = working[thread] > Emphasis::faint ? width : column_ * 0.8;
+      if (const QRectF mark = thread_mark(number, thread, own); in_view(mark)) {
         paint_thread(mark, working[thread]);
         if (numbered && working[thread] > Emphasis::faint) {
           canvas_.text(mark, QString::number(thread), font,
@@ -278,7 +285,8 @@ class TreePainter {
       const double gap = box.width() < 2.5 ? -0.2 : 0.35;
       canvas_.painter.fillRect(box.adjusted(gap, 0.5, -gap, -0.5), fill);
     } else {
-      canvas_.rounded(box.adjusted(0.6, 0.6, -0.6, -0.6), 2, fill, edge);
+      canvas_.rounded(box.adjusted(0.6, 0.6, -0.6, -0.6), 2, fill,
+                      box.width() < least_outlined_cell ? QPen(Qt::NoPen) : edge);
     }
   }
 
@@ -291,7 +299,7 @@ class TreePainter {
     const bool lit =
         value != nullptr && live && (!tracing || in_lineage(at, value->sources, value->unused));
     const QColor colour = alarm ? inks_.conflict : tracing ? inks_.lineage : inks_.of(band.place);
-    const double strength = box.width() < least_detailed_column ? 0.6 : 0.24;
+    const double strength = box.width() < least_outlined_cell ? 0.6 : 0.24;
     const bool wasted = mark.wasted && !tracing && !mark.read && !mark.written;
     if (wasted) {
       paint_box(box, tint(inks_.waste, strength + 0.12), Qt::NoPen);
@@ -304,7 +312,7 @@ class TreePainter {
     }
     // The columns make room only for values that count. A few of the others would be clutter.
     const bool roomy = column_ > 4 * smallest_font * digit_width;
-    if (value != nullptr && (roomy || !value->unused) &&
+    if (value != nullptr && layout_.legible && (roomy || !value->unused) &&
         box.width() > smallest_font * digit_width) {
       paint_value(box, cell_lines(band, *value),
                   lit || alarm || wasted ? canvas_.theme.ink : tint(canvas_.theme.muted, 0.7));
@@ -315,7 +323,7 @@ class TreePainter {
   void paint_value(QRectF box, const std::vector<std::string>& lines, const QColor& colour) const {
     box.setHeight(box.height() / static_cast<double>(lines.size()));
     for (const std::string& line : lines) {
-      const double fitting = (box.width() - 1) / (digit_width * static_cast<double>(line.size()));
+      const double fitting = (box.width() - 2) / (digit_width * static_cast<double>(line.size()));
       const int size = static_cast<int>(std::min(fitting, layout_.font));
       if (size >= smallest_font) {
         canvas_.text(box.adjusted(-size, 0, size, 0), QString::fromStdString(line),
