@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/model/text.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/charts/canvas.hpp"
 #include "ui/lesson/syntax.hpp"
@@ -56,8 +57,7 @@ void SourceView::light(int line) {
   if (line == 0 || found == lines_.end()) {
     return;
   }
-  const QRectF box = document()->documentLayout()->blockBoundingRect(
-      document()->findBlockByNumber(static_cast<int>(found - lines_.begin())));
+  const QRectF box = box_of(*found);
   QScrollBar& bar = *verticalScrollBar();
   if (box.top() < bar.value() || box.bottom() > bar.value() + viewport()->height()) {
     bar.setValue(static_cast<int>(box.center().y()) - viewport()->height() / 2);
@@ -99,7 +99,24 @@ void SourceView::write_lines() {
   }
   cursor.endEditBlock();
   moveCursor(QTextCursor::Start);
+  scroll_to_change();
   repaint_lines();
+}
+
+/// A changed comment only repeats the lesson, so the first changed code comes to the top.
+void SourceView::scroll_to_change() {
+  const auto found = std::ranges::find_if(lines_, [](const SourceLine& line) {
+    return (line.change == LineChange::added || line.change == LineChange::removed) &&
+           !trim(line.text).starts_with("//");
+  });
+  if (found != lines_.end()) {
+    verticalScrollBar()->setValue(static_cast<int>(box_of(*found).top()));
+  }
+}
+
+QRectF SourceView::box_of(const SourceLine& line) const {
+  return document()->documentLayout()->blockBoundingRect(
+      document()->findBlockByNumber(static_cast<int>(&line - lines_.data())));
 }
 
 QBrush SourceView::background_of(const SourceLine& line) const {
@@ -129,17 +146,14 @@ void SourceView::repaint_lines() {
 
 template <class Paint>
 void SourceView::for_visible_lines(Paint paint) const {
-  QTextBlock block = document()->begin();
   for (const SourceLine& line : lines_) {
-    const QRectF box = document()->documentLayout()->blockBoundingRect(block).translated(
-        0, -verticalScrollBar()->value());
+    const QRectF box = box_of(line).translated(0, -verticalScrollBar()->value());
     if (box.top() > height()) {
       break;
     }
     if (box.bottom() >= 0) {
       paint(line, QRectF(0, box.top(), width(), box.height()));
     }
-    block = block.next();
   }
 }
 
@@ -184,6 +198,7 @@ void SourceView::resizeEvent(QResizeEvent* event) {
   QTextEdit::resizeEvent(event);
   gutter_->setGeometry(0, 0, viewportMargins().left(), height());
   gutter_->update();
+  scroll_to_change();
   light(lit_);
 }
 

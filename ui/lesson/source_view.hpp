@@ -30,6 +30,8 @@ class SourceView : public QTextEdit {
  private:
   void write_lines();
   void repaint_lines();
+  void scroll_to_change();
+  QRectF box_of(const SourceLine& line) const;
   template <class Paint>
   void for_visible_lines(Paint paint) const;
   void paint_gutter();

@@ -1,4 +1,4 @@
-// What stands around the tree: title, source line, caption, banks, warps and legend.
+// What stands around the tree: title, source line, caption, banks and warps.
 #include "ui/step/picture.hpp"
 
 #include <algorithm>
@@ -12,8 +12,6 @@
 namespace wf::stepping {
 namespace {
 
-constexpr double legend_line = 17;
-constexpr double swatch_width = 20;
 constexpr double banks_width = 7 * shared_banks;
 
 QRectF cut_top(QRectF& box, double height) {
@@ -21,78 +19,6 @@ QRectF cut_top(QRectF& box, double height) {
   box.setTop(row.bottom());
   return row;
 }
-
-// ---- The legend ---------------------------------------------------------------------------------
-
-enum class Sample { cell, hatched_cell, thread, idle_thread, line, dashes };
-
-struct LegendItem {
-  QString name;
-  Sample sample;
-  QColor colour;
-  QPointF at;
-};
-
-/// Only what this tree has, each at its place in lines of that width.
-std::vector<LegendItem> legend_of(const Tree& tree, const Inks& inks, double width) {
-  std::vector<LegendItem> items;
-  QPointF at;
-  const auto add = [&](bool present, const QString& name, Sample sample, const QColor& colour) {
-    const double own = swatch_width + text_width(figure_font(11), name);
-    if (present) {
-      at = at.x() + own > width ? QPointF(0, at.y() + legend_line) : at;
-      items.push_back({name, sample, colour, at});
-      at.rx() += own + 12;
-    }
-  };
-  const auto has_place = [&](Place place) {
-    return std::ranges::count(tree.bands, place, &Band::place) > 0;
-  };
-  const auto has = [&](auto test) { return std::ranges::any_of(tree.levels, test); };
-  const auto has_arrow = [&](auto test) {
-    return has([&](const Level& level) { return std::ranges::any_of(level.arrows, test); });
-  };
-  add(has_place(Place::global), "global", Sample::cell, inks.global);
-  add(has_place(Place::shared), "shared", Sample::cell, inks.shared);
-  add(has_place(Place::registers), "register", Sample::cell, inks.registers);
-  add(true, "working", Sample::thread, inks.read);
-  add(true, "idle", Sample::idle_thread, inks.idle);
-  add(true, "read", Sample::line, inks.read);
-  add(true, "write", Sample::line, inks.write);
-  add(has_arrow(&Arrow::unused), "never used", Sample::line, inks.idle);
-  add(has([](const Level& level) { return !level.barriers.empty(); }), "barrier", Sample::dashes,
-      inks.barrier);
-  add(has_arrow(&Arrow::conflict), "bank conflict", Sample::cell, inks.conflict);
-  add(has_arrow([](const Arrow& arrow) { return arrow.undefined && !arrow.write; }), "? undefined",
-      Sample::cell, inks.conflict);
-  add(has([](const Level& level) { return !level.wasted.empty(); }), "wasted in a sector",
-      Sample::hatched_cell, inks.waste);
-  return items;
-}
-
-void paint_legend(const Canvas& canvas, const QRectF& box, const Tree& tree) {
-  for (const LegendItem& item : legend_of(tree, Inks(canvas.theme), box.width())) {
-    const QRectF row(box.topLeft() + item.at, QSizeF(box.width(), legend_line));
-    const QRectF mark(row.left() + 3, row.center().y() - 6, 12, 12);
-    if (item.sample <= Sample::hatched_cell) {
-      canvas.rounded(mark, 2, blend(canvas.theme.paper, item.colour, 0.24), QPen(item.colour, 1));
-    } else if (item.sample <= Sample::idle_thread) {
-      const double inset = item.sample == Sample::thread ? 1 : 3;
-      canvas.rounded(mark.adjusted(inset, inset, -inset, -inset), 6, item.colour, Qt::NoPen);
-    } else {
-      const bool dashed = item.sample == Sample::dashes;
-      canvas.line(
-          {row.left(), row.center().y()}, {mark.right() + 1, row.center().y()},
-          QPen(item.colour, dashed ? 1.5 : 2, dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
-    }
-    if (item.sample == Sample::hatched_cell) {
-      paint_hatch(canvas, mark, item.colour);
-    }
-    canvas.text(row.adjusted(swatch_width, 0, 0, 0), item.name, figure_font(11), canvas.theme.ink);
-  }
-}
-
-// ---- Above the tree -----------------------------------------------------------------------------
 
 QStringList subtitle_lines(const Picture& picture, double width) {
   const Story& story = *picture.story;
@@ -212,7 +138,7 @@ void paint_banks(const Canvas& canvas, QRectF box, const Picture& picture) {
 
 /// A bracket over each warp's columns, lit where its lanes are on the current line.
 void paint_warps(const Canvas& canvas, const QRectF& row, const Picture& picture,
-                 const TreeLayout& layout) {
+                 const TreeLayout& layout, const QRectF& visible) {
   const std::vector<LaneMask> lanes = active_lanes(*picture.story, picture.frame);
   const Inks inks(canvas.theme);
   const QFont font = figure_font(11);
@@ -227,8 +153,8 @@ void paint_warps(const Canvas& canvas, const QRectF& row, const Picture& picture
                     ? QString(": idle")
                     : QString(": %1 of %2 lanes").arg(std::popcount(lanes[warp])).arg(end - first));
     for (const QString& text : {picture.whole ? name : full, name, QString::number(warp)}) {
-      if (text_width(font, text) <= box.width() - 2) {
-        canvas.text(box, text, font,
+      if (text_width(font, text) <= (box & visible).width() - 2) {
+        canvas.text(box & visible, text, font,
                     picture.whole || lanes[warp] == 0 ? canvas.theme.muted : canvas.theme.ink,
                     Qt::AlignHCenter);
         break;
@@ -307,8 +233,7 @@ PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) 
     layout.code.setRight(layout.banks.left() - 12);
     layout.caption.setRight(layout.code.right());
   }
-  const double legend =
-      legend_of(*picture.tree, Inks(light_theme()), box.width()).back().at.y() + legend_line;
+  const double legend = legend_height(*picture.tree, box.width());
   layout.legend = {box.left(), box.bottom() - legend, box.width(), legend};
   box.adjust(gutter_width - 6, 0, 0, -legend - 2);
   layout.warps = cut_top(box, picture.whole ? 21 : 24);
@@ -347,8 +272,10 @@ void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLa
 
   const QSizeF excess = layout.tree.size - area.size();
   const bool spills = excess.width() > 1 || excess.height() > 1;
-  paint_within(painter, layout.warps, spills, {area.left() - scroll.x(), 0},
-               [&] { paint_warps(canvas, layout.warps, picture, layout.tree); });
+  paint_within(painter, layout.warps, spills, {area.left() - scroll.x(), 0}, [&] {
+    paint_warps(canvas, layout.warps, picture, layout.tree,
+                layout.warps.translated(scroll.x() - area.left(), 0));
+  });
   paint_within(painter, area.adjusted(-gutter_width, -2, 0, 0), spills,
                area.topLeft() - QPointF(0, scroll.y()),
                [&] { paint_row_names(canvas, picture, layout.tree); });

@@ -81,6 +81,8 @@ void paint_tree(const Canvas& canvas, const Picture& picture, const TreeLayout& 
                 const QRectF& visible);
 /// The names of the rows, to the left of x = 0.
 void paint_row_names(const Canvas& canvas, const Picture& picture, const TreeLayout& layout);
+double legend_height(const Tree& tree, double width);
+void paint_legend(const Canvas& canvas, const QRectF& box, const Tree& tree);
 /// Slanted lines over a cell that was fetched for nothing.
 void paint_hatch(const Canvas& canvas, const QRectF& box, const QColor& colour);
 

@@ -20,8 +20,10 @@ bool acts(const Step& step) {
   return step.barrier || !step.operations.empty();
 }
 
-uint32_t warp_bit(const Step& step) {
-  return 1U << step.warp % 32;
+/// Whether a warp whose last act in a frame was `earlier` needs a new frame for this one.
+bool acts_again(const Step* earlier, const Step& step) {
+  return earlier != nullptr && (earlier->operations.empty() || step.operations.empty() ||
+                                !same_shuffle(earlier->operations.back(), step.operations.back()));
 }
 
 /// Where a side waits for the other.
@@ -42,13 +44,19 @@ Wait wait_at(const Story* story, size_t frame) {
 
 }  // namespace
 
+bool same_shuffle(const Operation& a, const Operation& b) {
+  return a.kind == OperationKind::shuffle && b.kind == a.kind &&
+         std::ranges::equal(a.transfers, b.transfers, {}, &Transfer::from_lane,
+                            &Transfer::from_lane);
+}
+
 Story::Story(Trace recorded) : trace(std::move(recorded)) {
   if (!trace.recording) {
     return;
   }
   const std::vector<Step>& steps = trace.recording->steps;
   std::map<std::pair<uint32_t, uint32_t>, size_t> scene_of_block;
-  uint32_t acted = 0;  // the warps that have had their turn in this frame
+  std::map<uint32_t, const Step*> acted;  // each warp's last act in this frame
   for (size_t i = 0; i < steps.size(); ++i) {
     const Step& step = steps[i];
     const size_t scene =
@@ -57,16 +65,18 @@ Story::Story(Trace recorded) : trace(std::move(recorded)) {
       scenes.push_back({.launch = step.launch, .block = step.block, .last_move = frames.size()});
     }
     const bool same_line = i > 0 && frames.back().scene == scene && steps[i - 1].line == step.line;
-    if (!same_line ||
-        (acts(step) && ((acted & warp_bit(step)) != 0 || step.barrier != frames.back().barrier))) {
+    if (!same_line || (acts(step) && (acts_again(acted[step.warp], step) ||
+                                      step.barrier != frames.back().barrier))) {
       scenes[scene].frames.push_back(frames.size());
       frames.push_back({.first_step = i,
                         .scene = scene,
                         .line = only_prepares(trace, step.launch) ? 0 : step.line,
                         .barrier = step.barrier});
-      acted = 0;
+      acted.clear();
     }
-    acted |= acts(step) ? warp_bit(step) : 0;
+    if (acts(step)) {
+      acted[step.warp] = &step;
+    }
     frames.back().end_step = i + 1;
     if (!step.operations.empty()) {
       frames.back().moves_data = true;

@@ -44,6 +44,9 @@ struct Story {
 
 using StoryPtr = std::shared_ptr<const Story>;
 
+/// Shuffles in a row between the same lanes carry the 32-bit pieces of one wide value.
+bool same_shuffle(const Operation& a, const Operation& b);
+
 /// How far one step goes.
 enum class Stride { line, access, barrier };
 

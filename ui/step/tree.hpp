@@ -82,17 +82,13 @@ struct Level {
     CellRef at;
     size_t frame = 0;
   };
-  struct Barrier {
-    size_t frame = 0;
-    bool after_writes = true;
-  };
 
   size_t first_frame = ~size_t{0};
   std::vector<size_t> sources;  // the strips that are drawn for this level to read
   std::vector<size_t> targets;
   std::vector<Arrow> arrows;
-  std::vector<Waste> wasted;  // cells that share a sector with one that was accessed
-  std::vector<Barrier> barriers;
+  std::vector<Waste> wasted;     // cells that share a sector with one that was accessed
+  std::vector<size_t> barriers;  // their frames
   std::vector<std::pair<size_t, Cost>> costs;  // with their frames
 };
 

@@ -29,28 +29,14 @@ bool writes(const Operation& operation) {
          operation.kind == OperationKind::offer;
 }
 
-bool same_route(const Operation& a, const Operation& b) {
-  return std::ranges::equal(a.transfers, b.transfers, {}, &Transfer::from_lane,
-                            &Transfer::from_lane);
-}
-
-/// Shuffles in a row between the same lanes carry the pieces of one wide value.
 std::vector<Event> events_of(const Step& step, size_t frame) {
   std::vector<Event> events;
   const Operation* offer = nullptr;
   for (const Operation& operation : step.operations) {
     if (operation.kind == OperationKind::offer) {
       offer = &operation;
-    } else if (in_memory(operation)) {
-      events.push_back({frame, step.warp, &operation});
-    } else if (offer == nullptr) {
-      continue;
-    } else if (!events.empty() && events.back().offer != nullptr &&
-               same_route(*events.back().operation, operation)) {
-      events[events.size() - 2].pieces.push_back(offer);
-    } else {
-      events.push_back({frame, step.warp, offer, nullptr, {offer}});
-      events.push_back({frame, step.warp, &operation, offer});
+    } else if (in_memory(operation) || offer != nullptr) {
+      events.push_back({frame, step.warp, &operation, in_memory(operation) ? nullptr : offer});
     }
   }
   return events;
@@ -105,30 +91,50 @@ class Builder {
  private:
   static constexpr int registers = -1;  // in place of a buffer's number
 
+  struct Progress {
+    size_t half_levels = 0;  // twice the level, plus one once the warp has written in it
+    Event last;
+    size_t last_offer = 0;  // its place in its level
+  };
+
   void sort_into_levels() {
-    // Twice the level, plus one once the warp has written in it.
-    std::vector<size_t> progress(tree_.threads / warp_lanes + 1);
-    std::vector<std::optional<size_t>> last_shuffle(progress.size());
+    std::vector<Progress> warps(tree_.threads / warp_lanes + 1);
     for (const size_t frame : scene_.frames) {
       for (const Step& step : story_.steps_of(frame)) {
-        size_t& own = progress.at(step.warp);
-        for (Event& event : events_of(step, frame)) {
-          // What a lane makes of a shuffle is first seen at the next, but belongs with the last.
-          std::optional<size_t>& shuffled = last_shuffle.at(step.warp);
-          event.frame = event.pieces.empty() ? frame : shuffled.value_or(frame);
-          shuffled = event.offer != nullptr ? std::optional(frame) : std::nullopt;
-          own = writes(*event.operation) ? own | 1 : own + own % 2;
-          events_.resize(std::max(events_.size(), own / 2 + 1));
-          events_[own / 2].push_back(std::move(event));
+        for (const Event& event : events_of(step, frame)) {
+          sort_in(event, warps.at(step.warp));
         }
       }
       tree_.levels.resize(events_.size());
       if (story_.frames[frame].barrier && !events_.empty()) {
-        const size_t furthest = std::ranges::max(progress);
-        std::ranges::fill(progress, furthest);
-        tree_.levels[furthest / 2].barriers.push_back({frame, furthest % 2 == 1});
+        const size_t furthest = std::ranges::max(warps, {}, &Progress::half_levels).half_levels;
+        std::ranges::fill(warps, Progress{furthest});
+        tree_.levels[furthest / 2].barriers.push_back(frame);
       }
     }
+  }
+
+  /// A shuffle is a write to the registers, and then a read of them.
+  void sort_in(const Event& event, Progress& warp) {
+    const auto append = [&](const Event& next) {
+      size_t& half = warp.half_levels;
+      half = writes(*next.operation) ? half | 1 : half + half % 2;
+      events_.resize(std::max(events_.size(), half / 2 + 1));
+      events_[half / 2].push_back(next);
+      return events_[half / 2].size() - 1;
+    };
+    const bool after_shuffle = warp.last.offer != nullptr;
+    if (after_shuffle && same_shuffle(*warp.last.operation, *event.operation)) {
+      events_[warp.half_levels / 2 - 1][warp.last_offer].pieces.push_back(event.offer);
+      return;
+    }
+    if (event.offer != nullptr) {
+      // What a lane makes of a shuffle is first seen at the next, but belongs with the last.
+      const size_t frame = after_shuffle ? warp.last.frame : event.frame;
+      warp.last_offer = append({frame, event.warp, event.offer, nullptr, {event.offer}});
+    }
+    append(event);
+    warp.last = event;
   }
 
   struct Extent {

@@ -2,10 +2,7 @@
 #include <QPainterPath>
 #include <algorithm>
 #include <cmath>
-#include <set>
 
-#include "ui/base/strings.hpp"
-#include "ui/figures/wording.hpp"
 #include "ui/step/picture.hpp"
 
 namespace wf::stepping {
@@ -156,15 +153,15 @@ class TreePainter {
 
   void paint_barriers(size_t number) const {
     const Level& level = tree_.levels[number];
-    for (const Level::Barrier& barrier : level.barriers) {
-      if (barrier.frame > until_) {
+    for (const size_t frame : level.barriers) {
+      if (frame > until_) {
         continue;
       }
-      const bool now = !picture_.whole && barrier.frame == picture_.frame;
-      const double y = (barrier.after_writes && !level.targets.empty()
-                            ? layout_.strips[level.targets.back()].bottom()
-                            : layout_.threads[number].bottom()) +
-                       2;
+      const bool now = !picture_.whole && frame == picture_.frame;
+      double y = layout_.threads[number].bottom() + 2;
+      for (const size_t strip : level.targets) {
+        y = tree_.reached(strip, frame) ? layout_.strips[strip].bottom() + 2 : y;
+      }
       canvas_.line({std::max(visible_.left(), 0.0), y},
                    {std::min(visible_.right(), layout_.size.width()), y},
                    QPen(now ? inks_.barrier : tint(inks_.barrier, 0.6), now ? 3 : 1,
@@ -315,7 +312,8 @@ class TreePainter {
     if (value != nullptr && layout_.legible && (roomy || !value->unused) &&
         box.width() > smallest_font * digit_width) {
       paint_value(box, cell_lines(band, *value),
-                  lit || alarm || wasted ? canvas_.theme.ink : tint(canvas_.theme.muted, 0.7));
+                  (lit && !wasted) || alarm ? canvas_.theme.ink
+                                            : tint(canvas_.theme.muted, wasted ? 1 : 0.7));
     }
   }
 
@@ -344,28 +342,6 @@ class TreePainter {
   std::vector<bool> lineage_;  // of the picked value, for each SourceId; empty if there is none
 };
 
-/// What a level wastes, or else how many threads work in it.
-std::pair<QString, QColor> level_note(const Level& level, size_t until, const Theme& theme) {
-  Cost total;
-  for (const auto& [frame, cost] : level.costs) {
-    total += frame <= until ? cost : Cost{};
-  }
-  if (total.conflicts > 0) {
-    return {shown(counted(total.conflicts, "conflict")), Inks(theme).conflict};
-  }
-  std::set<uint32_t> threads;
-  for (const Arrow& arrow : level.arrows) {
-    if (arrow.frame <= until) {
-      threads.insert(arrow.thread);
-    }
-  }
-  // A block's lone result always leaves most of its sector unused, and teaches nothing by it.
-  if (total.wasteful() && total.sectors > 1) {
-    return {QString("%1% used").arg(total.percent_used()), Inks(theme).waste};
-  }
-  return {shown(counted(threads.size(), "thread")), theme.muted};
-}
-
 }  // namespace
 
 void paint_hatch(const Canvas& canvas, const QRectF& box, const QColor& colour) {
@@ -383,32 +359,6 @@ void paint_hatch(const Canvas& canvas, const QRectF& box, const QColor& colour) 
 void paint_tree(const Canvas& canvas, const Picture& picture, const TreeLayout& layout,
                 const QRectF& visible) {
   TreePainter(canvas, picture, layout, visible).paint();
-}
-
-void paint_row_names(const Canvas& canvas, const Picture& picture, const TreeLayout& layout) {
-  const Tree& tree = *picture.tree;
-  const size_t until = picture.drawn_until();
-  const auto name = [&](const QRectF& row, const QString& text, const QColor& colour, bool bold) {
-    const QRectF box(-gutter_width, row.top(), gutter_width - 7, row.height());
-    int size = std::clamp(static_cast<int>(row.height()), 10, 12);
-    while (size > 8 && text_width(figure_font(size, bold), text) > box.width()) {
-      --size;
-    }
-    canvas.text(box, text, figure_font(size, bold), colour, Qt::AlignRight);
-  };
-  for (size_t strip = 0; strip < tree.strips.size(); ++strip) {
-    const Band& band = tree.band_of(strip);
-    const QString start = band.first_cell > 0 ? QString("+%1").arg(band.first_cell) : "";
-    if (tree.reached(strip, until)) {
-      name(layout.strips[strip], shown(band.name) + start, Inks(canvas.theme).of(band.place), true);
-    }
-  }
-  for (size_t level = 0; level < tree.levels.size(); ++level) {
-    if (tree.levels[level].first_frame <= until) {
-      const auto [text, colour] = level_note(tree.levels[level], until, canvas.theme);
-      name(layout.threads[level], text, colour, colour != canvas.theme.muted);
-    }
-  }
 }
 
 }  // namespace wf::stepping
