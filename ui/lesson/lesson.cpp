@@ -8,7 +8,6 @@
 #include "engine/model/resources.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
-#include "ui/figures/style.hpp"
 #include "ui/figures/wording.hpp"
 
 namespace wf {
@@ -59,11 +58,17 @@ bool comparable(const Case& point, Case rival) {
          (point.block == rival.block || point.block == 0 || rival.block == 0);
 }
 
+uint64_t size_of_point(const Measurement* m) {
+  return m->point.n;
+}
+
 std::optional<Speedup> gain_over(const std::vector<const Measurement*>& rivals,
                                  const Measurement& own) {
+  const auto same_size =
+      std::ranges::equal_range(rivals, own.point.n, std::greater(), size_of_point);
   const auto found = std::ranges::find_if(
-      rivals, [&](const Measurement* rival) { return comparable(own.point, rival->point); });
-  return found == rivals.end() ? std::nullopt : speedup(own, **found);
+      same_size, [&](const Measurement* rival) { return comparable(own.point, rival->point); });
+  return found == same_size.end() ? std::nullopt : speedup(own, **found);
 }
 
 /// The largest first.
@@ -74,7 +79,7 @@ std::vector<const Measurement*> right_points(const Run& run, std::string_view ke
       points.push_back(&m);
     }
   }
-  std::ranges::stable_sort(points, std::greater(), [](const Measurement* m) { return m->point.n; });
+  std::ranges::stable_sort(points, std::greater(), size_of_point);
   return points;
 }
 
@@ -82,6 +87,11 @@ std::vector<const Measurement*> right_points(const Run& run, std::string_view ke
 
 std::string kernel_in_view(const Selection& selection) {
   return selection.kernel().empty() ? "sequential-shared" : selection.kernel();
+}
+
+std::string brief_name(std::string_view kernel) {
+  const KernelInfo& info = kernel_named(kernel);
+  return info.step > 0 ? fmt::format("step {}", info.step) : std::string(info.title);
 }
 
 std::optional<std::string_view> lesson_text(std::string_view kernel) {
@@ -125,6 +135,7 @@ std::vector<CountChange> telling_changes(const Trace& trace, const Trace* base, 
   const auto after = main_costs(trace);
   const auto before = main_costs(base != nullptr ? *base : trace);
   std::vector<CountChange> changes;
+  changes.reserve(after.size());
   for (size_t i = 0; i < after.size(); ++i) {
     changes.push_back({after[i].first,
                        base != nullptr ? std::optional(before[i].second) : std::nullopt,
@@ -155,10 +166,10 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
 
   RunFacts facts;
   if (gain) {
-    facts.headline = fmt::format("{} as fast as {}", format_ratio(gain->ratio), kernel_name(rival));
+    facts.headline = fmt::format("{} as fast as {}", format_ratio(gain->ratio), brief_name(rival));
   } else if (m.status == Status::ok && m.timing(clock)) {
     facts.headline = format_figure(bandwidth_gb_s(m.point, m.timing(clock)->median_s())) + " GB/s";
-    append(facts.headline, "; nothing to compare from ", rival.empty() ? "" : kernel_name(rival));
+    append(facts.headline, "; nothing to compare from ", rival.empty() ? "" : brief_name(rival));
   } else {
     facts.headline = fmt::format("No speed: this point is {}", id_of(m.status));
     append(facts.headline, ", ", m.note);

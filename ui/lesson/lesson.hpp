@@ -13,6 +13,9 @@ namespace wf {
 /// The selected kernel, or the one to start on while there is none.
 std::string kernel_in_view(const Selection& selection);
 
+/// "step 5", or the title of a kernel that is not on the ladder.
+std::string brief_name(std::string_view kernel);
+
 /// Markdown, from resources/lessons/ID.md.
 std::optional<std::string_view> lesson_text(std::string_view kernel);
 
@@ -35,7 +38,7 @@ std::vector<CountChange> telling_changes(const Trace& trace, const Trace* base, 
 
 /// What the run on screen says of a kernel.
 struct RunFacts {
-  std::string headline;   // "1.41× as fast as 5. Strided, shared", or why there is no such figure
+  std::string headline;   // "1.41× as fast as step 5", or why there is no such figure
   std::string basis;      // the size, the clock, and where and when it was measured
   std::string footprint;  // registers and occupancy; empty if the run has none
 };

@@ -28,9 +28,12 @@ QFont scaled_font(double scale, bool bold = false) {
   return font;
 }
 
-QString short_name(const std::string& kernel) {
-  const int step = kernel_named(kernel).step;
-  return step > 0 ? QString("step %1").arg(step) : shown(kernel);
+/// The window's style sheet would undo a plain setFont() whenever the theme is applied.
+void set_type(QWidget& widget, double scale, bool bold = false) {
+  widget.setStyleSheet(QString("#%1 { font-size: %2px; font-weight: %3; }")
+                           .arg(widget.objectName())
+                           .arg(scaled_font(scale).pixelSize())
+                           .arg(bold ? "bold" : "normal"));
 }
 
 QTextBrowser* new_browser(const char* name, const QString& title) {
@@ -196,14 +199,14 @@ void LessonPane::stop_stepping() {
 
 void LessonPane::set_scale(double scale) {
   scale_ = scale;
-  title_->setFont(scaled_font(scale * 1.15, true));
-  speedup_->setFont(scaled_font(scale, true));
+  set_type(*title_, scale * 1.15, true);
+  set_type(*speedup_, scale, true);
   for (QWidget* widget : std::initializer_list<QWidget*>{footprint_, counts_, all_counts_}) {
-    widget->setFont(scaled_font(scale));
+    set_type(*widget, scale);
   }
   // The small print may stay smaller on a projector.
   for (QLabel* label : {basis_, counts_basis_}) {
-    label->setFont(scaled_font(0.45 + 0.4 * scale));
+    set_type(*label, 0.45 + 0.4 * scale);
   }
   diff_->set_scale(scale);
   source_->set_scale(scale);
@@ -318,7 +321,7 @@ void LessonPane::show_counts() {
           .arg(trace.n)
           .arg(shown(trace.type))
           .arg(counted_case(kernel_named(kernel_)).block)
-          .arg(base != nullptr ? ", from " + short_name(base->kernel) : QString());
+          .arg(base != nullptr ? ", from " + shown(brief_name(base->kernel)) : QString());
   counts_basis_->setText(basis);
   counts_->setText(counts_table(telling_changes(trace, base, telling_counts)));
   counts_->show();

@@ -32,6 +32,9 @@ QStringList subtitle_lines(const Picture& picture, double width) {
     text += " First: " + std::string(fault_id(first.kind)) + ", line " +
             std::to_string(first.line) + ".";
   }
+  if (picture.tree && picture.tree->cut_short) {
+    text += " Only the top of the tree is drawn.";
+  }
   return wrapped(figure_font(11), shown(text), width, 3);
 }
 

@@ -95,6 +95,7 @@ struct Level {
 struct Tree {
   size_t scene = 0;
   uint32_t threads = 0;
+  bool cut_short = false;  // the block went on for longer than can be drawn
   std::vector<Band> bands;
   std::vector<Strip> strips;  // from the top down
   std::vector<Level> levels;

@@ -11,6 +11,9 @@ namespace wf::stepping {
 namespace {
 
 constexpr size_t most_wrapped_lines = 8;
+// More than any lesson kernel needs. A loop that never ends would draw for minutes.
+constexpr size_t most_levels = 100;
+constexpr size_t most_marks = 60'000;  // arrows and barriers
 
 struct Event {
   size_t frame = 0;
@@ -99,9 +102,15 @@ class Builder {
 
   void sort_into_levels() {
     std::vector<Progress> warps(tree_.threads / warp_lanes + 1);
+    size_t marks = 0;
     for (const size_t frame : scene_.frames) {
+      if (events_.size() >= most_levels || marks >= most_marks) {
+        tree_.cut_short = true;
+        break;
+      }
       for (const Step& step : story_.steps_of(frame)) {
         for (const Event& event : events_of(step, frame)) {
+          marks += event.operation->transfers.size();
           sort_in(event, warps.at(step.warp));
         }
       }
@@ -110,6 +119,7 @@ class Builder {
         const size_t furthest = std::ranges::max(warps, {}, &Progress::half_levels).half_levels;
         std::ranges::fill(warps, Progress{furthest});
         tree_.levels[furthest / 2].barriers.push_back(frame);
+        ++marks;
       }
     }
   }
