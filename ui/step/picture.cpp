@@ -139,36 +139,39 @@ void paint_banks(const Canvas& canvas, QRectF box, const Picture& picture) {
   }
 }
 
-/// A bracket over each warp's columns, lit where its lanes are on the current line.
+/// The longest that fits. `lanes` is empty where no line is singled out.
+void paint_warp_name(const Canvas& canvas, const QRectF& box, size_t warp,
+                     std::optional<LaneMask> lanes, size_t size) {
+  const QFont font = figure_font(11);
+  const QString name = QString("warp %1").arg(warp);
+  const int active = std::popcount(lanes.value_or(0));
+  const QString state = active == 0 ? ": idle" : QString(": %1 of %2 lanes").arg(active).arg(size);
+  for (const QString& text : {lanes ? name + state : name, name, QString::number(warp)}) {
+    if (text_width(font, text) <= box.width() - 2) {
+      canvas.text(box, text, font, active == 0 ? canvas.theme.muted : canvas.theme.ink,
+                  Qt::AlignHCenter);
+      return;
+    }
+  }
+}
+
+/// A bar over each warp's columns, lit where its lanes are on the current line.
 void paint_warps(const Canvas& canvas, const QRectF& row, const Picture& picture,
                  const TreeLayout& layout, const QRectF& visible) {
   const std::vector<LaneMask> lanes = active_lanes(*picture.story, picture.frame);
   const Inks inks(canvas.theme);
-  const QFont font = figure_font(11);
-  const size_t threads = picture.tree->threads;
   for (size_t warp = 0; warp < lanes.size(); ++warp) {
     const size_t first = warp * warp_lanes;
-    const size_t end = std::min<size_t>(first + warp_lanes, threads);
+    const size_t end = std::min<size_t>(first + warp_lanes, picture.tree->threads);
     const QRectF box(layout.edges[first], row.top(), layout.edges[end] - layout.edges[first], 14);
-    const QString name = QString("warp %1").arg(warp);
-    const QString full =
-        name + (lanes[warp] == 0
-                    ? QString(": idle")
-                    : QString(": %1 of %2 lanes").arg(std::popcount(lanes[warp])).arg(end - first));
-    for (const QString& text : {picture.whole ? name : full, name, QString::number(warp)}) {
-      if (text_width(font, text) <= (box & visible).width() - 2) {
-        canvas.text(box & visible, text, font,
-                    picture.whole || lanes[warp] == 0 ? canvas.theme.muted : canvas.theme.ink,
-                    Qt::AlignHCenter);
-        break;
-      }
-    }
-    const QRectF bar(box.left() + 1.5, box.bottom() + 1, box.width() - 3, picture.whole ? 2 : 5);
+    const auto lit = picture.whole ? std::nullopt : std::optional(lanes[warp]);
+    paint_warp_name(canvas, box & visible, warp, lit, end - first);
+    const QRectF bar(box.left() + 1.5, box.bottom() + 1, box.width() - 3, lit ? 5 : 2);
     canvas.rounded(bar, 1, blend(canvas.theme.paper, inks.idle, 0.6), Qt::NoPen);
-    for (size_t thread = first; thread < end && !picture.whole; ++thread) {
+    for (size_t thread = first; thread < end; ++thread) {
       const QRectF lane(QPointF(layout.edges[thread], bar.top()),
                         QPointF(layout.edges[thread + 1], bar.bottom()));
-      if ((lanes[warp] >> (thread - first) & 1) != 0) {
+      if ((lit.value_or(0) >> (thread - first) & 1) != 0) {
         canvas.painter.fillRect(lane.adjusted(0, 0, lane.width() > 4 ? -1 : 0, 0) & bar, inks.read);
       }
     }
