@@ -3,5 +3,6 @@ warpfold_program(warpfold-gui . warpfold_ui CLI11::CLI11)
 target_compile_options(warpfold-gui PRIVATE -O0)
 
 if(WARPFOLD_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/step ${PROJECT_BINARY_DIR}/benchmarks/step)
   add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/window ${PROJECT_BINARY_DIR}/benchmarks/window)
 endif()

@@ -1,0 +1,2 @@
+warpfold_program(step_benchmark . warpfold_ui)
+add_dependencies(step_benchmark warpfold)
