@@ -63,13 +63,13 @@ class StepPage : public Page {
   void add_pick_keys();
 
   void refresh();
-  void trace(size_t side, const std::optional<TraceRequest>& request);
-  void take(size_t side, stepping::StoryPtr story, const QString& message);
+  void trace(size_t number, const std::optional<TraceRequest>& request);
+  void take(size_t number, stepping::StoryPtr story, const QString& message);
   void list_findings();
   void go_to_finding(int row);
 
   size_t moment() const;
-  void go_to(size_t moment);
+  void go_to(size_t target);
   void step(stepping::Stride stride, int direction);
   void play(bool on);
   void play_on();
