@@ -21,6 +21,7 @@ constexpr Support folds_and_bins{.ops = folds.ops | bits(Op::histogram)};
 constexpr Support folds_and_sort{.ops = folds.ops | bits(Op::sort)};
 constexpr Support bins{.ops = bits(Op::histogram)};
 constexpr Support indices{.ops = index_ops};
+constexpr Support stored_indices{.ops = index_ops, .churns_memory = true};
 constexpr Support hardware_atomics{.ops = bits(Op::sum, Op::min, Op::max),
                                    .limit = "the hardware has no such atomic instruction"};
 constexpr Support word_sized{.ops = scalar_ops,
@@ -115,7 +116,7 @@ constexpr auto kernels = std::to_array<KernelInfo>({
   library("cub", "CUB", Backend::cub, folds_and_bins),
   library("cub-atomic", "CUB, atomic", Backend::cub, atomic_sums),
   library("cub-reproducible", "CUB, reproducible", Backend::cub, float_sums),
-  library("thrust-index-array", "Thrust, index array", Backend::thrust, indices),
+  library("thrust-index-array", "Thrust, index array", Backend::thrust, stored_indices),
   library("thrust-index-counting", "Thrust, counting iterator", Backend::thrust, indices),
 
   {"tuned", "Warpfold, tuned", Family::tuned, 0, "", Backend::tuned, folds_and_bins, {}},

@@ -47,12 +47,13 @@ struct Shape {
 
 /// The operations and types that a kernel's idea allows.
 struct Support {
-  unsigned ops = 0;          // a bit for each Op
-  unsigned types = ~0U;      // a bit for each Type
-  bool widens = true;        // has the wide accumulator
-  std::string_view limit;    // why it does no more, where that is worth saying
-  std::string_view min_cub;  // the first CUB version that has it
-  bool exact = false;        // its float sums are correctly rounded, and are held to that
+  unsigned ops = 0;            // a bit for each Op
+  unsigned types = ~0U;        // a bit for each Type
+  bool widens = true;          // has the wide accumulator
+  std::string_view limit;      // why it does no more, where that is worth saying
+  std::string_view min_cub;    // the first CUB version that has it
+  bool exact = false;          // its float sums are correctly rounded, and are held to that
+  bool churns_memory = false;  // each call allocates and frees as much as the input, or more
 };
 
 struct KernelInfo {

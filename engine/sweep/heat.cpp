@@ -200,29 +200,50 @@ class Heat {
   }
 
   /// Turn by turn, so that a drift of the machine falls on all alike.
-  void take_samples() {
-    const auto done = [](const Entry& entry) { return !entry.live() || entry.sampler.settled(); };
+  void take_turns(const std::vector<Entry*>& rivals) {
+    const auto done = [](const Entry* entry) { return !entry->live() || entry->sampler.settled(); };
     Stopwatch since_announced;
-    while (!std::ranges::all_of(entries_, done)) {
-      for (Entry& entry : entries_) {
-        if (!entry.live() || entry.sampler.spent()) {
+    while (!std::ranges::all_of(rivals, done)) {
+      for (Entry* entry : rivals) {
+        if (!entry->live() || entry->sampler.spent()) {
           continue;
         }
         if (since_announced.seconds() > 0.05) {
-          working_(&entry - entries_.data());
+          working_(entry - entries_.data());
           since_announced = {};
         }
-        attempt(entry, [](Entry& e) { e.sampler.take_turn(*e.contender); });
+        attempt(*entry, [](Entry& e) { e.sampler.take_turn(*e.contender); });
         if (rig_->throttled()) {
-          entry.sampler.mark_throttled();
+          entry->sampler.mark_throttled();
         }
       }
     }
-    each([](Entry& entry) {
-      entry.sampler.report(entry.point);
-      entry.point.phases.emplace();
-      entry.contender->describe(entry.point);
-    });
+  }
+
+  void sample_and_describe(const std::vector<Entry*>& rivals) {
+    take_turns(rivals);
+    for (Entry* rival : rivals) {
+      if (rival->live()) {
+        attempt(*rival, [](Entry& entry) {
+          entry.sampler.report(entry.point);
+          entry.point.phases.emplace();
+          entry.contender->describe(entry.point);
+        });
+      }
+    }
+  }
+
+  /// For some milliseconds after a large free the card's memory is busy, which would slow the next
+  /// kernel's sample by a fifth. So a kernel that frees much in each call is sampled last.
+  void take_samples() {
+    std::array<std::vector<Entry*>, 2> rounds;
+    for (Entry& entry : entries_) {
+      const bool last = kernel_named(entry.point.point.kernel).support.churns_memory;
+      rounds.at(last ? 1 : 0).push_back(&entry);
+    }
+    for (const std::vector<Entry*>& rivals : rounds) {
+      sample_and_describe(rivals);
+    }
   }
 
   void close() {
