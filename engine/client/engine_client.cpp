@@ -136,6 +136,12 @@ std::vector<std::string> EngineClient::local_command() {
 
 EngineClient::EngineClient(std::vector<std::string> command) : command_(std::move(command)) {}
 
+EngineClient::~EngineClient() {
+  if (info_) {  // and so the engine is idle
+    engine_->dismiss();
+  }
+}
+
 std::optional<EngineInfo> EngineClient::connect(const StopFlag& stop) {
   if (info_ && engine_->has_ended()) {
     retire();

@@ -25,6 +25,9 @@ class EngineClient {
   static std::vector<std::string> local_command();
 
   explicit EngineClient(std::vector<std::string> command = local_command());
+  EngineClient(const EngineClient&) = delete;
+  EngineClient& operator=(const EngineClient&) = delete;
+  ~EngineClient();
 
   /// Starts an engine unless one is running, and returns what it said of itself. Empty if `stop`
   /// came first. Throws an EngineError.

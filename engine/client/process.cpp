@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "engine/model/limits.hpp"
+#include "engine/model/stopwatch.hpp"
 #include "engine/model/text.hpp"
 
 namespace wf {
@@ -133,6 +134,13 @@ bool Process::has_ended() const {
   siginfo_t child{};
   return status_ || waitid(P_PID, pid_, &child, WEXITED | WNOHANG | WNOWAIT) != 0 ||
          child.si_pid != 0;
+}
+
+void Process::dismiss() {
+  input_ = Descriptor();
+  for (const Stopwatch watch; !has_ended() && watch.seconds() < 10;) {
+    poll(nullptr, 0, 2);
+  }
 }
 
 void Process::kill() {

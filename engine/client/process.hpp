@@ -38,6 +38,10 @@ class Process {
 
   bool has_ended() const;
 
+  /// Closes its input, and gives it some seconds to end by itself. A profiler or a sanitizer
+  /// writes its report then.
+  void dismiss();
+
   /// Returns at once; the system may need a while to take the process's memory back.
   void kill();
 

@@ -29,8 +29,10 @@ std::vector<std::string> nvrtc_places() {
   return places;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be parenthesised
 #define WARPFOLD_NVRTC_FUNCTION(member, name) \
   decltype(name)* member = library.find<decltype(name)>(#name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Nvrtc {
   SharedLibrary library{nvrtc_places()};
@@ -107,7 +109,8 @@ std::vector<const char*> c_strings(const Range& items, Get get) {
 class Program {
  public:
   explicit Program(const CompileRequest& request) {
-    const auto texts = c_strings(built_in_headers(), &Header::text);
+    const auto texts =
+        c_strings(built_in_headers(), [](const Header& h) { return h.text.c_str(); });
     const auto names =
         c_strings(built_in_headers(), [](const Header& h) { return h.name.c_str(); });
     check(nvrtc().create(&program_, request.source.c_str(), request.file_name.c_str(),

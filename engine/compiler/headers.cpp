@@ -63,7 +63,8 @@ std::vector<Header> list_headers() {
   for (const std::string_view folder : {"kernels/include/", "kernels/ladder/"}) {
     for (const Resource& resource : resources_under(folder)) {
       if (resource.path.ends_with(".cuh")) {
-        headers.push_back({std::string(resource.path.substr(folder.size())), resource.text.data()});
+        headers.push_back(
+            {std::string(resource.path.substr(folder.size())), std::string(resource.text)});
       }
     }
   }

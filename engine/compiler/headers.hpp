@@ -7,7 +7,7 @@ namespace wf {
 
 struct Header {
   std::string name;  // as an #include spells it
-  const char* text;
+  std::string text;
 };
 
 /// The project's device headers, and stand-ins for the standard ones, which NVRTC lacks.

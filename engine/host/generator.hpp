@@ -12,9 +12,10 @@ namespace wf {
 using Generator = std::function<void(uint64_t first, uint64_t count, std::byte* out)>;
 
 template <class T, class ElementAt>
-Generator generator_of(ElementAt element_at) {
+Generator generator_of(const ElementAt& element_at) {
   return [element_at](uint64_t first, uint64_t count, std::byte* out) {
-    const ElementAt at = element_at;  // a copy that the stores below cannot alias
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the stores cannot alias a copy
+    const ElementAt at = element_at;
     auto* elements = reinterpret_cast<T*>(out);
     for (uint64_t i = 0; i < count; ++i) {
       elements[i] = static_cast<T>(at(first + i));

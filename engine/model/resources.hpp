@@ -10,7 +10,7 @@ namespace wf {
 
 struct Resource {
   std::string_view path;  // as in the source tree, such as "kernels/ladder/shuffle.cu"
-  std::string_view text;  // followed by a zero byte
+  std::string_view text;
 };
 
 /// Sorted by path.
