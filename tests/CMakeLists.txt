@@ -8,12 +8,26 @@ function(warpfold_tests name folder)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
   target_precompile_headers(${name} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${name} ${test_properties})
 endfunction()
 
-warpfold_tests(simulator_tests engine/simulator warpfold_simulator warpfold_client GTest::gmock_main)
-target_compile_definitions(simulator_tests PRIVATE WARPFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(simulator_tests warpfold)
+warpfold_library(test_support support PUBLIC warpfold_client warpfold_host GTest::gmock_main)
+target_compile_definitions(test_support PUBLIC WARPFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(test_support warpfold)
+
+warpfold_tests(engine_tests app test_support warpfold_sweep)
+foreach(folder IN ITEMS model formats client host gpu sweep)
+  warpfold_glob(sources engine/${folder})
+  target_sources(engine_tests PRIVATE ${sources})
+endforeach()
+
+# These need a card, and are reported as skipped where there is none. Some fill it, so they run alone.
+set(test_properties RUN_SERIAL TRUE)
+warpfold_tests(gpu_tests card test_support warpfold_sweep)
+unset(test_properties)
+
+warpfold_tests(simulator_tests engine/simulator test_support warpfold_simulator)
 # Never built here: scripts/fuzz-ptx does that with clang. The target gives clang-tidy its flags.
 add_library(ptx_fuzzer OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp)
 target_link_libraries(ptx_fuzzer PRIVATE warpfold_options)

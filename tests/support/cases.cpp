@@ -1,0 +1,156 @@
+#include "tests/support/cases.hpp"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "engine/host/produce.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf::test {
+
+Sweep sweep_of(std::string_view options) {
+  Sweep sweep;
+  for (const std::string_view option : split(options, ' ')) {
+    const size_t equals = option.find('=');
+    set_option(sweep, option.substr(0, equals), option.substr(equals + 1));
+  }
+  return sweep;
+}
+
+std::vector<Case> cases_of(std::string_view options) {
+  return expand(std::vector{sweep_of(options)}, Unsupported::leave_out);
+}
+
+std::vector<KnownAnswer> known_answers() {
+  std::string fives = "5";
+  for (int i = 1; i < 100'000; ++i) {
+    fives += i == 37 || i == 70'001 ? ",1" : ",5";
+  }
+  std::string to_96 = "1";
+  for (int i = 2; i <= 96; ++i) {
+    to_96 += ',' + std::to_string(i);
+  }
+  return {
+      {"type=i32 values=1,5,3,4,9,3,5,3", "33"},
+      {"type=i32 values=1,5,3,4,9,3,5,3,3", "36"},
+      {"type=i32 op=product values=1,5,3,4,9,3,5,3", "24300"},
+      {"type=i32 op=product values=1,5,3,4,9,3,5,3,3", "72900"},
+      {"type=i32 pattern=iota sizes=1", "0"},
+      {"type=i32 pattern=iota sizes=1000", "499500"},
+      {"type=i32 pattern=iota sizes=2499", "3121251"},
+      {"type=i32 pattern=iota sizes=4096", "8386560"},
+      {"type=i32 pattern=iota sizes=5000", "12497500"},
+      {"type=i32 pattern=ones sizes=3001 block=1024", "3001"},
+      {"type=f32 pattern=ones sizes=8192", "8192"},
+      {"type=i32 sizes=0", "0"},
+      {"type=i32 op=product sizes=0", "1"},
+      {"type=i32 op=argmin sizes=0", "none"},
+      {"type=u8 op=min sizes=0", "255"},
+      {"type=f32 op=max sizes=0", "-inf"},
+      {"type=i32 block=96 values=" + to_96, "4656"},
+      {"type=f32 op=max values=-5,-6,-7,-8,-9,-10,-11,-12,-13,-14,-15,-16,-17", "-5"},
+      {"type=f32 pattern=ones sizes=1001 offset=1", "1001"},
+      {"type=f32 op=min values=nan,2,9", "nan"},
+      {"type=f32 op=min values=4,nan,9", "nan"},
+      {"type=f32 op=min values=4,2,nan", "nan"},
+      {"type=f32 op=argmin values=nan,2,9", "0"},
+      {"type=f32 op=argmin values=4,nan,9", "1"},
+      {"type=f32 op=argmin values=4,2,nan", "2"},
+      {"type=f32 op=argmin values=0,-0,0", "0"},
+      {"type=i32 op=argmin values=" + fives, "37"},
+      {"type=i32 accumulate=wide values=1500000000 sizes=3", "4500000000"},
+      {"type=i32 values=1500000000 sizes=3", "205032704", "wrapped; the true sum is 4500000000"},
+      {"type=f32 accumulate=wide values=1e8,1,-1e8", "1"}};
+}
+
+std::vector<KnownAnswer> large_known_answers() {
+  return {{"type=u8 pattern=ones sizes=2^31-1", "2147483647"},
+          {"type=u8 pattern=ones sizes=2^32+7", "4294967303"}};
+}
+
+std::vector<Value> answers_on(Rig& rig, const std::vector<Case>& cases,
+                              const Generator& generator) {
+  const uint64_t first_byte = Frame(cases.at(0)).first_byte;
+  produce(cases[0], generator, rig.staging(),
+          [&](uint64_t offset, auto bytes) { rig.write(first_byte + offset, bytes); });
+  std::vector<Value> answers;
+  answers.reserve(cases.size());
+  for (const Case& point : cases) {
+    answers.push_back(rig.enter(point)->answer());
+  }
+  return answers;
+}
+
+template <class Real>
+std::vector<std::vector<Real>> hard_sums() {
+  using Limits = std::numeric_limits<Real>;
+  using Bits = std::conditional_t<sizeof(Real) == 4, uint32_t, uint64_t>;
+  const Real most = Limits::max();
+  const Real least = Limits::denorm_min();
+  const Real half_ulp = Limits::epsilon() / 2;
+  const Real half_top_ulp = (most - std::nextafter(most, Real{0})) / 2;
+  const Real infinity = Limits::infinity();
+  std::vector<std::vector<Real>> sums = {{},
+                                         {1e8, 1, -1e8},
+                                         {-3, 1},
+                                         {1, -1},
+                                         {1, half_ulp},
+                                         {1, half_ulp, least},
+                                         {-1, -half_ulp, least},
+                                         {1, 2 * half_ulp, half_ulp},
+                                         {2, -half_ulp},
+                                         {least},
+                                         {-least, -least, -least},
+                                         {Limits::min(), -least},
+                                         {most, least, -most},
+                                         {most, most, most, -most, -most},
+                                         {most, half_top_ulp},
+                                         {most, half_top_ulp, -least},
+                                         {-most, -most},
+                                         {infinity, -most, -most},
+                                         {1, -infinity},
+                                         {infinity, 1, -infinity},
+                                         {1, Limits::quiet_NaN()}};
+  for (uint64_t seed = 0; seed < 12; ++seed) {
+    // Any bits at all; then minus all of them but the few smallest, whose sum must survive.
+    const Noise noise(seed);
+    std::vector<Real>& sum = sums.emplace_back();
+    const uint64_t count = 1 + noise.below(3000, ~0ULL);
+    for (uint64_t i = 0; i < count; ++i) {
+      const auto x = std::bit_cast<Real>(static_cast<Bits>(noise.bits(i)));
+      sum.push_back(std::isfinite(x) ? x : 0);
+    }
+    const Real kept_below =
+        std::ldexp(Limits::min(), static_cast<int>(seed) * Limits::max_exponent / 6);
+    for (uint64_t i = 0; i < count; ++i) {
+      sum.push_back(std::abs(sum[i]) < kept_below ? 0 : -sum[i]);
+    }
+  }
+  return sums;
+}
+
+template std::vector<std::vector<float>> hard_sums<float>();
+template std::vector<std::vector<double>> hard_sums<double>();
+
+Generator full_bins(uint64_t n) {
+  // The bin holds exponents 1 to 16.
+  constexpr float top = 0x1.fffffep16F;
+  constexpr float bottom = 0x1.000002p1F;
+  constexpr uint64_t period = 1001;
+  constexpr uint64_t tail = 7;
+  const uint64_t bottoms = (n - tail + period - 1) / period;
+  std::vector<float> last = {full_bin_sum};
+  for (long double rest : {static_cast<long double>(bottoms) * bottom,
+                           static_cast<long double>(n - tail - bottoms) * top}) {
+    for (int piece = 0; piece < 3; ++piece) {
+      last.push_back(-static_cast<float>(rest));
+      rest += last.back();
+    }
+  }
+  return generator_of<float>([=](uint64_t i) {
+    return i >= n - tail ? last[n - 1 - i] : i % period == 0 ? bottom : top;
+  });
+}
+
+}  // namespace wf::test

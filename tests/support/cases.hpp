@@ -1,0 +1,53 @@
+// Cases from options, and inputs with known answers that every kernel is held to.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/host/exact_sum.hpp"
+#include "engine/host/generator.hpp"
+#include "engine/host/rig.hpp"
+#include "engine/model/job.hpp"
+
+namespace wf::test {
+
+/// From options without their dashes: "kernel=cub sizes=1,2".
+Sweep sweep_of(std::string_view options);
+/// Those that their kernels support.
+std::vector<Case> cases_of(std::string_view options);
+
+struct KnownAnswer {
+  std::string options;
+  std::string result;
+  std::string note;  // a part of it
+};
+
+/// Each stands for a kind of fault that reductions have shipped with.
+std::vector<KnownAnswer> known_answers();
+/// Those that need gigabytes.
+std::vector<KnownAnswer> large_known_answers();
+
+/// Fills a rig from a generator, with no poison, and returns each case's answer.
+std::vector<Value> answers_on(Rig& rig, const std::vector<Case>& cases, const Generator& generator);
+
+/// Sums that need every bit: cancellation, ties, subnormals, overflow on the way, infinities, and
+/// seeded bit patterns of every exponent.
+template <class Real>
+std::vector<std::vector<Real>> hard_sums();
+
+/// By the host's exact reference.
+template <class Real>
+Value rounded_sum(const std::vector<Real>& terms) {
+  ExactSum sum;
+  for (const Real x : terms) {
+    sum.add(x);
+  }
+  return double{static_cast<Real>(sum.total())};
+}
+
+/// n floats that fill one exponent bin of the exact sum as fast as can be, with the bin's least bit
+/// in use. The last few cancel all but that bit, whose value this is:
+inline constexpr float full_bin_sum = 0x1p-22F;
+Generator full_bins(uint64_t n);
+
+}  // namespace wf::test
