@@ -1,0 +1,122 @@
+# shellcheck shell=bash
+# Gets what the build needs, and builds. Sourced from the root of the checkout.
+#
+# With a CUDA Toolkit of 12.8 or later on a Debian or Ubuntu machine, the other dependencies come
+# from apt. Otherwise all of them, the toolkit too, come from conda-forge, into a folder of the
+# user's cache. WARPFOLD_DEPENDENCIES=apt or conda overrides the choice.
+source scripts/lib/packages.sh
+
+at_least() { [[ $(printf '%s\n' "$2" "$1" | sort -V | head -n 1) == "$2" ]]; }
+
+# Prints the path of the first nvcc that is new enough.
+find_nvcc() {
+  local nvcc version
+  for nvcc in "${CUDACXX:-}" "${CUDA_HOME:-}/bin/nvcc" "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
+    [[ -x $nvcc ]] || continue
+    version=$("$nvcc" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
+    if at_least "$version" 12.8; then
+      echo "$nvcc"
+      return
+    fi
+  done
+  return 1
+}
+
+# Older releases than these lack Qt 6.4 or CMake 3.25.
+apt_is_new_enough() (
+  [[ -r /etc/os-release ]] && command -v apt-get >/dev/null || return 1
+  # shellcheck disable=SC1091 # not a file of the project
+  source /etc/os-release
+  case $ID in
+    debian) at_least "${VERSION_ID:-99}" 12 ;;
+    ubuntu) at_least "$VERSION_ID" 24.04 ;;
+    *) [[ ${UBUNTU_CODENAME:-} != @(focal|jammy) ]] ;;
+  esac
+)
+
+use_apt() {
+  CUDACXX=$(find_nvcc) || die "no CUDA Toolkit of 12.8 or later was found; set CUDA_HOME to one"
+  export CUDACXX
+  local packages=(g++ cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
+    libgtest-dev libgmock-dev qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
+    fonts-dejavu-core)
+  # Later releases have Qt's OpenGL headers in qt6-base-dev.
+  if grep -qs bookworm /etc/os-release; then
+    packages+=(libqt6opengl6-dev)
+  fi
+  apt_install "${packages[@]}" "$@"
+}
+
+# The newest toolkit that the driver can run, from 12.8 to the newest that Warpfold is tried with.
+toolkit_for_driver() {
+  local newest=13.2 supported
+  supported=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: *\([0-9.]*\).*/\1/p' || true)
+  if [[ -z $supported ]] || at_least "$supported" "$newest"; then
+    echo "$newest"
+  elif at_least "$supported" 12.8; then
+    echo "$supported"
+  else
+    echo 12.8 # which any driver of the 12 series can run
+  fi
+}
+
+use_conda() {
+  local tool prefix wanted packages
+  tool=$(command -v micromamba || command -v mamba || command -v conda) ||
+    die "there is no CUDA Toolkit of 12.8 or later, and no micromamba or conda to fetch one;" \
+      "install any of these (https://mamba.readthedocs.io) and run this again"
+  packages=("cuda-version=${WARPFOLD_CUDA_VERSION:-$(toolkit_for_driver)}" cuda-nvcc
+    cuda-cudart-static cuda-nvrtc-dev cuda-nvtx-dev gxx=14 cmake ninja cli11 fmt nlohmann_json zlib
+    gtest gmock qt6-main qt6-charts libgl-devel fonts-conda-forge)
+  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/warpfold/conda
+  wanted=${packages[*]}
+  if [[ $(cat "$prefix/.warpfold" 2>/dev/null) != "$wanted" ]]; then
+    say "installing from conda-forge into $prefix (about 3 GB): $wanted"
+    rm -rf "$prefix"
+    "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      "${packages[@]}" >&2
+    echo "$wanted" >"$prefix/.warpfold"
+  fi
+  export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix
+  export CXX=$prefix/bin/g++ CUDAHOSTCXX=$prefix/bin/g++ CUDACXX=$prefix/bin/nvcc
+  export LDFLAGS="-Wl,-rpath,$prefix/lib -Wl,-rpath-link,$prefix/lib"
+  unset CUDA_HOME
+  if (($# > 0)) && command -v apt-get >/dev/null; then
+    apt_install "$@"
+  fi
+}
+
+# get_dependencies [further apt packages...]
+get_dependencies() {
+  local road=${WARPFOLD_DEPENDENCIES:-}
+  if [[ -z $road ]]; then
+    road=conda
+    if apt_is_new_enough && find_nvcc >/dev/null; then
+      road=apt
+    fi
+  fi
+  case $road in
+    apt) use_apt "$@" ;;
+    conda) use_conda "$@" ;;
+    *) die "WARPFOLD_DEPENDENCIES is '$road'; choose apt or conda" ;;
+  esac
+}
+
+# build PRESET [targets...]. All it prints goes to standard error, which leaves standard output to
+# the program that runs afterwards.
+build() {
+  local preset=$1 folder=build options=()
+  shift
+  [[ $preset == release ]] || folder=build-$preset
+  for name in WARPFOLD_WERROR WARPFOLD_CCCL_DIR; do
+    [[ -z ${!name+set} ]] || options+=("-D$name=${!name}")
+  done
+  # CMake keeps the compilers that it first found, so a change of road starts afresh.
+  local setup="$CUDACXX ${CXX:-} ${options[*]}"
+  if [[ ! -e $folder/build.ninja || $(cat "$folder/.setup" 2>/dev/null) != "$setup" ]]; then
+    say "configuring; a first build takes some minutes"
+    cmake --preset "$preset" --fresh "${options[@]}" >&2
+    echo "$setup" >"$folder/.setup"
+  fi
+  cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+}
