@@ -140,7 +140,7 @@ std::optional<Run> read_by_lines(std::string_view text) {
     return std::nullopt;
   }
   try {
-    Run run = read_whole(std::string(text.data(), lines.front().data()) + "]}");
+    Run run = read_whole(std::string(text.substr(0, lines.front().data() - text.data())) + "]}");
     if (!run.points.empty()) {
       return std::nullopt;
     }
