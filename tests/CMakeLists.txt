@@ -31,3 +31,7 @@ warpfold_tests(simulator_tests engine/simulator test_support warpfold_simulator)
 # Never built here: scripts/fuzz-ptx does that with clang. The target gives clang-tidy its flags.
 add_library(ptx_fuzzer OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp)
 target_link_libraries(ptx_fuzzer PRIVATE warpfold_options)
+
+if(WARPFOLD_GUI)
+  add_subdirectory(ui)
+endif()
