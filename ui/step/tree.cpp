@@ -1,6 +1,7 @@
 #include "ui/step/tree.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace wf::stepping {
 namespace {
@@ -33,21 +34,20 @@ void mark_unused(Tree& tree, const Recording& recording) {
     std::vector<bool> counts = stores_later;
     std::vector<bool> read_here(tree.threads);
     // A level's reads stand before its writes.
-    std::vector<Arrow>& arrows = tree.levels[number].arrows;
-    for (auto arrow = arrows.rbegin(); arrow != arrows.rend(); ++arrow) {
-      const uint32_t thread = std::min(arrow->thread, tree.threads - 1);
-      if (!in_registers(tree, *arrow)) {
-        stores_later[thread] = stores_later[thread] || arrow->write;
-        counts[thread] = counts[thread] || arrow->write;
-      } else if (arrow->write) {
-        arrow->unused = !read_below[thread];
+    for (Arrow& arrow : std::views::reverse(tree.levels[number].arrows)) {
+      const uint32_t thread = std::min(arrow.thread, tree.threads - 1);
+      if (!in_registers(tree, arrow)) {
+        stores_later[thread] = stores_later[thread] || arrow.write;
+        counts[thread] = counts[thread] || arrow.write;
+      } else if (arrow.write) {
+        arrow.unused = !read_below[thread];
         counts[thread] = read_below[thread];
-        Band& band = tree.bands[tree.strips[arrow->at.strip].band];
+        Band& band = tree.bands[tree.strips[arrow.at.strip].band];
         std::ranges::find(band.history[thread], static_cast<int>(number), &Version::level)->unused =
-            arrow->unused;
+            arrow.unused;
       } else {
-        arrow->unused = !counts[thread] || !stored[arrow->sources];
-        read_here.at(arrow->at.cell) = read_here.at(arrow->at.cell) || !arrow->unused;
+        arrow.unused = !counts[thread] || !stored[arrow.sources];
+        read_here.at(arrow.at.cell) = read_here.at(arrow.at.cell) || !arrow.unused;
       }
     }
     read_below = std::move(read_here);

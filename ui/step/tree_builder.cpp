@@ -267,7 +267,7 @@ class Builder {
 
   size_t strip_for(int level, size_t band, bool target) {
     const int after = target ? level : level - 1;
-    for (size_t i = tree_.strips.size(); i-- > 0 && tree_.strips[i].level >= after;) {
+    for (size_t i = tree_.strips.size(); i-- > 0;) {
       if (tree_.strips[i].band == band && tree_.strips[i].level == after) {
         return i;
       }

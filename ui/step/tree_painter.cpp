@@ -234,8 +234,8 @@ class TreePainter {
   /// The level above writes a strip, and the level below reads it.
   std::vector<CellMarks> marks_of(size_t strip) const {
     std::vector<CellMarks> marks(tree_.band_of(strip).cells());
-    const auto below = static_cast<size_t>(tree_.strips[strip].level + 1);
-    for (size_t level = below - (below > 0 ? 1 : 0); level <= below && level < tree_.levels.size();
+    const int above = tree_.strips[strip].level;
+    for (int level = std::max(above, 0); level <= above + 1 && level < std::ssize(tree_.levels);
          ++level) {
       for (const Arrow& arrow : tree_.levels[level].arrows) {
         if (arrow.at.strip == strip && arrow.frame <= until_ && !arrow.unused) {
@@ -287,33 +287,45 @@ class TreePainter {
     }
   }
 
-  void paint_cell(CellRef at, const QRectF& box, const CellMarks& mark) const {
-    const Band& band = tree_.band_of(at.strip);
-    const Version* value = tree_.value(at, until_);
+  /// Returns the colour for its value.
+  QColor paint_ground(CellRef at, const QRectF& box, const CellMarks& mark,
+                      const Version* value) const {
     const bool tracing = !lineage_.empty();
-    const bool alarm = !tracing && (mark.conflict || mark.undefined);
-    const bool live = mark.written || mark.read || tree_.strips[at.strip].level < 0;
-    const bool lit =
-        value != nullptr && live && (!tracing || in_lineage(at, value->sources, value->unused));
-    const QColor colour = alarm ? inks_.conflict : tracing ? inks_.lineage : inks_.of(band.place);
+    const bool accessed = mark.read || mark.written;
     const double strength = box.width() < least_outlined_cell ? 0.6 : 0.24;
-    const bool wasted = mark.wasted && !tracing && !mark.read && !mark.written;
-    if (wasted) {
+    const auto light = [&](const QColor& colour, double edge) {
+      paint_box(box, tint(colour, strength + (mark.now ? 0.16 : 0)),
+                QPen(tint(colour, mark.now || tracing ? 1 : 0.6), edge));
+      return canvas_.theme.ink;
+    };
+    if (!tracing && (mark.conflict || mark.undefined)) {
+      return light(inks_.conflict, 1.5);
+    }
+    if (!tracing && mark.wasted && !accessed) {
       paint_box(box, tint(inks_.waste, strength + 0.12), Qt::NoPen);
       paint_hatch(canvas_, box, inks_.waste);
-    } else if (lit || alarm) {
-      paint_box(box, tint(colour, strength + (mark.now ? 0.16 : 0)),
-                QPen(tint(colour, mark.now || tracing ? 1 : 0.6), alarm ? 1.5 : 0.9));
-    } else {
-      paint_box(box, tint(inks_.idle, 0.22), Qt::NoPen);
+      return canvas_.theme.muted;
     }
+    if (value != nullptr && (accessed || tree_.strips[at.strip].level < 0)) {
+      if (!tracing) {
+        return light(inks_.of(tree_.band_of(at.strip).place), 0.9);
+      }
+      if (in_lineage(at, value->sources, value->unused)) {
+        return light(inks_.lineage, 0.9);
+      }
+    }
+    paint_box(box, tint(inks_.idle, 0.22), Qt::NoPen);
+    return tint(canvas_.theme.muted, 0.7);
+  }
+
+  void paint_cell(CellRef at, const QRectF& box, const CellMarks& mark) const {
+    const Version* value = tree_.value(at, until_);
+    const QColor ink = paint_ground(at, box, mark, value);
     // The columns make room only for values that count. A few of the others would be clutter.
     const bool roomy = column_ > 4 * smallest_font * digit_width;
     if (value != nullptr && layout_.legible && (roomy || !value->unused) &&
         box.width() > smallest_font * digit_width) {
-      paint_value(box, cell_lines(band, *value),
-                  (lit && !wasted) || alarm ? canvas_.theme.ink
-                                            : tint(canvas_.theme.muted, wasted ? 1 : 0.7));
+      paint_value(box, cell_lines(tree_.band_of(at.strip), *value), ink);
     }
   }
 
