@@ -80,7 +80,8 @@ TEST(Lessons, TheSpeedUpIsTheRunsOwn) {
   EXPECT_EQ(run_facts(run, kernel, nullptr).headline, "2.00× as fast as step 5");
   EXPECT_THAT(run_facts(run, kernel, nullptr).basis, HasSubstr("4Ki f32, device time"));
   EXPECT_THAT(run_facts(run, kernel, &run.points[2]).headline, testing::StartsWith("0.80"));
-  EXPECT_THAT(run_facts(run, kernel, &run.points[4]).headline, HasSubstr("nothing to compare"));
+  EXPECT_THAT(run_facts(run, kernel, &run.points[4]).headline,
+              HasSubstr("GB/s; no result for step 5"));
   EXPECT_THAT(run_facts(run, kernel_named("shuffle"), nullptr).headline, HasSubstr("No result"));
 
   run.points[3].status = Status::wrong;

@@ -169,7 +169,7 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
     facts.headline = fmt::format("{} as fast as {}", format_ratio(gain->ratio), brief_name(rival));
   } else if (m.status == Status::ok && m.timing(clock)) {
     facts.headline = format_figure(bandwidth_gb_s(m.point, m.timing(clock)->median_s())) + " GB/s";
-    append(facts.headline, "; nothing to compare from ", rival.empty() ? "" : brief_name(rival));
+    append(facts.headline, "; no result for ", rival.empty() ? "" : brief_name(rival));
   } else {
     facts.headline = fmt::format("No speed: this point is {}", id_of(m.status));
     append(facts.headline, ", ", m.note);
