@@ -1,7 +1,4 @@
-# The header-only library.
-add_library(warpfold_headers INTERFACE)
-add_library(warpfold::warpfold ALIAS warpfold_headers)
-target_include_directories(warpfold_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
+add_subdirectory(include)
 
 # CUB, Thrust and the tuned kernels as the engine calls them. Each library is one file, since
 # reading its headers takes as long as compiling all that one element type needs.
