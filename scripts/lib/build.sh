@@ -112,11 +112,14 @@ build() {
     [[ -z ${!name+set} ]] || options+=("-D$name=${!name}")
   done
   # CMake keeps the compilers that it first found, so a change of road starts afresh.
-  local setup="$CUDACXX ${CXX:-} ${options[*]}"
-  if [[ ! -e $folder/build.ninja || $(cat "$folder/.setup" 2>/dev/null) != "$setup" ]]; then
+  local compilers="$CUDACXX ${CXX:-}"
+  if [[ -e $folder/.compilers && $(<"$folder/.compilers") != "$compilers" ]]; then
+    options+=(--fresh)
+  fi
+  if [[ ! -e $folder/build.ninja ]] || ((${#options[@]} > 0)); then
     say "configuring; a first build takes some minutes"
-    cmake --preset "$preset" --fresh "${options[@]}" >&2
-    echo "$setup" >"$folder/.setup"
+    cmake --preset "$preset" "${options[@]}" >&2
+    echo "$compilers" >"$folder/.compilers"
   fi
   cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
 }
