@@ -5,7 +5,8 @@
 
 int main() {
   std::vector<float> numbers(1'000'000, 0.5F);
-  float *in = nullptr, *out = nullptr, sum = 0;
+  float* in = nullptr;
+  float* out = nullptr;
   void* workspace = nullptr;
   cudaMalloc(&in, numbers.size() * sizeof(float));
   cudaMalloc(&out, sizeof(float));
@@ -15,6 +16,7 @@ int main() {
   warpfold::prepare_workspace(workspace);  // once
   warpfold::reduce<warpfold::Sum<float>>(in, numbers.size(), out, workspace);
 
+  float sum = 0;
   const cudaError_t status = cudaMemcpy(&sum, out, sizeof sum, cudaMemcpyDeviceToHost);
   std::printf("%s: %g\n", cudaGetErrorString(status), sum);  // no error: 500000
 }

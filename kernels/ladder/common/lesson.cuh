@@ -12,7 +12,7 @@ using warpfold::detail::Vector;
 
 // Enough of the 16-bit floats to read them. The toolkit's own headers would take longer to compile
 // than the kernel, and would have to be installed.
-struct f16 {
+struct f16 {  // NOLINT(readability-identifier-naming): spelled like a built-in type
   uint16_t bits;
   __device__ explicit operator float() const {
     float wide;
@@ -21,7 +21,7 @@ struct f16 {
   }
 };
 
-struct bf16 {
+struct bf16 {  // NOLINT(readability-identifier-naming)
   uint16_t bits;
   __device__ explicit operator float() const { return __uint_as_float(uint32_t{bits} << 16); }
 };
@@ -30,6 +30,7 @@ constexpr unsigned all_lanes = 0xffffffff;
 
 // Lets a value travel between lanes together with its index.
 template <class T>
+// NOLINTNEXTLINE(readability-identifier-naming): an overload of CUDA's own
 __device__ Indexed<T> __shfl_down_sync(unsigned mask, Indexed<T> x, unsigned distance) {
   return {__shfl_down_sync(mask, x.value, distance), __shfl_down_sync(mask, x.index, distance)};
 }

@@ -18,7 +18,7 @@ class Client : public testing::Test {
   /// An engine that is this shell script, in which `serve` becomes the real one.
   EngineClient scripted(const std::string& script) {
     return EngineClient({"sh", "-c",
-                         "cd \"$1\"; serve() { echo $$ > pid; exec \"$0\" serve; }; " + script,
+                         R"(cd "$1"; serve() { echo $$ > pid; exec "$0" serve; }; )" + script,
                          sibling_program("warpfold"), folder / ""});
   }
 
