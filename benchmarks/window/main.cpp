@@ -45,6 +45,21 @@ double thread_cpu_s() {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
+long thread_page_faults() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_minflt + usage.ru_majflt;
+}
+
+/// The worst turns of the event loop. CPU time tells the window's own share from that of a busy
+/// machine; page faults cost many times more on some virtual machines than on others.
+struct Worst {
+  double stall_s = 0;
+  double work_s = 0;
+  long page_faults = 0;
+  std::string work_during;
+};
+
 /// Runs the event loop, and notes the longest that it went without turning.
 class Driver {
  public:
@@ -65,9 +80,15 @@ class Driver {
     QTimer ticker;
     double last = now_s();
     double last_cpu = thread_cpu_s();
+    long last_faults = thread_page_faults();
     QObject::connect(&ticker, &QTimer::timeout, &loop, [&] {
-      longest_stall_s = std::max(longest_stall_s, now_s() - last);
-      longest_work_s = std::max(longest_work_s, thread_cpu_s() - last_cpu);
+      worst.stall_s = std::max(worst.stall_s, now_s() - last);
+      worst.page_faults = std::max(worst.page_faults, thread_page_faults() - last_faults);
+      if (const double work_s = thread_cpu_s() - last_cpu; work_s > worst.work_s) {
+        worst.work_s = work_s;
+        worst.work_during = doing;
+      }
+      last_faults = thread_page_faults();
       last = now_s();
       last_cpu = thread_cpu_s();
       if (done() || patience.seconds() > 300) {
@@ -104,8 +125,8 @@ class Driver {
   MainWindow window;
   RunPtr on_screen;
   double painted_at_s = 0;
-  double longest_stall_s = 0;
-  double longest_work_s = 0;  // tells the window's own share from that of a busy machine
+  std::string doing = "measuring";
+  Worst worst;
 };
 
 /// Returns whether the goal was met.
@@ -116,9 +137,10 @@ bool report(std::string_view what, double figure, double goal, std::string_view 
 }
 
 bool report_stall(std::string_view what, const Driver& driver) {
-  const bool met = report(what, 1000 * driver.longest_stall_s, 100, "ms");
-  fmt::print("  the most CPU time in one turn of the event loop: {:.0f} ms\n",
-             1000 * driver.longest_work_s);
+  const bool met = report(what, 1000 * driver.worst.stall_s, 100, "ms");
+  fmt::print("  the most CPU time in one turn of the event loop: {:.0f} ms, while {}\n",
+             1000 * driver.worst.work_s, driver.worst.work_during);
+  fmt::print("  the most page faults in one turn: {}\n", driver.worst.page_faults);
   return met;
 }
 
@@ -130,7 +152,7 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
                     driver.painted_at_s - spawned_at_s, 1, "s");
 
   // Run is pressed at once, so the wait for the engine counts.
-  driver.longest_stall_s = driver.longest_work_s = 0;
+  driver.worst = {};
   double pressed = now_s();
   driver.click("run");
   const auto measured = [&] { return driver.on_screen->origin == Origin::measured; };
@@ -194,7 +216,8 @@ bool open_stage(const QString& path) {
   MainWindow& window = driver.window;
   driver.wait_until("the first chart", [&] { return driver.on_screen != nullptr; });
   driver.settle();
-  driver.longest_stall_s = driver.longest_work_s = 0;
+  driver.worst = {};
+  driver.doing = "opening";
   const double asked = now_s();
   driver.act([&] { window.runs().open(path.toStdString()); });
   driver.wait_until("the large run", [&] {
@@ -204,22 +227,37 @@ bool open_stage(const QString& path) {
 
   auto* tabs = window.findChild<QTabWidget*>();
   for (const View view : {View::ladder, View::memory, View::accuracy, View::curves}) {
+    driver.doing = fmt::format("showing the {} view", id_of(view));
     driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });
     driver.settle();
   }
+  driver.doing = "sorting";
   for (QHeaderView* header : window.findChildren<QHeaderView*>()) {
     if (header->isVisible() && header->count() > 4) {
       driver.act([&] { emit header->sectionClicked(4); });
       driver.settle();
     }
   }
+  driver.doing = "saving";
   driver.act([&] { window.runs().save(window.runs().current_row(), path.toStdString() + ".csv"); });
   driver.settle();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   met &= report("peak memory, with every view, a sort and CSV",
                 static_cast<double>(usage.ru_maxrss) * 1024 / 1e6, 500, "MB");
-  return report_stall("longest stall meanwhile", driver) && met;
+  met &= report_stall("longest stall meanwhile", driver);
+
+  // A view keeps its run until it is shown again, so the last of them frees it.
+  driver.worst = {};
+  driver.doing = "closing";
+  const std::weak_ptr<const Run> large = driver.on_screen;
+  driver.act([&] { window.runs().discard(window.runs().current_row()); });
+  for (const View view : every<View>()) {
+    driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });
+    driver.settle();
+  }
+  driver.wait_until("the run to be freed", [&] { return large.expired(); });
+  return report_stall("longest stall while closing it", driver) && met;
 }
 
 int run_stages(const QString& screenshot) {

@@ -1,12 +1,15 @@
 #include <QLocale>
 #include <QXmlStreamReader>
 #include <cmath>
+#include <future>
+#include <thread>
 
 #include <gmock/gmock.h>
 
 #include "engine/formats/built_in.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
+#include "ui/base/freeing.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/charts/painters.hpp"
 
@@ -120,6 +123,15 @@ TEST_F(Painting, ThinningKeepsSpikesAndWrongResults) {
   EXPECT_LT(dots.size(), 2000U);
   EXPECT_EQ(std::ranges::count_if(dots, [](auto& d) { return d.dot->x == 7777; }), 1);
   EXPECT_EQ(std::ranges::count_if(dots, [](auto& d) { return d.dot->kind == DotKind::wrong; }), 1);
+}
+
+TEST(LargeValues, AreFreedOnAnotherThreadThanTheirLastOwners) {
+  std::promise<std::thread::id> freed_on;
+  auto large = share_large(std::shared_ptr<void>(
+      nullptr, [&](void* /*nothing*/) { freed_on.set_value(std::this_thread::get_id()); }));
+  large.reset();
+  QThreadPool::globalInstance()->waitForDone();
+  EXPECT_NE(freed_on.get_future().get(), std::this_thread::get_id());
 }
 
 TEST_F(Painting, TwentyCurvesHaveWholeNamesThatDoNotOverlap) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/model/units.hpp"
+#include "ui/base/freeing.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/charts/chart_view.hpp"
 #include "ui/charts/filter_controls.hpp"
@@ -192,16 +193,16 @@ void ChartPage::refresh() {
     return;
   }
   background_.run_latest([this, run = selection_.run(), request = request_] {
-    auto described = std::make_shared<Described>(describe_chart({run}, request));
-    return [this, described] { present(std::move(*described)); };
+    return [this, described = share_large(describe_chart({run}, request))] { present(described); };
   });
 }
 
-void ChartPage::present(Described described) {
-  chart_->set_chart(std::make_shared<const Chart>(std::move(described.chart)));
+void ChartPage::present(const std::shared_ptr<const Described>& described) {
+  chart_->set_chart({described, &described->chart});
   // Controls that the user has changed since must not jump back.
   if (!background_.busy()) {
-    update_controls(described.request, described.survey);
+    update_controls(described->request, described->survey);
+    filter_->present({described, &described->survey}, described->request.only);
   }
 }
 
@@ -252,7 +253,6 @@ void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) 
   log_x_->setChecked(made.log_x.value_or(false));
   log_y_->setVisible(!plots.empty());
   log_y_->setChecked(made.log_y.value_or(false));
-  filter_->present(survey, made.only);
 }
 
 }  // namespace wf

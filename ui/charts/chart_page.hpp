@@ -47,7 +47,7 @@ class ChartPage : public Page {
                    const std::function<void(const QVariant&)>& chosen);
   QAction* add_toggle(const QString& text, const QString& tip, std::optional<bool>& setting);
   void refresh();
-  void present(Described described);
+  void present(const std::shared_ptr<const Described>& described);
   void update_controls(const ChartRequest& made, const Survey& survey);
 
   Selection& selection_;

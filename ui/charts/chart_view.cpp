@@ -63,7 +63,9 @@ const ChartGeometry& ChartView::layout_of_chart() {
   const Theme& theme = current_theme();
   const QSize pixels = size() * devicePixelRatio();
   if (picture_theme_ != &theme || picture_.size() != pixels) {
-    picture_ = QPixmap(pixels);
+    if (picture_.size() != pixels) {
+      picture_ = QPixmap(pixels);  // megabytes of fresh pages, so it is kept where it can be
+    }
     picture_.setDevicePixelRatio(devicePixelRatio());
     picture_.fill(theme.paper);
     QPainter painter(&picture_);

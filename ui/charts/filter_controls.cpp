@@ -52,18 +52,18 @@ QAction* FilterControls::add_button_to(QToolBar& bar) {
   return button_;
 }
 
-void FilterControls::present(const Survey& survey, const Filter& in_force) {
-  survey_ = survey;
+void FilterControls::present(std::shared_ptr<const Survey> survey, const Filter& in_force) {
+  survey_ = std::move(survey);
   in_force_ = in_force;
   button_->setChecked(hides_any(in_force));
-  setVisible(survey.varies(Setting::type) || survey.values(Setting::op).size() > 2);
+  setVisible(survey_->varies(Setting::type) || survey_->values(Setting::op).size() > 2);
   for (const auto& [setting, box] : lists_) {
     if (box->view()->isVisible()) {
       continue;
     }
     box->clear();
     box->addItem("all");
-    for (const std::string& value : survey.values(setting)) {
+    for (const std::string& value : survey_->values(setting)) {
       box->addItem(shown(value));
     }
     const std::vector<std::string>& wanted = in_force_[setting];
@@ -91,11 +91,11 @@ void FilterControls::fill_menu() {
   });
   reset->setEnabled(!filter_.empty());
   for (const Setting setting : every<Setting>()) {
-    if (!survey_.varies(setting) || setting == Setting::n) {
+    if (!survey_->varies(setting) || setting == Setting::n) {
       continue;
     }
     QMenu* menu = menu_->addMenu(shown(title_of(setting)));
-    const auto& values = survey_.values(setting);
+    const auto& values = survey_->values(setting);
     for (const std::string& value : std::span(values).first(std::min(values.size(), most_values))) {
       if (setting == Setting::memory && value == id_of(Memory::host)) {
         continue;  // CPU kernels pass any filter on memory

@@ -2,6 +2,7 @@
 
 #include <QToolBar>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "ui/figures/survey.hpp"
@@ -21,7 +22,7 @@ class FilterControls : public QToolBar {
   /// Opens the menu, below its button in `bar`.
   QAction* add_button_to(QToolBar& bar);
   /// `in_force` is the filter with what was added to it to keep the chart legible.
-  void present(const Survey& survey, const Filter& in_force);
+  void present(std::shared_ptr<const Survey> survey, const Filter& in_force);
 
  private:
   void fill_menu();
@@ -29,7 +30,7 @@ class FilterControls : public QToolBar {
 
   Filter& filter_;
   std::function<void()> changed_;
-  Survey survey_;
+  std::shared_ptr<const Survey> survey_ = std::make_shared<const Survey>();
   Filter in_force_;
   QMenu* menu_;
   QAction* button_ = nullptr;

@@ -12,6 +12,9 @@ namespace {
 /// The vertices of one plot, beyond which painting would take too long and show no more.
 constexpr double vertex_budget = 1600;
 
+/// A long curve is thinned so many dots at a time, so that painting it needs little memory.
+constexpr size_t thinning_batch = 2048;
+
 /// The part of a segment that is inside the box (Liang and Barsky). The SVG writer cannot clip.
 std::optional<QLineF> clipped(const QLineF& line, const QRectF& box) {
   double enter = 0;
@@ -69,8 +72,7 @@ QPolygonF pressed_into(const QPolygonF& line, const QRectF& box) {
 }
 
 /// Of the dots in each column, keeps the highest, the lowest and one of each kind of absence.
-std::vector<PlacedDot> thinned(const std::vector<PlacedDot>& dots, double column_width) {
-  std::vector<PlacedDot> kept;
+void thin(const std::vector<PlacedDot>& dots, double column_width, std::vector<PlacedDot>& kept) {
   for (size_t first = 0, end = 0; first < dots.size(); first = end) {
     std::array<const PlacedDot*, 5> picks{};  // two for heights, then one for each absence
     for (; end < dots.size() && dots[end].at.x() - dots[first].at.x() < column_width; ++end) {
@@ -88,7 +90,6 @@ std::vector<PlacedDot> thinned(const std::vector<PlacedDot>& dots, double column
       }
     }
   }
-  return kept;
 }
 
 class CurvePlacer {
@@ -97,11 +98,15 @@ class CurvePlacer {
 
   PlacedCurve place(const Curve& curve, size_t index) const {
     PlacedCurve placed{.curve = &curve};
-    std::vector<PlacedDot> dots = near_dots(curve, index);
     const double share = vertex_budget / static_cast<double>(plot_.curves.size());
-    const bool dense = static_cast<double>(dots.size()) > share;
+    const double column_width = 2 * frame_.area.width() / share;
+    std::vector<PlacedDot> dots;
+    std::vector<PlacedDot> rest = near_dots(curve, index, column_width, dots);
+    const bool dense = !dots.empty() || static_cast<double>(rest.size()) > share;
     if (dense) {
-      dots = thinned(dots, 2 * frame_.area.width() / share);
+      thin(rest, column_width, dots);
+    } else {
+      dots = std::move(rest);
     }
     for (auto first = dots.begin(); curve.kind != CurveKind::dots && first != dots.end();) {
       const auto end = std::find_if(first, dots.end(), [](auto& d) { return !d.dot->drawn(); });
@@ -119,8 +124,10 @@ class CurvePlacer {
     return plot_.y.can_show(value) ? frame_.y_at(plot_.y.position(value)) : frame_.area.bottom();
   }
 
-  /// Those in view, and the next on either side, to which the line runs on.
-  std::vector<PlacedDot> near_dots(const Curve& curve, size_t index) const {
+  /// Those in view, and the next on either side, to which the line runs on. Full batches are
+  /// thinned into `kept`, and the rest is returned.
+  std::vector<PlacedDot> near_dots(const Curve& curve, size_t index, double column_width,
+                                   std::vector<PlacedDot>& kept) const {
     double shift = 0;  // within a category, curves stand side by side
     if (plot_.x.scale == Scale::category) {
       shift = 0.6 *
@@ -137,6 +144,9 @@ class CurvePlacer {
       }
       const double x = frame_.x_at(plot_.x.position(dot.x) + shift);
       if (x < frame_.area.left()) {
+        dots.clear();
+      } else if (dots.size() == thinning_batch) {
+        thin(dots, column_width, kept);
         dots.clear();
       }
       dots.push_back({{x, y}, &dot});
@@ -169,22 +179,28 @@ class CurvePlacer {
   const PlacedPlot& frame_;
 };
 
+Range positions_of(const Axis& axis, const Range& values) {
+  return values.empty() ? values : Range{axis.position(values.low), axis.position(values.high)};
+}
+
 Viewport own_view(const Plot& plot) {
-  Viewport data;
+  Range xs;
+  Range ys;
   bool on_floor = false;
   for (const Curve& curve : plot.curves) {
     for (const Dot& dot : curve.dots) {
       if (curve.kind != CurveKind::level && plot.x.can_show(dot.x)) {
-        data.x.include(plot.x.position(dot.x));
+        xs.include(dot.x);
       }
       on_floor = on_floor || !dot.drawn();
       for (const double y : {dot.y, std::max(dot.low, dot.y / 2), std::min(dot.high, 2 * dot.y)}) {
         if (dot.drawn() && plot.y.can_show(y)) {
-          data.y.include(plot.y.position(y));
+          ys.include(y);
         }
       }
     }
   }
+  Viewport data{positions_of(plot.x, xs), positions_of(plot.y, ys)};
   // On a linear axis, a peak far above the curves would press them flat.
   const double reach = plot.y.scale == Scale::log ? data.y.high + 1.5 : 4 * data.y.high;
   for (const Guide& guide : plot.y_guides) {

@@ -97,7 +97,9 @@ LessonPane::LessonPane(Selection& selection)
       diff_(new SourceView),
       source_(new SourceView),
       all_counts_(new_browser("lesson-all-counts", "All counts")),
-      tracer_([this](const QString& problem) { show_no_counts("No counts: " + problem); }) {
+      tracer_([this](const QString& problem) { show_no_counts("No counts: " + problem); }),
+      fact_finder_(
+          [this](const QString& problem) { show_run_facts({.headline = problem.toStdString()}); }) {
   setObjectName("lesson");
   setMinimumWidth(260);
   diff_->setObjectName("lesson-diff");
@@ -125,7 +127,7 @@ LessonPane::LessonPane(Selection& selection)
   layout->addWidget(rows, 1);
 
   connect(&selection, &Selection::selected, this, &LessonPane::follow_selection);
-  connect(&selection, &Selection::run_changed, this, &LessonPane::show_run_facts);
+  connect(&selection, &Selection::run_changed, this, &LessonPane::find_run_facts);
   follow_selection();
   set_scale(1);
 }
@@ -239,7 +241,7 @@ void LessonPane::follow_selection() {
     show_source();
     count();
   }
-  show_run_facts();
+  find_run_facts();
 }
 
 void LessonPane::show_text() {
@@ -267,11 +269,20 @@ void LessonPane::show_source() {
   }
 }
 
-void LessonPane::show_run_facts() {
-  const KernelInfo* kernel = find_kernel(kernel_);
-  const RunFacts facts = kernel != nullptr
-                             ? run_facts(*selection_.run(), *kernel, selection_.measurement())
-                             : RunFacts{};
+void LessonPane::find_run_facts() {
+  fact_finder_.run_latest([this, kernel = find_kernel(kernel_), run = selection_.run(),
+                           picked = selection_.measurement()] {
+    return
+        [this, kernel, facts = kernel != nullptr ? run_facts(*run, *kernel, picked) : RunFacts{}] {
+          // Another lesson may be open by now, and its own figures on their way.
+          if (kernel == find_kernel(kernel_)) {
+            show_run_facts(facts);
+          }
+        };
+  });
+}
+
+void LessonPane::show_run_facts(const RunFacts& facts) {
   for (const auto& [label, text] : {std::pair{speedup_, facts.headline},
                                     {footprint_, facts.footprint},
                                     {basis_, facts.basis}}) {

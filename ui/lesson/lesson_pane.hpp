@@ -3,6 +3,7 @@
 #include <QWidget>
 #include <map>
 
+#include "ui/base/background.hpp"
 #include "ui/lesson/lesson.hpp"
 
 class QLabel;
@@ -26,7 +27,7 @@ class LessonPane : public QWidget {
   void light(const std::string& kernel, int line);
   void stop_stepping();
   void set_scale(double scale);
-  bool settled() const { return !tracer_.busy(); }
+  bool settled() const { return !tracer_.busy() && !fact_finder_.busy(); }
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -44,7 +45,8 @@ class LessonPane : public QWidget {
   void follow_selection();
   void show_text();
   void show_source();
-  void show_run_facts();
+  void find_run_facts();
+  void show_run_facts(const RunFacts& facts);
   void count();
   void show_counts();
   void show_no_counts(const QString& reason);
@@ -69,6 +71,7 @@ class LessonPane : public QWidget {
   SourceView* source_ = nullptr;
   QTextBrowser* all_counts_ = nullptr;
   Tracer tracer_;
+  Background fact_finder_;
 };
 
 }  // namespace wf

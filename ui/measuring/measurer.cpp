@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ui/base/freeing.hpp"
 #include "ui/base/strings.hpp"
 
 namespace wf {
@@ -56,7 +57,7 @@ void Measurer::start(const Plan& plan) {
     live_.complete = complete;
     progress_.reset();
     points_copied_ = 0;
-    return [this, failure, complete, run = std::make_shared<const Run>(std::exchange(live_, {}))] {
+    return [this, failure, complete, run = share_large(std::exchange(live_, {}))] {
       if (!failure.isEmpty()) {
         emit problem(failure);
       }
@@ -102,7 +103,7 @@ void Measurer::poll() {
     RunPtr run;
     if (points > points_copied_ &&
         since_copy_.seconds() > seconds_a_point * static_cast<double>(points)) {
-      run = std::make_shared<const Run>(live_);
+      run = share_large(live_);
       points_copied_ = points;
       since_copy_ = {};
     }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "engine/formats/run_file.hpp"
+#include "ui/base/freeing.hpp"
 
 namespace wf {
 
@@ -40,7 +41,7 @@ bool RecoveryFile::lock() {
 
 RunPtr RecoveryFile::read() {
   const std::scoped_lock guard(mutex_);
-  auto run = std::make_shared<const Run>(open_run(path_));
+  auto run = share_large(open_run(path_));
   written_ = run;
   return run;
 }

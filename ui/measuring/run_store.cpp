@@ -8,6 +8,7 @@
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/model/errors.hpp"
+#include "ui/base/freeing.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/figures/wording.hpp"
 #include "ui/measuring/recovery_file.hpp"
@@ -102,7 +103,7 @@ void RunStore::browse(const std::string& path) {
 
 void RunStore::load(const std::string& path, bool browsed) {
   reader_.run([this, path, browsed] {
-    return [this, entry = Entry{std::make_shared<const Run>(open_run(path)), path, {}, browsed}] {
+    return [this, entry = Entry{share_large(open_run(path)), path, {}, browsed}] {
       add(entry);
       show(0);
       for (int row = rowCount({}) - 1; row > 0; --row) {

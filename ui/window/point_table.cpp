@@ -273,7 +273,8 @@ void PointTable::sort_by(int section) {
 
 void PointTable::refresh() {
   background_.run_latest([this, run = selection_.run(), column = sort_column_, down = descending_] {
-    return [this, rows = arrange(run, column, down)] { present(rows); };
+    auto rows = std::make_shared<PointRows>(arrange(run, column, down));
+    return [this, rows] { present(std::move(*rows)); };
   });
 }
 
@@ -309,7 +310,7 @@ void PointTable::follow_selection() {
       is_selected(rows[currentIndex().row()])) {
     return;
   }
-  const auto found = std::ranges::find_if(rows, is_selected);
+  const auto found = selection_.point() ? std::ranges::find_if(rows, is_selected) : rows.end();
   if (found == rows.end()) {
     clearSelection();
   } else {
