@@ -2,6 +2,7 @@
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QClipboard>
+#include <QComboBox>
 #include <QHeaderView>
 #include <QMenu>
 #include <QTableView>
@@ -69,6 +70,13 @@ TEST_F(Exploring, AnotherCardKeepsTheChosenMetric) {
   EXPECT_NE(chart().runs.at(0), before);
   EXPECT_THAT(chart().title, HasSubstr(card.toStdString()));
   EXPECT_EQ(chart().plots.at(0).y.title, "Time");
+}
+
+TEST_F(Exploring, TheListOfCardsNamesThatOfTheRecordingOnScreen) {
+  start({.files = {recordings().back().name()}});
+  settle();
+  EXPECT_EQ(find<QComboBox>("recorded-card").currentData().toString().toStdString(),
+            recordings().back().card);
 }
 
 TEST_F(Exploring, TheControlsChangeTheChart) {

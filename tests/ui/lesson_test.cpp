@@ -89,6 +89,18 @@ TEST(Lessons, TheSpeedUpIsTheRunsOwn) {
   EXPECT_EQ(run_facts(run, kernel, &run.points[3]).headline, "No speed: this point is wrong");
 }
 
+TEST(Lessons, FiguresNameTheSettingsThatVary) {
+  wf::Run run = run_of({on_card("shuffle", 4096, 8e-6), on_card("shuffle", 4096, 4e-6)});
+  run.points[0].point.block = 32;
+  run.points[1].point.block = 128;
+  run.points.push_back(on_card("shuffle", 4096, 1e-6));  // faster, but at another task
+  run.points[2].point.op = Op::max;
+  const KernelInfo& kernel = kernel_named("shuffle");
+  EXPECT_THAT(run_facts(run, kernel, nullptr).basis,
+              HasSubstr("Sum of 4Ki f32, block 128, device time"));
+  EXPECT_THAT(run_facts(run, kernel, run.points.data()).basis, HasSubstr("f32, block 32, device"));
+}
+
 class LessonPaneTest : public WindowTest {
  protected:
   std::string text_of(const QString& name) const { return label(name).toStdString(); }
@@ -118,6 +130,19 @@ TEST_F(LessonPaneTest, SetsCountsAndMeasurementsBesideTheText) {
   EXPECT_THAT(text_of("lesson-counts-basis"), testing::StartsWith("Simulated"));
   EXPECT_THAT(document("lesson-diff"), HasSubstr("2 * d * t"));
   EXPECT_THAT(document("lesson-source"), Not(HasSubstr("2 * d * t")));
+}
+
+TEST_F(LessonPaneTest, OpensOnAKernelOfTheRunButBesideTheStepViewOnThatViewsKernel) {
+  start({.preset = "access"});
+  settle();
+  EXPECT_EQ(text_of("lesson-title"), "Scattered chunks");
+  EXPECT_THAT(text_of("lesson-basis"), HasSubstr("chunk"));
+  press("Ctrl+5");
+  settle();
+  EXPECT_EQ(text_of("lesson-title"), "7. Sequential, shared");
+  press("Ctrl+1");
+  settle();
+  EXPECT_EQ(text_of("lesson-title"), "Scattered chunks");
 }
 
 TEST_F(LessonPaneTest, PreviousAndNextWalkTheLadder) {

@@ -128,14 +128,18 @@ void paint_guides(const Canvas& canvas, const Plot& plot, const PlacedPlot& plac
   QPen pen(canvas.theme.muted, 1);
   pen.setDashPattern({4, 4});
   double free_from = area.left() + 5;  // labels step to the right, so that close ones both read
+  std::vector<double> heights;
   for (const Guide& guide : plot.y_guides) {
     if (plot.y.can_show(guide.value) && placed.view.y.contains(plot.y.position(guide.value))) {
       const double y = placed.y_at(plot.y.position(guide.value));
       canvas.line({area.left(), y}, {area.right(), y}, pen);
       const double width = text_width(font, shown(guide.label));
-      free_from = free_from + width > area.right() ? area.left() + 5 : free_from;
-      canvas.text({free_from, y - 14, width, 13}, shown(guide.label), font, canvas.theme.muted);
-      free_from += width + 10;
+      const bool close =
+          std::ranges::any_of(heights, [y](double other) { return std::abs(other - y) < 14; });
+      heights.push_back(y);
+      const double left = close && free_from + width <= area.right() ? free_from : area.left() + 5;
+      canvas.text({left, y - 14, width, 13}, shown(guide.label), font, canvas.theme.muted);
+      free_from = std::max(free_from, left + width + 10);
     }
   }
   double label_top = area.bottom() - 22;

@@ -8,12 +8,14 @@
 #include "engine/model/resources.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/survey.hpp"
 #include "ui/figures/wording.hpp"
 
 namespace wf {
 namespace {
 
 constexpr uint64_t counted_block = 256;
+constexpr const char* usual_kernel = "sequential-shared";
 
 /// The costs that the lessons speak of, the most telling first.
 std::vector<std::pair<std::string_view, uint64_t>> main_costs(const Trace& trace) {
@@ -71,7 +73,7 @@ std::optional<Speedup> gain_over(const std::vector<const Measurement*>& rivals,
   return found == same_size.end() ? std::nullopt : speedup(own, **found);
 }
 
-/// The largest first.
+/// The largest first, and on one input the fastest block or chunk size first.
 std::vector<const Measurement*> right_points(const Run& run, std::string_view kernel) {
   std::vector<const Measurement*> points;
   for (const Measurement& m : run.points) {
@@ -80,13 +82,54 @@ std::vector<const Measurement*> right_points(const Run& run, std::string_view ke
     }
   }
   std::ranges::stable_sort(points, std::greater(), size_of_point);
+  for (auto first = points.begin(); first != points.end();) {
+    const auto end = std::find_if(first, points.end(), [&](const Measurement* m) {
+      return m->point.input() != (*first)->point.input() || m->point.cache != (*first)->point.cache;
+    });
+    std::ranges::stable_sort(first, end, {}, [](const Measurement* m) {
+      const auto& timing = m->timing(m->best_clock());
+      return timing ? timing->median_s() : HUGE_VAL;
+    });
+    first = end;
+  }
   return points;
+}
+
+/// "Sum of 64Mi f32, block 128": with whatever tells the point from its kernel's others.
+std::string name_among(const Case& point, const std::vector<const Measurement*>& others) {
+  std::string name = fmt::format("{} of {} {}", capitalised(id_of(point.op)), format_count(point.n),
+                                 id_of(point.type));
+  for (const Setting setting : {Setting::memory, Setting::pattern, Setting::block, Setting::offset,
+                                Setting::accumulate, Setting::cache, Setting::chunk}) {
+    if (std::ranges::any_of(others, [&](const Measurement* other) {
+          return rank_of(other->point, setting) != rank_of(point, setting);
+        })) {
+      append(name, ", ", setting_phrase(point, setting));
+    }
+  }
+  return name;
 }
 
 }  // namespace
 
 std::string kernel_in_view(const Selection& selection) {
-  return selection.kernel().empty() ? "sequential-shared" : selection.kernel();
+  return selection.kernel().empty() ? usual_kernel : selection.kernel();
+}
+
+std::string first_lesson(const Run& run) {
+  const KernelInfo* first = nullptr;
+  for (const Sweep& sweep : run.sweeps) {
+    for (const std::string& id : sweep.kernels) {
+      if (id == usual_kernel) {
+        return id;
+      }
+      const KernelInfo* kernel = find_kernel(id);
+      if (kernel != nullptr && (first == nullptr || (!first->on_gpu() && kernel->on_gpu()))) {
+        first = kernel;
+      }
+    }
+  }
+  return std::string(first != nullptr ? first->id : usual_kernel);
 }
 
 std::string brief_name(std::string_view kernel) {
@@ -151,8 +194,8 @@ std::vector<CountChange> telling_changes(const Trace& trace, const Trace* base, 
 }
 
 RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* picked) {
-  const std::vector<const Measurement*> own =
-      picked != nullptr ? std::vector{picked} : right_points(run, kernel.id);
+  const std::vector<const Measurement*> all = right_points(run, kernel.id);
+  const std::vector<const Measurement*> own = picked != nullptr ? std::vector{picked} : all;
   if (own.empty()) {
     return {.headline = "No result in the run on screen"};
   }
@@ -175,8 +218,7 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
     append(facts.headline, ", ", m.note);
   }
   facts.basis =
-      fmt::format("{} of {} {}, {} time. {}", capitalised(id_of(m.point.op)),
-                  format_count(m.point.n), id_of(m.point.type), id_of(clock), describe_origin(run));
+      fmt::format("{}, {} time. {}", name_among(m.point, all), id_of(clock), describe_origin(run));
   if (m.footprint) {
     facts.footprint =
         fmt::format("{}, {:.0f}% occupancy, {} shared", counted(m.footprint->registers, "register"),

@@ -13,6 +13,9 @@ namespace wf {
 /// The selected kernel, or the one to start on while there is none.
 std::string kernel_in_view(const Selection& selection);
 
+/// The lesson to open beside a run while no kernel is selected: one of the run's own kernels.
+std::string first_lesson(const Run& run);
+
 /// "step 5", or the title of a kernel that is not on the ladder.
 std::string brief_name(std::string_view kernel);
 
@@ -43,7 +46,8 @@ struct RunFacts {
   std::string footprint;  // registers and occupancy; empty if the run has none
 };
 
-/// At the picked point, or else at the largest size at which the two kernels can be compared.
+/// At the picked point, or else at the largest size at which the two kernels can be compared, and
+/// there with the kernel's fastest block or chunk size.
 RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* picked);
 
 }  // namespace wf

@@ -127,7 +127,7 @@ LessonPane::LessonPane(Selection& selection)
   layout->addWidget(rows, 1);
 
   connect(&selection, &Selection::selected, this, &LessonPane::follow_selection);
-  connect(&selection, &Selection::run_changed, this, &LessonPane::find_run_facts);
+  connect(&selection, &Selection::run_changed, this, &LessonPane::follow_selection);
   follow_selection();
   set_scale(1);
 }
@@ -182,6 +182,9 @@ QWidget* LessonPane::make_facts() {
 }
 
 void LessonPane::light(const std::string& kernel, int line) {
+  if (!std::exchange(beside_step_, true)) {
+    follow_selection();
+  }
   line = kernel == kernel_ ? line : 0;
   // A diff may fold the line away. The user can still go back to it.
   if (line != 0 && !std::exchange(stepping_, true)) {
@@ -192,11 +195,14 @@ void LessonPane::light(const std::string& kernel, int line) {
 }
 
 void LessonPane::stop_stepping() {
-  light(kernel_, 0);
+  source_->light(0);
+  diff_->light(0);
+  beside_step_ = false;
   if (std::exchange(stepping_, false) && tabs_->isTabEnabled(0) &&
       tabs_->currentWidget() == source_) {
     tabs_->setCurrentWidget(diff_);
   }
+  follow_selection();
 }
 
 void LessonPane::set_scale(double scale) {
@@ -227,7 +233,10 @@ void LessonPane::changeEvent(QEvent* event) {
 }
 
 void LessonPane::follow_selection() {
-  if (std::exchange(kernel_, kernel_in_view(selection_)) != kernel_in_view(selection_)) {
+  const std::string wanted = beside_step_ || !selection_.kernel().empty()
+                                 ? kernel_in_view(selection_)
+                                 : first_lesson(*selection_.run());
+  if (std::exchange(kernel_, wanted) != wanted) {
     title_->setText(shown(kernel_name(kernel_)));
     for (const auto& [action, direction] : {std::pair{previous_, -1}, {next_, 1}}) {
       const KernelInfo* other = neighbour_of(kernel_, direction);

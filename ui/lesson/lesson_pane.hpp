@@ -55,7 +55,8 @@ class LessonPane : public QWidget {
   std::string kernel_;
   std::map<std::string, Counted> counted_;
   double scale_ = 1;
-  bool stepping_ = false;
+  bool beside_step_ = false;  // the Step view is on screen
+  bool stepping_ = false;     // and has lit a line
 
   QAction* previous_ = nullptr;
   QAction* next_ = nullptr;

@@ -290,7 +290,9 @@ void StepPage::show_moment() {
     }
   }
   if (!sides_[0].has_frames()) {
-    emit line_lit("", 0);
+    if (isVisible()) {
+      emit line_lit("", 0);
+    }
     return;
   }
   const Story& story = *sides_[0].story;

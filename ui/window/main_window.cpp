@@ -75,6 +75,7 @@ MainWindow::~MainWindow() {
   runs_.flush();
   // The widgets refer to members, which would otherwise be gone before them.
   pages_->disconnect(this);
+  step_->disconnect(lesson_);
   delete centralWidget();
 }
 
@@ -277,6 +278,10 @@ void MainWindow::follow_run() {
   origin_->setText(run.points.empty() ? "" : shown(describe_origin(run)));
   experiment_text_->setText(preset != nullptr ? shown(preset->text) : "");
   show_surroundings();
+  if (const int card = recorded_cards_->findText(shown(hardware_name(run)).section(' ', 0, 0));
+      run.origin == Origin::recorded && card >= 0 && !runs_.loading()) {
+    recorded_cards_->setCurrentIndex(card);
+  }
   // The settings follow the run on screen, unless the user has changed them.
   if (const std::string loaded = setup_->plan().preset;
       preset != nullptr && !loaded.empty() && loaded != preset->id && !runs_.loading()) {

@@ -92,7 +92,7 @@ std::string percent(double share) {
 
 const std::vector<Column>& all_columns() {
   static const std::vector<Column> columns = {
-      setting_column(Setting::kernel, "17. Vector tree, shuffle ____"),
+      setting_column(Setting::kernel, "Thrust, counting iterator ______"),
       setting_column(Setting::op, "histogram"),
       setting_column(Setting::type, "bf16"),
       setting_column(Setting::memory, "managed-prefetch"),

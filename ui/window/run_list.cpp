@@ -12,6 +12,7 @@ RunList::RunList(RunStore& store, const std::function<void()>& repeat) : store_(
   setAccessibleName("Runs");
   setModel(&store);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setTextElideMode(Qt::ElideMiddle);  // the card or the time, at the end, tells runs apart
   setFixedHeight(3 * (fontMetrics().height() + 2) + 8);
   setContextMenuPolicy(Qt::ActionsContextMenu);
   addAction("Load its settings", this, repeat);
