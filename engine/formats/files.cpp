@@ -9,7 +9,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -51,23 +50,20 @@ std::string read_bytes(const std::string& path) {
 }
 
 /// PowerShell's `>` and Notepad's "Unicode" write UTF-16.
-std::string from_utf16(std::string bytes, const std::string& path) {
-  std::string text(bytes.size() * 3 / 2, '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  size_t from_left = bytes.size();
-  size_t to_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  const bool opened = reinterpret_cast<intptr_t>(converter) != -1;
-  if (opened) {
-    iconv(converter, &from, &from_left, &to, &to_left);
-    iconv_close(converter);
+std::string from_utf16(std::string_view bytes, const std::string& path) {
+  const size_t high = bytes.starts_with('\xfe') ? 0 : 1;  // as the byte-order mark says
+  std::u16string units;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8 |
+                                   static_cast<unsigned char>(bytes[i + 1 - high]));
   }
-  if (from_left != 0) {
+  try {
+    // The one conversion of the standard library that is neither deprecated nor tied to a locale.
+    const std::u8string text = fs::path(units).u8string();
+    return {text.begin(), text.end()};
+  } catch (const fs::filesystem_error&) {
     throw InputError(fmt::format("cannot read {} as UTF-16; save it as UTF-8", quote(path)));
   }
-  text.resize(text.size() - to_left);
-  return text;
 }
 
 void write_all(const Descriptor& file, std::string_view bytes, const std::string& path) {
@@ -143,7 +139,7 @@ bool is_stream(const std::string& path) {
 std::string read_text_file(const std::string& path) {
   std::string bytes = read_bytes(path);
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    return from_utf16(std::move(bytes), path);
+    return from_utf16(bytes, path);
   }
   if (bytes.starts_with("\xef\xbb\xbf")) {
     bytes.erase(0, 3);

@@ -58,6 +58,14 @@ TEST(Files, ASaveKeepsLinksAndPermissions) {
   EXPECT_THAT(folder.names(), ElementsAre("link", "real"));
 }
 
+TEST(Files, Utf16OfEitherByteOrderBecomesUtf8) {
+  const Folder folder;
+  EXPECT_EQ(read_text_file(folder.write("little", "\xff\xfe\xac\x20\x3d\xd8\x01\xde")), "€😁");
+  EXPECT_EQ(read_text_file(folder.write("big", "\xfe\xff\x20\xac\xd8\x3d\xde\x01")), "€😁");
+  EXPECT_THAT(error_of([&] { read_text_file(folder.write("bad", "\xff\xfe\x01\xde\x01\xde")); }),
+              HasSubstr("as UTF-16"));
+}
+
 TEST(Files, WhatCannotBeReadIsNamed) {
   const Folder folder;
   fs::resize_file(folder.write("huge", ""), max_file_bytes + 1);
