@@ -2,7 +2,6 @@
 
 #include <QApplication>
 #include <QFile>
-#include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
 #include <QProxyStyle>
@@ -10,6 +9,8 @@
 #include <QStyleOption>
 #include <QSvgRenderer>
 #include <QToolTip>
+
+#include "ui/base/painted_icon.hpp"
 
 namespace wf {
 namespace {
@@ -137,7 +138,7 @@ bool desktop_is_dark() {
 }
 
 /// Draws anew for every request, so that an icon follows the theme and is sharp at any scale.
-class ThemedIcon : public QIconEngine {
+class ThemedIcon : public PaintedIcon {
  public:
   ThemedIcon(QByteArray svg, const QColor& colour) : svg_(std::move(svg)), colour_(colour) {}
 
@@ -150,14 +151,6 @@ class ThemedIcon : public QIconEngine {
     colour = mode == QIcon::Disabled ? blend(theme.muted, theme.panel, 0.3) : colour;
     QSvgRenderer(QByteArray(svg_).replace("currentColor", colour.name().toLatin1()))
         .render(painter, rect);
-  }
-
-  QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
-    QPixmap pixmap(size);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    paint(&painter, pixmap.rect(), mode, state);
-    return pixmap;
   }
 
  private:

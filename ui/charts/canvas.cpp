@@ -3,10 +3,11 @@
 #include <QFontInfo>
 #include <QFontMetricsF>
 #include <QGuiApplication>
-#include <QIconEngine>
 #include <QTextLayout>
 #include <cmath>
 #include <numbers>
+
+#include "ui/base/painted_icon.hpp"
 
 namespace wf {
 namespace {
@@ -54,7 +55,7 @@ QList<qreal> dash_pattern(Dash dash) {
   }
 }
 
-class KernelIcon : public QIconEngine {
+class KernelIcon : public PaintedIcon {
  public:
   explicit KernelIcon(CurveStyle style) : style_(style) {}
 
@@ -71,15 +72,6 @@ class KernelIcon : public QIconEngine {
     }
     canvas.sample(QRectF(rect).adjusted(1, 0, -1, 0), style_);
     painter->restore();
-  }
-
-  // Qt's own version paints over uninitialised memory.
-  QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
-    QPixmap pixmap(size);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    paint(&painter, pixmap.rect(), mode, state);
-    return pixmap;
   }
 
  private:

@@ -312,7 +312,7 @@ void MainWindow::follow_engine() {
   }
   cards_->setEnabled(!engine.cards.empty());
   if (!measurer_.running()) {
-    status_->setText(engine.cards.empty() ? "No GPU. Run (F5) measures the ticked CPU kernels."
+    status_->setText(engine.cards.empty() ? "No GPU: only the CPU kernels can be measured here."
                                           : "Ready. Run (F5) measures the ticked kernels.");
   }
 }
