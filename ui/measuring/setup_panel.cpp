@@ -130,6 +130,9 @@ ChoiceBox* SetupPanel::add_list(QFormLayout& form, const std::string& option, co
   box->setObjectName(shown(option));
   box->setToolTip("Pick one, or tick the boxes (Space) for several");
   form.addRow(label, box);
+  // Underlining a key undoes the kerning beside it, which the label's own size does not allow for.
+  QWidget* name = form.labelForField(box);
+  name->setMinimumWidth(name->sizeHint().width() + 3);
   fields_.push_back({option, QString(label).remove('&'), box, nullptr});
   return box;
 }
