@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/console.hpp"
+#include "app/verbatim_help.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/resources.hpp"
 #include "engine/model/text.hpp"
@@ -75,6 +76,7 @@ void Arguments::with(std::string_view name,
 
 Exit dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   CLI::App app("Warpfold measures and shows the speed of GPU reductions.", "warpfold");
+  keep_footers_verbatim(app);
   app.footer(overview)->allow_extras()->require_subcommand(0, 1);
   app.set_version_flag("--version", fmt::format("warpfold {}", program_version()));
   Arguments arguments;

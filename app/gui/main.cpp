@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/gui/commands.hpp"
+#include "app/verbatim_help.hpp"
 #include "engine/model/resources.hpp"
 #include "engine/model/text.hpp"
 
@@ -58,6 +59,7 @@ Examples:
 
 int run(int count, char** words) {
   CLI::App app("Warpfold's window and charts.", "warpfold");
+  wf::keep_footers_verbatim(app);
   app.set_version_flag("--version", "warpfold " + std::string(wf::program_version()));
   app.require_subcommand(0, 1);
   wf::GuiArguments gui;
