@@ -130,10 +130,11 @@ TEST_F(CommandLine, CtrlCLeavesAValidFileOfWhatFinished) {
 }
 
 TEST_F(CommandLine, AnEngineEndsWhenItsClientIsKilled) {
+  // The search is judged by what it finds: grep also fails if any other process ends meanwhile.
   const auto watched =
       folder.run(std::string(long_run) +
-                 "engine=$(grep -ls \"^PPid:.$!$\" /proc/[0-9]*/status) && kill -KILL $! && for i "
-                 "in $(seq 400); do "
+                 "engine=$(grep -ls \"^PPid:.$!$\" /proc/[0-9]*/status); kill -KILL $! && "
+                 "[ -n \"$engine\" ] && for i in $(seq 400); do "
                  "grep -qs '^State:.[RSD]' $engine || { echo gone; break; }; sleep 0.05; done");
   EXPECT_EQ(watched.out, "gone\n");
 }
