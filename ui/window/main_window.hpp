@@ -47,7 +47,6 @@ class MainWindow : public QMainWindow {
   Measurer& measurer() { return measurer_; }
   RunStore& runs() { return runs_; }
   StepPage& step_page() { return *step_; }
-  QMenu& view_menu() { return *view_menu_; }
 
   /// Adds a tab, with Ctrl and its number as its key.
   void add_page(Page* page, const QString& title);
