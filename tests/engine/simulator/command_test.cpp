@@ -1,12 +1,9 @@
 // `warpfold trace` as a script or the window calls it.
-#include <cstdio>
-
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
-#include "engine/client/process.hpp"
 #include "engine/formats/json_reader.hpp"
 #include "engine/formats/trace_json.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace wf {
 namespace {
@@ -20,16 +17,9 @@ struct Reply {
 
 /// `words` may end with a redirection.
 Reply trace(const std::string& words) {
-  const std::string command =
-      "cd '" WARPFOLD_SOURCE_DIR "' && '" + sibling_program("warpfold") + "' trace " + words;
-  FILE* pipe = popen(command.c_str(), "r");
-  Reply reply;
-  for (int c = 0; (c = std::fgetc(pipe)) != EOF;) {
-    reply.text += static_cast<char>(c);
-  }
-  const int status = pclose(pipe);
-  reply.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  return reply;
+  const auto printed =
+      test::Folder().run("cd '" WARPFOLD_SOURCE_DIR "' && warpfold trace " + words);
+  return {printed.status, printed.out};
 }
 
 TEST(TraceCommand, JsonHasTheMembersThatScriptsRelyOn) {
