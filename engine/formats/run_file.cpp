@@ -188,6 +188,12 @@ Run open_run(const std::string& path) {
   }
 }
 
+std::vector<Run> open_runs(const std::string& path) {
+  std::vector<Run> runs;
+  runs.push_back(open_run(path));
+  return runs;
+}
+
 void save_run(const Run& run, const std::string& path) {
   const Packing packing = packing_of(path);
   const std::string text = packing == Packing::csv ? runs_to_csv({&run, 1}) : run_to_json(run);

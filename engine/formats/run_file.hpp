@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/model/run.hpp"
 
@@ -13,7 +14,11 @@ inline constexpr uint64_t run_file_version = 1;
 std::string run_to_json(const Run& run);
 Run run_from_json(std::string_view text);
 
-/// Opens a file, or a built-in recorded run by a name such as "recorded:h100/ladder".
+/// The runs of a file of any format that Warpfold reads; there is at least one. Also opens a
+/// built-in recorded run by a name such as "recorded:h100/ladder".
+std::vector<Run> open_runs(const std::string& path);
+
+/// Like open_runs, where only one will do. "both.csv#2" names the second run of a file.
 Run open_run(const std::string& path);
 
 /// Writes it in one step, in the format that the name ends in: .json, .json.gz or .csv.

@@ -116,7 +116,7 @@ NamedRow readable_row(const std::vector<Setting>& settings, const Measurement& m
   row.add_text("status", id_of(m.status));
   row.add_text("device time", m.device_time ? format_seconds(m.device_time->median_s()) : "");
   row.add_text("call time", m.call_time ? format_seconds(m.call_time->median_s()) : "");
-  row.add_text("spread", timing ? fmt::format("{:.1f}%", 100 * timing->spread()) : "");
+  row.add_text("spread", timing ? fmt::format("{:.1f}%", 100 * timing->spread().value_or(0)) : "");
   row.add_text("GB/s", timing ? format_figure(bandwidth) : "");
   row.add_text("of peak",
                timing && m.peak_gb_s ? fmt::format("{:.1f}%", 100 * bandwidth / *m.peak_gb_s) : "");

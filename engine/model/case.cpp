@@ -2,11 +2,16 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/foreign.hpp"
+#include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
 
 namespace wf {
 
 std::optional<uint64_t> setting_number(const Case& point, Setting setting) {
+  if (is_foreign(point)) {
+    return setting == Setting::n && point.n > 0 ? std::optional(point.n) : std::nullopt;
+  }
   switch (setting) {
     case Setting::n:
       return point.n;
@@ -24,6 +29,9 @@ std::optional<uint64_t> setting_number(const Case& point, Setting setting) {
 }
 
 std::string setting_text(const Case& point, Setting setting) {
+  if (is_foreign(point) && setting != Setting::kernel && setting != Setting::n) {
+    return {};
+  }
   switch (setting) {
     case Setting::kernel:
       return point.kernel;
@@ -51,6 +59,12 @@ std::string setting_text(const Case& point, Setting setting) {
 }
 
 std::string describe(const Case& point) {
+  if (is_foreign(point)) {
+    std::string text = point.kernel;
+    append(text, ", ", describe(coordinates_of(point)));
+    append(text, ", ", device_of(point) > 0 ? fmt::format("device {}", device_of(point)) : "");
+    return text;
+  }
   return fmt::format("{}, {} of {} {} in {} memory", point.kernel, id_of(point.op),
                      format_count(point.n), id_of(point.type), id_of(point.memory));
 }

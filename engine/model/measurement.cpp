@@ -1,6 +1,16 @@
 #include "engine/model/measurement.hpp"
 
 namespace wf {
+namespace {
+
+/// A reported rate belongs to the point's own time, and is scaled to any other.
+std::optional<double> reported(const Measurement& m, std::optional<double> per_s, double seconds) {
+  const auto& timing = m.timing(m.best_clock());
+  return per_s && timing ? std::optional(*per_s / 1e9 * (timing->median_s() / seconds))
+                         : std::nullopt;
+}
+
+}  // namespace
 
 Measurement unmeasured(const Case& point, Status status, std::string reason) {
   return {.point = point, .status = status, .note = std::move(reason)};
@@ -12,6 +22,35 @@ double bandwidth_gb_s(const Case& point, double seconds) {
 
 double throughput_gelem_s(const Case& point, double seconds) {
   return static_cast<double>(point.n) / seconds / 1e9;
+}
+
+std::optional<double> bandwidth_gb_s(const Measurement& m, double seconds) {
+  return m.foreign ? reported(m, m.foreign->bytes_per_s, seconds)
+                   : bandwidth_gb_s(m.point, seconds);
+}
+
+std::optional<double> throughput_gelem_s(const Measurement& m, double seconds) {
+  return m.foreign ? reported(m, m.foreign->items_per_s, seconds)
+                   : throughput_gelem_s(m.point, seconds);
+}
+
+std::string_view status_word(const Measurement& m) {
+  return m.foreign && m.status == Status::ok ? "unchecked" : id_of(m.status);
+}
+
+std::string_view clock_word(const Measurement& m, Clock clock) {
+  if (m.foreign && m.foreign->tool == Tool::google_benchmark) {
+    return clock == Clock::device ? "manual" : "real";
+  }
+  return id_of(clock);
+}
+
+std::vector<Coordinate> coordinates_of(const Measurement& m) {
+  std::vector<Coordinate> coordinates = coordinates_of(m.point);
+  if (m.foreign && !m.foreign->device.empty()) {
+    coordinates.push_back({"Device", m.foreign->device});
+  }
+  return coordinates;
 }
 
 std::optional<Speedup> speedup(const Measurement& point, const Measurement& baseline,

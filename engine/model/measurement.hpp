@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/model/case.hpp"
+#include "engine/model/foreign.hpp"
 #include "engine/model/statistics.hpp"
 #include "engine/model/value.hpp"
 
@@ -76,6 +77,10 @@ struct Measurement {
   std::optional<FreeMemory> card_free;
   std::optional<Footprint> footprint;
 
+  /// Set where another tool measured it. Then `point` is a foreign_case(), and `ok` means only that
+  /// the tool gave a time: nothing was checked.
+  Boxed<Foreign> foreign;
+
   /// The device's clock where there is a device time.
   Clock best_clock() const { return device_time ? Clock::device : Clock::call; }
   const std::optional<Timing>& timing(Clock clock) const {
@@ -87,9 +92,22 @@ struct Measurement {
 /// A point that has only a status and a reason.
 Measurement unmeasured(const Case& point, Status status, std::string reason);
 
-/// Input bytes over time, in 10^9 B/s.
+/// The point's rate at that time. Another tool's point has one only if the tool reported it.
+std::optional<double> bandwidth_gb_s(const Measurement& m, double seconds);
+std::optional<double> throughput_gelem_s(const Measurement& m, double seconds);
+
+/// Input bytes over time, in 10^9 B/s. For Warpfold's own cases only.
 double bandwidth_gb_s(const Case& point, double seconds);
 double throughput_gelem_s(const Case& point, double seconds);
+
+/// The status as a reader is told it: "unchecked" where another tool's point is `ok`.
+std::string_view status_word(const Measurement& m);
+
+/// "device" or "call"; Google Benchmark's are "manual" and "real".
+std::string_view clock_word(const Measurement& m, Clock clock);
+
+/// Another tool's axes, with "Device" last where its file has several.
+std::vector<Coordinate> coordinates_of(const Measurement& m);
 
 struct Speedup {
   double ratio;  // the baseline's time over the point's

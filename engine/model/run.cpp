@@ -46,7 +46,12 @@ std::string hardware_name(const Run& run) {
 std::string describe_origin(const Run& run) {
   std::string text =
       std::array{"Measured", "Recorded", "Imported", "Simulated"}[size_t(run.origin)];
-  append(text, " ", run.date.substr(0, run.date.find('T')));
+  const std::string day = run.date.substr(0, run.date.find('T'));
+  if (!run.imported_from.empty()) {
+    text += " from " + run.imported_from;
+    text += day.empty() && hardware_name(run).empty() ? "" : ", measured";
+  }
+  append(text, " ", day);
   append(text, " on ", hardware_name(run));
   return text;
 }
@@ -63,7 +68,9 @@ std::string describe_versions(const Platform& platform) {
 }
 
 std::vector<Crossover> crossovers(const Run& run) {
-  const auto usable = [](const Measurement& m) { return m.status == Status::ok && m.call_time; };
+  const auto usable = [](const Measurement& m) {
+    return m.status == Status::ok && m.call_time && !m.foreign;
+  };
   std::map<InputSpec, const Measurement*> fastest_cpu;
   for (const Measurement& m : run.points) {
     if (usable(m) && m.point.memory == Memory::host) {

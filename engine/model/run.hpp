@@ -22,6 +22,11 @@ struct Run {
   bool complete = true;  // false while it is measured, and if it was stopped
   std::vector<Measurement> points;
 
+  // Of an imported run.
+  std::string imported_from;         // "NVBench", "Google Benchmark" or "CSV"
+  std::vector<std::string> remarks;  // what the reader had to leave out or assume, a sentence each
+  std::string x_axis;                // the other tool's axis that the user chose, if any
+
   bool operator==(const Run&) const = default;
 };
 

@@ -83,7 +83,7 @@ Number share_of_peak(const Measurement& m) {
 
 Number spread(const Measurement& m) {
   const auto& timing = m.timing(m.best_clock());
-  return timing ? Number(timing->spread()) : std::nullopt;
+  return timing ? timing->spread() : std::nullopt;
 }
 
 std::string percent(double share) {
