@@ -16,11 +16,6 @@ namespace {
 
 constexpr uint64_t default_size = 1024;
 
-bool parse_atomic_output(std::string_view text) {
-  constexpr std::array ids = {"partials", "atomic"};
-  return index_of_id(text, ids, "kind of output") == 1;
-}
-
 std::optional<OwnKernel> read_own_kernel(const Arguments& arguments) {
   const auto path = arguments.text("source");
   if (!path) {
@@ -39,7 +34,7 @@ std::optional<OwnKernel> read_own_kernel(const Arguments& arguments) {
                    .entry = arguments.text("entry").value_or("")};
   arguments.read("items-per-thread", kernel.items_per_thread, parse_count);
   arguments.read("grid", kernel.grid, parse_count);
-  arguments.read("output", kernel.atomic_output, parse_atomic_output);
+  arguments.read("output", kernel.output, parse_id<Output>);
   return kernel;
 }
 

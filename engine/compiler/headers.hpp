@@ -1,14 +1,10 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
-namespace wf {
+#include "engine/model/own_kernel.hpp"
 
-struct Header {
-  std::string name;  // as an #include spells it
-  std::string text;
-};
+namespace wf {
 
 /// The project's device headers, and stand-ins for the standard ones, which NVRTC lacks.
 const std::vector<Header>& built_in_headers();

@@ -14,6 +14,7 @@ JsonText to_json(const Card& card);
 JsonText to_json(const Platform& platform);
 JsonText to_json(const Sweep& sweep);
 JsonText to_json(const Pace& pace);
+JsonText to_json(const OwnKernel& kernel);
 
 Case read_case(Json json);
 Measurement read_measurement(Json json);
@@ -21,6 +22,7 @@ Card read_card(Json json);
 Platform read_platform(Json json);
 Sweep read_sweep(Json json);
 Pace read_pace(Json json);
+OwnKernel read_own_kernel(Json json);
 
 /// The items of a member that is a list; none if it is absent.
 template <class Read>

@@ -85,6 +85,7 @@ Run read_whole(std::string_view text) {
     run.pace = read_pace(*pace);
   }
   root.read("complete", run.complete);
+  run.own_kernels = read_list(root, "own_kernels", read_own_kernel);
   return run;
 }
 
@@ -165,6 +166,7 @@ std::string run_to_json(const Run& run) {
              .add("sweeps", run.sweeps)
              .add("pace", run.pace)
              .add("complete", run.complete)
+             .add_unless("own_kernels", run.own_kernels)
              .add("points", to_json(run.points, Layout::line_each))
              .finish()
              .text +

@@ -158,6 +158,13 @@ const KernelInfo* find_kernel(std::string_view id) {
   return found == kernels.end() ? nullptr : found;
 }
 
+KernelInfo kernel_or_own(std::string_view id) {
+  const KernelInfo* known = find_kernel(id);
+  return known != nullptr
+             ? *known
+             : KernelInfo{id, id, Family::beyond, 0, "", Backend::lesson, folds_and_bins, {}};
+}
+
 const KernelInfo& kernel_named(std::string_view id) {
   std::array<const char*, kernels.size()> ids{};
   std::ranges::transform(kernels, ids.begin(), [](const auto& kernel) { return kernel.id.data(); });

@@ -78,6 +78,8 @@ std::span<const KernelInfo> catalogue();
 const KernelInfo* find_kernel(std::string_view id);
 /// Throws an InputError that lists the ids.
 const KernelInfo& kernel_named(std::string_view id);
+/// The catalogue's entry, or else one that says what holds for any kernel of a user's.
+KernelInfo kernel_or_own(std::string_view id);
 
 bool supports(const KernelInfo& kernel, Op op, Type type);
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/model/own_kernel.hpp"
 #include "engine/model/sweep.hpp"
 
 namespace wf {
@@ -21,6 +22,9 @@ struct Job {
   uint64_t device = 0;
   Pace pace;
   std::vector<Case> cases;  // neighbours that share an input take turns
+  std::vector<OwnKernel> own_kernels;
+  /// The engine is ended if one call of a user's kernel takes longer.
+  double launch_limit_s = 10;
 
   bool operator==(const Job&) const = default;
 };

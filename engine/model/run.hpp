@@ -6,6 +6,7 @@
 
 #include "engine/model/machine.hpp"
 #include "engine/model/measurement.hpp"
+#include "engine/model/own_kernel.hpp"
 #include "engine/model/sweep.hpp"
 
 namespace wf {
@@ -21,6 +22,7 @@ struct Run {
   Pace pace;
   bool complete = true;  // false while it is measured, and if it was stopped
   std::vector<Measurement> points;
+  std::vector<OwnKernel> own_kernels;  // those of the points' kernels that a user wrote
 
   // Of an imported run.
   std::string imported_from;         // "NVBench", "Google Benchmark" or "CSV"

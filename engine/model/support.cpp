@@ -65,7 +65,7 @@ std::string why_unsupported(const KernelInfo& kernel, const Case& point) {
   if (kernel.backend == Backend::streamed && point.memory != Memory::pageable) {
     return "streamed reads pageable memory only";
   }
-  if (kernel.backend == Backend::lesson &&
+  if (kernel.backend == Backend::lesson && find_kernel(kernel.id) != nullptr &&
       (!std::has_single_bit(point.block) || point.block < kernel.shape.min_block ||
        point.block > 1024)) {
     return fmt::format("block size {} does not suit {}, which needs a power of two from {} to 1024",

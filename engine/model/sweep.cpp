@@ -74,12 +74,24 @@ std::vector<Case> expand_kernel(const Sweep& sweep, const KernelInfo& kernel, Op
   return cases;
 }
 
-std::vector<Case> expand_one(const Sweep& sweep, Unsupported unsupported) {
+std::vector<KernelInfo> kernels_for(const Sweep& sweep, Op op, std::string_view own) {
+  std::vector<KernelInfo> kernels;
+  for (const std::string& id :
+       sweep.kernels.empty() && own.empty() ? default_kernels(op) : sweep.kernels) {
+    kernels.push_back(kernel_named(id));
+  }
+  // Last in its heat, so that what it may do to an input cannot be laid at a rival's door.
+  if (!own.empty()) {
+    kernels.push_back(kernel_or_own(own));
+  }
+  return kernels;
+}
+
+std::vector<Case> expand_one(const Sweep& sweep, Unsupported unsupported, std::string_view own) {
   std::vector<Case> cases;
   for (const Op op : sweep.ops) {
     for (const Type type : sweep.types.empty() ? std::vector{default_type(op)} : sweep.types) {
-      for (const std::string& id : sweep.kernels.empty() ? default_kernels(op) : sweep.kernels) {
-        const KernelInfo& kernel = kernel_named(id);
+      for (const KernelInfo& kernel : kernels_for(sweep, op, own)) {
         std::vector<Case> more = expand_kernel(sweep, kernel, op, type);
         std::erase_if(more, [&](const Case& point) {
           return unsupported == Unsupported::leave_out && !why_unsupported(kernel, point).empty();
@@ -121,13 +133,14 @@ Type default_type(Op op) {
   return op == Op::sort ? Type::i32 : Type::f32;
 }
 
-std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported) {
+std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,
+                         std::string_view own) {
   // Inputs are ordered by size, and within a size as they first appear.
   std::map<InputSpec, size_t> places;
   std::map<std::pair<uint64_t, size_t>, std::vector<Case>> groups;
   std::set<Case> seen;
   for (const Sweep& sweep : sweeps) {
-    for (Case& point : expand_one(sweep, unsupported)) {
+    for (Case& point : expand_one(sweep, unsupported, own)) {
       if (seen.insert(point).second) {
         const size_t place = places.try_emplace(point.input(), places.size()).first->second;
         groups[{point.n, place}].push_back(std::move(point));

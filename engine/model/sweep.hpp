@@ -63,7 +63,8 @@ enum class Unsupported { keep, leave_out };
 /// kernel lacks is left out.
 /// Throws an InputError beyond max_points_per_sweep. A sweep over a file needs its type and size
 /// filled in first (engine/formats/npy.hpp).
-std::vector<Case> expand(std::span<const Sweep> sweeps,
-                         Unsupported unsupported = Unsupported::keep);
+/// `own` is the id of a user's kernel, which joins every sweep in place of the default kernels.
+std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported = Unsupported::keep,
+                         std::string_view own = {});
 
 }  // namespace wf

@@ -102,7 +102,7 @@ uint64_t checked_tile(const OwnKernel& kernel, const Case& point) {
     throw InputError(fmt::format("a thread takes 1 to {} items, not {}", max_items_per_thread,
                                  kernel.items_per_thread));
   }
-  if (point.op == Op::sort || (point.op == Op::histogram && !kernel.atomic_output)) {
+  if (point.op == Op::sort || (point.op == Op::histogram && kernel.output != Output::atomic)) {
     throw InputError(point.op == Op::sort ? "a kernel of your own cannot be a sort"
                                           : "a histogram needs --output atomic");
   }
@@ -121,7 +121,7 @@ void plan_passes(const OwnKernel& kernel, uint64_t tile, Job& job) {
     if (kernel.grid != 0) {
       grid = from.buffer == Buffer::input ? kernel.grid : 1;
     }
-    const bool last = grid == 1 || kernel.atomic_output;
+    const bool last = grid == 1 || kernel.output == Output::atomic;
     if (!last && !accumulates_in_own_type(point)) {
       throw InputError(
           fmt::format("the partial results of this {} are not {}, so the kernel cannot be launched "
@@ -174,7 +174,7 @@ Job plan_own_kernel(const OwnKernel& kernel, const Case& point, CompiledCode com
           .ptx = std::move(compiled.code),
           .symbols = {{cpp_name(symbol), symbol}},
           .padded_tile = has_length ? 0 : tile,
-          .result_starts_at_identity = kernel.atomic_output};
+          .result_starts_at_identity = kernel.output == Output::atomic};
   plan_passes(kernel, tile, job);
   return job;
 }
@@ -192,7 +192,7 @@ std::string describe_shape(const OwnKernel& kernel, const Job& job) {
                        : fmt::format("{} element{} a thread", kernel.items_per_thread,
                                      kernel.items_per_thread == 1 ? "" : "s"),
       job.plan.launches.front().shared_bytes,
-      kernel.atomic_output ? "an atomic result in out[0]" : "one partial a block",
+      kernel.output == Output::atomic ? "an atomic result in out[0]" : "one partial a block",
       has_length ? "" : " As it takes no length, its input is padded with the identity.");
 }
 

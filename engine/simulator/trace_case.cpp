@@ -146,7 +146,9 @@ Trace trace_case(const Case& point, const TraceOptions& options) {
   return labelled(simulate(make_job, options), point, kernel.source_path(), kernel.source());
 }
 
-Trace trace_own_kernel(const OwnKernel& kernel, const Case& point, const TraceOptions& options) {
+Trace trace_own_kernel(const OwnKernel& given, const Case& point, const TraceOptions& options) {
+  OwnKernel kernel = given;
+  kernel.items_per_thread = std::max<uint64_t>(kernel.items_per_thread, 1);
   require_traceable_size(point, options);
   std::string shape;
   const auto make_job = [&](CodeKind kind) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/model/case.hpp"
+#include "engine/model/own_kernel.hpp"
 #include "engine/model/trace.hpp"
 
 namespace wf {
@@ -12,17 +13,6 @@ struct TraceOptions {
   bool steps = false;
   /// Records the steps from PTX compiled with -G, which keeps every source line apart.
   bool debug_ptx = false;
-};
-
-/// A user's kernel, with the parameters (in, out) or (in, out, n).
-struct OwnKernel {
-  std::string file_name;
-  std::string source;
-  std::string entry;  // a name expression; may be empty if there is only one kernel
-  uint64_t items_per_thread = 1;
-  uint64_t grid = 0;  // for a grid-stride kernel; 0 for as many blocks as cover the input
-  /// It combines into out[0] atomically, rather than leaving a partial in out[blockIdx.x].
-  bool atomic_output = false;
 };
 
 /// How many threads the simulated card holds at once, which bounds a grid-stride kernel's grid.

@@ -68,7 +68,7 @@ TEST(OwnKernel, ATemplateWithAGridOrAnAtomicOutput) {
   OwnKernel kernel{"total.cu", striding, "total<float, float, false>", 1, 5};
   expect_sound(run(kernel, {.n = 5001}, 32), 2);
   kernel.entry = "total<unsigned char, unsigned long long, true>";
-  kernel.atomic_output = true;
+  kernel.output = Output::atomic;
   expect_sound(run(kernel, {.type = Type::u8, .n = 5001}, 32), 1);
 }
 

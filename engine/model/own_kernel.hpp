@@ -1,0 +1,63 @@
+// A user's kernel: its text, and what its author says of how to launch it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/enums.hpp"
+
+namespace wf {
+
+/// A block leaves its result in out[blockIdx.x], or combines it into out[0] atomically.
+enum class Output { partials, atomic };
+
+template <>
+struct Ids<Output> {
+  static constexpr auto what = "kind of output";
+  static constexpr std::array list = {"partials", "atomic"};
+};
+
+struct Header {
+  std::string name;  // as an #include spells it
+  std::string text;
+
+  bool operator==(const Header&) const = default;
+};
+
+/// Whatever is left empty or 0 of the launch is guessed.
+struct OwnKernel {
+  std::string file_name;
+  std::string source;
+
+  std::string entry;  // a name expression, such as "reduce<float, 256>"
+  uint64_t items_per_thread = 0;
+  uint64_t grid = 0;  // for a grid-stride loop
+  std::optional<Output> output;
+  std::optional<uint64_t> shared_bytes;  // dynamic, for a block
+
+  std::vector<Header> headers;  // the user's own files that the source includes
+  std::string id;               // what points call it; never an id of the catalogue
+  /// Launch it even if the simulator finds it out of bounds or never ending.
+  bool forced = false;
+
+  // What was found when it was tried, for the readers of a run.
+  std::string launched;  // how, with every guess
+  std::string warning;   // a race, or whatever else its curve should be marked for
+
+  bool operator==(const OwnKernel&) const = default;
+};
+
+/// Null if none has that id.
+inline const OwnKernel* find_own_kernel(const std::vector<OwnKernel>& kernels,
+                                        std::string_view id) {
+  for (const OwnKernel& kernel : kernels) {
+    if (kernel.id == id) {
+      return &kernel;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace wf
