@@ -28,7 +28,7 @@ void paint_onto(QPaintDevice& device, const Figure& figure, QSize size, const Th
   painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
   painter.fillRect(QRect({}, size), theme.paper);
   painter.scale(scale, scale);
-  figure.paint(painter, QSizeF(size) / scale, theme);
+  figure.paint(painter, QSizeF(size) / scale, theme, {});
 }
 
 QByteArray to_svg(const Figure& figure, QSize size, const Theme& theme) {

@@ -172,6 +172,12 @@ const Theme& dark_theme() {
   return theme;
 }
 
+const Theme& grey_theme() {
+  static const Theme theme{false,    0xffffff, 0xf4f4f4, Qt::black, 0x404040,
+                           0xc8c8c8, 0xe6e6e6, 0x585858, Qt::black, true};
+  return theme;
+}
+
 const Theme& current_theme() {
   return dark_on_screen ? dark_theme() : light_theme();
 }

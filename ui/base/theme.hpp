@@ -18,9 +18,11 @@ struct Theme {
   QColor grid;
   QColor accent;
   QColor danger;
+  bool grey = false;  // for print: every colour becomes a grey
 
   QColor operator()(Colour colour) const {
-    return QColor::fromRgb(dark ? colour.on_dark : colour.on_light);
+    const QRgb rgb = dark ? colour.on_dark : colour.on_light;
+    return grey ? QColor(qGray(rgb), qGray(rgb), qGray(rgb)) : QColor::fromRgb(rgb);
   }
 };
 
@@ -34,6 +36,8 @@ struct Ids<ThemeChoice> {
 
 const Theme& light_theme();
 const Theme& dark_theme();
+/// For exports only.
+const Theme& grey_theme();
 
 /// The theme on screen. Read it whenever you paint: a change repaints every widget, and sends each
 /// a QEvent::StyleChange.

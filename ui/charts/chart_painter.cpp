@@ -104,8 +104,9 @@ ChartGeometry paint_chart(const Canvas& canvas, const QSizeF& size, const Chart&
 
 Figure chart_figure(std::shared_ptr<const Chart> chart, Zoom zoom) {
   const QString title = shown(chart->title);
-  return {title, [description = std::move(chart), view = std::move(zoom)](
-                     QPainter& painter, const QSizeF& size, const Theme& theme) {
+  return {title,
+          [description = std::move(chart), view = std::move(zoom)](
+              QPainter& painter, const QSizeF& size, const Theme& theme, const Trim& /*trim*/) {
             paint_chart({painter, theme}, size, *description, view);
           }};
 }

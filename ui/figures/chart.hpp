@@ -8,6 +8,7 @@
 
 #include "engine/model/run.hpp"
 #include "ui/figures/axis.hpp"
+#include "ui/figures/plot_option.hpp"
 #include "ui/figures/style.hpp"
 
 namespace wf {
@@ -106,6 +107,8 @@ struct Chart {
   std::vector<Swatch> key;
   std::vector<Note> notes;
   std::vector<RunPtr> runs;  // keeps every Source alive
+  std::string method;        // follows the footer in exports
+  PlotOptions options;       // with which `warpfold plot` draws this from those runs
 };
 
 }  // namespace wf

@@ -11,6 +11,7 @@
 #include "engine/model/catalogue.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/recipe.hpp"
 #include "ui/figures/subject.hpp"
 #include "ui/figures/wording.hpp"
 
@@ -81,16 +82,20 @@ size_t apply_filter(const Filter& filter, std::vector<Source>& points) {
                        [&](const Source& s) { return !passes(s.measurement->point, filter); });
 }
 
-/// Fixes one setting after another at the first point's value, until the chart can be read.
+/// Applies the filter, then fixes one setting after another at the first point's value, until the
+/// chart can be read.
 void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note>& notes) {
-  const auto crowded = [&] {
-    constexpr size_t most_series = 24;
+  const auto exceeds = [&](size_t most_series) {
     std::set<Case> series;
     return std::ranges::any_of(points, [&](const Source& source) {
       series.insert(without(without(source.measurement->point, *request.x), Setting::n));
       return series.size() > most_series;
     });
   };
+  // A run that has to be shown in parts gets parts that are easy to read.
+  const size_t most_series = exceeds(24) ? 10 : 24;
+  const auto crowded = [&] { return exceeds(most_series); };
+  apply_filter(request.only, points);
   std::string fixed;
   for (const Setting setting :
        {Setting::op, Setting::type, Setting::seed, Setting::pattern, Setting::offset,
@@ -119,7 +124,6 @@ void choose(ChartRequest& request, const Survey& survey, std::vector<Source>& po
   } else if (!request.x || survey.values(*request.x).empty()) {
     request.x = likely_x(survey);
   }
-  apply_filter(request.only, points);
   narrow(request, points, notes);
   if (!request.size || !std::ranges::binary_search(survey.sizes(), *request.size)) {
     request.size = likely_size(points);
@@ -196,7 +200,7 @@ void tell_origin(Chart& chart) {
   const auto versions =
       distinct(chart.runs, [](const Run& run) { return describe_versions(run.platform); });
   chart.footer = join(origins, "; ", std::identity());
-  append(chart.footer, " · ", versions.size() == 1 ? versions.front() : "");
+  append(chart.footer, " · ", join(versions, "; ", std::identity()));
 }
 
 }  // namespace
@@ -229,6 +233,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   Described described{.chart = {.runs = std::move(runs)}, .survey = Survey(points)};
   Chart& chart = described.chart;
   const bool has_points = !points.empty();
+  const ChartRequest asked = request;
   choose(request, described.survey, points, chart.notes);
   if (shows_one_size(request)) {
     std::erase_if(points, [&](const Source& s) { return s.measurement->point.n != request.size; });
@@ -252,6 +257,8 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
     chart.title = title_for(subject);
     append(chart.subtitle, " · ", conditions(subject));
     chart.subtitle = capitalised(chart.subtitle);
+    chart.method = method_of(subject);
+    chart.options = plot_options(asked, subject, described.survey);
   }
   if (!subject.request.title.empty()) {
     append(chart.title, " · ", chart.subtitle);

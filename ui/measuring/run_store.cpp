@@ -72,6 +72,12 @@ int RunStore::row_of(unsigned id) const {
   return found == entries_.end() ? -1 : static_cast<int>(found - entries_.begin());
 }
 
+std::string RunStore::path_of(const Run& run) const {
+  const auto found =
+      std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.run.get() == &run; });
+  return found == entries_.end() || found->recovery ? "" : found->path;
+}
+
 void RunStore::show(int row) {
   const unsigned id = row < 0 ? 0 : entries_.at(row).id;
   if (std::exchange(current_, id) != id) {

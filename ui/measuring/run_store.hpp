@@ -31,6 +31,8 @@ class RunStore : public QAbstractListModel {
   void show(int row);
   bool unsaved(int row) const { return entries_.at(row).recovery != nullptr; }
   bool live(int row) const { return entries_.at(row).id == live_; }
+  /// The file or recorded name that holds all of that run; empty if there is none.
+  std::string path_of(const Run& run) const;
 
   /// Opens a file, or a recorded run by its name, and shows it.
   void open(const std::string& path);

@@ -295,7 +295,8 @@ Figure pictures_figure(std::vector<Picture> pictures) {
     titles << shown(title_of(picture.story->trace));
   }
   return {titles.join(" and ") + ", simulated",
-          [all = std::move(pictures)](QPainter& painter, const QSizeF& size, const Theme& theme) {
+          [all = std::move(pictures)](QPainter& painter, const QSizeF& size, const Theme& theme,
+                                      const Trim& /*trim*/) {
             // Everything is drawn smaller until the tallest tree fits. Two want more room anyway.
             double growth = all.size() > 1 ? 1.5 : 1;
             const auto room = [&] {
