@@ -49,6 +49,7 @@ Exit dispatch(const std::vector<Command>& commands, int argc, char** argv);
 
 Command run_command();
 Command show_command();
+Command compare_command();
 Command list_command();
 Command devices_command();
 Command trace_command();

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "app/cli/case_options.hpp"
+#include "app/cli/console.hpp"
+#include "engine/formats/comparison_table.hpp"
+#include "engine/formats/run_file.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+namespace {
+
+double parse_percent(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0));
+  const auto percent = whole_text_as<double>(digits);
+  if (!percent || !std::isfinite(*percent) || *percent < 0) {
+    throw InputError(quote(text) + " is not a percentage of 0 or more; write it as in 5 or 2.5");
+  }
+  return *percent;
+}
+
+Exit report(const GateResult& gate, double percent) {
+  constexpr size_t most_told = 20;
+  const size_t failures = gate.failures.size();
+  for (const std::string& failure : std::span(gate.failures).first(std::min(failures, most_told))) {
+    say(failure);
+  }
+  if (gate.unproven > 0) {
+    say(fmt::format("points that measured over {}% slower, but too noisily to be sure: {}", percent,
+                    gate.unproven));
+  }
+  say(failures == 0 ? fmt::format("the gate of {}% passes", percent)
+                    : fmt::format("the gate of {}% fails, for {} reason{}", percent, failures,
+                                  failures == 1 ? "" : "s"));
+  return failures == 0 ? Exit::fine : Exit::fault;
+}
+
+Exit compare_files(const Arguments& arguments) {
+  if (arguments.files.size() != 2) {
+    throw InputError("compare takes two runs, as in 'warpfold compare old.json new.json'");
+  }
+  const Format format = read_format(arguments);
+  std::optional<double> percent;
+  arguments.read("fail-slower", percent, parse_percent);
+  Clock clock = Clock::device;
+  arguments.read("clock", clock, parse_id<Clock>);
+
+  const Run before = open_run(arguments.files[0]);
+  const Run after = open_run(arguments.files[1]);
+  const Comparison comparison = compare(before, after, clock);
+  const auto gate = percent ? std::optional(apply_gate(comparison, *percent)) : std::nullopt;
+  if (format == Format::csv) {
+    print(comparison_to_csv(comparison));
+    for (const std::string& warning : comparison.warnings) {
+      say("warning: " + warning);
+    }
+  } else {
+    print(format == Format::json ? comparison_to_json(before, after, comparison, gate)
+                                 : comparison_to_text(before, after, comparison));
+  }
+  if (gate) {
+    return report(*gate, *percent);
+  }
+  const bool faulty = std::ranges::any_of(after.points, [](const Measurement& m) {
+    return m.status == Status::wrong || m.status == Status::failed;
+  });
+  if (faulty) {
+    say("the new run has a wrong or failed point");
+  }
+  return faulty ? Exit::fault : Exit::fine;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {.name = "compare",
+          .summary = "Say which points of a new run are faster or slower than in an old one",
+          .options = {{"fail-slower", "PERCENT",
+                       "exit with 1 if a point is surely more than this much slower, or is wrong, "
+                       "failed or no longer measured"},
+                      {"clock", "NAME", "device (wherever both runs have it; default) or call"},
+                      format_option()},
+          .files_help = "the old run, then the new one",
+          .examples =
+              "  warpfold compare before.json after.json\n"
+              "  warpfold compare baseline.json new.json --fail-slower 5\n"
+              "  warpfold compare recorded:h100/overview recorded:h200/overview --format csv",
+          .run = compare_files};
+}
+
+}  // namespace wf
