@@ -7,14 +7,14 @@
 
 namespace wf {
 
-/// What a chart's y axis shows.
-enum class Metric { bandwidth, throughput, time, peak, speedup, error };
+/// What a chart's y axis shows. `speedup` is over another kernel; `ratio` is to another run's time.
+enum class Metric { bandwidth, throughput, time, peak, speedup, error, ratio };
 
 template <>
 struct Ids<Metric> {
   static constexpr auto what = "metric";
-  static constexpr std::array list = {"bandwidth", "throughput", "time",
-                                      "peak",      "speedup",    "error"};
+  static constexpr std::array list = {"bandwidth", "throughput", "time", "peak",
+                                      "speedup",   "error",      "ratio"};
 };
 
 /// Curves over a setting; bars for the ladder at one size; stacked phases for each memory kind;

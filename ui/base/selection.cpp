@@ -12,6 +12,20 @@ const Measurement* Selection::measurement() const {
   return found == run_->points.end() ? nullptr : &*found;
 }
 
+Overlay Selection::overlay() const {
+  return overlay_.runs.empty() ? Overlay{{run_}, {}} : overlay_;
+}
+
+void Selection::set_overlay(Overlay overlay) {
+  if (overlay.runs.size() < 2) {
+    overlay = {};
+  }
+  if (overlay != overlay_) {
+    overlay_ = std::move(overlay);
+    emit overlay_changed();
+  }
+}
+
 void Selection::show_run(RunPtr run) {
   run_ = std::move(run);
   const bool lost = point_ && measurement() == nullptr;
@@ -38,8 +52,9 @@ void Selection::select_kernel(const std::string& kernel) {
   }
 }
 
-void Selection::select_point(const Case& point) {
-  if (point != point_) {
+void Selection::select_point(const Case& point, const Run* picked_in) {
+  if (point != point_ || picked_in != picked_in_) {
+    picked_in_ = picked_in;
     kernel_ = point.kernel;
     point_ = point;
     emit selected();

@@ -27,7 +27,7 @@ void fill(QComboBox& box, const Items& items, const QVariant& current) {
   }
   bool same = box.count() == static_cast<int>(items.size());
   for (int i = 0; same && i < box.count(); ++i) {
-    same = box.itemData(i) == items[i].second;
+    same = box.itemData(i) == items[i].second && box.itemText(i) == items[i].first;
   }
   if (!same) {
     box.clear();
@@ -78,14 +78,45 @@ ChartPage::ChartPage(Selection& selection, View view)
   add_controls();
   setFocusProxy(chart_);
   connect(&selection, &Selection::run_changed, this, [this] { refresh(); });
+  connect(&selection, &Selection::overlay_changed, this, [this] { refresh(); });
   connect(&selection, &Selection::run_replaced, this, [this] {
-    request_.only.clear();
-    if (const auto x = default_request(*selection_.run()).x; x != std::exchange(default_x_, x)) {
-      request_.x = x;
-      request_.log_x.reset();
+    // Another run of the same overlay is no new subject.
+    if (const Overlay overlay = selection_.overlay();
+        overlay.runs.size() < 2 || overlay.runs != chart_->chart().runs) {
+      request_.only.clear();
+      follow_axis(*selection_.run());
+      chart_->reset_zoom();
     }
-    chart_->reset_zoom();
   });
+}
+
+ChartPage::ChartPage(Selection& selection, Presented presented)
+    : ChartPage(selection, View::curves) {
+  setObjectName("ratios");
+  selection.disconnect(this);
+  presented_ = std::move(presented);
+  request_.metric = Metric::ratio;
+}
+
+void ChartPage::follow_axis(const Run& run) {
+  if (const auto x = default_request(run).x; x != std::exchange(default_x_, x)) {
+    request_.x = x;
+    request_.log_x.reset();
+  }
+}
+
+void ChartPage::compare(Overlay runs) {
+  if (runs.runs.empty() || compared_.runs.empty() ||
+      runs.runs.front()->sweeps != compared_.runs.front()->sweeps) {
+    request_.only.clear();
+    chart_->reset_zoom();
+  }
+  if (!runs.runs.empty()) {
+    follow_axis(*runs.runs.front());
+  }
+  if (std::exchange(compared_, runs) != runs || runs.runs.empty()) {
+    refresh();
+  }
 }
 
 std::optional<Figure> ChartPage::figure() const {
@@ -156,6 +187,9 @@ void ChartPage::add_controls() {
       add_list("baseline", "The kernel that speed-ups are counted from",
                [this](const QVariant& id) { request_.baseline = id.toString().toStdString(); });
   baseline_.box->setMaximumWidth(205);
+  reference_ = add_list("reference", "The run whose times the others' are divided by",
+                        [this](const QVariant& place) { request_.reference = place.toUInt(); });
+  reference_.box->setMaximumWidth(170);
   x_ = add_list("x", "The setting along the x axis", [this](const QVariant& choice) {
     request_.x = static_cast<Setting>(choice.toInt());
     request_.log_x.reset();
@@ -192,13 +226,22 @@ void ChartPage::refresh() {
   if (stale_) {
     return;
   }
-  background_.run_latest([this, run = selection_.run(), request = request_] {
-    return [this, described = share_large(describe_chart({run}, request))] { present(described); };
+  const Overlay overlay = presented_ ? compared_ : selection_.overlay();
+  request_.run_names = overlay.names;
+  background_.run_latest([this, runs = overlay.runs, request = request_] {
+    Described described = describe_chart(runs, request);
+    if (runs.empty()) {
+      described.chart.blank = "Open, drop or measure a second run to compare.";
+    }
+    return [this, shared = share_large(std::move(described))] { present(shared); };
   });
 }
 
 void ChartPage::present(const std::shared_ptr<const Described>& described) {
   chart_->set_chart({described, &described->chart});
+  if (presented_) {
+    presented_(described->chart);
+  }
   // Controls that the user has changed since must not jump back.
   if (!background_.busy()) {
     update_controls(described->request, described->survey);
@@ -206,21 +249,34 @@ void ChartPage::present(const std::shared_ptr<const Described>& described) {
   }
 }
 
-void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) {
-  const auto offer = [](const Control& control, bool wanted, const Items& items,
-                        const QVariant& current) {
-    if (wanted) {
-      fill(*control.box, items, current);
-    }
-    control.slot->setVisible(wanted && !items.empty());
-  };
-  const bool curves = view() == View::curves;
-  const bool ladder = view() == View::ladder;
+void ChartPage::offer(const Control& control, bool wanted, const Items& items,
+                      const QVariant& current) {
+  if (wanted) {
+    fill(*control.box, items, current);
+  }
+  control.slot->setVisible(wanted && !items.empty());
+}
+
+void ChartPage::offer_metrics(const ChartRequest& made) {
+  Items runs;
+  for (const std::string& label : chart_->chart().run_labels) {
+    runs.emplace_back("to " + shown(label), qulonglong{runs.size()});
+  }
   Items metrics;
   for (const Metric metric : every<Metric>()) {
-    metrics.emplace_back(shown(title_of(metric)), data_of(metric));
+    if (metric != Metric::ratio || !runs.empty()) {
+      metrics.emplace_back(shown(title_of(metric)), data_of(metric));
+    }
   }
-  offer(metric_, curves || ladder, metrics, data_of(made.metric));
+  const bool free = !presented_ && (view() == View::curves || view() == View::ladder);
+  offer(metric_, free, metrics, data_of(made.metric));
+  offer(reference_, free && made.metric == Metric::ratio, runs, qulonglong{made.reference});
+}
+
+void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) {
+  const bool curves = view() == View::curves;
+  const bool ladder = view() == View::ladder;
+  offer_metrics(made);
 
   Items kernels;
   for (const std::string& id : survey.values(Setting::kernel)) {

@@ -20,7 +20,15 @@ class FilterControls;
 /// One view of the selected run: the chart, under the controls that suit that view.
 class ChartPage : public Page {
  public:
+  /// Told of every chart that comes on screen.
+  using Presented = std::function<void(const Chart&)>;
+
   ChartPage(Selection& selection, View view);
+  /// Shows the ratios of the runs that are given to compare(), not of the selection's.
+  ChartPage(Selection& selection, Presented presented);
+
+  /// The old run and the new, or none.
+  void compare(Overlay runs);
 
   std::optional<Figure> figure() const override;
   bool wants_table() const override;
@@ -46,20 +54,28 @@ class ChartPage : public Page {
   Control add_list(const QString& name, const QString& tip,
                    const std::function<void(const QVariant&)>& chosen);
   QAction* add_toggle(const QString& text, const QString& tip, std::optional<bool>& setting);
+  void follow_axis(const Run& run);
   void refresh();
   void present(const std::shared_ptr<const Described>& described);
   void update_controls(const ChartRequest& made, const Survey& survey);
+  static void offer(const Control& control, bool wanted,
+                    const std::vector<std::pair<QString, QVariant>>& items,
+                    const QVariant& current);
+  void offer_metrics(const ChartRequest& made);
 
   Selection& selection_;
   ChartRequest request_;
   std::optional<Setting> default_x_;  // of the run on screen
   bool stale_ = true;
+  Presented presented_;  // set while it compares
+  Overlay compared_;
 
   QToolBar* bar_;
   FilterControls* filter_;
   ChartView* chart_;
   Control metric_;
   Control baseline_;
+  Control reference_;
   Control x_;
   Control size_;
   Control clock_;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ui/base/strings.hpp"
+#include "ui/figures/overlay.hpp"
 #include "ui/figures/wording.hpp"
 
 namespace wf {
@@ -84,9 +85,14 @@ void ChartView::reset_zoom() {
   }
 }
 
+std::optional<Target> ChartView::selected() const {
+  const auto& point = selection_.point();
+  return point ? target_of(geometry_, *point, selection_.picked_in()) : std::nullopt;
+}
+
 std::optional<Target> ChartView::lifted() const {
   if (stepping_ && selection_.point()) {
-    return target_of(geometry_, *selection_.point());
+    return selected();
   }
   return pointer_ && !drag_ ? target_at(geometry_, *pointer_) : std::nullopt;
 }
@@ -106,6 +112,9 @@ QStringList ChartView::readout() const {
       lines[0] += shown(": " + exact_value(axis, dot.y));
     }
   }
+  for (const std::string& line : overlay_details(*chart_, target->source)) {
+    lines << shown(line);
+  }
   for (const std::string& line :
        point_details(*target->source.run, *target->source.measurement, !chart_->key.empty())) {
     lines << shown(line);
@@ -120,7 +129,7 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
   painter.scale(scale_, scale_);
   painter.setRenderHint(QPainter::Antialiasing);
   const Canvas canvas(painter, current_theme());
-  paint_selection(canvas, geometry_, selection_.kernel(), selection_.point());
+  paint_selection(canvas, geometry_, selection_.kernel(), selected());
   if (const auto target = lifted()) {
     paint_lifted(canvas, geometry_, *target);
     if (const QStringList lines = readout(); !lines.empty()) {
@@ -182,7 +191,7 @@ void ChartView::zoom_about(size_t plot, QPointF at, double factor) {
 
 void ChartView::pick(const Target& target) {
   if (target.source.measurement != nullptr) {
-    selection_.select_point(target.source.measurement->point);
+    selection_.select_point(target.source.measurement->point, target.source.run);
   } else {
     selection_.select_kernel(target.kernel);
   }
@@ -236,9 +245,7 @@ void ChartView::wheelEvent(QWheelEvent* event) {
 }
 
 void ChartView::step(int along, int across) {
-  const auto& point = selection_.point();
-  const auto from = point ? target_of(geometry_, *point) : std::nullopt;
-  if (const auto next = neighbour(geometry_, from, along, across)) {
+  if (const auto next = neighbour(geometry_, selected(), along, across)) {
     stepping_ = true;
     pick(*next);
     update();
@@ -257,8 +264,7 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
   } else if (arrow) {
     step(along, down);
   } else if (has_plot && (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)) {
-    const auto target =
-        selection_.point() ? target_of(geometry_, *selection_.point()) : std::nullopt;
+    const auto target = selected();
     zoom_about(0, target ? target->at : geometry_.plots[0].area.center(),
                key == Qt::Key_Minus ? 1 / 1.5 : 1.5);
   } else if (key == Qt::Key_0 || key == Qt::Key_Home) {

@@ -64,6 +64,7 @@ class ChartView : public QWidget {
   void zoom_about(size_t plot, QPointF at, double factor);
   void pick(const Target& target);
   void step(int along, int across);
+  std::optional<Target> selected() const;
   std::optional<Target> lifted() const;
 
   Selection& selection_;

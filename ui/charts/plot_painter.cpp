@@ -155,6 +155,25 @@ void paint_guides(const Canvas& canvas, const Plot& plot, const PlacedPlot& plac
   }
 }
 
+void paint_whiskers(const Canvas& canvas, const Plot& plot, const PlacedPlot& placed) {
+  const auto height = [&](double value) {
+    return std::clamp(placed.y_at(plot.y.position(value)), placed.area.top(), placed.area.bottom());
+  };
+  for (const PlacedCurve& curve : placed.curves) {
+    const QPen pen(canvas.theme(curve.curve->style.colour), 1);
+    for (size_t i = 0; i < curve.dots.size(); ++i) {
+      const auto& [at, dot] = curve.dots[i];
+      const auto drawn = [&](size_t k) {
+        return k < curve.dots.size() && curve.dots[k].dot->drawn();
+      };
+      const bool banded = curve.curve->kind != CurveKind::dots && (drawn(i - 1) || drawn(i + 1));
+      if (!banded && dot->drawn() && plot.y.can_show(dot->low) && plot.y.can_show(dot->high)) {
+        canvas.line({at.x(), height(dot->low)}, {at.x(), height(dot->high)}, pen);
+      }
+    }
+  }
+}
+
 PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
                       const Viewport& view) {
   const QFont font = tick_font();
@@ -190,6 +209,9 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
                {-box.height() / 2, -7, box.height(), 14}, shown(plot.y.title), Qt::AlignHCenter,
                theme.ink);
   paint_guides(canvas, plot, placed);
+  if (plot.whiskers) {
+    paint_whiskers(canvas, plot, placed);
+  }
   for (const PlacedCurve& curve : placed.curves) {
     const double joined = placed.curves.size() > 10 ? 2.7 : 3.2;
     paint_markers(canvas, curve, curve.curve->kind == CurveKind::dots ? 4.5 : joined);
@@ -220,7 +242,7 @@ void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius
     } else if (dot->kind == DotKind::missing) {
       canvas.line(at + QPointF(-3, -4), at + QPointF(3, -4), QPen(canvas.theme(style.colour), 1.8));
     } else {
-      canvas.marker(at, style, radius, dot->kind == DotKind::cached);
+      canvas.marker(at, style, radius, dot->kind == DotKind::cached || dot->unsure);
     }
   }
 }

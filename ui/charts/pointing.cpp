@@ -53,6 +53,28 @@ size_t moved(size_t index, int by, size_t count) {
                                static_cast<ptrdiff_t>(count) - 1);
 }
 
+/// A null run stands for any.
+std::optional<Target> find_target(const ChartGeometry& geometry, const Case& point,
+                                  const Run* run) {
+  const auto wanted = [&](const Source& source) {
+    return (run == nullptr || source.run == run) && source.measurement->point == point;
+  };
+  for (size_t i = 0; i < geometry.bars.size(); ++i) {
+    if (wanted(geometry.bars[i].bar->source)) {
+      return bar_target(geometry, i);
+    }
+  }
+  for (size_t i = 0; !geometry.plots.empty() && i < geometry.plots[0].curves.size(); ++i) {
+    const auto& dots = geometry.plots[0].curves[i].dots;
+    const auto found =
+        std::ranges::find_if(dots, [&](const PlacedDot& d) { return wanted(d.dot->source); });
+    if (found != dots.end()) {
+      return curve_target(geometry, 0, i, found - dots.begin());
+    }
+  }
+  return std::nullopt;
+}
+
 QColor translucent(QColor colour, float opacity) {
   colour.setAlphaF(opacity);
   return colour;
@@ -89,21 +111,9 @@ std::optional<Target> target_at(const ChartGeometry& geometry, QPointF at) {
   return best;
 }
 
-std::optional<Target> target_of(const ChartGeometry& geometry, const Case& point) {
-  for (size_t i = 0; i < geometry.bars.size(); ++i) {
-    if (geometry.bars[i].bar->source.measurement->point == point) {
-      return bar_target(geometry, i);
-    }
-  }
-  for (size_t i = 0; !geometry.plots.empty() && i < geometry.plots[0].curves.size(); ++i) {
-    const auto& dots = geometry.plots[0].curves[i].dots;
-    const auto found = std::ranges::find_if(
-        dots, [&](const PlacedDot& d) { return d.dot->source.measurement->point == point; });
-    if (found != dots.end()) {
-      return curve_target(geometry, 0, i, found - dots.begin());
-    }
-  }
-  return std::nullopt;
+std::optional<Target> target_of(const ChartGeometry& geometry, const Case& point, const Run* run) {
+  const auto target = run != nullptr ? find_target(geometry, point, run) : std::nullopt;
+  return target ? target : find_target(geometry, point, nullptr);
 }
 
 std::optional<Target> neighbour(const ChartGeometry& geometry, const std::optional<Target>& from,
@@ -137,9 +147,8 @@ std::optional<Target> neighbour(const ChartGeometry& geometry, const std::option
 }
 
 void paint_selection(const Canvas& canvas, const ChartGeometry& geometry, const std::string& kernel,
-                     const std::optional<Case>& point) {
+                     const std::optional<Target>& target) {
   const QColor wash = translucent(canvas.theme.accent, 0.15F);
-  const auto target = point ? target_of(geometry, *point) : std::nullopt;
   for (size_t i = 0; i < geometry.bars.size(); ++i) {
     if (target ? target->item == i : bar_target(geometry, i).kernel == kernel) {
       canvas.rounded(geometry.bars[i].row, 3, wash, Qt::NoPen);

@@ -22,7 +22,9 @@ struct Target {
 };
 
 std::optional<Target> target_at(const ChartGeometry& geometry, QPointF at);
-std::optional<Target> target_of(const ChartGeometry& geometry, const Case& point);
+/// In that run if it has the point, or else in any.
+std::optional<Target> target_of(const ChartGeometry& geometry, const Case& point,
+                                const Run* run = nullptr);
 
 /// The target so many dots along the curve and so many curves or bars down; the first with none.
 std::optional<Target> neighbour(const ChartGeometry& geometry, const std::optional<Target>& from,
@@ -30,7 +32,7 @@ std::optional<Target> neighbour(const ChartGeometry& geometry, const std::option
 
 /// Marks the selected kernel in the legend, and the selected dot or bar.
 void paint_selection(const Canvas& canvas, const ChartGeometry& geometry, const std::string& kernel,
-                     const std::optional<Case>& point);
+                     const std::optional<Target>& target);
 
 /// Fades every curve but the target's.
 void paint_lifted(const Canvas& canvas, const ChartGeometry& geometry, const Target& target);

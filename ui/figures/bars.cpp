@@ -54,6 +54,7 @@ std::string value_text(double value, Metric metric) {
     case Metric::peak:
       return fmt::format("{:.1f}%", value);
     case Metric::speedup:
+    case Metric::ratio:
       return format_ratio(value);
     default:
       return format_figure(value);
@@ -129,7 +130,7 @@ void describe_ladder(Subject& subject, Chart& chart) {
       rows_of(subject, chart, [](const Case& point) { return rank_of(point, Setting::kernel); });
   const Rivals baselines(subject.runs, request.baseline);
   const auto read = [&](const Source& source) {
-    return read_metric(*source.measurement, request.metric, request.clock, baselines.of(source));
+    return read_metric(source, request.metric, request.clock, baselines.of(source));
   };
   ClocksUsed clocks;
   for (const Source& source : rows) {
@@ -138,7 +139,7 @@ void describe_ladder(Subject& subject, Chart& chart) {
     }
   }
 
-  constexpr std::array units = {"GB/s", "Gelem/s", "Time", "Of peak", "Speed-up", "Error"};
+  constexpr std::array units = {"GB/s", "Gelem/s", "Time", "Of peak", "Speed-up", "Error", "Ratio"};
   BarGroup group{.axis = metric_axis(request),
                  .columns = {units[static_cast<size_t>(request.metric)], "Step's\ngain", "over",
                              "In all, over\n" + short_name(request.baseline)},

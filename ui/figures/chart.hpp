@@ -13,6 +13,9 @@
 
 namespace wf {
 
+struct Comparison;
+struct PointPair;
+
 /// A run never changes once it is shared, so any thread may read it.
 using RunPtr = std::shared_ptr<const Run>;
 
@@ -20,6 +23,7 @@ using RunPtr = std::shared_ptr<const Run>;
 struct Source {
   const Run* run = nullptr;
   const Measurement* measurement = nullptr;
+  const PointPair* pair = nullptr;  // in a chart of ratios
 };
 
 /// Only `plain` and `cached` dots have a height. The others break the line and are marked below it.
@@ -32,6 +36,7 @@ struct Dot {
   double high = 0;
   DotKind kind = DotKind::plain;
   Source source;
+  bool unsure = false;  // a ratio that may well be 1
 
   bool drawn() const { return kind == DotKind::plain || kind == DotKind::cached; }
 };
@@ -60,6 +65,7 @@ struct Plot {
   std::vector<Curve> curves;
   std::vector<Guide> x_guides;
   std::vector<Guide> y_guides;
+  bool whiskers = false;  // a dot that no band passes through shows its own span
 };
 
 struct Segment {
@@ -106,6 +112,9 @@ struct Chart {
   std::vector<BarGroup> groups;
   std::vector<Swatch> key;
   std::vector<Note> notes;
+  std::vector<std::string> run_labels;  // empty for a single run
+  /// In a chart of ratios, each run's with the reference, whose own is null.
+  std::vector<std::shared_ptr<const Comparison>> comparisons;
   std::vector<RunPtr> runs;  // keeps every Source alive
   std::string method;        // follows the footer in exports
   PlotOptions options;       // with which `warpfold plot` draws this from those runs

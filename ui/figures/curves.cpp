@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/comparison.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
 #include "ui/figures/subject.hpp"
@@ -106,6 +107,7 @@ bool wants_log_y(const Plot& plot, const ChartRequest& request) {
     case Metric::peak:
       return false;
     case Metric::error:
+    case Metric::ratio:
       return !values.empty();
     case Metric::speedup:
       return values.high > 10 * values.low;
@@ -163,6 +165,7 @@ class Plotter {
     plot_.y.scale = *request_.log_y ? Scale::log : Scale::linear;
     plot_.x_guides = cache_guides(subject_);
     plot_.y_guides = metric_guides(subject_);
+    plot_.whiskers = request_.metric == Metric::ratio;
     absences_.write(notes);
     report_off_scale(plot_, request_.metric, notes);
     if (any_cached_) {
@@ -196,6 +199,10 @@ class Plotter {
     curve.name = curve.name.empty() ? "default settings" : curve.name;
     curve.style = by_kernel ? neutral_style(plot_.curves.size())
                             : variant_style(kernel_style(curve.kernel), variants_[curve.kernel]++);
+    // Shades of one kernel's colour would not tell many runs apart.
+    if (subject_.runs.size() > 3 && !subject_.survey.varies(Setting::kernel)) {
+      curve.style = distinct_style(plot_.curves.size());
+    }
     if (plot_.x.scale == Scale::category) {
       curve.kind = CurveKind::dots;
     } else if (!applies(point, *request_.x)) {
@@ -215,15 +222,16 @@ class Plotter {
         });
     for (const Source& source : points) {
       const auto& reading = readings.emplace_back(
-          read_metric(*source.measurement, request_.metric,
-                      shared_clock ? Clock::call : request_.clock, rivals_.of(source)));
+          read_metric(source, request_.metric, shared_clock ? Clock::call : request_.clock,
+                      rivals_.of(source)));
       if (reading && clock != Clock::device) {
         clock = reading->clock;
       }
     }
     for (size_t i = 0; i < points.size(); ++i) {
-      curve.dots.push_back(dot_for(
-          points[i], readings[i] && readings[i]->clock == clock ? &*readings[i] : nullptr, curve));
+      // A ratio has one clock in itself, whatever its neighbours have.
+      const bool fits = readings[i] && (readings[i]->clock == clock || points[i].pair);
+      curve.dots.push_back(dot_for(points[i], fits ? &*readings[i] : nullptr, curve));
     }
     std::ranges::stable_sort(curve.dots, {}, &Dot::x);
     if (request_.metric == Metric::error) {
@@ -244,6 +252,11 @@ class Plotter {
                     request_.metric);
       const bool alarming = m.status == Status::wrong || m.status == Status::failed;
       return {.x = x, .kind = alarming ? DotKind::wrong : DotKind::missing, .source = source};
+    }
+    if (source.pair != nullptr) {
+      const bool sure =
+          source.pair->verdict == Verdict::faster || source.pair->verdict == Verdict::slower;
+      return {x, reading->value, reading->low, reading->high, DotKind::plain, source, !sure};
     }
     any_cached_ = any_cached_ || m.cached;
     return {x,
@@ -300,7 +313,9 @@ void describe_curves(Subject& subject, Chart& chart) {
     chart.subtitle = "speed-up over " + kernel_name(subject.request.baseline);
   }
   if (const std::string clocks = plotter.clocks().text(); !clocks.empty()) {
-    append(chart.subtitle, " · ", clocks + ", median and quartiles");
+    const bool ratio = subject.request.metric == Metric::ratio;
+    append(chart.subtitle, " · ",
+           clocks + (ratio ? ", medians and interval" : ", median and quartiles"));
   }
 }
 

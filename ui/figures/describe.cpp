@@ -11,6 +11,7 @@
 #include "engine/model/catalogue.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/overlay.hpp"
 #include "ui/figures/recipe.hpp"
 #include "ui/figures/subject.hpp"
 #include "ui/figures/wording.hpp"
@@ -125,6 +126,7 @@ void choose(ChartRequest& request, const Survey& survey, std::vector<Source>& po
     request.x = likely_x(survey);
   }
   narrow(request, points, notes);
+  fit_runs(max_curves, request, points, notes);
   if (!request.size || !std::ranges::binary_search(survey.sizes(), *request.size)) {
     request.size = likely_size(points);
   }
@@ -146,6 +148,11 @@ std::vector<std::string> distinct(std::span<const RunPtr> runs, Text text_of) {
     if (!text.empty() && std::ranges::find(texts, text) == texts.end()) {
       texts.push_back(std::move(text));
     }
+  }
+  constexpr size_t most = 4;  // a class's files would fill the chart
+  if (const size_t count = texts.size(); count > most) {
+    texts.resize(most - 2);
+    texts.push_back(fmt::format("{} others", count - texts.size()));
   }
   return texts;
 }
@@ -234,6 +241,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   Chart& chart = described.chart;
   const bool has_points = !points.empty();
   const ChartRequest asked = request;
+  attach_ratios(request, chart, points);
   choose(request, described.survey, points, chart.notes);
   if (shows_one_size(request)) {
     std::erase_if(points, [&](const Source& s) { return s.measurement->point.n != request.size; });
@@ -243,6 +251,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   }
 
   Subject subject(chart.runs, std::move(request), std::move(points));
+  chart.run_labels = subject.run_labels;
   if (!described.survey.has(Setting::kernel, subject.request.baseline)) {
     const View view = subject.request.view;
     subject.request.baseline =
@@ -254,6 +263,9 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
     constexpr std::array views = {describe_curves, describe_ladder, describe_memory,
                                   describe_accuracy};
     views[static_cast<size_t>(subject.request.view)](subject, chart);
+    if (subject.request.metric == Metric::ratio) {
+      tell_ratios(subject.points, subject.request, chart);
+    }
     chart.title = title_for(subject);
     append(chart.subtitle, " · ", conditions(subject));
     chart.subtitle = capitalised(chart.subtitle);

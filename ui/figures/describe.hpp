@@ -25,6 +25,7 @@ struct ChartRequest {
   bool call_phases_only = false;  // leaves allocating, filling and freeing out of the memory view
   Filter only;  // a crowded chart is narrowed further, by settings that this does not name
   std::string title;
+  size_t reference = 0;                // the place of the run that ratios are to
   std::vector<std::string> run_names;  // tell overlaid runs apart where their hardware does not
 };
 

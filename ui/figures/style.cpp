@@ -90,6 +90,10 @@ CurveStyle neutral_style(size_t place) {
   return nth_style(variant_style({ink}, place / marker_count).colour, 0, place);
 }
 
+CurveStyle distinct_style(size_t place) {
+  return lesson_style(place);
+}
+
 Colour phase_colour(Phase phase) {
   constexpr std::array colours = {indigo, Colour{0xc3c9d2, 0x59616d}, orange, blue, green, wine};
   return colours[static_cast<size_t>(phase)];

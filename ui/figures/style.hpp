@@ -39,6 +39,9 @@ CurveStyle variant_style(CurveStyle style, size_t variant);
 /// For curves that belong to no one kernel.
 CurveStyle neutral_style(size_t place);
 
+/// For curves that differ in their run alone.
+CurveStyle distinct_style(size_t place);
+
 Colour phase_colour(Phase phase);
 
 /// "7. Sequential, shared"; the id itself for a kernel that this version does not know.

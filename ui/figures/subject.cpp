@@ -5,39 +5,14 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/comparison.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/overlay.hpp"
 #include "ui/figures/wording.hpp"
 
 namespace wf {
 namespace {
-
-template <class Label>
-std::vector<std::string> distinct_labels(size_t count, Label label) {
-  std::vector<std::string> labels(count);
-  for (size_t i = 0; i < count; ++i) {
-    labels[i] = label(i);
-  }
-  const bool distinct = std::set(labels.begin(), labels.end()).size() == count;
-  return distinct ? labels : std::vector<std::string>();
-}
-
-std::vector<std::string> label_runs(std::span<const RunPtr> runs, const ChartRequest& request) {
-  if (runs.size() < 2) {
-    return {};
-  }
-  auto labels = distinct_labels(runs.size(), [&](size_t i) {
-    const std::string name = hardware_name(*runs[i]);
-    return name.substr(0, name.find(' '));
-  });
-  if (labels.empty() && request.run_names.size() == runs.size()) {
-    labels = distinct_labels(runs.size(), [&](size_t i) { return request.run_names[i]; });
-  }
-  if (labels.empty()) {
-    labels = distinct_labels(runs.size(), [](size_t i) { return fmt::format("run {}", i + 1); });
-  }
-  return labels;
-}
 
 std::pair<const Run*, Case> input_key(const Source& source) {
   return {source.run,
@@ -53,6 +28,8 @@ std::string why_absent(const Measurement& m, Metric metric) {
       return "no peak is known for this memory";
     case Metric::speedup:
       return "the baseline has no right result on the same input and clock";
+    case Metric::ratio:
+      return "the other run has no right result for the same case and clock";
     case Metric::error:
       return "the run gives no error for this result";
     default:
@@ -67,7 +44,7 @@ Subject::Subject(std::span<const RunPtr> all_runs, ChartRequest chosen, std::vec
       request(std::move(chosen)),
       points(std::move(shown)),
       survey(points),
-      run_labels(label_runs(runs, request)) {}
+      run_labels(label_runs(runs, request.run_names)) {}
 
 size_t Subject::place_of(const Run* run) const {
   return std::ranges::find_if(runs, [&](const RunPtr& r) { return r.get() == run; }) - runs.begin();
@@ -89,7 +66,8 @@ std::string Subject::variant(const Source& source, std::span<const Setting> told
       append(text, " · ", setting_phrase(point, setting));
     }
   }
-  append(text, " · ", run_labels.empty() ? "" : run_labels[place_of(source.run)]);
+  const bool one_run = run_labels.size() < (request.metric == Metric::ratio ? 3U : 2U);
+  append(text, " · ", one_run ? "" : run_labels[place_of(source.run)]);
   return text;
 }
 
@@ -160,6 +138,19 @@ std::optional<Reading> read_metric(const Measurement& m, Metric metric, Clock pr
   return Reading{at(timing->median_s()), std::min(first, third), std::max(first, third), clock};
 }
 
+std::optional<Reading> read_metric(const Source& source, Metric metric, Clock preferred,
+                                   const Measurement* baseline) {
+  if (metric != Metric::ratio) {
+    return read_metric(*source.measurement, metric, preferred, baseline);
+  }
+  if (source.pair == nullptr || !source.pair->ratio) {
+    return std::nullopt;
+  }
+  const TimeRatio& ratio = *source.pair->ratio;
+  const Interval span = ratio.interval.value_or(Interval{ratio.value, ratio.value});
+  return Reading{ratio.value, span.low, span.high, ratio.clock};
+}
+
 Axis metric_axis(const ChartRequest& request) {
   switch (request.metric) {
     case Metric::bandwidth:
@@ -172,6 +163,8 @@ Axis metric_axis(const ChartRequest& request) {
       return {"Percent of peak", Scale::linear, Unit::percent, {}, "% of peak"};
     case Metric::speedup:
       return {"Speed-up", Scale::linear, Unit::ratio, {}, "×"};
+    case Metric::ratio:
+      return {"Time ratio", Scale::linear, Unit::ratio, {}, "×"};
     default:
       return {"Relative error"};
   }
@@ -182,7 +175,7 @@ std::vector<Guide> metric_guides(const Subject& subject) {
   if (metric == Metric::peak) {
     return {{100, "peak"}};
   }
-  if (metric == Metric::speedup) {
+  if (metric == Metric::speedup || metric == Metric::ratio) {
     return {{1, ""}};
   }
   const bool in_elements = metric == Metric::throughput && !subject.survey.varies(Setting::type);

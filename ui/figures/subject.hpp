@@ -52,6 +52,9 @@ struct Reading {
 /// Empty unless the result was right and the point has what the metric needs.
 std::optional<Reading> read_metric(const Measurement& m, Metric metric, Clock preferred,
                                    const Measurement* baseline);
+/// The same, and also for a ratio to another run, which has its interval for the quartiles.
+std::optional<Reading> read_metric(const Source& source, Metric metric, Clock preferred,
+                                   const Measurement* baseline);
 Axis metric_axis(const ChartRequest& request);
 
 /// Lines for the peaks of the points, or for level with the baseline.

@@ -77,8 +77,8 @@ std::string_view title_of(Setting setting) {
 }
 
 std::string_view title_of(Metric metric) {
-  constexpr std::array titles = {"Bandwidth", "Throughput", "Time",
-                                 "% of peak", "Speed-up",   "Error"};
+  constexpr std::array titles = {"Bandwidth", "Throughput", "Time",          "% of peak",
+                                 "Speed-up",  "Error",      "Ratio to a run"};
   static_assert(titles.size() == Ids<Metric>::list.size());
   return titles[static_cast<size_t>(metric)];
 }

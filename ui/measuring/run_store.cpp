@@ -8,6 +8,7 @@
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/model/errors.hpp"
+#include "engine/model/measuring_again.hpp"
 #include "ui/base/freeing.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/figures/wording.hpp"
@@ -16,7 +17,7 @@
 namespace wf {
 namespace {
 
-QString name_of(const Run& run, const std::string& path) {
+QString usual_name(const Run& run, const std::string& path) {
   if (!path.empty() && !path.starts_with(recorded_prefix)) {
     return QFileInfo(shown(path)).fileName();
   }
@@ -56,7 +57,10 @@ QVariant RunStore::data(const QModelIndex& index, int role) const {
   if (role == Qt::DisplayRole) {
     const QString state = entry.id == live_ ? "Measuring" : "Unsaved";
     return (entry.recovery ? state : shown(capitalised(id_of(entry.run->origin)))) + ": " +
-           name_of(*entry.run, entry.path);
+           name_of(entry);
+  }
+  if (role == Qt::CheckStateRole) {
+    return entry.ticked ? Qt::Checked : Qt::Unchecked;
   }
   if (role == Qt::ToolTipRole) {
     return plain_tip((shown(describe_origin(*entry.run)) + "\n" +
@@ -65,6 +69,11 @@ QVariant RunStore::data(const QModelIndex& index, int role) const {
                          .trimmed());
   }
   return {};
+}
+
+QString RunStore::name_of(const Entry& entry) {
+  return entry.path.empty() && !entry.name.isEmpty() ? entry.name
+                                                     : usual_name(*entry.run, entry.path);
 }
 
 int RunStore::row_of(unsigned id) const {
@@ -79,11 +88,18 @@ std::string RunStore::path_of(const Run& run) const {
 }
 
 void RunStore::show(int row) {
-  const unsigned id = row < 0 ? 0 : entries_.at(row).id;
+  if (row >= 0 && !entries_.at(row).ticked) {
+    for (Entry& entry : entries_) {
+      entry.ticked = &entry == &entries_[row];
+    }
+  }
+  publish();
+  const unsigned id = row < 0 ? 0 : entries_[row].id;
   if (std::exchange(current_, id) != id) {
     selection_.show_run(row < 0 ? std::make_shared<const Run>() : entries_[row].run);
     emit current_changed();
   }
+  emit changed();
 }
 
 void RunStore::add(Entry entry) {
@@ -100,30 +116,80 @@ void RunStore::remove(int row) {
 }
 
 void RunStore::open(const std::string& path) {
-  load(path, false);
+  load({path}, Arrival::opened);
 }
 
-void RunStore::browse(const std::string& path) {
-  load(path, true);
+void RunStore::open_together(const std::vector<std::string>& paths) {
+  load(paths, Arrival::opened);
 }
 
-void RunStore::load(const std::string& path, bool browsed) {
-  reader_.run([this, path, browsed] {
-    return [this, entry = Entry{share_large(open_run(path)), path, {}, browsed}] {
-      add(entry);
-      show(0);
-      for (int row = rowCount({}) - 1; row > 0; --row) {
-        // A file that has changed since holds other figures, so both stay.
-        const Entry& old = entries_[row];
-        const bool same = old.path == entry.path && !old.recovery &&
-                          old.run->date == entry.run->date &&
-                          old.run->points.size() == entry.run->points.size();
-        if (same || (old.browsed && entry.browsed)) {
-          remove(row);
+void RunStore::browse(const std::vector<std::string>& paths) {
+  load(paths, Arrival::browsed);
+}
+
+void RunStore::browse_beside(const std::string& path) {
+  load({path}, Arrival::beside);
+}
+
+void RunStore::load(const std::vector<std::string>& paths, Arrival arrival) {
+  reader_.run([this, paths, arrival] {
+    std::vector<Entry> found;
+    QStringList failures;
+    for (const std::string& path : paths) {
+      try {
+        std::vector<Run> runs = open_runs(path);
+        for (size_t i = 0; i < runs.size(); ++i) {
+          const std::string name = runs.size() > 1 ? path + "#" + std::to_string(i + 1) : path;
+          found.push_back({share_large(std::move(runs[i])), name, {}, arrival != Arrival::opened});
         }
+      } catch (const InputError& error) {
+        failures << shown(error.what());
+      }
+    }
+    return [this, found, failures, arrival] {
+      admit(found, arrival);
+      if (!failures.empty()) {
+        emit problem(failures.size() == 1
+                         ? failures.front()
+                         : QString("%1 files were not opened: ").arg(failures.size()) +
+                               failures.join("; "));
       }
     };
   });
+}
+
+void RunStore::admit(std::vector<Entry> arrivals, Arrival arrival) {
+  if (arrivals.empty()) {
+    return;
+  }
+  const bool shows = arrival != Arrival::beside;
+  for (Entry& old : entries_) {
+    old.ticked = old.ticked && !shows;
+  }
+  const unsigned last_old = last_id_;
+  for (Entry& entry : arrivals) {
+    entry.ticked = shows;
+    add(entry);
+    if (!entry.path.starts_with(recorded_prefix)) {
+      emit used_file(QString::fromStdString(entry.path));
+    }
+  }
+  if (shows) {
+    show(0);
+  }
+  for (int row = rowCount({}) - 1; shows && row > 0; --row) {
+    // A file that has changed since holds other figures, so both stay.
+    const Entry& old = entries_[row];
+    const auto same = [&](const Entry& entry) {
+      return old.path == entry.path && !old.recovery && old.run->date == entry.run->date &&
+             old.run->points.size() == entry.run->points.size();
+    };
+    if (old.id <= last_old &&
+        (std::ranges::any_of(arrivals, same) || (old.browsed && arrival == Arrival::browsed))) {
+      remove(row);
+    }
+  }
+  emit changed();
 }
 
 void RunStore::restore_unsaved(bool show_newest) {
@@ -152,24 +218,35 @@ void RunStore::restore_unsaved(bool show_newest) {
   });
 }
 
-void RunStore::update_live(const RunPtr& run) {
+void RunStore::amend_next(int row) {
+  const QString name = name_of(entries_.at(row));
+  amended_ = {.run = entries_[row].run, .name = name.endsWith(", again") ? name : name + ", again"};
+}
+
+void RunStore::update_live(const RunPtr& measured) {
+  const RunPtr run =
+      amended_.run ? share_large(with_points_again(*amended_.run, *measured)) : measured;
   if (live_ == 0) {
     live_ = last_id_ + 1;
     told_autosave_failure_ = false;
-    add({run, {}, RecoveryFile::create(folder_)});
+    add({.run = run, .recovery = RecoveryFile::create(folder_), .name = amended_.name});
     show(0);
   } else {
     entries_.at(row_of(live_)).run = run;
+    publish();
     if (current_ == live_) {
       selection_.update_run(run);
     }
+    emit changed();
   }
   autosave();
 }
 
 void RunStore::end_live() {
+  amended_ = {};
   if (const int row = row_of(std::exchange(live_, 0)); row >= 0) {
     emit dataChanged(index(row), index(row));
+    emit changed();
   }
 }
 
@@ -203,7 +280,9 @@ void RunStore::save(int row, const std::string& path) {
         entries_[now].path = path;
         entries_[now].browsed = false;
         forget_recovery(entries_[now]);
-        emit dataChanged(index(now), index(now));
+        publish();
+        emit changed();
+        emit used_file(QString::fromStdString(path));
       }
       emit saved(shown(path));
     };
@@ -215,10 +294,13 @@ void RunStore::discard(int row) {
     return;
   }
   forget_recovery(entries_[row]);
-  if (row == current_row()) {
+  if (overlaid_rows().size() > 1) {
+    setData(index(row), Qt::Unchecked, Qt::CheckStateRole);
+  } else if (row == current_row()) {
     show(row + 1 < rowCount({}) ? row + 1 : row - 1);
   }
   remove(row);
+  emit changed();
 }
 
 bool RunStore::flush() {

@@ -36,10 +36,12 @@ void FileCommands::open_runs() {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
+    std::vector<std::string> files;
     for (const QString& path : paths) {
       folder_ = QFileInfo(path).path();
-      store_.open(path.toStdString());
+      files.push_back(path.toStdString());
     }
+    store_.open_together(files);
   });
   dialog->open();
 }

@@ -18,6 +18,7 @@
 #include "engine/model/units.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/charts/chart_page.hpp"
+#include "ui/compare/compare_page.hpp"
 #include "ui/figures/wording.hpp"
 #include "ui/lesson/lesson_pane.hpp"
 #include "ui/measuring/setup_panel.hpp"
@@ -55,6 +56,7 @@ MainWindow::MainWindow(const WindowOptions& options)
              shown(capitalised(id_of(view))));
   }
   add_lessons();
+  add_comparing();
   connect_parts();
   if (!restoreGeometry(preferences_.geometry)) {
     const QSize frame(4, 38);  // not known until the window is shown
@@ -64,9 +66,7 @@ MainWindow::MainWindow(const WindowOptions& options)
   const Preset* asked = find_preset(options.preset);
   choose_experiment(asked != nullptr ? static_cast<int>(asked - presets().data()) : 0);
   runs_.restore_unsaved(options.files.empty() && asked == nullptr);
-  for (const std::string& path : options.files) {
-    runs_.open(path);
-  }
+  runs_.open_together(options.files);
   current_page().setFocus();
 }
 
@@ -92,9 +92,7 @@ void MainWindow::arrange() {
   middle->addWidget(pages_);
   middle->addWidget(table_);
   middle->setCollapsible(0, false);
-  middle->setStretchFactor(0, 3);
-  middle->setStretchFactor(1, 1);
-  middle->setSizes({500, 110});
+  middle->setSizes({3700, 1500});
   columns_ = new_splitter(Qt::Horizontal);
   columns_->addWidget(left);
   columns_->addWidget(middle);
@@ -232,7 +230,8 @@ void MainWindow::set_side_pane(QWidget* pane, const QString& title) {
 bool MainWindow::settled() const {
   const auto* chart = dynamic_cast<const ChartPage*>(&current_page());
   return !runs_.busy() && !files_.busy() && setup_->settled() && table_->settled() &&
-         step_->settled() && lesson_->settled() && (chart == nullptr || chart->settled());
+         compare_->settled() && step_->settled() && lesson_->settled() &&
+         (chart == nullptr || chart->settled());
 }
 
 void MainWindow::load_experiment(const Preset& preset) {
@@ -249,14 +248,16 @@ void MainWindow::choose_experiment(int place) {
 void MainWindow::show_recording() {
   const Preset& preset = presets().at(experiments_->currentIndex());
   const std::string card = recorded_cards_->currentData().toString().toStdString();
-  std::optional<RecordedRun> best;
+  std::vector<std::string> names;
   for (const RecordedRun& recording : recordings()) {
-    if (recording.preset == preset.id && (!best || recording.card == card)) {
-      best = recording;
+    if (recording.preset == preset.id && (names.empty() || card == "all")) {
+      names.push_back(recording.name());
+    } else if (recording.preset == preset.id && recording.card == card) {
+      names = {recording.name()};
     }
   }
-  if (best) {
-    runs_.browse(best->name());
+  if (!names.empty()) {
+    runs_.browse(names);
   } else {
     status_->setText("This experiment has no recorded run. Run measures it here.");
   }
@@ -279,7 +280,8 @@ void MainWindow::follow_run() {
   experiment_text_->setText(preset != nullptr ? shown(preset->text) : "");
   show_surroundings();
   if (const int card = recorded_cards_->findText(shown(hardware_name(run)).section(' ', 0, 0));
-      run.origin == Origin::recorded && card >= 0 && !runs_.loading()) {
+      run.origin == Origin::recorded && card >= 0 && !runs_.loading() &&
+      selection_.overlay().runs.size() == 1) {
     recorded_cards_->setCurrentIndex(card);
   }
   // The settings follow the run on screen, unless the user has changed them.
@@ -318,7 +320,10 @@ void MainWindow::follow_engine() {
 }
 
 void MainWindow::start_measuring() {
-  Plan plan = setup_->plan();
+  measure(setup_->plan());
+}
+
+void MainWindow::measure(Plan plan) {
   plan.device = std::max(cards_->currentIndex(), 0);
   notices_->dismiss();
   measuring_time_ = {};

@@ -10,6 +10,7 @@
 #include "ui/measuring/measurer.hpp"
 #include "ui/measuring/run_store.hpp"
 #include "ui/window/file_commands.hpp"
+#include "ui/window/opening.hpp"
 #include "ui/window/preferences.hpp"
 
 class QComboBox;
@@ -22,6 +23,7 @@ class QToolBar;
 namespace wf {
 
 class ChartPage;
+class ComparePage;
 class LessonPane;
 class NoticeBar;
 class Page;
@@ -71,6 +73,8 @@ class MainWindow : public QMainWindow {
   void make_view_commands();
   void make_help_commands();
   void add_lessons();
+  void add_comparing();
+  void update_comparing();
   void show_surroundings();
   void present(bool on);
 
@@ -79,6 +83,7 @@ class MainWindow : public QMainWindow {
   void show_recording();
   void repeat_run();
   void start_measuring();
+  void measure(Plan plan);
   void follow_run();
   void follow_engine();
   void end_measuring(bool complete);
@@ -89,6 +94,7 @@ class MainWindow : public QMainWindow {
   RunStore runs_;
   Measurer measurer_;
   FileCommands files_;
+  Opening opening_{*this, runs_, preferences_.recent_files};
   std::string shown_preset_;  // of the run on screen
   Stopwatch measuring_time_;
   size_t points_measured_ = 0;
@@ -103,6 +109,7 @@ class MainWindow : public QMainWindow {
   std::vector<ChartPage*> charts_;  // one for each View
   PointTable* table_ = nullptr;
   StepPage* step_ = nullptr;
+  ComparePage* compare_ = nullptr;
   LessonPane* lesson_ = nullptr;
   QByteArray usual_columns_;  // while presenting
   QLabel* status_ = nullptr;

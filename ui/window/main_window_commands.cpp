@@ -31,6 +31,7 @@ constexpr auto keys_text = R"(<table cellspacing="5">
 <tr><td><b>Ctrl+1</b>, <b>Ctrl+2</b>, …</td><td>go to a tab and its chart</td></tr>
 <tr><td><b>Ctrl+K</b>, <b>Ctrl+T</b></td><td>go to the kernels; to the table</td></tr>
 <tr><td><b>Space</b></td><td>tick a kernel, or a further item of an open list</td></tr>
+<tr><td><b>Ctrl+arrows</b>, <b>Space</b></td><td>in Runs, go to another run; overlay it</td></tr>
 <tr><td><b>Enter</b></td><td>in the table, sort; in Runs, load the run's settings</td></tr>
 <tr><td colspan="2"><br><i>In a chart</i></td></tr>
 <tr><td><b>arrows</b>, pointing</td><td>exact values, point by point and curve by curve</td></tr>
@@ -112,13 +113,15 @@ void MainWindow::make_commands() {
   }
   connect(experiments_, &QComboBox::activated, this, &MainWindow::choose_experiment);
 
-  recorded_cards_ = add_list(bar, "recorded-card", "Recor&ded on", "Whose recorded runs are shown");
+  recorded_cards_ = add_list(bar, "recorded-card", "Recor&ded on",
+                             "Whose recorded runs are shown. All overlays them.");
   std::set<std::string> cards;
   for (const RecordedRun& recording : recordings()) {
     if (cards.insert(recording.card).second) {
       recorded_cards_->addItem(shown(recording.card).toUpper(), shown(recording.card));
     }
   }
+  recorded_cards_->addItem("All", "all");
   recorded_cards_->setCurrentIndex(
       std::max(recorded_cards_->findData(preferences_.recorded_card), 0));
   connect(recorded_cards_, &QComboBox::activated, this, [this] {
@@ -142,6 +145,7 @@ void MainWindow::make_file_commands(QToolBar& bar) {
   QMenu& file = *menuBar()->addMenu("&File");
   QAction* open =
       add_command(file, "open", "&Open…", QKeySequence::Open, [this] { files_.open_runs(); });
+  opening_.add_recent_menu(file);
   QAction* save =
       add_command(file, "save", "&Save…", QKeySequence::Save, [this] { files_.save_run(); });
   QAction* close_run = add_command(file, "close-run", "Close &run", Qt::CTRL | Qt::Key_W,
@@ -225,6 +229,7 @@ void MainWindow::update_commands() {
   run_->setEnabled(!running && obstacle.isEmpty());
   run_->setToolTip(obstacle.isEmpty() ? "Measure the ticked kernels (F5)" : plain_tip(obstacle));
   stop_->setEnabled(running);
+  update_comparing();
   for (QAction* action : needing_a_run_) {
     action->setEnabled(!selection_.run()->points.empty());
   }

@@ -13,7 +13,9 @@
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
 #include "ui/base/strings.hpp"
+#include "ui/base/tables.hpp"
 #include "ui/charts/canvas.hpp"
+#include "ui/figures/overlay.hpp"
 #include "ui/figures/survey.hpp"
 #include "ui/figures/wording.hpp"
 
@@ -93,6 +95,7 @@ std::string percent(double share) {
 const std::vector<Column>& all_columns() {
   static const std::vector<Column> columns = {
       setting_column(Setting::kernel, "Thrust, counting iterator ______"),
+      {"Run", "a-student's-file", {}, {}, Qt::AlignLeft},
       setting_column(Setting::op, "histogram"),
       setting_column(Setting::type, "bf16"),
       setting_column(Setting::memory, "managed-prefetch"),
@@ -127,38 +130,68 @@ const std::vector<Column>& all_columns() {
   return columns;
 }
 
-void sort_rows(std::vector<const Measurement*>& rows, const Column& column, bool descending) {
+/// Its cells come from a point's run, which no other column knows of.
+constexpr int run_column = 1;
+
+std::string cell_text(const PointRows& table, const Source& row, int column) {
+  if (column != run_column) {
+    return all_columns()[column].text(*row.measurement);
+  }
+  const auto run = std::ranges::find(table.runs, row.run, &RunPtr::get);
+  return table.labels.empty() ? "" : table.labels[run - table.runs.begin()];
+}
+
+void sort_rows(PointRows& table, int sort_column, bool descending) {
+  const Column& column = all_columns()[sort_column];
   // Blank cells come last in either direction.
-  std::vector<std::tuple<bool, double, std::string, const Measurement*>> keys;
-  keys.reserve(rows.size());
-  for (const Measurement* m : rows) {
-    const double number = column.order ? column.order(*m).value_or(NAN) : NAN;
-    std::string text = column.order ? "" : column.text(*m);
+  std::vector<std::tuple<bool, double, std::string, size_t>> keys;
+  keys.reserve(table.rows.size());
+  for (const Source& row : table.rows) {
+    const double number = column.order ? column.order(*row.measurement).value_or(NAN) : NAN;
+    std::string text = column.order ? "" : cell_text(table, row, sort_column);
     const bool blank = text.empty() && std::isnan(number);
-    keys.emplace_back(blank != descending, std::isnan(number) ? 0 : number, std::move(text), m);
+    keys.emplace_back(blank != descending, std::isnan(number) ? 0 : number, std::move(text),
+                      keys.size());
   }
   std::ranges::sort(keys);
   if (descending) {
     std::ranges::reverse(keys);
   }
-  std::ranges::transform(keys, rows.begin(), [](const auto& key) { return std::get<3>(key); });
+  const std::vector<Source> rows = table.rows;
+  std::ranges::transform(keys, table.rows.begin(),
+                         [&](const auto& key) { return rows[std::get<3>(key)]; });
 }
 
-PointRows arrange(const RunPtr& run, std::optional<int> sort_column, bool descending) {
-  PointRows result{run, {}, {}};
-  std::vector<Source> points;
-  for (const Measurement& m : run->points) {
-    result.rows.push_back(&m);
-    points.push_back({run.get(), &m});
+/// Brings each case's points together, with the cases in the order in which they first appear.
+void interleave(std::vector<Source>& rows) {
+  std::map<Case, size_t> places;
+  std::vector<std::vector<Source>> groups;
+  for (const Source& row : rows) {
+    const size_t place = places.try_emplace(row.measurement->point, groups.size()).first->second;
+    (place < groups.size() ? groups[place] : groups.emplace_back()).push_back(row);
   }
-  const Survey survey(points);
+  rows.clear();
+  for (const std::vector<Source>& group : groups) {
+    rows.insert(rows.end(), group.begin(), group.end());
+  }
+}
+
+PointRows arrange(const Overlay& overlay, std::optional<int> sort_column, bool descending) {
+  PointRows result{
+      overlay.runs, label_runs(overlay.runs, overlay.names), {}, points_of(overlay.runs)};
+  const Survey survey(result.rows);
   for (int i = 0; i < std::ssize(all_columns()); ++i) {
     if (const auto needs = all_columns()[i].needs; !needs || survey.varies(*needs)) {
       result.columns.push_back(i);
     }
   }
+  if (result.labels.empty()) {
+    std::erase(result.columns, run_column);
+  } else {
+    interleave(result.rows);
+  }
   if (sort_column) {
-    sort_rows(result.rows, all_columns()[*sort_column], descending);
+    sort_rows(result, *sort_column, descending);
   }
   return result;
 }
@@ -183,11 +216,12 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) {
     return {};
   }
-  const Measurement& m = *rows_.rows[index.row()];
+  const Source& row = rows_.rows[index.row()];
+  const Measurement& m = *row.measurement;
   const Column& column = all_columns()[rows_.columns[index.column()]];
   switch (role) {
     case Qt::DisplayRole:
-      return shown(column.text(m));
+      return shown(cell_text(rows_, row, rows_.columns[index.column()]));
     case Qt::DecorationRole:
       return index.column() == 0 ? kernel_icon(m.point.kernel) : QVariant();
     case Qt::TextAlignmentRole:
@@ -199,7 +233,7 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
       return m.status == Status::skipped ? current_theme().muted : current_theme().danger;
     case Qt::ToolTipRole: {
       QStringList lines;
-      for (const std::string& line : point_details(*rows_.run, m, true)) {
+      for (const std::string& line : point_details(*row.run, m, true)) {
         lines << shown(line);
       }
       return plain_tip(lines.join('\n'));
@@ -228,30 +262,18 @@ PointTable::PointTable(Selection& selection)
     : selection_(selection), background_([this](const QString&) { present({}); }) {
   setAccessibleName("Points");
   setModel(&model_);
-  setFrameShape(QFrame::NoFrame);
-  setSelectionBehavior(SelectRows);
-  setSelectionMode(SingleSelection);
-  setHorizontalScrollMode(ScrollPerPixel);
-  setTabKeyNavigation(false);
-  setAlternatingRowColors(true);
-  setShowGrid(false);
-  setWordWrap(false);
+  set_up_rows(*this);
   setIconSize(kernel_icon_size);
-  verticalHeader()->hide();
-  verticalHeader()->setMinimumSectionSize(0);
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-  horizontalHeader()->setHighlightSections(false);
-  horizontalHeader()->setStretchLastSection(true);
-  horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
-  horizontalHeader()->setSortIndicatorShown(true);
   connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &PointTable::sort_by);
   connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
           [this](const QItemSelection& chosen) {
             if (!chosen.empty()) {
-              selection_.select_point(model_.rows().rows[chosen.front().top()]->point);
+              const Source& row = model_.rows().rows[chosen.front().top()];
+              selection_.select_point(row.measurement->point, row.run);
             }
           });
   connect(&selection, &Selection::run_changed, this, &PointTable::refresh);
+  connect(&selection, &Selection::overlay_changed, this, &PointTable::refresh);
   connect(&selection, &Selection::selected, this, &PointTable::follow_selection);
 }
 
@@ -272,10 +294,11 @@ void PointTable::sort_by(int section) {
 }
 
 void PointTable::refresh() {
-  background_.run_latest([this, run = selection_.run(), column = sort_column_, down = descending_] {
-    auto rows = std::make_shared<PointRows>(arrange(run, column, down));
-    return [this, rows] { present(std::move(*rows)); };
-  });
+  background_.run_latest(
+      [this, runs = selection_.overlay(), column = sort_column_, down = descending_] {
+        auto rows = std::make_shared<PointRows>(arrange(runs, column, down));
+        return [this, rows] { present(std::move(*rows)); };
+      });
 }
 
 void PointTable::present(PointRows rows) {
@@ -305,7 +328,12 @@ void PointTable::present(PointRows rows) {
 
 void PointTable::follow_selection() {
   const auto& rows = model_.rows().rows;
-  const auto is_selected = [&](const Measurement* m) { return m->point == selection_.point(); };
+  const bool any_run =
+      std::ranges::count(model_.rows().runs, selection_.picked_in(), &RunPtr::get) == 0;
+  const auto is_selected = [&](const Source& row) {
+    return (any_run || row.run == selection_.picked_in()) &&
+           row.measurement->point == selection_.point();
+  };
   if (selectionModel()->hasSelection() && currentIndex().isValid() &&
       is_selected(rows[currentIndex().row()])) {
     return;

@@ -10,11 +10,12 @@
 
 namespace wf {
 
-/// A run's points in some order, under the columns that suit the run.
+/// The points of the runs on screen in some order, under the columns that suit them.
 struct PointRows {
-  RunPtr run = std::make_shared<const Run>();
-  std::vector<int> columns;  // places in the list of all columns
-  std::vector<const Measurement*> rows;
+  std::vector<RunPtr> runs;
+  std::vector<std::string> labels;  // of the runs, if there are several
+  std::vector<int> columns;         // places in the list of all columns
+  std::vector<Source> rows;
 };
 
 class PointModel : public QAbstractTableModel {
@@ -31,7 +32,7 @@ class PointModel : public QAbstractTableModel {
   PointRows rows_;
 };
 
-/// The selected run as a sortable table, whose current row is the selected point.
+/// The runs on screen as a sortable table, whose current row is the selected point.
 class PointTable : public QTableView {
  public:
   explicit PointTable(Selection& selection);

@@ -38,6 +38,8 @@ Preferences load_preferences(const QString& path) {
   }
   preferences.recorded_card = file.value("recorded_card").toString();
   preferences.folder = file.value("folder").toString();
+  preferences.recent_files = file.value("recent_files").toStringList();
+  preferences.recent_files.removeAll(QString());
   preferences.side_pane = file.value("side_pane", preferences.side_pane).toBool();
   preferences.experiment_text = file.value("experiment_text", preferences.experiment_text).toBool();
   preferences.geometry = QByteArray::fromHex(file.value("geometry").toByteArray());
@@ -53,6 +55,8 @@ void save_preferences(const Preferences& preferences, const QString& path) {
   file.setValue("theme", shown(id_of(preferences.theme)));
   file.setValue("recorded_card", preferences.recorded_card);
   file.setValue("folder", preferences.folder);
+  file.setValue("recent_files",
+                preferences.recent_files.empty() ? QVariant("") : preferences.recent_files);
   file.setValue("side_pane", preferences.side_pane);
   file.setValue("experiment_text", preferences.experiment_text);
   file.setValue("geometry", QString::fromLatin1(preferences.geometry.toHex()));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QByteArray>
-#include <QString>
+#include <QStringList>
 
 #include "ui/base/theme.hpp"
 
@@ -15,6 +15,7 @@ struct Preferences {
   bool side_pane = true;
   bool experiment_text = true;
   QByteArray geometry;
+  QStringList recent_files;  // the latest first
 
   bool operator==(const Preferences&) const = default;
 };

@@ -1,8 +1,10 @@
 #include "ui/window/run_list.hpp"
 
 #include <QAction>
+#include <QKeyEvent>
 #include <QMessageBox>
 #include <QPersistentModelIndex>
+#include <algorithm>
 
 #include "ui/measuring/run_store.hpp"
 
@@ -13,9 +15,13 @@ RunList::RunList(RunStore& store, const std::function<void()>& repeat) : store_(
   setModel(&store);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setTextElideMode(Qt::ElideMiddle);  // the card or the time, at the end, tells runs apart
-  setFixedHeight(3 * (fontMetrics().height() + 2) + 8);
+  fit_rows();
   setContextMenuPolicy(Qt::ActionsContextMenu);
   addAction("Load its settings", this, repeat);
+  addAction("Overlay all", QKeySequence::SelectAll, this, [this] {
+    store_.tick_all(true);
+  })->setShortcutContext(Qt::WidgetShortcut);
+  addAction("Show it alone", this, [this] { store_.tick_all(false); });
   addAction("Close", QKeySequence::Delete, this, &RunList::close_current)
       ->setShortcutContext(Qt::WidgetShortcut);
   connect(this, &QListView::activated, this, repeat);
@@ -26,10 +32,67 @@ RunList::RunList(RunStore& store, const std::function<void()>& repeat) : store_(
             }
           });
   connect(&store, &RunStore::current_changed, this, &RunList::follow_store);
+  connect(&store, &RunStore::changed, this, &RunList::fit_rows);
+}
+
+void RunList::fit_rows() {
+  const int row = std::max(sizeHintForRow(0), fontMetrics().height());
+  setFixedHeight(std::clamp(store_.rowCount({}), 3, 8) * row + 2 * frameWidth() + 2);
+}
+
+void RunList::toggle(const QModelIndex& index) {
+  const bool ticked = index.data(Qt::CheckStateRole).toInt() == Qt::Checked;
+  store_.setData(index, ticked ? Qt::Unchecked : Qt::Checked, Qt::CheckStateRole);
+}
+
+bool RunList::on_box(const QMouseEvent& event) const {
+  const int box_width = style()->pixelMetric(QStyle::PM_IndicatorWidth) + 8;
+  return event.button() == Qt::LeftButton && event.position().x() < box_width;
+}
+
+// Qt would also select the row whose box is clicked, and that shows its run alone.
+void RunList::mousePressEvent(QMouseEvent* event) {
+  pressed_box_ = on_box(*event);
+  if (pressed_box_) {
+    toggle(indexAt(event->position().toPoint()));
+  } else {
+    QListView::mousePressEvent(event);
+  }
+}
+
+void RunList::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (on_box(*event)) {
+    mousePressEvent(event);
+  } else {
+    QListView::mouseDoubleClickEvent(event);
+  }
+}
+
+void RunList::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Space) {
+    toggle(currentIndex());
+  } else {
+    QListView::keyPressEvent(event);
+  }
+}
+
+bool RunList::edit(const QModelIndex& /*index*/, EditTrigger /*trigger*/, QEvent* /*event*/) {
+  return false;  // or the delegate would toggle a box once more
+}
+
+QItemSelectionModel::SelectionFlags RunList::selectionCommand(const QModelIndex& index,
+                                                              const QEvent* event) const {
+  // Ctrl and an arrow go to another row, for Space to tick, without showing it.
+  const bool passing = event != nullptr && event->isInputEvent() &&
+                       (static_cast<const QInputEvent*>(event)->modifiers() & Qt::ControlModifier);
+  const bool ticking = pressed_box_ && event != nullptr && event->isPointerEvent();
+  return passing || ticking ? QItemSelectionModel::NoUpdate
+                            : QListView::selectionCommand(index, event);
 }
 
 void RunList::follow_store() {
-  setCurrentIndex(store_.index(store_.current_row()));
+  selectionModel()->setCurrentIndex(store_.index(store_.current_row()),
+                                    QItemSelectionModel::ClearAndSelect);
 }
 
 void RunList::close_current() {

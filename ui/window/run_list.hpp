@@ -7,7 +7,7 @@ namespace wf {
 
 class RunStore;
 
-/// The open runs. The selected row is the one on screen.
+/// The open runs. The selected row is the one on screen, and the ticked ones are drawn with it.
 class RunList : public QListView {
  public:
   /// `repeat` loads the settings of the run on screen.
@@ -16,10 +16,22 @@ class RunList : public QListView {
   /// Asks first if that would lose measurements.
   void close_current();
 
+ protected:
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  bool edit(const QModelIndex& index, EditTrigger trigger, QEvent* event) override;
+  QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index,
+                                                       const QEvent* event) const override;
+
  private:
+  void toggle(const QModelIndex& index);
+  bool on_box(const QMouseEvent& event) const;
+  void fit_rows();
   void follow_store();
 
   RunStore& store_;
+  bool pressed_box_ = false;
 };
 
 }  // namespace wf
