@@ -21,6 +21,7 @@ struct PlotArguments {
   std::string metric;
   std::string x;
   std::string baseline;
+  std::string reference;
   std::string clock;
   std::string at;
   std::vector<std::string> only;

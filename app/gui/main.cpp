@@ -33,10 +33,13 @@ void declare_plot(CLI::App& command, wf::PlotArguments& arguments) {
   };
   add("FILE", arguments.files, "", "Run files, or names such as recorded:h100/ladder; overlaid");
   add("-o,--output", arguments.output, "FILE", "The picture to write: .png, .svg or .pdf");
-  add("--view", arguments.view, "NAME", "curves, ladder, memory or accuracy");
-  add("--metric", arguments.metric, "NAME", "bandwidth, throughput, time, peak, speedup or error");
+  add("--view", arguments.view, "NAME", "curves, ladder, memory, accuracy or compare");
+  add("--metric", arguments.metric, "NAME",
+      "bandwidth, throughput, time, peak, speedup, error or ratio");
   add("--x", arguments.x, "SETTING", "The x axis: n, block, offset, chunk, type, memory, ...");
   add("--baseline", arguments.baseline, "KERNEL", "What speed-ups are counted from");
+  add("--reference", arguments.reference, "RUN",
+      "What ratios are to: a file, or its place (default 1)");
   add("--clock", arguments.clock, "NAME", "device (wherever a kernel has it; default) or call");
   add("--at", arguments.at, "COUNT", "The elements, where one size is shown: 16Mi, 1e8");
   add("--only", arguments.only, "SETTING=LIST",
@@ -54,6 +57,7 @@ Examples:
   warpfold plot run.json -o run.png
   warpfold plot recorded:h100/ladder --at 16Mi -o ladder.pdf
   warpfold plot recorded:h100/overview recorded:h200/overview --only kernel=cub,tuned -o cards.svg
+  warpfold plot before.json after.json --view compare -o change.png
   warpfold plot run.json --metric speedup --baseline cub --size 1200x800 --theme dark -o gain.png)");
 }
 

@@ -1,5 +1,4 @@
 #include <QApplication>
-#include <QFileInfo>
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -14,6 +13,7 @@
 #include "engine/model/units.hpp"
 #include "ui/charts/painters.hpp"
 #include "ui/figures/describe.hpp"
+#include "ui/figures/overlay.hpp"
 
 namespace wf {
 namespace {
@@ -86,11 +86,15 @@ View view_for(const PlotArguments& arguments, View usual) {
   View view = usual;
   const bool wants_axes =
       !arguments.x.empty() || !arguments.x_scale.empty() || !arguments.y_scale.empty();
-  if ((!arguments.metric.empty() && usual != View::ladder) || !arguments.x.empty() ||
-      (wants_axes && usual != View::accuracy)) {
+  if ((!(arguments.metric + arguments.reference).empty() && usual != View::ladder) ||
+      !arguments.x.empty() || (wants_axes && usual != View::accuracy)) {
     view = View::curves;
   }
-  option("view", arguments.view, [&](const auto& text) { view = parse_id<View>(text); });
+  option("view", arguments.view, [&](const auto& text) {
+    // The Compare tab's chart is the curves of a ratio.
+    constexpr std::array names = {"curves", "ladder", "memory", "accuracy", "compare"};
+    view = static_cast<View>(index_of_id(text, names, "view") % Ids<View>::list.size());
+  });
   return view;
 }
 
@@ -105,6 +109,7 @@ void refuse_unused(const PlotArguments& arguments, const ChartRequest& made) {
     }
   };
   require("metric", arguments.metric, curves || ladder, "--view curves and ladder");
+  require("reference", arguments.reference, made.metric == Metric::ratio, "--metric ratio");
   require("x", arguments.x, curves, "--view curves");
   require("baseline", arguments.baseline, ladder || (curves && made.metric == Metric::speedup),
           "--metric speedup and --view ladder");
@@ -112,6 +117,30 @@ void refuse_unused(const PlotArguments& arguments, const ChartRequest& made) {
   require("x-scale", arguments.x_scale, has_axes && made.log_x, "curves over a number");
   require("y-scale", arguments.y_scale, has_axes, "--view curves and accuracy");
   require("phases", arguments.phases, made.view == View::memory, "--view memory");
+}
+
+void read_ratio(const PlotArguments& arguments, ChartRequest& request) {
+  const std::vector<std::string>& files = arguments.files;
+  const bool compares = lower_case(arguments.view) == "compare";
+  if (arguments.metric.empty() && (compares || !arguments.reference.empty())) {
+    request.metric = Metric::ratio;
+  }
+  if (compares && request.metric != Metric::ratio) {
+    throw InputError("--view compare shows ratios; for another metric, use --view curves");
+  }
+  if (request.metric == Metric::ratio && files.size() < 2) {
+    throw InputError("a ratio needs two runs or more, as in 'warpfold plot old.json new.json'");
+  }
+  option("reference", arguments.reference, [&](const std::string& text) {
+    const auto named = std::ranges::find(files, text);
+    request.reference = named != files.end() ? static_cast<size_t>(named - files.begin())
+                                             : whole_text_as<size_t>(text).value_or(0) - 1;
+    if (request.reference >= files.size()) {
+      throw InputError(
+          fmt::format("{} is none of the runs; name one, or give its place from 1 to {}",
+                      quote(text), files.size()));
+    }
+  });
 }
 
 ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPtr>& runs) {
@@ -149,10 +178,8 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
     request.call_phases_only = is_second(text, "choice", "all", "call");
   });
   request.title = arguments.title;
-  for (const std::string& path : arguments.files) {
-    request.run_names.push_back(
-        QFileInfo(QString::fromStdString(path)).completeBaseName().toStdString());
-  }
+  request.run_names = file_labels(arguments.files);
+  read_ratio(arguments, request);
   return request;
 }
 

@@ -76,6 +76,8 @@ PlotOptions plot_options(const ChartRequest& asked, const Subject& subject, cons
   add(curves || ladder, "metric", id_of(made.metric));
   add(curves && made.x != default_request(*subject.runs.front()).x, "x", id_of(*made.x));
   add(ladder || (curves && made.metric == Metric::speedup), "baseline", made.baseline);
+  add(made.metric == Metric::ratio && made.reference > 0, "reference",
+      std::to_string(made.reference + 1));
   add(made.clock == Clock::call, "clock", id_of(made.clock));
   add(made.size && (!curves || shows_one_size(made)), "at", format_count(made.size.value_or(0)));
   for (const auto& [setting, values] : asked.only) {
