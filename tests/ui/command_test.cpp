@@ -78,6 +78,15 @@ TEST_F(Command, PlotOverlaysRuns) {
                              HasSubstr("RECORDED AND MEASURED")));
 }
 
+TEST_F(Command, PlotDrawsRatiosToAChosenRun) {
+  const QString cards = "recorded:h100/overview recorded:h200/overview ";
+  EXPECT_THAT(svg_of(cards + "--view compare"), HasSubstr("Time of H200 over that of H100"));
+  EXPECT_THAT(svg_of(cards + "--reference recorded:h200/overview --view ladder"),
+              HasSubstr("Time of H100 over that of H200"));
+  EXPECT_EQ(status_of("plot -o out.svg " + cards + "--reference 3"), 2);
+  EXPECT_EQ(status_of("plot -o out.svg recorded:h100/overview --metric ratio"), 2);
+}
+
 TEST_F(Command, BadInputGetsOneLineAndLeavesTheOldPicture) {
   write_run(made_up_run("overview"));
   write_run(run_of({}), "empty.json");

@@ -146,7 +146,7 @@ TEST(Curves, OverlaidRunsAreNamedAndStyledApart) {
                       std::make_shared<const wf::Run>(other)},
                      {})
           .chart;
-  EXPECT_THAT(names_of(chart), ElementsAre("CUB · Made-up", "CUB · Other"));
+  EXPECT_THAT(names_of(chart), ElementsAre("CUB · Made-up 1000", "CUB · Other 2000"));
   EXPECT_EQ(chart.plots[0].curves[0].style, kernel_style("cub"));
   EXPECT_NE(chart.plots[0].curves[1].style.dash, kernel_style("cub").dash);
 }

@@ -110,7 +110,7 @@ class CurvePlacer {
     }
     for (auto first = dots.begin(); curve.kind != CurveKind::dots && first != dots.end();) {
       const auto end = std::find_if(first, dots.end(), [](auto& d) { return !d.dot->drawn(); });
-      add_stretch({first, end}, !dense, placed);
+      add_stretch({first, end}, !dense && !plot_.whiskers, placed);
       first = end == dots.end() ? end : end + 1;
     }
     const QRectF inside = frame_.area.adjusted(-0.5, -0.5, 0.5, 0.5);
@@ -129,8 +129,8 @@ class CurvePlacer {
   std::vector<PlacedDot> near_dots(const Curve& curve, size_t index, double column_width,
                                    std::vector<PlacedDot>& kept) const {
     double shift = 0;  // within a category, curves stand side by side
-    if (plot_.x.scale == Scale::category) {
-      shift = 0.6 *
+    if (const bool category = plot_.x.scale == Scale::category; category || plot_.whiskers) {
+      shift = (category ? 0.6 : 0.025 * frame_.view.x.span()) *
               ((static_cast<double>(index) + 0.5) / static_cast<double>(plot_.curves.size()) - 0.5);
     }
     std::vector<PlacedDot> dots;

@@ -160,14 +160,9 @@ void paint_whiskers(const Canvas& canvas, const Plot& plot, const PlacedPlot& pl
     return std::clamp(placed.y_at(plot.y.position(value)), placed.area.top(), placed.area.bottom());
   };
   for (const PlacedCurve& curve : placed.curves) {
-    const QPen pen(canvas.theme(curve.curve->style.colour), 1);
-    for (size_t i = 0; i < curve.dots.size(); ++i) {
-      const auto& [at, dot] = curve.dots[i];
-      const auto drawn = [&](size_t k) {
-        return k < curve.dots.size() && curve.dots[k].dot->drawn();
-      };
-      const bool banded = curve.curve->kind != CurveKind::dots && (drawn(i - 1) || drawn(i + 1));
-      if (!banded && dot->drawn() && plot.y.can_show(dot->low) && plot.y.can_show(dot->high)) {
+    const QPen pen(blend(canvas.theme.paper, canvas.theme(curve.curve->style.colour), 0.6), 1);
+    for (const auto& [at, dot] : curve.dots) {
+      if (dot->drawn() && plot.y.can_show(dot->low) && plot.y.can_show(dot->high)) {
         canvas.line({at.x(), height(dot->low)}, {at.x(), height(dot->high)}, pen);
       }
     }

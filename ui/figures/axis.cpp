@@ -102,7 +102,23 @@ std::vector<double> powers(double base, Range range, int most) {
   return values;
 }
 
+/// Ticks on both sides of 1, where even steps would crowd above it and leave none below.
+std::vector<double> round_ratios(Range range, int most) {
+  for (std::vector<double> values : {std::vector{0.3, 0.4, 0.5, 0.6, 0.8, 1., 1.25, 1.5, 2., 3.},
+                                     std::vector{0.3, 0.5, 0.7, 1., 1.5, 2., 3.}}) {
+    const bool spans = range.low > std::log10(0.25) && range.high < std::log10(4);
+    std::erase_if(values, [&](double value) { return !range.contains(std::log10(value)); });
+    if (spans && values.size() >= 4 && std::ssize(values) <= most + 2) {
+      return values;
+    }
+  }
+  return {};
+}
+
 std::vector<double> log_values(Unit unit, Range range, int most) {
+  if (auto ratios = round_ratios(range, most); unit == Unit::ratio && !ratios.empty()) {
+    return ratios;
+  }
   std::vector<double> values = powers(is_binary(unit) ? 2 : 10, range, most);
   if (!is_binary(unit) && 3 * range.span() <= most) {
     values.clear();

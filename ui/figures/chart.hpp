@@ -65,7 +65,7 @@ struct Plot {
   std::vector<Curve> curves;
   std::vector<Guide> x_guides;
   std::vector<Guide> y_guides;
-  bool whiskers = false;  // a dot that no band passes through shows its own span
+  bool whiskers = false;  // in place of bands, which would hide each other; curves stand apart
 };
 
 struct Segment {

@@ -163,9 +163,9 @@ class Plotter {
       request_.log_y = wants_log_y(plot_, request_);
     }
     plot_.y.scale = *request_.log_y ? Scale::log : Scale::linear;
-    plot_.x_guides = cache_guides(subject_);
     plot_.y_guides = metric_guides(subject_);
     plot_.whiskers = request_.metric == Metric::ratio;
+    plot_.x_guides = plot_.whiskers ? std::vector<Guide>() : cache_guides(subject_);
     absences_.write(notes);
     report_off_scale(plot_, request_.metric, notes);
     if (any_cached_) {
