@@ -172,12 +172,13 @@ class HostDrift {
     constexpr size_t least_steps = 5;
     constexpr double unknown = 0.25;
     constexpr double least = 0.10;
+    constexpr double most = 0.50;  // or a large change that varies with size would excuse itself
     const auto found = steps_.find(kernel);
     if (found == steps_.end() || found->second.size() < least_steps) {
       return unknown;
     }
     // For normal drift, the median step is about one standard deviation of a ratio.
-    return std::max(least, std::expm1(3 * found->second[found->second.size() / 2]));
+    return std::clamp(std::expm1(3 * found->second[found->second.size() / 2]), least, most);
   }
 
  private:

@@ -74,7 +74,8 @@ std::vector<std::string> method_differences(const Run& before, const Run& after,
 /// Why a second measurement might tell more than the first; empty if the verdict is firm.
 std::string doubt_about(const PointPair& pair);
 
-/// What a reader should know beside the verdict: a doubt, or why there is no ratio.
+/// What a reader should know beside the verdict: a doubt and the new point's note, or why there is
+/// no ratio.
 std::string remark_on(const PointPair& pair);
 
 /// "1.021 to 1.128"; empty with no interval.

@@ -56,8 +56,10 @@ std::string doubt_about(const PointPair& pair) {
 
 std::string remark_on(const PointPair& pair) {
   if (pair.ratio) {
-    const std::string doubt = doubt_about(pair);
-    return doubt.empty() ? "" : "doubtful: " + doubt;
+    std::string remark = doubt_about(pair);
+    remark.insert(0, remark.empty() ? "" : "doubtful: ");
+    append(remark, "; ", pair.after->note);
+    return remark;
   }
   std::string text;
   for (const auto& [side, m] : {std::pair{"old ", pair.before}, {"new ", pair.after}}) {

@@ -107,6 +107,8 @@ TEST(Overlays, KeepEveryRunOfAClassOnTheChart) {
     styles.insert(curve.style);
   }
   EXPECT_EQ(styles.size(), 30);
+  EXPECT_EQ(chart.plots[0].curves[0].name, "run 1");
+  EXPECT_THAT(chart.subtitle, HasSubstr("Warpfold, tuned"));
 }
 
 TEST(Overlays, DrawARatioWithItsIntervalAndNoneForAWrongResult) {
@@ -209,7 +211,7 @@ TEST_F(Comparing, ADoubtfulPointIsMeasuredAgainIntoACopy) {
               ElementsAre("faster", "within noise"));
   EXPECT_THAT(run().points.at(0).note, HasSubstr("measured again"));
   EXPECT_TRUE(run().points.at(1) == after.points[1]);
-  EXPECT_EQ(window->runs().index(0).data(), "Unsaved: b.json, again");
+  EXPECT_EQ(window->runs().index(0).data(), "Unsaved: b.json (again)");
   EXPECT_TRUE(*window->runs().run(1) == after);
   EXPECT_TRUE(open_run(path("b.json").toStdString()) == after);
   EXPECT_THAT(chart().run_labels.at(0), "a");

@@ -284,8 +284,9 @@ void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) 
       kernels.emplace_back("over " + shown(id), QString::fromStdString(id));
     }
   }
-  offer(baseline_, ladder || (curves && made.metric == Metric::speedup), kernels,
-        QString::fromStdString(made.baseline));
+  offer(baseline_,
+        (ladder && made.metric != Metric::ratio) || (curves && made.metric == Metric::speedup),
+        kernels, QString::fromStdString(made.baseline));
 
   Items settings;
   for (const Setting setting : every<Setting>()) {

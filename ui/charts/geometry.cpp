@@ -115,6 +115,12 @@ class CurvePlacer {
     }
     const QRectF inside = frame_.area.adjusted(-0.5, -0.5, 0.5, 0.5);
     std::erase_if(dots, [&](const PlacedDot& dot) { return !inside.contains(dot.at); });
+    for (const auto& [at, dot] : dots) {
+      const QLineF span(at.x(), y_of(dot->low), at.x(), y_of(dot->high));
+      if (const auto part = plot_.whiskers && dot->drawn() ? clipped(span, inside) : std::nullopt) {
+        placed.whiskers.push_back(*part);
+      }
+    }
     placed.dots = std::move(dots);
     return placed;
   }

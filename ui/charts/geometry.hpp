@@ -1,6 +1,7 @@
 // Where a chart's parts lie once it is laid out: what is painted, and what the pointer can hit.
 #pragma once
 
+#include <QLineF>
 #include <QPolygonF>
 #include <QRectF>
 #include <optional>
@@ -36,6 +37,7 @@ struct PlacedCurve {
   const Curve* curve = nullptr;
   std::vector<QPolygonF> lines;  // a gap starts another
   std::vector<Band> bands;
+  std::vector<QLineF> whiskers;
   std::vector<PlacedDot> dots;
   QRectF legend;
 };

@@ -155,20 +155,6 @@ void paint_guides(const Canvas& canvas, const Plot& plot, const PlacedPlot& plac
   }
 }
 
-void paint_whiskers(const Canvas& canvas, const Plot& plot, const PlacedPlot& placed) {
-  const auto height = [&](double value) {
-    return std::clamp(placed.y_at(plot.y.position(value)), placed.area.top(), placed.area.bottom());
-  };
-  for (const PlacedCurve& curve : placed.curves) {
-    const QPen pen(blend(canvas.theme.paper, canvas.theme(curve.curve->style.colour), 0.6), 1);
-    for (const auto& [at, dot] : curve.dots) {
-      if (dot->drawn() && plot.y.can_show(dot->low) && plot.y.can_show(dot->high)) {
-        canvas.line({at.x(), height(dot->low)}, {at.x(), height(dot->high)}, pen);
-      }
-    }
-  }
-}
-
 PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
                       const Viewport& view) {
   const QFont font = tick_font();
@@ -204,9 +190,6 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
                {-box.height() / 2, -7, box.height(), 14}, shown(plot.y.title), Qt::AlignHCenter,
                theme.ink);
   paint_guides(canvas, plot, placed);
-  if (plot.whiskers) {
-    paint_whiskers(canvas, plot, placed);
-  }
   for (const PlacedCurve& curve : placed.curves) {
     const double joined = placed.curves.size() > 10 ? 2.7 : 3.2;
     paint_markers(canvas, curve, curve.curve->kind == CurveKind::dots ? 4.5 : joined);
@@ -217,6 +200,10 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
 }  // namespace
 
 void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius) {
+  for (const QLineF& whisker : curve.whiskers) {
+    canvas.line(whisker.p1(), whisker.p2(),
+                QPen(blend(canvas.theme.paper, canvas.theme(curve.curve->style.colour), 0.6), 1));
+  }
   const PlacedDot* last = nullptr;
   for (const PlacedDot& placed : curve.dots) {
     const auto& [at, dot] = placed;

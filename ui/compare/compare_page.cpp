@@ -184,9 +184,11 @@ void ComparePage::choose_runs() {
     best = row != current && (alike(row) || !alike(best)) ? row : best;
   }
   const std::string other = other_recording(run, store_.path(current));
-  if (!alike(best) && run.origin == Origin::recorded && !other.empty() && !store_.loading()) {
-    store_.browse_beside(other);
-    best = -1;
+  if (!alike(best) && run.origin == Origin::recorded && !other.empty()) {
+    if (!store_.loading()) {
+      store_.browse_beside(other);
+    }
+    best = -1;  // until it has arrived
   }
   old_ = store_.index(best);
   keeps_old_ = false;

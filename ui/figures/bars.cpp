@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/model/catalogue.hpp"
+#include "engine/model/comparison.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
 #include "ui/figures/subject.hpp"
@@ -66,6 +67,15 @@ class Gains {
  public:
   Gains(const Subject& subject, const ClocksUsed& clocks) : subject_(subject), clocks_(clocks) {}
 
+  void add_cells(const Source& source, Bar& bar) {
+    const KernelInfo* before = predecessor(source.measurement->point.kernel);
+    const std::string step = before != nullptr ? over(source, std::string(before->id)) : "";
+    bar.cells.push_back(step);
+    bar.cells.push_back(step.empty() ? "" : short_name(std::string(before->id)));
+    bar.cells.push_back(over(source, subject_.request.baseline));
+  }
+
+ private:
   std::string over(const Source& source, const std::string& kernel) {
     const Rivals& rivals = rivals_.try_emplace(kernel, subject_.runs, kernel).first->second;
     const Measurement* rival = rivals.of(source);
@@ -75,7 +85,6 @@ class Gains {
     return gain ? clocks_.marked(format_ratio(gain->ratio), gain->clock) : "";
   }
 
- private:
   const Subject& subject_;
   const ClocksUsed& clocks_;
   std::map<std::string, Rivals> rivals_;
@@ -144,6 +153,9 @@ void describe_ladder(Subject& subject, Chart& chart) {
                  .columns = {units[static_cast<size_t>(request.metric)], "Step's\ngain", "over",
                              "In all, over\n" + short_name(request.baseline)},
                  .guides = metric_guides(subject)};
+  if (request.metric == Metric::ratio) {
+    group.columns = {group.columns.front(), "Interval", "Verdict"};
+  }
   Gains gains(subject, clocks);
   Absences absences;
   for (const Source& source : rows) {
@@ -158,11 +170,12 @@ void describe_ladder(Subject& subject, Chart& chart) {
       bar.absent = absence(m);
       absences.add(bar.label, m, request.metric);
     }
-    const KernelInfo* before = predecessor(m.point.kernel);
-    const std::string step = before != nullptr ? gains.over(source, std::string(before->id)) : "";
-    bar.cells.push_back(step);
-    bar.cells.push_back(step.empty() ? "" : short_name(std::string(before->id)));
-    bar.cells.push_back(gains.over(source, request.baseline));
+    if (source.pair != nullptr) {
+      bar.cells.push_back(describe_interval(*source.pair));
+      bar.cells.emplace_back(id_of(source.pair->verdict));
+    } else {
+      gains.add_cells(source, bar);
+    }
     group.bars.push_back(std::move(bar));
   }
   absences.write(chart.notes);

@@ -141,6 +141,11 @@ void report_off_scale(Plot& plot, Metric metric, std::vector<Note>& notes) {
   }
 }
 
+/// Many runs of one kernel, as from a class. The subtitle then names the kernel, not each curve.
+bool goes_by_run(const Subject& subject) {
+  return subject.runs.size() > 3 && !subject.survey.varies(Setting::kernel);
+}
+
 /// Turns each series into a curve that rests on one clock throughout.
 class Plotter {
  public:
@@ -200,7 +205,8 @@ class Plotter {
     curve.style = by_kernel ? neutral_style(plot_.curves.size())
                             : variant_style(kernel_style(curve.kernel), variants_[curve.kernel]++);
     // Shades of one kernel's colour would not tell many runs apart.
-    if (subject_.runs.size() > 3 && !subject_.survey.varies(Setting::kernel)) {
+    if (goes_by_run(subject_)) {
+      curve.name = subject_.variant(first, std::array{Setting::kernel, *request_.x});
       curve.style = distinct_style(plot_.curves.size());
     }
     if (plot_.x.scale == Scale::category) {
@@ -312,6 +318,9 @@ void describe_curves(Subject& subject, Chart& chart) {
   if (subject.request.metric == Metric::speedup) {
     chart.subtitle = "speed-up over " + kernel_name(subject.request.baseline);
   }
+  if (goes_by_run(subject)) {
+    append(chart.subtitle, " · ", kernel_name(subject.points.front().measurement->point.kernel));
+  }
   if (const std::string clocks = plotter.clocks().text(); !clocks.empty()) {
     const bool ratio = subject.request.metric == Metric::ratio;
     append(chart.subtitle, " · ",
@@ -327,6 +336,9 @@ void describe_accuracy(Subject& subject, Chart& chart) {
   chart.plots.push_back(std::move(errors));
   chart.plots.push_back(std::move(speeds));
   chart.subtitle = "error against the exact result";
+  if (goes_by_run(subject)) {
+    append(chart.subtitle, " · ", kernel_name(subject.points.front().measurement->point.kernel));
+  }
   append(chart.subtitle, " · speed by ", clocks.text());
 }
 

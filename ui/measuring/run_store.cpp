@@ -220,7 +220,8 @@ void RunStore::restore_unsaved(bool show_newest) {
 
 void RunStore::amend_next(int row) {
   const QString name = name_of(entries_.at(row));
-  amended_ = {.run = entries_[row].run, .name = name.endsWith(", again") ? name : name + ", again"};
+  amended_ = {.run = entries_[row].run,
+              .name = name.endsWith(" (again)") ? name : name + " (again)"};
 }
 
 void RunStore::update_live(const RunPtr& measured) {

@@ -263,6 +263,7 @@ TEST(Comparison, ReadsAHostsDriftFromNeighbouringSizes) {
   };
   EXPECT_EQ(count_verdicts(compare(on_host(1, 1), on_host(1.15, 1))), "8 slower");
   EXPECT_EQ(count_verdicts(compare(on_host(1, 1), on_host(1, 1.15))), "8 within noise");
+  EXPECT_EQ(count_verdicts(compare(on_host(1, 1), on_host(1, 2))), "4 slower, 4 within noise");
 }
 
 TEST(MeasuringAgain, RepeatsExactlyThePointsAskedFor) {
