@@ -23,7 +23,7 @@ constexpr const char* overview = R"(Examples:
 2 bad usage or input; 3 the job needs a GPU and none is usable.)";
 
 std::string dashed(std::string_view name) {
-  return (name.size() == 1 ? "-" : "--") + std::string(name);
+  return (name == "o" ? "-" : "--") + std::string(name);
 }
 
 void declare(CLI::App& app, const Command& command, Arguments& arguments) {

@@ -8,6 +8,7 @@
 #include "engine/formats/json_writer.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/run_table.hpp"
+#include "engine/model/axes.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
@@ -61,10 +62,36 @@ Exit run(const Arguments& arguments) {
   return saved ? measured.exit : Exit::bad_input;
 }
 
+void choose_axis(const Arguments& arguments, std::vector<Run>& runs) {
+  PointList points;
+  for (const Run& opened : runs) {
+    std::ranges::copy(foreign_points(opened), std::back_inserter(points));
+  }
+  NamedAxis axis;
+  arguments.read("x", axis, [&](const auto& text) { return axis_named(axes_of(points), text); });
+  for (Run& opened : runs) {
+    if (find_axis(axes_of(foreign_points(opened)), axis.name) != nullptr) {
+      choose_x_axis(opened, axis);
+    }
+  }
+}
+
 Exit show(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  std::vector<Run> runs(arguments.files.size());
-  std::ranges::transform(arguments.files, runs.begin(), open_run);
+  std::vector<Run> runs;
+  for (const std::string& path : arguments.files) {
+    for (Run& opened : open_runs(path)) {
+      for (const std::string& remark : opened.remarks) {
+        if (format != Format::table) {  // whose heading has them
+          say(quote(path) + ": " + remark);
+        }
+      }
+      runs.push_back(std::move(opened));
+    }
+  }
+  if (arguments.has("x")) {
+    choose_axis(arguments, runs);
+  }
   print(render(runs, format));
   return Exit::fine;
 }
@@ -98,11 +125,16 @@ Command run_command() {
 
 Command show_command() {
   return {.name = "show",
-          .summary = "Print saved or recorded runs",
-          .options = {format_option()},
-          .files_help = "run files, or recorded runs such as recorded:h100/ladder",
+          .summary = "Print saved or recorded runs, or the results of other tools",
+          .options = {format_option(),
+                      {"x", "AXIS",
+                       "the axis of another tool's file to order the points by, and to chart"}},
+          .files_help =
+              "run files, CSV, files of NVBench or Google Benchmark, or recorded runs such as "
+              "recorded:h100/ladder",
           .examples =
               "  warpfold show run.json\n"
+              "  warpfold show nvbench.json --x Elements\n"
               "  warpfold show recorded:h100/overview recorded:h200/overview --format csv",
           .run = show};
 }

@@ -137,7 +137,10 @@ bool is_stream(const std::string& path) {
 }  // namespace
 
 std::string read_text_file(const std::string& path) {
-  std::string bytes = read_bytes(path);
+  return decode_text(read_bytes(path), path);
+}
+
+std::string decode_text(std::string bytes, const std::string& path) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     return from_utf16(bytes, path);
   }

@@ -5,11 +5,11 @@ namespace wf {
 JsonText to_json(const Card& card) {
   return JsonObject()
       .add("name", card.name)
-      .add("compute_capability", card.compute_capability)
-      .add("multiprocessors", card.multiprocessors)
-      .add("memory_bytes", card.memory_bytes)
-      .add("l2_bytes", card.l2_bytes)
-      .add("pin_rate_gb_s", card.pin_rate_gb_s)
+      .add_unless("compute_capability", card.compute_capability)
+      .add_unless("multiprocessors", card.multiprocessors)
+      .add_unless("memory_bytes", card.memory_bytes)
+      .add_unless("l2_bytes", card.l2_bytes)
+      .add_unless("pin_rate_gb_s", card.pin_rate_gb_s)
       .add("has_watchdog", card.has_watchdog)
       .finish();
 }
@@ -29,7 +29,7 @@ JsonText to_json(const Platform& platform) {
   return JsonObject()
       .add("program", platform.program)
       .add("cpu", platform.cpu)
-      .add("cpu_threads", platform.cpu_threads)
+      .add_unless("cpu_threads", platform.cpu_threads)
       .add("driver", platform.driver)
       .add("toolkit", platform.toolkit)
       .add("cub", platform.cub)

@@ -1,6 +1,7 @@
 // Cases and measurements as JSON.
 #include <cmath>
 
+#include "engine/formats/imported_json.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/model/units.hpp"
 
@@ -34,12 +35,15 @@ JsonObject case_members(const Case& point) {
 struct TimingKeys {
   std::string_view samples;
   std::string_view throttled;
+  std::string_view summary;
 };
-constexpr TimingKeys device_keys{"device_ns", "device_throttled"};
-constexpr TimingKeys call_keys{"call_ns", "call_throttled"};
+constexpr TimingKeys device_keys{"device_ns", "device_throttled", "device_summary"};
+constexpr TimingKeys call_keys{"call_ns", "call_throttled", "call_summary"};
 
 void add_timing(JsonObject& json, TimingKeys keys, const std::optional<Timing>& timing) {
-  if (timing) {
+  if (timing && timing->summary()) {
+    json.add(keys.summary, to_json(*timing->summary()));
+  } else if (timing) {
     json.add(keys.samples, timing->samples_ns()).add_unless(keys.throttled, timing->throttled());
   }
 }
@@ -53,7 +57,8 @@ std::optional<Timing> read_timing(Json json, TimingKeys keys) {
     return static_cast<int64_t>(nanoseconds);
   });
   if (samples.empty()) {
-    return std::nullopt;
+    const auto summary = json.find(keys.summary);
+    return summary ? std::optional(Timing::from_summary(read_summary(*summary))) : std::nullopt;
   }
   std::vector<uint32_t> throttled = read_list(json, keys.throttled, [&](Json item) {
     return static_cast<uint32_t>(item.count(samples.size() - 1));
@@ -65,9 +70,13 @@ std::optional<Timing> read_timing(Json json, TimingKeys keys) {
 void add_figures(JsonObject& json, const Measurement& measurement) {
   if (const auto& timing = measurement.timing(measurement.best_clock())) {
     const double seconds = timing->median_s();
-    json.add("time_s", rounded(seconds))
-        .add("bandwidth_gb_s", rounded(bandwidth_gb_s(measurement.point, seconds)))
-        .add("throughput_gelem_s", rounded(throughput_gelem_s(measurement.point, seconds)));
+    json.add("time_s", rounded(seconds));
+    if (const auto bandwidth = bandwidth_gb_s(measurement, seconds)) {
+      json.add("bandwidth_gb_s", rounded(*bandwidth));
+    }
+    if (const auto throughput = throughput_gelem_s(measurement, seconds)) {
+      json.add("throughput_gelem_s", rounded(*throughput));
+    }
   }
   if (measurement.call_time) {
     json.add("call_time_s", rounded(measurement.call_time->median_s()));
@@ -142,11 +151,15 @@ Case read_case(Json json) {
   json.read("accumulate", point.accumulate);
   json.read("cache", point.cache);
   json.read("chunk", point.chunk_bytes);
+  if (is_foreign(point)) {
+    json["source"].must_be("numbers or a path");
+  }
   return point;
 }
 
 JsonText to_json(const Measurement& measurement) {
-  JsonObject json = case_members(measurement.point);
+  JsonObject json =
+      measurement.foreign ? foreign_members(measurement) : case_members(measurement.point);
   json.add("status", measurement.status).add_unless("note", measurement.note);
   for (const auto& [key, value] :
        {std::pair{"result", &measurement.result}, {"expected", &measurement.expected}}) {
@@ -164,7 +177,13 @@ JsonText to_json(const Measurement& measurement) {
 }
 
 Measurement read_measurement(Json json) {
-  Measurement measurement{.point = read_case(json), .status = json["status"].id<Status>()};
+  Measurement measurement;
+  if (json.find("tool")) {
+    read_foreign(json, measurement);
+  } else {
+    measurement.point = read_case(json);
+  }
+  measurement.status = json["status"].id<Status>();
   json.read("note", measurement.note);
   json.read("result", measurement.result);
   json.read("expected", measurement.expected);

@@ -6,10 +6,12 @@
 #include <thread>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/files.hpp"
 #include "engine/formats/gzip.hpp"
+#include "engine/formats/import/importers.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/formats/run_table.hpp"
 #include "engine/model/errors.hpp"
@@ -24,7 +26,9 @@ constexpr std::string_view format_name = "warpfold-run";
 void require_known_format(Json root) {
   const auto format = root.is_object() ? root.find("format") : std::nullopt;
   if (!format || !format->is_text() || format->text() != format_name) {
-    throw InputError("it is not a Warpfold run file, as 'warpfold run -o FILE.json' writes");
+    throw InputError(
+        "it is not a Warpfold run file, as 'warpfold run -o FILE.json' writes, nor the JSON of "
+        "NVBench or Google Benchmark");
   }
   const uint64_t version = root["version"].count();
   if (version == 0 || version > run_file_version) {
@@ -49,8 +53,12 @@ Packing packing_of(const std::string& path) {
       "cannot tell the format of {}; end the name in .json or .csv (or .json.gz)", quote(path)));
 }
 
+bool looks_like_json(std::string_view text) {
+  return trim(text).empty() || trim(text).starts_with('{') || trim(text).starts_with('[');
+}
+
 Run read_whole(std::string_view text) {
-  if (!trim(text).empty() && !trim(text).starts_with('{') && !trim(text).starts_with('[')) {
+  if (!looks_like_json(text)) {
     throw InputError("it is not JSON; a run file is what 'warpfold run -o FILE.json' writes");
   }
   Run run;
@@ -86,6 +94,9 @@ Run read_whole(std::string_view text) {
   }
   root.read("complete", run.complete);
   run.own_kernels = read_list(root, "own_kernels", read_own_kernel);
+  root.read("imported_from", run.imported_from);
+  run.remarks = read_list(root, "remarks", [](Json remark) { return remark.text(); });
+  root.read("x_axis", run.x_axis);
   return run;
 }
 
@@ -152,6 +163,22 @@ std::optional<Run> read_by_lines(std::string_view text) {
   }
 }
 
+/// "both.csv#2" is the file "both.csv" and the number 2, unless a file has that very name.
+std::pair<std::string, std::optional<size_t>> split_run_number(const std::string& path) {
+  const size_t hash = path.rfind('#');
+  if (hash == std::string::npos || access(path.c_str(), F_OK) == 0) {
+    return {path, std::nullopt};
+  }
+  const auto number = whole_text_as<size_t>(std::string_view(path).substr(hash + 1));
+  return {number ? path.substr(0, hash) : path, number};
+}
+
+std::vector<Run> alone(Run run) {
+  std::vector<Run> runs;
+  runs.push_back(std::move(run));  // a list in braces would copy it
+  return runs;
+}
+
 }  // namespace
 
 std::string run_to_json(const Run& run) {
@@ -164,9 +191,12 @@ std::string run_to_json(const Run& run) {
              .add("platform", run.platform)
              .add("card", run.card)
              .add("sweeps", run.sweeps)
-             .add("pace", run.pace)
+             .add("pace", run.imported_from.empty() ? std::optional(run.pace) : std::nullopt)
              .add("complete", run.complete)
              .add_unless("own_kernels", run.own_kernels)
+             .add_unless("imported_from", run.imported_from)
+             .add_unless("remarks", run.remarks)
+             .add_unless("x_axis", run.x_axis)
              .add("points", to_json(run.points, Layout::line_each))
              .finish()
              .text +
@@ -178,22 +208,43 @@ Run run_from_json(std::string_view text) {
   return run ? std::move(*run) : read_whole(text);
 }
 
-Run open_run(const std::string& path) {
-  if (path.starts_with(recorded_prefix)) {
-    return open_recorded(path);
+std::vector<Run> runs_from_text(std::string_view text) {
+  if (!looks_like_json(text)) {
+    return import_csv(text);
   }
-  const std::string text = read_text_file(path);
+  std::optional<Run> imported = import_json(text);
+  return alone(imported ? std::move(*imported) : run_from_json(text));
+}
+
+std::vector<Run> open_runs(const std::string& path) {
+  if (path.starts_with(recorded_prefix)) {
+    return alone(open_recorded(path));
+  }
+  const auto [file, number] = split_run_number(path);
+  const std::string text = read_text_file(file);
   try {
-    return is_gzip(text) ? run_from_json(gunzip(text)) : run_from_json(text);
+    std::vector<Run> runs =
+        is_gzip(text) ? runs_from_text(decode_text(gunzip(text), file)) : runs_from_text(text);
+    if (!number) {
+      return runs;
+    }
+    if (*number == 0 || *number > runs.size()) {
+      throw InputError(fmt::format("its runs are numbered from 1 to {}", runs.size()));
+    }
+    return alone(std::move(runs[*number - 1]));
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot open {}: {}", quote(path), error.what()));
   }
 }
 
-std::vector<Run> open_runs(const std::string& path) {
-  std::vector<Run> runs;
-  runs.push_back(open_run(path));
-  return runs;
+Run open_run(const std::string& path) {
+  std::vector<Run> runs = open_runs(path);
+  if (runs.size() > 1) {
+    throw InputError(
+        fmt::format("{} holds {} runs, which 'warpfold show' lists; choose one, as in {}",
+                    quote(path), runs.size(), quote(path + "#1")));
+  }
+  return std::move(runs.front());
 }
 
 void save_run(const Run& run, const std::string& path) {

@@ -14,6 +14,10 @@ inline constexpr uint64_t run_file_version = 1;
 std::string run_to_json(const Run& run);
 Run run_from_json(std::string_view text);
 
+/// Tells the format by the content: a run file, NVBench's JSON or CSV, Google Benchmark's JSON, or
+/// Warpfold's CSV, which alone may hold several runs.
+std::vector<Run> runs_from_text(std::string_view text);
+
 /// The runs of a file of any format that Warpfold reads; there is at least one. Also opens a
 /// built-in recorded run by a name such as "recorded:h100/ladder".
 std::vector<Run> open_runs(const std::string& path);

@@ -14,8 +14,7 @@ std::string csv_cell(const Value& cell) {
     return to_text(cell);
   }
   std::string text = printable(*held);
-  // A spreadsheet takes a cell that starts like this for a formula, unless an apostrophe leads.
-  if (trim(text).find_first_of("=+-@") == 0) {
+  if (could_be_formula(text)) {
     text.insert(0, 1, '\'');
   }
   if (text.find_first_of(",;\"") == std::string::npos) {
@@ -87,6 +86,11 @@ std::string render(const Table& table, Format format) {
     return json.finish();
   };
   return json_list(table.rows, row_json, Layout::line_each).text + '\n';
+}
+
+bool could_be_formula(std::string_view text) {
+  const size_t first = text.find_first_not_of("' ");
+  return first != std::string_view::npos && text.find_first_of("=+-@", first) == first;
 }
 
 std::string csv_line(std::span<const Value> cells) {

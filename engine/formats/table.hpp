@@ -27,6 +27,10 @@ struct Table {
 /// As JSON, a table is a list with an object for each row.
 std::string render(const Table& table, Format format);
 
+/// Whether a spreadsheet would run the text, once any apostrophes before it are gone. Such a cell
+/// is written with one more apostrophe, and read with one less.
+bool could_be_formula(std::string_view text);
+
 /// One line of CSV, with its line end.
 std::string csv_line(std::span<const Value> cells);
 

@@ -1,6 +1,18 @@
 #include "engine/model/text.hpp"
 
+#include "engine/model/utf8.hpp"
+
 namespace wf {
+namespace {
+
+/// The controls of both ranges (a terminal reads U+009B as the start of an escape), the separators
+/// of lines, and the marks that turn the direction of the text after them.
+bool steers(char32_t c) {
+  return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
+         (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+}  // namespace
 
 std::string_view trim(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
@@ -36,16 +48,15 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string printable(std::string_view text) {
   std::string safe;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    // U+0080 to U+009F are controls too: a terminal reads U+009B as the start of an escape.
-    const bool c1_control =
-        byte == 0xc2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xa0;
-    i += c1_control ? 1 : 0;
-    if (byte == '\n' || byte == '\r' || byte == '\t') {
+  safe.reserve(text.size());
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const auto character = take_character(text);
+    if (character == U'\n' || character == U'\r' || character == U'\t') {
       safe += ' ';
     } else {
-      safe += byte < 0x20 || byte == 0x7f || c1_control ? '?' : text[i];
+      safe +=
+          !character || steers(*character) ? "?" : before.substr(0, before.size() - text.size());
     }
   }
   return safe;

@@ -1,0 +1,22 @@
+// Numbers and dates as spreadsheets spell them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace wf {
+
+/// The number as from_chars reads it, if the cell is one where `mark` is the decimal mark. Digits
+/// may be grouped in threes by the other mark, by spaces or by apostrophes.
+std::optional<std::string> plain_number(std::string_view cell, char mark);
+
+/// Whether a plain number has an exponent in place of some of its digits, as 1.07E+09 has. A lone
+/// digit, as in 1e8, is taken to be meant.
+bool hides_digits(std::string_view plain);
+
+/// The date as a run has it; only the day, unless the cell is as Warpfold wrote it. Empty where it
+/// is no date, or where day and month cannot be told apart.
+std::string date_in(std::string_view cell);
+
+}  // namespace wf

@@ -1,0 +1,93 @@
+#include "engine/formats/imported_json.hpp"
+
+#include "engine/formats/import/foreign_run.hpp"
+#include "engine/formats/model_json.hpp"
+
+namespace wf {
+namespace {
+
+double positive(Json json) {
+  if (!if_real(json.number())) {
+    json.must_be("a finite number above zero");
+  }
+  return json.number();
+}
+
+std::optional<double> positive_if_there(Json json, std::string_view key) {
+  const auto member = json.find(key);
+  return member ? std::optional(positive(*member)) : std::nullopt;
+}
+
+std::optional<uint64_t> count_if_there(Json json, std::string_view key) {
+  const auto member = json.find(key);
+  return member ? std::optional(member->count()) : std::nullopt;
+}
+
+}  // namespace
+
+JsonText to_json(const Summary& summary) {
+  JsonObject json;
+  json.add(summary.is_mean ? "mean_s" : "median_s", summary.seconds);
+  if (summary.quartiles) {
+    json.add("q1_s", summary.quartiles->lower_s).add("q3_s", summary.quartiles->upper_s);
+  }
+  return json.add("rel_deviation", summary.deviation)
+      .add("samples", summary.count)
+      .add("throttled", summary.throttled)
+      .add_unless("repetitions_s", summary.repetitions_s)
+      .finish();
+}
+
+Summary read_summary(Json json) {
+  const bool is_mean = json.find("mean_s").has_value();
+  Summary summary{.seconds = positive(json[is_mean ? "mean_s" : "median_s"]),
+                  .is_mean = is_mean,
+                  .count = count_if_there(json, "samples"),
+                  .throttled = count_if_there(json, "throttled"),
+                  .repetitions_s = read_list(json, "repetitions_s", positive)};
+  if (const auto lower = positive_if_there(json, "q1_s")) {
+    summary.quartiles = {*lower, positive(json["q3_s"])};
+    if (*lower > summary.seconds || summary.quartiles->upper_s < summary.seconds) {
+      json.must_be("a time between its quartiles");
+    }
+  }
+  if (json.find("rel_deviation")) {
+    json.read_amount("rel_deviation", summary.deviation.emplace());
+  }
+  return summary;
+}
+
+JsonObject foreign_members(const Measurement& m) {
+  const auto axis_json = [](const Coordinate& coordinate) {
+    return JsonObject().add("name", coordinate.axis).add("value", coordinate.value).finish();
+  };
+  JsonObject json;
+  json.add("kernel", m.point.kernel)
+      .add("tool", m.foreign->tool)
+      .add("axes", json_list(coordinates_of(m.point), axis_json))
+      .add_unless("n", m.point.n)
+      .add_unless("device", device_of(m.point))
+      .add_unless("device_name", m.foreign->device)
+      .add("bytes_per_s", m.foreign->bytes_per_s)
+      .add("items_per_s", m.foreign->items_per_s);
+  return json;
+}
+
+void read_foreign(Json json, Measurement& m) {
+  const std::vector<Coordinate> coordinates = read_list(json, "axes", [](Json axis) {
+    return Coordinate{axis["name"].text(), axis["value"].text()};
+  });
+  // An importer may add to the most that a file can have, to tell copies apart.
+  if (coordinates.size() > 2 * max_axes) {
+    json["axes"].must_be("a shorter list");
+  }
+  m.point =
+      foreign_case(json["kernel"].text(), coordinates, count_if_there(json, "device").value_or(0));
+  Foreign foreign{.tool = json["tool"].id<Tool>(),
+                  .bytes_per_s = positive_if_there(json, "bytes_per_s"),
+                  .items_per_s = positive_if_there(json, "items_per_s")};
+  json.read("device_name", foreign.device);
+  m.foreign = Boxed(std::move(foreign));
+}
+
+}  // namespace wf
