@@ -6,7 +6,7 @@ warpfold_embed(warpfold_model kernels/*.cu kernels/*.cuh kernels/*.hpp engine/gp
 
 warpfold_library(warpfold_formats formats PUBLIC warpfold_model nlohmann_json::nlohmann_json
                  PRIVATE Threads::Threads ZLIB::ZLIB)
-warpfold_library(warpfold_client client PUBLIC warpfold_formats)
+warpfold_library(warpfold_client client PUBLIC warpfold_formats PRIVATE Threads::Threads)
 
 warpfold_library(warpfold_simulator simulator PUBLIC warpfold_compiler warpfold_host)
 

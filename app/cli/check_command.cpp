@@ -7,6 +7,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/measuring.hpp"
+#include "app/cli/remote_options.hpp"
 #include "engine/model/catalogue.hpp"
 #include "engine/model/check_sweeps.hpp"
 #include "engine/model/errors.hpp"
@@ -93,11 +94,13 @@ Command check_command() {
   for (Option& option : options) {
     option.help = "as for 'run'; check only these";
   }
-  options.insert(
-      options.end(),
-      {{"quick", "", "fewer lengths, and none past 2^32"}, device_option(), format_option()});
+  options.insert(options.end(), {{"quick", "", "fewer lengths, and none past 2^32"},
+                                 device_option(),
+                                 remote_option(),
+                                 remote_program_option(),
+                                 format_option()});
   return {.name = "check",
-          .summary = "Compare every kernel with the exact reference on this machine's card",
+          .summary = "Compare every kernel with the exact reference on a card",
           .options = options,
           .examples =
               "  warpfold check\n"

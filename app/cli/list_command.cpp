@@ -5,6 +5,8 @@
 
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
+#include "app/cli/measuring.hpp"
+#include "app/cli/remote_options.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/model/catalogue.hpp"
 #include "engine/model/text.hpp"
@@ -61,7 +63,12 @@ Exit list(const Arguments& arguments) {
 
 Exit devices(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const EngineInfo engine = probe_engine();
+  const bool remote = arguments.has("remote") || arguments.has("remote-program");
+  const auto answer = remote ? greet_engine(arguments) : probe_engine();
+  if (!answer) {
+    return Exit::interrupted;
+  }
+  const EngineInfo& engine = *answer;
   const auto bytes = [&](uint64_t count) {
     return format == Format::table ? Value(format_bytes(count)) : Value(count);
   };
@@ -83,11 +90,11 @@ Exit devices(const Arguments& arguments) {
     return Exit::fine;
   }
   print(engine.cards.empty()
-            ? engine.no_gpu + "; the CPU kernels and the recorded runs still work\n"
+            ? printable(engine.no_gpu) + "; the CPU kernels and the recorded runs still work\n"
             : render(table, format));
-  print(fmt::format("\n{}, {} threads\n{}\n", engine.platform.cpu, engine.platform.cpu_threads,
-                    describe_versions(engine.platform)));
-  print(engine.no_managed.empty() ? "" : engine.no_managed + '\n');
+  print(fmt::format("\n{}, {} threads\n{}\n", printable(engine.platform.cpu),
+                    engine.platform.cpu_threads, printable(describe_versions(engine.platform))));
+  print(engine.no_managed.empty() ? "" : printable(engine.no_managed) + '\n');
   return Exit::fine;
 }
 
@@ -105,8 +112,8 @@ Command list_command() {
 Command devices_command() {
   return {.name = "devices",
           .summary = "List the cards with their limits",
-          .options = {format_option()},
-          .examples = "  warpfold devices\n  warpfold devices --format json",
+          .options = {remote_option(), remote_program_option(), format_option()},
+          .examples = "  warpfold devices\n  warpfold devices --remote me@server --format json",
           .run = devices};
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/console.hpp"
+#include "engine/client/askpass.hpp"
 #include "engine/client/process.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
@@ -40,6 +41,9 @@ Exit run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (const auto status = relay_prompt(argc, argv)) {
+    return *status;
+  }
   std::signal(SIGXFSZ, SIG_IGN);  // a quota then gives a write error that can be reported
   try {
     return static_cast<int>(run(argc, argv));

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/console.hpp"
-#include "engine/client/engine_client.hpp"
+#include "app/cli/remote_options.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/units.hpp"
 
@@ -56,27 +56,32 @@ Option device_option() {
   return {"device", "N", "the card, as 'warpfold devices' numbers it (default 0)"};
 }
 
+std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
+  stop_on_signals();
+  return client_for(arguments, say)->connect(stop_requested);
+}
+
 Measured measure(Job job, std::vector<Sweep> sweeps, const Arguments& arguments, bool needs_gpu) {
   arguments.read("device", job.device, parse_count);
   stop_on_signals();
-  EngineClient client;
-  const auto engine = client.connect(stop_requested);
-  Measured measured{
-      begin_run(engine.value_or(EngineInfo()), job.device, std::move(sweeps), job.pace)};
-  const bool no_gpu = engine && lacks_gpu(job, *engine);
-
-  Run& run = measured.run;
   StatusLine status;
   const auto tell = [&](const std::string& message) {
     status.clear();
     say(message);
   };
+  const auto client = client_for(arguments, tell);
+  const auto engine = client->connect(stop_requested);
+  Measured measured{
+      begin_run(engine.value_or(EngineInfo()), job.device, std::move(sweeps), job.pace)};
+  const bool no_gpu = engine && lacks_gpu(job, *engine);
+
+  Run& run = measured.run;
   const JobListener listener{
       .point = [&](Measurement point) { run.points.push_back(std::move(point)); },
       .progress = [&](const Progress& progress) { status.show(describe(progress)); },
       .notice = tell};
   try {
-    run.complete = client.run(job, listener, stop_requested);
+    run.complete = client->run(job, listener, stop_requested);
   } catch (const EngineError& error) {
     tell(error.what());
   }

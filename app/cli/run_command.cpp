@@ -4,6 +4,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/measuring.hpp"
+#include "app/cli/remote_options.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/json_writer.hpp"
 #include "engine/formats/run_file.hpp"
@@ -57,7 +58,8 @@ Exit run(const Arguments& arguments) {
   Measured measured = measure(std::move(job), preset.sweeps, arguments, chose_gpu);
   measured.run.preset = preset.id;
   // The file comes first: after Ctrl-C, whatever read standard output may be gone.
-  const bool saved = !path || try_to_save(measured.run, *path);
+  // A run that was stopped before its first point must not replace a file that has some.
+  const bool saved = !path || measured.run.points.empty() || try_to_save(measured.run, *path);
   print(render({&measured.run, 1}, format));
   return saved ? measured.exit : Exit::bad_input;
 }
@@ -106,6 +108,8 @@ Command run_command() {
   options.insert(
       options.end(),
       {device_option(),
+       remote_option(),
+       remote_program_option(),
        {"point-time", "SECONDS", "stop sampling a noisy point after this long (default 0.25)"},
        {"time-limit", "SECONDS",
         "skip a kernel's larger sizes once a call takes this long (default 2)"},
@@ -117,6 +121,7 @@ Command run_command() {
           .examples =
               "  warpfold run\n"
               "  warpfold run --preset ladder -o ladder.json\n"
+              "  warpfold run --preset ladder --remote me@server\n"
               "  warpfold run --kernel cub,tuned --op argmin --sizes 2^10..2^30:x4\n"
               "  warpfold run --kernel cub --sizes 1e8 --memory device,mapped,pinned\n"
               "  warpfold run --kernel cpu-sequential --type i32 --values 1,5,3 --format csv",

@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/console.hpp"
+#include "engine/client/seat.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/limits.hpp"
 #include "engine/model/text.hpp"
@@ -53,6 +54,7 @@ std::optional<Job> job_in(const std::string& line) {
 
 Exit serve(const Arguments& /*arguments*/) {
   end_when_nobody_listens();
+  take_seat();
   Engine engine;
   send(message::Hello{.engine = engine.info()});
   while (const auto line = next_line()) {

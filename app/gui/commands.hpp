@@ -1,6 +1,7 @@
 // The two jobs of warpfold-gui. Each returns the exit status, or throws an InputError.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,8 @@ namespace wf {
 struct GuiArguments {
   std::vector<std::string> files;
   std::string preset;
+  std::optional<std::string> remote;
+  std::string remote_program;
   std::string theme;
 };
 

@@ -42,6 +42,10 @@ WindowOptions options_from(const GuiArguments& arguments) {
   if (!arguments.theme.empty()) {
     options.theme = parse_id<ThemeChoice>(arguments.theme);
   }
+  if (arguments.remote) {
+    options.remote = {parse_host(*arguments.remote),
+                      parse_remote_program(arguments.remote_program)};
+  }
   // A mistyped name is best told in the terminal. Reading is left to the window, as it can be slow.
   for (const std::string& path : options.files) {
     if (path.starts_with(recorded_prefix)) {

@@ -16,8 +16,19 @@ void declare_gui(CLI::App& command, wf::GuiArguments& arguments) {
   command.add_option("FILE", arguments.files, "Run files, or names such as recorded:h200/ladder");
   command.add_option("--preset", arguments.preset, "The experiment to start on")->type_name("NAME");
   command.add_option("--theme", arguments.theme, "system, light or dark")->type_name("NAME");
+  auto* remote = command
+                     .add_option_function<std::string>(
+                         "--remote", [&](const std::string& host) { arguments.remote = host; },
+                         "Measure on another machine, through ssh")
+                     ->type_name("HOST");
+  command
+      .add_option("--remote-program", arguments.remote_program,
+                  "Where warpfold is on that machine, if not on its PATH")
+      ->type_name("PATH")
+      ->needs(remote);
   command.footer(R"(Examples:
   warpfold gui
+  warpfold gui --remote me@server
   warpfold gui --preset memory --theme dark
   warpfold gui before.json after.json)");
 }

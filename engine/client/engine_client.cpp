@@ -31,8 +31,12 @@ std::optional<Message> next_message(Process& engine, const StopFlag& stop) {
 /// Keeps account of a job's cases across the engines that work on it.
 class Ledger {
  public:
-  Ledger(const Job& job, const JobListener& listener)
-      : job_(job), listener_(listener), forecast_(job.cases), reported_(job.cases.size()) {}
+  Ledger(const Job& job, const JobListener& listener, SshLink* link)
+      : job_(job),
+        listener_(listener),
+        link_(link),
+        forecast_(job.cases),
+        reported_(job.cases.size()) {}
 
   bool finished() const { return done_ == job_.cases.size(); }
 
@@ -71,7 +75,7 @@ class Ledger {
         throw EngineError("the engine left its job unfinished");
       }
     }
-    if (!stop && !finished()) {
+    if (!stop && !finished() && (link_ == nullptr || !link_->was_lost(engine, done_))) {
       blame(engine.cause_of_end());
     }
     return false;
@@ -119,6 +123,7 @@ class Ledger {
 
   const Job& job_;
   const JobListener& listener_;
+  SshLink* link_;  // null for a local engine
   Forecast forecast_;
   Stopwatch watch_;
   std::vector<bool> reported_;
@@ -136,8 +141,10 @@ std::vector<std::string> EngineClient::local_command() {
 
 EngineClient::EngineClient(std::vector<std::string> command) : command_(std::move(command)) {}
 
+EngineClient::EngineClient(std::unique_ptr<SshLink> link) : link_(std::move(link)) {}
+
 EngineClient::~EngineClient() {
-  if (info_) {  // and so the engine is idle
+  if (info_ && !link_) {  // and so the engine is idle, and no dead link can keep us waiting
     engine_->dismiss();
   }
 }
@@ -148,9 +155,9 @@ std::optional<EngineInfo> EngineClient::connect(const StopFlag& stop) {
   }
   if (!engine_) {
     retired_.reset();
-    engine_ = std::make_unique<Process>(command_);
+    engine_ = link_ ? link_->open(stop) : std::make_unique<Process>(command_);
   }
-  while (!info_) {
+  while (engine_ && !info_) {
     const auto message = next_message(*engine_, stop);
     if (!message && stop) {
       break;
@@ -164,8 +171,11 @@ std::optional<EngineInfo> EngineClient::connect(const StopFlag& stop) {
       if (hello->version != pipe_version) {
         retire();
         throw EngineError(fmt::format(
-            "the engine speaks version {} of the pipe and this program {}; use the same release",
-            hello->version, pipe_version));
+            "the engine{} speaks version {} of the pipe and this program {}; use the same release",
+            link_ ? " on " + link_->host() : "", hello->version, pipe_version));
+      }
+      if (link_) {
+        link_->welcome(hello->engine);
       }
       info_ = hello->engine;
     }
@@ -174,7 +184,8 @@ std::optional<EngineInfo> EngineClient::connect(const StopFlag& stop) {
 }
 
 bool EngineClient::run(const Job& job, const JobListener& listener, const StopFlag& stop) {
-  Ledger ledger(job, listener);
+  Ledger ledger(job, listener, link_.get());
+  const SshLink::Working working(link_.get(), job.cases);
   try {
     while (!ledger.finished() && !stop && connect(stop)) {
       engine_->send(to_line(ledger.remainder()));

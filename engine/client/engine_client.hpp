@@ -7,6 +7,7 @@
 
 #include "engine/client/process.hpp"
 #include "engine/client/progress.hpp"
+#include "engine/client/ssh_link.hpp"
 #include "engine/model/job.hpp"
 #include "engine/model/machine.hpp"
 
@@ -25,6 +26,8 @@ class EngineClient {
   static std::vector<std::string> local_command();
 
   explicit EngineClient(std::vector<std::string> command = local_command());
+  /// For engines on another machine. A lost connection costs no point.
+  explicit EngineClient(std::unique_ptr<SshLink> link);
   EngineClient(const EngineClient&) = delete;
   EngineClient& operator=(const EngineClient&) = delete;
   ~EngineClient();
@@ -42,6 +45,7 @@ class EngineClient {
   void retire();
 
   std::vector<std::string> command_;
+  std::unique_ptr<SshLink> link_;  // if there is one, it starts the engines
   std::unique_ptr<Process> engine_;
   std::optional<EngineInfo> info_;    // of engine_, once it has said hello
   std::unique_ptr<Process> retired_;  // killed, but perhaps still holding the card's memory

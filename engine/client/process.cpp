@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <span>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -50,9 +51,30 @@ void receive(Descriptor& from, std::string& text) {
   }
 }
 
+std::vector<std::string> environment_with(std::vector<std::string> settings) {
+  const size_t own = settings.size();
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string_view setting = *inherited;
+    const auto replaces = [&](const std::string& other) {
+      return other.starts_with(setting.substr(0, setting.find('=') + 1));
+    };
+    if (std::ranges::none_of(std::span(settings).first(own), replaces)) {
+      settings.emplace_back(setting);
+    }
+  }
+  return settings;
+}
+
+/// With a null at the end.
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
 }  // namespace
 
-Process::Process(const std::vector<std::string>& command) {
+Process::Process(const std::vector<std::string>& command, const ProcessOptions& options) {
   std::array<Channel, 3> channels;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -61,13 +83,13 @@ Process::Process(const std::vector<std::string>& command) {
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes,
+                           options.without_terminal ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP);
 
   std::vector<std::string> words = command;
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  const int error =
-      posix_spawnp(&pid_, arguments[0], &actions, &attributes, arguments.data(), environ);
+  std::vector<std::string> settings = environment_with(options.environment);
+  const int error = posix_spawnp(&pid_, words[0].c_str(), &actions, &attributes,
+                                 pointers_to(words).data(), pointers_to(settings).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
@@ -105,6 +127,17 @@ std::optional<std::string> Process::read_line(const StopFlag& stop) {
     }
     exchange();
   }
+}
+
+bool Process::skip_to(std::string_view text) {
+  if (!received_.starts_with(text)) {
+    exchange();
+    // The end of what has come may be the start of the text.
+    const size_t unsure = received_.size() - std::min(received_.size(), text.size());
+    received_.erase(0, std::min(received_.find(text), unsure));
+    searched_ = 0;
+  }
+  return received_.starts_with(text);
 }
 
 void Process::exchange() {
@@ -156,15 +189,20 @@ int Process::reap() {
     while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
     }
     status_ = status;
+    if (errors_) {
+      receive(errors_, last_errors_);
+    }
   }
   return *status_;
 }
 
+std::optional<int> Process::exit_status() {
+  const int status = reap();
+  return WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt;
+}
+
 std::string Process::cause_of_end() {
   const int status = reap();
-  if (errors_) {
-    receive(errors_, last_errors_);
-  }
   std::string cause = WIFSIGNALED(status) ? fmt::format("signal {}, {}", WTERMSIG(status),
                                                         strsignal(WTERMSIG(status)))
                                           : fmt::format("exit status {}", WEXITSTATUS(status));

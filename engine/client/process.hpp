@@ -21,11 +21,17 @@ class EngineError : public std::runtime_error {
 /// second.
 using StopFlag = std::atomic<bool>;
 
+struct ProcessOptions {
+  std::vector<std::string> environment;  // NAME=VALUE, over what is inherited
+  /// A child in a group of its own that reads the terminal is suspended without a word.
+  bool without_terminal = false;
+};
+
 /// A child process that is spoken to in lines. It is started with no shell and in a process group
 /// of its own, so that Ctrl-C reaches its owner alone, and it does not outlive this object.
 class Process {
  public:
-  explicit Process(const std::vector<std::string>& command);
+  explicit Process(const std::vector<std::string>& command, const ProcessOptions& options = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -36,6 +42,11 @@ class Process {
   /// The next line of standard output. Empty once that has closed, or when `stop` is set.
   std::optional<std::string> read_line(const StopFlag& stop);
 
+  /// Waits a moment for output, and drops all that comes before `text`. True once that is next.
+  bool skip_to(std::string_view text);
+
+  /// False once standard output has closed.
+  bool has_output() const { return static_cast<bool>(output_); }
   bool has_ended() const;
 
   /// Closes its input, and gives it some seconds to end by itself. A profiler or a sanitizer
@@ -47,6 +58,9 @@ class Process {
 
   /// Ends the process if need be, and says how it ended, with its last words on standard error.
   std::string cause_of_end();
+
+  /// Ends the process if need be. Empty if a signal ended it.
+  std::optional<int> exit_status();
 
   /// The last few thousand bytes of standard error.
   const std::string& last_errors() const { return last_errors_; }

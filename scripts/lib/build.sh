@@ -6,6 +6,9 @@
 # user's cache. WARPFOLD_DEPENDENCIES=apt or conda overrides the choice.
 source scripts/lib/packages.sh
 
+# A script sets this to leave out Qt and GoogleTest.
+engine_only=false
+
 at_least() { [[ $(printf '%s\n' "$2" "$1" | sort -V | head -n 1) == "$2" ]]; }
 
 # Prints the path of the first nvcc that is new enough.
@@ -37,12 +40,14 @@ apt_is_new_enough() (
 use_apt() {
   CUDACXX=$(find_nvcc) || die "no CUDA Toolkit of 12.8 or later was found; set CUDA_HOME to one"
   export CUDACXX
-  local packages=(g++ cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
-    libgtest-dev libgmock-dev qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
-    fonts-dejavu-core)
-  # Later releases have Qt's OpenGL headers in qt6-base-dev.
-  if grep -qs bookworm /etc/os-release; then
-    packages+=(libqt6opengl6-dev)
+  local packages=(g++ cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
+  if ! $engine_only; then
+    packages+=(libgtest-dev libgmock-dev qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins
+      libgl-dev fonts-dejavu-core)
+    # Later releases have Qt's OpenGL headers in qt6-base-dev.
+    if grep -qs bookworm /etc/os-release; then
+      packages+=(libqt6opengl6-dev)
+    fi
   fi
   apt_install "${packages[@]}" "$@"
 }
@@ -60,22 +65,30 @@ toolkit_for_driver() {
   fi
 }
 
-use_conda() {
-  local tool prefix wanted packages
+# conda_install PREFIX SIZE packages...
+conda_install() {
+  local prefix=$1 size=$2 tool
+  shift 2
+  [[ $(cat "$prefix/.warpfold" 2>/dev/null) != "$*" ]] || return 0
   tool=$(command -v micromamba || command -v mamba || command -v conda) ||
     die "there is no CUDA Toolkit of 12.8 or later, and no micromamba or conda to fetch one;" \
       "install any of these (https://mamba.readthedocs.io) and run this again"
-  packages=("cuda-version=${WARPFOLD_CUDA_VERSION:-$(toolkit_for_driver)}" cuda-nvcc
-    cuda-cudart-static cuda-nvrtc-dev cuda-nvtx-dev gxx=14 cmake ninja cli11 fmt nlohmann_json zlib
-    gtest gmock qt6-main qt6-charts libgl-devel fonts-conda-forge)
-  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/warpfold/conda
-  wanted=${packages[*]}
-  if [[ $(cat "$prefix/.warpfold" 2>/dev/null) != "$wanted" ]]; then
-    say "installing from conda-forge into $prefix (about 3 GB): $wanted"
-    rm -rf "$prefix"
-    "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-      "${packages[@]}" >&2
-    echo "$wanted" >"$prefix/.warpfold"
+  say "installing from conda-forge into $prefix ($size): $*"
+  rm -rf "$prefix"
+  "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+  echo "$*" >"$prefix/.warpfold"
+}
+
+use_conda() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/warpfold/conda
+  local packages=("cuda-version=${WARPFOLD_CUDA_VERSION:-$(toolkit_for_driver)}" cuda-nvcc
+    cuda-cudart-static cuda-nvrtc-dev cuda-nvtx-dev gxx=14 cmake ninja cli11 fmt nlohmann_json zlib)
+  if $engine_only; then
+    conda_install "$prefix-engine" "about 2 GB" "${packages[@]}"
+    prefix+=-engine
+  else
+    conda_install "$prefix" "about 3 GB" "${packages[@]}" \
+      gtest gmock qt6-main qt6-charts libgl-devel fonts-conda-forge
   fi
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix
   export CXX=$prefix/bin/g++ CUDAHOSTCXX=$prefix/bin/g++ CUDACXX=$prefix/bin/nvcc
@@ -86,9 +99,9 @@ use_conda() {
   fi
 }
 
-# get_dependencies [further apt packages...]
+# get_dependencies [further apt packages...]. Sets `road` to apt or conda.
 get_dependencies() {
-  local road=${WARPFOLD_DEPENDENCIES:-}
+  road=${WARPFOLD_DEPENDENCIES:-}
   if [[ -z $road ]]; then
     road=conda
     if apt_is_new_enough && find_nvcc >/dev/null; then
@@ -100,6 +113,15 @@ get_dependencies() {
     conda) use_conda "$@" ;;
     *) die "WARPFOLD_DEPENDENCIES is '$road'; choose apt or conda" ;;
   esac
+}
+
+# After get_dependencies: a server for the tests of --remote, where loopback-sshd looks for one.
+get_sshd() {
+  if [[ $road == apt ]]; then
+    unpack_sshd "$PWD/.cache/sshd"
+  else
+    conda_install "$PWD/.cache/sshd" "under 100 MB" openssh nss_wrapper
+  fi
 }
 
 # build PRESET [targets...]. All it prints goes to standard error, which leaves standard output to

@@ -32,3 +32,28 @@ apt_install() {
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >&2
 }
+
+# unpack_sshd FOLDER: OpenSSH's server, for the tests of --remote. It is unpacked and not installed,
+# since installing it would open this machine to logins.
+unpack_sshd() {
+  local folder=$1 update plan packages file
+  apt_install openssh-client
+  # What was unpacked for another release of the system may not run on this one.
+  [[ $(cat "$folder/.system" 2>/dev/null) != "$(cat /etc/os-release)" ]] || return 0
+  say "unpacking openssh-server into $folder"
+  for update in true "as_root apt-get update -qq"; do # the lists may be stale, or absent
+    $update >&2
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    plan=$(apt-get install --simulate --no-install-recommends openssh-server 2>/dev/null) || continue
+    mapfile -t packages < <(awk '$1 == "Inst" && $2 ~ /^lib/ && $3 ~ /^\(/ { print $2 }' <<<"$plan")
+    (cd "$folder" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" \
+      openssh-server libnss-wrapper "${packages[@]}" >&2) || continue
+    for file in "$folder"/*.deb; do
+      dpkg-deb --extract "$file" "$folder" || die "cannot unpack $file"
+    done
+    cat /etc/os-release >"$folder/.system"
+    return
+  done
+  die "cannot download openssh-server, which the tests need"
+}

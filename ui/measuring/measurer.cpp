@@ -8,7 +8,8 @@
 namespace wf {
 
 Measurer::Measurer(std::vector<std::string> command)
-    : client_(std::move(command)),
+    : local_command_(std::move(command)),
+      client_(std::make_unique<EngineClient>(local_command_)),
       copier_([this](const QString& text) { emit problem(text); }),
       worker_([this](const QString& text) { emit problem(text); }) {
   poll_timer_.setInterval(120);
@@ -22,13 +23,52 @@ Measurer::~Measurer() {
 
 void Measurer::greet_engine() {
   stop_ = false;
-  worker_.run([this]() -> Background::Result {
-    const auto engine = client_.connect(stop_);
-    if (!engine) {
-      return {};
+  worker_.run([this, move = moves_] {
+    std::optional<EngineInfo> engine;
+    QString failure;
+    try {
+      engine = client_->connect(stop_);
+    } catch (const std::exception& error) {
+      failure = shown(error.what());
     }
-    return [this, engine] { know(*engine); };
+    return [this, move, engine, failure] {
+      if (move == moves_ && !closing_) {
+        take_greeting(engine, failure);
+      }
+    };
   });
+}
+
+void Measurer::take_greeting(const std::optional<EngineInfo>& engine, const QString& failure) {
+  connecting_ = false;
+  if (engine) {
+    know(*engine);
+  } else if (remote_) {
+    move_to({});
+  }
+  if (!failure.isEmpty()) {
+    emit problem(failure);
+  }
+}
+
+void Measurer::move_to(std::optional<Remote> remote, Attendant attendant) {
+  if (running_) {
+    return;
+  }
+  remote_ = std::move(remote);
+  engine_.reset();
+  connecting_ = true;
+  stop_ = true;
+  worker_.run([this, there = remote_, user = std::move(attendant), move = ++moves_] {
+    client_ = there ? std::make_unique<EngineClient>(std::make_unique<SshLink>(*there, user))
+                    : std::make_unique<EngineClient>(local_command_);
+    return [this, move] {
+      if (move == moves_ && !closing_) {
+        greet_engine();
+      }
+    };
+  });
+  emit moving();
 }
 
 void Measurer::know(const EngineInfo& engine) {
@@ -39,7 +79,7 @@ void Measurer::know(const EngineInfo& engine) {
 }
 
 void Measurer::start(const Plan& plan) {
-  if (running_) {
+  if (running_ || connecting_) {
     return;
   }
   running_ = true;
@@ -67,7 +107,7 @@ void Measurer::start(const Plan& plan) {
 }
 
 bool Measurer::measure(const Plan& plan) {
-  const auto engine = client_.connect(stop_);
+  const auto engine = client_->connect(stop_);
   if (!engine) {
     return false;
   }
@@ -91,7 +131,7 @@ bool Measurer::measure(const Plan& plan) {
                                QMetaObject::invokeMethod(
                                    this, [this, text = shown(notice)] { emit problem(text); });
                              }};
-  return client_.run(job, listener, stop_);
+  return client_->run(job, listener, stop_);
 }
 
 void Measurer::poll() {
@@ -122,8 +162,10 @@ void Measurer::end(const RunPtr& run, bool complete) {
   running_ = false;
   ++serial_;
   poll_timer_.stop();
-  if (stop_ && !closing_) {
-    greet_engine();  // stopping ended the last one, and the next Run should not have to wait
+  // Stopping ended the last engine, and the next Run should not have to wait. But a login may ask
+  // for a password, which nobody expects of Stop.
+  if (stop_ && !closing_ && !remote_) {
+    greet_engine();
   }
   if (!run->points.empty()) {
     emit measured(run);
@@ -134,6 +176,8 @@ void Measurer::end(const RunPtr& run, bool complete) {
 void Measurer::stop() {
   if (running_) {
     stop_ = true;
+  } else if (connecting_ && remote_) {
+    move_to({});
   }
 }
 
@@ -142,6 +186,7 @@ void Measurer::stop_and_wait() {
   stop_ = true;
   worker_.finish();
   closing_ = false;
+  connecting_ = false;
 }
 
 }  // namespace wf

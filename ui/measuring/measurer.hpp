@@ -28,6 +28,14 @@ class Measurer : public QObject {
   /// Empty until an engine has answered.
   const std::optional<EngineInfo>& engine() const { return engine_; }
   bool running() const { return running_; }
+  /// The other machine, from the call of move_to; empty for this one.
+  const std::optional<Remote>& remote() const { return remote_; }
+  /// From move_to until the engine there has answered. Nothing can be started meanwhile.
+  bool connecting() const { return connecting_; }
+
+  /// Changes to an engine on another machine or, with none, on this one, without waiting for it.
+  /// If the other cannot be had, or stop() comes first, it changes to this one.
+  void move_to(std::optional<Remote> remote, Attendant attendant = {});
 
   void start(const Plan& plan);
   void stop();
@@ -35,6 +43,7 @@ class Measurer : public QObject {
   void stop_and_wait();
 
  signals:
+  void moving();
   void engine_known();
   void progressed(const wf::Progress& progress);
   /// The run so far, with at least one point.
@@ -45,18 +54,23 @@ class Measurer : public QObject {
 
  private:
   void greet_engine();
+  void take_greeting(const std::optional<EngineInfo>& engine, const QString& failure);
   void know(const EngineInfo& engine);
   bool measure(const Plan& plan);
   void poll();
   void end(const RunPtr& run, bool complete);
 
   std::optional<EngineInfo> engine_;
+  std::vector<std::string> local_command_;
+  std::optional<Remote> remote_;
+  unsigned moves_ = 0;  // tells the answer of an engine that has been left
+  bool connecting_ = false;
   bool running_ = false;
   bool closing_ = false;
   unsigned serial_ = 0;  // tells a late snapshot from those of the next run
   QTimer poll_timer_;
 
-  EngineClient client_;  // the worker's alone
+  std::unique_ptr<EngineClient> client_;  // the worker's alone
   StopFlag stop_ = false;
 
   std::mutex mutex_;  // the UI thread never takes it, since a copy under it can be long

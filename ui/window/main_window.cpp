@@ -21,6 +21,7 @@
 #include "ui/compare/compare_page.hpp"
 #include "ui/figures/wording.hpp"
 #include "ui/lesson/lesson_pane.hpp"
+#include "ui/measuring/card_menu.hpp"
 #include "ui/measuring/setup_panel.hpp"
 #include "ui/step/step_page.hpp"
 #include "ui/window/notice_bar.hpp"
@@ -58,6 +59,7 @@ MainWindow::MainWindow(const WindowOptions& options)
   add_lessons();
   add_comparing();
   connect_parts();
+  add_machines(options.remote);
   if (!restoreGeometry(preferences_.geometry)) {
     const QSize frame(4, 38);  // not known until the window is shown
     resize(QSize(1440, 860).boundedTo(screen()->availableSize() - frame));
@@ -159,11 +161,10 @@ void MainWindow::connect_parts() {
   connect(pages_, &QTabWidget::currentChanged, this,
           [this] { table_->setVisible(current_page().wants_table()); });
 
-  connect(&measurer_, &Measurer::engine_known, this, &MainWindow::follow_engine);
   connect(&measurer_, &Measurer::progressed, this, [this](const Progress& progress) {
     progress_->setMaximum(static_cast<int>(progress.total));
     progress_->setValue(static_cast<int>(progress.done));
-    status_->setText("Measuring " + shown(describe(progress)));
+    status_->setText("Measuring " + shown(describe(progress)) + where());
   });
   connect(&measurer_, &Measurer::measured, this, [this](const RunPtr& run) {
     points_measured_ = run->points.size();
@@ -172,8 +173,9 @@ void MainWindow::connect_parts() {
   connect(&measurer_, &Measurer::finished, this, &MainWindow::end_measuring);
   connect(&measurer_, &Measurer::problem, this, [this](const QString& text) {
     notices_->alarm(text);
-    if (!measurer_.engine()) {
+    if (!measurer_.engine() && !measurer_.connecting()) {
       status_->setText("The engine has not started. Run tries again.");
+      update_commands();
     }
   });
 
@@ -301,30 +303,12 @@ void MainWindow::follow_run() {
   update_commands();
 }
 
-void MainWindow::follow_engine() {
-  const EngineInfo& engine = *measurer_.engine();
-  setup_->set_engine(engine);
-  cards_->clear();
-  for (const Card& card : engine.cards) {
-    cards_->addItem(shown(hardware_name({.card = card})));
-  }
-  if (engine.cards.empty()) {
-    cards_->addItem("CPU only");
-    cards_->setToolTip(plain_tip(shown(capitalised(engine.no_gpu))));
-  }
-  cards_->setEnabled(!engine.cards.empty());
-  if (!measurer_.running()) {
-    status_->setText(engine.cards.empty() ? "No GPU: only the CPU kernels can be measured here."
-                                          : "Ready. Run (F5) measures the ticked kernels.");
-  }
-}
-
 void MainWindow::start_measuring() {
   measure(setup_->plan());
 }
 
 void MainWindow::measure(Plan plan) {
-  plan.device = std::max(cards_->currentIndex(), 0);
+  plan.device = cards_->device();
   notices_->dismiss();
   measuring_time_ = {};
   points_measured_ = 0;
@@ -332,7 +316,7 @@ void MainWindow::measure(Plan plan) {
   progress_->setRange(0, 1);
   progress_->setValue(0);
   progress_->show();
-  status_->setText("Starting…");
+  status_->setText("Starting" + where() + "…");
   measurer_.start(plan);
   update_commands();
 }
@@ -341,7 +325,7 @@ void MainWindow::end_measuring(bool complete) {
   runs_.end_live();
   progress_->hide();
   const QString points = shown(counted(points_measured_, "point"));
-  status_->setText(complete ? "Measured " + points + " in " +
+  status_->setText(complete ? "Measured " + points + where() + " in " +
                                   shown(format_seconds(measuring_time_.seconds()))
                             : "Stopped, with " + points + " kept");
   update_commands();

@@ -22,6 +22,7 @@ class QToolBar;
 
 namespace wf {
 
+class CardMenu;
 class ChartPage;
 class ComparePage;
 class LessonPane;
@@ -37,6 +38,7 @@ struct WindowOptions {
   std::string preset;  // the experiment to start on; empty for the first
   std::optional<ThemeChoice> theme;
   std::vector<std::string> engine = EngineClient::local_command();
+  std::optional<Remote> remote;  // to measure on from the start
 };
 
 /// Arranges the parts and connects them. Its menus and tool bar are in main_window_commands.cpp.
@@ -85,7 +87,9 @@ class MainWindow : public QMainWindow {
   void start_measuring();
   void measure(Plan plan);
   void follow_run();
+  void add_machines(const std::optional<Remote>& first);
   void follow_engine();
+  QString where() const;
   void end_measuring(bool complete);
   void update_commands();
 
@@ -121,7 +125,7 @@ class MainWindow : public QMainWindow {
   QAction* after_pages_ = nullptr;  // in the View menu
   QComboBox* experiments_ = nullptr;
   QComboBox* recorded_cards_ = nullptr;
-  QComboBox* cards_ = nullptr;
+  CardMenu* cards_ = nullptr;
   QAction* run_ = nullptr;
   QAction* stop_ = nullptr;
   QAction* presenting_ = nullptr;

@@ -15,6 +15,7 @@
 #include "ui/base/page.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/figures/wording.hpp"
+#include "ui/measuring/card_menu.hpp"
 #include "ui/measuring/kernel_tree.hpp"
 #include "ui/measuring/setup_panel.hpp"
 #include "ui/window/main_window.hpp"
@@ -67,8 +68,8 @@ QToolButton* add_button(QToolBar& bar, QAction* action, const QIcon& icon) {
   return button;
 }
 
-QComboBox* add_list(QToolBar& bar, const char* name, const QString& label, const QString& tip) {
-  auto* box = new QComboBox;
+QComboBox* add_list(QToolBar& bar, const char* name, const QString& label, const QString& tip,
+                    QComboBox* box = new QComboBox) {
   box->setObjectName(name);
   box->setToolTip(tip);
   box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -101,6 +102,7 @@ void MainWindow::make_commands() {
   add_button(bar, stop_, themed_icon("stop"));
   // Esc means Stop while there is something to stop.
   auto* dismiss = new QShortcut(Qt::Key_Escape, this, [this] { notices_->dismiss(); });
+  dismiss->setEnabled(!stop_->isEnabled());
   connect(stop_, &QAction::enabledChanged, dismiss,
           [dismiss](bool on) { dismiss->setEnabled(!on); });
 
@@ -128,9 +130,10 @@ void MainWindow::make_commands() {
     preferences_.recorded_card = recorded_cards_->currentData().toString();
     show_recording();
   });
-  cards_ = add_list(bar, "card", "Measure o&n", "The card that Run measures on");
-  cards_->setMaximumWidth(190);
-  cards_->setEnabled(false);
+  cards_ = new CardMenu(measurer_, preferences_.machines);
+  add_list(bar, "card", "Measure o&n", "The card that Run measures on", cards_);
+  add_command(*measure, "another-machine", "On &another machine…", {},
+              [this] { cards_->ask_for_machine(); });
 
   auto* gap = new QWidget;
   gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -224,12 +227,13 @@ void MainWindow::make_help_commands() {
 }
 
 void MainWindow::update_commands() {
-  const bool running = measurer_.running();
+  const bool running = measurer_.running() || measurer_.connecting();
   const QString& obstacle = setup_->obstacle();
   run_->setEnabled(!running && obstacle.isEmpty());
   run_->setToolTip(obstacle.isEmpty() ? "Measure the ticked kernels (F5)" : plain_tip(obstacle));
   stop_->setEnabled(running);
   update_comparing();
+  cards_->setEnabled(!measurer_.running());
   for (QAction* action : needing_a_run_) {
     action->setEnabled(!selection_.run()->points.empty());
   }

@@ -3,6 +3,7 @@
 
 #include "engine/model/measuring_again.hpp"
 #include "ui/compare/compare_page.hpp"
+#include "ui/measuring/card_menu.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/notice_bar.hpp"
 
@@ -27,7 +28,7 @@ void MainWindow::update_comparing() {
   if (measurer_.running()) {
     compare_->set_engine({}, "A measurement is under way");
   } else if (const auto& engine = measurer_.engine()) {
-    compare_->set_engine(begin_run(*engine, std::max(cards_->currentIndex(), 0), {}, {}), {});
+    compare_->set_engine(begin_run(*engine, cards_->device(), {}, {}), {});
   } else {
     compare_->set_engine({}, "The engine has not started");
   }

@@ -3,6 +3,7 @@
 #include <QSettings>
 #include <QStandardPaths>
 
+#include "engine/model/errors.hpp"
 #include "ui/base/strings.hpp"
 
 namespace wf {
@@ -13,6 +14,32 @@ constexpr int version = 1;
 
 bool is_later(const QSettings& file) {
   return file.value("version").toInt() > version;
+}
+
+std::vector<Remote> read_machines(const QSettings& file) {
+  const QStringList programs = file.value("remote_programs").toStringList();
+  std::vector<Remote> machines;
+  for (int place = 0; const QString& host : file.value("remote_hosts").toStringList()) {
+    const std::string program = programs.value(place++).toStdString();
+    try {
+      machines.push_back({parse_host(host.toStdString()), parse_remote_program(program)});
+    } catch (const InputError&) {
+      continue;  // like any other damaged setting
+    }
+  }
+  return machines;
+}
+
+void write_machines(QSettings& file, const std::vector<Remote>& machines) {
+  QStringList hosts;
+  QStringList programs;
+  for (const Remote& machine : machines) {
+    hosts << QString::fromStdString(machine.host);
+    programs << QString::fromStdString(machine.program);
+  }
+  // Qt would spell an empty list "@Invalid()".
+  file.setValue("remote_hosts", hosts.empty() ? QVariant("") : hosts);
+  file.setValue("remote_programs", hosts.empty() ? QVariant("") : programs);
 }
 
 }  // namespace
@@ -43,6 +70,7 @@ Preferences load_preferences(const QString& path) {
   preferences.side_pane = file.value("side_pane", preferences.side_pane).toBool();
   preferences.experiment_text = file.value("experiment_text", preferences.experiment_text).toBool();
   preferences.geometry = QByteArray::fromHex(file.value("geometry").toByteArray());
+  preferences.machines = read_machines(file);
   return preferences;
 }
 
@@ -60,6 +88,7 @@ void save_preferences(const Preferences& preferences, const QString& path) {
   file.setValue("side_pane", preferences.side_pane);
   file.setValue("experiment_text", preferences.experiment_text);
   file.setValue("geometry", QString::fromLatin1(preferences.geometry.toHex()));
+  write_machines(file, preferences.machines);
 }
 
 }  // namespace wf

@@ -2,7 +2,9 @@
 
 #include <QByteArray>
 #include <QStringList>
+#include <vector>
 
+#include "engine/client/remote.hpp"
 #include "ui/base/theme.hpp"
 
 namespace wf {
@@ -15,7 +17,8 @@ struct Preferences {
   bool side_pane = true;
   bool experiment_text = true;
   QByteArray geometry;
-  QStringList recent_files;  // the latest first
+  QStringList recent_files;      // the latest first
+  std::vector<Remote> machines;  // that have answered, the latest first
 
   bool operator==(const Preferences&) const = default;
 };

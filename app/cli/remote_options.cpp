@@ -1,0 +1,88 @@
+#include "app/cli/remote_options.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf {
+namespace {
+
+Descriptor open_terminal() {
+  return Descriptor(open("/dev/tty", O_RDWR | O_CLOEXEC));
+}
+
+bool show(const Descriptor& terminal, const std::string& text) {
+  return write(terminal.get(), text.data(), text.size()) >= 0;
+}
+
+/// Empty at Ctrl-D, or once `stop` is set.
+std::optional<std::string> typed_line(const Descriptor& terminal, const StopFlag& stop) {
+  std::string line;
+  while (!stop) {
+    if (pollfd wait{terminal.get(), POLLIN, 0}; poll(&wait, 1, 20) > 0) {
+      char c = 0;
+      if (read(terminal.get(), &c, 1) != 1) {
+        break;
+      }
+      if (c == '\n') {
+        return line;
+      }
+      line += c;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> ask_on_terminal(const Prompt& prompt, const StopFlag& stop) {
+  const Descriptor terminal = open_terminal();
+  termios usual{};
+  if (tcgetattr(terminal.get(), &usual) != 0) {
+    return std::nullopt;
+  }
+  const bool secret = prompt.kind == Prompt::Kind::secret;
+  const bool consent = prompt.kind == Prompt::Kind::consent;
+  termios asking = usual;
+  asking.c_lflag &= secret ? ~tcflag_t{ECHO} : ~tcflag_t{0};
+  tcsetattr(terminal.get(), TCSAFLUSH, &asking);
+  std::optional<std::string> answer;
+  if (show(terminal, "\r\033[K" + prompt.text + (consent ? " (yes/no) " : " "))) {
+    answer = typed_line(terminal, stop);
+  }
+  tcsetattr(terminal.get(), TCSANOW, &usual);
+  show(terminal, secret || !answer ? "\n" : "");
+  return consent && lower_case(answer.value_or("")) != "yes" ? std::nullopt : answer;
+}
+
+}  // namespace
+
+Option remote_option() {
+  return {"remote", "HOST", "use the cards of another machine, through ssh"};
+}
+
+Option remote_program_option() {
+  return {"remote-program", "PATH", "where warpfold is on that machine, if not on its PATH"};
+}
+
+std::unique_ptr<EngineClient> client_for(const Arguments& arguments,
+                                         std::function<void(const std::string&)> tell) {
+  if (!arguments.has("remote")) {
+    if (arguments.has("remote-program")) {
+      throw InputError("--remote-program needs --remote HOST");
+    }
+    return std::make_unique<EngineClient>();
+  }
+  Remote remote;
+  arguments.read("remote", remote.host, parse_host);
+  arguments.read("remote-program", remote.program, parse_remote_program);
+  Attendant attendant{.tell = std::move(tell)};
+  if (open_terminal()) {
+    attendant.ask = ask_on_terminal;
+  }
+  return std::make_unique<EngineClient>(std::make_unique<SshLink>(remote, attendant));
+}
+
+}  // namespace wf

@@ -1,0 +1,42 @@
+// An engine on another machine, and what `ssh` is told in order to start it.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wf {
+
+struct Remote {
+  std::string host;     // as ssh takes it: an alias, user@host or ssh://user@host:port
+  std::string program;  // the path of `warpfold` there; empty to look on the PATH
+
+  bool operator==(const Remote&) const = default;
+};
+
+/// Something that ssh asks of the user.
+struct Prompt {
+  enum class Kind { secret, text, consent };
+  Kind kind = Kind::secret;
+  std::string text;  // printable, but for its line ends
+};
+
+/// The user, as a login sees them. Both are called on the thread that connects.
+struct Attendant {
+  /// Empty if the user declines, or once the flag is set. Null where nobody can be asked.
+  std::function<std::optional<std::string>(const Prompt&, const std::atomic<bool>& stop)> ask;
+  std::function<void(const std::string&)> tell = [](const std::string&) {};
+};
+
+/// Each returns the text, or throws an InputError if it could not be passed on safely.
+std::string parse_host(std::string_view text);
+std::string parse_remote_program(std::string_view text);
+
+/// The words that start the engine there. Of engines with the same `seat`, a name of letters and
+/// digits, only the newest lives. If not `attended`, ssh fails where it would have to ask.
+std::vector<std::string> ssh_command(const Remote& remote, std::string_view seat, bool attended);
+
+}  // namespace wf

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "engine/client/process.hpp"
+#include "engine/client/remote.hpp"
+#include "engine/model/case.hpp"
+#include "engine/model/machine.hpp"
+
+namespace wf {
+
+/// Starts one engine after another on a remote machine, each through an ssh of its own.
+class SshLink {
+ public:
+  /// A login that neither asks nor answers for `patience_s` is given up.
+  SshLink(Remote remote, Attendant attendant, double patience_s = 60);
+
+  /// An ssh whose next line is the engine's hello; null if `stop` came first. During a job
+  /// it tries several times. Throws an EngineError that says what to do.
+  std::unique_ptr<Process> open(const StopFlag& stop);
+
+  /// Takes note of a hello. Throws an EngineError if a job is under way and it is not from the
+  /// machine that began it, as when one name stands for several.
+  void welcome(const EngineInfo& engine);
+
+  /// Marks the time during which a job is under way on a link, if there is one.
+  class Working {
+   public:
+    /// Throws an InputError if the cases need a file of this machine.
+    Working(SshLink* link, std::span<const Case> cases);
+    Working(const Working&) = delete;
+    Working& operator=(const Working&) = delete;
+    ~Working();
+
+   private:
+    SshLink* link_;
+  };
+
+  /// For an ssh whose output has ended: whether the connection failed, and not the engine. Tells
+  /// the user, and throws an EngineError if `done`, the count of finished points, no longer grows.
+  bool was_lost(Process& ssh, size_t done);
+
+  const std::string& host() const { return remote_.host; }
+
+ private:
+  std::unique_ptr<Process> start(std::vector<std::string> environment) const;
+  /// The ssh, with the hello next or else with its output ended; null if `stop` came first.
+  std::unique_ptr<Process> log_in(const StopFlag& stop) const;
+  std::string explain_failure(Process& ssh) const;
+
+  Remote remote_;
+  Attendant attendant_;
+  double patience_s_;
+  std::string seat_;
+  std::optional<EngineInfo> known_;
+  bool in_job_ = false;
+  int losses_ = 0;  // in this job, since a point last finished
+  size_t done_at_loss_ = 0;
+};
+
+}  // namespace wf
