@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(Warpfold VERSION 0.1.0 LANGUAGES CXX)
+project(Warpfold VERSION 0.1.0 LANGUAGES NONE)
+
+include(cmake/Library.cmake)
+option(WARPFOLD_PROGRAMS "Build the programs, and not the header library alone" ${PROJECT_IS_TOP_LEVEL})
+if(NOT WARPFOLD_PROGRAMS)
+  return()
+endif()
+enable_language(CXX)
 
 option(WARPFOLD_GUI "Build the window (needs Qt 6)" ON)
 option(WARPFOLD_TESTS "Build the tests and benchmarks (needs GoogleTest)" ON)
@@ -24,11 +31,15 @@ find_package(ZLIB REQUIRED)
 
 add_subdirectory(kernels)
 add_subdirectory(engine)
+warpfold_library(warpfold_completion app/completion PRIVATE warpfold_formats)
 add_subdirectory(app/cli)
 if(WARPFOLD_GUI)
   add_subdirectory(ui)
   add_subdirectory(app/gui)
 endif()
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(WARPFOLD_TESTS)
   enable_testing()

@@ -17,6 +17,7 @@ cmake_path(GET CUDA_nvrtc_LIBRARY PARENT_PATH nvrtc_dir)
 target_include_directories(warpfold_compiler SYSTEM PRIVATE ${cuda_include_dir})
 target_compile_definitions(warpfold_compiler PRIVATE
   WARPFOLD_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}"
+  WARPFOLD_CUDA_MINOR="${CUDAToolkit_VERSION_MINOR}"
   WARPFOLD_CUDA_INCLUDE_DIR="${cuda_include_dir}"
   WARPFOLD_CUDA_LIBRARY_DIR="${nvrtc_dir}")
 

@@ -1,5 +1,3 @@
-add_subdirectory(include)
-
 # CUB, Thrust and the tuned kernels as the engine calls them. Each library is one file, since
 # reading its headers takes as long as compiling all that one element type needs.
 warpfold_library(warpfold_libraries library

@@ -32,6 +32,13 @@ warpfold_tests(simulator_tests engine/simulator test_support warpfold_simulator)
 add_library(ptx_fuzzer OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp)
 target_link_libraries(ptx_fuzzer PRIVATE warpfold_options)
 
+warpfold_tests(install_tests install test_support)
+cmake_path(GET CUDA_nvrtc_LIBRARY PARENT_PATH nvrtc_dir)
+target_compile_definitions(install_tests PRIVATE
+  WARPFOLD_BINARY_DIR="${PROJECT_BINARY_DIR}" WARPFOLD_CMAKE="${CMAKE_COMMAND}"
+  WARPFOLD_NVCC="${CMAKE_CUDA_COMPILER}" WARPFOLD_NVRTC_DIR="${nvrtc_dir}")
+
 if(WARPFOLD_GUI)
+  add_dependencies(install_tests warpfold-gui)
   add_subdirectory(ui)
 endif()

@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/console.hpp"
+#include "app/completion/completion.hpp"
 #include "engine/client/askpass.hpp"
 #include "engine/client/process.hpp"
 #include "engine/model/errors.hpp"
@@ -29,7 +30,8 @@ std::vector<Command> window_commands() {
 
 Exit run(int argc, char** argv) {
   std::vector<Command> commands = window_commands();
-  if (argc > 1 && std::ranges::count(commands, argv[1], &Command::name) > 0) {
+  const int place = asks_to_complete(argc, argv) && argc > 3 ? 2 : 1;
+  if (argc > place && std::ranges::count(commands, argv[place], &Command::name) > 0) {
     hand_over(argv);
   }
   commands.insert(commands.end(),

@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/console.hpp"
+#include "app/completion/completion.hpp"
 #include "app/verbatim_help.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/resources.hpp"
@@ -82,6 +83,10 @@ Exit dispatch(const std::vector<Command>& commands, int argc, char** argv) {
   Arguments arguments;
   for (const Command& command : commands) {
     declare(app, command, arguments);
+  }
+  if (asks_to_complete(argc, argv)) {
+    print(complete(app, argc, argv));
+    return Exit::fine;
   }
   try {
     app.parse(argc, argv);

@@ -76,6 +76,7 @@ int open_window(const GuiArguments& arguments) {
   const QtMessageHandler usual = qInstallMessageHandler(report_start);
   const QApplication application(count, words.data());
   qInstallMessageHandler(usual);
+  QApplication::setDesktopFileName("warpfold");  // Wayland takes the icon from that file
 
   MainWindow window(options);
   window.show();

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/completion/completion.hpp"
 #include "app/gui/commands.hpp"
 #include "app/verbatim_help.hpp"
 #include "engine/model/resources.hpp"
@@ -82,6 +83,10 @@ int run(int count, char** words) {
   declare_gui(*app.add_subcommand("gui", "Open the window"), gui);
   CLI::App& plot_command = *app.add_subcommand("plot", "Draw the window's chart, with no display");
   declare_plot(plot_command, plot);
+  if (wf::asks_to_complete(count, words)) {
+    std::cout << wf::complete(app, count, words);
+    return 0;
+  }
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {

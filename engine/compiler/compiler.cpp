@@ -1,7 +1,6 @@
 #include "engine/compiler/compiler.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -9,7 +8,7 @@
 
 #include "engine/compiler/code_cache.hpp"
 #include "engine/compiler/headers.hpp"
-#include "engine/compiler/shared_library.hpp"
+#include "engine/compiler/toolkit.hpp"
 #include "engine/model/launch_plan.hpp"
 #include "engine/model/text.hpp"
 
@@ -18,24 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The toolkit that the program was built with comes first, then wherever else one may be.
-std::vector<std::string> nvrtc_places() {
-  const std::string name = "libnvrtc.so." WARPFOLD_CUDA_MAJOR;
-  std::vector<std::string> places = {WARPFOLD_CUDA_LIBRARY_DIR "/" + name, name};
-  if (const char* home = std::getenv("CUDA_HOME")) {
-    places.push_back(fs::path(home) / "lib64" / name);
-  }
-  places.push_back("/usr/local/cuda/lib64/" + name);
-  return places;
-}
-
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be parenthesised
 #define WARPFOLD_NVRTC_FUNCTION(member, name) \
   decltype(name)* member = library.find<decltype(name)>(#name)
 // NOLINTEND(bugprone-macro-parentheses)
 
 struct Nvrtc {
-  SharedLibrary library{nvrtc_places()};
+  SharedLibrary library = load_nvrtc();
   WARPFOLD_NVRTC_FUNCTION(version, nvrtcVersion);
   WARPFOLD_NVRTC_FUNCTION(error_string, nvrtcGetErrorString);
   WARPFOLD_NVRTC_FUNCTION(create, nvrtcCreateProgram);
@@ -54,9 +42,7 @@ struct Nvrtc {
 const Nvrtc& nvrtc() {
   static const Nvrtc functions;
   if (!functions.library) {
-    throw CompileError("NVRTC (libnvrtc.so." WARPFOLD_CUDA_MAJOR
-                       ") was not found; install the CUDA Toolkit's cuda-nvrtc package, or set "
-                       "CUDA_HOME to the toolkit");
+    throw CompileError(missing_nvrtc_message());
   }
   return functions;
 }
@@ -67,21 +53,8 @@ void check(nvrtcResult result) {
   }
 }
 
-/// The headers of the toolkit that NVRTC came from, which cooperative groups and CUB need.
-std::vector<std::string> toolkit_include_options() {
-  const fs::path root = fs::path(nvrtc().library.folder()).parent_path();
-  std::error_code ignored;
-  for (const fs::path& folder : {root / "include", fs::path(WARPFOLD_CUDA_INCLUDE_DIR),
-                                 fs::path("/usr/local/cuda/include")}) {
-    if (fs::exists(folder / "cooperative_groups.h", ignored)) {
-      return {"-I" + folder.string(), "-I" + (folder / "cccl").string()};
-    }
-  }
-  return {};
-}
-
 std::vector<std::string> options_for(const CompileRequest& request) {
-  static const std::vector<std::string> includes = toolkit_include_options();
+  static const std::vector<std::string> includes = toolkit_include_options(nvrtc().library);
   std::vector<std::string> options = includes;
   options.emplace_back("--std=c++20");
   options.push_back(fmt::format("-arch={}_{}", request.kind == CodeKind::cubin ? "sm" : "compute",
@@ -126,7 +99,8 @@ class Program {
     }
     const auto words = c_strings(options, [](const std::string& option) { return option.c_str(); });
     if (nvrtc().compile(program_, static_cast<int>(words.size()), words.data()) != NVRTC_SUCCESS) {
-      throw CompileError(std::string(trim(text(nvrtc().log_size, nvrtc().log))));
+      throw CompileError(
+          with_advice_on_headers(trim(text(nvrtc().log_size, nvrtc().log)), nvrtc().library));
     }
     CompiledCode compiled{request.kind == CodeKind::cubin ? bytes(nvrtc().cubin_size, nvrtc().cubin)
                                                           : text(nvrtc().ptx_size, nvrtc().ptx)};

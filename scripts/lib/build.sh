@@ -8,6 +8,8 @@ source scripts/lib/packages.sh
 
 # A script sets this to leave out Qt and GoogleTest.
 engine_only=false
+# And this, for settings beyond the preset's.
+cmake_options=()
 
 at_least() { [[ $(printf '%s\n' "$2" "$1" | sort -V | head -n 1) == "$2" ]]; }
 
@@ -124,12 +126,14 @@ get_sshd() {
   fi
 }
 
+folder_of() { if [[ $1 == release ]]; then echo build; else echo "build-$1"; fi; }
+
 # build PRESET [targets...]. All it prints goes to standard error, which leaves standard output to
 # the program that runs afterwards.
 build() {
-  local preset=$1 folder=build options=()
+  local preset=$1 folder options=("${cmake_options[@]}")
   shift
-  [[ $preset == release ]] || folder=build-$preset
+  folder=$(folder_of "$preset")
   for name in WARPFOLD_WERROR WARPFOLD_CCCL_DIR; do
     [[ -z ${!name+set} ]] || options+=("-D$name=${!name}")
   done

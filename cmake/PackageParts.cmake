@@ -1,0 +1,11 @@
+# Read by CPack once for each kind of package, to choose the components of Install.cmake.
+if(CPACK_GENERATOR STREQUAL "DEB")
+  set(components Unspecified debian)
+else()
+  set(components Unspecified outside_debian archive)
+endif()
+list(GET CPACK_INSTALL_CMAKE_PROJECTS 0 build_folder)
+set(CPACK_INSTALL_CMAKE_PROJECTS "")
+foreach(component IN LISTS components)
+  list(APPEND CPACK_INSTALL_CMAKE_PROJECTS ${build_folder} Warpfold ${component} /)
+endforeach()

@@ -1,0 +1,24 @@
+// Finds NVRTC and its headers on this machine, which need not be the one that built the program.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/compiler/shared_library.hpp"
+
+namespace wf {
+
+/// False if there is none of the major version that the program was built with.
+SharedLibrary load_nvrtc();
+
+/// For the headers that cooperative groups and CUB need, if possible from NVRTC's own toolkit.
+std::vector<std::string> toolkit_include_options(const SharedLibrary& nvrtc);
+
+/// Says what to install.
+std::string missing_nvrtc_message();
+
+/// A compiler's log, after a line that says what to install if it wants a header of the toolkit.
+std::string with_advice_on_headers(std::string_view log, const SharedLibrary& nvrtc);
+
+}  // namespace wf
