@@ -20,9 +20,10 @@ if(WARPFOLD_GUI)
   install(FILES resources/icons/warpfold.svg DESTINATION share/icons/hicolor/scalable/apps)
 endif()
 
-# Libraries from outside the system's folders, such as conda's, must still be found afterwards.
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/warpfold"
-                                             INSTALL_RPATH_USE_LINK_PATH ON)
+# Libraries from outside the system's folders, such as conda's, must still be found afterwards. The
+# build has the same path, or CMake would reserve room with empty entries, which mean "this folder".
+set_target_properties(${programs} PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib/warpfold" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 
 # Each release of a distribution has another libfmt, so the archive brings its own, with its notice.
 get_target_property(fmt_kind fmt::fmt TYPE)
