@@ -79,9 +79,10 @@ TEST_F(CompareCommand, ExitsAsAGateShould) {
 // Only the statistics are judged, and loosely: a busy machine may truly slow one run.
 TEST_F(CompareCommand, TwoRealRunsOfTheSameCodeMostlyAgree) {
   const std::string run = "warpfold run --kernel cpu-sequential --type f32,f64 --sizes 4Ki..512Ki";
+  const std::string twice = run + " -o a.json && " + run + " -o b.json";
   size_t most_agreeing = 0;
   for (int attempt = 0; attempt < 3 && most_agreeing < 14; ++attempt) {
-    ASSERT_EQ(folder.run(run + " -o a.json && " + run + " -o b.json").status, 0);
+    ASSERT_EQ(folder.run(twice).status, 0);
     const auto rows = parse_csv(folder.run("warpfold compare a.json b.json --format csv").out);
     ASSERT_EQ(rows.size(), 16);
     most_agreeing = std::max<size_t>(most_agreeing, std::ranges::count_if(rows, [](const auto& r) {

@@ -27,6 +27,8 @@ void MainWindow::add_comparing() {
 void MainWindow::update_comparing() {
   if (measurer_.running()) {
     compare_->set_engine({}, "A measurement is under way");
+  } else if (measurer_.connecting()) {
+    compare_->set_engine({}, "The engine is starting");
   } else if (const auto& engine = measurer_.engine()) {
     compare_->set_engine(begin_run(*engine, cards_->device(), {}, {}), {});
   } else {
