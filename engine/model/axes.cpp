@@ -17,6 +17,7 @@ namespace {
 /// What speaks for an axis as the x axis.
 struct Merit {
   bool is_size = false;
+  bool has_rates = false;
   size_t points = 0;  // that have a time
   std::set<std::pair<std::string_view, std::vector<Coordinate>>> curves;
 
@@ -39,6 +40,7 @@ std::map<std::string, Merit> merits_of(const PointList& points) {
       others.erase(others.begin() + static_cast<ptrdiff_t>(i));
       Merit& merit = merits[coordinates[i].axis];
       merit.is_size = merit.is_size || coordinates[i].axis == size;
+      merit.has_rates = merit.has_rates || m->foreign->bytes_per_s;
       ++merit.points;
       merit.curves.emplace(m->point.kernel, std::move(others));
     }
@@ -122,7 +124,8 @@ std::string likely_axis(const PointList& points, std::span<const NamedAxis> axes
     // A few chance pairs do not make curves.
     const size_t links = 2 * merit.links() >= merit.points ? merit.links() : 0;
     return std::tuple(axis.values.size() > 1, merit.is_size, axis.numeric && links > 0,
-                      axis.name != "Device", links, merit.points, axis.values.size());
+                      axis.name != "Device", merit.has_rates, links, merit.points,
+                      axis.values.size());
   };
   const auto best = std::ranges::max_element(axes, {}, rank);
   return best != axes.end() && best->values.size() > 1 ? best->name : "";

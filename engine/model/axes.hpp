@@ -36,7 +36,7 @@ std::optional<std::string> value_on(const Measurement& m, std::string_view axis)
 std::optional<double> number_in(std::string_view value);
 
 /// A plain size that varies, or else the axis that gives the longest curves, with numbers before
-/// names. Empty if nothing varies.
+/// names and bandwidths before bare times. Empty if nothing varies.
 std::string likely_axis(const PointList& points, std::span<const NamedAxis> axes);
 
 /// The user's choice, or else the likely one.

@@ -62,7 +62,7 @@ ChartPage::ChartPage(Selection& selection, View view)
     : selection_(selection),
       request_{.view = view},
       bar_(new QToolBar),
-      filter_(new FilterControls(request_.only, [this] { refresh(); })),
+      filter_(new FilterControls(request_.only, request_.only_axes, [this] { refresh(); })),
       chart_(new ChartView(selection)),
       background_([this](const QString& problem) {
         chart_->set_chart(std::make_shared<const Chart>(Chart{.blank = problem.toStdString()}));
@@ -99,10 +99,14 @@ ChartPage::ChartPage(Selection& selection, Presented presented)
 }
 
 void ChartPage::follow_axis(const Run& run) {
-  if (const auto x = default_request(run).x; x != std::exchange(default_x_, x)) {
+  const ChartRequest defaults = default_request(run);
+  if (const auto x = defaults.x; x != std::exchange(default_x_, x)) {
     request_.x = x;
     request_.log_x.reset();
   }
+  // The user's choice of axis holds for the next file that has it too.
+  request_.axis = defaults.axis.empty() ? request_.axis : defaults.axis;
+  request_.only_axes.clear();
 }
 
 void ChartPage::compare(Overlay runs) {
@@ -191,10 +195,13 @@ void ChartPage::add_controls() {
                         [this](const QVariant& place) { request_.reference = place.toUInt(); });
   reference_.box->setMaximumWidth(170);
   x_ = add_list("x", "The setting along the x axis", [this](const QVariant& choice) {
-    request_.x = static_cast<Setting>(choice.toInt());
+    const bool is_axis = choice.typeId() == QMetaType::QString;
+    request_.x = is_axis ? Setting::n : static_cast<Setting>(choice.toInt());
+    request_.axis = is_axis ? choice.toString().toStdString() : "";
     request_.log_x.reset();
     request_.log_y.reset();
   });
+  x_.box->setMaximumWidth(205);
   size_ = add_list("size", "The number of elements",
                    [this](const QVariant& choice) { request_.size = choice.toULongLong(); });
   clock_ = add_list(
@@ -244,8 +251,10 @@ void ChartPage::present(const std::shared_ptr<const Described>& described) {
   }
   // Controls that the user has changed since must not jump back.
   if (!background_.busy()) {
+    offer_metrics(*described);
     update_controls(described->request, described->survey);
-    filter_->present({described, &described->survey}, described->request.only);
+    filter_->present({described, &described->survey}, described->request.only,
+                     described->request.only_axes);
   }
 }
 
@@ -257,13 +266,14 @@ void ChartPage::offer(const Control& control, bool wanted, const Items& items,
   control.slot->setVisible(wanted && !items.empty());
 }
 
-void ChartPage::offer_metrics(const ChartRequest& made) {
+void ChartPage::offer_metrics(const Described& described) {
+  const ChartRequest& made = described.request;
   Items runs;
   for (const std::string& label : chart_->chart().run_labels) {
     runs.emplace_back("to " + shown(label), qulonglong{runs.size()});
   }
   Items metrics;
-  for (const Metric metric : every<Metric>()) {
+  for (const Metric metric : described.metrics) {
     if (metric != Metric::ratio || !runs.empty()) {
       metrics.emplace_back(shown(title_of(metric)), data_of(metric));
     }
@@ -273,10 +283,28 @@ void ChartPage::offer_metrics(const ChartRequest& made) {
   offer(reference_, free && made.metric == Metric::ratio, runs, qulonglong{made.reference});
 }
 
+void ChartPage::offer_x(const ChartRequest& made, const Survey& survey) {
+  Items items;
+  for (const Setting setting : every<Setting>()) {
+    // Another tool's size is one of its axes already.
+    const bool wanted =
+        survey.values(setting).size() > 1 && (survey.has_own() || setting != Setting::n);
+    if (wanted || (setting == made.x && made.axis.empty())) {
+      items.emplace_back("by " + shown(title_of(setting)).toLower(), data_of(setting));
+    }
+  }
+  for (const NamedAxis& axis : survey.axes()) {
+    if ((axis.values.size() > 1 && items.size() < 100) || axis.name == made.axis) {
+      items.emplace_back("by " + shown(axis.name), QString::fromStdString(axis.name));
+    }
+  }
+  offer(x_, view() == View::curves, items,
+        made.axis.empty() ? data_of(*made.x) : QString::fromStdString(made.axis));
+}
+
 void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) {
   const bool curves = view() == View::curves;
   const bool ladder = view() == View::ladder;
-  offer_metrics(made);
 
   Items kernels;
   for (const std::string& id : survey.values(Setting::kernel)) {
@@ -285,21 +313,16 @@ void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) 
     }
   }
   offer(baseline_,
-        (ladder && made.metric != Metric::ratio) || (curves && made.metric == Metric::speedup),
+        (ladder && survey.has_own() && made.metric != Metric::ratio) ||
+ ((ladder || curves) && made.metric == Metric::speedup),
         kernels, QString::fromStdString(made.baseline));
 
-  Items settings;
-  for (const Setting setting : every<Setting>()) {
-    if (survey.values(setting).size() > 1 || setting == made.x) {
-      settings.emplace_back("by " + shown(title_of(setting)).toLower(), data_of(setting));
-    }
-  }
-  offer(x_, curves, settings, data_of(*made.x));
+  offer_x(made, survey);
 
   const uint64_t size = made.size.value_or(0);
   offer(size_, !curves || (shows_one_size(made) && survey.varies(Setting::n)),
         size_items(survey.sizes(), size), qulonglong{size});
-  offer(clock_, view() != View::memory,
+  offer(clock_, view() != View::memory && (survey.has_two_clocks() || !survey.has_foreign()),
         {{"Device time", data_of(Clock::device)}, {"Call time", data_of(Clock::call)}},
         data_of(made.clock));
   offer(phases_, view() == View::memory, {{"All phases", false}, {"The call's phases", true}},

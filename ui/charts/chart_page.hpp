@@ -61,7 +61,8 @@ class ChartPage : public Page {
   static void offer(const Control& control, bool wanted,
                     const std::vector<std::pair<QString, QVariant>>& items,
                     const QVariant& current);
-  void offer_metrics(const ChartRequest& made);
+  void offer_metrics(const Described& described);
+  void offer_x(const ChartRequest& made, const Survey& survey);
 
   Selection& selection_;
   ChartRequest request_;

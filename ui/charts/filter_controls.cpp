@@ -14,14 +14,16 @@
 namespace wf {
 namespace {
 
-bool hides_any(const Filter& filter) {
-  return std::ranges::any_of(filter, [](const auto& entry) { return !entry.second.empty(); });
-}
+constexpr size_t most_values = 64;  // in one menu
 
 }  // namespace
 
-FilterControls::FilterControls(Filter& filter, std::function<void()> changed)
-    : filter_(filter), changed_(std::move(changed)), menu_(new QMenu(this)) {
+FilterControls::FilterControls(Filter& filter, AxisFilter& axis_filter,
+                               std::function<void()> changed)
+    : filter_(filter),
+      axis_filter_(axis_filter),
+      changed_(std::move(changed)),
+      menu_(new QMenu(this)) {
   connect(menu_, &QMenu::aboutToShow, this, &FilterControls::fill_menu);
   for (const Setting setting : {Setting::op, Setting::type}) {
     auto* box = new QComboBox;
@@ -46,16 +48,23 @@ QAction* FilterControls::add_button_to(QToolBar& bar) {
   button_->setToolTip("Show only some kernels or settings");
   button_->setCheckable(true);
   connect(button_, &QAction::triggered, this, [this, widget = bar.widgetForAction(button_)] {
-    button_->setChecked(hides_any(in_force_));
+    button_->setChecked(hides_any());
     menu_->popup(widget->mapToGlobal(widget->rect().bottomLeft()));
   });
   return button_;
 }
 
-void FilterControls::present(std::shared_ptr<const Survey> survey, const Filter& in_force) {
+bool FilterControls::hides_any() const {
+  const auto hides = [](const auto& entry) { return !entry.second.empty(); };
+  return std::ranges::any_of(in_force_, hides) || std::ranges::any_of(axes_in_force_, hides);
+}
+
+void FilterControls::present(std::shared_ptr<const Survey> survey, const Filter& in_force,
+                             const AxisFilter& axes_in_force) {
   survey_ = std::move(survey);
   in_force_ = in_force;
-  button_->setChecked(hides_any(in_force));
+  axes_in_force_ = axes_in_force;
+  button_->setChecked(hides_any());
   setVisible(survey_->varies(Setting::type) || survey_->values(Setting::op).size() > 2);
   for (const auto& [setting, box] : lists_) {
     if (box->view()->isVisible()) {
@@ -82,14 +91,14 @@ void FilterControls::toggle(Setting setting, const std::string& value) {
 }
 
 void FilterControls::fill_menu() {
-  constexpr size_t most_values = 64;
   qDeleteAll(menu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
   menu_->clear();
   QAction* reset = menu_->addAction("Reset the filter", this, [this] {
     filter_.clear();
+    axis_filter_.clear();
     changed_();
   });
-  reset->setEnabled(!filter_.empty());
+  reset->setEnabled(!filter_.empty() || !axis_filter_.empty());
   for (const Setting setting : every<Setting>()) {
     if (!survey_->varies(setting) || setting == Setting::n) {
       continue;
@@ -105,6 +114,30 @@ void FilterControls::fill_menu() {
                                         [this, setting, value] { toggle(setting, value); });
       action->setCheckable(true);
       action->setChecked(std::ranges::count(in_force_[setting], value) > 0);
+    }
+  }
+  add_axis_menus();
+}
+
+void FilterControls::add_axis_menus() {
+  const auto& axes = survey_->axes();
+  for (const NamedAxis& axis : std::span(axes).first(std::min(axes.size(), most_values))) {
+    if (axis.values.size() < 2) {
+      continue;
+    }
+    QMenu* menu = menu_->addMenu(shown(axis.name).replace('&', "&&"));
+    for (const std::string& value :
+         std::span(axis.values).first(std::min(axis.values.size(), most_values))) {
+      QAction* action = menu->addAction(
+          shown(short_value(value)).replace('&', "&&"), this, [this, name = axis.name, value] {
+            auto& wanted = axis_filter_.try_emplace(name, axes_in_force_[name]).first->second;
+            if (std::erase(wanted, value) == 0) {
+              wanted.push_back(value);
+            }
+            changed_();
+          });
+      action->setCheckable(true);
+      action->setChecked(std::ranges::count(axes_in_force_[axis.name], value) > 0);
     }
   }
 }

@@ -16,22 +16,27 @@ namespace wf {
 /// or types, a bar with a list for each.
 class FilterControls : public QToolBar {
  public:
-  /// `changed` is called when the user has changed `filter`.
-  FilterControls(Filter& filter, std::function<void()> changed);
+  /// `changed` is called when the user has changed either filter.
+  FilterControls(Filter& filter, AxisFilter& axis_filter, std::function<void()> changed);
 
   /// Opens the menu, below its button in `bar`.
   QAction* add_button_to(QToolBar& bar);
   /// `in_force` is the filter with what was added to it to keep the chart legible.
-  void present(std::shared_ptr<const Survey> survey, const Filter& in_force);
+  void present(std::shared_ptr<const Survey> survey, const Filter& in_force,
+               const AxisFilter& axes_in_force);
 
  private:
   void fill_menu();
+  void add_axis_menus();
+  bool hides_any() const;
   void toggle(Setting setting, const std::string& value);
 
   Filter& filter_;
+  AxisFilter& axis_filter_;
   std::function<void()> changed_;
   std::shared_ptr<const Survey> survey_ = std::make_shared<const Survey>();
   Filter in_force_;
+  AxisFilter axes_in_force_;
   QMenu* menu_;
   QAction* button_ = nullptr;
   std::vector<std::pair<Setting, QComboBox*>> lists_;

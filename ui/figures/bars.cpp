@@ -9,6 +9,7 @@
 #include "engine/model/comparison.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/imported.hpp"
 #include "ui/figures/subject.hpp"
 #include "ui/figures/wording.hpp"
 
@@ -90,6 +91,14 @@ class Gains {
   std::map<std::string, Rivals> rivals_;
 };
 
+/// Other tools' benchmarks are no steps of the ladder.
+void drop_gains(BarGroup& group) {
+  group.columns.resize(1);
+  for (Bar& bar : group.bars) {
+    bar.cells.resize(1);
+  }
+}
+
 std::string gibibytes(uint64_t bytes) {
   return fmt::format("{:.2f}", std::ldexp(static_cast<double>(bytes), -30));
 }
@@ -160,7 +169,7 @@ void describe_ladder(Subject& subject, Chart& chart) {
   Absences absences;
   for (const Source& source : rows) {
     const Measurement& m = *source.measurement;
-    Bar bar{kernel_name(m.point.kernel), kernel_style(m.point.kernel), {}, {}, {""}, source};
+    Bar bar{subject.name_of(m.point.kernel), kernel_style(m.point.kernel), {}, {}, {""}, source};
     append(bar.label, " · ", subject.variant(source, std::array{Setting::kernel}));
     if (const auto reading = read(source); reading && group.axis.can_show(reading->value)) {
       bar.segments = {{reading->value, bar.marker->colour}};
@@ -179,9 +188,15 @@ void describe_ladder(Subject& subject, Chart& chart) {
     group.bars.push_back(std::move(bar));
   }
   absences.write(chart.notes);
+  if (!subject.survey.has_own()) {
+    drop_gains(group);
+  }
   chart.groups.push_back(std::move(group));
   chart.subtitle = clocks.text();
   chart.subtitle += chart.subtitle.empty() ? "" : ", median";
+  if (subject.survey.has_foreign()) {
+    chart.subtitle = imported_timing(subject, clocks);
+  }
 }
 
 void describe_memory(Subject& subject, Chart& chart) {

@@ -9,6 +9,7 @@
 #include "engine/model/comparison.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/imported.hpp"
 #include "ui/figures/subject.hpp"
 #include "ui/figures/wording.hpp"
 
@@ -26,7 +27,7 @@ std::vector<Series> series_of(const Subject& subject) {
   std::map<std::tuple<uint64_t, Case, size_t>, Series> groups;
   for (const Source& source : subject.points) {
     const Case& point = source.measurement->point;
-    Case key = without(point, x);
+    Case key = curve_key(point, subject.request);
     key.block = by_block ? point.block : key.block;
     key.chunk_bytes = by_chunk ? point.chunk_bytes : key.chunk_bytes;
     if (x == Setting::kernel && !subject.survey.varies(Setting::memory)) {
@@ -45,6 +46,9 @@ std::vector<Series> series_of(const Subject& subject) {
 
 Axis x_axis(Subject& subject) {
   ChartRequest& request = subject.request;
+  if (!request.axis.empty()) {
+    return imported_x_axis(subject);
+  }
   const Setting x = *request.x;
   Range values;
   size_t binary = 0;
@@ -79,7 +83,7 @@ Axis x_axis(Subject& subject) {
 std::vector<Guide> cache_guides(const Subject& subject) {
   std::vector<Guide> guides;
   if (subject.request.x != Setting::n || subject.request.metric == Metric::error ||
-      subject.survey.varies(Setting::type) ||
+      subject.survey.has_foreign() || subject.survey.varies(Setting::type) ||
       subject.survey.values(Setting::memory).back() == id_of(Memory::host)) {
     return guides;
   }
@@ -186,13 +190,30 @@ class Plotter {
   const ClocksUsed& clocks() const { return clocks_; }
 
  private:
-  double x_of(const Case& point) const {
+  double x_of(const Measurement& m) const {
+    if (!request_.axis.empty()) {
+      return place_on(plot_.x, m);
+    }
+    const Case& point = m.point;
     if (plot_.x.scale != Scale::category) {
       return static_cast<double>(setting_number(point, *request_.x).value_or(0));
     }
     const auto& names = plot_.x.categories;
     return static_cast<double>(std::ranges::find(names, setting_text(point, *request_.x)) -
                                names.begin());
+  }
+
+  /// Another tool's benchmarks have no colours of their own, so they take them in turn.
+  void dress_imported(const Source& first, Curve& curve) {
+    const std::vector<std::string>& kernels = subject_.survey.values(Setting::kernel);
+    const std::string variant = subject_.variant(first, {});
+    const bool alone = kernels.size() == 1;
+    curve.name = alone && !variant.empty() ? "" : subject_.name_of(curve.kernel);
+    append(curve.name, " · ", variant);
+    const auto place =
+        static_cast<size_t>(std::ranges::find(kernels, curve.kernel) - kernels.begin());
+    curve.style = alone ? distinct_style(plot_.curves.size())
+                        : variant_style(distinct_style(place), variants_[curve.kernel] - 1);
   }
 
   Curve start_curve(const Source& first) {
@@ -209,9 +230,12 @@ class Plotter {
       curve.name = subject_.variant(first, std::array{Setting::kernel, *request_.x});
       curve.style = distinct_style(plot_.curves.size());
     }
-    if (plot_.x.scale == Scale::category) {
+    if (first.measurement->foreign && !by_kernel) {
+      dress_imported(first, curve);
+    }
+    if (plot_.x.scale == Scale::category || (request_.scattered && first.measurement->foreign)) {
       curve.kind = CurveKind::dots;
-    } else if (!applies(point, *request_.x)) {
+    } else if (request_.axis.empty() && !applies(point, *request_.x)) {
       curve.kind = CurveKind::level;
     }
     return curve;
@@ -252,7 +276,7 @@ class Plotter {
 
   Dot dot_for(const Source& source, const Reading* reading, const Curve& curve) {
     const Measurement& m = *source.measurement;
-    const double x = curve.kind == CurveKind::level ? 1 : x_of(m.point);
+    const double x = curve.kind == CurveKind::level ? 1 : x_of(m);
     if (reading == nullptr) {
       absences_.add(curve.kernel.empty() ? kernel_name(m.point.kernel) : curve.name, m,
                     request_.metric);
@@ -318,10 +342,12 @@ void describe_curves(Subject& subject, Chart& chart) {
   if (subject.request.metric == Metric::speedup) {
     chart.subtitle = "speed-up over " + kernel_name(subject.request.baseline);
   }
-  if (goes_by_run(subject)) {
+  if (goes_by_run(subject) && subject.survey.has_own()) {
     append(chart.subtitle, " · ", kernel_name(subject.points.front().measurement->point.kernel));
   }
-  if (const std::string clocks = plotter.clocks().text(); !clocks.empty()) {
+  if (subject.survey.has_foreign()) {
+    append(chart.subtitle, " · ", imported_timing(subject, plotter.clocks()));
+  } else if (const std::string clocks = plotter.clocks().text(); !clocks.empty()) {
     const bool ratio = subject.request.metric == Metric::ratio;
     append(chart.subtitle, " · ",
            clocks + (ratio ? ", medians and interval" : ", median and quartiles"));

@@ -11,6 +11,7 @@
 #include "engine/model/catalogue.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/imported.hpp"
 #include "ui/figures/overlay.hpp"
 #include "ui/figures/recipe.hpp"
 #include "ui/figures/subject.hpp"
@@ -66,6 +67,9 @@ std::optional<uint64_t> likely_size(const std::vector<Source>& points) {
   std::map<uint64_t, size_t> results;
   size_t most = 0;
   for (const Source& source : points) {
+    if (!applies(source.measurement->point, Setting::n)) {
+      continue;
+    }
     size_t& count = results[source.measurement->point.n];
     count += source.measurement->status == Status::ok ? 1 : 0;
     most = std::max(most, count);
@@ -122,11 +126,15 @@ void choose(ChartRequest& request, const Survey& survey, std::vector<Source>& po
             std::vector<Note>& notes) {
   if (request.view != View::curves) {
     request.x = Setting::n;
-  } else if (!request.x || survey.values(*request.x).empty()) {
+  } else if (request.axis.empty() && (!request.x || survey.values(*request.x).empty())) {
     request.x = likely_x(survey);
   }
-  narrow(request, points, notes);
-  fit_runs(max_curves, request, points, notes);
+  if (survey.has_own()) {
+    narrow(request, points, notes);
+  }
+  if (!survey.has_foreign()) {
+    fit_runs(max_curves, request, points, notes);
+  }
   if (!request.size || !std::ranges::binary_search(survey.sizes(), *request.size)) {
     request.size = likely_size(points);
   }
@@ -160,6 +168,9 @@ std::vector<std::string> distinct(std::span<const RunPtr> runs, Text text_of) {
 /// "Sum of f32 in device memory, H100 80GB HBM3".
 std::string title_for(const Subject& subject) {
   const Survey& survey = subject.survey;
+  if (!survey.has_own()) {
+    return imported_title(subject);
+  }
   const auto& memories = survey.values(Setting::memory);
   std::string title = capitalised(listed(survey.values(Setting::op))) + " of ";
   if (survey.sizes().size() == 1) {
@@ -173,7 +184,7 @@ std::string title_for(const Subject& subject) {
   append(title, ", ", listed(distinct(subject.runs, [&](const Run& run) {
            return on_cpu ? run.platform.cpu : hardware_name(run);
          })));
-  return title;
+  return survey.has_foreign() ? title + ", beside imported benchmarks" : title;
 }
 
 /// The settings that all points share and that the title leaves out.
@@ -195,6 +206,7 @@ std::string conditions(const Subject& subject) {
   add(Setting::offset, "0", "offset ", "");
   add(Setting::accumulate, "native", "", " accumulator");
   add(Setting::chunk, "", "chunks of ", "B");
+  append(text, " · ", imported_conditions(subject));
   return text;
 }
 
@@ -210,6 +222,28 @@ void tell_origin(Chart& chart) {
   append(chart.footer, " · ", join(versions, "; ", std::identity()));
 }
 
+/// The first few of what the readers of imported files had to say.
+void tell_remarks(Chart& chart) {
+  constexpr size_t most = 2;
+  std::set<std::string> told;
+  for (const RunPtr& run : chart.runs) {
+    for (const std::string& remark : run->remarks) {
+      if (told.size() < most && told.insert(remark).second) {
+        chart.notes.push_back({remark});
+      }
+    }
+  }
+}
+
+std::string why_blank(const Survey& survey, View view) {
+  if (!survey.has_own() && survey.has_foreign() && view > View::ladder) {
+    return view == View::memory ? "The files of other tools have no phases to show."
+                                : "The files of other tools have no errors to show.";
+  }
+  return survey.values(Setting::kernel).empty() ? "Nothing is measured yet."
+                                                : "No point matches the filter.";
+}
+
 }  // namespace
 
 std::vector<Source> points_of(const std::vector<RunPtr>& runs) {
@@ -223,6 +257,12 @@ std::vector<Source> points_of(const std::vector<RunPtr>& runs) {
 }
 
 ChartRequest default_request(const Run& run) {
+  if (!foreign_points(run).empty()) {
+    // With nothing to put along x but the benchmarks and their cards, bars say more than dots.
+    const std::string axis = x_axis_of(run);
+    const bool bars = axis.empty() || (axis == "Device" && run.x_axis.empty());
+    return {.view = bars ? View::ladder : View::curves, .axis = run.x_axis};
+  }
   const Preset* preset = find_preset(run.preset);
   if (preset == nullptr) {
     return {.x = swept_setting(run.sweeps)};
@@ -242,9 +282,14 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   const bool has_points = !points.empty();
   const ChartRequest asked = request;
   attach_ratios(request, chart, points);
+  if (described.survey.has_foreign()) {
+    described.metrics = fit_imported(request, described.survey, points, chart.notes);
+  }
   choose(request, described.survey, points, chart.notes);
   if (shows_one_size(request)) {
-    std::erase_if(points, [&](const Source& s) { return s.measurement->point.n != request.size; });
+    std::erase_if(points, [&](const Source& s) {
+      return applies(s.measurement->point, Setting::n) && s.measurement->point.n != request.size;
+    });
   }
   if (has_points) {
     tell_origin(chart);
@@ -258,7 +303,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
         likely_baseline(view == View::ladder ? subject.survey : described.survey, view);
   }
   if (subject.points.empty()) {
-    chart.blank = has_points ? "No point matches the filter." : "Nothing is measured yet.";
+    chart.blank = why_blank(described.survey, subject.request.view);
   } else {
     constexpr std::array views = {describe_curves, describe_ladder, describe_memory,
                                   describe_accuracy};
@@ -266,6 +311,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
     if (subject.request.metric == Metric::ratio) {
       tell_ratios(subject.points, subject.request, chart);
     }
+    tell_remarks(chart);
     chart.title = title_for(subject);
     append(chart.subtitle, " · ", conditions(subject));
     chart.subtitle = capitalised(chart.subtitle);

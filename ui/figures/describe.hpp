@@ -27,6 +27,11 @@ struct ChartRequest {
   std::string title;
   size_t reference = 0;                // the place of the run that ratios are to
   std::vector<std::string> run_names;  // tell overlaid runs apart where their hardware does not
+
+  // For other tools' points.
+  std::string axis;  // along x, in place of the setting
+  AxisFilter only_axes;
+  bool scattered = false;  // always chosen, never asked for: the points make no curves
 };
 
 /// The view, metric and x axis of the experiment that the run came from, if any.
@@ -36,8 +41,9 @@ std::vector<Source> points_of(const std::vector<RunPtr>& runs);
 
 struct Described {
   Chart chart;
-  ChartRequest request;  // with every choice made
-  Survey survey;         // of all points, shown or not
+  ChartRequest request;                           // with every choice made
+  Survey survey;                                  // of all points, shown or not
+  std::vector<Metric> metrics = every<Metric>();  // those that the points shown could give
 };
 
 /// Several runs are overlaid. Takes a while for a large run, and may be called on any thread.

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include <fmt/core.h>
 
 #include "engine/model/comparison.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/figures/imported.hpp"
 #include "ui/figures/overlay.hpp"
 #include "ui/figures/wording.hpp"
 
@@ -19,9 +21,26 @@ std::pair<const Run*, Case> input_key(const Source& source) {
           without(without(source.measurement->point, Setting::kernel), Setting::memory)};
 }
 
+/// Whether a point that has a time has the rates that the metric needs too.
+bool gives(const Measurement& m, Metric metric) {
+  switch (metric) {
+    case Metric::bandwidth:
+      return bandwidth_gb_s(m, 1).has_value();
+    case Metric::throughput:
+      return throughput_gelem_s(m, 1).has_value();
+    case Metric::peak:
+      return bandwidth_gb_s(m, 1) && m.peak_gb_s;
+    default:
+      return true;
+  }
+}
+
 std::string why_absent(const Measurement& m, Metric metric) {
   if (m.status != Status::ok) {
     return m.note.empty() ? "the run gives no reason" : m.note;
+  }
+  if (m.foreign && metric != Metric::speedup && metric != Metric::ratio) {
+    return "the file does not give it";
   }
   switch (metric) {
     case Metric::peak:
@@ -44,7 +63,12 @@ Subject::Subject(std::span<const RunPtr> all_runs, ChartRequest chosen, std::vec
       request(std::move(chosen)),
       points(std::move(shown)),
       survey(points),
-      run_labels(label_runs(runs, request.run_names)) {}
+      run_labels(label_runs(runs, request.run_names)),
+      stem(shared_stem(survey)) {}
+
+std::string Subject::name_of(const std::string& kernel) const {
+  return kernel_name(kernel.substr(kernel.starts_with(stem) ? stem.size() : 0));
+}
 
 size_t Subject::place_of(const Run* run) const {
   return std::ranges::find_if(runs, [&](const RunPtr& r) { return r.get() == run; }) - runs.begin();
@@ -57,6 +81,10 @@ std::string Subject::variant(const Source& source, std::span<const Setting> told
     return !survey.varies(setting) || std::ranges::find(told, setting) != told.end();
   });
   std::string text;
+  if (source.measurement->foreign) {
+    text = imported_variant(*this, *source.measurement);
+    settings.clear();
+  }
   for (const Setting setting : settings) {
     // Where much varies, a name would be mostly defaults.
     const bool implied =
@@ -68,6 +96,10 @@ std::string Subject::variant(const Source& source, std::span<const Setting> told
   }
   const bool one_run = run_labels.size() < (request.metric == Metric::ratio ? 3U : 2U);
   append(text, " · ", one_run ? "" : run_labels[place_of(source.run)]);
+  const auto is_imported = [](const RunPtr& run) { return run->origin == Origin::imported; };
+  if (source.run->origin == Origin::imported && !std::ranges::all_of(runs, is_imported)) {
+    append(text, " · ", "imported");
+  }
   return text;
 }
 
@@ -116,7 +148,7 @@ std::optional<Reading> read_metric(const Measurement& m, Metric metric, Clock pr
     ratio = gain->ratio;
   }
   const auto& timing = m.timing(clock);
-  if (!timing || (metric == Metric::speedup && !gain) || (metric == Metric::peak && !m.peak_gb_s)) {
+  if (!timing || (metric == Metric::speedup && !gain) || !gives(m, metric)) {
     return std::nullopt;
   }
   const auto at = [&](double seconds) {
@@ -124,13 +156,13 @@ std::optional<Reading> read_metric(const Measurement& m, Metric metric, Clock pr
       case Metric::time:
         return seconds;
       case Metric::throughput:
-        return throughput_gelem_s(m.point, seconds);
+        return *throughput_gelem_s(m, seconds);
       case Metric::peak:
-        return 100 * bandwidth_gb_s(m.point, seconds) / *m.peak_gb_s;
+        return 100 * *bandwidth_gb_s(m, seconds) / *m.peak_gb_s;
       case Metric::speedup:
         return ratio * timing->median_s() / seconds;
       default:
-        return bandwidth_gb_s(m.point, seconds);
+        return *bandwidth_gb_s(m, seconds);
     }
   };
   const double first = at(timing->lower_quartile_s());
@@ -178,16 +210,18 @@ std::vector<Guide> metric_guides(const Subject& subject) {
   if (metric == Metric::speedup || metric == Metric::ratio) {
     return {{1, ""}};
   }
-  const bool in_elements = metric == Metric::throughput && !subject.survey.varies(Setting::type);
+  const bool in_elements = metric == Metric::throughput && !subject.survey.varies(Setting::type) &&
+                           !subject.survey.has_foreign();
   if (metric != Metric::bandwidth && !in_elements) {
     return {};
   }
-  std::set<std::pair<size_t, bool>> seen;
+  std::set<std::tuple<size_t, uint64_t, bool>> seen;
   std::vector<Guide> guides;
   for (const Source& source : subject.points) {
     const Measurement& m = *source.measurement;
     const size_t run = subject.place_of(source.run);
-    if (!m.peak_gb_s || !seen.emplace(run, crosses_bus(m.point.memory)).second) {
+    if (!m.peak_gb_s ||
+        !seen.emplace(run, device_of(m.point), crosses_bus(m.point.memory)).second) {
       continue;
     }
     const double value =
@@ -197,8 +231,10 @@ std::vector<Guide> metric_guides(const Subject& subject) {
     if (const auto same = std::ranges::find(guides, value, &Guide::value); same != guides.end()) {
       same->label = label;  // it holds for more than one run, so it names none
     } else {
-      guides.push_back(
-          {value, subject.run_labels.empty() ? label : subject.run_labels[run] + " " + label});
+      std::string whose = subject.run_labels.empty() ? "" : subject.run_labels[run];
+      whose = m.foreign && !m.foreign->device.empty() ? m.foreign->device : whose;
+      append(whose, " ", label);
+      guides.push_back({value, whose});
     }
   }
   return guides;
@@ -223,6 +259,7 @@ void Absences::add(const std::string& name, const Measurement& m, Metric metric)
   if (std::ranges::find(group->names, name) == group->names.end()) {
     group->names.push_back(name);
   }
+  group->sizeless += m.foreign ? 1 : 0;
   group->least_n = std::min(group->least_n, m.point.n);
   group->most_n = std::max(group->most_n, m.point.n);
 }
@@ -243,9 +280,10 @@ void Absences::write(std::vector<Note>& notes) const {
     }
     std::string sizes = format_count(group.least_n);
     append(sizes, " to ", group.most_n > group.least_n ? format_count(group.most_n) : "");
+    sizes = group.sizeless > 0 ? counted(group.sizeless, "point") : "at " + sizes;
     constexpr std::array leads = {"– Not shown", "× Wrong result", "– Not measured", "× Failed"};
-    notes.push_back({fmt::format("{} ({}, at {}): {}", leads[static_cast<size_t>(group.status)],
-                                 names, sizes, group.reason),
+    notes.push_back({fmt::format("{} ({}, {}): {}", leads[static_cast<size_t>(group.status)], names,
+                                 sizes, group.reason),
                      alarming(group)});
   }
   if (groups.size() > most_notes) {

@@ -24,11 +24,15 @@ struct Subject {
   /// What tells the point from the chart's others, as "pinned · hot", leaving out `told` settings.
   std::string variant(const Source& source, std::span<const Setting> told) const;
 
+  /// A kernel's name in a legend, where the title has the stem.
+  std::string name_of(const std::string& kernel) const;
+
   std::span<const RunPtr> runs;
   ChartRequest request;
   std::vector<Source> points;
   Survey survey;
   std::vector<std::string> run_labels;  // empty for a single run
+  std::string stem;                     // that the names of other tools' benchmarks share
 };
 
 /// Finds the point of another kernel that a point is fairly compared with.
@@ -73,6 +77,7 @@ class Absences {
     std::vector<std::string> names;
     uint64_t least_n;
     uint64_t most_n;
+    size_t sizeless = 0;  // other tools' points, which are counted instead
   };
   std::vector<Group> groups_;
 };

@@ -7,6 +7,9 @@
 namespace wf {
 
 bool applies(const Case& point, Setting setting) {
+  if (is_foreign(point)) {
+    return setting == Setting::kernel || (setting == Setting::n && point.n > 0);
+  }
   switch (setting) {
     case Setting::block:
       return point.block != 0;
@@ -43,6 +46,12 @@ uint64_t rank_of(const Case& point, Setting setting) {
 }
 
 Case without(Case point, Setting setting) {
+  if (is_foreign(point) && setting != Setting::kernel) {
+    std::vector<Coordinate> others = coordinates_of(point);
+    const std::string size = setting == Setting::n ? size_axis(others) : "";
+    std::erase_if(others, [&](const Coordinate& c) { return c.axis == size; });
+    return foreign_case(point.kernel, others, device_of(point));
+  }
   switch (setting) {
     case Setting::kernel:
       // Whether there is a block or chunk size depends on the kernel, so they go with it.
@@ -93,13 +102,31 @@ bool passes(const Case& point, const Filter& filter) {
   });
 }
 
+bool passes(const Measurement& m, const AxisFilter& filter) {
+  return !m.foreign || std::ranges::all_of(filter, [&](const auto& entry) {
+    const auto& [axis, wanted] = entry;
+    const auto value = value_on(m, axis);
+    return wanted.empty() || !value || std::ranges::find(wanted, *value) != wanted.end();
+  });
+}
+
 Survey::Survey(std::span<const Source> points) {
+  PointList foreign;
+  for (const Source& source : points) {
+    const Measurement& m = *source.measurement;
+    has_two_clocks_ = has_two_clocks_ || !m.foreign || (m.device_time && m.call_time);
+    if (m.foreign) {
+      foreign.push_back(&m);
+    }
+  }
+  has_foreign_ = !foreign.empty();
+  axes_ = axes_of(foreign);
   for (const Setting setting : every<Setting>()) {
     // The name tells apart kernels that this version does not know, which share one rank.
     std::map<std::pair<uint64_t, std::string_view>, const Case*> examples;
     for (const Source& source : points) {
       const Case& point = source.measurement->point;
-      if (setting == Setting::memory || applies(point, setting)) {
+      if ((setting == Setting::memory && !source.measurement->foreign) || applies(point, setting)) {
         const auto name = setting == Setting::kernel ? point.kernel : std::string_view();
         examples.try_emplace({rank_of(point, setting), name}, &point);
       }

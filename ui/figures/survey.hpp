@@ -7,11 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/axes.hpp"
 #include "ui/figures/chart.hpp"
 
 namespace wf {
 
 /// False for a block or chunk size that the kernel lacks, and for a CPU kernel's memory kind.
+/// Another tool's point has only a kernel, and perhaps a size.
 bool applies(const Case& point, Setting setting);
 
 /// Puts the values of a setting in their natural order; kernels in that of the catalogue.
@@ -25,6 +27,10 @@ using Filter = std::map<Setting, std::vector<std::string>>;
 
 /// A point passes a setting that does not apply to it.
 bool passes(const Case& point, const Filter& filter);
+
+/// The same for other tools' axes, by name. A point passes an axis that it lacks.
+using AxisFilter = std::map<std::string, std::vector<std::string>>;
+bool passes(const Measurement& m, const AxisFilter& filter);
 
 class Survey {
  public:
@@ -41,9 +47,19 @@ class Survey {
   /// Whether it takes several values among the points to which it applies.
   bool varies(Setting setting) const;
 
+  /// Whether any point is Warpfold's own, or another tool's.
+  bool has_own() const { return !values(Setting::op).empty(); }
+  bool has_foreign() const { return has_foreign_; }
+  const std::vector<NamedAxis>& axes() const { return axes_; }
+  /// False where a choice of clock could change nothing, as for Google Benchmark's points.
+  bool has_two_clocks() const { return has_two_clocks_; }
+
  private:
   std::array<std::vector<std::string>, Ids<Setting>::list.size()> values_;
   std::vector<uint64_t> sizes_;
+  std::vector<NamedAxis> axes_;
+  bool has_foreign_ = false;
+  bool has_two_clocks_ = false;
 };
 
 }  // namespace wf

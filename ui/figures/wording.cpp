@@ -12,25 +12,52 @@ namespace {
 
 std::string timing_line(const Measurement& m, Clock clock) {
   const Timing& timing = *m.timing(clock);
-  std::string line = fmt::format(
-      "{} time {} ({} to {}, {}", capitalised(id_of(clock)), format_seconds(timing.median_s()),
-      format_seconds(timing.lower_quartile_s()), format_seconds(timing.upper_quartile_s()),
-      counted(timing.samples_ns().size(), "sample"));
-  if (!timing.throttled().empty()) {
-    line += fmt::format(", {} throttled", timing.throttled().size());
+  std::string about = timing.is_mean() ? "mean" : "";
+  if (timing.has_quartiles()) {
+    append(about, ", ",
+           format_seconds(timing.lower_quartile_s()) + " to " +
+               format_seconds(timing.upper_quartile_s()));
   }
-  return line + ")";
+  if (const auto deviation = timing.deviation()) {
+    append(about, ", ", fmt::format("deviation {:.1f}%", 100 * *deviation));
+  }
+  if (const auto count = timing.sample_count()) {
+    append(about, ", ", counted(*count, "sample"));
+  }
+  if (const uint64_t throttled = timing.throttled_count().value_or(0)) {
+    append(about, ", ", fmt::format("{} throttled", throttled));
+  }
+  return fmt::format("{} time {}{}", capitalised(clock_word(m, clock)),
+                     format_seconds(timing.median_s()), about.empty() ? "" : " (" + about + ")");
 }
 
+/// Empty where another tool reported no rate.
 std::string rate_line(const Measurement& m) {
   const double seconds = m.timing(m.best_clock())->median_s();
-  const double bandwidth = bandwidth_gb_s(m.point, seconds);
-  std::string line = fmt::format("{} GB/s, {} Gelem/s", format_figure(bandwidth),
-                                 format_figure(throughput_gelem_s(m.point, seconds)));
-  if (m.peak_gb_s) {
-    line += fmt::format(", {:.1f}% of peak", 100 * bandwidth / *m.peak_gb_s);
+  const auto bandwidth = bandwidth_gb_s(m, seconds);
+  const auto throughput = throughput_gelem_s(m, seconds);
+  std::string line = bandwidth ? format_figure(*bandwidth) + " GB/s" : "";
+  append(line, ", ", throughput ? format_figure(*throughput) + " Gelem/s" : "");
+  if (bandwidth && m.peak_gb_s) {
+    line += fmt::format(", {:.1f}% of peak", 100 * *bandwidth / *m.peak_gb_s);
+  }
+  if (m.foreign) {
+    return line.empty() ? line : fmt::format("{}, as {} reports", line, title_of(m.foreign->tool));
   }
   return fmt::format("{} by {} time{}", line, id_of(m.best_clock()), m.cached ? ", cached" : "");
+}
+
+std::string input_line(const Case& point) {
+  std::string input = fmt::format(
+      "{} of {} {} ({}), {} memory, {}", capitalised(id_of(point.op)), format_count(point.n),
+      id_of(point.type), format_bytes(point.bytes()), id_of(point.memory), id_of(point.pattern));
+  for (const Setting setting :
+       {Setting::block, Setting::chunk, Setting::offset, Setting::accumulate, Setting::cache}) {
+    if (setting_text(point, setting) != setting_text(Case(), setting)) {
+      append(input, ", ", setting_phrase(point, setting));
+    }
+  }
+  return input;
 }
 
 void add_figures(const Measurement& m, std::vector<std::string>& lines) {
@@ -111,17 +138,7 @@ std::string counted(size_t count, std::string_view noun) {
 }
 
 std::vector<std::string> point_details(const Run& run, const Measurement& m, bool with_phases) {
-  const Case& point = m.point;
-  std::string input = fmt::format(
-      "{} of {} {} ({}), {} memory, {}", capitalised(id_of(point.op)), format_count(point.n),
-      id_of(point.type), format_bytes(point.bytes()), id_of(point.memory), id_of(point.pattern));
-  for (const Setting setting :
-       {Setting::block, Setting::chunk, Setting::offset, Setting::accumulate, Setting::cache}) {
-    if (setting_text(point, setting) != setting_text(Case(), setting)) {
-      append(input, ", ", setting_phrase(point, setting));
-    }
-  }
-  std::vector<std::string> lines = {input};
+  std::vector<std::string> lines = {m.foreign ? describe(coordinates_of(m)) : input_line(m.point)};
   if (m.status == Status::ok) {
     add_figures(m, lines);
   }
@@ -140,6 +157,7 @@ std::vector<std::string> point_details(const Run& run, const Measurement& m, boo
     lines.push_back(capitalised(note));
   }
   lines.push_back(describe_origin(run));
+  std::erase(lines, "");
   return lines;
 }
 

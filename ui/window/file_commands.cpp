@@ -31,8 +31,8 @@ FileCommands::FileCommands(QWidget& window, const Selection& selection, RunStore
       background_([this](const QString& text) { emit problem(text); }) {}
 
 void FileCommands::open_runs() {
-  auto* dialog =
-      new QFileDialog(&window_, "Open runs", folder_, "Runs (*.json *.json.gz);;All files (*)");
+  auto* dialog = new QFileDialog(&window_, "Open runs", folder_,
+                                 "Results (*.json *.json.gz *.csv *.tsv *.txt);;All files (*)");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {

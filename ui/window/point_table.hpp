@@ -2,11 +2,12 @@
 
 #include <QAbstractTableModel>
 #include <QTableView>
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "ui/base/background.hpp"
 #include "ui/base/selection.hpp"
+#include "ui/window/point_columns.hpp"
 
 namespace wf {
 
@@ -14,7 +15,7 @@ namespace wf {
 struct PointRows {
   std::vector<RunPtr> runs;
   std::vector<std::string> labels;  // of the runs, if there are several
-  std::vector<int> columns;         // places in the list of all columns
+  std::vector<PointColumn> columns;
   std::vector<Source> rows;
 };
 
@@ -50,7 +51,7 @@ class PointTable : public QTableView {
 
   Selection& selection_;
   PointModel model_;
-  std::optional<int> sort_column_;  // among all columns; empty for the order of measuring
+  std::string sort_column_;  // its key; empty for the order of measuring
   bool descending_ = false;
   Background background_;
 };

@@ -179,8 +179,8 @@ void read_peak(const Cells& cells, Measurement& m) {
   const auto percent = if_real(cells.number("percent_of_peak"));
   const auto bandwidth = if_real(cells.number("bandwidth_gb_s"));
   if (percent && bandwidth) {
-    // Five digits are more than a peak has, and let the points of a run agree on it again.
-    m.peak_gb_s = whole_text_as<double>(fmt::format("{:.5g}", 100 * *bandwidth / *percent));
+    // Six digits are all that a peak has, and let the points of a run agree on it again.
+    m.peak_gb_s = whole_text_as<double>(fmt::format("{:.6g}", 100 * *bandwidth / *percent));
   }
 }
 
