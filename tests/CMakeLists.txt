@@ -28,9 +28,9 @@ warpfold_tests(gpu_tests card test_support warpfold_sweep)
 unset(test_properties)
 
 warpfold_tests(simulator_tests engine/simulator test_support warpfold_simulator)
-# Never built here: scripts/fuzz-ptx does that with clang. The target gives clang-tidy its flags.
-add_library(ptx_fuzzer OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp)
-target_link_libraries(ptx_fuzzer PRIVATE warpfold_options)
+# Never built here: scripts/fuzz does that with clang. The target gives clang-tidy its flags.
+add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp fuzz/readers_fuzzer.cpp)
+target_link_libraries(fuzzers PRIVATE warpfold_options)
 
 warpfold_tests(install_tests install test_support)
 cmake_path(GET CUDA_nvrtc_LIBRARY PARENT_PATH nvrtc_dir)

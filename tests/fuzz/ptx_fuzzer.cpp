@@ -1,4 +1,4 @@
-// libFuzzer's target for the PTX parser; scripts/fuzz-ptx builds and runs it. What parses is also
+// libFuzzer's target for the PTX parser; scripts/fuzz builds and runs it. What parses is also
 // decoded and run for a few steps, since malformed operands get no further check.
 #include <vector>
 
