@@ -74,7 +74,8 @@ PlotOptions plot_options(const ChartRequest& asked, const Subject& subject, cons
   const bool has_axes = curves || made.view == View::accuracy;
   add(true, "view", id_of(made.view));
   add(curves || ladder, "metric", id_of(made.metric));
-  add(curves && made.x != default_request(*subject.runs.front()).x, "x", id_of(*made.x));
+  add(!made.axis.empty(), "x", made.axis);
+  add(curves && made.axis.empty() && made.x != default_request(*subject.runs.front()).x, "x", id_of(*made.x));
   add(ladder || (curves && made.metric == Metric::speedup), "baseline", made.baseline);
   add(made.metric == Metric::ratio && made.reference > 0, "reference",
       std::to_string(made.reference + 1));
@@ -82,6 +83,12 @@ PlotOptions plot_options(const ChartRequest& asked, const Subject& subject, cons
   add(made.size && (!curves || shows_one_size(made)), "at", format_count(made.size.value_or(0)));
   for (const auto& [setting, values] : asked.only) {
     add_filter(setting, values, whole, options);
+  }
+  for (const auto& [axis, values] : asked.only_axes) {
+    add(values.empty(), "only", axis + "=all");
+    for (const std::string& value : values) {
+      add(true, "only", fmt::format("{}={}", axis, value));
+    }
   }
   add(has_axes && asked.log_x && made.log_x, "x-scale", scale(made.log_x));
   add(has_axes && asked.log_y, "y-scale", scale(made.log_y));

@@ -1,0 +1,25 @@
+// What `warpfold plot` does for imported files. Every failure is an InputError.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/gui/commands.hpp"
+#include "ui/figures/describe.hpp"
+
+namespace wf {
+
+/// Every run of the files. A file with several gives way to a name for each, as "both.csv#2".
+std::vector<RunPtr> open_all(std::vector<std::string>& files);
+
+/// Reads --x, unless it names a setting rather than another tool's axis.
+bool read_axis(const std::string& text, const Survey& survey, ChartRequest& request);
+
+/// The same for --only.
+bool read_axis_filter(const std::string& text, const Survey& survey, ChartRequest& request);
+
+/// Refuses a metric or a view that the points lack, and tells standard error what was chosen.
+void account_for_imports(const PlotArguments& arguments, const ChartRequest& asked,
+                         const Described& described);
+
+}  // namespace wf
