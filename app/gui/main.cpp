@@ -48,7 +48,8 @@ void declare_plot(CLI::App& command, wf::PlotArguments& arguments) {
   add("--view", arguments.view, "NAME", "curves, ladder, memory, accuracy or compare");
   add("--metric", arguments.metric, "NAME",
       "bandwidth, throughput, time, peak, speedup, error or ratio");
-  add("--x", arguments.x, "SETTING", "The x axis: n, block, offset, chunk, type, memory, ..., or an axis of another tool's file");
+  add("--x", arguments.x, "SETTING",
+      "The x axis: n, block, offset, chunk, type, memory, ..., or an axis of another tool's file");
   add("--baseline", arguments.baseline, "KERNEL", "What speed-ups are counted from");
   add("--reference", arguments.reference, "RUN",
       "What ratios are to: a file, or its place (default 1)");

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "app/gui/commands.hpp"
+#include "app/gui/plot_imported.hpp"
 #include "engine/formats/files.hpp"
-#include "engine/formats/run_file.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
@@ -158,6 +158,9 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
   option("metric", arguments.metric,
          [&](const auto& text) { request.metric = parse_id<Metric>(text); });
   option("x", arguments.x, [&](const auto& text) {
+    if (read_axis(text, survey, request)) {
+      return;
+    }
     request.x = parse_id<Setting>(text == "size" || text == "sizes" ? "n" : text);
     if (survey.values(*request.x).empty()) {
       throw InputError(fmt::format("no point of these runs has a {} setting", id_of(*request.x)));
@@ -168,7 +171,11 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
   option("at", arguments.at,
          [&](const auto& text) { request.size = parse_count(value_in(survey, Setting::n, text)); });
   for (const std::string& filter : arguments.only) {
-    option("only", filter, [&](const auto& text) { add_filter(text, survey, request.only); });
+    option("only", filter, [&](const auto& text) {
+      if (!read_axis_filter(text, survey, request)) {
+        add_filter(text, survey, request.only);
+      }
+    });
   }
   option("x-scale", arguments.x_scale,
          [&](const auto& text) { request.log_x = is_second(text, "scale", "linear", "log"); });
@@ -197,14 +204,12 @@ int plot(const PlotArguments& arguments) {
   option("theme", arguments.theme,
          [&](const auto& text) { dark = is_second(text, "theme", "light", "dark"); });
 
-  std::vector<RunPtr> runs;
-  for (const std::string& path : arguments.files) {
-    if (runs.emplace_back(std::make_shared<const Run>(open_run(path)))->points.empty()) {
-      throw InputError(quote(path) + " has no points to draw");
-    }
-  }
-  Described described = describe_chart(runs, request_for(arguments, runs));
+  PlotArguments opened = arguments;
+  const std::vector<RunPtr> runs = open_all(opened.files);
+  const ChartRequest request = request_for(opened, runs);
+  Described described = describe_chart(runs, request);
   refuse_unused(arguments, described.request);
+  account_for_imports(arguments, request, described);
   if (!described.chart.blank.empty()) {
     throw InputError("no point has all that --only asks for");
   }

@@ -98,9 +98,9 @@ void account_for_imports(const PlotArguments& arguments, const ChartRequest& ask
   }
   if (!(arguments.metric + arguments.baseline).empty() && made.metric == Metric::time &&
       asked.metric != Metric::time && (!arguments.metric.empty() || made.view == View::curves)) {
-    throw InputError(fmt::format(
-        "--metric: the points{} give no {}", made.axis.empty() ? "" : " along " + quote(made.axis),
-        id_of(asked.metric)));
+    throw InputError(fmt::format("--metric: the points{} give no {}",
+                                 made.axis.empty() ? "" : " along " + quote(made.axis),
+                                 id_of(asked.metric)));
   }
   if (asked.clock != made.clock) {
     throw InputError("--clock has no effect on this chart, whose points have one time each");

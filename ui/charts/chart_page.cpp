@@ -314,7 +314,7 @@ void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) 
   }
   offer(baseline_,
         (ladder && survey.has_own() && made.metric != Metric::ratio) ||
- ((ladder || curves) && made.metric == Metric::speedup),
+            ((ladder || curves) && made.metric == Metric::speedup),
         kernels, QString::fromStdString(made.baseline));
 
   offer_x(made, survey);

@@ -75,7 +75,8 @@ PlotOptions plot_options(const ChartRequest& asked, const Subject& subject, cons
   add(true, "view", id_of(made.view));
   add(curves || ladder, "metric", id_of(made.metric));
   add(!made.axis.empty(), "x", made.axis);
-  add(curves && made.axis.empty() && made.x != default_request(*subject.runs.front()).x, "x", id_of(*made.x));
+  add(curves && made.axis.empty() && made.x != default_request(*subject.runs.front()).x, "x",
+      id_of(*made.x));
   add(ladder || (curves && made.metric == Metric::speedup), "baseline", made.baseline);
   add(made.metric == Metric::ratio && made.reference > 0, "reference",
       std::to_string(made.reference + 1));
