@@ -75,7 +75,7 @@ const std::vector<Column>& all_columns() {
     }
     list.insert(
         list.end(),
-        {{"Axes", axes_of, {}},
+        {{"Axes", [](const PointPair& p) { return axes_of(p); }, {}},
          time_column("Old", &PointPair::before),
          time_column("New", &PointPair::after),
          {"New / old",
