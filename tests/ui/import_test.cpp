@@ -87,9 +87,10 @@ TEST(ImportedChart, StandsBesideOwnPointsAtItsSize) {
 }
 
 TEST(ImportedChart, StaysLegible) {
-  const Chart crowded = describe_chart({tiles({"REDUCE_a", "REDUCE_b", "REDUCE_c"})}, {}).chart;
+  const Chart crowded =
+      describe_chart({tiles({"REDUCE_a", "b_REDUCE<2>", "c_REDUCE_d"})}, {}).chart;
   EXPECT_EQ(crowded.title, "Time of REDUCE");
-  EXPECT_THAT(legend(crowded), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(legend(crowded), ElementsAre("a", "b<2>", "c_d"));
   EXPECT_EQ(crowded.notes.at(0).text, "Part of a larger file: rows=1 only.");
   std::vector<std::string> squares;
   for (int side = 1; side <= 12; ++side) {

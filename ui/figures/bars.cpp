@@ -170,7 +170,11 @@ void describe_ladder(Subject& subject, Chart& chart) {
   for (const Source& source : rows) {
     const Measurement& m = *source.measurement;
     Bar bar{subject.name_of(m.point.kernel), kernel_style(m.point.kernel), {}, {}, {""}, source};
-    append(bar.label, " · ", subject.variant(source, std::array{Setting::kernel}));
+    const std::string variant = subject.variant(source, std::array{Setting::kernel});
+    if (m.foreign && !subject.survey.varies(Setting::kernel) && !variant.empty()) {
+      bar.label.clear();  // the title has it
+    }
+    append(bar.label, " · ", variant);
     if (const auto reading = read(source); reading && group.axis.can_show(reading->value)) {
       bar.segments = {{reading->value, bar.marker->colour}};
       bar.cells[0] = clocks.marked(value_text(reading->value, request.metric), reading->clock);

@@ -116,6 +116,9 @@ bool wants_log_y(const Plot& plot, const ChartRequest& request) {
     case Metric::speedup:
       return values.high > 10 * values.low;
     default:
+      if (!request.axis.empty()) {
+        return values.high > 20 * values.low;
+      }
       return (request.x == Setting::n && plot.x.scale == Scale::log) ||
              values.high > 100 * values.low;
   }

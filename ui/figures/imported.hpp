@@ -17,8 +17,9 @@ Case curve_key(const Case& point, const ChartRequest& request);
 Axis imported_x_axis(Subject& subject);
 double place_on(const Axis& axis, const Measurement& m);
 
-/// The start that the names of several benchmarks share, with its last separator.
+/// The words that the names of several benchmarks share, which the title can say once.
 std::string shared_stem(const Survey& survey);
+std::string without_stem(const std::string& name, std::string_view stem);
 
 /// The coordinates that tell the point from the chart's others, as "T=F32 · H100".
 std::string imported_variant(const Subject& subject, const Measurement& m);

@@ -17,31 +17,75 @@ std::string phrase(const std::string& axis, const std::string& value) {
 }
 
 std::string hardware_of(const Subject& subject) {
-  std::set<std::string> names;
-  for (const Source& source : subject.points) {
+  std::set<std::string> seen = {""};
+  const std::string names = join(subject.points, " and ", [&](const Source& source) {
     const std::string& device = source.measurement->foreign->device;
-    names.insert(device.empty() ? hardware_name(*source.run) : device);
+    const std::string name = device.empty() ? hardware_name(*source.run) : device;
+    return seen.insert(name).second ? name : "";
+  });
+  return seen.size() > 3 ? counted(seen.size() - 1, "card") : names;
+}
+
+/// Whether all of the other tools' points have the axis, with one value.
+bool is_shared(const Subject& subject, const std::string& axis) {
+  return find_axis(subject.survey.axes(), axis)->values.size() == 1 &&
+         std::ranges::all_of(subject.points, [&](const Source& source) {
+           return !source.measurement->foreign || value_on(*source.measurement, axis);
+         });
+}
+
+constexpr std::string_view separators = "_/.:";
+
+bool parts_words(std::string_view name, size_t place) {
+  return place >= name.size() || name[place] == '<' ||
+         separators.find(name[place]) != std::string_view::npos;
+}
+
+/// Every run of whole words before any template arguments, the longest first.
+std::vector<std::string_view> runs_of_words(std::string_view name) {
+  constexpr size_t telling = 5;  // "BM" says nothing
+  constexpr size_t longest = 100;
+  const size_t length = std::min({name.size(), name.find('<'), longest});
+  std::vector<std::string_view> runs;
+  for (size_t first = 0; first < length; ++first) {
+    for (size_t end = first + telling; end <= length; ++end) {
+      if ((first == 0 || parts_words(name, first - 1)) && !parts_words(name, first) &&
+          !parts_words(name, end - 1) && parts_words(name, end)) {
+        runs.push_back(name.substr(first, end - first));
+      }
+    }
   }
-  names.erase("");
-  return names.size() > 2 ? counted(names.size(), "card") : join(names, " and ", std::identity());
+  std::ranges::stable_sort(runs, std::greater(), &std::string_view::size);
+  return runs;
 }
 
 }  // namespace
+
+std::string without_stem(const std::string& name, std::string_view stem) {
+  const size_t first = stem.empty() ? std::string::npos : name.find(stem);
+  if (first == std::string::npos || (first > 0 && !parts_words(name, first - 1)) ||
+      !parts_words(name, first + stem.size())) {
+    return name;
+  }
+  std::string rest = name.substr(0, first > 0 ? first - 1 : 0) + name.substr(first + stem.size());
+  return rest.erase(0, rest.find_first_not_of(separators));
+}
 
 std::string shared_stem(const Survey& survey) {
   const std::vector<std::string>& names = survey.values(Setting::kernel);
   if (survey.has_own() || names.size() < 2) {
     return {};
   }
-  std::string_view stem = names.front();
-  for (const std::string& name : names) {
-    // Each name keeps at least a letter.
-    stem = stem.substr(0, std::ranges::mismatch(stem, name).in1 - stem.begin());
-    stem = stem.substr(0, name.size() - 1);
+  for (const std::string_view stem : runs_of_words(names.front())) {
+    std::set<std::string> rests = {""};
+    if (std::ranges::all_of(names, [&](const std::string& name) {
+          const std::string rest = without_stem(name, stem);
+          return rest != name && rests.insert(rest).second;
+        })) {
+      return std::string(stem);
+    }
   }
-  stem = stem.substr(0, stem.substr(0, stem.find('<')).find_last_of("_/.:") + 1);
-  constexpr size_t telling = 6;  // "BM_" says nothing
-  return std::string(stem.size() >= telling ? stem : "");
+  return {};
 }
 
 std::string imported_variant(const Subject& subject, const Measurement& m) {
@@ -50,9 +94,7 @@ std::string imported_variant(const Subject& subject, const Measurement& m) {
   const std::string x = request.axis.empty() ? size_axis(coordinates) : request.axis;
   return join(coordinates, " · ", [&](const Coordinate& c) {
     const bool told = c.axis == x || (request.scattered && c.axis != "Device");
-    return told || find_axis(subject.survey.axes(), c.axis)->values.size() < 2
-               ? ""
-               : phrase(c.axis, c.value);
+    return told || is_shared(subject, c.axis) ? "" : phrase(c.axis, c.value);
   });
 }
 
@@ -60,7 +102,7 @@ std::string imported_title(const Subject& subject) {
   const std::vector<std::string>& names = subject.survey.values(Setting::kernel);
   std::string what = names.size() == 1 ? names.front() : counted(names.size(), "benchmark");
   if (!subject.stem.empty()) {
-    what = subject.stem.substr(0, subject.stem.find_last_not_of("_/.:") + 1);
+    what = subject.stem;
   }
   const Metric metric = subject.request.metric;
   const bool is_noun = metric != Metric::peak && metric != Metric::ratio;
@@ -97,7 +139,7 @@ std::string imported_conditions(const Subject& subject) {
   constexpr size_t most = 4;
   std::vector<std::string> phrases;
   for (const NamedAxis& axis : subject.survey.axes()) {
-    if (axis.values.size() == 1 && axis.name != "Device") {
+    if (axis.name != "Device" && phrases.size() <= most && is_shared(subject, axis.name)) {
       phrases.push_back(phrase(axis.name, axis.values.front()));
     }
   }

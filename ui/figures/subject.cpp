@@ -67,7 +67,7 @@ Subject::Subject(std::span<const RunPtr> all_runs, ChartRequest chosen, std::vec
       stem(shared_stem(survey)) {}
 
 std::string Subject::name_of(const std::string& kernel) const {
-  return kernel_name(kernel.substr(kernel.starts_with(stem) ? stem.size() : 0));
+  return stem.empty() ? kernel_name(kernel) : without_stem(kernel, stem);
 }
 
 size_t Subject::place_of(const Run* run) const {
