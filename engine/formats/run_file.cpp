@@ -54,7 +54,11 @@ Packing packing_of(const std::string& path) {
 }
 
 bool looks_like_json(std::string_view text) {
-  return trim(text).empty() || trim(text).starts_with('{') || trim(text).starts_with('[');
+  text = trim(text);
+  // The title above a table may be "[Lab 3] results".
+  const bool list =
+      text.starts_with('[') && trim(text.substr(1)).find_first_of("[]{\"0123456789") == 0;
+  return text.empty() || text.starts_with('{') || list;
 }
 
 Run read_whole(std::string_view text) {

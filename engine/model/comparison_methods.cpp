@@ -98,6 +98,10 @@ class Differences {
             "the {} run is imported from {}, so its method and versions are not fully known", side,
             run->imported_from));
       }
+      for (const std::string& remark : run->remarks) {
+        found_.push_back(
+            fmt::format("the {} run's file has a remark: {}", side, printable(remark)));
+      }
     }
   }
 

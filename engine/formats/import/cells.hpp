@@ -15,7 +15,7 @@ std::optional<std::string> plain_number(std::string_view cell, char mark);
 /// digit, as in 1e8, is taken to be meant.
 bool hides_digits(std::string_view plain);
 
-/// The date as a run has it; only the day, unless the cell is as Warpfold wrote it. Empty where it
+/// The date as a run has it; only the day, unless the cell has the form of ISO 8601. Empty where it
 /// is no date, or where day and month cannot be told apart.
 std::string date_in(std::string_view cell);
 

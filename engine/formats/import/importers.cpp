@@ -88,10 +88,12 @@ std::vector<Run> import_csv(std::string_view text) {
   if (auto sheet = Sheet::find(utf8, own_sheet)) {
     return read_own_csv(*sheet);
   }
-  throw InputError(
-      "it is not JSON, nor CSV with a header that Warpfold knows: its own has a column 'kernel', "
-      "and NVBench's has 'Benchmark' and 'Device'. Google Benchmark's files open as JSON, from "
-      "--benchmark_out_format=json");
+  throw InputError(fmt::format(
+      "it is not JSON, nor CSV with a header that Warpfold knows (line 1 is {}). Its own CSV has a "
+      "column 'kernel', and NVBench's has 'Benchmark' and 'Device'; Google Benchmark's files open "
+      "as "
+      "JSON, from --benchmark_out=FILE --benchmark_out_format=json",
+      quote(utf8.substr(0, std::min<size_t>(utf8.find_first_of("\r\n"), 60)))));
 }
 
 }  // namespace wf

@@ -8,6 +8,7 @@
 
 #include "engine/formats/import/foreign_run.hpp"
 #include "engine/formats/import/importers.hpp"
+#include "engine/model/axes.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
 
@@ -173,6 +174,14 @@ void settle_axes(const std::vector<Draft*>& drafts, std::set<std::string>& unrea
   }
 }
 
+std::string late_axes(const Sheet& sheet, const Run& run) {
+  const std::vector<NamedAxis> axes = axes_of(foreign_points(run));
+  const auto late = std::span(sheet.titles()).subspan(sheet.column("skipped").value_or(0));
+  return join(late, ", ", [&](const std::string& title) {
+    return title != "Device" && find_axis(axes, title) != nullptr ? quote(title) : "";
+  });
+}
+
 void require_times(const Sheet& sheet, const std::vector<ForeignRow>& rows) {
   const auto is_ok = [](const ForeignRow& row) { return row.status == Status::ok; };
   if (std::ranges::any_of(rows, is_ok) && !has_name(sheet.names(), "gpu_time_(sec)") &&
@@ -194,10 +203,16 @@ const SheetKind nvbench_sheet = {[](const std::vector<std::string>& names) {
 Run read_nvbench_csv(Sheet& sheet) {
   std::vector<Draft> drafts;
   std::map<uint64_t, Card> cards;
+  size_t first_other = 0;  // the line of a row of totals, or the like
   while (sheet.next()) {
+    if (sheet.text(sheet.column("device")).empty() && sheet.text(sheet.column("skipped")).empty()) {
+      first_other = first_other == 0 ? sheet.line() : first_other;
+      continue;
+    }
     require_room(drafts.size());
     drafts.push_back(Reader(sheet).read());
-    cards[drafts.back().row.device].name = sheet.text(sheet.column("device_name"));
+    std::string& card = cards[drafts.back().row.device].name;
+    card = card.empty() ? sheet.text(sheet.column("device_name")) : card;
   }
   std::map<std::string, std::vector<Draft*>> benchmarks;
   for (Draft& draft : drafts) {
@@ -217,6 +232,12 @@ Run read_nvbench_csv(Sheet& sheet) {
   run.complete = !sheet.cut_short();
   for (const std::string& text : sheet.remarks()) {
     remark(run, text);
+  }
+  if (first_other > 0) {
+    remark(run, fmt::format("Rows with no device, such as line {}, are left out.", first_other));
+  }
+  if (const std::string late = late_axes(sheet, run); !late.empty()) {
+    remark(run, "Taken for axes, though they stand among the figures: " + late + ".");
   }
   if (!unread.empty()) {
     remark(run,

@@ -14,6 +14,12 @@ namespace wf {
 namespace {
 
 constexpr size_t max_columns = 16'384;  // as in a spreadsheet
+constexpr std::string_view mixed_marks =
+    "a spreadsheet set to another language may have misread the file";
+
+bool has_exponent(std::string_view number) {
+  return number.find_first_of("eE") != std::string_view::npos;
+}
 
 /// Spreadsheets and web pages leave no-break spaces, and joined files a byte-order mark.
 std::string_view stripped(std::string_view text) {
@@ -185,28 +191,36 @@ bool Sheet::next() {
   return false;
 }
 
+void Sheet::take_evidence(size_t column, Evidence& evidence) const {
+  const std::string& text = cells_[column];
+  const bool point = plain_number(text, '.').has_value();
+  const char mark = point ? '.' : ',';
+  if (point == plain_number(text, ',').has_value() || mark == evidence.mark) {
+    return;
+  }
+  if (evidence.mark != 0) {
+    refuse(column,
+           fmt::format("which has another decimal mark than {}; {}", evidence.where, mixed_marks));
+  }
+  evidence = {mark, fmt::format("{} in line {}", quote(text), line_)};
+}
+
 void Sheet::find_decimal_mark() {
-  std::string witness;
+  // A spreadsheet with decimal commas may leave 4.5e-06 alone, as text.
+  Evidence plain;
+  Evidence scientific;
   while (next()) {
     for (size_t i = 0; i < cells_.size(); ++i) {
-      const std::string& text = cells_[i];
-      if (text.find_first_of(".,") == std::string::npos || !kind_->is_numeric(names_[i])) {
-        continue;
+      if (cells_[i].find_first_of(".,") != std::string::npos && kind_->is_numeric(names_[i])) {
+        take_evidence(i, has_exponent(cells_[i]) ? scientific : plain);
       }
-      const bool point = plain_number(text, '.').has_value();
-      const char mark = point ? '.' : ',';
-      if (point == plain_number(text, ',').has_value() || mark == decimal_mark_) {
-        continue;
-      }
-      if (decimal_mark_ != 0) {
-        refuse(i, fmt::format("which has another decimal mark than {}; a spreadsheet set to "
-                              "another language may have misread the file",
-                              witness));
-      }
-      decimal_mark_ = mark;
-      witness = fmt::format("{} in line {}", quote(text), line_);
     }
   }
+  if (plain.mark == '.' && scientific.mark == ',') {
+    throw InputError(fmt::format("{} has another decimal mark than {}; {}", scientific.where,
+                                 plain.where, mixed_marks));
+  }
+  decimal_mark_ = plain.mark != 0 ? plain.mark : scientific.mark;
   rewind();
 }
 
@@ -229,7 +243,7 @@ std::string Sheet::text(Column column) const {
 }
 
 std::optional<std::string> Sheet::plain(Column column) const {
-  if (decimal_mark_ != 0) {
+  if (decimal_mark_ != 0 && !has_exponent(cell(column))) {
     return plain_number(cell(column), decimal_mark_);
   }
   const auto by_point = plain_number(cell(column), '.');

@@ -58,6 +58,12 @@ class Sheet {
   [[noreturn]] void refuse(Column column, std::string_view problem) const;
 
  private:
+  /// The first number that shows a decimal mark.
+  struct Evidence {
+    char mark = 0;
+    std::string where;
+  };
+
   Sheet(std::string_view body, size_t first_line, char delimiter, const SheetKind& kind);
 
   void read_record();
@@ -65,6 +71,7 @@ class Sheet {
   bool take_as_header();
   void fit_to_header();
   void find_decimal_mark();
+  void take_evidence(size_t column, Evidence& evidence) const;
   std::string_view cell(Column column) const;
 
   std::string_view body_;  // from the header on

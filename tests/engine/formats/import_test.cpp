@@ -68,7 +68,8 @@ TEST(Nvbench, ItsCsvHasTwoNoisesAndAxesAmongItsFigures) {
   EXPECT_EQ(run.points[1].status, Status::skipped);
   EXPECT_EQ(describe(run.points[3].point), "strided, Stride=2");
   EXPECT_EQ(run.points[3].device_time->deviation(), std::nullopt);
-  EXPECT_THAT(run.remarks, ElementsAre(HasSubstr("'Touched'")));
+  EXPECT_THAT(run.remarks,
+              ElementsAre(HasSubstr("figures: 'Stride'"), HasSubstr("left out: 'Touched'")));
 }
 
 TEST(GoogleBenchmark, RepetitionsAndAggregatesMakeOnePointEach) {
@@ -133,6 +134,7 @@ TEST(Importing, SaysWhatIsWrong) {
       {R"({"benchmarks":[{"mean":1}]})", "not as NVBench or Google Benchmark"},
       {R"({"meta":{"version":{"json":{"major":2}}},"devices":[],"benchmarks":[]})", "version 2"},
       {"name,iterations,real_time\na,1,2\n", "--benchmark_out_format=json"},
+      {"Running...\n" + benchmarks(""), "line 1 is 'Running...'"},
       {"PK\x03\x04", "save the sheet as CSV"}};
   for (const auto& file : files) {
     EXPECT_THAT(error_of([&] { runs_from_text(file.first); }), HasSubstr(file.second));
@@ -194,7 +196,7 @@ TEST(Importing, NamesStayTextInTheTerminalAndInCells) {
   }
   const auto row = parse_csv(folder.run("warpfold show g --format csv").out).at(0);
   EXPECT_EQ(row.at("kernel"), "'=1+1?[2J??");
-  EXPECT_EQ(row.at("axes"), "'@a?[2J??=-?[2J??");
+  EXPECT_EQ(row.at("axes"), "'@a?[2J?\?=-?[2J??");
   EXPECT_EQ(printable("µ\x9b\xc0\x9b\xe2\x81\xa6"), "µ????");
 }
 

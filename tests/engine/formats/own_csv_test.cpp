@@ -63,8 +63,13 @@ TEST(OwnCsv, IsTheSameAfterASpreadsheet) {
       {{"kernel,", "sep=;\nkernel,"}, {",", ";"}, {"b; c", "b, c"}},
       {{"\n", "\r\n"}},
       {{"\n", "\r"}},
+      {{"2147.484", "\"2147,484\""},
+       {"0.002,0.002125", "\"0,002\",2.125e-03"},
+       {"0.001975,0.002025", "1.975e-03,2.025e-03"},
+       {"524288.5,524288.25", "\"524288,5\",\"524288,25\""}},
+      {{"17T09:30:00Z", "16 23:00:00-10:30"}},
       {{"\n", ",,\n,,,\n\n"}},
-      {{"kernel,", "Lab 3, \"the ladder\n\nkernel,"}},
+      {{"kernel,", "[Lab 3], \"the ladder\n\nkernel,"}},
       {{"kernel,op,type", " Kernel ,OP,Type"},
        {"time_s", "Time S"},
        {"cub,sum,f32", "CUB,Sum,F32"}},
@@ -93,7 +98,8 @@ TEST(OwnCsv, RefusesWhatItCouldMisread) {
       {{{"1048576", "1048576.5"}}, "line 2: 'n' is '1048576.5', which is not a whole number"},
       {{{"8.192e-06", "0.00"}}, "line 2: 'time_s' is '0.00', and a time is above zero"},
       {{{"8.192e-06", "8.2 us"}}, "line 2: 'time_s' is '8.2 us', which is not a number"},
-      {{{",0.002,", ",\"0,002\","}}, "line 3: 'time_s' is '0,002', which has another decimal mark"},
+      {{{"0.002125", "\"0,002125\""}},
+       "line 3: 'call_time_s' is '0,002125', which has another decimal mark"},
       {{{",0.002,", ",0,002,"}}, "line 3 has 28 cells, and the header only 27"},
       {{{",f32,", ",float,"}}, "line 2: 'type' is 'float', not one of u8"},
       {{{",type,", ",kind,"}}, "line 1: the header has no column 'type'"},
@@ -122,7 +128,7 @@ TEST(OwnCsv, SaysWhatItAssumedOrLeftOut) {
     EXPECT_THAT(opened(file.first).remarks, ElementsAre(HasSubstr(file.second)));
   }
   for (const char* date :
-       {"17.05.2031 09:30", "5/17/2031 9:30 AM", "17/05/2031", "2031-05-17 09:30"}) {
+       {"17.05.2031 09:30", "5/17/2031 9:30 AM", "17/05/2031", "2031-5-17 09:30"}) {
     EXPECT_EQ(date_in(date), "2031-05-17") << date;
   }
 }
