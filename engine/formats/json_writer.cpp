@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/model/text.hpp"
+
 namespace wf {
 
 JsonText to_json(std::string_view text) {
@@ -12,7 +14,10 @@ JsonText to_json(std::string_view text) {
   if (std::ranges::all_of(text, plain)) {
     return {'"' + std::string(text) + '"'};
   }
-  return {nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)};
+  // JSON goes to terminals too, and the library escapes only ASCII's controls unless it escapes
+  // all.
+  const bool steers = printable(text) != text;
+  return {nlohmann::json(text).dump(-1, ' ', steers, nlohmann::json::error_handler_t::replace)};
 }
 
 JsonText to_json(double number) {
