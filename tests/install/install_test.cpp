@@ -19,7 +19,7 @@ class Installed : public testing::Test {
   /// What the command prints, with the moved programs first on the path. It must succeed.
   std::string run(const std::string& command) const {
     const auto printed = folder.run(
-        "export PATH=\"$PWD/moved here/bin:$PATH\" XDG_CACHE_HOME=\"$PWD/cache\"; " + command);
+        R"(export PATH="$PWD/moved here/bin:$PATH" XDG_CACHE_HOME="$PWD/cache"; )" + command);
     EXPECT_EQ(printed.status, 0) << command << '\n' << printed.out << printed.err;
     return printed.out;
   }

@@ -1,5 +1,7 @@
 // The card menu, against a real sshd.
 #include <QAbstractButton>
+#include <QApplication>
+#include <QComboBox>
 #include <QDialog>
 #include <QFile>
 #include <QLabel>

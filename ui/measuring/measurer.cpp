@@ -176,7 +176,7 @@ void Measurer::end(const RunPtr& run, bool complete) {
 void Measurer::stop() {
   if (running_) {
     stop_ = true;
-  } else if (connecting_ && remote_) {
+  } else if (connecting_) {
     move_to({});
   }
 }
@@ -186,7 +186,6 @@ void Measurer::stop_and_wait() {
   stop_ = true;
   worker_.finish();
   closing_ = false;
-  connecting_ = false;
 }
 
 }  // namespace wf
