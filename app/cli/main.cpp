@@ -18,7 +18,9 @@ using namespace wf;
 /// These live in a program of their own, which has Qt and no CUDA, and it reads their options.
 std::vector<Command> window_commands() {
   return {{.name = "gui", .summary = "Open the window"},
-          {.name = "plot", .summary = "Draw runs as a PNG, SVG or PDF chart, with no display"}};
+          {.name = "plot", .summary = "Draw runs as a PNG, SVG or PDF chart, with no display"},
+          {.name = "report",
+           .summary = "Write a run as one HTML page: charts, table, lessons, method"}};
 }
 
 [[noreturn]] void hand_over(char** argv) {

@@ -1,4 +1,4 @@
-// warpfold-gui: the window and the chart exporter, to which `warpfold gui` and `plot` hand over.
+// warpfold-gui: the window and the chart exporter, to which `warpfold` hands over.
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -34,18 +34,72 @@ void declare_gui(CLI::App& command, wf::GuiArguments& arguments) {
   warpfold gui before.json after.json)");
 }
 
-void declare_plot(CLI::App& command, wf::PlotArguments& arguments) {
-  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-    // An empty value is more likely an unset shell variable than a wish for the default.
-    return command.add_option(name, value, help)
-        ->type_name(type)
-        ->check([](const std::string& text) {
-          return std::string(text.empty() ? "the value is empty" : "");
-        });
+/// An empty value is more likely an unset shell variable than a wish for the default.
+std::string refuse_empty(const std::string& text) {
+  return text.empty() ? "the value is empty" : "";
+}
+
+/// Gives a function that adds options under that heading of the help.
+auto adder(CLI::App& command, const char* heading) {
+  return [&command, heading](const char* name, auto& value, const char* type, const char* help) {
+    CLI::Option* option =
+        command.add_option(name, value, help)->type_name(type)->check(refuse_empty);
+    return heading != nullptr ? option->group(heading) : option;
   };
+}
+
+void declare_picture(CLI::App& command, wf::PlotOptions& options) {
+  const auto add = [&](const std::string& name, const char* type, const char* help) {
+    const auto take = [&options, name](const std::string& text) {
+      options.push_back({name, text});
+    };
+    command.add_option_function<std::string>("--" + name, take, help)
+        ->type_name(type)
+        ->check(refuse_empty)
+        ->group("The picture");
+  };
+  add("style", "NAME", "screen (default), slide, paper or grey; sets the options below");
+  add("size", "WxH", "1920x1080 (default), 84x60mm, 6.5x4in; a width alone fits the height");
+  add("dpi", "NUMBER", "Pixels to the inch (default 96; 300 for a size in mm or in)");
+  add("font", "FAMILY", "An installed font");
+  add("font-size", "POINTS", "Of the axes' labels, or auto for in proportion to the picture");
+  add("theme", "NAME", "light (default), dark or grey");
+  add("title", "TEXT", "In place of the one that says what was reduced");
+  add("heading", "on|off", "Title and subtitle");
+  add("footer", "on|off", "Card, versions and method");
+}
+
+void declare_step(CLI::App& command, wf::StepArguments& step) {
+  const auto add = adder(command, "With --view step, which takes no FILE");
+  add("--kernel", step.kernel, "LIST", "One kernel, or two side by side");
+  add("--source", step.source, "FILE", "A kernel of your own; it comes first");
+  add("--launch", step.launch, "NAME=VALUE", "An option of 'trace' for that source; may repeat")
+      ->allow_extra_args(false);
+  add("--op", step.op, "NAME", "The operation (default sum)");
+  add("--type", step.type, "NAME", "The element type (default i32)");
+  add("--block", step.block, "COUNT", "Threads in a block (default 64)");
+  add("--values", step.values, "LIST", "Your own numbers");
+  add("--ptx", step.ptx, "NAME", "optimised (default) or debug");
+  add("--frame", step.frame, "LIST", "For each kernel, from 1 (default: its finished tree)");
+  add("--tree", step.tree, "NAME", "line (default) or whole; whether the frame's line stands out");
+  add("--pick", step.pick, "LIST", "For each kernel, ROW:CELL of a value to trace back, or none");
+}
+
+void declare_report(CLI::App& command, wf::ReportArguments& arguments) {
+  const auto add = adder(command, nullptr);
+  add("FILE", arguments.file, "", "A run file, or a name such as recorded:h100/ladder");
+  add("-o,--output", arguments.output, "FILE", "The page to write: .html");
+  add("--title", arguments.title, "TEXT", "In place of the one that names experiment and card");
+  command.footer(R"(Examples:
+  warpfold report run.json -o run.html
+  warpfold report recorded:h200/ladder --title 'Week 3' -o ladder.html)");
+}
+
+void declare_plot(CLI::App& command, wf::PlotArguments& arguments) {
+  const auto add = adder(command, nullptr);
   add("FILE", arguments.files, "", "Run files, or names such as recorded:h100/ladder; overlaid");
   add("-o,--output", arguments.output, "FILE", "The picture to write: .png, .svg or .pdf");
-  add("--view", arguments.view, "NAME", "curves, ladder, memory, accuracy or compare");
+  add("--view", arguments.view, "NAME", "curves, ladder, memory, accuracy, compare or step");
   add("--metric", arguments.metric, "NAME",
       "bandwidth, throughput, time, peak, speedup, error or ratio");
   add("--x", arguments.x, "SETTING",
@@ -61,14 +115,18 @@ void declare_plot(CLI::App& command, wf::PlotArguments& arguments) {
   add("--x-scale", arguments.x_scale, "NAME", "log or linear");
   add("--y-scale", arguments.y_scale, "NAME", "log or linear");
   add("--phases", arguments.phases, "NAME", "In the memory view: all (default) or call");
-  add("--size", arguments.size, "WxH", "In pixels (default 1920x1080)");
-  add("--title", arguments.title, "TEXT", "In place of the one that says what was reduced");
-  add("--theme", arguments.theme, "NAME", "light (default) or dark");
+  add("--x-range", arguments.x_range, "LOW..HIGH", "Zooms in, as in 1Ki..16Mi");
+  add("--y-range", arguments.y_range, "LOW..HIGH", "In the axis's unit; seconds for a time");
+  add("--name", arguments.names, "TEXT", "What the legend calls a run; once for each FILE")
+      ->allow_extra_args(false);
+  declare_picture(command, arguments.picture);
+  declare_step(command, arguments.step);
   command.footer(R"(What is not given follows the first run's experiment, or else suits the data.
 
 Examples:
   warpfold plot run.json -o run.png
-  warpfold plot recorded:h100/ladder --at 16Mi -o ladder.pdf
+  warpfold plot recorded:h100/ladder --at 16Mi --style paper -o ladder.pdf
+  warpfold plot --view step --kernel strided-shared,sequential-shared --style slide -o trees.svg
   warpfold plot recorded:h100/overview recorded:h200/overview --only kernel=cub,tuned -o cards.svg
   warpfold plot before.json after.json --view compare -o change.png
   warpfold plot run.json --metric speedup --baseline cub --size 1200x800 --theme dark -o gain.png)");
@@ -84,6 +142,9 @@ int run(int count, char** words) {
   declare_gui(*app.add_subcommand("gui", "Open the window"), gui);
   CLI::App& plot_command = *app.add_subcommand("plot", "Draw the window's chart, with no display");
   declare_plot(plot_command, plot);
+  wf::ReportArguments report;
+  CLI::App& report_command = *app.add_subcommand("report", "Write a run as one HTML page");
+  declare_report(report_command, report);
   if (wf::asks_to_complete(count, words)) {
     std::cout << wf::complete(app, count, words);
     return 0;
@@ -93,8 +154,12 @@ int run(int count, char** words) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
+    const auto given = app.get_subcommands();
     throw std::runtime_error(std::string(error.what()) + "; see 'warpfold " +
-                             (plot_command.count() > 0 ? "plot" : "gui") + " --help'");
+                             (given.empty() ? "gui" : given.front()->get_name()) + " --help'");
+  }
+  if (report_command.parsed()) {
+    return wf::report(report);
   }
   return plot_command.parsed() ? wf::plot(plot) : wf::open_window(gui);
 }

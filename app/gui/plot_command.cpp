@@ -1,57 +1,37 @@
-#include <QApplication>
 #include <algorithm>
 #include <array>
-#include <cstdio>
+#include <set>
 
 #include <fmt/core.h>
 
-#include "app/gui/commands.hpp"
 #include "app/gui/plot_imported.hpp"
+#include "app/gui/plotting.hpp"
 #include "engine/formats/files.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "ui/base/picture_settings.hpp"
 #include "ui/charts/painters.hpp"
+#include "ui/charts/zoom_options.hpp"
 #include "ui/figures/describe.hpp"
 #include "ui/figures/overlay.hpp"
 
 namespace wf {
 namespace {
 
-/// Reads an option if it was given, and names it in any error.
-template <class Read>
-void option(std::string_view name, const std::string& text, Read read) {
-  try {
-    if (!text.empty()) {
-      read(text);
-    }
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("--{}: {}", name, error.what()));
-  }
-}
-
-/// Whether the text is the second of two words. Throws unless it is one of them.
-bool is_second(std::string_view text, const char* what, const char* first, const char* second) {
-  return index_of_id(text, std::array{first, second}, what) == 1;
-}
-
-QSize parse_size(std::string_view text) {
-  constexpr int least = 240;
-  constexpr int most = 10'000;
-  const std::string lower = lower_case(text);
-  const auto sides = split(lower, 'x');
-  const auto side = [&](size_t i) { return whole_text_as<int>(sides[i]).value_or(0); };
-  if (sides.size() != 2 || std::min(side(0), side(1)) < least ||
-      std::max(side(0), side(1)) > most) {
-    throw InputError(
-        fmt::format("{} is not a size; write width and height as in 1920x1080, each from {} to {}",
-                    quote(text), least, most));
-  }
-  return {side(0), side(1)};
+/// A command line holds no control character, so a name that has one is given as it is shown.
+const std::string* spelled(const Survey& survey, Setting setting, std::string_view text) {
+  const auto& values = survey.values(setting);
+  const auto found =
+      std::ranges::find(values, text, [](const std::string& v) { return printable(v); });
+  return found == values.end() ? nullptr : &*found;
 }
 
 /// The value as the runs spell it. The window falls back on what a run has; a script must be told.
 std::string value_in(const Survey& survey, Setting setting, std::string_view text) {
+  if (const std::string* exact = spelled(survey, setting, text)) {
+    return *exact;
+  }
   const auto& values = survey.values(setting);
   std::vector<std::string> spellings = {std::string(text), lower_case(text)};
   if (!text.empty() && text[0] >= '0' && text[0] <= '9' && setting != Setting::kernel) {
@@ -76,8 +56,14 @@ void add_filter(const std::string& text, const Survey& survey, Filter& filter) {
                      " is not a setting with its values; write as in kernel=cub,tuned");
   }
   const auto setting = parse_id<Setting>(trim(text.substr(0, equals)));
-  for (const std::string_view value : split(std::string_view(text).substr(equals + 1), ',')) {
-    filter[setting].push_back(value_in(survey, setting, value));
+  const std::string_view list = std::string_view(text).substr(equals + 1);
+  std::vector<std::string>& wanted = filter[setting];
+  if (const std::string* whole = spelled(survey, setting, list)) {
+    wanted.push_back(*whole);  // a kernel's name may hold commas
+  } else if (list != "all") {
+    for (const std::string_view value : split(list, ',')) {
+      wanted.push_back(value_in(survey, setting, value));
+    }
   }
 }
 
@@ -85,14 +71,15 @@ void add_filter(const std::string& text, const Survey& survey, Filter& filter) {
 View view_for(const PlotArguments& arguments, View usual) {
   View view = usual;
   const bool wants_axes =
-      !arguments.x.empty() || !arguments.x_scale.empty() || !arguments.y_scale.empty();
+      !(arguments.x + arguments.x_scale + arguments.y_scale + arguments.x_range + arguments.y_range)
+           .empty();
   if ((!(arguments.metric + arguments.reference).empty() && usual != View::ladder) ||
       !arguments.x.empty() || (wants_axes && usual != View::accuracy)) {
     view = View::curves;
   }
   option("view", arguments.view, [&](const auto& text) {
-    // The Compare tab's chart is the curves of a ratio.
-    constexpr std::array names = {"curves", "ladder", "memory", "accuracy", "compare"};
+    // The Compare tab's chart is the curves of a ratio. The Step view never comes here.
+    constexpr std::array names = {"curves", "ladder", "memory", "accuracy", "compare", "step"};
     view = static_cast<View>(index_of_id(text, names, "view") % Ids<View>::list.size());
   });
   return view;
@@ -116,6 +103,8 @@ void refuse_unused(const PlotArguments& arguments, const ChartRequest& made) {
   require("at", arguments.at, !curves || shows_one_size(made), "charts that show one size");
   require("x-scale", arguments.x_scale, has_axes && made.log_x, "curves over a number");
   require("y-scale", arguments.y_scale, has_axes, "--view curves and accuracy");
+  require("x-range", arguments.x_range, has_axes, "--view curves and accuracy");
+  require("y-range", arguments.y_range, has_axes, "--view curves and accuracy");
   require("phases", arguments.phases, made.view == View::memory, "--view memory");
 }
 
@@ -184,51 +173,69 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
   option("phases", arguments.phases, [&](const auto& text) {
     request.call_phases_only = is_second(text, "choice", "all", "call");
   });
-  request.title = arguments.title;
   request.run_names = file_labels(arguments.files);
   read_ratio(arguments, request);
   return request;
 }
 
-}  // namespace
-
-int plot(const PlotArguments& arguments) {
-  if (arguments.files.empty() || arguments.output.empty()) {
-    throw InputError("name a run and a picture, as in 'warpfold plot run.json -o run.png'");
+Figure figure_of_runs(const PlotArguments& arguments) {
+  if (arguments.step != StepArguments()) {
+    throw InputError(
+        "--kernel, --op, --type and their like are for --view step; to show part of a run, write "
+        "as in --only kernel=cub,tuned");
   }
-  picture_format(arguments.output);
-  require_writable(arguments.output);
-  QSize size = default_picture_size;
-  bool dark = false;
-  option("size", arguments.size, [&](const auto& text) { size = parse_size(text); });
-  option("theme", arguments.theme,
-         [&](const auto& text) { dark = is_second(text, "theme", "light", "dark"); });
-
   PlotArguments opened = arguments;
   const std::vector<RunPtr> runs = open_all(opened.files);
-  const ChartRequest request = request_for(opened, runs);
+  ChartRequest request = request_for(opened, runs);
+  if (!arguments.names.empty()) {
+    if (runs.size() < 2 ||
+        std::set(arguments.names.begin(), arguments.names.end()).size() != runs.size() ||
+        arguments.names.size() != runs.size()) {
+      throw InputError(
+          "--name tells overlaid runs apart, so give a different one for each of them");
+    }
+    request.run_names = arguments.names;
+    request.names_first = true;
+  }
   Described described = describe_chart(runs, request);
   refuse_unused(arguments, described.request);
   account_for_imports(arguments, request, described);
   if (!described.chart.blank.empty()) {
     throw InputError("no point has all that --only asks for");
   }
+  const Zoom zoom = parse_zoom(described.chart, {arguments.x_range, arguments.y_range});
+  return chart_figure(std::make_shared<const Chart>(std::move(described.chart)), zoom);
+}
 
-  // Whatever the desktop is set to, so that a script gives the same picture everywhere.
-  qputenv("QT_QPA_PLATFORM", "offscreen");
-  qunsetenv("QT_QPA_PLATFORMTHEME");
-  qunsetenv("QT_STYLE_OVERRIDE");
-  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
-    if (type == QtCriticalMsg || type == QtFatalMsg) {
-      fmt::print(stderr, "warpfold: {}\n", printable(message.toStdString()));
-    }
-  });
-  std::string name = "warpfold";
-  std::array<char*, 2> words = {name.data(), nullptr};
-  int count = 1;
-  const QApplication application(count, words.data());
-  prepare_export(chart_figure(std::make_shared<const Chart>(std::move(described.chart))),
-                 arguments.output, size, dark ? dark_theme() : light_theme())();
+void refuse_chart_options(PlotArguments arguments) {
+  // Whatever is left once the Step view's own are gone.
+  arguments.output = arguments.view = arguments.at = "";
+  arguments.step = {};
+  arguments.picture = {};
+  if (arguments != PlotArguments()) {
+    throw InputError(
+        "--view step draws the simulator's tree, so it takes no run and no option of a chart");
+  }
+}
+
+}  // namespace
+
+int plot(const PlotArguments& arguments) {
+  const bool steps = lower_case(arguments.view) == "step";
+  if ((arguments.files.empty() && !steps) || arguments.output.empty()) {
+    throw InputError("name a run and a picture, as in 'warpfold plot run.json -o run.png'");
+  }
+  picture_format(arguments.output);
+  require_writable(arguments.output);
+  const PictureSettings settings = settings_from(arguments.picture);
+  if (!settings.trim.heading && !settings.trim.title.empty()) {
+    throw InputError("--title has no effect with --heading off");
+  }
+  if (steps) {
+    refuse_chart_options(arguments);
+  }
+  const Figure figure = steps ? traced_figure(arguments) : figure_of_runs(arguments);
+  with_no_display([&] { prepare_export(figure, arguments.output, settings)(); });
   return 0;
 }
 

@@ -87,6 +87,19 @@ TEST_F(Command, PlotDrawsRatiosToAChosenRun) {
   EXPECT_EQ(status_of("plot -o out.svg recorded:h100/overview --metric ratio"), 2);
 }
 
+TEST_F(Command, PlotCallsOverlaidRunsByTheNamesGiven) {
+  EXPECT_THAT(
+      svg_of(
+          "recorded:h100/overview recorded:h200/overview --only kernel=cub --name old --name new"),
+      testing::AllOf(HasSubstr("CUB · old"), HasSubstr("CUB · new")));
+}
+
+TEST_F(Command, ReportWritesAPageWithNoDisplay) {
+  ASSERT_EQ(status_of("report recorded:h200/ladder --title Week -o out.html"), 0) << output;
+  EXPECT_THAT(contents_of(path("out.html")).toStdString(),
+              testing::AllOf(HasSubstr("<h1>Week</h1>"), HasSubstr("<svg"), HasSubstr("H200")));
+}
+
 TEST_F(Command, BadInputGetsOneLineAndLeavesTheOldPicture) {
   write_run(made_up_run("overview"));
   write_run(run_of({}), "empty.json");
@@ -106,6 +119,20 @@ TEST_F(Command, BadInputGetsOneLineAndLeavesTheOldPicture) {
         {"plot run.json -o old.png --view ladder --at 3001", "--at: no point has n '3001'"},
         {"plot run.json -o old.png --view memory --metric time", "--metric has no effect"},
         {"plot run.json -o old.png --bogus", "--bogus"},
+        {"plot run.json -o old.png --y-range 5..1", "--y-range: '5..1' does not rise"},
+        {"plot run.json -o old.png --name a", "--name tells overlaid runs apart"},
+        {"plot run.json -o old.png --kernel cub", "--only kernel="},
+        {"plot run.json -o old.png --font Nope", "'Nope' is not installed"},
+        {"plot run.json -o old.png --view step --kernel shuffle", "takes no run"},
+        {"plot -o old.png --view step", "--kernel or --source"},
+        {"plot -o old.png --view step --kernel cpu-sequential", "has no steps to draw"},
+        {"plot -o old.png --view step --kernel shuffle --frame 9999", "--frame: '9999' is not"},
+        {"plot -o old.png --view step --kernel shuffle --pick 99:0", "--pick: '99:0' is not"},
+        {"plot -o old.png --view step --source absent.cu", "absent.cu"},
+        {"plot run.json -o out.html", "warpfold report"},
+        {"report run.json -o old.png", "in .html"},
+        {"report empty.json -o out.html", "no points"},
+        {"report run.json", "-o run.html"},
         {"gui --preset nope", "choose from overview"},
         {"gui absent.json", "absent.json"},
         {"gui", "no display"}}) {
@@ -123,7 +150,7 @@ TEST_F(Command, APlatformThatCannotStartGetsOneLine) {
 }
 
 TEST_F(Command, HelpHasExamples) {
-  for (const std::string command : {"gui", "plot"}) {
+  for (const std::string command : {"gui", "plot", "report"}) {
     EXPECT_EQ(status_of(QString::fromStdString(command) + " --help"), 0);
     EXPECT_THAT(output, testing::AllOf(HasSubstr("Examples:"), HasSubstr("warpfold " + command)));
   }

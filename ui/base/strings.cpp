@@ -8,8 +8,15 @@ namespace wf {
 
 QString shown(std::string_view text) {
   QString result = QString::fromStdString(printable(text));
-  // XML forbids these two, so they would spoil an SVG file.
-  return result.replace(QChar(0xfffe), '?').replace(QChar(0xffff), '?');
+  for (QChar& c : result) {
+    // Line breaks and the marks that reorder what follows them; and two that XML forbids.
+    const char16_t code = c.unicode();
+    if ((code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+        code >= 0xfffe) {
+      c = u'?';
+    }
+  }
+  return result;
 }
 
 QString plain_tip(const QString& text) {

@@ -18,6 +18,10 @@ double length_of(const Bar& bar) {
                          [](double sum, const Segment& s) { return sum + s.length; });
 }
 
+double height_around(const BarGroup& group) {
+  return heading_height + axis_height + (group.axis.title.empty() ? 0 : 14);
+}
+
 /// The type and the widths that all groups share, so that their columns line up.
 struct Grid {
   Grid(const std::vector<BarGroup>& groups, const QRectF& box) {
@@ -25,16 +29,33 @@ struct Grid {
     double room = box.height();
     for (const BarGroup& group : groups) {
       rows += static_cast<double>(group.bars.size());
-      room -= heading_height + axis_height + (group.axis.title.empty() ? 0 : 14);
+      room -= height_around(group);
     }
     row_height = std::clamp(room / rows, 1.0, 42.0);
-    for (int pixels = std::clamp(static_cast<int>(row_height) - 2, 7, 12); pixels >= 7; --pixels) {
+    const int largest = std::clamp(static_cast<int>(row_height) - 2, 7, 12);
+    if (is_narrow(box.width())) {
+      fit_narrow(groups, box.width(), std::min(largest, 10));
+      return;
+    }
+    for (int pixels = largest; pixels >= 7; --pixels) {
       measure(groups, pixels);
       if (label_width + cells_width() <= box.width() * (pixels > 10 ? 0.66 : 0.78)) {
         break;
       }
     }
     label_width = std::min(label_width, box.width() * 0.45);
+  }
+
+  /// The type stays legible, and the last columns give way to the bars.
+  void fit_narrow(const std::vector<BarGroup>& groups, double width, int pixels) {
+    measure(groups, pixels);
+    while (label_width > 0.6 * width && pixels > 8) {
+      measure(groups, --pixels);
+    }
+    label_width = std::min(label_width, 0.6 * width);
+    for (size_t i = columns.size(); i > 1 && label_width + cells_width() > 0.76 * width; --i) {
+      columns[i - 1] = 0;
+    }
   }
 
   void measure(const std::vector<BarGroup>& groups, int pixels) {
@@ -138,7 +159,11 @@ class GroupPainter {
 
   double paint_axis() const {
     const Theme& theme = canvas_.theme;
-    for (const Tick& tick : ticks(group_.axis, range_, static_cast<int>(area_.width() / 48))) {
+    for (const Tick& tick :
+         ticks(group_.axis, range_,
+               static_cast<int>(
+                   area_.width() /
+                   (is_narrow(rows_.width()) && group_.axis.unit != Unit::seconds ? 26 : 48)))) {
       const double x = x_at(tick.position);
       canvas_.line({x, area_.top()}, {x, area_.bottom() + 3},
                    QPen(tick.position == 0 ? theme.muted : blend(theme.grid, theme.rule, 0.5), 1));
@@ -180,15 +205,20 @@ class GroupPainter {
                  shown(bar.absent), grid_.small, alarming ? theme.danger : theme.muted);
     double end = 0;
     const double inset = line.height() * 0.16;
-    for (const Segment& segment : bar.segments) {
+    for (size_t i = 0; i < bar.segments.size(); ++i) {
       const double left = x_at(end);
-      end += segment.length;
-      canvas_.painter.fillRect(
-          QRectF(left, line.top() + inset, x_at(end) - left, line.height() - 2 * inset),
-          theme(segment.colour));
+      end += bar.segments[i].length;
+      const QRectF box(left, line.top() + inset, x_at(end) - left, line.height() - 2 * inset);
+      if (bar.segments.size() > 1) {
+        canvas_.patch(box, bar.segments[i].colour, i);
+      } else {
+        canvas_.painter.fillRect(box, theme(bar.segments[i].colour));
+      }
     }
     for (size_t i = 0; i < bar.cells.size(); ++i) {
-      canvas_.text(cell(i, line), shown(bar.cells[i]), grid_.font, theme.ink, Qt::AlignRight);
+      if (grid_.columns[i] > 0) {
+        canvas_.text(cell(i, line), shown(bar.cells[i]), grid_.font, theme.ink, Qt::AlignRight);
+      }
     }
   }
 
@@ -201,6 +231,15 @@ class GroupPainter {
 };
 
 }  // namespace
+
+double bars_height(const std::vector<BarGroup>& groups, double width) {
+  double height = 0;
+  for (const BarGroup& group : groups) {
+    height += height_around(group) +
+              static_cast<double>(group.bars.size()) * (is_narrow(width) ? 13.5 : 18);
+  }
+  return height;
+}
 
 std::vector<PlacedBar> paint_bars(const Canvas& canvas, const QRectF& box,
                                   const std::vector<BarGroup>& groups) {

@@ -1,12 +1,12 @@
 #include "ui/charts/canvas.hpp"
 
-#include <QFontInfo>
 #include <QFontMetricsF>
-#include <QGuiApplication>
 #include <QTextLayout>
+#include <array>
 #include <cmath>
 #include <numbers>
 
+#include "ui/base/fonts.hpp"
 #include "ui/base/painted_icon.hpp"
 
 namespace wf {
@@ -81,9 +81,7 @@ class KernelIcon : public PaintedIcon {
 }  // namespace
 
 QFont figure_font(int pixels, bool bold) {
-  // An SVG file needs the family's real name, not an alias such as "Sans Serif".
-  static const QString family = QFontInfo(QGuiApplication::font()).family();
-  QFont font(family);
+  QFont font(figure_family());
   font.setPixelSize(pixels);
   font.setBold(bold);
   font.setHintingPreference(QFont::PreferNoHinting);
@@ -122,6 +120,9 @@ QStringList wrapped(const QFont& font, const QString& text, double width, int mo
 
 void Canvas::text(const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
                   Qt::Alignment side) const {
+  if (text.isEmpty()) {
+    return;
+  }
   const QFontMetricsF metrics(font);
   QString fitting = text.left(1000);
   double width = metrics.horizontalAdvance(fitting);
@@ -147,6 +148,30 @@ void Canvas::rounded(const QRectF& box, double radius, const QBrush& fill, const
   painter.setPen(pen);
   painter.setBrush(fill);
   painter.drawRoundedRect(box, radius, radius);
+}
+
+void Canvas::patch(const QRectF& box, Colour colour, size_t place) const {
+  if (!theme.grey || box.width() <= 0) {
+    painter.fillRect(box, theme(colour));
+    return;
+  }
+  constexpr std::array shades = {0x60, 0xdc, 0xff, 0x00, 0xff, 0xa0};
+  constexpr size_t hatched = 2;
+  const int shade = shades[place % shades.size()];
+  const QPen edge(theme.ink, 0.5, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin);
+  painter.setPen(edge);
+  painter.setBrush(QColor(shade, shade, shade));
+  painter.drawRect(box);
+  // Lines, as Qt's own hatching is a bitmap.
+  constexpr double pitch = 3.5;
+  const auto count = static_cast<int>((box.width() + box.height()) / pitch);
+  for (int i = 1; place % shades.size() == hatched && i <= count; ++i) {
+    const double reach = i * pitch;
+    const double down = std::min(reach, box.height());
+    const double across = std::min(reach, box.width());
+    painter.drawLine(box.topLeft() + QPointF(reach - down, down),
+                     box.topLeft() + QPointF(across, reach - across));
+  }
 }
 
 QPen Canvas::pen(const CurveStyle& style, double width) const {

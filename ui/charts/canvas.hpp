@@ -27,6 +27,8 @@ class Canvas {
             Qt::Alignment side = Qt::AlignLeft) const;
   void line(QPointF from, QPointF to, const QPen& pen) const;
   void rounded(const QRectF& box, double radius, const QBrush& fill, const QPen& pen) const;
+  /// One part of a stacked bar, or its swatch. In grey, its place in the stack picks a texture.
+  void patch(const QRectF& box, Colour colour, size_t place) const;
 
   QPen pen(const CurveStyle& style, double width) const;
   void marker(QPointF at, const CurveStyle& style, double radius, bool hollow = false) const;

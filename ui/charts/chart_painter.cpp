@@ -1,114 +1,173 @@
 // What stands around every chart: title, origin, key, notes and footer.
 #include <algorithm>
 
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/charts/painters.hpp"
 
 namespace wf {
 namespace {
 
-QRectF take_top(QRectF& box, double height) {
-  const QRectF strip(box.topLeft(), QSizeF(box.width(), height));
-  box.setTop(strip.bottom());
-  return strip;
-}
+constexpr double key_row = 18;
 
-/// Returns the width that it took.
-double paint_origin(const Canvas& canvas, const QRectF& strip, const Chart& chart) {
-  if (chart.origin.empty()) {
-    return 0;
-  }
-  const QFont font = figure_font(10, true);
-  const QString text = shown(chart.origin).toUpper();
-  const double width = text_width(font, text) + 16;
-  const QRectF badge(strip.right() - width, strip.top() + 1, width, 18);
-  const bool own = std::ranges::all_of(
-      chart.runs, [](const RunPtr& run) { return run->origin == Origin::measured; });
-  const QColor colour = canvas.theme(own ? Colour{0x00704f, 0x3ddba8} : Colour{0x8a5a00, 0xf5b83d});
-  canvas.rounded(badge, 9, blend(canvas.theme.paper, colour, 0.13), Qt::NoPen);
-  canvas.text(badge, text, font, colour, Qt::AlignHCenter);
-  return width + 10;
-}
+struct Line {
+  QString text;
+  QFont font;
+  QColor Theme::* colour;
+  double width;
+};
 
-void paint_heading(const Canvas& canvas, QRectF& box, const Chart& chart) {
-  const double room = box.width() - paint_origin(canvas, box, chart);
-  const QString title = shown(chart.title);
-  QFont font = figure_font(16, true);
-  while (font.pixelSize() > 13 && text_width(font, title) > room) {
-    font.setPixelSize(font.pixelSize() - 1);
-  }
-  for (const QString& line : wrapped(font, title, room, 3)) {
-    QRectF strip = take_top(box, line_height(font) + 1);
-    strip.setWidth(room);
-    canvas.text(strip, line, font, canvas.theme.ink);
-  }
-  font = figure_font(11);
-  for (const QString& line : wrapped(font, shown(chart.subtitle), box.width(), 3)) {
-    canvas.text(take_top(box, line_height(font) + 1), line, font, canvas.theme.muted);
-  }
-}
-
-void paint_key(const Canvas& canvas, QRectF& box, const std::vector<Swatch>& key) {
-  const QFont font = figure_font(11);
-  QRectF strip;
-  for (const Swatch& swatch : key) {
-    const QString name = shown(swatch.name);
-    const double width = 14 + text_width(font, name);
-    if (strip.width() < width) {
-      strip = take_top(box, 18);
+/// Laid out for one width, before the height is known.
+class Surround {
+ public:
+  Surround(const Chart& chart, double width, Medium medium)
+      : chart_(chart), margins_(14, 8, 14, 6) {
+    if (is_narrow(width - 8)) {
+      margins_ = {4, 3, 4, 3};
     }
-    canvas.rounded({strip.left(), strip.center().y() - 5, 10, 10}, 2, canvas.theme(swatch.colour),
-                   Qt::NoPen);
-    canvas.text(strip.adjusted(14, 0, 0, 0), name, font, canvas.theme.ink);
-    strip.setLeft(strip.left() + width + 14);
+    width_ = width - margins_.left() - margins_.right();
+    lay_out_heading();
+    lay_out_key();
+    lay_out_footing(medium);
   }
-}
 
-void paint_footing(const Canvas& canvas, QRectF& box, const Chart& chart) {
-  const QFont font = figure_font(10);
-  std::vector<std::pair<QString, QColor>> lines;
-  const auto add = [&](const std::string& text, const QColor& colour) {
-    for (const QString& line : wrapped(font, shown(text), box.width(), 2)) {
-      lines.emplace_back(line, colour);
+  /// Between the picture's edges and the plots or bars.
+  QMarginsF around_body() const {
+    const double key = key_.empty() ? 0 : key_.back().y() + key_row;
+    return margins_ + QMarginsF(0, height_of(heading_, 1) + key + 5, 0,
+                                height_of(footing_, 0) + (is_narrow(width_) ? 6 : 3));
+  }
+
+  void paint(const Canvas& canvas, const QSizeF& size) const {
+    paint_badge(canvas);
+    const double key_top = paint_lines(canvas, heading_, margins_.top(), 1);
+    for (size_t i = 0; i < key_.size(); ++i) {
+      const QRectF row(key_[i] + QPointF(margins_.left(), key_top), QSizeF(width_, key_row));
+      canvas.patch({row.left(), row.center().y() - 5, 10, 10}, chart_.key[i].colour, i);
+      canvas.text(row.adjusted(14, 0, 0, 0), shown(chart_.key[i].name), figure_font(11),
+                  canvas.theme.ink);
     }
-  };
-  for (const Note& note : chart.notes) {
-    add(note.text, note.alarming ? canvas.theme.danger : canvas.theme.ink);
+    paint_lines(canvas, footing_, size.height() - margins_.bottom() - height_of(footing_, 0), 0);
   }
-  add(chart.footer, canvas.theme.muted);
-  QRectF footing = box;
-  footing.setTop(box.bottom() - static_cast<double>(lines.size()) * line_height(font));
-  box.setBottom(footing.top() - 3);
-  for (const auto& [line, colour] : lines) {
-    canvas.text(take_top(footing, line_height(font)), line, font, colour);
+
+ private:
+  static double height_of(const std::vector<Line>& lines, double leading) {
+    double height = 0;
+    for (const Line& line : lines) {
+      height += line_height(line.font) + leading;
+    }
+    return height;
   }
-}
+
+  static void add(std::vector<Line>& lines, const Line& paragraph, int most_lines) {
+    for (const QString& text :
+         wrapped(paragraph.font, paragraph.text, paragraph.width, most_lines)) {
+      lines.emplace_back(paragraph).text = text;
+    }
+  }
+
+  void lay_out_heading() {
+    const bool narrow = is_narrow(width_);
+    // The footer tells the origin too, and a narrow title needs the room.
+    if (!chart_.origin.empty() && (!narrow || chart_.footer.empty())) {
+      badge_width_ = text_width(figure_font(10, true), shown(chart_.origin).toUpper()) + 16;
+    }
+    const double room = width_ - (badge_width_ > 0 ? badge_width_ + 10 : 0);
+    const QString title = shown(chart_.title);
+    QFont font = figure_font(narrow ? 12 : 16, true);
+    while (font.pixelSize() > 13 && text_width(font, title) > room) {
+      font.setPixelSize(font.pixelSize() - 1);
+    }
+    add(heading_, {title, font, &Theme::ink, room}, narrow ? 5 : 3);
+    add(heading_, {shown(chart_.subtitle), figure_font(narrow ? 10 : 11), &Theme::muted, width_},
+        narrow ? 5 : 3);
+  }
+
+  void lay_out_key() {
+    QPointF at;
+    for (const Swatch& swatch : chart_.key) {
+      const double width = 14 + text_width(figure_font(11), shown(swatch.name));
+      at = at.x() > 0 && at.x() + width > width_ ? QPointF(0, at.y() + key_row) : at;
+      key_.push_back(at);
+      at.rx() += width + 14;
+    }
+  }
+
+  void lay_out_footing(Medium medium) {
+    const QFont font = figure_font(10);
+    const int most_lines = medium == Medium::screen ? 2 : static_cast<int>(2 + 2000 / width_);
+    for (const Note& note : chart_.notes) {
+      add(footing_, {shown(note.text), font, note.alarming ? &Theme::danger : &Theme::ink, width_},
+          most_lines);
+    }
+    std::string footer = chart_.footer;
+    append(footer, " · ", medium == Medium::exported ? chart_.method : "");
+    add(footing_, {shown(footer), font, &Theme::muted, width_},
+        medium == Medium::screen ? 2 : 2 * most_lines);
+  }
+
+  void paint_badge(const Canvas& canvas) const {
+    if (badge_width_ == 0) {
+      return;
+    }
+    const QRectF badge(margins_.left() + width_ - badge_width_, margins_.top() + 1, badge_width_,
+                       is_narrow(width_) ? 14 : 18);
+    const bool own = std::ranges::all_of(
+        chart_.runs, [](const RunPtr& run) { return run->origin == Origin::measured; });
+    const QColor colour =
+        canvas.theme(own ? Colour{0x00704f, 0x3ddba8} : Colour{0x8a5a00, 0xf5b83d});
+    canvas.rounded(badge, badge.height() / 2, blend(canvas.theme.paper, colour, 0.13), Qt::NoPen);
+    canvas.text(badge, shown(chart_.origin).toUpper(), figure_font(10, true), colour,
+                Qt::AlignHCenter);
+  }
+
+  /// Returns where they end.
+  double paint_lines(const Canvas& canvas, const std::vector<Line>& lines, double top,
+                     double leading) const {
+    for (const auto& [text, font, colour, width] : lines) {
+      const QRectF row(margins_.left(), top, width, line_height(font) + leading);
+      canvas.text(row, text, font, canvas.theme.*colour);
+      top = row.bottom();
+    }
+    return top;
+  }
+
+  const Chart& chart_;
+  QMarginsF margins_;
+  double width_ = 0;
+  double badge_width_ = 0;
+  std::vector<Line> heading_;
+  std::vector<QPointF> key_;
+  std::vector<Line> footing_;
+};
 
 }  // namespace
 
+double chart_height(const Chart& chart, double width) {
+  const QMarginsF around = Surround(chart, width, Medium::exported).around_body();
+  const double inner = width - around.left() - around.right();
+  return around.top() + around.bottom() +
+         std::max({plots_height(chart.plots, inner), bars_height(chart.groups, inner), 75.0});
+}
+
 ChartGeometry paint_chart(const Canvas& canvas, const QSizeF& size, const Chart& chart,
-                          const Zoom& zoom) {
+                          const Zoom& zoom, Medium medium) {
   canvas.painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-  QRectF box = QRectF({}, size).adjusted(14, 8, -14, -6);
-  paint_heading(canvas, box, chart);
-  paint_key(canvas, box, chart.key);
-  paint_footing(canvas, box, chart);
-  box.setTop(box.top() + 5);
-  if (!chart.blank.empty() || box.width() < 150 || box.height() < 70) {
+  const Surround surround(chart, size.width(), medium);
+  surround.paint(canvas, size);
+  const QRectF box = QRectF({}, size) - surround.around_body();
+  const bool cramped = box.width() < 150 || box.height() < 70;
+  if (cramped && medium == Medium::exported) {
+    throw InputError(
+        "the heading and footer leave no room for the chart; choose a larger size or smaller type");
+  }
+  if (!chart.blank.empty() || cramped) {
     canvas.text(box, chart.blank.empty() ? "Too small for the chart." : shown(chart.blank),
                 figure_font(13), canvas.theme.muted, Qt::AlignHCenter);
     return {};
   }
   return {paint_plots(canvas, box, chart.plots, zoom), paint_bars(canvas, box, chart.groups)};
-}
-
-Figure chart_figure(std::shared_ptr<const Chart> chart, Zoom zoom) {
-  const QString title = shown(chart->title);
-  return {title,
-          [description = std::move(chart), view = std::move(zoom)](
-              QPainter& painter, const QSizeF& size, const Theme& theme, const Trim& /*trim*/) {
-            paint_chart({painter, theme}, size, *description, view);
-          }};
 }
 
 }  // namespace wf

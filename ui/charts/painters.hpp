@@ -9,12 +9,26 @@
 
 namespace wf {
 
-ChartGeometry paint_chart(const Canvas& canvas, const QSizeF& size, const Chart& chart,
-                          const Zoom& zoom);
+/// An export has the method in its footer, and room for all of every note.
+enum class Medium { screen, exported };
 
-Figure chart_figure(std::shared_ptr<const Chart> chart, Zoom zoom = {});
+/// In an export, throws an InputError if there is no room for the chart.
+ChartGeometry paint_chart(const Canvas& canvas, const QSizeF& size, const Chart& chart,
+                          const Zoom& zoom, Medium medium = Medium::screen);
+
+Figure chart_figure(std::shared_ptr<const Chart> chart, const Zoom& zoom = {});
 
 // The parts of paint_chart.
+
+/// A column of a paper, where things go below each other rather than side by side.
+inline bool is_narrow(double width) {
+  return width < 470;
+}
+
+/// The heights that suit a width.
+double chart_height(const Chart& chart, double width);
+double plots_height(const std::vector<Plot>& plots, double width);
+double bars_height(const std::vector<BarGroup>& groups, double width);
 
 std::vector<PlacedPlot> paint_plots(const Canvas& canvas, const QRectF& box,
                                     const std::vector<Plot>& plots, const Zoom& zoom);

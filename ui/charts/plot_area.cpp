@@ -93,7 +93,8 @@ void paint_plot_area(const Canvas& canvas, const PlacedPlot& plot, std::span<con
   chart->layout()->activate();
 
   Builder builder(*chart, plot.area);
-  const double width = plot.curves.size() > 10 ? 1.5 : 1.9;
+  const double width =
+      (plot.curves.size() > 10 ? 1.5 : 1.9) * mark_scale(plot.area) * (canvas.theme.grey ? 0.8 : 1);
   size_t series = 0;
   std::vector<std::pair<const QPolygonF*, QPen>> rest;
   for (const PlacedCurve& curve : plot.curves) {

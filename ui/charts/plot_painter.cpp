@@ -1,17 +1,16 @@
-// Plots: axes, guides, markers and the legend.
+// Plots: axes, guides and markers.
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "ui/base/strings.hpp"
+#include "ui/charts/legend.hpp"
 #include "ui/charts/painters.hpp"
 #include "ui/charts/plot_area.hpp"
 
 namespace wf {
 namespace {
 
-constexpr double sample_width = 26;
-constexpr double legend_gap = 12;
+constexpr double between_plots = 12;
 constexpr double title_room = 18;
 
 QFont tick_font() {
@@ -25,78 +24,6 @@ double widest(const QFont& font, const std::vector<Tick>& ticks) {
   }
   return width;
 }
-
-/// A column of names to the right of the plots, in the largest type that lets each be whole.
-class Legend {
- public:
-  Legend(const Plot& plot, const QRectF& box) {
-    const auto count = static_cast<double>(std::max<size_t>(plot.curves.size(), 1));
-    constexpr double least_row = 11;
-    columns_ = std::ceil(count * least_row / box.height());
-    rows_ = std::ceil(count / columns_);
-    row_height_ = std::min(17.0, box.height() / rows_);
-    const double most = box.width() * (columns_ > 1 ? 0.6 : 0.4) / columns_;
-    for (int pixels = std::clamp(static_cast<int>(row_height_) - 2, 9, 12); pixels >= 9; --pixels) {
-      font_ = figure_font(pixels);
-      column_width_ = 0;
-      for (const Curve& curve : plot.curves) {
-        column_width_ = std::max(column_width_, text_width(font_, shown(curve.name).left(200)));
-      }
-      column_width_ += legend_gap + sample_width + 6;
-      if (column_width_ <= most * (pixels > 10 ? 0.8 : 1)) {
-        break;
-      }
-    }
-    const bool unneeded = std::ranges::all_of(plot.curves, &Curve::own_markers);
-    column_width_ = unneeded ? legend_gap : std::min(column_width_, 1.25 * most);
-  }
-
-  double width() const { return columns_ * column_width_; }
-
-  /// Puts each name as near as it can to the height at which its curve ends.
-  void paint(const Canvas& canvas, const QRectF& box, PlacedPlot& plot) const {
-    std::vector<PlacedCurve*> order;
-    order.reserve(plot.curves.size());
-    for (PlacedCurve& curve : plot.curves) {
-      if (!curve.curve->own_markers) {
-        order.push_back(&curve);
-      }
-    }
-    const auto end_of = [&](const PlacedCurve* curve) {
-      const auto dots = std::views::reverse(curve->dots);
-      const auto last = std::ranges::find_if(dots, &Dot::drawn, &PlacedDot::dot);
-      return last == dots.end() ? plot.area.bottom() : last->at.y();
-    };
-    std::ranges::stable_sort(order, {}, end_of);
-    std::vector<double> centres(order.size());
-    std::ranges::transform(order, centres.begin(), end_of);
-    centres = spread_rows(centres, row_height_, {box.top(), box.bottom()});
-    const auto rows = static_cast<size_t>(rows_);
-    for (size_t i = 0; i < order.size(); ++i) {
-      const size_t column = i / rows;
-      const double top = columns_ > 1 ? box.top() + static_cast<double>(i % rows) * row_height_
-                                      : centres[i] - row_height_ / 2;
-      order[i]->legend = {box.left() + static_cast<double>(column) * column_width_ + legend_gap,
-                          top, column_width_ - legend_gap, row_height_};
-      paint_entry(canvas, *order[i]);
-    }
-  }
-
- private:
-  void paint_entry(const Canvas& canvas, const PlacedCurve& placed) const {
-    const QRectF& row = placed.legend;
-    canvas.sample({row.topLeft(), QSizeF(sample_width, row.height())}, placed.curve->style,
-                  placed.curve->kind != CurveKind::dots);
-    canvas.text(row.adjusted(sample_width + 5, 0, 0, 0), shown(placed.curve->name), font_,
-                canvas.theme.ink);
-  }
-
-  QFont font_;
-  double columns_ = 1;
-  double rows_ = 1;
-  double row_height_ = 0;
-  double column_width_ = 0;
-};
 
 /// As many ticks as there is room to label.
 std::vector<Tick> x_ticks_for(const Axis& axis, Range range, double width) {
@@ -159,7 +86,9 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
                       const Viewport& view) {
   const QFont font = tick_font();
   const Theme& theme = canvas.theme;
-  const auto y_ticks = ticks(plot.y, view.y, static_cast<int>((box.height() - 40) / 32));
+  // A low plot would be left with two ticks.
+  const double tick_room = std::clamp(box.height() / 10, 21.0, 32.0);
+  const auto y_ticks = ticks(plot.y, view.y, static_cast<int>((box.height() - 40) / tick_room));
   QRectF area = box.adjusted(title_room + widest(font, y_ticks) + 6, 4, 0, 0);
   area.setWidth(std::max(area.width(), 20.0));
   const auto x_ticks = x_ticks_for(plot.x, view.x, area.width());
@@ -192,7 +121,8 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
   paint_guides(canvas, plot, placed);
   for (const PlacedCurve& curve : placed.curves) {
     const double joined = placed.curves.size() > 10 ? 2.7 : 3.2;
-    paint_markers(canvas, curve, curve.curve->kind == CurveKind::dots ? 4.5 : joined);
+    const double radius = curve.curve->kind == CurveKind::dots ? 4.5 : joined;
+    paint_markers(canvas, curve, radius * mark_scale(area));
   }
   return placed;
 }
@@ -229,22 +159,44 @@ void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius
   }
 }
 
+double plots_height(const std::vector<Plot>& plots, double width) {
+  if (plots.empty()) {
+    return 0;
+  }
+  const auto curves = static_cast<double>(plots.front().curves.size());
+  // Slanted names take room, and many curves need more of it to stay apart.
+  const double extra = (plots.front().x.scale == Scale::category ? 40 : 0) + (curves > 10 ? 30 : 0);
+  const double height = is_narrow(width) ? (0.6 * width + extra) * static_cast<double>(plots.size())
+                                         : std::max(0.45 * width + extra, 230.0);
+  const double beside = std::max(height, 13.5 * curves);
+  const Legend legend(plots.front(), {width, beside}, -beside);
+  return legend.below() ? height + legend.room().bottom() : beside;
+}
+
 std::vector<PlacedPlot> paint_plots(const Canvas& canvas, const QRectF& box,
                                     const std::vector<Plot>& plots, const Zoom& zoom) {
   std::vector<PlacedPlot> placed;
   if (plots.empty()) {
     return placed;
   }
-  const Legend legend(plots.front(), box);
-  constexpr double between = 12;
-  const double width = (box.width() - legend.width() + between) / static_cast<double>(plots.size());
-  for (size_t i = 0; i < plots.size(); ++i) {
-    const QRectF own(box.left() + static_cast<double>(i) * width, box.top(), width - between,
-                     box.height());
+  constexpr double least_plot_height = 125;
+  const auto count = static_cast<double>(plots.size());
+  const bool stacked = is_narrow(box.width()) && box.height() > count * (least_plot_height + 30);
+  const Legend legend(plots.front(), box.size(), least_plot_height * (stacked ? count : 1));
+  QRectF own = box - legend.room();
+  QPointF stride;
+  if (stacked) {
+    stride.setY((own.height() + between_plots / 2) / count);
+    own.setHeight(stride.y() - between_plots / 2);
+  } else {
+    stride.setX((own.width() + between_plots) / count);
+    own.setWidth(stride.x() - between_plots);
+  }
+  for (size_t i = 0; i < plots.size(); ++i, own.translate(stride)) {
     const bool zoomed = i < zoom.size() && zoom[i];
     placed.push_back(paint_plot(canvas, own, plots[i], zoomed ? *zoom[i] : whole_view(plots, i)));
   }
-  legend.paint(canvas, box.adjusted(box.width() - legend.width(), 0, 0, 0), placed.front());
+  legend.paint(canvas, box, placed.front());
   return placed;
 }
 

@@ -98,7 +98,7 @@ void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note
     });
   };
   // A run that has to be shown in parts gets parts that are easy to read.
-  const size_t most_series = exceeds(24) ? 10 : 24;
+  const size_t most_series = exceeds(24) ? 8 : 24;
   const auto crowded = [&] { return exceeds(most_series); };
   apply_filter(request.only, points);
   std::string fixed;

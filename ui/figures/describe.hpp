@@ -27,6 +27,7 @@ struct ChartRequest {
   std::string title;
   size_t reference = 0;                // the place of the run that ratios are to
   std::vector<std::string> run_names;  // tell overlaid runs apart where their hardware does not
+  bool names_first = false;            // and even where it does
 
   // For other tools' points.
   std::string axis;  // along x, in place of the setting

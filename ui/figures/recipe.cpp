@@ -52,9 +52,9 @@ struct Sampling {
     }
     std::string counts = std::to_string(fewest);
     append(counts, " to ", most > fewest ? std::to_string(most) : "");
-    std::string timers = clocks.device ? "CUDA events" : "";
-    append(timers, " or † ", clocks.call ? "the wall clock" : "");
-    return fmt::format("median of {} samples, timed by {}", counts, timers);
+    return fmt::format("median of {} samples by {}{}", counts,
+                       clocks.device ? "CUDA events" : "the wall clock",
+                       clocks.device && clocks.call ? " († wall clock)" : "");
   }
 };
 
@@ -94,6 +94,11 @@ PlotOptions plot_options(const ChartRequest& asked, const Subject& subject, cons
   add(has_axes && asked.log_x && made.log_x, "x-scale", scale(made.log_x));
   add(has_axes && asked.log_y, "y-scale", scale(made.log_y));
   add(made.view == View::memory && made.call_phases_only, "phases", "call");
+  // Files' names need not be those under which the runs were opened.
+  const auto& labels = subject.run_labels;
+  for (const std::string& label : labels) {
+    add(!hardware_name(*subject.runs.front()).starts_with(labels.front()), "name", label);
+  }
   add(!made.title.empty(), "title", made.title);
   return options;
 }
@@ -116,7 +121,7 @@ std::string method_of(const Subject& subject) {
   if (own) {
     const auto& caches = subject.survey.values(Setting::cache);
     append(text, "; ", timed ? join(caches, " and ", std::identity()) + " cache" : "");
-    append(text, "; ", "results checked against an exact reference");
+    append(text, "; ", "results checked");
   }
   append(text, "; ", imported ? "imported figures are as their file gives them" : "");
   return "Method: " + text + ".";

@@ -63,7 +63,7 @@ Subject::Subject(std::span<const RunPtr> all_runs, ChartRequest chosen, std::vec
       request(std::move(chosen)),
       points(std::move(shown)),
       survey(points),
-      run_labels(label_runs(runs, request.run_names)),
+      run_labels(request.names_first ? request.run_names : label_runs(runs, request.run_names)),
       stem(shared_stem(survey)) {}
 
 std::string Subject::name_of(const std::string& kernel) const {

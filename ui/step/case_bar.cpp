@@ -27,7 +27,19 @@ uint64_t elements_a_thread(const Shape& shape, Type type) {
   return shape.vector_loads ? 16 / size_of(type) : std::min(shape.loads, 4U);
 }
 
-/// Small numbers, so that the results stay short enough to read. They are the same every time.
+/// People separate numbers by spaces as readily as by commas.
+std::string typed_numbers(QString text) {
+  return text.replace(',', ' ').simplified().replace(' ', ',').toStdString();
+}
+
+void allow(QComboBox& box, int row, const std::string& obstacle) {
+  QStandardItem& item = *qobject_cast<QStandardItemModel*>(box.model())->item(row);
+  item.setEnabled(obstacle.empty());
+  item.setToolTip(obstacle.empty() ? "" : plain_tip(shown(obstacle)));
+}
+
+}  // namespace
+
 std::string sample_numbers(const TraceRequest& request) {
   std::minstd_rand random;
   std::string list;
@@ -46,18 +58,26 @@ std::string sample_numbers(const TraceRequest& request) {
   return list;
 }
 
-/// People separate numbers by spaces as readily as by commas.
-std::string typed_numbers(QString text) {
-  return text.replace(',', ' ').simplified().replace(' ', ',').toStdString();
+TraceRequest with_input(TraceRequest request, std::optional<uint64_t> length,
+                        const std::vector<const KernelInfo*>& kernels) {
+  if (length) {
+    request.n = *length;
+    if (request.n == 0 || request.n > max_recorded_elements) {
+      throw InputError(fmt::format("a length of {} cannot be shown step by step; choose 1 to {}",
+                                   request.n, max_recorded_elements));
+    }
+  } else if (request.values.empty()) {
+    request.n = request.block;
+    for (const KernelInfo* kernel : kernels) {
+      request.n =
+          std::max(request.n, request.block * elements_a_thread(kernel->shape, *request.type));
+    }
+  }
+  if (request.values.empty()) {
+    request.values = sample_numbers(request);
+  }
+  return request;
 }
-
-void allow(QComboBox& box, int row, const std::string& obstacle) {
-  QStandardItem& item = *qobject_cast<QStandardItemModel*>(box.model())->item(row);
-  item.setEnabled(obstacle.empty());
-  item.setToolTip(obstacle.empty() ? "" : plain_tip(shown(obstacle)));
-}
-
-}  // namespace
 
 CaseBar::CaseBar(Selection& selection) : selection_(selection) {
   setIconSize({14, 14});
@@ -203,22 +223,9 @@ std::vector<TraceRequest> CaseBar::requests() const {
   TraceRequest request = common_request();
   request.steps = true;
   request.values = typed_numbers(numbers_->text());
-  if (const QString length = length_->text().trimmed(); !length.isEmpty()) {
-    request.n = parse_count(length.toStdString());
-    if (request.n == 0 || request.n > max_recorded_elements) {
-      throw InputError(fmt::format("a length of {} cannot be shown step by step; choose 1 to {}",
-                                   request.n, max_recorded_elements));
-    }
-  } else if (request.values.empty()) {
-    request.n = request.block;
-    for (const KernelInfo* kernel : kernels()) {
-      request.n =
-          std::max(request.n, request.block * elements_a_thread(kernel->shape, *request.type));
-    }
-  }
-  if (request.values.empty()) {
-    request.values = sample_numbers(request);
-  }
+  const std::string length = length_->text().trimmed().toStdString();
+  request = with_input(request, length.empty() ? std::nullopt : std::optional(parse_count(length)),
+                       kernels());
   std::vector list = {request};
   list[0].kernel = kernel_in_view(selection_);
   if (!request.file.path.empty()) {

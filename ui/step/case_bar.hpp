@@ -10,6 +10,14 @@ class QLineEdit;
 
 namespace wf {
 
+/// Small numbers, so that the results stay short enough to read. They are the same every time.
+std::string sample_numbers(const TraceRequest& request);
+
+/// Gives the request that length, or one that suits the kernels, and sample numbers if it has none.
+/// Throws an InputError for a length that cannot be shown.
+TraceRequest with_input(TraceRequest request, std::optional<uint64_t> length,
+                        const std::vector<const KernelInfo*>& kernels);
+
 /// The Step view's choice of kernels and input.
 class CaseBar : public QToolBar {
   Q_OBJECT

@@ -103,7 +103,7 @@ void paint_caption(const Canvas& canvas, QRectF box, const Picture& picture) {
       value != nullptr ? cell_caption(*picture.story, *picture.tree, *picture.picked, *value)
       : picture.whole  ? tree_caption(*picture.tree)
                        : frame_caption(*picture.story, picture.frame);
-  const int lines = box.height() > 30 ? 2 : 1;
+  const int lines = static_cast<int>(box.height() / 16);
   int size = 13;
   while (size > 10 && text_width(figure_font(size), shown(text)) > box.width() * lines * 0.95) {
     --size;
@@ -215,7 +215,14 @@ Inks::Inks(const Theme& theme)
       global(theme({0x3f5f8f, 0x9db8e0})),
       shared(theme({0x00805a, 0x3ddba8})),
       registers(theme({0x7a4cc2, 0xbf9bff})),
-      lineage(theme({0xb5258c, 0xff8fd8})) {}
+      lineage(theme({0xb5258c, 0xff8fd8})) {
+  // These hues are about equally dark.
+  if (theme.grey) {
+    read = QColor(0x202020);
+    write = global = QColor(0x909090);
+    shared = QColor(0x484848);
+  }
+}
 
 QColor Inks::of(Place place) const {
   return std::array{global, shared, registers}.at(static_cast<size_t>(place));
@@ -229,9 +236,10 @@ PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) 
     return layout;
   }
   const auto subtitle = static_cast<double>(subtitle_lines(picture, box.width()).size());
-  layout.heading = cut_top(box, 26 + 15 * subtitle);
+  layout.heading = cut_top(box, picture.headed ? 26 + 15 * subtitle : 0);
   layout.code = cut_top(box, picture.whole ? 0 : 24);
-  layout.caption = cut_top(box, box.width() < 800 && !picture.whole ? 36 : 21);
+  const double caption = box.width() < 800 && !picture.whole ? 36 : 21;
+  layout.caption = cut_top(box, caption + (box.width() < 420 ? 16 : 0));
   if (!picture.whole && box.width() > 2.6 * banks_width &&
       std::ranges::count(picture.tree->bands, Place::shared, &Band::place) > 0) {
     layout.banks = layout.code | layout.caption;
@@ -266,7 +274,9 @@ void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLa
     paint_message(canvas, area, picture.message);
     return;
   }
-  paint_heading(canvas, layout.heading, picture);
+  if (picture.headed) {
+    paint_heading(canvas, layout.heading, picture);
+  }
   if (!picture.whole) {
     paint_code(canvas, layout.code, picture);
   }
@@ -287,32 +297,6 @@ void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLa
                [&] { paint_row_names(canvas, picture, layout.tree); });
   paint_within(painter, area.adjusted(-2, -2, 2, 0), spills, area.topLeft() - scroll,
                [&] { paint_tree(canvas, picture, layout.tree, {scroll, area.size()}); });
-}
-
-Figure pictures_figure(std::vector<Picture> pictures) {
-  QStringList titles;
-  for (const Picture& picture : pictures) {
-    titles << shown(title_of(picture.story->trace));
-  }
-  return {titles.join(" and ") + ", simulated",
-          [all = std::move(pictures)](QPainter& painter, const QSizeF& size, const Theme& theme,
-                                      const Trim& /*trim*/) {
-            // Everything is drawn smaller until the tallest tree fits. Two want more room anyway.
-            double growth = all.size() > 1 ? 1.5 : 1;
-            const auto room = [&] {
-              return QSizeF(size.width() / static_cast<double>(all.size()), size.height()) * growth;
-            };
-            for (const Picture& picture : all) {
-              growth *= growth_to_fit(picture, room());
-            }
-            painter.save();
-            painter.scale(1 / growth, 1 / growth);
-            for (const Picture& picture : all) {
-              paint_picture({painter, theme}, picture, lay_out_picture(picture, room()));
-              painter.translate(room().width(), 0);
-            }
-            painter.restore();
-          }};
 }
 
 }  // namespace wf::stepping

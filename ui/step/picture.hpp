@@ -15,7 +15,8 @@ struct Picture {
   size_t frame = 0;
   bool whole = false;  // all of the block's levels, with none singled out
   std::optional<CellRef> picked;
-  QString message;  // in place of the tree
+  QString message;     // in place of the tree
+  bool headed = true;  // an export may do without title and subtitle
 
   /// The last frame whose reads and writes are drawn.
   size_t drawn_until() const { return whole ? story->frames.size() : frame; }
@@ -51,9 +52,6 @@ double growth_to_fit(const Picture& picture, QSizeF size);
 /// `scroll` is the point of the tree's layout that is at the corner of its area.
 void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLayout& layout,
                    QPointF scroll = {});
-
-/// Side by side, each with all of its width and height in view.
-Figure pictures_figure(std::vector<Picture> pictures);
 
 // ---- Shared by the painters ---------------------------------------------------------------------
 

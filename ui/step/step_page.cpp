@@ -15,6 +15,7 @@
 #include "ui/lesson/source_view.hpp"
 #include "ui/step/captions.hpp"
 #include "ui/step/case_bar.hpp"
+#include "ui/step/step_figure.hpp"
 #include "ui/step/step_view.hpp"
 
 namespace wf {
@@ -90,13 +91,13 @@ StepPage::StepPage(Selection& selection)
 }
 
 std::optional<Figure> StepPage::figure() const {
-  std::vector<Picture> pictures;
+  std::vector<Panel> panels;
   for (const Side& side : sides_) {
     if (side.has_frames()) {
-      pictures.push_back(side.view->picture());
+      panels.push_back({side.view->picture(), *side.request});
     }
   }
-  return pictures.empty() ? std::nullopt : std::optional(pictures_figure(std::move(pictures)));
+  return panels.empty() ? std::nullopt : std::optional(step_figure(std::move(panels)));
 }
 
 void StepPage::show_file(const KernelFile& file, const std::optional<TraceRequest>& input) {

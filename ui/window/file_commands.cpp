@@ -1,19 +1,16 @@
 #include "ui/window/file_commands.hpp"
 
-#include <QClipboard>
 #include <QFileDialog>
 #include <QFileInfo>
-#include <QGuiApplication>
 
 #include "engine/formats/built_in.hpp"
 #include "engine/model/errors.hpp"
 #include "ui/base/strings.hpp"
+#include "ui/exporting/export_dialog.hpp"
 #include "ui/measuring/run_store.hpp"
 
 namespace wf {
 namespace {
-
-constexpr auto no_figure = "this tab has nothing to export yet";
 
 /// "png" from "PNG image (*.png)".
 QString ending_of(const QString& filter) {
@@ -46,17 +43,22 @@ void FileCommands::open_runs() {
   dialog->open();
 }
 
+QString FileCommands::usual_name() const {
+  const Preset* preset = find_preset(selection_.run()->preset);
+  return preset != nullptr ? shown(preset->id) : "run";
+}
+
 void FileCommands::ask_where(const QString& title, const QStringList& filters,
                              const QString& ending,
-                             const std::function<void(const std::string&)>& write) {
-  auto* dialog = new QFileDialog(&window_, title, folder_);
+                             const std::function<void(const std::string&)>& write,
+                             ExportDialog* over) {
+  auto* dialog = new QFileDialog(over != nullptr ? over : &window_, title, folder_);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setNameFilters(filters);
   dialog->selectNameFilter(filters.filter("*." + ending).front());
   dialog->setDefaultSuffix(ending);
-  const Preset* preset = find_preset(selection_.run()->preset);
-  dialog->selectFile((preset != nullptr ? shown(preset->id) : "run") + "." + ending);
+  dialog->selectFile((over != nullptr ? over->name() : usual_name()) + "." + ending);
   connect(dialog, &QFileDialog::filterSelected, dialog,
           [dialog](const QString& filter) { dialog->setDefaultSuffix(ending_of(filter)); });
   connect(dialog, &QFileDialog::fileSelected, this, [this, write](const QString& path) {
@@ -88,31 +90,6 @@ void FileCommands::save_run() {
 
 void FileCommands::export_table() {
   save_as("Export the table", "Table (*.csv)", "csv");
-}
-
-void FileCommands::export_figure(const std::optional<Figure>& figure, const QString& ending) {
-  if (!figure) {
-    emit problem(no_figure);
-    return;
-  }
-  ask_where("Export the chart", {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF page (*.pdf)"},
-            ending, [this, figure](const std::string& path) {
-              const auto write =
-                  prepare_export(*figure, path, default_picture_size, current_theme());
-              background_.run([this, write, path] {
-                write();
-                return [this, path] { emit done("Exported " + shown(path)); };
-              });
-            });
-}
-
-void FileCommands::copy_figure(const std::optional<Figure>& figure) {
-  if (!figure) {
-    emit problem(no_figure);
-    return;
-  }
-  QGuiApplication::clipboard()->setImage(to_image(*figure, default_picture_size, current_theme()));
-  emit done("Copied the chart");
 }
 
 }  // namespace wf

@@ -11,6 +11,8 @@
 
 namespace wf {
 
+class ExportDialog;
+class Report;
 class RunStore;
 
 /// Open, Save, Export and Copy: asks for a name, and has the work done off the UI thread.
@@ -24,7 +26,10 @@ class FileCommands : public QObject {
   void open_runs();
   void save_run();
   void export_table();
-  /// Starts with the format of that ending chosen.
+  /// Opens the export dialog.
+  void design_figure(const std::optional<Figure>& figure);
+  void export_report();
+  /// As it is on screen. Starts with the format of that ending chosen.
   void export_figure(const std::optional<Figure>& figure, const QString& ending);
   void copy_figure(const std::optional<Figure>& figure);
 
@@ -37,7 +42,11 @@ class FileCommands : public QObject {
 
  private:
   void ask_where(const QString& title, const QStringList& filters, const QString& ending,
-                 const std::function<void(const std::string&)>& write);
+                 const std::function<void(const std::string&)>& write,
+                 ExportDialog* over = nullptr);
+  QString usual_name() const;
+  void write_export(const std::string& path, const std::function<void()>& write);
+  void finish_report(const std::shared_ptr<Report>& report, const std::string& path);
   void save_as(const QString& title, const QString& filter, const QString& ending);
 
   QWidget& window_;

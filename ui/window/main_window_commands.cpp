@@ -156,11 +156,16 @@ void MainWindow::make_file_commands(QToolBar& bar) {
   file.addSeparator();
 
   QMenu& exports = *file.addMenu("&Export");
+  add_command(exports, "export-figure", "&Figure for a slide or a paper…", Qt::CTRL | Qt::Key_E,
+              [this] { files_.design_figure(current_page().figure()); });
   for (const QString ending : {"png", "svg", "pdf"}) {
-    add_command(exports, "export-" + ending, "Chart as " + ending.toUpper() + "…",
-                ending == "png" ? QKeySequence(Qt::CTRL | Qt::Key_E) : QKeySequence(),
+    add_command(exports, "export-" + ending, "Chart as it is, as " + ending.toUpper() + "…", {},
                 [this, ending] { files_.export_figure(current_page().figure(), ending); });
   }
+  exports.addSeparator();
+  needing_a_run_.push_back(add_command(exports, "export-report", "&Report as HTML…",
+                                       Qt::CTRL | Qt::SHIFT | Qt::Key_R,
+                                       [this] { files_.export_report(); }));
   QAction* table = add_command(exports, "export-csv", "Table as CSV…",
                                Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] { files_.export_table(); });
   QAction* copy = add_command(file, "copy", "&Copy the chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,

@@ -1,0 +1,158 @@
+// `warpfold plot --view step`.
+#include <fmt/core.h>
+
+#include "app/gui/plotting.hpp"
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+#include "ui/step/case_bar.hpp"
+#include "ui/step/step_figure.hpp"
+
+namespace wf {
+namespace {
+
+using namespace stepping;
+
+std::vector<const KernelInfo*> kernels_of(const StepArguments& step) {
+  std::vector<const KernelInfo*> kernels;
+  option("kernel", step.kernel, [&](const auto& text) {
+    for (const std::string_view id : split(text, ',')) {
+      kernels.push_back(&kernel_named(id));
+    }
+  });
+  const size_t count = kernels.size() + (step.source.empty() ? 0 : 1);
+  if (count == 0 || count > 2) {
+    throw InputError(
+        "--view step draws one kernel or two; name them with --kernel or --source, as in "
+        "'--kernel strided-shared,sequential-shared'");
+  }
+  if (step.source.empty() && !step.launch.empty()) {
+    throw InputError("--launch describes a kernel of your own, so it needs --source");
+  }
+  return kernels;
+}
+
+std::vector<TraceRequest> requests_for(const PlotArguments& arguments) {
+  const StepArguments& step = arguments.step;
+  const std::vector<const KernelInfo*> kernels = kernels_of(step);
+  // What is not given suits the kernels, as in the window.
+  TraceRequest input{.values = step.values, .steps = true};
+  option("op", step.op, [&](const auto& text) { input.op = parse_id<Op>(text); });
+  for (const KernelInfo* kernel : kernels) {
+    const TraceRequest fitted = fitted_to(*kernel, input);
+    input.op = step.op.empty() ? fitted.op : input.op;
+    input.type = fitted.type;
+    input.block = fitted.block;
+  }
+  option("type", step.type, [&](const auto& text) { input.type = parse_id<Type>(text); });
+  option("block", step.block, [&](const auto& text) {
+    input.block = parse_count(text);
+    if (input.block == 0 || input.block > 1024) {
+      throw InputError("a block has from 1 to 1024 threads");
+    }
+  });
+  option("ptx", step.ptx, [&](const auto& text) {
+    input.debug_ptx = is_second(text, "choice", "optimised", "debug");
+  });
+  std::optional<uint64_t> length;
+  option("at", arguments.at, [&](const auto& text) { length = parse_count(text); });
+  input = with_input(input, length, kernels);
+
+  std::vector<TraceRequest> requests;
+  if (!step.source.empty()) {
+    TraceRequest& own = requests.emplace_back(input);
+    own.file.path = step.source;
+    for (const std::string& word : step.launch) {
+      own.file.options.push_back("--" + word);
+    }
+    if (step.type.empty() || !kernels.empty()) {
+      own.type.reset();
+    }
+  }
+  for (const KernelInfo* kernel : kernels) {
+    requests.emplace_back(input).kernel = kernel->id;
+  }
+  return requests;
+}
+
+Picture finished_tree(const TraceRequest& request) {
+  StoryPtr story;
+  try {
+    story = std::make_shared<const Story>(run_trace(request, StopFlag()));
+  } catch (const EngineError& error) {
+    constexpr std::string_view prefix = "warpfold: ";
+    const std::string_view said = error.what();
+    throw InputError(std::string(said.substr(said.starts_with(prefix) ? prefix.size() : 0)));
+  }
+  if (story->frames.empty()) {
+    std::string problem = quote(story->trace.kernel) + " has no steps to draw";
+    append(problem, ": ", story->trace.unsupported);
+    throw InputError(problem);
+  }
+  return {.story = story, .frame = story->main_scene().last_move};
+}
+
+/// Reads a list that has an item for each panel.
+template <class Read>
+void for_each_panel(const char* name, const std::string& list, std::vector<Panel>& panels,
+                    Read read) {
+  option(name, list, [&](const auto& text) {
+    const auto items = split(text, ',');
+    if (items.size() != panels.size()) {
+      throw InputError(fmt::format("give one for each kernel, so {}", panels.size()));
+    }
+    for (size_t i = 0; i < items.size(); ++i) {
+      read(items[i], panels[i].picture);
+    }
+  });
+}
+
+void choose_frame(std::string_view text, Picture& picture) {
+  const size_t frames = picture.story->frames.size();
+  const size_t number = whole_text_as<size_t>(text).value_or(0);
+  if (number == 0 || number > frames) {
+    throw InputError(fmt::format("{} is not a frame from 1 to {}", quote(text), frames));
+  }
+  picture.frame = number - 1;
+}
+
+void choose_cell(std::string_view text, Picture& picture) {
+  if (text == "none") {
+    return;
+  }
+  const auto parts = split(text, ':');
+  const auto part = [&](size_t i) {
+    return parts.size() == 2 ? whole_text_as<size_t>(parts[i]).value_or(SIZE_MAX) : SIZE_MAX;
+  };
+  const Tree& tree = *picture.tree;
+  if (part(0) < tree.strips.size() && part(1) < tree.band_of(part(0)).cells()) {
+    picture.picked = CellRef{part(0), part(1)};
+  }
+  if (picture.picked_value() == nullptr) {
+    throw InputError(quote(text) +
+                     " is not the ROW:CELL of a value in this frame; both count from 0");
+  }
+}
+
+}  // namespace
+
+Figure traced_figure(const PlotArguments& arguments) {
+  const StepArguments& step = arguments.step;
+  bool whole = false;
+  option("tree", step.tree,
+         [&](const auto& text) { whole = is_second(text, "choice", "line", "whole"); });
+  std::vector<Panel> panels;
+  for (const TraceRequest& request : requests_for(arguments)) {
+    panels.push_back({finished_tree(request), request});
+  }
+  for_each_panel("frame", step.frame, panels, choose_frame);
+  for (auto& [picture, request] : panels) {
+    const Story& story = *picture.story;
+    picture.tree =
+        std::make_shared<const Tree>(build_tree(story, story.frames[picture.frame].scene));
+    picture.whole = whole;
+  }
+  for_each_panel("pick", step.pick, panels, choose_cell);
+  return step_figure(std::move(panels));
+}
+
+}  // namespace wf

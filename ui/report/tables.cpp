@@ -1,0 +1,197 @@
+// A report's tables of points.
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
+#include "ui/figures/wording.hpp"
+#include "ui/report/html.hpp"
+#include "ui/report/sections.hpp"
+
+namespace wf::reporting {
+namespace {
+
+/// More would make a page that is slow to open and that nobody reads.
+constexpr size_t most_rows = 2000;
+constexpr size_t most_problems = 60;
+
+using Points = std::vector<const Measurement*>;
+
+bool is_alarming(Status status) {
+  return status == Status::wrong || status == Status::failed;
+}
+
+/// Evenly spaced, with the first and the last.
+void keep_some(const Points& from, size_t most, Points& kept) {
+  const size_t count = std::min(from.size(), most);
+  for (size_t i = 0; i < count; ++i) {
+    kept.push_back(from[count == 1 ? 0 : i * (from.size() - 1) / (count - 1)]);
+  }
+}
+
+/// Curve by curve. Of too many, those that went wrong have the first claim.
+Points rows_of(const Run& run) {
+  Points all;
+  for (const Measurement& m : run.points) {
+    all.push_back(&m);
+  }
+  const auto in_order = [](Points& points) {
+    std::ranges::stable_sort(points, {}, [](const Measurement* m) {
+      const Case& point = m->point;
+      // Another tool's points stay in the order of its file.
+      return m->foreign ? std::tuple(Op(), Type(), uint64_t{0}, Case(), m)
+                        : std::tuple(point.op, point.type, rank_of(point, Setting::kernel),
+                                     without(point, Setting::n), m);
+    });
+  };
+  in_order(all);
+  if (all.size() <= most_rows) {
+    return all;
+  }
+  Points alarming;
+  Points others;
+  for (const Measurement* m : all) {
+    (is_alarming(m->status) ? alarming : others).push_back(m);
+  }
+  Points kept;
+  keep_some(alarming, most_rows - std::min(others.size(), most_rows / 2), kept);
+  keep_some(others, most_rows - kept.size(), kept);
+  in_order(kept);
+  return kept;
+}
+
+std::string percent(std::optional<double> share) {
+  return share ? fmt::format("{:.1f}%", 100 * *share) : "";
+}
+
+const std::vector<html::Column>& figure_columns() {
+  static const std::vector<html::Column> columns = {
+      {"Time", true}, {"Clock"},         {"Spread", true}, {"Samples", true},
+      {"GB/s", true}, {"Of peak", true}, {"Error", true},  {"Check"}};
+  return columns;
+}
+
+/// A wrong result has no time or rate, so that it is never read as a win.
+std::vector<std::string> figures_of(const Measurement& m) {
+  std::string check(status_word(m));
+  append(check, ", ", m.cached ? "cached" : "");
+  // The reasons for the others stand in their own section, each once.
+  append(check, ": ", m.status == Status::ok ? m.note : "");
+  const std::string error = m.rel_error ? format_figure(*m.rel_error) : "";
+  const auto& timing = m.timing(m.best_clock());
+  if (m.status != Status::ok || !timing) {
+    return {"", "", "", "", "", "", error, check};
+  }
+  const auto rate = bandwidth_gb_s(m, timing->median_s());
+  const auto samples = timing->sample_count();
+  return {format_seconds(timing->median_s()),
+          std::string(clock_word(m, m.best_clock())) + (timing->is_mean() ? ", mean" : ""),
+          percent(timing->spread()),
+          samples ? std::to_string(*samples) : "",
+          rate ? format_figure(*rate) : "",
+          percent(rate && m.peak_gb_s ? std::optional(*rate / *m.peak_gb_s) : std::nullopt),
+          error,
+          check};
+}
+
+std::string point_count(size_t count, const Run& run) {
+  return count == run.points.size() && count > 1 ? "all" : std::to_string(count);
+}
+
+}  // namespace
+
+std::string tally(const Run& run) {
+  std::map<std::string_view, size_t> counts;
+  for (const Measurement& m : run.points) {
+    ++counts[status_word(m)];
+  }
+  std::string text = join(counts, ", ", [&](const auto& entry) {
+    return fmt::format("{} {}", point_count(entry.second, run),
+                       entry.first == "ok" ? "right" : entry.first);
+  });
+  text = fmt::format("{}: {}.", counted(run.points.size(), "point"), text);
+  append(text, " ", run.complete ? "" : "The run is incomplete: it had not ended, or was stopped.");
+  const bool alarming = std::ranges::any_of(run.points, is_alarming, &Measurement::status);
+  return html::element(alarming ? R"(p class="alarm")" : "p", text);
+}
+
+std::string problems_section(const Run& run) {
+  struct Problem {
+    const Measurement* first = nullptr;
+    size_t count = 0;
+    uint64_t least_n = UINT64_MAX;
+    uint64_t most_n = 0;
+  };
+  // Reasons that differ only in their figures are told once. The alarming ones come first.
+  std::map<std::tuple<bool, Status, uint64_t, std::string_view, std::string>, Problem> problems;
+  for (const Measurement& m : run.points) {
+    if (m.status != Status::ok) {
+      std::string wording = m.note;
+      std::erase_if(wording, [](char c) { return c >= '0' && c <= '9'; });
+      Problem& problem = problems[{!is_alarming(m.status), m.status,
+                                   rank_of(m.point, Setting::kernel), m.point.kernel, wording}];
+      problem = {problem.first != nullptr ? problem.first : &m, problem.count + 1,
+                 std::min(problem.least_n, m.point.n), std::max(problem.most_n, m.point.n)};
+    }
+  }
+  std::vector<html::Row> rows;
+  for (const auto& [key, problem] : problems) {
+    const Measurement& m = *problem.first;
+    std::string sizes = format_count(problem.least_n);
+    append(sizes, " to ", problem.most_n > problem.least_n ? format_count(problem.most_n) : "");
+    if (rows.size() < most_problems) {
+      rows.push_back({{kernel_name(m.point.kernel), std::string(status_word(m)),
+                       std::to_string(problem.count), m.foreign ? "" : sizes, m.note},
+                      is_alarming(m.status)});
+    }
+  }
+  if (rows.empty()) {
+    return "";
+  }
+  return html::table(
+             {{"Kernel"}, {"Status"}, {"Points", true}, {"Sizes", true}, {"Reason, of the first"}},
+             rows) +
+         html::element("p", problems.size() > rows.size()
+                                ? fmt::format("And {} more.", problems.size() - rows.size())
+                                : "");
+}
+
+std::string points_section(const RunPtr& run) {
+  const Survey survey(points_of({run}));
+  std::vector<Setting> settings = every<Setting>();
+  std::erase_if(settings, [&](Setting s) {
+    return s == Setting::kernel || (s != Setting::n && !survey.varies(s));
+  });
+  std::vector<html::Column> columns = {{"Kernel"}, {"Axes"}};
+  for (const Setting setting : settings) {
+    columns.push_back(
+        {std::string(title_of(setting)), setting_number(Case(), setting).has_value()});
+  }
+  columns.insert(columns.end(), figure_columns().begin(), figure_columns().end());
+
+  std::vector<html::Row> rows;
+  for (const Measurement* m : rows_of(*run)) {
+    html::Row row{{m->point.kernel, m->foreign ? describe(coordinates_of(*m)) : ""},
+                  is_alarming(m->status)};
+    for (const Setting setting : settings) {
+      row.cells.push_back(m->foreign ? "" : setting_text(m->point, setting));
+    }
+    std::ranges::move(figures_of(*m), std::back_inserter(row.cells));
+    rows.push_back(std::move(row));
+  }
+  std::string lead =
+      "Times are medians unless marked; the spread is the interquartile range over the median.";
+  if (rows.size() < run->points.size()) {
+    lead = fmt::format(
+        "These are {} of the {} points: the wrong and failed ones first, then an even choice of "
+        "the "
+        "rest. 'warpfold show --format csv' lists them all. {}",
+        rows.size(), run->points.size(), lead);
+  }
+  return html::element("p", lead) + html::table(columns, rows);
+}
+
+}  // namespace wf::reporting
