@@ -9,6 +9,7 @@ warpfold_library(warpfold_formats formats PUBLIC warpfold_model nlohmann_json::n
 warpfold_library(warpfold_client client PUBLIC warpfold_formats PRIVATE Threads::Threads)
 
 warpfold_library(warpfold_simulator simulator PUBLIC warpfold_compiler warpfold_host)
+warpfold_library(warpfold_own own PUBLIC warpfold_simulator)
 
 # NVRTC is loaded at run time; only its header is used here.
 warpfold_library(warpfold_compiler compiler PUBLIC warpfold_formats PRIVATE ${CMAKE_DL_LIBS})
@@ -24,4 +25,4 @@ target_compile_definitions(warpfold_compiler PRIVATE
 warpfold_library(warpfold_host host PUBLIC warpfold_formats PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)
 warpfold_library(warpfold_gpu gpu PUBLIC warpfold_host warpfold_compiler warpfold_libraries
                  PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)
-warpfold_library(warpfold_sweep sweep PUBLIC warpfold_gpu)
+warpfold_library(warpfold_sweep sweep PUBLIC warpfold_gpu warpfold_own)

@@ -27,7 +27,9 @@ set(test_properties RUN_SERIAL TRUE)
 warpfold_tests(gpu_tests card test_support warpfold_sweep)
 unset(test_properties)
 
-warpfold_tests(simulator_tests engine/simulator test_support warpfold_simulator)
+warpfold_tests(simulator_tests engine/simulator test_support warpfold_own)
+warpfold_glob(sources engine/own)
+target_sources(simulator_tests PRIVATE ${sources})
 # Never built here: scripts/fuzz does that with clang. The target gives clang-tidy its flags.
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp fuzz/readers_fuzzer.cpp)
 target_link_libraries(fuzzers PRIVATE warpfold_options)

@@ -7,16 +7,26 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/measuring.hpp"
+#include "app/cli/own_options.hpp"
 #include "app/cli/remote_options.hpp"
 #include "engine/model/catalogue.hpp"
 #include "engine/model/check_sweeps.hpp"
-#include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
 
 namespace wf {
 namespace {
 
+/// A user's kernel is written for one operation and type, and seldom for no elements at all.
+Sweep own_sweep(const Arguments& arguments) {
+  Sweep sweep{.sizes = check_sweeps(arguments.has("quick")).front().sizes};
+  std::erase(sweep.sizes, 0);
+  return read_sweep(arguments, sweep);
+}
+
 std::vector<Sweep> sweeps_to_check(const Arguments& arguments) {
+  if (arguments.has("source")) {
+    return {own_sweep(arguments)};
+  }
   // The settings that were typed narrow every sweep. Typed sizes or numbers are all that is
   // checked.
   const bool own_input =
@@ -52,9 +62,12 @@ Table summary_of(const Run& run) {
   const auto gravity = [](const Measurement* m) {
     return m == nullptr || m->status == Status::ok ? 0 : m->status == Status::skipped ? 1 : 2;
   };
-  std::map<const KernelInfo*, Tally> tallies;
+  // In the catalogue's order, and a user's kernel last.
+  std::map<std::pair<ptrdiff_t, std::string>, Tally> tallies;
   for (const Measurement& point : run.points) {
-    Tally& tally = tallies[&kernel_named(point.point.kernel)];
+    const std::string& id = point.point.kernel;
+    Tally& tally =
+        tallies[{std::ranges::find(catalogue(), id, &KernelInfo::id) - catalogue().begin(), id}];
     ++tally.counts.at(static_cast<size_t>(point.status));
     tally.worst = gravity(&point) > gravity(tally.worst) ? &point : tally.worst;
   }
@@ -63,20 +76,18 @@ Table summary_of(const Run& run) {
     std::string note = gravity(tally.worst) == 2 ? place_of(tally.worst->point) : "";
     append(note, ": ", tally.worst == nullptr ? "" : tally.worst->note);
     const auto& counts = tally.counts;
-    table.rows.push_back(
-        {std::string(kernel->id), counts[0], counts[1], counts[2], counts[3], note});
+    table.rows.push_back({kernel.second, counts[0], counts[1], counts[2], counts[3], note});
   }
   return table;
 }
 
 Exit check(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  std::vector<Sweep> sweeps = sweeps_to_check(arguments);
-  Job job{.task = Task::check, .cases = expand(sweeps, Unsupported::leave_out)};
-  if (job.cases.empty()) {
-    throw InputError("none of these kernels supports these settings; see 'warpfold list'");
-  }
-  const Measured measured = measure(std::move(job), std::move(sweeps), arguments, true);
+  // With no card, the simulator's word on a kernel of the user's is still a check.
+  const bool own_alone = arguments.has("source") && !arguments.has("kernel");
+  const Measured measured =
+      measure({.task = Task::check, .sweeps = sweeps_to_check(arguments), .needs_gpu = !own_alone},
+              arguments);
   print(render(summary_of(measured.run), format));
   const auto count = [&](Status status) {
     return std::ranges::count(measured.run.points, status, &Measurement::status);
@@ -94,6 +105,7 @@ Command check_command() {
   for (Option& option : options) {
     option.help = "as for 'run'; check only these";
   }
+  std::ranges::copy(own_card_options(), std::back_inserter(options));
   options.insert(options.end(), {{"quick", "", "fewer lengths, and none past 2^32"},
                                  device_option(),
                                  remote_option(),
@@ -105,6 +117,7 @@ Command check_command() {
           .examples =
               "  warpfold check\n"
               "  warpfold check --quick --kernel tuned,cub --type f32\n"
+              "  warpfold check --source mine.cu\n"
               "  warpfold check --kernel shuffle --sizes 0..100:+1 --memory managed",
           .run = check};
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/console.hpp"
+#include "app/cli/own_options.hpp"
 #include "app/cli/remote_options.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/units.hpp"
@@ -50,6 +51,21 @@ bool has_fault(const Run& run) {
   });
 }
 
+/// A race is a warning on a curve, but it is what a check looks for.
+Soundness least_fault(Task task) {
+  return task == Task::check ? Soundness::faulty : Soundness::wrong;
+}
+
+std::vector<Case> cases_of(const Order& order, const std::optional<OwnKernel>& own) {
+  const bool checks = order.task == Task::check;
+  std::vector<Case> cases =
+      expand(order.sweeps, checks ? Unsupported::leave_out : Unsupported::keep, own ? own->id : "");
+  if (cases.empty() && checks) {
+    throw InputError("none of these kernels supports these settings; see 'warpfold list'");
+  }
+  return cases;
+}
+
 }  // namespace
 
 Option device_option() {
@@ -61,7 +77,10 @@ std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
   return client_for(arguments, say)->connect(stop_requested);
 }
 
-Measured measure(Job job, std::vector<Sweep> sweeps, const Arguments& arguments, bool needs_gpu) {
+Measured measure(Order order, const Arguments& arguments) {
+  std::optional<OwnKernel> own = read_own_kernel(arguments);
+  Job job{.task = order.task, .pace = order.pace, .cases = cases_of(order, own)};
+  arguments.read("launch-limit", job.launch_limit_s, parse_seconds);
   arguments.read("device", job.device, parse_count);
   stop_on_signals();
   StatusLine status;
@@ -71,8 +90,15 @@ Measured measure(Job job, std::vector<Sweep> sweeps, const Arguments& arguments,
   };
   const auto client = client_for(arguments, tell);
   const auto engine = client->connect(stop_requested);
+  Soundness soundness = Soundness::sound;
+  if (own) {
+    soundness = vet(*client, *own, order.sweeps, arguments, stop_requested);
+    job.cases = cases_of(order, own);
+    job.own_kernels = {*own};
+  }
   Measured measured{
-      begin_run(engine.value_or(EngineInfo()), job.device, std::move(sweeps), job.pace)};
+      begin_run(engine.value_or(EngineInfo()), job.device, std::move(order.sweeps), job.pace)};
+  measured.run.own_kernels = job.own_kernels;
   const bool no_gpu = engine && lacks_gpu(job, *engine);
 
   Run& run = measured.run;
@@ -89,9 +115,9 @@ Measured measure(Job job, std::vector<Sweep> sweeps, const Arguments& arguments,
   if (!run.complete && stop_requested) {
     tell(fmt::format("stopped after {} of {} points", run.points.size(), job.cases.size()));
     measured.exit = Exit::interrupted;
-  } else if (!run.complete || has_fault(run)) {
+  } else if (!run.complete || has_fault(run) || soundness >= least_fault(job.task)) {
     measured.exit = Exit::fault;
-  } else if (no_gpu && needs_gpu) {
+  } else if (no_gpu && (order.needs_gpu || soundness == Soundness::unchecked)) {
     measured.exit = Exit::needs_gpu;
   }
   return measured;

@@ -12,15 +12,23 @@ Option device_option();
 /// What the engine that the arguments name says of itself. Empty after Ctrl-C.
 std::optional<EngineInfo> greet_engine(const Arguments& arguments);
 
+/// What to measure or check. A kernel of --source joins every sweep.
+struct Order {
+  Task task = Task::measure;
+  Pace pace;
+  std::vector<Sweep> sweeps;
+  /// GPU points are skipped where there is no card, which counts against the job only if this.
+  bool needs_gpu = true;
+};
+
 struct Measured {
   Run run;
   Exit exit = Exit::fine;
 };
 
 /// Does the job in an engine process, with progress on standard error. Ctrl-C, or an engine that
-/// cannot be replaced, ends it early with the points that finished. `--device` and `--remote`
-/// come from the arguments. GPU points are skipped where there is no card, which counts against the
-/// job only if `needs_gpu`.
-Measured measure(Job job, std::vector<Sweep> sweeps, const Arguments& arguments, bool needs_gpu);
+/// cannot be replaced, ends it early with the points that finished. The card, the machine and the
+/// user's kernel come from the arguments.
+Measured measure(Order order, const Arguments& arguments);
 
 }  // namespace wf

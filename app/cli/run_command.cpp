@@ -4,6 +4,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/measuring.hpp"
+#include "app/cli/own_options.hpp"
 #include "app/cli/remote_options.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/json_writer.hpp"
@@ -44,18 +45,18 @@ Exit run(const Arguments& arguments) {
   for (Sweep& sweep : preset.sweeps) {
     sweep = read_sweep(arguments, sweep);
   }
-  Job job{.pace = preset.pace, .cases = expand(preset.sweeps)};
-  arguments.read("point-time", job.pace.point_s, parse_seconds);
-  arguments.read("time-limit", job.pace.slow_call_s, parse_seconds);
+  Order order{.pace = preset.pace, .sweeps = preset.sweeps};
+  arguments.read("point-time", order.pace.point_s, parse_seconds);
+  arguments.read("time-limit", order.pace.slow_call_s, parse_seconds);
   const Format format = read_format(arguments);
   const auto path = arguments.text("o");
   if (path) {
     require_savable(*path);
   }
 
-  const bool chose_gpu =
-      arguments.has("kernel") || arguments.has("preset") || arguments.has("memory");
-  Measured measured = measure(std::move(job), preset.sweeps, arguments, chose_gpu);
+  order.needs_gpu = arguments.has("source") || arguments.has("kernel") || arguments.has("preset") ||
+                    arguments.has("memory");
+  Measured measured = measure(std::move(order), arguments);
   measured.run.preset = preset.id;
   // The file comes first: after Ctrl-C, whatever read standard output may be gone.
   // A run that was stopped before its first point must not replace a file that has some.
@@ -105,6 +106,7 @@ Command run_command() {
   options.insert(
       options.begin(),
       {"preset", "NAME", "an experiment from 'warpfold list --presets'; other options change it"});
+  std::ranges::copy(own_card_options(), std::back_inserter(options));
   options.insert(
       options.end(),
       {device_option(),
@@ -124,6 +126,7 @@ Command run_command() {
               "  warpfold run --preset ladder --remote me@server\n"
               "  warpfold run --kernel cub,tuned --op argmin --sizes 2^10..2^30:x4\n"
               "  warpfold run --kernel cub --sizes 1e8 --memory device,mapped,pinned\n"
+              "  warpfold run --source mine.cu --kernel cub -o mine.json\n"
               "  warpfold run --kernel cpu-sequential --type i32 --values 1,5,3 --format csv",
           .run = run};
 }

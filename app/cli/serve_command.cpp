@@ -9,6 +9,7 @@
 #include "engine/model/errors.hpp"
 #include "engine/model/limits.hpp"
 #include "engine/model/text.hpp"
+#include "engine/own/inspect.hpp"
 #include "engine/sweep/engine.hpp"
 
 namespace wf {
@@ -43,9 +44,9 @@ std::optional<std::string> next_line() {
   return line;
 }
 
-std::optional<Job> job_in(const std::string& line) {
+std::optional<Request> request_in(const std::string& line) {
   try {
-    return read_job(line);
+    return read_request(line);
   } catch (const InputError& error) {
     send(message::Refused{error.what()});
     return std::nullopt;
@@ -58,8 +59,13 @@ Exit serve(const Arguments& /*arguments*/) {
   Engine engine;
   send(message::Hello{.engine = engine.info()});
   while (const auto line = next_line()) {
-    const auto job = trim(*line).empty() ? std::nullopt : job_in(*line);
-    if (job && !engine.run(*job, send)) {
+    const auto request = trim(*line).empty() ? std::nullopt : request_in(*line);
+    if (!request) {
+      continue;
+    }
+    if (const auto* inquiry = std::get_if<Inquiry>(&*request)) {
+      send(message::Inspected{own::inspect(inquiry->kernel, inquiry->wish)->inspection});
+    } else if (!engine.run(std::get<Job>(*request), send)) {
       return Exit::fault;
     }
   }

@@ -8,6 +8,7 @@
 #include "engine/model/errors.hpp"
 #include "engine/model/stopwatch.hpp"
 #include "engine/model/text.hpp"
+#include "engine/model/units.hpp"
 
 namespace wf {
 namespace {
@@ -15,8 +16,9 @@ namespace {
 /// Engines that may die in a row, with no point finished between them, before the job is given up.
 constexpr int max_deaths = 5;
 
-std::optional<Message> next_message(Process& engine, const StopFlag& stop) {
-  while (const auto line = engine.read_line(stop)) {
+std::optional<Message> next_message(Process& engine, const StopFlag& stop,
+                                    std::optional<double> limit_s = {}) {
+  while (const auto line = engine.read_line(stop, limit_s)) {
     try {
       if (auto message = read_message(*line)) {
         return message;
@@ -42,7 +44,7 @@ class Ledger {
 
   /// A job of the cases that are left. Messages then count in it.
   Job remainder() {
-    Job rest{job_.task, job_.device, job_.pace, {}};
+    Job rest{job_.task, job_.device, job_.pace, {}, job_.own_kernels};
     sent_.clear();
     for (size_t i = 0; i < job_.cases.size(); ++i) {
       if (!reported_[i]) {
@@ -56,8 +58,11 @@ class Ledger {
 
   /// Follows one engine's answers. True if they end with the job done.
   bool follow(Process& engine, const StopFlag& stop) {
-    while (auto message = next_message(engine, stop)) {
+    std::optional<double> limit_s;
+    while (auto message = next_message(engine, stop, limit_s)) {
+      limit_s.reset();
       if (const auto* working = std::get_if<message::Working>(&*message)) {
+        limit_s = working->launching ? std::optional(job_.launch_limit_s) : std::nullopt;
         current_ = place_of(working->index);
         show_progress();
       } else if (auto* point = std::get_if<message::Point>(&*message)) {
@@ -75,7 +80,9 @@ class Ledger {
         throw EngineError("the engine left its job unfinished");
       }
     }
-    if (!stop && !finished() && (link_ == nullptr || !link_->was_lost(engine, done_))) {
+    if (limit_s && !stop && engine.has_output()) {
+      give_up_on_kernel();
+    } else if (!stop && !finished() && (link_ == nullptr || !link_->was_lost(engine, done_))) {
       blame(engine.cause_of_end());
     }
     return false;
@@ -113,6 +120,24 @@ class Ledger {
                     cause, describe(point)));
     report(current_, unmeasured(point, Status::failed, fmt::format("the engine died ({})", cause)));
     count_death(cause);
+  }
+
+  /// Each of its larger sizes would hold the card as long again.
+  void give_up_on_kernel() {
+    const Case& late = job_.cases[current_];
+    const std::string cause =
+        fmt::format("a launch passed the limit of {}", format_seconds(job_.launch_limit_s));
+    listener_.notice(fmt::format("{} at {}, so the engine was ended; a fresh one takes the rest",
+                                 cause, describe(late)));
+    report(current_, unmeasured(late, Status::failed, cause));
+    for (size_t place = 0; place < job_.cases.size(); ++place) {
+      const Case& point = job_.cases[place];
+      if (!reported_[place] && point.kernel == late.kernel && point.n >= late.n) {
+        report(place,
+               unmeasured(point, Status::skipped,
+                          fmt::format("not launched: {} at {}", cause, format_count(late.n))));
+      }
+    }
   }
 
   void count_death(const std::string& cause) {
@@ -199,6 +224,30 @@ bool EngineClient::run(const Job& job, const JobListener& listener, const StopFl
     throw;
   }
   return ledger.finished();
+}
+
+std::optional<Inspection> EngineClient::inspect(const Inquiry& inquiry, const StopFlag& stop) {
+  try {
+    if (!connect(stop)) {
+      return std::nullopt;
+    }
+    engine_->send(to_line(inquiry));
+    auto message = next_message(*engine_, stop);
+    if (auto* inspected = message ? std::get_if<message::Inspected>(&*message) : nullptr) {
+      return std::move(inspected->inspection);
+    }
+    if (!stop) {
+      throw EngineError(
+          message ? "the engine cannot take a kernel of your own; it needs a newer Warpfold"
+                  : fmt::format("the engine ended while it checked {} ({})",
+                                quote(inquiry.kernel.file_name), engine_->cause_of_end()));
+    }
+  } catch (...) {
+    retire();
+    throw;
+  }
+  retire();
+  return std::nullopt;
 }
 
 void EngineClient::retire() {

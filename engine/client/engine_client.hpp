@@ -8,6 +8,7 @@
 #include "engine/client/process.hpp"
 #include "engine/client/progress.hpp"
 #include "engine/client/ssh_link.hpp"
+#include "engine/model/inspection.hpp"
 #include "engine/model/job.hpp"
 #include "engine/model/machine.hpp"
 
@@ -40,6 +41,10 @@ class EngineClient {
   /// engine dies, the case that it was working on is reported as failed and a fresh engine takes
   /// the rest. Throws an EngineError if no engine can be had; what was reported until then stands.
   bool run(const Job& job, const JobListener& listener, const StopFlag& stop);
+
+  /// Has the engine compile and simulate a user's kernel; no card is used. Empty if `stop` came
+  /// first. Throws an EngineError.
+  std::optional<Inspection> inspect(const Inquiry& inquiry, const StopFlag& stop);
 
  private:
   void retire();

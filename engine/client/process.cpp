@@ -110,8 +110,9 @@ void Process::send(const std::string& line) {
   unsent_ += '\n';
 }
 
-std::optional<std::string> Process::read_line(const StopFlag& stop) {
-  for (;;) {
+std::optional<std::string> Process::read_line(const StopFlag& stop, std::optional<double> limit_s) {
+  const Stopwatch waited;
+  for (bool late = false;;) {
     if (const size_t end = received_.find('\n', searched_); end != std::string::npos) {
       std::string line = received_.substr(0, end);
       received_.erase(0, end + 1);
@@ -119,12 +120,14 @@ std::optional<std::string> Process::read_line(const StopFlag& stop) {
       return line;
     }
     searched_ = received_.size();
-    if (!output_ || stop) {
+    if (!output_ || stop || late) {
       return std::nullopt;
     }
     if (received_.size() > max_file_bytes) {
       throw EngineError("the engine sent a line with no end");
     }
+    // Judged before the last look, so that an answer is not lost while this process is suspended.
+    late = limit_s && waited.seconds() > *limit_s;
     exchange();
   }
 }

@@ -39,8 +39,9 @@ class Process {
   /// Queues a line, which goes out while read_line waits.
   void send(const std::string& line);
 
-  /// The next line of standard output. Empty once that has closed, or when `stop` is set.
-  std::optional<std::string> read_line(const StopFlag& stop);
+  /// The next line of standard output. Empty once that has closed, when `stop` is set, or after
+  /// `limit_s` seconds with no line.
+  std::optional<std::string> read_line(const StopFlag& stop, std::optional<double> limit_s = {});
 
   /// Waits a moment for output, and drops all that comes before `text`. True once that is next.
   bool skip_to(std::string_view text);

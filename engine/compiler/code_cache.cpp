@@ -9,7 +9,8 @@
 #include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
 
-// An entry is a line with a checksum of the rest, a line of symbols, and the code.
+// An entry is a line with a checksum of the rest, a line of symbols, a line with the length of the
+// log, the log, and the code.
 
 namespace wf {
 namespace {
@@ -47,7 +48,13 @@ std::optional<CompiledCode> find_in_cache(std::string_view recipe) {
       return std::nullopt;
     }
     const auto symbols = split(take_line(rest), ' ');
-    return CompiledCode{std::string(rest), {symbols.begin(), symbols.end()}};
+    const auto log_bytes = whole_text_as<size_t>(take_line(rest));
+    if (!log_bytes || *log_bytes > rest.size()) {
+      return std::nullopt;
+    }
+    return CompiledCode{std::string(rest.substr(*log_bytes)),
+                        {symbols.begin(), symbols.end()},
+                        std::string(rest.substr(0, *log_bytes))};
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -60,7 +67,8 @@ void keep_in_cache(std::string_view recipe, const CompiledCode& compiled) {
   if (error) {
     return;
   }
-  const std::string rest = join(compiled.symbols, " ", std::identity()) + '\n' + compiled.code;
+  const std::string rest = fmt::format("{}\n{}\n{}{}", join(compiled.symbols, " ", std::identity()),
+                                       compiled.log.size(), compiled.log, compiled.code);
   try {
     write_file(path, digest(rest) + '\n' + rest);
   } catch (const InputError&) {

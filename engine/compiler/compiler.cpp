@@ -9,7 +9,6 @@
 #include "engine/compiler/code_cache.hpp"
 #include "engine/compiler/headers.hpp"
 #include "engine/compiler/toolkit.hpp"
-#include "engine/model/launch_plan.hpp"
 #include "engine/model/text.hpp"
 
 namespace wf {
@@ -60,16 +59,29 @@ std::vector<std::string> options_for(const CompileRequest& request) {
   options.push_back(fmt::format("-arch={}_{}", request.kind == CodeKind::cubin ? "sm" : "compute",
                                 request.compute_capability));
   options.emplace_back(request.kind == CodeKind::debug_ptx ? "-G" : "-lineinfo");
+  if (!request.prelude.empty()) {
+    options.push_back("--pre-include=" + request.prelude);
+  }
   return options;
+}
+
+std::vector<Header> headers_for(const CompileRequest& request) {
+  std::vector<Header> headers = built_in_headers();
+  for (const Header& header : request.headers) {
+    std::erase_if(headers, [&](const Header& other) { return other.name == header.name; });
+    headers.push_back(header);
+  }
+  return headers;
 }
 
 std::string recipe_of(const CompileRequest& request, const std::vector<std::string>& options) {
   int major = 0;
   int minor = 0;
   check(nvrtc().version(&major, &minor));
-  return fmt::format("{}.{}\n{}\n{}\n{}\n{}\n{}", major, minor, join(options, " ", std::identity()),
-                     join(request.entries, ";", std::identity()), request.file_name, request.source,
-                     join(built_in_headers(), "\n", [](const Header& h) { return h.text; }));
+  return fmt::format(
+      "{}.{}\n{}\n{}\n{}\n{}\n{}", major, minor, join(options, " ", std::identity()),
+      join(request.entries, ";", std::identity()), request.file_name, request.source,
+      join(headers_for(request), "\n", [](const Header& h) { return h.name + '\n' + h.text; }));
 }
 
 template <class Range, class Get>
@@ -82,10 +94,9 @@ std::vector<const char*> c_strings(const Range& items, Get get) {
 class Program {
  public:
   explicit Program(const CompileRequest& request) {
-    const auto texts =
-        c_strings(built_in_headers(), [](const Header& h) { return h.text.c_str(); });
-    const auto names =
-        c_strings(built_in_headers(), [](const Header& h) { return h.name.c_str(); });
+    const std::vector<Header> headers = headers_for(request);
+    const auto texts = c_strings(headers, [](const Header& h) { return h.text.c_str(); });
+    const auto names = c_strings(headers, [](const Header& h) { return h.name.c_str(); });
     check(nvrtc().create(&program_, request.source.c_str(), request.file_name.c_str(),
                          static_cast<int>(names.size()), texts.data(), names.data()));
   }
@@ -104,6 +115,7 @@ class Program {
     }
     CompiledCode compiled{request.kind == CodeKind::cubin ? bytes(nvrtc().cubin_size, nvrtc().cubin)
                                                           : text(nvrtc().ptx_size, nvrtc().ptx)};
+    compiled.log = trim(text(nvrtc().log_size, nvrtc().log));
     for (const std::string& entry : request.entries) {
       const char* symbol = nullptr;
       check(nvrtc().lowered_name(program_, entry.c_str(), &symbol));
@@ -144,12 +156,6 @@ CompiledCode compile(const CompileRequest& request) {
   CompiledCode compiled = Program(request).build(request, options);
   keep_in_cache(recipe, compiled);
   return compiled;
-}
-
-CompileRequest lesson_request(const KernelInfo& kernel, const Case& point, CodeKind kind,
-                              uint64_t compute_capability) {
-  return {fs::path(kernel.source_path()).filename(), std::string(kernel.source()),
-          entries_of(kernel, point), kind, compute_capability};
 }
 
 }  // namespace wf

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/catalogue.hpp"
+#include "engine/model/own_kernel.hpp"
 
 namespace wf {
 
@@ -26,18 +26,19 @@ struct CompileRequest {
   std::vector<std::string> entries;  // name expressions
   CodeKind kind = CodeKind::cubin;
   uint64_t compute_capability = 90;
+  std::vector<Header> headers;  // besides those built in
+  std::string prelude;          // the name of a header to read before the source
+
+  bool operator==(const CompileRequest&) const = default;
 };
 
 struct CompiledCode {
   std::string code;
   std::vector<std::string> symbols;  // the mangled name of each entry
+  std::string log;                   // its warnings
 };
 
 /// Results are kept on disk, under $XDG_CACHE_HOME/warpfold, by all that went into them.
 CompiledCode compile(const CompileRequest& request);
-
-/// The request for a lesson kernel, with the entries of entries_of.
-CompileRequest lesson_request(const KernelInfo& kernel, const Case& point, CodeKind kind,
-                              uint64_t compute_capability);
 
 }  // namespace wf

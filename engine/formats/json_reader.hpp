@@ -62,7 +62,10 @@ class Json {
   void store(double& field) const { field = number(); }
   void store(uint64_t& field) const { field = count(); }
   void store(Value& field) const { field = value(); }
-  void store(std::optional<double>& field) const { field = number(); }
+  template <class T>
+  void store(std::optional<T>& field) const {
+    store(field.emplace());
+  }
   template <class Enum>
   void store(Enum& field) const {
     field = id<Enum>();

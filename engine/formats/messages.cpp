@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "engine/formats/inspection_json.hpp"
 #include "engine/formats/model_json.hpp"
+#include "engine/model/catalogue.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/limits.hpp"
+#include "engine/model/text.hpp"
 
 namespace wf {
 namespace {
+
+constexpr std::string_view inspect_request = "inspect";
 
 JsonObject start(std::string_view kind) {
   JsonObject json;
@@ -26,11 +31,18 @@ JsonText encode(const message::Hello& hello) {
 }
 
 JsonText encode(const message::Working& working) {
-  return start("working").add("index", working.index).finish();
+  return start("working")
+      .add("index", working.index)
+      .add_unless("launching", working.launching)
+      .finish();
 }
 
 JsonText encode(const message::Point& point) {
   return start("point").add("index", point.index).add("point", point.measurement).finish();
+}
+
+JsonText encode(const message::Inspected& inspected) {
+  return start("inspected").add("inspection", inspected.inspection).finish();
 }
 
 JsonText encode(const message::Done& /*done*/) {
@@ -56,6 +68,15 @@ message::Hello read_hello(Json json) {
   return hello;
 }
 
+Inquiry read_inquiry(Json json) {
+  Inquiry inquiry{.kernel = read_own_kernel(json["kernel"])};
+  json.read("op", inquiry.wish.op);
+  json.read("type", inquiry.wish.type);
+  json.read("accumulate", inquiry.wish.accumulate);
+  json.read("block", inquiry.wish.block);
+  return inquiry;
+}
+
 }  // namespace
 
 std::string to_line(const Job& job) {
@@ -63,7 +84,21 @@ std::string to_line(const Job& job) {
       .add("request", job.task)
       .add("device", job.device)
       .add("pace", job.pace)
+      .add_unless("own_kernels", job.own_kernels)
       .add("cases", job.cases)
+      .finish()
+      .text;
+}
+
+std::string to_line(const Inquiry& inquiry) {
+  const Wish& wish = inquiry.wish;
+  return JsonObject()
+      .add("request", inspect_request)
+      .add("op", wish.op)
+      .add("type", wish.type)
+      .add("accumulate", wish.accumulate)
+      .add("block", wish.block)
+      .add("kernel", inquiry.kernel)
       .finish()
       .text;
 }
@@ -72,7 +107,7 @@ std::string to_line(const Message& message) {
   return std::visit([](const auto& held) { return encode(held).text; }, message);
 }
 
-Job read_job(std::string_view line) {
+Request read_request(std::string_view line) {
   Job job;
   const JsonDocument document(line, "cases", [&](Json json) {
     if (job.cases.size() == max_points_per_sweep) {
@@ -81,11 +116,20 @@ Job read_job(std::string_view line) {
     job.cases.push_back(read_case(json));
   });
   const Json json = document.root();
+  if (json["request"].text() == inspect_request) {
+    return read_inquiry(json);
+  }
   job.task = json["request"].id<Task>();
   json["cases"].items();  // its items were streamed, but it must be there and be a list
   json.read("device", job.device);
   if (const auto pace = json.find("pace")) {
     job.pace = read_pace(*pace);
+  }
+  job.own_kernels = read_list(json, "own_kernels", read_own_kernel);
+  for (const OwnKernel& kernel : job.own_kernels) {
+    if (find_kernel(kernel.id) != nullptr) {
+      throw InputError(fmt::format("{} is the id of a built-in kernel", quote(kernel.id)));
+    }
   }
   return job;
 }
@@ -101,10 +145,15 @@ std::optional<Message> read_message(std::string_view line) {
     return read_hello(json);
   }
   if (kind == "working") {
-    return message::Working{json["index"].count()};
+    message::Working working{json["index"].count()};
+    json.read("launching", working.launching);
+    return working;
   }
   if (kind == "point") {
     return message::Point{json["index"].count(), read_measurement(json["point"])};
+  }
+  if (kind == "inspected") {
+    return message::Inspected{read_inspection(json["inspection"])};
   }
   if (kind == "done") {
     return message::Done{};

@@ -1,11 +1,12 @@
 // The messages on the pipe between a client and `warpfold serve`: one JSON object a line.
-// docs/pipe.md describes them.
+// docs/files.md describes them.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <variant>
 
+#include "engine/model/inspection.hpp"
 #include "engine/model/job.hpp"
 #include "engine/model/machine.hpp"
 #include "engine/model/measurement.hpp"
@@ -23,12 +24,18 @@ struct Hello {
 /// The engine has turned to this case of the job.
 struct Working {
   uint64_t index;
+  /// A user's kernel is running until the next message, and so may be held to a time limit.
+  bool launching = false;
 };
 struct Point {
   uint64_t index;
   Measurement measurement;
 };
 struct Done {};
+/// The whole answer to an Inquiry.
+struct Inspected {
+  Inspection inspection;
+};
 /// A fault, reported with its point, has spoiled the CUDA context, and the engine is ending.
 struct Spoiled {};
 /// The request was not understood, and nothing of it was done.
@@ -39,14 +46,16 @@ struct Refused {
 }  // namespace message
 
 using Message = std::variant<message::Hello, message::Working, message::Point, message::Done,
-                             message::Spoiled, message::Refused>;
+                             message::Spoiled, message::Refused, message::Inspected>;
+using Request = std::variant<Job, Inquiry>;
 
 /// Lines have no line end.
 std::string to_line(const Job& job);
+std::string to_line(const Inquiry& inquiry);
 std::string to_line(const Message& message);
 
 /// Throws an InputError.
-Job read_job(std::string_view line);
+Request read_request(std::string_view line);
 
 /// Empty for a line that is no message, or one of a kind that this version does not know. Throws
 /// an InputError for a known kind with bad contents.

@@ -31,12 +31,8 @@ OwnKernel read_own_kernel(Json json) {
   json.read("entry", kernel.entry);
   json.read("items_per_thread", kernel.items_per_thread);
   json.read("grid", kernel.grid);
-  if (const auto output = json.find("output")) {
-    kernel.output = output->id<Output>();
-  }
-  if (const auto bytes = json.find("shared_bytes")) {
-    kernel.shared_bytes = bytes->count();
-  }
+  json.read("output", kernel.output);
+  json.read("shared_bytes", kernel.shared_bytes);
   json.read("forced", kernel.forced);
   json.read("launched", kernel.launched);
   json.read("warning", kernel.warning);

@@ -1,6 +1,7 @@
 #include "engine/gpu/gpu_contender.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/host/answer.hpp"
 #include "engine/host/host_memory.hpp"
@@ -17,8 +18,9 @@ class GpuContender final : public Contender {
   GpuContender(const Case& point, std::unique_ptr<GpuKernel> kernel, Gpu& gpu, Placement& placement,
                const SharedScratch& scratch)
       : point_(point),
-        changes_input_(destroys_input(kernel_named(point.kernel), point)),
-        moves_input_(kernel_named(point.kernel).backend == Backend::streamed),
+        changes_input_(kernel->changes_input() ||
+                       destroys_input(kernel_or_own(point.kernel), point)),
+        moves_input_(kernel_or_own(point.kernel).backend == Backend::streamed),
         first_byte_(Frame(point).first_byte),
         kernel_(std::move(kernel)),
         gpu_(gpu),

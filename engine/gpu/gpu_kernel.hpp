@@ -25,6 +25,8 @@ class GpuKernel {
   /// that blocks returns null instead, with the result on the host already.
   virtual const std::byte* call(const Buffers& buffers) = 0;
   virtual bool blocks() const { return false; }
+  /// For a kernel of which the catalogue cannot say so.
+  virtual bool changes_input() const { return false; }
 
   /// Brings a result that has reached the host into the common layout.
   virtual void normalise(std::byte* /*result_on_host*/) const {}

@@ -13,14 +13,16 @@ namespace wf {
 namespace {
 
 bool is_streamed(const Case& point) {
-  return kernel_named(point.kernel).backend == Backend::streamed;
+  return kernel_or_own(point.kernel).backend == Backend::streamed;
 }
 
 class GpuRig final : public Rig {
  public:
   /// `why_not_on_card` is empty unless the input gets no place there.
-  GpuRig(Gpu& gpu, const InputSpec& input, std::string why_not_on_card)
-      : gpu_(gpu), why_not_on_card_(std::move(why_not_on_card)) {
+  GpuRig(Gpu& gpu, const InputSpec& input, std::string why_not_on_card, LaunchableOf launchable_of)
+      : gpu_(gpu),
+        launchable_of_(std::move(launchable_of)),
+        why_not_on_card_(std::move(why_not_on_card)) {
     free_.before = free_card_bytes();
     allocate_s_ = seconds_of([&] {
       placement_ = why_not_on_card_.empty() ? place(input, gpu.stream(), device())
@@ -59,15 +61,18 @@ class GpuRig final : public Rig {
     if (!why_not_on_card_.empty()) {
       throw Skipped(why_not_on_card_);
     }
-    const KernelInfo& kernel = kernel_named(point.kernel);
-    if (destroys_input(kernel, point)) {
+    const KernelInfo kernel = kernel_or_own(point.kernel);
+    auto bound = kernel.backend == Backend::lesson
+                     ? gpu_.lessons().bind(launchable_of_(point), point)
+                     : bind_library(point, gpu_.stream());
+    if (bound->changes_input() || destroys_input(kernel, point)) {
       require_room_for_copy(point);
     }
-    return kernel.backend == Backend::lesson ? gpu_.lessons().bind(point)
-                                             : bind_library(point, gpu_.stream());
+    return bound;
   }
 
   Gpu& gpu_;
+  LaunchableOf launchable_of_;
   std::string why_not_on_card_;
   std::unique_ptr<Placement> placement_;
   SharedScratch scratch_;
@@ -77,7 +82,12 @@ class GpuRig final : public Rig {
 
 }  // namespace
 
-std::unique_ptr<Rig> open_gpu_rig(Gpu& gpu, std::span<const Case> cases) {
+Launchable catalogue_launchable(const Case& point) {
+  return lesson_launchable(kernel_named(point.kernel), point);
+}
+
+std::unique_ptr<Rig> open_gpu_rig(Gpu& gpu, std::span<const Case> cases,
+                                  const LaunchableOf& launchable_of) {
   std::string why_not_on_card = std::ranges::all_of(cases, is_streamed) ? "not needed there" : "";
   try {
     require_room_on_card(cases.front());
@@ -88,8 +98,14 @@ std::unique_ptr<Rig> open_gpu_rig(Gpu& gpu, std::span<const Case> cases) {
     why_not_on_card = reason.what();
   }
   require_room_on_host(cases.front());
-  gpu.lessons().compile_ahead(cases);
-  return std::make_unique<GpuRig>(gpu, cases.front(), why_not_on_card);
+  std::vector<Launchable> launchables;
+  for (const Case& point : cases) {
+    if (kernel_or_own(point.kernel).backend == Backend::lesson) {
+      launchables.push_back(launchable_of(point));
+    }
+  }
+  gpu.lessons().compile_ahead(launchables);
+  return std::make_unique<GpuRig>(gpu, cases.front(), why_not_on_card, launchable_of);
 }
 
 }  // namespace wf

@@ -4,10 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/compiler/compiler.hpp"
+#include "engine/host/identity.hpp"
 #include "engine/model/accumulator.hpp"
 #include "engine/model/errors.hpp"
-#include "engine/model/launch_plan.hpp"
 #include "engine/model/text.hpp"
 
 namespace wf {
@@ -48,11 +47,19 @@ struct Lessons::Program {
 
 namespace {
 
+/// A launch with more dynamic shared memory than this has to be allowed first.
+constexpr uint64_t unasked_shared_bytes = 48 * 1024;
+
 class LessonKernel final : public GpuKernel {
  public:
-  LessonKernel(LaunchPlan plan, Lessons::Program& program, Footprint footprint, std::string remark,
-               const Stream& stream)
-      : plan_(std::move(plan)), footprint_(footprint), remark_(std::move(remark)), stream_(stream) {
+  LessonKernel(const Launchable& launchable, const Case& point, LaunchPlan plan,
+               Lessons::Program& program, Footprint footprint, const Stream& stream)
+      : plan_(std::move(plan)),
+        footprint_(footprint),
+        remark_(launchable.remark),
+        changes_input_(launchable.changes_input),
+        result_bytes_(result_bytes(point)),
+        stream_(stream) {
     for (const Launch& launch : plan_.launches) {
       if (launch.grid > INT32_MAX) {
         throw Skipped(fmt::format("needs {} blocks, and a launch has at most {}; use larger blocks",
@@ -65,7 +72,18 @@ class LessonKernel final : public GpuKernel {
       own_scratch_ = allocate_device(plan_.scratch_bytes);
       stream_.fill(own_scratch_.get(), std::byte{0}, plan_.zeroed_bytes);
     }
+    if (plan_.padded_tile != 0) {
+      own_scratch_ =
+          upload(identity_accumulators(point, plan_.scratch_bytes / accumulator_bytes(point)));
+    }
+    if (const auto start = identity_accumulators(point, 1);
+        plan_.result_starts_at_identity &&
+        std::ranges::count(start, std::byte{0}) != std::ssize(start)) {
+      identity_ = upload(start);
+    }
   }
+
+  bool changes_input() const override { return changes_input_; }
 
   uint64_t scratch_bytes() const override { return own_scratch_ ? 0 : plan_.scratch_bytes; }
 
@@ -75,6 +93,11 @@ class LessonKernel final : public GpuKernel {
                                 buffers.result};
       return bases.at(static_cast<size_t>(pointer.buffer)) + pointer.offset_bytes;
     };
+    if (identity_) {
+      stream_.copy(buffers.result, identity_.get(), result_bytes_);
+    } else if (plan_.result_starts_at_identity) {
+      stream_.fill(buffers.result, std::byte{0}, result_bytes_);
+    }
     for (size_t i = 0; i < functions_.size(); ++i) {
       const Launch& launch = plan_.launches[i];
       std::array<uint64_t, 8> values{};
@@ -100,12 +123,22 @@ class LessonKernel final : public GpuKernel {
   }
 
  private:
+  DeviceBytes upload(const std::vector<std::byte>& bytes) const {
+    DeviceBytes memory = allocate_device(bytes.size());
+    stream_.copy(memory.get(), bytes.data(), bytes.size());
+    stream_.wait("copying the identity");
+    return memory;
+  }
+
   LaunchPlan plan_;
   Footprint footprint_;
   std::string remark_;
+  bool changes_input_;
+  uint64_t result_bytes_;
   const Stream& stream_;
   std::vector<const void*> functions_;
   DeviceBytes own_scratch_;  // for a kernel that keeps something in it between calls
+  DeviceBytes identity_;     // for a result that starts at one other than zero
 };
 
 }  // namespace
@@ -118,24 +151,23 @@ Lessons::Lessons(const Stream& stream, const Card& card, int device)
 
 Lessons::~Lessons() = default;
 
-Lessons::Program& Lessons::program_for(const Case& point) {
-  const KernelInfo& kernel = kernel_named(point.kernel);
-  auto& program = programs_[point.kernel + join(entries_of(kernel, point), ";", std::identity())];
-  if (!program) {
-    program = std::make_unique<Program>();
-    program->request = lesson_request(kernel, point, CodeKind::cubin, card_.compute_capability);
+Lessons::Program& Lessons::program_for(const Launchable& launchable) {
+  CompileRequest request = launchable.request;
+  request.kind = CodeKind::cubin;
+  request.compute_capability = card_.compute_capability;
+  const auto known = std::ranges::find(programs_, request, &Program::request);
+  if (known != programs_.end()) {
+    return **known;
   }
-  return *program;
+  return *programs_.emplace_back(std::make_unique<Program>(Program{std::move(request)}));
 }
 
-void Lessons::compile_ahead(std::span<const Case> cases) {
+void Lessons::compile_ahead(std::span<const Launchable> launchables) {
   std::vector<Program*> wanted;
-  for (const Case& point : cases) {
-    if (kernel_named(point.kernel).backend == Backend::lesson) {
-      Program& program = program_for(point);
-      if (!program.tried() && std::ranges::count(wanted, &program) == 0) {
-        wanted.push_back(&program);
-      }
+  for (const Launchable& launchable : launchables) {
+    Program& program = program_for(launchable);
+    if (!program.tried() && std::ranges::count(wanted, &program) == 0) {
+      wanted.push_back(&program);
     }
   }
 #pragma omp parallel for schedule(dynamic) if (wanted.size() > 1)
@@ -144,12 +176,15 @@ void Lessons::compile_ahead(std::span<const Case> cases) {
   }
 }
 
-std::unique_ptr<GpuKernel> Lessons::bind(const Case& point) {
-  const KernelInfo& kernel = kernel_named(point.kernel);
-  Program& program = program_for(point);
+std::unique_ptr<GpuKernel> Lessons::bind(const Launchable& launchable, const Case& point) {
+  Program& program = program_for(launchable);
   const void* main = program.function(program.request.entries.front());
-  const uint64_t dynamic_bytes =
-      kernel.shape.dynamic_shared ? point.block * accumulator_bytes(point) : 0;
+  const uint64_t dynamic_bytes = launchable.dynamic_shared_bytes;
+  if (dynamic_bytes > unasked_shared_bytes) {
+    check(cudaFuncSetAttribute(main, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(dynamic_bytes)),
+          "asking for that much shared memory");
+  }
 
   cudaFuncAttributes attributes{};
   int resident = 0;
@@ -157,19 +192,19 @@ std::unique_ptr<GpuKernel> Lessons::bind(const Case& point) {
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, main,
                                                       static_cast<int>(point.block), dynamic_bytes),
         "asking for the kernel's occupancy");
-  if (resident == 0) {
-    throw Skipped(fmt::format("block size {} is too large for this kernel's {} registers a thread",
-                              point.block, attributes.numRegs));
+  if (point.block > static_cast<uint64_t>(attributes.maxThreadsPerBlock) || resident == 0) {
+    throw Skipped(
+        fmt::format("block size {} is too large for this kernel's {} registers a thread, its "
+                    "shared memory or its launch bounds",
+                    point.block, attributes.numRegs));
   }
   const Footprint footprint{.registers = static_cast<uint64_t>(attributes.numRegs),
                             .shared_bytes = attributes.sharedSizeBytes + dynamic_bytes,
                             .occupancy = static_cast<double>(resident * point.block) /
                                          static_cast<double>(threads_per_multiprocessor_)};
-  const bool widens =
-      kernel.shape.finish == Finish::relaunch_in_input && !accumulates_in_own_type(point);
-  return std::make_unique<LessonKernel>(
-      plan_launches(kernel, point, resident * card_.multiprocessors), program, footprint,
-      widens ? "includes a pass that copies the input into wider elements" : "", stream_);
+  return std::make_unique<LessonKernel>(launchable, point,
+                                        launchable.plan(point.n, resident * card_.multiprocessors),
+                                        program, footprint, stream_);
 }
 
 }  // namespace wf

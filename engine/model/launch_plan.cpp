@@ -68,7 +68,7 @@ class Planner {
         break;
       case Finish::last_block: {
         plan_.zeroed_bytes = sizeof(uint32_t);
-        const Pointer ticket = reserve(plan_.zeroed_bytes);
+        const Pointer ticket = reserve_scratch(plan_, plan_.zeroed_bytes);
         add(on_input(), grid, {input, partials(grid), ticket, result, point_.n});
         break;
       }
@@ -113,12 +113,9 @@ class Planner {
     return shape_.grid_stride ? std::min(tiles, resident_blocks) : tiles;
   }
 
-  Pointer reserve(uint64_t bytes) {
-    const uint64_t offset = divide_up(plan_.scratch_bytes, scratch_alignment) * scratch_alignment;
-    plan_.scratch_bytes = offset + bytes;
-    return {Buffer::scratch, offset};
+  Pointer partials(uint64_t count) {
+    return reserve_scratch(plan_, count * accumulator_bytes(point_));
   }
-  Pointer partials(uint64_t count) { return reserve(count * accumulator_bytes(point_)); }
 
   Launch& add(std::string name, uint64_t grid, std::vector<Argument> arguments) {
     if (shape_.chunked) {
@@ -177,6 +174,24 @@ class Planner {
 };
 
 }  // namespace
+
+Pointer reserve_scratch(LaunchPlan& plan, uint64_t bytes) {
+  const uint64_t offset = divide_up(plan.scratch_bytes, scratch_alignment) * scratch_alignment;
+  plan.scratch_bytes = offset + bytes;
+  return {Buffer::scratch, offset};
+}
+
+uint64_t padding_of(const LaunchPlan& plan, uint64_t n) {
+  const uint64_t tile = plan.padded_tile;
+  return tile == 0 ? 0 : std::max<uint64_t>(divide_up(n, tile), 1) * tile - n;
+}
+
+std::string accumulator_operation_name(const Case& point) {
+  Case wide = point;
+  // The 16-bit floats accumulate as floats do, and their names belong to the lessons alone.
+  wide.type = point.type == Type::f16 || point.type == Type::bf16 ? Type::f32 : point.type;
+  return operation_name(wide);
+}
 
 std::vector<std::string> entries_of(const KernelInfo& kernel, const Case& point) {
   return Planner(kernel, point).entries();

@@ -18,7 +18,7 @@ struct Pointer {
   bool operator==(const Pointer&) const = default;
 };
 
-/// Every parameter of a lesson kernel is 64 bits wide: a pointer or a size_t.
+/// A parameter that is narrower than 64 bits takes the low ones.
 using Argument = std::variant<Pointer, uint64_t>;
 
 struct Launch {
@@ -37,7 +37,21 @@ struct LaunchPlan {
   uint64_t zeroed_bytes = 0;
   /// Where result_bytes(point) of result are after the last launch.
   Pointer result{Buffer::result};
+  /// The result must be set to the identity as part of each call.
+  bool result_starts_at_identity = false;
+  /// For a kernel that takes no length: the input must be padded with the identity to a multiple
+  /// of this, and the scratch must start as the identity.
+  uint64_t padded_tile = 0;
 };
+
+/// Adds an aligned array to the plan's scratch.
+Pointer reserve_scratch(LaunchPlan& plan, uint64_t bytes);
+
+/// How many elements of padding follow an input of this length.
+uint64_t padding_of(const LaunchPlan& plan, uint64_t n);
+
+/// The operation of <warpfold/operations.cuh> that combines this case's partial results.
+std::string accumulator_operation_name(const Case& point);
 
 /// Every entry that a plan for this kernel and case may name, whatever its length. The first is
 /// the one that does the bulk of the work.

@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include "engine/host/answer.hpp"
+#include "engine/host/identity.hpp"
 #include "engine/model/accumulator.hpp"
+#include "engine/model/text.hpp"
 #include "engine/simulator/program/float_format.hpp"
 #include "engine/simulator/simulator.hpp"
 
@@ -46,21 +48,13 @@ ScalarType scalar_type(const CellFormat& format) {
   return {.kind = format.kind, .bits = static_cast<uint8_t>(8 * format.value_bytes)};
 }
 
-/// Fills `bytes` from `first` on with the identity of the operation.
-void pad(Bytes& bytes, size_t first, Op op, const CellFormat& format) {
-  const ScalarType type = scalar_type(format);
-  const uint64_t top = low_bits(type.bits - (type.is_signed() ? 1U : 0U));
-  long double real = op == Op::product ? 1 : 0;
-  std::array<uint64_t, 2> cell = {op == Op::product ? 1U : 0U, no_index};
-  if (op >= Op::min && op <= Op::argmax) {
-    const bool least = op == Op::min || op == Op::argmin;
-    real = least ? HUGE_VALL : -HUGE_VALL;
-    cell[0] = least ? top : ~top;
-  }
-  cell[0] = type.is_float() ? float_bits(type, real, Rounding::nearest) : cell[0];
-  for (size_t i = first; i + format.bytes <= bytes.size(); i += format.bytes) {
-    std::memcpy(&bytes[i], cell.data(), format.bytes);
-  }
+Bytes as_numbers(std::span<const std::byte> bytes) {
+  const auto* first = reinterpret_cast<const uint8_t*>(bytes.data());
+  return {first, first + bytes.size()};
+}
+
+Bytes identities(const Case& point, uint64_t bytes) {
+  return as_numbers(identity_accumulators(point, bytes / accumulator_bytes(point)));
 }
 
 long double sum_of_sizes(const Case& point, const Bytes& input) {
@@ -74,16 +68,11 @@ long double sum_of_sizes(const Case& point, const Bytes& input) {
   return sum;
 }
 
-Bytes make_input(const Job& job, const Generator& generator) {
-  const Case& point = job.point;
-  const uint64_t tile = job.padded_tile;
-  const uint64_t count =
-      tile == 0 ? point.n : std::max<uint64_t>((point.n + tile - 1) / tile, 1) * tile;
-  Bytes input(count * size_of(point.type));
+Bytes make_input(const Case& point, const Generator& generator, uint64_t padding) {
+  Bytes input = as_numbers(identity_elements(point, point.n + padding));
   if (point.n != 0) {
     generator(0, point.n, reinterpret_cast<std::byte*>(input.data()));
   }
-  pad(input, point.bytes(), point.op, element_format(point.type));
   return input;
 }
 
@@ -102,8 +91,8 @@ class Buffers {
                                  .is_input = true});
     allocate_scratch(simulator, job);
     if (job.plan.result.buffer == Buffer::result) {
-      Bytes start(job.result_starts_at_identity ? result_bytes(point) : 0);
-      pad(start, 0, point.op, format);
+      const Bytes start =
+          identities(point, job.plan.result_starts_at_identity ? result_bytes(point) : 0);
       result_ = simulator.allocate({"result", result_bytes(point), 0, format, start});
     }
   }
@@ -137,8 +126,7 @@ class Buffers {
       const uint64_t bytes =
           (next == scratch_.end() ? job.plan.scratch_bytes : next->first) - start;
       const CellFormat format = accumulator_format(job.point);
-      Bytes contents(job.padded_tile != 0 ? bytes : 0);
-      pad(contents, 0, job.point.op, format);
+      const Bytes contents = identities(job.point, job.plan.padded_tile != 0 ? bytes : 0);
       const std::string name = ++arrays == 1 ? "partials" : fmt::format("partials{}", arrays);
       part->second = simulator.allocate({name, bytes, 0, format, contents});
     }
@@ -151,14 +139,37 @@ class Buffers {
 
 }  // namespace
 
+Job make_job(const Launchable& launchable, const Case& point, const CompiledCode& ptx,
+             uint64_t resident_blocks) {
+  Job job{point, launchable.plan(point.n, resident_blocks), ptx.code};
+  for (size_t i = 0; i < launchable.request.entries.size(); ++i) {
+    job.symbols[launchable.request.entries[i]] = ptx.symbols.at(i);
+  }
+  return job;
+}
+
+std::string list_elements(const Case& point, const Generator& input) {
+  const Bytes elements = make_input(point, input, 0);
+  const CellFormat format = element_format(point.type);
+  std::string list;
+  for (size_t at = 0; at < elements.size(); at += format.bytes) {
+    append(list, ",", cell_text(format, std::span(elements).subspan(at, format.bytes)));
+  }
+  return list;
+}
+
 JobOutcome run_job(const Job& job, const Generator& input, bool record_steps) {
   const Case& point = job.point;
-  const Bytes elements = make_input(job, input);
+  const Bytes elements = make_input(point, input, padding_of(job.plan, point.n));
   const auto reference = make_reference(point);
   reference->add(0, point.n, reinterpret_cast<const std::byte*>(elements.data()));
   JobOutcome outcome{.expected = reference->finish(),
                      .sum_of_sizes = sum_of_sizes(point, elements)};
 
+  if (std::ranges::any_of(job.plan.launches, &Launch::cooperative)) {
+    outcome.trace.unsupported = "it synchronises the whole grid";
+    return outcome;
+  }
   SimulatorOptions options{.record_steps = record_steps,
                            .input_elements = static_cast<uint32_t>(point.n),
                            .shared_format = accumulator_format(point)};

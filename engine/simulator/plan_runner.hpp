@@ -3,9 +3,9 @@
 
 #include <map>
 
+#include "engine/compiler/launchable.hpp"
 #include "engine/host/generator.hpp"
 #include "engine/host/reference.hpp"
-#include "engine/model/launch_plan.hpp"
 #include "engine/model/trace.hpp"
 
 namespace wf::sim {
@@ -15,10 +15,6 @@ struct Job {
   LaunchPlan plan;
   std::string ptx;
   std::map<std::string, std::string> symbols;  // for each entry of the plan
-  /// For a kernel with no length: the input is padded with the identity to a multiple of this,
-  /// and the scratch starts as the identity.
-  uint64_t padded_tile = 0;
-  bool result_starts_at_identity = false;
 };
 
 struct JobOutcome {
@@ -28,6 +24,13 @@ struct JobOutcome {
   long double sum_of_sizes = 0;  // of the input's elements
 };
 
+/// `ptx` is what the launchable's request compiles to.
+Job make_job(const Launchable& launchable, const Case& point, const CompiledCode& ptx,
+             uint64_t resident_blocks);
+
 JobOutcome run_job(const Job& job, const Generator& input, bool record_steps);
+
+/// The input as --values takes it.
+std::string list_elements(const Case& point, const Generator& input);
 
 }  // namespace wf::sim

@@ -6,20 +6,17 @@
 
 #include <fmt/core.h>
 
-#include "engine/compiler/compiler.hpp"
 #include "engine/host/check_inputs.hpp"
 #include "engine/host/patterns.hpp"
 #include "engine/model/accumulator.hpp"
 #include "engine/model/errors.hpp"
-#include "engine/simulator/own_kernel.hpp"
+#include "engine/simulator/plan_runner.hpp"
 
 namespace wf {
 namespace {
 
 using sim::Job;
 using sim::JobOutcome;
-
-constexpr uint64_t simulated_capability = 90;
 
 /// No order of additions can be further off than this.
 bool within_rounding(const Case& point, const JobOutcome& outcome) {
@@ -99,14 +96,6 @@ std::string why_not_simulated(const KernelInfo& kernel) {
   return kernel.shape.finish == Finish::grid_sync ? "it synchronises the whole grid" : "";
 }
 
-CompiledCode compile_own(const OwnKernel& kernel, CodeKind kind) {
-  CompileRequest request{kernel.file_name, kernel.source, {}, kind, simulated_capability};
-  if (!kernel.entry.empty()) {
-    request.entries = {kernel.entry};
-  }
-  return compile(request);
-}
-
 }  // namespace
 
 void require_traceable_size(const Case& point, const TraceOptions& options) {
@@ -120,8 +109,17 @@ void require_traceable_size(const Case& point, const TraceOptions& options) {
   }
 }
 
-std::optional<Type> input_type_of(const OwnKernel& kernel) {
-  return sim::declared_input_type(kernel, compile_own(kernel, CodeKind::ptx));
+Trace trace_launchable(const Launchable& launchable, const Case& point,
+                       const TraceOptions& options) {
+  const auto make_job = [&](CodeKind kind) {
+    CompileRequest request = launchable.request;
+    request.kind = kind;
+    request.compute_capability = simulated_capability;
+    return sim::make_job(launchable, point, compile(request),
+                         simulated_resident_threads / point.block);
+  };
+  return labelled(simulate(make_job, options), point, launchable.request.file_name,
+                  launchable.request.source);
 }
 
 Trace trace_case(const Case& point, const TraceOptions& options) {
@@ -133,32 +131,8 @@ Trace trace_case(const Case& point, const TraceOptions& options) {
   if (const std::string reason = why_unsupported(kernel, point); !reason.empty()) {
     throw InputError(reason);
   }
-  const auto make_job = [&](CodeKind kind) {
-    const CompileRequest request = lesson_request(kernel, point, kind, simulated_capability);
-    CompiledCode compiled = compile(request);
-    Job job{point, plan_launches(kernel, point, simulated_resident_threads / point.block),
-            std::move(compiled.code)};
-    for (size_t i = 0; i < request.entries.size(); ++i) {
-      job.symbols[request.entries[i]] = compiled.symbols[i];
-    }
-    return job;
-  };
-  return labelled(simulate(make_job, options), point, kernel.source_path(), kernel.source());
-}
-
-Trace trace_own_kernel(const OwnKernel& given, const Case& point, const TraceOptions& options) {
-  OwnKernel kernel = given;
-  kernel.items_per_thread = std::max<uint64_t>(kernel.items_per_thread, 1);
-  require_traceable_size(point, options);
-  std::string shape;
-  const auto make_job = [&](CodeKind kind) {
-    Job job = sim::plan_own_kernel(kernel, point, compile_own(kernel, kind));
-    shape = sim::describe_shape(kernel, job);
-    return job;
-  };
-  Trace trace = labelled(simulate(make_job, options), point, kernel.file_name, kernel.source);
-  trace.kernel = kernel.file_name;
-  trace.notes.insert(trace.notes.begin(), shape);
+  Trace trace = trace_launchable(lesson_launchable(kernel, point), point, options);
+  trace.source_name = kernel.source_path();
   return trace;
 }
 

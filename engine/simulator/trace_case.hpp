@@ -3,8 +3,7 @@
 
 #include <string>
 
-#include "engine/model/case.hpp"
-#include "engine/model/own_kernel.hpp"
+#include "engine/compiler/launchable.hpp"
 #include "engine/model/trace.hpp"
 
 namespace wf {
@@ -15,20 +14,18 @@ struct TraceOptions {
   bool debug_ptx = false;
 };
 
+inline constexpr uint64_t simulated_capability = 90;
 /// How many threads the simulated card holds at once, which bounds a grid-stride kernel's grid.
 inline constexpr uint64_t simulated_resident_threads = 16384;
 
 /// Throws an InputError beyond max_traced_elements or max_recorded_elements.
 void require_traceable_size(const Case& point, const TraceOptions& options);
 
-/// The element type that the kernel's first parameter points at, where that can be told.
-std::optional<Type> input_type_of(const OwnKernel& kernel);
-
 // These throw an InputError for a case that is too large or that the kernel does not support, and
 // a CompileError. A kernel that the simulator cannot run gives a Trace that says why.
 
 Trace trace_case(const Case& point, const TraceOptions& options = {});
-Trace trace_own_kernel(const OwnKernel& kernel, const Case& point,
-                       const TraceOptions& options = {});
+Trace trace_launchable(const Launchable& launchable, const Case& point,
+                       const TraceOptions& options);
 
 }  // namespace wf

@@ -6,6 +6,7 @@
 #include "engine/host/cpu_rig.hpp"
 #include "engine/host/system.hpp"
 #include "engine/model/resources.hpp"
+#include "engine/sweep/own_rig.hpp"
 
 namespace wf {
 
@@ -30,7 +31,10 @@ bool Engine::run(const Job& job, const Send& send) {
       gpu_.reset();
       gpu_ = std::make_unique<Gpu>(job.device, info_.cards.at(job.device));
     }
-    return open_gpu_rig(*gpu_, cases);
+    return open_gpu_rig(*gpu_, cases, [&](const Case& point) {
+      const auto own = inspection_for(point, job);
+      return own ? own->launchable : catalogue_launchable(point);
+    });
   };
   return run_job(job, info_, open_rig, send);
 }

@@ -155,7 +155,7 @@ class Heat {
   }
 
   static std::string departure(const Entry& entry, const Expected& expected) {
-    return why_departs(kernel_named(entry.point.point.kernel), entry.point.point, expected);
+    return why_departs(kernel_or_own(entry.point.point.kernel), entry.point.point, expected);
   }
 
   bool any_live() const { return std::ranges::any_of(entries_, &Entry::live); }
@@ -192,7 +192,7 @@ class Heat {
       append(point.note, "; ", expected.remark);
       if (!expected.unrounded) {
         require(entry, point.result, point.expected, "the timed input");
-      } else if (kernel_named(point.point.kernel).support.exact) {
+      } else if (kernel_or_own(point.point.kernel).support.exact) {
         require(entry, point.result, correctly_rounded(input_, *expected.unrounded),
                 "the timed input");
       }
@@ -238,7 +238,7 @@ class Heat {
   void take_samples() {
     std::array<std::vector<Entry*>, 2> rounds;
     for (Entry& entry : entries_) {
-      const bool last = kernel_named(entry.point.point.kernel).support.churns_memory;
+      const bool last = kernel_or_own(entry.point.point.kernel).support.churns_memory;
       rounds.at(last ? 1 : 0).push_back(&entry);
     }
     for (const std::vector<Entry*>& rivals : rounds) {

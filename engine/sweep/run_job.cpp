@@ -1,5 +1,6 @@
 #include "engine/sweep/run_job.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -7,6 +8,7 @@
 #include "engine/model/catalogue.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
+#include "engine/sweep/own_rig.hpp"
 
 namespace wf {
 namespace {
@@ -44,21 +46,22 @@ class SlowKernels {
 };
 
 std::string why_not(const Case& point, const Job& job, const EngineInfo& engine) {
-  const KernelInfo* kernel = find_kernel(point.kernel);
-  if (kernel == nullptr) {
+  if (find_kernel(point.kernel) == nullptr &&
+      find_own_kernel(job.own_kernels, point.kernel) == nullptr) {
     return fmt::format("this engine has no kernel {}", quote(point.kernel));
   }
+  const KernelInfo kernel = kernel_or_own(point.kernel);
   for (const std::string& reason :
-       {why_unsupported(*kernel, point), why_unavailable(*kernel, engine),
-        why_unavailable(point.memory, engine)}) {
+       {why_unsupported(kernel, point), why_not_launched(point, job),
+        why_unavailable(kernel, engine), why_unavailable(point.memory, engine)}) {
     if (!reason.empty()) {
       return reason;
     }
   }
-  if (kernel->on_gpu() && !engine.card(job.device)) {
+  if (kernel.on_gpu() && !engine.card(job.device)) {
     return fmt::format("there is no device {}", job.device);
   }
-  if (kernel->shape.queues && engine.card(job.device)->has_watchdog && point.n > 1 << 28) {
+  if (kernel.shape.queues && engine.card(job.device)->has_watchdog && point.n > 1 << 28) {
     return "too slow for a card that drives a display, which ends a kernel after about 2 s";
   }
   return {};
@@ -68,31 +71,44 @@ std::string why_not(const Case& point, const Job& job, const EngineInfo& engine)
 
 bool run_job(const Job& job, const EngineInfo& engine, const OpenRig& open_rig, const Send& send) {
   SlowKernels slow(job.pace.slow_call_s);
+  const auto report = [&](size_t index, Measurement measurement) {
+    add_warning(measurement, job);
+    send(message::Point{index, std::move(measurement)});
+  };
   for (size_t next = 0; next < job.cases.size();) {
     std::vector<Case> cases;
     std::vector<size_t> indices;
     const InputSpec& input = job.cases[next];
     for (; next < job.cases.size() && job.cases[next].input() == input; ++next) {
       const Case& point = job.cases[next];
+      if (find_own_kernel(job.own_kernels, point.kernel) != nullptr) {
+        send(message::Working{next});  // the compiler and the simulator now take it on
+      }
       std::string reason = why_not(point, job, engine);
       reason = reason.empty() ? slow.why_not(point) : reason;
       if (reason.empty()) {
         cases.push_back(point);
         indices.push_back(next);
       } else {
-        send(message::Point{next, unmeasured(point, Status::skipped, reason)});
+        report(next, unmeasured(point, Status::skipped, reason));
       }
     }
     if (cases.empty()) {
       continue;
     }
 
-    HeatOutcome outcome = run_heat(cases, job.task, job.pace, open_rig,
+    const auto launching = [&](const Case& point, bool on) {
+      send(message::Working{indices[std::ranges::find(cases, point) - cases.begin()], on});
+    };
+    const auto open = [&](std::span<const Case> heat) {
+      return watch_own_kernels(open_rig(heat), job, launching);
+    };
+    HeatOutcome outcome = run_heat(cases, job.task, job.pace, open,
                                    [&](size_t place) { send(message::Working{indices[place]}); });
     for (size_t place = 0; place < cases.size(); ++place) {
       if (auto& point = outcome.points[place]) {
         slow.note(*point);
-        send(message::Point{indices[place], std::move(*point)});
+        report(indices[place], std::move(*point));
       }
     }
     if (outcome.card_fault) {

@@ -33,7 +33,7 @@ class Measuring : public WindowTest {
   Job job_sent() const {
     click("run");
     wait_for("the job", [&] { return contents_of(path("job")).endsWith('\n'); });
-    return read_job(contents_of(path("job")).toStdString());
+    return std::get<Job>(read_request(contents_of(path("job")).toStdString()));
   }
   bool can_run() const { return find<QAbstractButton>("run").isEnabled(); }
   std::string tip_of(const std::string& kernel) const {

@@ -12,6 +12,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Pair;
 
 class Client : public testing::Test {
  protected:
@@ -59,6 +60,37 @@ TEST_F(Client, AKilledEngineCostsOnePoint) {
   EXPECT_TRUE(run(client, "1,2^26,2^26+1"));
   EXPECT_THAT(statuses, ElementsAre(Status::ok, Status::failed, Status::ok));
   EXPECT_THAT(notices, ElementsAre(HasSubstr("the engine died (signal 9")));
+}
+
+TEST_F(Client, ALaunchPastItsLimitEndsTheEngineAndThatKernelsLargerSizes) {
+  // It takes its time before the launch, which is not held against it, and then stalls.
+  EngineClient client =
+      scripted("[ -e once ] && serve; touch once; echo $$ > stalled; " + says(message::Hello{}) +
+               "read job; " + says(message::Working{0, true}) + says(message::Working{0}) +
+               "sleep 1; " + says(message::Working{3, true}) + "exec sleep 600");
+  std::map<std::string, std::string> outcomes;
+  listener.point = [&](const Measurement& point) {
+    outcomes[point.point.kernel + ' ' + std::to_string(point.point.n)] =
+        std::string(id_of(point.status)) + ' ' + point.note;
+  };
+  const Job job{.pace = {.point_s = 0.01},
+                .cases = cases_of("kernel=cpu-sequential,cpu-parallel sizes=1,2,3"),
+                .launch_limit_s = 0.5};
+  EXPECT_TRUE(client.run(job, listener, stop));
+  EXPECT_THAT(outcomes,
+              ElementsAre(Pair("cpu-parallel 1", "ok "),
+                          Pair("cpu-parallel 2", "failed a launch passed the limit of 500 ms"),
+                          Pair("cpu-parallel 3",
+                               "skipped not launched: a launch passed the limit of 500 ms at 2"),
+                          Pair("cpu-sequential 1", "ok "), Pair("cpu-sequential 2", "ok "),
+                          Pair("cpu-sequential 3", "ok ")));
+  EXPECT_NE(kill(std::stoi(folder.read("stalled")), 0), 0);
+}
+
+TEST_F(Client, AnEngineThatKnowsNoInquirySaysSo) {
+  EngineClient client = scripted(says(message::Hello{}) + "read job; " +
+                                 says(message::Refused{"unknown task"}) + "read more");
+  EXPECT_THAT(error_of([&] { client.inspect({}, stop); }), HasSubstr("needs a newer Warpfold"));
 }
 
 TEST_F(Client, ASpoiledEngineIsReplacedAndNoSecondPointIsBlamed) {

@@ -58,12 +58,9 @@ class Lesson : public testing::TestWithParam<std::string> {
 
   /// With few resident blocks, so that grid-stride loops go round.
   static void expect_exact_on_check_inputs(const Case& point) {
-    const CompileRequest request = lesson_request(kernel(), point, CodeKind::ptx, 90);
-    const CompiledCode compiled = compile(request);
-    sim::Job job{point, plan_launches(kernel(), point, 3), compiled.code};
-    for (size_t i = 0; i < request.entries.size(); ++i) {
-      job.symbols[request.entries[i]] = compiled.symbols[i];
-    }
+    Launchable launchable = lesson_launchable(kernel(), point);
+    launchable.request.kind = CodeKind::ptx;
+    const sim::Job job = sim::make_job(launchable, point, compile(launchable.request), 3);
     for (const CheckInput& check : check_inputs(point)) {
       SCOPED_TRACE(describe(point) + ", block " + std::to_string(point.block) + ", offset " +
                    std::to_string(point.offset) + ", on " + check.name);

@@ -1,10 +1,10 @@
-// Users' kernels in their several shapes, and the lab's exercises.
+// Traces of users' kernels, and of the lab's exercises.
 #include <gmock/gmock.h>
 
 #include "engine/formats/files.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/simulator/trace_case.hpp"
+#include "engine/own/settle.hpp"
 #include "tests/engine/simulator/harness.hpp"
+#include "tests/support/kernel_shapes.hpp"
 
 namespace wf {
 namespace {
@@ -16,16 +16,7 @@ Trace run(const OwnKernel& kernel, InputSpec input, uint64_t block = 256,
           const TraceOptions& options = {}) {
   Case point{std::move(input)};
   point.block = block;
-  return trace_own_kernel(kernel, point, options);
-}
-
-std::string refusal(const OwnKernel& kernel, const InputSpec& input, uint64_t block = 256) {
-  try {
-    run(kernel, input, block);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "";
+  return own::trace_own_kernel(kernel, point, options);
 }
 
 void expect_sound(const Trace& trace, size_t launches) {
@@ -33,18 +24,6 @@ void expect_sound(const Trace& trace, size_t launches) {
   EXPECT_THAT(trace.faults, IsEmpty());
   EXPECT_EQ(trace.launches.size(), launches);
 }
-
-constexpr const char* no_length = R"(
-  __global__ void least(float* in, float* out) {
-    extern __shared__ float s[];
-    const int t = threadIdx.x;
-    s[t] = fminf(in[2 * blockIdx.x * blockDim.x + t], in[(2 * blockIdx.x + 1) * blockDim.x + t]);
-    for (int d = blockDim.x / 2; d > 0; d /= 2) {
-      __syncthreads();
-      if (t < d) s[t] = fminf(s[t], s[t + d]);
-    }
-    if (t == 0) out[blockIdx.x] = s[0];
-  })";
 
 constexpr const char* striding = R"(
   template <class In, class Sum, bool Atomic>
@@ -57,8 +36,9 @@ constexpr const char* striding = R"(
   })";
 
 TEST(OwnKernel, WithNoLengthGetsItsInputPaddedWithTheIdentity) {
-  const Trace trace = run({.file_name = "least.cu", .source = no_length, .items_per_thread = 2},
-                          {.op = Op::min, .n = 5001}, 32);
+  const auto shapes = test::kernel_shapes();
+  const auto shape = std::ranges::find(shapes, "NoLength", &test::KernelShape::name);
+  const Trace trace = run(shape->kernel, {.op = Op::min, .n = 5001}, 32);
   expect_sound(trace, 3);
   EXPECT_THAT(trace.notes.at(0), HasSubstr("padded with the identity"));
   EXPECT_EQ(trace.launches.at(0).entry, "least");
@@ -83,25 +63,6 @@ TEST(OwnKernel, MoreThanRoundingIsWrong) {
   const Trace trace = run(kernel, {.n = 64, .pattern = Pattern::values, .source = values}, 64);
   EXPECT_FALSE(trace.correct);
   EXPECT_THAT(trace.notes.back(), HasSubstr("wrong on"));
-}
-
-TEST(OwnKernel, AShapeThatCannotBeLaunchedIsRefusedWithTheCause) {
-  const std::string two = "__global__ void a(float*, float*) {} __global__ void b(int*) {}";
-  EXPECT_THAT(refusal({"two.cu", two}, {.n = 8}), HasSubstr("choose one with --entry: a, b"));
-  EXPECT_THAT(refusal({"two.cu", two, "b"}, {.n = 8}), HasSubstr("(in, out) or (in, out, n)"));
-  EXPECT_THAT(refusal({"two.cu", two, "a"}, {.n = 8}, 1), HasSubstr("never come to one result"));
-  EXPECT_THAT(refusal({"two.cu", two, "a"}, {.type = Type::i32}), HasSubstr("reads f32, not i32"));
-  EXPECT_THAT(refusal({"total.cu", striding}, {.n = 8}), HasSubstr("only a template"));
-  const OwnKernel widening{"total.cu", striding, "total<float, double, false>"};
-  EXPECT_THAT(refusal(widening, {.n = 8}), HasSubstr("--accumulate"));
-  EXPECT_THAT(refusal(widening, {.accumulate = Accumulate::wide, .n = 999}),
-              HasSubstr("launched on them again"));
-}
-
-TEST(OwnKernel, ItsSignatureTellsTheTypeOfItsInput) {
-  EXPECT_EQ(input_type_of({"least.cu", no_length}), Type::f32);
-  EXPECT_EQ(input_type_of({"total.cu", striding, "total<int, float, false>"}), Type::i32);
-  EXPECT_EQ(input_type_of({"plain.cu", kernel_source("")}), std::nullopt);
 }
 
 TEST(OwnKernel, OneThatNeverEndsFillsItsRecordingAndStops) {

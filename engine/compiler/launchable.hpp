@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/compiler/compiler.hpp"
+#include "engine/model/launch_plan.hpp"
+
+namespace wf {
+
+/// All that a card or the simulator needs to run a kernel from its source, at any length.
+struct Launchable {
+  /// Its first entry does the bulk of the work. The kind of code and the card are left to set.
+  CompileRequest request;
+  uint64_t dynamic_shared_bytes = 0;
+  bool changes_input = false;
+  std::string remark;  // for each of its points
+
+  /// `resident_blocks` is how many blocks of the first entry can run at once. May throw Skipped.
+  std::function<LaunchPlan(uint64_t n, uint64_t resident_blocks)> plan;
+};
+
+/// The kernel must be launched as lessons are, and support the case.
+Launchable lesson_launchable(const KernelInfo& kernel, const Case& point);
+
+}  // namespace wf

@@ -1,0 +1,15 @@
+// Users' .cu files. Reading one compiles nothing.
+#pragma once
+
+#include "engine/model/own_kernel.hpp"
+
+namespace wf {
+
+/// With plain line ends and no byte-order mark. Throws an InputError.
+std::string read_source_file(const std::string& path);
+
+/// The kernel of this text, named after the path, with the files beside it that it includes. The
+/// path itself need not exist. Throws an InputError.
+OwnKernel own_kernel_of(std::string source, const std::string& path);
+
+}  // namespace wf

@@ -1,0 +1,231 @@
+#include "engine/own/entry.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "engine/model/accumulator.hpp"
+#include "engine/model/errors.hpp"
+#include "engine/model/text.hpp"
+
+namespace wf::own {
+namespace {
+
+std::string full_name(const Declaration& kernel) {
+  return kernel.scope + std::string(kernel.names.back());
+}
+
+bool has_any(Token name, std::initializer_list<std::string_view> parts) {
+  const std::string lower = lower_case(name);
+  return std::ranges::any_of(parts, [&](auto part) { return lower.find(part) != lower.npos; });
+}
+
+bool names_items(Token name) {
+  return has_any(name, {"item", "elem", "unroll", "coarse", "per_thread", "perthread"});
+}
+
+bool names_block(Token name) {
+  return has_any(name, {"block", "threads", "tpb"}) && !names_items(name) &&
+         !has_any(name, {"blocks", "grid", "max", "warp", "rows"});
+}
+
+/// Of "256", "(256)" or "256u", if a block may have that many threads.
+std::optional<uint64_t> block_size(Tokens value) {
+  const std::string text = spelled(value);
+  const size_t first = text.find_first_not_of('(');
+  const size_t last = text.find_last_not_of(")uUlL");
+  const auto size = first <= last && last != text.npos
+                        ? whole_text_as<uint64_t>(text.substr(first, last - first + 1))
+                        : std::nullopt;
+  return size && *size >= 1 && *size <= 1024 ? size : std::nullopt;
+}
+
+Tokens before_default(Tokens parameter) {
+  return {parameter.begin(), std::ranges::find(parameter, "=")};
+}
+
+Tokens default_of(Tokens parameter) {
+  return parameter.subspan(std::min(before_default(parameter).size() + 1, parameter.size()));
+}
+
+Token name_of(Tokens parameter) {
+  return before_default(parameter).empty() ? "" : before_default(parameter).back();
+}
+
+bool is_type(Tokens parameter) {
+  return has(parameter, "class") || has(parameter, "typename");
+}
+
+size_t common_lines(std::string_view a, std::string_view b) {
+  const auto lines = split(a, '\n');
+  const std::set<std::string_view> known(lines.begin(), lines.end());
+  return std::ranges::count_if(split(b, '\n'), [&](auto line) { return known.contains(line); });
+}
+
+}  // namespace
+
+Entry::Entry(const OwnKernel& kernel)
+    : kernel_(kernel),
+      outline_(kernel.source),
+      name_(trim(std::string_view(kernel.entry).substr(0, kernel.entry.find('<')))) {
+  std::vector<std::string> names;
+  for (const Declaration* each : outline_.kernels()) {
+    if (std::ranges::count(names, full_name(*each)) == 0) {
+      names.push_back(full_name(*each));
+    }
+    if (declaration_ == nullptr &&
+        (name_.empty() || name_ == full_name(*each) || name_ == each->names.back())) {
+      declaration_ = each;
+    }
+  }
+  if (name_.empty() && names.size() > 1) {
+    throw InputError(fmt::format("{} has several kernels; choose one with --entry: {}",
+                                 quote(kernel.file_name), join(names, ", ", printable)));
+  }
+  name_ = declaration_ != nullptr ? full_name(*declaration_) : name_;
+}
+
+bool Entry::is_open() const {
+  return declaration_ != nullptr && declaration_->is_template &&
+         kernel_.entry.find('<') == std::string::npos;
+}
+
+std::vector<std::string> Entry::parameters() const {
+  std::vector<std::string> texts;
+  if (declaration_ != nullptr) {
+    std::ranges::transform(declaration_->parameters, std::back_inserter(texts), spelled);
+  }
+  return texts;
+}
+
+const Tokens* Entry::block_parameter() const {
+  std::vector<const Tokens*> numbers;
+  for (const Tokens& parameter : declaration_->template_parameters) {
+    if (is_type(parameter) || has(parameter, "bool") || names_items(name_of(parameter))) {
+      continue;
+    }
+    if (names_block(name_of(parameter))) {
+      return &parameter;
+    }
+    numbers.push_back(&parameter);
+  }
+  // A number by any other name is the block size only in a kernel that does not ask for that.
+  return numbers.empty() || outline_.mentions(declaration_->tokens, "blockDim") ? nullptr
+                                                                                : numbers[0];
+}
+
+std::optional<std::pair<uint64_t, std::string>> Entry::block() const {
+  if (declaration_ == nullptr) {
+    return std::nullopt;
+  }
+  std::map<uint64_t, std::string> sizes;
+  const auto offer = [&](Token name, Tokens value) {
+    if (const auto size = block_size(value)) {
+      sizes.try_emplace(*size, name);
+    }
+  };
+  if (const Tokens* parameter = block_parameter()) {
+    const std::vector<Token> entry = lex(kernel_.entry).code;
+    const auto open = std::ranges::find(entry, "<");
+    const auto given =
+        split_list(entry.end() - open > 1 ? Tokens(open + 1, entry.end() - 1) : Tokens());
+    const size_t place = parameter - declaration_->template_parameters.data();
+    offer(name_of(*parameter), place < given.size() ? given[place] : default_of(*parameter));
+  } else {
+    for (const auto& [name, value] : outline_.macros()) {
+      offer(name, names_block(name) ? value : Tokens());
+    }
+    for (const Declaration& each : outline_.declarations()) {
+      for (const Tokens part : split_list(each.tokens.first(each.tokens.size() - 1))) {
+        offer(name_of(part),
+              !each.is_function && names_block(name_of(part)) ? default_of(part) : Tokens());
+      }
+    }
+  }
+  return sizes.size() == 1 ? std::optional(std::pair<uint64_t, std::string>(*sizes.begin()))
+                           : std::nullopt;
+}
+
+const KernelInfo* Entry::lesson() const {
+  const auto of_lessons = [](const std::string& name) { return name.starts_with("common/"); };
+  if (!is_open() || std::ranges::none_of(outline_.includes(), of_lessons)) {
+    return nullptr;
+  }
+  const auto pattern = [](const Declaration& kernel) {
+    return std::tuple(name_of(kernel.template_parameters.at(0)), kernel.template_parameters.size(),
+                      kernel.parameters.size());
+  };
+  const KernelInfo* nearest = nullptr;
+  ptrdiff_t best = PTRDIFF_MIN;
+  for (const KernelInfo& lesson : catalogue()) {
+    if (lesson.backend != Backend::lesson ||
+        pattern(*Outline(lesson.source()).kernels().at(0)) != pattern(*declaration_)) {
+      continue;
+    }
+    // Lines in common count for it, and its other lines against it.
+    const ptrdiff_t score =
+        2 * static_cast<ptrdiff_t>(common_lines(kernel_.source, lesson.source())) -
+        std::ssize(split(lesson.source(), '\n'));
+    if (score > best) {
+      best = score;
+      nearest = &lesson;
+    }
+  }
+  return nearest;
+}
+
+std::string Entry::argument_for(Tokens parameter, const Case& point) const {
+  constexpr std::array elements = {"unsigned char", "int",   "long long", "__half",
+                                   "__nv_bfloat16", "float", "double"};
+  constexpr std::array scalars = {"unsigned",  "int",   "unsigned long long",
+                                  "long long", "float", "double"};
+  const Token name = name_of(parameter);
+  if (is_type(parameter)) {
+    const auto& list = declaration_->parameters;
+    const auto use = std::ranges::find_if(list, [&](Tokens each) { return has(each, name); });
+    if (use != list.end() && has(*use, "*")) {
+      return use == list.begin() || has(*use, "const")
+                 ? elements.at(static_cast<size_t>(point.type))
+                 : scalars.at(static_cast<size_t>(accumulator_of(point)));
+    }
+    if (use != list.end()) {
+      return "size_t";
+    }
+  } else if (const Tokens* block = block_parameter(); block != nullptr && name_of(*block) == name) {
+    return std::to_string(point.block);
+  } else if (names_items(name) && (kernel_.items_per_thread != 0 || !has(parameter, "="))) {
+    return std::to_string(std::max<uint64_t>(kernel_.items_per_thread, 1));
+  }
+  if (has(parameter, "=")) {
+    return {};
+  }
+  if (has(parameter, "bool")) {
+    return "false";
+  }
+  throw InputError(
+      fmt::format("the template argument {} of {} cannot be guessed; give them all with --entry, "
+                  "such as --entry '{}<float, 256>'",
+                  quote(name), printable(name_), printable(name_)));
+}
+
+std::string Entry::expression(const Case& point) const {
+  if (!is_open()) {
+    return name_ + kernel_.entry.substr(std::min(kernel_.entry.find('<'), kernel_.entry.size()));
+  }
+  std::vector<std::string> arguments;
+  const auto& parameters = declaration_->template_parameters;
+  for (const Tokens parameter : parameters) {
+    arguments.push_back(argument_for(parameter, point));
+  }
+  while (!arguments.empty() && arguments.back().empty()) {
+    arguments.pop_back();
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = arguments[i].empty() ? spelled(default_of(parameters[i])) : arguments[i];
+  }
+  return fmt::format("{}<{}>", name_, join(arguments, ", ", std::identity()));
+}
+
+}  // namespace wf::own

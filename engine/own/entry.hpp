@@ -1,0 +1,41 @@
+// Which kernel of a user's file is meant, and what its source says of how to call it.
+#pragma once
+
+#include "engine/model/catalogue.hpp"
+#include "engine/model/own_kernel.hpp"
+#include "engine/own/outline.hpp"
+
+namespace wf::own {
+
+class Entry {
+ public:
+  /// The kernel must outlive it. Throws an InputError if it has several kernels and names none.
+  explicit Entry(const OwnKernel& kernel);
+
+  /// With its namespaces and no template arguments. Empty if the source shows no kernel.
+  const std::string& name() const { return name_; }
+  /// Whether its template arguments are still to be chosen.
+  bool is_open() const;
+  /// Its parameters as they are written.
+  std::vector<std::string> parameters() const;
+
+  /// The block size that a template argument or a constant such as BLOCK_SIZE gives, and its name.
+  std::optional<std::pair<uint64_t, std::string>> block() const;
+
+  /// The lesson that it is an edit of, and whose launch it therefore takes; null if none.
+  const KernelInfo* lesson() const;
+
+  /// As NVRTC takes it. Throws an InputError if a template argument cannot be guessed.
+  std::string expression(const Case& point) const;
+
+ private:
+  std::string argument_for(Tokens parameter, const Case& point) const;
+  const Tokens* block_parameter() const;
+
+  const OwnKernel& kernel_;
+  Outline outline_;
+  std::string name_;
+  const Declaration* declaration_ = nullptr;  // null where the outline cannot find it
+};
+
+}  // namespace wf::own

@@ -1,0 +1,72 @@
+// Users' kernels on a card. None that never ends is launched here.
+#include "engine/client/engine_client.hpp"
+#include "engine/own/inspect.hpp"
+#include "tests/card/card.hpp"
+#include "tests/support/kernel_shapes.hpp"
+
+namespace wf::test {
+namespace {
+
+Job job_for(const OwnKernel& kernel, const Wish& wish, const std::string& options) {
+  const Case point = own::inspect(kernel, wish)->inspection.point;
+  Sweep sweep = sweep_of(options);
+  sweep.ops = {point.op};
+  sweep.types = {point.type};
+  sweep.accumulates = {point.accumulate};
+  sweep.blocks = {point.block};
+  return {.pace = {.point_s = 0.002},
+          .cases = expand({&sweep, 1}, Unsupported::keep, kernel.id),
+          .own_kernels = {kernel}};
+}
+
+TEST_F(OnCard, EveryShapeOfAUsersKernelIsRightBesideCub) {
+  for (const KernelShape& shape : kernel_shapes()) {
+    Points points;
+    ASSERT_TRUE(
+        engine().run(job_for(shape.kernel, shape.wish,
+                             "kernel=cub sizes=1,1000,4096,3000017 memory=device,mapped,pinned"),
+                     points.sink()));
+    ASSERT_EQ(points.list.size(), 24);
+    for (const Measurement& point : points.list) {
+      SCOPED_TRACE(shape.name + ", " + describe(point.point) + ": " + point.note);
+      const bool too_long =
+          shape.name == "AShortLength" && point.point.kernel != "cub" && point.point.n > INT16_MAX;
+      EXPECT_EQ(point.status, too_long ? Status::skipped : Status::ok);
+      EXPECT_EQ(point.device_time.has_value(), !too_long);
+      EXPECT_EQ(point.note.find("padded") != std::string::npos,
+                point.point.kernel != "cub" &&
+                    shape.kernel.source.find(" n)") == std::string::npos &&
+                    shape.kernel.headers.empty());
+    }
+  }
+}
+
+TEST_F(OnCard, ACopyOfEachLessonIsRight) {
+  for (const KernelInfo& lesson : catalogue()) {
+    if (lesson.backend == Backend::lesson) {
+      const OwnKernel kernel{
+          .file_name = "k.cu", .source = std::string(lesson.source()), .id = "k.cu"};
+      const Op op = lesson.family == Family::histogram ? Op::histogram : Op::sum;
+      Points points;
+      ASSERT_TRUE(engine().run(job_for(kernel, {.op = op}, "sizes=300007"), points.sink()));
+      EXPECT_EQ(points.list.at(0).status, Status::ok) << lesson.id << ": " << points.list[0].note;
+    }
+  }
+}
+
+TEST_F(OnCard, AFailedAssertOfAUsersKernelCostsThatPointAlone) {
+  const OwnKernel kernel = plain_kernel("  for (", "  assert(n != 70001);\n  for (");
+  std::vector<std::string> outcomes;
+  const StopFlag stop = false;
+  const JobListener listener{[&](const Measurement& point) {
+    outcomes.push_back(point.point.kernel + ' ' + std::to_string(point.point.n) + ' ' +
+                       std::string(id_of(point.status)));
+  }};
+  EXPECT_TRUE(
+      EngineClient().run(job_for(kernel, {}, "kernel=cub sizes=70001,80001"), listener, stop));
+  EXPECT_THAT(outcomes, testing::UnorderedElementsAre("cub 70001 ok", "mine.cu 70001 failed",
+                                                      "cub 80001 ok", "mine.cu 80001 ok"));
+}
+
+}  // namespace
+}  // namespace wf::test
