@@ -15,6 +15,7 @@
 #include "ui/figures/overlay.hpp"
 #include "ui/figures/recipe.hpp"
 #include "ui/figures/subject.hpp"
+#include "ui/figures/warnings.hpp"
 #include "ui/figures/wording.hpp"
 
 namespace wf {
@@ -312,6 +313,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
       tell_ratios(subject.points, subject.request, chart);
     }
     tell_remarks(chart);
+    mark_warnings(chart);
     chart.title = title_for(subject);
     append(chart.subtitle, " · ", conditions(subject));
     chart.subtitle = capitalised(chart.subtitle);

@@ -236,7 +236,10 @@ void LessonPane::follow_selection() {
   const std::string wanted = beside_step_ || !selection_.kernel().empty()
                                  ? kernel_in_view(selection_)
                                  : first_lesson(*selection_.run());
-  if (std::exchange(kernel_, wanted) != wanted) {
+  const OwnKernel* found = find_own_kernel(selection_.run()->own_kernels, wanted);
+  const OwnKernel own = found != nullptr ? *found : OwnKernel();
+  if (const bool other_source = std::exchange(own_, own) != own;
+      std::exchange(kernel_, wanted) != wanted || other_source) {
     title_->setText(shown(kernel_name(kernel_)));
     for (const auto& [action, direction] : {std::pair{previous_, -1}, {next_, 1}}) {
       const KernelInfo* other = neighbour_of(kernel_, direction);
@@ -254,6 +257,12 @@ void LessonPane::follow_selection() {
 }
 
 void LessonPane::show_text() {
+  if (!own_.id.empty()) {
+    text_->setPlainText((own_.warning.empty() ? "" : "Warning: " + shown(own_.warning) + ".\n\n") +
+                        shown(own_.launched));
+    restyle(*text_->document(), scale_);
+    return;
+  }
   const auto text = lesson_text(kernel_).value_or(
       "This kernel is not one of Warpfold's own, so it has no lesson.");
   text_->setMarkdown(QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())));
@@ -264,7 +273,7 @@ void LessonPane::show_source() {
   const KernelInfo* kernel = find_kernel(kernel_);
   const KernelInfo* base = kernel != nullptr ? find_kernel(kernel->builds_on) : nullptr;
   const bool had_base = tabs_->isTabEnabled(0);
-  source_->show_lines(plain_lines(kernel != nullptr ? kernel->source() : ""));
+  source_->show_lines(plain_lines(kernel != nullptr ? kernel->source() : own_.source));
   diff_->show_lines(base != nullptr
                         ? fold_unchanged(diff_lines(base->source(), kernel->source()), diff_context)
                         : std::vector<SourceLine>());

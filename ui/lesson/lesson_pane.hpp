@@ -52,6 +52,7 @@ class LessonPane : public QWidget {
   void show_no_counts(const QString& reason);
 
   Selection& selection_;
+  OwnKernel own_;  // has an id while the kernel is a user's
   std::string kernel_;
   std::map<std::string, Counted> counted_;
   double scale_ = 1;

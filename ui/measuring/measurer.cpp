@@ -106,6 +106,35 @@ void Measurer::start(const Plan& plan) {
   });
 }
 
+void Measurer::inspect(Inquiry inquiry,
+                       std::function<void(const std::optional<Inspection>&)> done) {
+  running_ = true;
+  stop_ = false;
+  worker_.run([this, asked = std::move(inquiry), tell = std::move(done)] {
+    std::optional<EngineInfo> engine;
+    std::optional<Inspection> found;
+    QString failure;
+    try {
+      engine = client_->connect(stop_);
+      found = engine ? client_->inspect(asked, stop_) : std::nullopt;
+    } catch (const std::exception& error) {
+      failure = shown(error.what());
+    }
+    return [this, engine, found, failure, tell] {
+      running_ = false;
+      if (engine) {
+        know(*engine);
+      }
+      if (!failure.isEmpty()) {
+        emit problem(failure);
+      }
+      if (!closing_) {
+        tell(found);
+      }
+    };
+  });
+}
+
 bool Measurer::measure(const Plan& plan) {
   const auto engine = client_->connect(stop_);
   if (!engine) {
@@ -113,11 +142,17 @@ bool Measurer::measure(const Plan& plan) {
   }
   QMetaObject::invokeMethod(this, [this, engine] { know(*engine); });
   const std::vector<Sweep> sweeps = runnable_sweeps(plan, engine);
-  const Job job{.device = plan.device, .pace = plan.pace, .cases = expand(sweeps)};
+  Job job{.device = plan.device,
+          .pace = plan.pace,
+          .cases = expand(sweeps, Unsupported::keep, plan.own ? plan.own->id : "")};
+  if (plan.own) {
+    job.own_kernels = {*plan.own};
+  }
   {
     const std::scoped_lock lock(mutex_);
     live_ = begin_run(*engine, plan.device, sweeps, plan.pace);
     live_.preset = plan.preset;
+    live_.own_kernels = job.own_kernels;
   }
   const JobListener listener{[this](Measurement measurement) {
                                const std::scoped_lock lock(mutex_);

@@ -38,6 +38,9 @@ class Measurer : public QObject {
   void move_to(std::optional<Remote> remote, Attendant attendant = {});
 
   void start(const Plan& plan);
+  /// Has the engine compile and simulate a user's kernel, which counts as running. `done` is given
+  /// nothing after stop() or a problem.
+  void inspect(Inquiry inquiry, std::function<void(const std::optional<Inspection>&)> done);
   void stop();
   /// Stops, and returns once the last points have been signalled.
   void stop_and_wait();

@@ -37,7 +37,7 @@ std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineI
       const KernelInfo* kernel = find_kernel(id);
       return kernel == nullptr || !why_unusable(*kernel, sweep, engine).empty();
     });
-    if (!sweep.kernels.empty()) {
+    if (!sweep.kernels.empty() || plan.own) {
       sweeps.push_back(std::move(sweep));
     }
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/model/catalogue.hpp"
+#include "engine/model/own_kernel.hpp"
 #include "engine/model/sweep.hpp"
 
 namespace wf {
@@ -15,6 +16,7 @@ struct Plan {
   Pace pace;
   std::string preset;  // while the sweeps are those of an experiment
   uint64_t device = 0;
+  std::optional<OwnKernel> own;  // joins every sweep
 };
 
 /// Why the kernel can run nothing of the sweep, or nothing if it can. With no engine known yet,

@@ -7,6 +7,7 @@
 
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
+#include "engine/model/attempts.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/measuring_again.hpp"
 #include "ui/base/freeing.hpp"
@@ -22,7 +23,9 @@ QString usual_name(const Run& run, const std::string& path) {
     return QFileInfo(shown(path)).fileName();
   }
   const Preset* preset = find_preset(run.preset);
-  const QString title = preset != nullptr ? shown(preset->title) : "Own sweep";
+  const QString title = preset != nullptr         ? shown(preset->title)
+                        : run.own_kernels.empty() ? "Own sweep"
+                                                  : shown(run.own_kernels.back().file_name);
   if (run.origin == Origin::recorded) {
     return title + ", " + shown(hardware_name(run)).section(' ', 0, 0);
   }
@@ -116,11 +119,21 @@ void RunStore::remove(int row) {
 }
 
 void RunStore::open(const std::string& path) {
-  load({path}, Arrival::opened);
+  open_together({path});
 }
 
 void RunStore::open_together(const std::vector<std::string>& paths) {
-  load(paths, Arrival::opened);
+  std::vector<std::string> runs;
+  for (const std::string& path : paths) {
+    if (extension_of(path) == ".cu") {
+      emit source_offered(QString::fromStdString(path));
+    } else {
+      runs.push_back(path);
+    }
+  }
+  if (!runs.empty()) {
+    load(runs, Arrival::opened);
+  }
 }
 
 void RunStore::browse(const std::vector<std::string>& paths) {
@@ -225,8 +238,12 @@ void RunStore::amend_next(int row) {
 }
 
 void RunStore::update_live(const RunPtr& measured) {
-  const RunPtr run =
-      amended_.run ? share_large(with_points_again(*amended_.run, *measured)) : measured;
+  RunPtr run = amended_.run ? share_large(with_points_again(*amended_.run, *measured)) : measured;
+  run = extended_.run ? share_large(with_attempt(*extended_.run, *run)) : run;
+  if (const int row = row_of(extended_.id); live_ == 0 && row >= 0 && unsaved(row)) {
+    live_ = extended_.id;
+    show(row);
+  }
   if (live_ == 0) {
     live_ = last_id_ + 1;
     told_autosave_failure_ = false;
@@ -243,7 +260,12 @@ void RunStore::update_live(const RunPtr& measured) {
   autosave();
 }
 
+void RunStore::extend_next(int row) {
+  extended_ = {.run = entries_.at(row).run, .id = entries_[row].id};
+}
+
 void RunStore::end_live() {
+  extended_ = {};
   amended_ = {};
   if (const int row = row_of(std::exchange(live_, 0)); row >= 0) {
     emit dataChanged(index(row), index(row));

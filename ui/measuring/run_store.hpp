@@ -61,6 +61,9 @@ class RunStore : public QAbstractListModel {
   void end_live();
   /// Makes the next live run a copy of this one, with its points in place of their earlier selves.
   void amend_next(int row);
+  /// Makes the next live run this one with a further attempt of a user's. If it is in no file, the
+  /// new run takes its place.
+  void extend_next(int row);
 
   /// Only JSON holds all of it, so CSV leaves it unsaved.
   void save(int row, const std::string& path);
@@ -80,6 +83,8 @@ class RunStore : public QAbstractListModel {
   void used_file(const QString& path);
   void saved(const QString& path);
   void restored(int runs);
+  /// A .cu file was to be opened, which is no run.
+  void source_offered(const QString& path);
   void problem(const QString& text);
 
  private:
@@ -110,7 +115,8 @@ class RunStore : public QAbstractListModel {
   unsigned last_id_ = 0;
   unsigned current_ = 0;
   unsigned live_ = 0;
-  Entry amended_;  // has a run while one is measured again
+  Entry amended_;   // has a run while one is measured again
+  Entry extended_;  // has a run while an attempt is added to it
   bool told_autosave_failure_ = false;
   Background reader_;
   Background writer_;

@@ -163,6 +163,7 @@ void CaseBar::add_input_controls() {
   numbers_ = add_field("step-numbers", "&Input", "Your own numbers, with commas or spaces between");
   numbers_->setPlaceholderText("3 1 4 1 5");
   numbers_->setMinimumWidth(70);
+  numbers_->setMaxLength(100'000);  // the input that a kernel is wrong on may be long
 
   connect(op_, &QComboBox::activated, this, [this](int row) {
     wish_.op = static_cast<Op>(row);

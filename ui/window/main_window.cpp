@@ -19,6 +19,7 @@
 #include "ui/base/strings.hpp"
 #include "ui/charts/chart_page.hpp"
 #include "ui/compare/compare_page.hpp"
+#include "ui/edit/edit_page.hpp"
 #include "ui/figures/wording.hpp"
 #include "ui/lesson/lesson_pane.hpp"
 #include "ui/measuring/card_menu.hpp"
@@ -57,6 +58,7 @@ MainWindow::MainWindow(const WindowOptions& options)
              shown(capitalised(id_of(view))));
   }
   add_lessons();
+  add_editing();
   add_comparing();
   connect_parts();
   add_machines(options.remote);
@@ -232,7 +234,7 @@ void MainWindow::set_side_pane(QWidget* pane, const QString& title) {
 bool MainWindow::settled() const {
   const auto* chart = dynamic_cast<const ChartPage*>(&current_page());
   return !runs_.busy() && !files_.busy() && setup_->settled() && table_->settled() &&
-         compare_->settled() && step_->settled() && lesson_->settled() &&
+         compare_->settled() && step_->settled() && edit_->settled() && lesson_->settled() &&
          (chart == nullptr || chart->settled());
 }
 
@@ -304,6 +306,10 @@ void MainWindow::follow_run() {
 }
 
 void MainWindow::start_measuring() {
+  if (&current_page() == edit_) {
+    edit_->attempt();
+    return;
+  }
   measure(setup_->plan());
 }
 
@@ -329,6 +335,7 @@ void MainWindow::end_measuring(bool complete) {
                                   shown(format_seconds(measuring_time_.seconds()))
                             : "Stopped, with " + points + " kept");
   update_commands();
+  edit_->end_measuring();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -25,6 +25,7 @@ namespace wf {
 class CardMenu;
 class ChartPage;
 class ComparePage;
+class EditPage;
 class LessonPane;
 class NoticeBar;
 class Page;
@@ -75,6 +76,7 @@ class MainWindow : public QMainWindow {
   void make_view_commands();
   void make_help_commands();
   void add_lessons();
+  void add_editing();
   void add_comparing();
   void update_comparing();
   void show_surroundings();
@@ -114,6 +116,7 @@ class MainWindow : public QMainWindow {
   PointTable* table_ = nullptr;
   StepPage* step_ = nullptr;
   ComparePage* compare_ = nullptr;
+  EditPage* edit_ = nullptr;
   LessonPane* lesson_ = nullptr;
   QByteArray usual_columns_;  // while presenting
   QLabel* status_ = nullptr;

@@ -14,6 +14,7 @@
 #include "engine/model/resources.hpp"
 #include "ui/base/page.hpp"
 #include "ui/base/strings.hpp"
+#include "ui/edit/edit_page.hpp"
 #include "ui/figures/wording.hpp"
 #include "ui/measuring/card_menu.hpp"
 #include "ui/measuring/kernel_tree.hpp"
@@ -45,6 +46,9 @@ constexpr auto keys_text = R"(<table cellspacing="5">
 <tr><td><b>Space</b>, <b>Left</b>, <b>Right</b></td><td>play; step by line, with Shift by barrier</td></tr>
 <tr><td><b>Up</b>, <b>Down</b></td><td>step by read or write</td></tr>
 <tr><td><b>Ctrl+arrows</b>, clicking</td><td>see where a value came from</td></tr>
+<tr><td colspan="2"><br><i>In the Edit view</i></td></tr>
+<tr><td><b>F5</b>, <b>F7</b></td><td>compile, check and measure; step through</td></tr>
+<tr><td><b>Ctrl+S</b>, <b>F6</b></td><td>save the kernel; between it and its messages</td></tr>
 </table>)";
 
 template <class Work>
@@ -236,6 +240,10 @@ void MainWindow::update_commands() {
   const QString& obstacle = setup_->obstacle();
   run_->setEnabled(!running && obstacle.isEmpty());
   run_->setToolTip(obstacle.isEmpty() ? "Measure the ticked kernels (F5)" : plain_tip(obstacle));
+  if (edit_ != nullptr && pages_->currentWidget() == edit_) {
+    run_->setEnabled(true);
+    run_->setToolTip("Compile, check and measure this kernel (F5)");
+  }
   stop_->setEnabled(running);
   update_comparing();
   cards_->setEnabled(!measurer_.running());

@@ -8,6 +8,7 @@
 #include <QToolBar>
 #include <algorithm>
 
+#include "ui/edit/edit_page.hpp"
 #include "ui/lesson/lesson_pane.hpp"
 #include "ui/step/step_page.hpp"
 #include "ui/window/main_window.hpp"
@@ -39,6 +40,9 @@ void MainWindow::show_surroundings() {
   const bool presenting = presenting_ != nullptr && presenting_->isChecked();
   const bool measuring = !presenting && current_page().wants_setup();
   columns_->widget(0)->setVisible(measuring);
+  if (lesson_ != nullptr) {  // the Edit view has a source of its own, and needs the room
+    lesson_->setVisible(preferences_.side_pane && &current_page() != edit_);
+  }
   experiment_text_->setVisible(measuring && preferences_.experiment_text &&
                                !experiment_text_->text().isEmpty());
   tool_bar_->setVisible(!presenting);

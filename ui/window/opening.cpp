@@ -55,11 +55,7 @@ bool Opening::eventFilter(QObject* /*watched*/, QEvent* event) {
 void Opening::open_dropped(const QStringList& paths) {
   std::vector<std::string> runs;
   for (const QString& path : paths) {
-    if (path.endsWith(".cu", Qt::CaseInsensitive)) {
-      emit source_dropped(path);
-    } else {
-      runs.push_back(path.toStdString());
-    }
+    runs.push_back(path.toStdString());
   }
   store_.open_together(runs);
 }

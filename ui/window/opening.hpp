@@ -20,8 +20,6 @@ class Opening : public QObject {
   void add_recent_menu(QMenu& file);
 
  signals:
-  /// A .cu file, which is no run.
-  void source_dropped(const QString& path);
   void problem(const QString& text);
 
  protected:

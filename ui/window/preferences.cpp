@@ -54,6 +54,10 @@ QString recovery_folder() {
          "/warpfold/unsaved";
 }
 
+QString draft_folder() {
+  return recovery_folder() + "-kernels";
+}
+
 Preferences load_preferences(const QString& path) {
   const QSettings file(path, QSettings::IniFormat);
   Preferences preferences;

@@ -26,6 +26,8 @@ struct Preferences {
 QString preferences_path();
 /// Where unsaved measurements wait for the next start.
 QString recovery_folder();
+/// Where the Edit view's unsaved text does.
+QString draft_folder();
 
 /// What is absent, damaged or of a later version gives the defaults.
 Preferences load_preferences(const QString& path);

@@ -1,0 +1,52 @@
+#include "engine/model/attempts.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace wf {
+namespace {
+
+auto essence(const OwnKernel& k) {
+  return std::tie(k.file_name, k.source, k.entry, k.items_per_thread, k.grid, k.output,
+                  k.shared_bytes, k.headers);
+}
+
+}  // namespace
+
+bool takes_attempt(const Run& run, const Run& here, const std::string& file_name, Op op) {
+  return run.origin == Origin::measured && run.card == here.card && run.platform == here.platform &&
+         std::ranges::count(run.own_kernels, file_name, &OwnKernel::file_name) > 0 &&
+         std::ranges::all_of(run.points, [&](const Measurement& m) { return m.point.op == op; });
+}
+
+std::string attempt_id(const OwnKernel& kernel, const Run& earlier) {
+  for (const OwnKernel& known : earlier.own_kernels) {
+    if (essence(known) == essence(kernel)) {
+      return known.id;
+    }
+  }
+  for (size_t number = earlier.own_kernels.size() + 1;; ++number) {
+    std::string id = kernel.file_name + " #" + std::to_string(number);
+    if (find_own_kernel(earlier.own_kernels, id) == nullptr) {
+      return id;
+    }
+  }
+}
+
+Run with_attempt(Run earlier, const Run& newer) {
+  std::set<Case> renewed;
+  for (const Measurement& m : newer.points) {
+    renewed.insert(m.point);
+  }
+  std::erase_if(earlier.points, [&](const Measurement& m) { return renewed.contains(m.point); });
+  Run run = newer;
+  run.points.insert(run.points.begin(), earlier.points.begin(), earlier.points.end());
+  run.own_kernels = std::move(earlier.own_kernels);
+  for (const OwnKernel& kernel : newer.own_kernels) {
+    const auto known = std::ranges::find(run.own_kernels, kernel.id, &OwnKernel::id);
+    (known != run.own_kernels.end() ? *known : run.own_kernels.emplace_back()) = kernel;
+  }
+  return run;
+}
+
+}  // namespace wf

@@ -1,0 +1,245 @@
+#include <QAbstractButton>
+#include <QDir>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMenu>
+#include <QTest>
+#include <QTextEdit>
+#include <QTreeWidget>
+
+#include <gmock/gmock.h>
+
+#include "engine/formats/files.hpp"
+#include "engine/formats/messages.hpp"
+#include "engine/model/attempts.hpp"
+#include "tests/support/kernel_shapes.hpp"
+#include "tests/ui/window_test.hpp"
+#include "ui/edit/code_editor.hpp"
+#include "ui/edit/ptx_listing.hpp"
+
+namespace wf {
+namespace {
+
+using test::plain_kernel;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+class Editing : public WindowTest {
+ protected:
+  void write_kernel(const OwnKernel& kernel) const { write_file(file(), kernel.source); }
+  std::string file() const { return path("mine.cu").toStdString(); }
+  void start_on_kernel(const OwnKernel& kernel, WindowOptions options = {}) {
+    write_kernel(kernel);
+    options.files = {file()};
+    start(options);
+    wait_for_engine();
+  }
+  void attempt() const {
+    click("run");
+    settle();
+  }
+  CodeEditor& editor() const { return find<CodeEditor>("editor"); }
+
+  std::string findings() const {
+    std::string text;
+    const auto& list = find<QListWidget>(
+        window->current_page().objectName() == "edit" ? "edit-findings" : "findings");
+    for (int row = 0; row < list.count(); ++row) {
+      text += list.item(row)->text().toStdString() + '\n';
+    }
+    return text;
+  }
+
+  std::vector<std::string> attempts() const {
+    std::vector<std::string> ids;
+    for (const OwnKernel& kernel : run().own_kernels) {
+      ids.push_back(kernel.id);
+    }
+    return ids;
+  }
+};
+
+TEST_F(Editing, OpeningCompilesNothingAndOneKeyDoesAllButTheTiming) {
+  start_on_kernel(plain_kernel());
+  EXPECT_EQ(editor().source(), plain_kernel().source);
+  EXPECT_TRUE(find<CodeEditor>("ptx").toPlainText().isEmpty());
+  EXPECT_THAT(attempts(), ElementsAre());
+
+  press("F5");
+  settle();
+  EXPECT_THAT(findings(), HasSubstr("Right, with no fault, in the simulator"));
+  EXPECT_THAT(findings(), HasSubstr("Launched as total(in, out, n) on f32"));
+  EXPECT_THAT(find<CodeEditor>("ptx").source(), HasSubstr("// 8: if (t < d) s[t] += s[t + d];"));
+  EXPECT_THAT(label("status").toStdString(), HasSubstr("With no GPU it is not timed"));
+  EXPECT_EQ(run().own_kernels.at(0).source, plain_kernel().source);
+  EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItem(0)->text(5), "0") << "bank conflicts";
+}
+
+TEST_F(Editing, AMessageStandsOnItsLineAndMovesWithIt) {
+  start_on_kernel(plain_kernel("s[t + d]", "z[t + d]"));
+  attempt();
+  EXPECT_THAT(findings(), HasSubstr("Line 8: identifier \"z\" is undefined"));
+  EXPECT_THAT(attempts(), ElementsAre());
+  editor().go_to_line(2);
+  QTest::keyClick(&editor(), Qt::Key_Return);
+  EXPECT_EQ(editor().message_at(8), "");
+  EXPECT_THAT(editor().message_at(9).toStdString(), HasSubstr("undefined"));
+}
+
+TEST_F(Editing, AFileSavedElsewhereIsTriedBesideTheEarlierAttempts) {
+  start_on_kernel(plain_kernel());
+  attempt();
+  const int runs = window->runs().rowCount({});
+  // Each save puts a new file in its place, as many editors do.
+  for (const char* type : {"long n", "short n"}) {
+    const size_t before = attempts().size();
+    write_kernel(plain_kernel("int n", type));
+    wait_for("the attempt", [&] { return attempts().size() > before; });
+    settle();
+  }
+  attempt();
+  EXPECT_THAT(attempts(), ElementsAre("mine.cu #1", "mine.cu #2", "mine.cu #3"));
+  EXPECT_EQ(window->runs().rowCount({}), runs);
+
+  auto& table = find<QTreeWidget>("attempts");
+  table.setCurrentItem(table.topLevelItem(2));
+  QTest::keyClick(&table, Qt::Key_Return);
+  EXPECT_EQ(editor().source(), plain_kernel().source);
+  EXPECT_EQ(label("edit-name"), "mine.cu *");
+}
+
+TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
+  start_on_kernel(plain_kernel());
+  QTest::keyClicks(&editor(), "/*mine*/");
+  write_kernel(plain_kernel("int n", "long n"));
+  wait_for("the new text", [&] { return editor().source().find("long n") != std::string::npos; });
+  settle();
+  editor().undo();
+  const std::string typed = "/*mine*/" + plain_kernel().source;
+  EXPECT_EQ(editor().source(), typed);
+
+  window.reset();
+  start();
+  press("Ctrl+6");
+  EXPECT_EQ(editor().source(), typed);
+  QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
+  settle();
+  EXPECT_EQ(read_text_file(file()), typed);
+  EXPECT_THAT(QDir(draft_folder()).entryList({"*.json"}), ElementsAre());
+}
+
+TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
+  start_on_kernel(plain_kernel("i < n ?", "i < n && t != 4 ?"));
+  attempt();
+  EXPECT_THAT(findings(), HasSubstr("Wrong at length 5: expected 14, got 9"));
+  press("F7");
+  settle();
+  ASSERT_EQ(window->current_page().objectName(), "step");
+  EXPECT_EQ(find<QLineEdit>("step-length").text(), "5");
+  EXPECT_THAT(findings(), HasSubstr("Launched as total"));
+  EXPECT_TRUE(window->current_page().figure());
+}
+
+TEST_F(Editing, ALessonIsAStartingPoint) {
+  start();
+  wait_for_engine();
+  press("Ctrl+6");
+  for (const QMenu* menu : find<QMenu>("starts").findChildren<QMenu*>()) {
+    for (QAction* action : menu->actions()) {
+      if (action->text() == "Shared atomics") {
+        action->trigger();
+      }
+    }
+  }
+  attempt();
+  EXPECT_THAT(findings(), HasSubstr("like the lesson histogram-shared"));
+  EXPECT_THAT(attempts(), ElementsAre("my_histogram_shared.cu #1"));
+}
+
+TEST_F(Editing, AnUnsafeKernelGoesToTheCardOnlyWhenTheUserInsists) {
+  // The real engine, but for its greeting, and with every request kept.
+  const EngineInfo engine{.platform = {.cub = "3.0.1"}, .cards = {{.name = "NVIDIA First"}}};
+  start_on_kernel(
+      plain_kernel("i < n", "i <= n"),
+      {.engine = {
+           "sh", "-c",
+           R"(printf '%s\n' "$0"; tee -a "$1" | CUDA_VISIBLE_DEVICES= "$2" serve | sed -u 1d)",
+           to_line(message::Hello{.engine = engine}), path("jobs").toStdString(),
+           sibling_program("warpfold")}});
+  const auto last_job = [&] {
+    return std::get<Job>(
+        read_request(contents_of(path("jobs")).trimmed().split('\n').back().toStdString()));
+  };
+  EXPECT_FALSE(find<QAbstractButton>("edit-force").isVisible());
+  attempt();
+  EXPECT_THAT(editor().message_at(5).toStdString(), HasSubstr("out-of-bounds"));
+  EXPECT_THAT(run().points.at(0).note, HasSubstr("not launched"));
+
+  click("edit-force");
+  settle();
+  EXPECT_TRUE(last_job().own_kernels.at(0).forced);
+  EXPECT_EQ(last_job().cases.at(0).kernel, "cub");
+  EXPECT_THAT(run().points.back().note, Not(HasSubstr("not launched")));
+}
+
+TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
+  OwnKernel kernel = plain_kernel();
+  kernel.warning = "race at <b>line</b> 8";
+  wf::Run handed_in{.own_kernels = {kernel}};
+  for (const uint64_t n : {1024, 2048}) {
+    Measurement& m = handed_in.points.emplace_back();
+    m.point.kernel = kernel.id;
+    m.point.n = n;
+    m.call_time = Timing(std::vector<int64_t>{5000});
+  }
+  start({.files = {write_run(handed_in)},
+         .engine = {"sh", "-c", R"(printf '%s\n' "$0"; cat >"$1")", to_line(message::Hello{}),
+                    path("jobs").toStdString()}});
+  wait_for_engine();
+  EXPECT_EQ(chart().plots.at(0).curves.at(0).name, "mine.cu (!)");
+  EXPECT_EQ(chart().notes.back().text, "(!) mine.cu: race at <b>line</b> 8");
+  window->selection().select_kernel("mine.cu");
+  settle();
+  const auto views = window->findChildren<QTextEdit*>();
+  EXPECT_TRUE(std::ranges::any_of(
+      views, [](const QTextEdit* view) { return view->toPlainText().contains("void total"); }));
+  press("Ctrl+6");
+  settle();
+  EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItemCount(), 1);
+  EXPECT_EQ(contents_of(path("jobs")), "");
+}
+
+TEST(Attempts, ARivalIsRenewedAndAnEarlierAttemptStays) {
+  const auto attempt = [](const std::string& id, const std::string& note) {
+    wf::Run run{.own_kernels = {{.file_name = "k.cu", .source = id, .id = id}}};
+    for (const std::string& kernel : {std::string("cub"), id}) {
+      run.points.push_back({.note = note});
+      run.points.back().point.kernel = kernel;
+    }
+    return run;
+  };
+  const wf::Run both = with_attempt(attempt("k.cu #1", "old"), attempt("k.cu #2", "new"));
+  std::vector<std::string> points;
+  std::ranges::transform(both.points, std::back_inserter(points),
+                         [](const Measurement& m) { return m.point.kernel + ' ' + m.note; });
+  EXPECT_THAT(points, ElementsAre("k.cu #1 old", "cub new", "k.cu #2 new"));
+  EXPECT_TRUE(takes_attempt(both, {}, "k.cu", Op::sum));
+  EXPECT_FALSE(takes_attempt(both, {.card = Card{.name = "Another"}}, "k.cu", Op::sum));
+  EXPECT_FALSE(takes_attempt(both, {}, "k.cu", Op::max));
+}
+
+TEST(PtxListing, InlinedCodeBelongsToTheLineThatCallsIt) {
+  const PtxListing listing(
+      ".entry k()\n{\n.loc 1 2 3\nmov.u32 \t%r1, 1;\n"
+      ".loc 2 90 1, function_name f, inlined_at 1 1 5\nadd.s32 \t%r1, %r1, 1;\n}\n"
+      ".file 1 \"k.cu\"\n.file 2 \"other.h\"\n.section .debug_str\n.b8 1\n",
+      {.file_name = "k.cu", .source = "first\nsecond\n"});
+  EXPECT_EQ(
+      listing.text,
+      ".entry k()\n{\n// 2: second\n  mov.u32 %r1, 1;\n// 1: first\n  add.s32 %r1, %r1, 1;\n}\n");
+  EXPECT_THAT(listing.rows.at(1), ElementsAre(5, 6));
+}
+
+}  // namespace
+}  // namespace wf

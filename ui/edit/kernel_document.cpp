@@ -1,0 +1,188 @@
+#include "ui/edit/kernel_document.hpp"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QUuid>
+
+#include "engine/formats/files.hpp"
+#include "engine/formats/kernel_file.hpp"
+#include "engine/formats/model_json.hpp"
+#include "engine/model/errors.hpp"
+#include "ui/base/strings.hpp"
+#include "ui/edit/code_editor.hpp"
+
+namespace wf {
+namespace {
+
+std::unique_ptr<QLockFile> lock_for(const QString& draft) {
+  auto lock = std::make_unique<QLockFile>(draft + ".lock");
+  lock->setStaleLockTime(0);  // only the death of its owner frees it
+  return lock->tryLock() ? std::move(lock) : nullptr;
+}
+
+}  // namespace
+
+KernelDocument::KernelDocument(CodeEditor& editor, QString draft_folder)
+    : editor_(editor), draft_folder_(std::move(draft_folder)) {
+  // An editor may empty the file, or move it away, a moment before the new text is there.
+  settling_.setInterval(60);
+  drafting_.setInterval(1500);
+  for (QTimer* timer : {&settling_, &drafting_}) {
+    timer->setSingleShot(true);
+  }
+  for (const auto signal :
+       {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged}) {
+    connect(&watcher_, signal, this, [this] { settling_.start(); });
+  }
+  connect(&settling_, &QTimer::timeout, this, &KernelDocument::look_at_file);
+  connect(&drafting_, &QTimer::timeout, this, &KernelDocument::keep_draft);
+  connect(&editor_, &QPlainTextEdit::textChanged, this, [this] { drafting_.start(); });
+  connect(&editor_, &QPlainTextEdit::modificationChanged, this, &KernelDocument::state_changed);
+}
+
+KernelDocument::~KernelDocument() {
+  blockSignals(true);
+  keep_draft();
+}
+
+QString KernelDocument::name() const {
+  return path_.isEmpty() ? shown(origin_.file_name) : QFileInfo(path_).fileName();
+}
+
+bool KernelDocument::modified() const {
+  return editor_.document()->isModified();
+}
+
+OwnKernel KernelDocument::kernel() const {
+  if (!path_.isEmpty()) {
+    return own_kernel_of(editor_.source(), path_.toStdString());
+  }
+  return {.file_name = origin_.file_name, .source = editor_.source(), .headers = origin_.headers};
+}
+
+void KernelDocument::take(const std::string& source, const QString& path) {
+  const bool loses_text = modified() && editor_.source() != source;
+  if (editor_.source() != source) {
+    editor_.replace_source(source);
+  }
+  editor_.document()->setModified(false);
+  path_ = path;
+  on_disk_ = source;
+  watch();
+  emit state_changed();
+  if (loses_text) {
+    emit replaced_unsaved();
+  }
+}
+
+void KernelDocument::start(const OwnKernel& kernel) {
+  origin_ = kernel;
+  take(kernel.source, {});
+  editor_.go_to_line(1);
+}
+
+void KernelDocument::go_back_to(const OwnKernel& kernel) {
+  if (path_.isEmpty() || name() != shown(kernel.file_name)) {
+    start(kernel);
+    return;
+  }
+  const std::string saved_text = on_disk_;
+  take(kernel.source, path_);
+  on_disk_ = saved_text;
+  editor_.document()->setModified(kernel.source != on_disk_);
+}
+
+void KernelDocument::open(const QString& path) {
+  take(read_source_file(path.toStdString()), QFileInfo(path).absoluteFilePath());
+  editor_.go_to_line(1);
+}
+
+void KernelDocument::save(const QString& path) {
+  const std::string source = editor_.source();
+  write_file(path.toStdString(), source);
+  take(source, QFileInfo(path).absoluteFilePath());
+  keep_draft();
+  emit saved();
+}
+
+/// A save that renames a new file into place ends the watch on the old one, but shows in the
+/// folder.
+void KernelDocument::watch() {
+  if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
+    watcher_.removePaths(watched);
+  }
+  if (!path_.isEmpty()) {
+    watcher_.addPaths({path_, QFileInfo(path_).absolutePath()});
+  }
+}
+
+void KernelDocument::look_at_file() {
+  watch();
+  if (path_.isEmpty() || QFileInfo(path_).size() == 0) {
+    return;
+  }
+  try {
+    if (const std::string source = read_source_file(path_.toStdString()); source != on_disk_) {
+      take(source, path_);
+      emit saved();
+    }
+  } catch (const InputError& error) {
+    emit problem(shown(error.what()));
+  }
+}
+
+void KernelDocument::keep_draft() {
+  if (!modified()) {
+    if (!draft_.isEmpty()) {
+      QFile::remove(draft_);
+    }
+    return;
+  }
+  if (draft_.isEmpty()) {
+    QDir().mkpath(draft_folder_);
+    draft_ = draft_folder_ + '/' + QUuid::createUuid().toString(QUuid::Id128) + ".json";
+    draft_lock_ = lock_for(draft_);
+  }
+  OwnKernel kernel = origin_;
+  kernel.source = editor_.source();
+  kernel.id = kernel.file_name = name().toStdString();
+  try {
+    write_file(draft_.toStdString(), JsonObject()
+                                         .add("version", 1)
+                                         .add("path", path_.toStdString())
+                                         .add("kernel", kernel)
+                                         .finish()
+                                         .text);
+  } catch (const InputError& error) {
+    drafting_.disconnect(this);  // once is enough
+    emit problem("the kernel's unsaved text cannot be kept for the next start: " +
+                 shown(error.what()));
+  }
+}
+
+bool KernelDocument::restore_draft() {
+  for (const QFileInfo& file :
+       QDir(draft_folder_).entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
+    auto lock = lock_for(file.filePath());
+    try {
+      if (!lock) {
+        continue;
+      }
+      const JsonDocument document(read_text_file(file.filePath().toStdString()));
+      origin_ = read_own_kernel(document.root()["kernel"]);
+      take(origin_.source, QString::fromStdString(document.root()["path"].text()));
+      editor_.document()->setModified(true);
+      draft_ = file.filePath();
+      draft_lock_ = std::move(lock);
+      on_disk_ = QFileInfo(path_).isFile() ? read_source_file(path_.toStdString()) : "";
+      return true;
+    } catch (const InputError&) {
+      if (modified()) {  // the draft is whole, and only its file is unreadable
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace wf
