@@ -1,148 +1,29 @@
 // Drives the real window against the real engine, and prints how soon it answers.
 //
-//   warpfold-window-benchmark [--screenshot FILE.png]
+//   warpfold-window-benchmark [--screenshot FILE.png]    (and FILE-edit.png)
 //
 // Each stage is a process of its own, so that start-up counts and peak memory is that stage's.
-#include <QAbstractButton>
 #include <QApplication>
-#include <QEventLoop>
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QProcess>
 #include <QTabWidget>
 #include <QTemporaryDir>
-#include <QTimer>
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
-#include <ctime>
-#include <functional>
 #include <stdexcept>
 
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include "benchmarks/window/driver.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
-#include "engine/model/stopwatch.hpp"
-#include "ui/base/page.hpp"
-#include "ui/charts/chart_view.hpp"
-#include "ui/window/main_window.hpp"
 
 namespace wf {
 namespace {
 
 constexpr size_t large_run_points = 100'000;
-
-/// The same clock in every process of a machine.
-double now_s() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-double thread_cpu_s() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-}
-
-long thread_page_faults() {
-  rusage usage{};
-  getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_minflt + usage.ru_majflt;
-}
-
-/// The worst turns of the event loop. CPU time tells the window's own share from that of a busy
-/// machine; page faults cost many times more on some virtual machines than on others.
-struct Worst {
-  double stall_s = 0;
-  double work_s = 0;
-  long page_faults = 0;
-  std::string work_during;
-};
-
-/// Runs the event loop, and notes the longest that it went without turning.
-class Driver {
- public:
-  explicit Driver(const WindowOptions& options) : window(options) {
-    window.resize(1440, 860);
-    window.show();
-    for (ChartView* view : window.findChildren<ChartView*>()) {
-      QObject::connect(view, &ChartView::painted, &window, [this, view] {
-        on_screen = view->chart().runs.front();
-        painted_at_s = now_s();
-      });
-    }
-  }
-
-  void wait_until(const char* what, const std::function<bool()>& done) {
-    const Stopwatch patience;
-    QEventLoop loop;
-    QTimer ticker;
-    double last = now_s();
-    double last_cpu = thread_cpu_s();
-    long last_faults = thread_page_faults();
-    QObject::connect(&ticker, &QTimer::timeout, &loop, [&] {
-      worst.stall_s = std::max(worst.stall_s, now_s() - last);
-      worst.page_faults = std::max(worst.page_faults, thread_page_faults() - last_faults);
-      if (const double work_s = thread_cpu_s() - last_cpu; work_s > worst.work_s) {
-        worst.work_s = work_s;
-        worst.work_during = doing;
-      }
-      last_faults = thread_page_faults();
-      last = now_s();
-      last_cpu = thread_cpu_s();
-      if (done() || patience.seconds() > 300) {
-        loop.quit();
-      }
-    });
-    ticker.setTimerType(Qt::PreciseTimer);
-    ticker.start(2);
-    loop.exec();
-    if (!done()) {
-      throw std::runtime_error(fmt::format("gave up waiting for {}", what));
-    }
-  }
-
-  /// Does something as the event loop would, so that its time counts as a stall.
-  void act(const std::function<void()>& action) {
-    bool done = false;
-    QTimer::singleShot(0, &window, [&] {
-      action();
-      done = true;
-    });
-    wait_until("an action", [&] { return done; });
-  }
-
-  void click(const char* name) {
-    act([&] { window.findChild<QAbstractButton*>(name)->click(); });
-  }
-
-  void settle() {
-    wait_until("the window", [&] { return window.settled(); });
-    act([&] { window.repaint(); });
-  }
-
-  MainWindow window;
-  RunPtr on_screen;
-  double painted_at_s = 0;
-  std::string doing = "measuring";
-  Worst worst;
-};
-
-/// Returns whether the goal was met.
-bool report(std::string_view what, double figure, double goal, std::string_view unit) {
-  fmt::print("{:<44}{:>9.{}f} {:<3} goal {:g}{}\n", what, figure, unit == "s" ? 3 : 0, unit, goal,
-             figure <= goal ? "" : "  MISSED");
-  return figure <= goal;
-}
-
-bool report_stall(std::string_view what, const Driver& driver) {
-  const bool met = report(what, 1000 * driver.worst.stall_s, 100, "ms");
-  fmt::print("  the most CPU time in one turn of the event loop: {:.0f} ms, while {}\n",
-             1000 * driver.worst.work_s, driver.worst.work_during);
-  fmt::print("  the most page faults in one turn: {}\n", driver.worst.page_faults);
-  return met;
-}
 
 bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   Driver driver({});
@@ -169,9 +50,7 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   fmt::print("  {} points, {} of them right. {}\n", run->points.size(),
              std::ranges::count(run->points, Status::ok, &Measurement::status),
              describe_origin(*run));
-  if (!screenshot.isEmpty() && !window.grab().save(screenshot)) {
-    throw std::runtime_error("cannot write " + screenshot.toStdString());
-  }
+  driver.take_screenshot(screenshot);
 
   // Late in the sweep, where the inputs are large and the calls long.
   pressed = now_s();
@@ -264,9 +143,12 @@ int run_stages(const QString& screenshot) {
   const QTemporaryDir home;
   qputenv("XDG_CONFIG_HOME", home.filePath("config").toLocal8Bit());
   const QString large = home.filePath("large.json");
+  const QString edit_screenshot = QString(screenshot).replace(".png", "-edit.png");
   int worst = 0;
-  for (const auto& [stage, path] :
-       {std::pair{"sweep", screenshot}, {"write", large}, {"open", large}}) {
+  for (const auto& [stage, path] : {std::pair{"sweep", screenshot},
+                                    {"edit", edit_screenshot},
+                                    {"write", large},
+                                    {"open", large}}) {
     qputenv("XDG_DATA_HOME", home.filePath(stage).toLocal8Bit());
     const int status =
         QProcess::execute(QCoreApplication::applicationFilePath(),
@@ -287,6 +169,9 @@ int run(int count, char** words) {
     if (arguments[1] == "write") {
       write_large_run(arguments[2].toStdString());
       return 0;
+    }
+    if (arguments[1] == "edit") {
+      return edit_stage(arguments[2]) ? 0 : 1;
     }
     const bool met = arguments[1] == "open" ? open_stage(arguments[2])
                                             : sweep_stage(arguments[3].toDouble(), arguments[2]);

@@ -45,6 +45,13 @@ struct Mistake {
   std::string expected;
 };
 
+/// A finding has its line apart from its text.
+std::string_view without_line(const Fault& fault) {
+  const std::string start = fmt::format("Line {}: ", fault.line);
+  return std::string_view(fault.message)
+      .substr(fault.message.starts_with(start) ? start.size() : 0);
+}
+
 bool is_wrong(const sim::JobOutcome& outcome) {
   return !std::holds_alternative<std::monostate>(outcome.result) &&
          !same_value(outcome.result, outcome.expected.value);
@@ -160,7 +167,7 @@ class Trials {
     if (is_new && (seen_.size() <= most_faults || soundness > inspection_.soundness)) {
       inspection_.findings.push_back(
           {unsafe ? Severity::error : Severity::warning, static_cast<uint64_t>(fault.line),
-           fmt::format("{}, at length {}. {}", kind, n, printable(fault.message)), n,
+           fmt::format("{} at length {}: {}", kind, n, printable(without_line(fault))), n,
            plain_numbers});
     }
     worsen(soundness, fmt::format("{} at line {} in the simulator", kind, fault.line));

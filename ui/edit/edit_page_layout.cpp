@@ -154,7 +154,8 @@ QWidget* EditPage::make_editing_column() {
   findings_->setAccessibleName("Messages");
   findings_->setFrameShape(QFrame::NoFrame);
   findings_->setWordWrap(true);
-  findings_->setSpacing(1);
+  findings_->setSpacing(2);
+  findings_->setIconSize({14, 14});
   findings_->setResizeMode(QListView::Adjust);
   findings_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
   findings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

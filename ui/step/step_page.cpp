@@ -69,6 +69,8 @@ StepPage::StepPage(Selection& selection)
   findings_->setObjectName("findings");
   findings_->setAccessibleName("Faults and notes");
   findings_->setWordWrap(true);
+  findings_->setIconSize({14, 14});
+  findings_->setResizeMode(QListView::Adjust);
   findings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   findings_->hide();
 
@@ -105,6 +107,10 @@ void StepPage::show_file(const KernelFile& file, const std::optional<TraceReques
     case_bar_->choose_input(*input);
   }
   case_bar_->choose_file(file);
+}
+
+bool StepPage::shows_file() const {
+  return sides_[0].request && !sides_[0].request->file.path.empty();
 }
 
 void StepPage::set_scale(double scale) {
@@ -162,6 +168,7 @@ void StepPage::trace(size_t number, const std::optional<TraceRequest>& request) 
   if (const bool from_file = !request->file.path.empty();
       number == 0 && from_file != (before && !before->file.path.empty())) {
     show_source_->setChecked(from_file);
+    emit origin_changed();
   }
   side.tracer->start([this, number, wanted = *request](const StopFlag& stop) {
     const auto story = std::make_shared<const Story>(run_trace(wanted, stop));
@@ -231,7 +238,7 @@ void StepPage::list_findings() {
     }
   }
   const int lines = std::min(findings_->count() + 1, 4);
-  findings_->setFixedHeight(lines * findings_->fontMetrics().lineSpacing() + 8);
+  findings_->setFixedHeight(lines * (findings_->fontMetrics().lineSpacing() + 2) + 8);
   findings_->setVisible(findings_->count() > 0);
 }
 

@@ -33,12 +33,15 @@ class StepPage : public Page {
   /// Steps through a kernel from a file, read anew. `input` gives the operation, block size,
   /// length and numbers; without it they stay as they are.
   void show_file(const KernelFile& file, const std::optional<TraceRequest>& input = {});
+  bool shows_file() const;
   void set_scale(double scale) override;
   bool settled() const;
 
  signals:
   /// The first kernel has come to this line; 0 for none.
   void line_lit(const std::string& kernel, int line);
+  /// It has gone from a lesson's kernel to a file's, or back.
+  void origin_changed();
   /// Another tab has come to the front.
   void left();
 

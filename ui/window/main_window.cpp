@@ -80,6 +80,7 @@ MainWindow::~MainWindow() {
   // The widgets refer to members, which would otherwise be gone before them.
   pages_->disconnect(this);
   step_->disconnect(lesson_);
+  step_->disconnect(this);
   delete centralWidget();
 }
 

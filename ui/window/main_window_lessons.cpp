@@ -24,6 +24,7 @@ void MainWindow::add_lessons() {
   view_menu_->addActions({lesson_->previous_action(), lesson_->next_action()});
   connect(step_, &StepPage::line_lit, lesson_, &LessonPane::light);
   connect(step_, &StepPage::left, lesson_, &LessonPane::stop_stepping);
+  connect(step_, &StepPage::origin_changed, this, &MainWindow::show_surroundings);
   connect(pages_, &QTabWidget::currentChanged, this, &MainWindow::show_surroundings);
 
   presenting_ = view_menu_->addAction(themed_icon("present"), "Pre&sent");
@@ -40,8 +41,10 @@ void MainWindow::show_surroundings() {
   const bool presenting = presenting_ != nullptr && presenting_->isChecked();
   const bool measuring = !presenting && current_page().wants_setup();
   columns_->widget(0)->setVisible(measuring);
-  if (lesson_ != nullptr) {  // the Edit view has a source of its own, and needs the room
-    lesson_->setVisible(preferences_.side_pane && &current_page() != edit_);
+  // No lesson speaks of a user's own kernel, whose source needs the room.
+  if (lesson_ != nullptr) {
+    const bool own = &current_page() == edit_ || (&current_page() == step_ && step_->shows_file());
+    lesson_->setVisible(preferences_.side_pane && !own);
   }
   experiment_text_->setVisible(measuring && preferences_.experiment_text &&
                                !experiment_text_->text().isEmpty());
