@@ -26,6 +26,7 @@ Field* add_field(QToolBar& bar, const char* name, const QString& label, const QS
   caption->setProperty("role", "hint");
   caption->setContentsMargins(4, 0, 0, 0);
   caption->setBuddy(field);
+  caption->setMinimumWidth(caption->sizeHint().width() + 3);  // for the kerning that a key undoes
   bar.addWidget(caption);
   bar.addWidget(field);
   return field;

@@ -3,6 +3,7 @@
 #include <QFontDatabase>
 #include <QFontInfo>
 #include <QRegularExpression>
+#include <algorithm>
 #include <array>
 
 namespace wf {
@@ -40,7 +41,13 @@ QFont code_font(int pixels) {
     const QFontInfo usual(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     QFont any("monospace");
     any.setStyleHint(QFont::Monospace);
-    return usual.fixedPitch() ? usual.family() : QFontInfo(any).family();
+    if (usual.fixedPitch() || QFontInfo(any).fixedPitch()) {
+      return usual.fixedPitch() ? usual.family() : QFontInfo(any).family();
+    }
+    const QStringList families = QFontDatabase::families();
+    const auto fixed = std::ranges::find_if(
+        families, [](const QString& name) { return QFontDatabase::isFixedPitch(name); });
+    return fixed != families.end() ? *fixed : usual.family();
   }();
   QFont font(family);
   font.setPixelSize(pixels);
