@@ -182,7 +182,7 @@ TEST_F(Comparing, TheTabListsVerdictsUnmatchedPointsAndWarnings) {
 
   pairs.selectRow(1);
   EXPECT_EQ(window->selection().point()->n, 2048);
-  pairs.setCurrentIndex(pairs.model()->index(1, 4));
+  pairs.setCurrentIndex(pairs.model()->index(1, 3));
   QTest::keyClick(&pairs, Qt::Key_Return);
   settle();
   EXPECT_THAT(column_of(pairs, "New / old"), ElementsAre("1.000", "2.000"));

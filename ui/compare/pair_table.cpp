@@ -76,19 +76,19 @@ const std::vector<Column>& all_columns() {
     list.insert(
         list.end(),
         {{"Axes", [](const PointPair& p) { return axes_of(p); }, {}},
-         time_column("Old", &PointPair::before),
-         time_column("New", &PointPair::after),
+         {"Verdict", [](const PointPair& p) { return std::string(id_of(p.verdict)); }, urgency},
          {"New / old",
           [](const PointPair& p) { return p.ratio ? fmt::format("{:.3f}", p.ratio->value) : ""; },
           [](const PointPair& p) { return p.ratio ? Number(p.ratio->value) : std::nullopt; },
           Qt::AlignRight},
          {"Interval", describe_interval, interval_width, Qt::AlignHCenter},
+         time_column("Old", &PointPair::before),
+         time_column("New", &PointPair::after),
          {"Clock",
           [](const PointPair& p) {
             return std::string(p.ratio ? clock_word(*p.after, p.ratio->clock) : "");
           },
           {}},
-         {"Verdict", [](const PointPair& p) { return std::string(id_of(p.verdict)); }, urgency},
          {"Note", remark_on, {}}});
     return list;
   }();

@@ -79,7 +79,7 @@ void Opening::open_recent(const QString& path) {
 }
 
 void Opening::add_recent_menu(QMenu& file) {
-  QMenu* menu = file.addMenu("Open re&cent");
+  QMenu* menu = file.addMenu("Open recen&t");
   menu->setObjectName("recent");
   menu->setToolTipsVisible(true);
   connect(menu, &QMenu::aboutToShow, this, [this, menu] { fill(*menu); });
