@@ -117,7 +117,7 @@ bool wants_log_y(const Plot& plot, const ChartRequest& request) {
       return values.high > 10 * values.low;
     default:
       if (!request.axis.empty()) {
-        return values.high > 20 * values.low;
+        return values.high > (request.metric == Metric::time ? 5 : 20) * values.low;
       }
       return (request.x == Setting::n && plot.x.scale == Scale::log) ||
              values.high > 100 * values.low;

@@ -149,7 +149,7 @@ void suit_to_foreign(std::vector<Column>& columns, std::span<const Source> point
             }));
   });
   columns[0].title = "Benchmark";
-  columns[0].widest = longest(survey.values(Setting::kernel), 48);
+  columns[0].widest = longest(survey.values(Setting::kernel), 30);
   columns[0].order = nullptr;
   for (const Clock clock : every<Clock>()) {
     const auto found =
