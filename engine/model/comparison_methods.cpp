@@ -98,7 +98,8 @@ class Differences {
             "the {} run is imported from {}, so its method and versions are not fully known", side,
             run->imported_from));
       }
-      for (const std::string& remark : run->remarks) {
+      for (std::string_view remark : run->remarks) {
+        remark.remove_suffix(remark.ends_with('.') ? 1 : 0);
         found_.push_back(
             fmt::format("the {} run's file has a remark: {}", side, printable(remark)));
       }

@@ -95,7 +95,12 @@ std::string Subject::variant(const Source& source, std::span<const Setting> told
     }
   }
   const bool one_run = run_labels.size() < (request.metric == Metric::ratio ? 3U : 2U);
-  append(text, " · ", one_run ? "" : run_labels[place_of(source.run)]);
+  const std::string label = one_run ? "" : run_labels[place_of(source.run)];
+  // The label of a file with several cards may list them all, and the point has named its own.
+  const bool repeats = source.measurement->foreign &&
+                       !source.measurement->foreign->device.empty() && request.axis != "Device" &&
+                       label == hardware_name(*source.run);
+  append(text, " · ", repeats ? "" : label);
   const auto is_imported = [](const RunPtr& run) { return run->origin == Origin::imported; };
   if (source.run->origin == Origin::imported && !std::ranges::all_of(runs, is_imported)) {
     append(text, " · ", "imported");

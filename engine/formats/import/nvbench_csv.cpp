@@ -45,7 +45,7 @@ class Reader {
     }
     if (is_skipped()) {
       row.status = Status::skipped;
-      row.note = "skipped; NVBench's CSV gives no reason";
+      row.note = "NVBench's CSV gives no reason";
     }
     read_axes(draft);
     if (row.status == Status::ok) {
