@@ -134,6 +134,20 @@ TEST(Report, OfAnotherToolsRunClaimsNoCheckNoLessonAndNoRate) {
             Not(HasSubstr("The idea")), Not(HasSubstr("CUDA events"))));
 }
 
+TEST(Report, ChartsEveryBenchmarkThoughTheyShareNoAxis) {
+  wf::Run run{.origin = Origin::imported, .imported_from = "NVBench"};
+  for (const auto& [name, axis] : {std::pair{"copy", "Rows"}, {"scan", "Threads"}}) {
+    for (const char* value : {"64", "128", "256"}) {
+      Measurement& m = run.points.emplace_back();
+      m.point = foreign_case(name, std::vector<Coordinate>{{axis, value}});
+      m.foreign = Boxed(Foreign());
+      m.device_time = Timing::from_summary({.seconds = 5e-6});
+    }
+  }
+  EXPECT_THAT(read_report(run).text, AllOf(HasSubstr("NVBench results"), HasSubstr("Time of copy"),
+                                           HasSubstr("Time of scan")));
+}
+
 using Reporting = WindowTest;
 
 TEST_F(Reporting, OneActionWritesIt) {

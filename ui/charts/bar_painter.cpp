@@ -180,7 +180,10 @@ class GroupPainter {
     QPen pen(canvas_.theme.muted, 1);
     pen.setDashPattern({4, 4});
     double top = area_.top() - 14;
-    for (const Guide& guide : group_.guides) {
+    // Labels run to the left, so the further line's goes above, clear of the nearer line.
+    std::vector<Guide> guides = group_.guides;
+    std::ranges::sort(guides, {}, &Guide::value);
+    for (const Guide& guide : guides) {
       if (range_.contains(guide.value)) {
         const double x = x_at(guide.value);
         canvas_.line({x, top + 2}, {x, area_.bottom()}, pen);

@@ -97,6 +97,7 @@ ExportDialog::ExportDialog(QWidget* parent, Figure figure, std::vector<std::stri
   export_ = make_button("export", "&Export…");
   buttons->addButton(copy_picture_, QDialogButtonBox::ActionRole);
   buttons->addButton(export_, QDialogButtonBox::AcceptRole);
+  buttons->button(QDialogButtonBox::Close)->setIcon({});  // the style's is black in any theme
   layout->addWidget(buttons);
   export_->setDefault(true);
   connect(copy_picture_, &QPushButton::clicked, this, &ExportDialog::copy_picture);

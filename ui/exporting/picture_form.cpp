@@ -85,7 +85,7 @@ void PictureForm::add_styles(QFormLayout& form) {
                                "A page's width, with dashes and markers in place of colour"};
   styles_ = new QButtonGroup(this);
   styles_->setExclusive(false);  // none is lit once its settings have been changed
-  setStyleSheet("QPushButton:checked { font-weight: bold; }");
+  setStyleSheet("QPushButton:checked { background-color: #1667c4; color: white; }");
   auto* grid = new QGridLayout;
   for (const PictureStyle style : every<PictureStyle>()) {
     const int place = static_cast<int>(style);

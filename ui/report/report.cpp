@@ -1,6 +1,7 @@
 #include "ui/report/report.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -31,23 +32,56 @@ bool shows_a_value(const Chart& chart) {
          });
 }
 
-void add_parts(const RunPtr& run, ChartRequest request, reporting::ChartChoice& choice) {
+void add_part(const RunPtr& run, const ChartRequest& request, reporting::ChartChoice& choice) {
   // Each part takes a pass over all of the points.
-  const size_t most = run->points.size() > 20'000 ? 12 : 48;
+  if (choice.parts_tried == (run->points.size() > 20'000 ? 12U : 48U)) {
+    ++choice.parts_left_out;
+    return;
+  }
+  ++choice.parts_tried;
+  if (Chart chart = describe_chart({run}, request).chart; shows_a_value(chart)) {
+    choice.parts.push_back(std::move(chart));
+  }
+}
+
+void add_jobs(const RunPtr& run, ChartRequest request, reporting::ChartChoice& choice) {
   std::set<std::pair<Op, Type>> jobs;
   for (const Measurement& m : run->points) {
     jobs.emplace(m.point.op, m.point.type);
   }
   for (const auto& [op, type] : jobs) {
-    if (choice.parts.size() == most) {
-      ++choice.parts_left_out;
-      continue;
-    }
     request.only = {{Setting::op, {std::string(id_of(op))}},
                     {Setting::type, {std::string(id_of(type))}}};
-    if (Chart chart = describe_chart({run}, request).chart; shows_a_value(chart)) {
-      choice.parts.push_back(std::move(chart));
+    add_part(run, request, choice);
+  }
+}
+
+/// Another tool's benchmarks need not share an axis, so one chart may leave some out.
+void add_other_benchmarks(const RunPtr& run, const Chart& first, reporting::ChartChoice& choice) {
+  std::map<std::string, PointList> left_out;
+  for (const Measurement* m : foreign_points(*run)) {
+    left_out[m->point.kernel].push_back(m);
+  }
+  for (const Plot& plot : first.plots) {
+    for (const Curve& curve : plot.curves) {
+      for (const Dot& dot : curve.dots) {
+        left_out.erase(dot.source.measurement->point.kernel);
+      }
     }
+  }
+  for (const BarGroup& group : first.groups) {
+    for (const Bar& bar : group.bars) {
+      left_out.erase(bar.source.measurement->point.kernel);
+    }
+  }
+  for (const auto& [name, points] : left_out) {
+    const std::string axis = likely_axis(points, axes_of(points));
+    const bool bars = axis.empty() || axis == "Device";
+    add_part(run,
+             {.view = bars ? View::ladder : View::curves,
+              .only = {{Setting::kernel, {name}}},
+              .axis = bars ? "" : axis},
+             choice);
   }
 }
 
@@ -103,12 +137,13 @@ reporting::ChartChoice reporting::choose_charts(const RunPtr& run) {
   ChartChoice choice;
   Described first = describe_chart({run}, default_request(*run));
   if (first.request.only.contains(Setting::op) || first.request.only.contains(Setting::type)) {
-    add_parts(run, default_request(*run), choice);
+    add_jobs(run, default_request(*run), choice);
   }
   if (!choice.parts.empty()) {
     return choice;
   }
   choice.whole.push_back(first.chart);
+  add_other_benchmarks(run, first.chart, choice);
   for (const ChartRequest& request : further_requests(*run, first)) {
     Chart chart = describe_chart({run}, request).chart;
     if (shows_a_value(chart) &&
@@ -126,8 +161,11 @@ Report::Report(const RunPtr& run, const std::string& title) : title_(title) {
   if (title_.empty() && preset != nullptr) {
     title_ = preset->title;
     append(title_, ", ", hardware_name(*run));
+  } else if (title_.empty() && choice.parts.empty()) {
+    title_ = choice.whole.front().title;
   } else if (title_.empty()) {
-    title_ = choice.whole.empty() ? "Reductions on " + hardware_name(*run) : choice.whole[0].title;
+    title_ = choice.whole.empty() ? "Reductions" : run->imported_from + " results";
+    append(title_, ", ", hardware_name(*run));
   }
   opening_ = opening_of(*run, preset);
   for (auto* charts : {&choice.whole, &choice.parts}) {
@@ -169,17 +207,18 @@ std::string Report::charts_html() const {
   }
   whole += parts.empty() ? "" : "<div class=\"parts\">\n" + parts + "</div>\n";
   if (parts_left_out_ > 0) {
-    whole +=
-        html::element("p", fmt::format("{} more pairs of operation and type have no chart here; "
-                                       "'warpfold plot --only' draws any of them.",
-                                       parts_left_out_));
+    whole += html::element("p", fmt::format("{} more parts of the run have no chart here; "
+                                            "'warpfold plot --only' draws any of them.",
+                                            parts_left_out_));
   }
   return whole;
 }
 
 std::string Report::html() const {
   std::vector<Section> sections = sections_;
-  sections.insert(sections.begin(), {"charts", "Charts", charts_html()});
+  // Findings are short, and there may be pages of charts.
+  sections.insert(sections.begin() + (sections.front().id == "findings" ? 1 : 0),
+                  {"charts", "Charts", charts_html()});
   std::string body = html::element("h1", title_) + opening_ + "<nav>";
   for (const Section& section : sections) {
     body += html::element(fmt::format(R"(a href="#{}")", section.id), section.heading);

@@ -43,7 +43,7 @@ class Report {
   std::vector<Drawing> drawings_;
   size_t drawn_ = 0;
   size_t parts_left_out_ = 0;
-  std::vector<Section> sections_;  // after the charts
+  std::vector<Section> sections_;  // all but the charts
 };
 
 }  // namespace wf

@@ -11,7 +11,9 @@ namespace wf::reporting {
 
 struct ChartChoice {
   std::vector<Chart> whole;
-  std::vector<Chart> parts;  // of a run too varied for one chart: one for each operation and type
+  /// Of a run too varied for one chart: one for each operation and type, or for each benchmark.
+  std::vector<Chart> parts;
+  size_t parts_tried = 0;
   size_t parts_left_out = 0;
 };
 
