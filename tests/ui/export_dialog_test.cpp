@@ -2,6 +2,7 @@
 #include "ui/exporting/export_dialog.hpp"
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QDir>
 #include <QDoubleSpinBox>
 #include <QLabel>
@@ -228,9 +229,11 @@ TEST_F(Exporting, TheCommandMakesTheStepViewsMoment) {
               testing::AllOf(HasSubstr("--values=-5,7,9,11"), HasSubstr("--pick")));
 
   click("open-kernel");
-  answer_file_dialog(WARPFOLD_SOURCE_DIR "/docs/lab/exercise_1.cu");
+  ASSERT_TRUE(QFile::copy(WARPFOLD_SOURCE_DIR "/docs/lab/exercise_1.cu", path("exercise_1.cu")));
+  answer_file_dialog(path("exercise_1.cu"));
   click("whole-tree");
   press("Ctrl+E");
+  EXPECT_THAT(part<QLabel>("command-note").text().toStdString(), HasSubstr("temporary file"));
   EXPECT_THAT(expect_same_by_command("svg"), HasSubstr("exercise_1.cu --kernel strided-shared"));
 }
 

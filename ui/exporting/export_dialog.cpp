@@ -9,6 +9,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QStyle>
+#include <algorithm>
 
 #include <fmt/core.h>
 
@@ -41,6 +42,20 @@ std::string describe_sheet(const Sheet& sheet, PictureFormat format) {
                          : "",
                      inches.width() * 25.4, inches.height() * 25.4, inches.width(), inches.height(),
                      sheet.font_points());
+}
+
+/// What must be saved for the command to work, if anything.
+std::string caveat_for(const Figure& figure, const std::string& unsaved) {
+  if (!unsaved.empty()) {
+    return "What was measured is in no file yet: first save it as " + unsaved + " (Ctrl+S).";
+  }
+  // Text that is being edited reaches the simulator through such a file.
+  const auto source = std::ranges::find(figure.options, "source", &PlotOption::name);
+  const bool fleeting = source != figure.options.end() &&
+                        source->value.starts_with(QDir::tempPath().toStdString() + '/');
+  return fleeting ? "Its source is a temporary file: to keep the command, save the kernel and name "
+                    "that file."
+                  : "";
 }
 
 QPushButton* make_button(const char* name, const QString& text) {
@@ -170,12 +185,10 @@ void ExportDialog::show_command() {
   const auto& [settings, format] = choices();
   command_->setPlainText(QString::fromStdString(plot_line(
       figure_, files, settings, fmt::format("{}.{}", name_.toStdString(), id_of(format)))));
+  const std::string caveat = caveat_for(figure_, unsaved);
   say(*command_note_,
-      unsaved.empty() ? "The same picture, with no display:"
-                      : shown("The same picture, with no display. What was measured is in no file "
-                              "yet: first save it as " +
-                              unsaved + " (Ctrl+S)."),
-      !unsaved.empty());
+      shown("The same picture, with no display" + (caveat.empty() ? ":" : ". " + caveat)),
+      !caveat.empty());
 }
 
 void ExportDialog::show_preview() {
