@@ -285,10 +285,10 @@ void Absences::write(std::vector<Note>& notes) const {
     }
     std::string sizes = format_count(group.least_n);
     append(sizes, " to ", group.most_n > group.least_n ? format_count(group.most_n) : "");
-    sizes = group.sizeless > 0 ? counted(group.sizeless, "point") : "at " + sizes;
+    const std::string where = group.sizeless > 0 ? counted(group.sizeless, "point") : "at " + sizes;
     constexpr std::array leads = {"– Not shown", "× Wrong result", "– Not measured", "× Failed"};
     notes.push_back({fmt::format("{} ({}, {}): {}", leads[static_cast<size_t>(group.status)], names,
-                                 sizes, group.reason),
+                                 where, group.reason),
                      alarming(group)});
   }
   if (groups.size() > most_notes) {
