@@ -44,9 +44,9 @@ void show_value(Box& box, Value value) {
 
 }  // namespace
 
-PictureForm::PictureForm(const ExportChoices& choices, const QString& usual_title,
+PictureForm::PictureForm(ExportChoices choices, const QString& usual_title,
                          std::function<void()> changed)
-    : choices_(choices), changed_(std::move(changed)) {
+    : choices_(std::move(choices)), changed_(std::move(changed)) {
   {
     const QScopedValueRollback quiet(showing_, true);
     auto* form = new QFormLayout(this);

@@ -19,8 +19,7 @@ namespace wf {
 class PictureForm : public QWidget {
  public:
   /// `changed` is called whenever the user changes a choice.
-  PictureForm(const ExportChoices& choices, const QString& usual_title,
-              std::function<void()> changed);
+  PictureForm(ExportChoices choices, const QString& usual_title, std::function<void()> changed);
 
   const ExportChoices& choices() const { return choices_; }
   /// Shows what the settings leave to the figure: a fitted height, an automatic size of type.

@@ -285,7 +285,8 @@ void Absences::write(std::vector<Note>& notes) const {
     }
     std::string sizes = format_count(group.least_n);
     append(sizes, " to ", group.most_n > group.least_n ? format_count(group.most_n) : "");
-    const std::string where = group.sizeless > 0 ? counted(group.sizeless, "point") : "at " + sizes;
+    const std::string where =
+        group.sizeless > 0 ? counted(group.sizeless, "point") : fmt::format("at {}", sizes);
     constexpr std::array leads = {"– Not shown", "× Wrong result", "– Not measured", "× Failed"};
     notes.push_back({fmt::format("{} ({}, {}): {}", leads[static_cast<size_t>(group.status)], names,
                                  where, group.reason),

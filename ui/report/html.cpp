@@ -68,7 +68,7 @@ std::string escaped_line(const QString& text) {
 
 /// Each with its tabs, and no other control character.
 QStringList lines_of(std::string_view text) {
-  QStringList lines = QString::fromUtf8(text.data(), std::ssize(text)).remove('\r').split('\n');
+  QStringList lines = QString::fromStdString(std::string(text)).remove('\r').split('\n');
   for (QString& line : lines) {
     QStringList pieces = line.split('\t');
     for (QString& piece : pieces) {
@@ -114,7 +114,7 @@ std::string source_code(std::string_view text) {
 
 std::string from_markdown(std::string_view markdown) {
   QTextDocument document;
-  document.setMarkdown(QString::fromUtf8(markdown.data(), std::ssize(markdown)));
+  document.setMarkdown(QString::fromStdString(std::string(markdown)));
   std::string html;
   for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
     std::string inner;

@@ -154,7 +154,7 @@ reporting::ChartChoice reporting::choose_charts(const RunPtr& run) {
   return choice;
 }
 
-Report::Report(const RunPtr& run, const std::string& title) : title_(title) {
+Report::Report(const RunPtr& run, std::string title) : title_(std::move(title)) {
   using namespace reporting;
   ChartChoice choice = choose_charts(run);
   const Preset* preset = find_preset(run->preset);

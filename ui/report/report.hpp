@@ -15,7 +15,7 @@ void require_report_name(const std::string& path);
 class Report {
  public:
   /// Works out the charts and writes the text, on any thread. An empty title gets the usual one.
-  Report(const RunPtr& run, const std::string& title);
+  Report(const RunPtr& run, std::string title);
 
   /// Draws one chart, on the UI thread. False once none is left.
   bool draw_next();
