@@ -126,7 +126,8 @@ class Ledger {
   void give_up_on_kernel() {
     const Case& late = job_.cases[current_];
     const std::string cause =
-        fmt::format("a launch passed the limit of {}", format_seconds(job_.launch_limit_s));
+        fmt::format("a launch passed the limit of {}{}", format_seconds(job_.launch_limit_s),
+                    link_ != nullptr ? " (or the connection stalled)" : "");
     listener_.notice(fmt::format("{} at {}, so the engine was ended; a fresh one takes the rest",
                                  cause, describe(late)));
     report(current_, unmeasured(late, Status::failed, cause));

@@ -100,8 +100,7 @@ std::string_view advice_for(std::string_view message) {
   if (says("namespace \"std\" has no member")) {
     return "Kernels have no standard library here: use min, max, fminf or cuda::std instead.";
   }
-  return says("cannot open source file") ? "Remove this #include, or install the CUDA headers."
-                                         : "";
+  return {};
 }
 
 /// A line such as `mine.cu(12): warning #177-D: variable "x" was declared but never referenced`.

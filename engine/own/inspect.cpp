@@ -19,6 +19,11 @@ void refuse_by_log(Inspection& inspection, const OwnKernel& kernel) {
     inspection.findings.push_back({Severity::error, 0, inspection.summary});
   } else {
     inspection.summary = "it does not compile: " + error->text;
+    // The compiler's own advice, such as which package has CUDA's headers, comes before its log.
+    if (const std::string_view first = split(inspection.log, '\n').front();
+        first.find("): ") == std::string_view::npos) {
+      inspection.findings.push_back({Severity::note, 0, printable(first)});
+    }
   }
 }
 

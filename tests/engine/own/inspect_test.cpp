@@ -119,7 +119,8 @@ TEST(Own, AMaximumThatStartsFromZeroIsWrongOnTheNumbersThatFoundIt) {
 TEST(Own, OutOfBoundsAndNeverEndingAreUnsafe) {
   const Inspection stray = inspected(plain_kernel("i < n ?", "i <= n ?"));
   EXPECT_EQ(stray.soundness, Soundness::unsafe);
-  EXPECT_THAT(stray.findings, finding(Severity::error, 5, "out-of-bounds at length 1: thread 1 of"));
+  EXPECT_THAT(stray.findings,
+              finding(Severity::error, 5, "out-of-bounds at length 1: thread 1 of"));
   EXPECT_THAT(stray.launched, HasSubstr("1 element a thread"));
 
   const Inspection endless = inspected(plain_kernel("d > 0;", "d >= 0;"));
