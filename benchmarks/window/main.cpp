@@ -7,7 +7,7 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QProcess>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QTemporaryDir>
 #include <algorithm>
 #include <cstdio>
@@ -104,7 +104,7 @@ bool open_stage(const QString& path) {
   });
   bool met = report("opening it, to chart and table", now_s() - asked, 2, "s");
 
-  auto* tabs = window.findChild<QTabWidget*>();
+  auto* tabs = window.findChild<QTabBar*>("pages");
   for (const View view : {View::ladder, View::memory, View::accuracy, View::curves}) {
     driver.doing = fmt::format("showing the {} view", id_of(view));
     driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });

@@ -15,7 +15,10 @@ std::string why_not_again(const Run& run, const Case& point, const Run& here) {
   }
   const KernelInfo* kernel = find_kernel(point.kernel);
   if (kernel == nullptr) {
-    return quote(point.kernel) + " is not a built-in kernel";
+    return quote(point.kernel) + " is not a built-in kernel" +
+           (find_own_kernel(run.own_kernels, point.kernel) != nullptr
+                ? "; the Edit tab runs it again"
+                : "");
   }
   std::string reason;
   const auto require = [&](std::string_view what, const std::string& then, const std::string& now) {

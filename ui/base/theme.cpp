@@ -48,6 +48,7 @@ QLabel[role="hint"] { color: @muted; }
 QLabel[role="problem"] { color: @danger; }
 QLabel[role="callout"] { background: @tint; border-radius: 4px; padding: 5px; }
 QLabel[role="banner"] { background: @tint; border-bottom: 1px solid @rule; padding: 4px 10px; }
+QFrame[role="rule"] { background: @rule; min-height: 1px; max-height: 1px; }
 QFrame[role="notice"] { background: @tint; border-bottom: 1px solid @rule; }
 QFrame[role="alarm"] { background: @alarm; border-bottom: 1px solid @danger; }
 QLineEdit[invalid="true"] { border: 1px solid @danger; border-radius: 2px; padding: 2px; }

@@ -117,6 +117,9 @@ std::string kernel_in_view(const Selection& selection) {
 }
 
 std::string first_lesson(const Run& run) {
+  if (!run.own_kernels.empty()) {
+    return run.own_kernels.back().id;
+  }
   const KernelInfo* first = nullptr;
   for (const Sweep& sweep : run.sweeps) {
     for (const std::string& id : sweep.kernels) {

@@ -8,8 +8,9 @@
 #include <QProgressBar>
 #include <QScreen>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QStatusBar>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QToolBar>
 #include <algorithm>
 #include <utility>
@@ -90,7 +91,13 @@ void MainWindow::arrange() {
   experiment_text_->setObjectName("experiment-text");
   experiment_text_->setProperty("role", "banner");
   QWidget* left = make_left_column();
-  pages_ = new QTabWidget;
+  pages_ = new QStackedWidget;
+  tabs_ = new QTabBar;
+  tabs_->setObjectName("pages");
+  tabs_->setExpanding(false);
+  tabs_->setDrawBase(false);
+  connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
+  connect(pages_, &QStackedWidget::currentChanged, tabs_, &QTabBar::setCurrentIndex);
   table_ = new PointTable(selection_);
 
   QSplitter* middle = new_splitter(Qt::Vertical);
@@ -109,6 +116,10 @@ void MainWindow::arrange() {
   auto* layout = new QVBoxLayout(central);
   layout->setContentsMargins({});
   layout->setSpacing(0);
+  layout->addWidget(tabs_);
+  auto* rule = new QFrame;
+  rule->setProperty("role", "rule");
+  layout->addWidget(rule);
   layout->addWidget(notices_);
   layout->addWidget(experiment_text_);
   layout->addWidget(columns_, 1);
@@ -161,7 +172,7 @@ void MainWindow::make_status_bar() {
 void MainWindow::connect_parts() {
   connect(&selection_, &Selection::run_replaced, this, &MainWindow::follow_run);
   connect(setup_, &SetupPanel::changed, this, &MainWindow::update_commands);
-  connect(pages_, &QTabWidget::currentChanged, this,
+  connect(pages_, &QStackedWidget::currentChanged, this,
           [this] { table_->setVisible(current_page().wants_table()); });
 
   connect(&measurer_, &Measurer::progressed, this, [this](const Progress& progress) {
@@ -195,7 +206,8 @@ void MainWindow::connect_parts() {
 }
 
 void MainWindow::add_page(Page* page, const QString& title) {
-  const int number = pages_->addTab(page, title) + 1;
+  pages_->addWidget(page);
+  const int number = tabs_->addTab(title) + 1;
   auto* action = new QAction(title, this);
   action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(number)));
   connect(action, &QAction::triggered, this, [this, page] {

@@ -17,7 +17,8 @@ class QComboBox;
 class QLabel;
 class QProgressBar;
 class QSplitter;
-class QTabWidget;
+class QStackedWidget;
+class QTabBar;
 class QToolBar;
 
 namespace wf {
@@ -111,7 +112,8 @@ class MainWindow : public QMainWindow {
   QSplitter* columns_ = nullptr;
   SetupPanel* setup_ = nullptr;
   RunList* run_list_ = nullptr;
-  QTabWidget* pages_ = nullptr;
+  QTabBar* tabs_ = nullptr;  // above all columns, so that a tab stays put as those come and go
+  QStackedWidget* pages_ = nullptr;
   std::vector<ChartPage*> charts_;  // one for each View
   PointTable* table_ = nullptr;
   StepPage* step_ = nullptr;

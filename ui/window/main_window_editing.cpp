@@ -1,6 +1,6 @@
 // The Edit tab, and the ways in which a .cu file comes to it.
 #include <QLabel>
-#include <QTabWidget>
+#include <QStackedWidget>
 
 #include "ui/edit/edit_page.hpp"
 #include "ui/measuring/card_menu.hpp"
@@ -29,7 +29,7 @@ void MainWindow::add_editing() {
     status_->setText(text);
     update_commands();
   });
-  connect(pages_, &QTabWidget::currentChanged, this, &MainWindow::update_commands);
+  connect(pages_, &QStackedWidget::currentChanged, this, &MainWindow::update_commands);
   connect(&runs_, &RunStore::source_offered, this, [this](const QString& path) {
     edit_->open(path);
     show_page(edit_);

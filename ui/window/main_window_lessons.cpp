@@ -3,8 +3,8 @@
 #include <QMenuBar>
 #include <QScreen>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QStatusBar>
-#include <QTabWidget>
 #include <QToolBar>
 #include <algorithm>
 
@@ -25,7 +25,7 @@ void MainWindow::add_lessons() {
   connect(step_, &StepPage::line_lit, lesson_, &LessonPane::light);
   connect(step_, &StepPage::left, lesson_, &LessonPane::stop_stepping);
   connect(step_, &StepPage::origin_changed, this, &MainWindow::show_surroundings);
-  connect(pages_, &QTabWidget::currentChanged, this, &MainWindow::show_surroundings);
+  connect(pages_, &QStackedWidget::currentChanged, this, &MainWindow::show_surroundings);
 
   presenting_ = view_menu_->addAction(themed_icon("present"), "Pre&sent");
   presenting_->setObjectName("present");
