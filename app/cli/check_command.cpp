@@ -81,6 +81,17 @@ Table summary_of(const Run& run) {
   return table;
 }
 
+/// All its lengths count as one case.
+Row simulator_row(const OwnKernel& kernel, Soundness soundness) {
+  const auto count = [](bool holds) { return uint64_t{holds}; };
+  return {kernel.id + " in the simulator",
+          count(soundness == Soundness::sound),
+          count(soundness == Soundness::wrong),
+          count(soundness == Soundness::unchecked),
+          count(soundness == Soundness::faulty || soundness == Soundness::unsafe),
+          kernel.warning};
+}
+
 Exit check(const Arguments& arguments) {
   const Format format = read_format(arguments);
   // With no card, the simulator's word on a kernel of the user's is still a check.
@@ -88,7 +99,11 @@ Exit check(const Arguments& arguments) {
   const Measured measured =
       measure({.task = Task::check, .sweeps = sweeps_to_check(arguments), .needs_gpu = !own_alone},
               arguments);
-  print(render(summary_of(measured.run), format));
+  Table summary = summary_of(measured.run);
+  if (measured.soundness) {
+    summary.rows.push_back(simulator_row(measured.run.own_kernels.at(0), *measured.soundness));
+  }
+  print(render(summary, format));
   const auto count = [&](Status status) {
     return std::ranges::count(measured.run.points, status, &Measurement::status);
   };

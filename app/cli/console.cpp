@@ -22,8 +22,8 @@ size_t terminal_columns() {
 
 }  // namespace
 
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+void print(std::string_view text, std::FILE* output) {
+  if (std::fwrite(text.data(), 1, text.size(), output) != text.size() || std::fflush(output) != 0) {
     fail_with_errno("write", "standard output");
   }
 }

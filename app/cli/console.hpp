@@ -1,6 +1,7 @@
 // Results go to standard output; all else goes to standard error.
 #pragma once
 
+#include <cstdio>
 #include <string_view>
 
 #include "engine/model/stopwatch.hpp"
@@ -8,7 +9,7 @@
 namespace wf {
 
 /// Throws an InputError if the output cannot take it, as on a full disk.
-void print(std::string_view text);
+void print(std::string_view text, std::FILE* output = stdout);
 
 /// One line for the user, after "warpfold: ".
 void say(std::string_view message);

@@ -99,6 +99,7 @@ Measured measure(Order order, const Arguments& arguments) {
   Measured measured{
       begin_run(engine.value_or(EngineInfo()), job.device, std::move(order.sweeps), job.pace)};
   measured.run.own_kernels = job.own_kernels;
+  measured.soundness = own && !stop_requested ? std::optional(soundness) : std::nullopt;
   const bool no_gpu = engine && lacks_gpu(job, *engine);
 
   Run& run = measured.run;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/command.hpp"
+#include "engine/model/inspection.hpp"
 #include "engine/model/job.hpp"
 #include "engine/model/run.hpp"
 
@@ -24,6 +25,7 @@ struct Order {
 struct Measured {
   Run run;
   Exit exit = Exit::fine;
+  std::optional<Soundness> soundness;  // of the user's kernel
 };
 
 /// Does the job in an engine process, with progress on standard error. Ctrl-C, or an engine that

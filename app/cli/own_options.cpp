@@ -41,7 +41,7 @@ std::string trace_hint(const Case& point, const Finding& finding, const Argument
   std::string command = "warpfold trace";
   for (const Option& option : own_options()) {
     if (const auto text = arguments.text(option.name)) {
-      command += fmt::format(" --{} {}", option.name, shell_word(*text));
+      command += " --" + option.name + (option.value_name.empty() ? "" : ' ' + shell_word(*text));
     }
   }
   command += fmt::format(" --op {} --type {} --block {} --sizes {}", id_of(point.op),
@@ -96,9 +96,11 @@ std::vector<Option> own_options() {
           {"items-per-thread", "COUNT", "how many elements each of its threads takes (guessed)"},
           {"grid", "BLOCKS", "its number of blocks, if it has a grid-stride loop (guessed)"},
           {"output", "KIND",
-           "partials: it writes out[blockIdx.x]; atomic: it adds into out[0] (guessed)"},
+           "partials: it writes out[blockIdx.x]; atomic: it adds into out[0]; last-block: that "
+           "totals the partials (guessed)"},
           {"shared-bytes", "COUNT",
-           "its dynamic shared memory for a block (default one accumulator a thread)"}};
+           "its dynamic shared memory for a block (default one accumulator a thread)"},
+          {"pad", "", "fill its input up with the identity, for a kernel that needs whole blocks"}};
 }
 
 std::vector<Option> own_card_options() {
@@ -127,6 +129,7 @@ std::optional<OwnKernel> read_own_kernel(const Arguments& arguments) {
   arguments.read("grid", kernel.grid, parse_count);
   arguments.read("output", kernel.output, parse_id<Output>);
   arguments.read("shared-bytes", kernel.shared_bytes, parse_count);
+  kernel.padded = arguments.has("pad");
   kernel.forced = arguments.has("force");
   return kernel;
 }

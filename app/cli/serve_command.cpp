@@ -6,6 +6,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/console.hpp"
 #include "engine/client/seat.hpp"
+#include "engine/formats/files.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/limits.hpp"
 #include "engine/model/text.hpp"
@@ -15,10 +16,22 @@
 namespace wf {
 namespace {
 
+/// The pipe, taken away from standard output, where a kernel's printf would garble its messages.
+std::FILE* messages() {
+  static std::FILE* const pipe = [] {
+    std::FILE* taken = fdopen(dup(STDOUT_FILENO), "w");
+    if (taken == nullptr || std::freopen("/dev/null", "w", stdout) == nullptr) {
+      fail_with_errno("write", "standard output");
+    }
+    return taken;
+  }();
+  return pipe;
+}
+
 /// A client that is killed cannot end its engine, which might hold the card for minutes more.
 void end_when_nobody_listens() {
-  std::thread([] {
-    pollfd output{STDOUT_FILENO, 0, 0};
+  std::thread([pipe = fileno(messages())] {
+    pollfd output{pipe, 0, 0};
     while (poll(&output, 1, -1) < 0) {
     }
     _exit(0);
@@ -26,7 +39,7 @@ void end_when_nobody_listens() {
 }
 
 void send(const Message& message) {
-  print(to_line(message) + '\n');
+  print(to_line(message) + '\n', messages());
 }
 
 /// Empty at the end of the input.

@@ -14,7 +14,8 @@ namespace {
 constexpr int bad_usage = 2;
 
 void declare_gui(CLI::App& command, wf::GuiArguments& arguments) {
-  command.add_option("FILE", arguments.files, "Run files, or names such as recorded:h200/ladder");
+  command.add_option("FILE", arguments.files,
+                     "Run files, a .cu file to edit, or names such as recorded:h200/ladder");
   command.add_option("--preset", arguments.preset, "The experiment to start on")->type_name("NAME");
   command.add_option("--theme", arguments.theme, "system, light or dark")->type_name("NAME");
   auto* remote = command

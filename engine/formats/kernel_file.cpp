@@ -50,7 +50,10 @@ std::string read_source_file(const std::string& path) {
   }
   std::string source;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (text.compare(at, 2, "\r\n") != 0) {
+    if (text.compare(at, 2, "\u00a0") == 0) {  // as slides and web pages indent
+      source += ' ';
+      ++at;
+    } else if (text.compare(at, 2, "\r\n") != 0) {
       source += text[at] == '\r' ? '\n' : text[at];
     }
   }

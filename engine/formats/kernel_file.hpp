@@ -5,7 +5,7 @@
 
 namespace wf {
 
-/// With plain line ends and no byte-order mark. Throws an InputError.
+/// With plain line ends and spaces, and no byte-order mark. Throws an InputError.
 std::string read_source_file(const std::string& path);
 
 /// The kernel of this text, named after the path, with the files beside it that it includes. The

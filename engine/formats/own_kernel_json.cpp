@@ -12,6 +12,7 @@ JsonText to_json(const OwnKernel& kernel) {
       .add_unless("grid", kernel.grid)
       .add("output", kernel.output)
       .add("shared_bytes", kernel.shared_bytes)
+      .add_unless("padded", kernel.padded)
       .add_unless("forced", kernel.forced)
       .add_unless("launched", kernel.launched)
       .add_unless("warning", kernel.warning)
@@ -33,6 +34,7 @@ OwnKernel read_own_kernel(Json json) {
   json.read("grid", kernel.grid);
   json.read("output", kernel.output);
   json.read("shared_bytes", kernel.shared_bytes);
+  json.read("padded", kernel.padded);
   json.read("forced", kernel.forced);
   json.read("launched", kernel.launched);
   json.read("warning", kernel.warning);

@@ -105,7 +105,12 @@ class Maker {
     for (const Moment moment : {Moment::before, Moment::after}) {
       if constexpr (Real<T>) {
         const int digits = accumulator_of(input_) == Scalar::f32 ? 24 : 53;
-        add(moment, "small whole numbers", SmallTerms(fresh(), input_.n, 1ULL << digits));
+        // Fractions expose an accumulator that is an integer.
+        const double unit = moment == Moment::before ? 1 : 0.25;
+        add(moment, unit == 1 ? "small whole numbers" : "small numbers of quarters",
+            [unit, terms = SmallTerms(fresh(), input_.n, 1ULL << digits)](uint64_t i) {
+              return unit * terms(i);
+            });
       } else {
         add(moment, "non-zero integers", [noise = fresh()](uint64_t i) {
           return std::max(noise.bits(i) >> (64 - 8 * sizeof(T)), uint64_t{1});
@@ -129,12 +134,13 @@ class Maker {
   }
 
   /// The element of this rank from 1 to 250, where the lowest rank wins. With a `shift` of 0 all
-  /// are on the losing side of zero, which exposes an identity of 0.
+  /// are on the losing side of zero, which exposes an identity of 0. Other floats are
+  /// quarters, which expose an integer.
   static auto ranked(bool greatest, int rank, int shift) {
     if constexpr (std::is_unsigned_v<T>) {
       return greatest ? 255 - rank : rank;
     } else if constexpr (Real<T>) {
-      return static_cast<double>(greatest ? shift - rank : rank - shift);
+      return (greatest ? shift - rank : rank - shift) / (shift == 0 ? 1.0 : 4.0);
     } else {
       constexpr int64_t both_halves = (int64_t{1} << (8 * sizeof(T) - 10)) + 1;
       return (greatest ? shift - rank : rank - shift) * both_halves;

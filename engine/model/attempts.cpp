@@ -8,7 +8,7 @@ namespace {
 
 auto essence(const OwnKernel& k) {
   return std::tie(k.file_name, k.source, k.entry, k.items_per_thread, k.grid, k.output,
-                  k.shared_bytes, k.headers);
+                  k.shared_bytes, k.padded, k.headers);
 }
 
 }  // namespace

@@ -10,13 +10,16 @@
 
 namespace wf {
 
-/// A block leaves its result in out[blockIdx.x], or combines it into out[0] atomically.
-enum class Output { partials, atomic };
+enum class Output {
+  partials,    // a block leaves its result in out[blockIdx.x]
+  atomic,      // it combines that into out[0]
+  last_block,  // as partials, and the last block to finish leaves their total in out[0]
+};
 
 template <>
 struct Ids<Output> {
   static constexpr auto what = "kind of output";
-  static constexpr std::array list = {"partials", "atomic"};
+  static constexpr std::array list = {"partials", "atomic", "last-block"};
 };
 
 struct Header {
@@ -36,6 +39,7 @@ struct OwnKernel {
   uint64_t grid = 0;  // for a grid-stride loop
   std::optional<Output> output;
   std::optional<uint64_t> shared_bytes;  // dynamic, for a block
+  bool padded = false;  // to whole shares of a block, as one with no length always is
 
   std::vector<Header> headers;  // the user's own files that the source includes
   std::string id;               // what points call it; never an id of the catalogue

@@ -26,6 +26,13 @@ constexpr const char* prelude = R"(#pragma once
 typedef unsigned int uint;
 typedef unsigned short ushort;
 typedef unsigned long ulong;
+#define HUGE_VALF INFINITY
+#define HUGE_VAL ((double)INFINITY)
+#define LLONG_MAX INT64_MAX
+#define LLONG_MIN INT64_MIN
+namespace std {
+using ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
+}
 )";
 
 /// A standard name that libcu++ has too. Its header is slow, and is read only if the name is used.
@@ -61,26 +68,6 @@ bool has_header(const std::vector<Header>& headers, const std::string& name) {
   return std::ranges::find(headers, name, &Header::name) != headers.end();
 }
 
-/// Returns the names of the headers that nothing stands behind.
-std::vector<std::string> add_stand_ins(CompileRequest& request) {
-  std::string all = request.source;
-  for (const Header& header : request.headers) {
-    all += '\n' + header.text;
-  }
-  std::vector<std::string> names;
-  for (const std::string& name : Outline(all).includes()) {
-    const bool of_toolkit =
-        name != "cub/cub.cuh" &&
-        std::ranges::any_of(toolkit_headers, [&](auto start) { return name.starts_with(start); });
-    if (!of_toolkit && !has_header(built_in_headers(), name) &&
-        !has_header(request.headers, name)) {
-      request.headers.push_back({name, stand_in(name, all)});
-      names.push_back(name);
-    }
-  }
-  return names;
-}
-
 std::string some_of(std::vector<std::string> names) {
   constexpr size_t most = 4;
   const size_t count = names.size();
@@ -89,56 +76,16 @@ std::string some_of(std::vector<std::string> names) {
          (count > most ? fmt::format(" and {} more", count - most) : "");
 }
 
-std::string_view advice_for(std::string_view message) {
-  const auto says = [&](std::string_view words) { return message.find(words) != message.npos; };
-  if (says("considered a host function") || says("host functions are not allowed")) {
-    return "Mark this function __device__ if a kernel calls it, and remove it if not.";
-  }
-  if (says("considered host variables") || says("host variables are not allowed")) {
-    return "Make this variable constexpr or __device__ if a kernel uses it, and remove it if not.";
-  }
-  if (says("namespace \"std\" has no member")) {
-    return "Kernels have no standard library here: use min, max, fminf or cuda::std instead.";
-  }
-  return {};
-}
-
-/// A line such as `mine.cu(12): warning #177-D: variable "x" was declared but never referenced`.
-std::optional<Finding> read_message(std::string_view line, const OwnKernel& kernel) {
-  for (const auto& [mark, severity] : {std::pair{"): error", Severity::error},
-                                       {"): catastrophic error", Severity::error},
-                                       {"): warning", Severity::warning}}) {
-    const size_t close = line.find(mark);
-    const size_t open = line.rfind('(', close);
-    const size_t colon = close == line.npos ? close : line.find(": ", close + 3);
-    if (colon == line.npos || open == line.npos) {
-      continue;
-    }
-    const std::string_view file = line.substr(0, open);
-    const std::string_view number = line.substr(open + 1, close - open - 1);
-    Finding finding{.severity = severity, .text = printable(line.substr(colon + 2))};
-    if (file == kernel.file_name) {
-      finding.line = whole_text_as<uint64_t>(number).value_or(0);
-    } else if (file.starts_with("__nv_name_map")) {
-      finding.text = "in the entry's name: " + finding.text;
-    } else if (severity == Severity::warning && !has_header(kernel.headers, std::string(file))) {
-      return std::nullopt;  // of a header that the user can do nothing about
-    } else {
-      finding.text = fmt::format("in {}, line {}: {}", printable(file), number, finding.text);
-    }
-    append(finding.text, finding.text.ends_with('.') ? " " : ". ", advice_for(line));
-    return finding;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 DeviceCode compile_device_code(const OwnKernel& kernel, const std::vector<std::string>& entries) {
   DeviceCode code{.request = {kernel.file_name, kernel.source, entries, CodeKind::ptx,
                               simulated_capability, kernel.headers}};
   CompileRequest& request = code.request;
-  const std::vector<std::string> missing = add_stand_ins(request);
+  const std::vector<std::string> missing = missing_headers(kernel);
+  for (const std::string& name : missing) {
+    request.headers.push_back({name, stand_in(name, with_headers(kernel))});
+  }
   try {
     code.ptx = compile(request);
     return code;
@@ -161,15 +108,27 @@ DeviceCode compile_device_code(const OwnKernel& kernel, const std::vector<std::s
   return code;
 }
 
-std::vector<Finding> read_log(std::string_view log, const OwnKernel& kernel) {
-  std::vector<Finding> findings;
-  for (const std::string_view line : split(log, '\n')) {
-    auto finding = read_message(line, kernel);
-    if (finding && std::ranges::find(findings, *finding) == findings.end()) {
-      findings.push_back(std::move(*finding));
+std::string with_headers(const OwnKernel& kernel) {
+  std::string all = kernel.source;
+  for (const Header& header : kernel.headers) {
+    all += '\n' + header.text;
+  }
+  return all;
+}
+
+std::vector<std::string> missing_headers(const OwnKernel& kernel) {
+  const std::string all = with_headers(kernel);
+  std::vector<std::string> names;
+  for (const std::string& name : Outline(all).includes()) {
+    const bool of_toolkit =
+        name != "cub/cub.cuh" &&
+        std::ranges::any_of(toolkit_headers, [&](auto start) { return name.starts_with(start); });
+    if (!of_toolkit && !has_header(built_in_headers(), name) && !has_header(kernel.headers, name) &&
+        std::ranges::count(names, name) == 0) {
+      names.push_back(name);
     }
   }
-  return findings;
+  return names;
 }
 
 }  // namespace wf::own

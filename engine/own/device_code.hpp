@@ -3,7 +3,6 @@
 #pragma once
 
 #include "engine/compiler/compiler.hpp"
-#include "engine/model/inspection.hpp"
 
 namespace wf::own {
 
@@ -16,7 +15,9 @@ struct DeviceCode {
 /// Lines keep their numbers. Throws a CompileError.
 DeviceCode compile_device_code(const OwnKernel& kernel, const std::vector<std::string>& entries);
 
-/// The messages of a compiler's log, with advice where a cause is known.
-std::vector<Finding> read_log(std::string_view log, const OwnKernel& kernel);
+/// Its source, and after that its headers'.
+std::string with_headers(const OwnKernel& kernel);
+/// Those that it includes and that nothing stands behind, so that they count as empty.
+std::vector<std::string> missing_headers(const OwnKernel& kernel);
 
 }  // namespace wf::own

@@ -6,9 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/accumulator.hpp"
 #include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
+#include "engine/own/device_code.hpp"
+#include "engine/own/signature.hpp"
 
 namespace wf::own {
 namespace {
@@ -27,8 +28,11 @@ bool names_items(Token name) {
 }
 
 bool names_block(Token name) {
-  return has_any(name, {"block", "threads", "tpb"}) && !names_items(name) &&
-         !has_any(name, {"blocks", "grid", "max", "warp", "rows"});
+  if (names_items(name) || has_any(name, {"grid", "max", "warp", "rows", "total"})) {
+    return false;
+  }
+  return has_any(name, {"thread", "tpb", "blocksize"}) ||
+         (has_any(name, {"block"}) && !has_any(name, {"blocks", "num", "count", "nblock"}));
 }
 
 /// Of "256", "(256)" or "256u", if a block may have that many threads.
@@ -68,10 +72,19 @@ size_t common_lines(std::string_view a, std::string_view b) {
 
 Entry::Entry(const OwnKernel& kernel)
     : kernel_(kernel),
-      outline_(kernel.source),
+      text_(with_headers(kernel)),
+      outline_(text_),
       name_(trim(std::string_view(kernel.entry).substr(0, kernel.entry.find('<')))) {
   std::vector<std::string> names;
-  for (const Declaration* each : outline_.kernels()) {
+  // The file's own kernels come before those of its headers, such as a lesson's helpers.
+  std::vector<const Declaration*> kernels = outline_.kernels();
+  const auto in_header = [&](const Declaration* each) {
+    return each->tokens[0].data() >= text_.data() + kernel.source.size();
+  };
+  if (name_.empty() && !std::ranges::all_of(kernels, in_header)) {
+    std::erase_if(kernels, in_header);
+  }
+  for (const Declaration* each : kernels) {
     if (std::ranges::count(names, full_name(*each)) == 0) {
       names.push_back(full_name(*each));
     }
@@ -116,36 +129,83 @@ const Tokens* Entry::block_parameter() const {
                                                                                 : numbers[0];
 }
 
-std::optional<std::pair<uint64_t, std::string>> Entry::block() const {
+std::map<Token, uint64_t> Entry::constants() const {
+  std::map<Token, uint64_t> sizes;
+  const auto offer = [&](Token name, Tokens value) {
+    if (const auto size = block_size(value)) {
+      sizes.try_emplace(name, *size);
+    }
+  };
+  for (const auto& [name, value] : outline_.macros()) {
+    offer(name, value);
+  }
+  for (const Declaration& each : outline_.declarations()) {
+    for (const Tokens part : split_list(each.tokens.first(each.tokens.size() - 1))) {
+      offer(name_of(part), each.is_function ? Tokens() : default_of(part));
+    }
+  }
+  return sizes;
+}
+
+std::vector<Token> Entry::block_words() const {
+  // Each finds the word that follows a run of tokens, in which "" stands for any.
+  const auto after = [](Tokens tokens, std::initializer_list<Token> run,
+                        std::vector<Token>& words) {
+    const auto matches = [](Token token, Token wanted) {
+      return wanted.empty() || token == wanted;
+    };
+    const auto found = std::ranges::search(tokens, run, matches);
+    if (tokens.end() - found.end() > 1 &&
+        has(std::array<Token, 3>{",", ">", "]"}, found.end()[1])) {
+      words.push_back(*found.end());
+    }
+  };
+  std::vector<Token> words;
+  const auto known = constants();
+  for (const bool must_be_used : {true, false}) {
+    for (const auto& [name, size] : known) {
+      if (names_block(name) && (!must_be_used || outline_.mentions(declaration_->tokens, name))) {
+        words.push_back(name);
+      }
+    }
+  }
+  for (const Declaration& each : outline_.declarations()) {
+    after(each.tokens, {declaration_->names.back(), "<", "<", "<", "", ","}, words);
+  }
+  std::vector<Token> lengths;
+  after(declaration_->tokens, {"__shared__", "", "", "["}, lengths);
+  // A shared array of 32 is for the warps' results.
+  if (!lengths.empty() && known.contains(lengths[0]) && known.at(lengths[0]) > 32) {
+    words.push_back(lengths[0]);
+  }
+  return words;
+}
+
+std::optional<BlockHint> Entry::block() const {
   if (declaration_ == nullptr) {
     return std::nullopt;
   }
-  std::map<uint64_t, std::string> sizes;
-  const auto offer = [&](Token name, Tokens value) {
-    if (const auto size = block_size(value)) {
-      sizes.try_emplace(*size, name);
-    }
-  };
   if (const Tokens* parameter = block_parameter()) {
     const std::vector<Token> entry = lex(kernel_.entry).code;
     const auto open = std::ranges::find(entry, "<");
     const auto given =
         split_list(entry.end() - open > 1 ? Tokens(open + 1, entry.end() - 1) : Tokens());
     const size_t place = parameter - declaration_->template_parameters.data();
-    offer(name_of(*parameter), place < given.size() ? given[place] : default_of(*parameter));
-  } else {
-    for (const auto& [name, value] : outline_.macros()) {
-      offer(name, names_block(name) ? value : Tokens());
-    }
-    for (const Declaration& each : outline_.declarations()) {
-      for (const Tokens part : split_list(each.tokens.first(each.tokens.size() - 1))) {
-        offer(name_of(part),
-              !each.is_function && names_block(name_of(part)) ? default_of(part) : Tokens());
-      }
+    if (const auto size =
+            block_size(place < given.size() ? given[place] : default_of(*parameter))) {
+      return BlockHint{*size, std::string(name_of(*parameter))};
     }
   }
-  return sizes.size() == 1 ? std::optional(std::pair<uint64_t, std::string>(*sizes.begin()))
-                           : std::nullopt;
+  const auto known = constants();
+  for (const Token word : block_words()) {
+    if (known.contains(word)) {
+      return BlockHint{known.at(word), std::string(word)};
+    }
+    if (const auto size = block_size({&word, 1}); size && *size > 1) {
+      return BlockHint{*size, "its launch"};
+    }
+  }
+  return std::nullopt;
 }
 
 const KernelInfo* Entry::lesson() const {
@@ -179,8 +239,6 @@ const KernelInfo* Entry::lesson() const {
 std::string Entry::argument_for(Tokens parameter, const Case& point) const {
   constexpr std::array elements = {"unsigned char", "int",   "long long", "__half",
                                    "__nv_bfloat16", "float", "double"};
-  constexpr std::array scalars = {"unsigned",  "int",   "unsigned long long",
-                                  "long long", "float", "double"};
   const Token name = name_of(parameter);
   if (is_type(parameter)) {
     const auto& list = declaration_->parameters;
@@ -188,7 +246,7 @@ std::string Entry::argument_for(Tokens parameter, const Case& point) const {
     if (use != list.end() && has(*use, "*")) {
       return use == list.begin() || has(*use, "const")
                  ? elements.at(static_cast<size_t>(point.type))
-                 : scalars.at(static_cast<size_t>(accumulator_of(point)));
+                 : accumulator_type_name(point);
     }
     if (use != list.end()) {
       return "size_t";

@@ -7,6 +7,11 @@
 
 namespace wf::own {
 
+struct BlockHint {
+  uint64_t threads;
+  std::string origin;
+};
+
 class Entry {
  public:
   /// The kernel must outlive it. Throws an InputError if it has several kernels and names none.
@@ -19,8 +24,8 @@ class Entry {
   /// Its parameters as they are written.
   std::vector<std::string> parameters() const;
 
-  /// The block size that a template argument or a constant such as BLOCK_SIZE gives, and its name.
-  std::optional<std::pair<uint64_t, std::string>> block() const;
+  /// What a template argument, a constant such as BLOCK_SIZE, or the file's own launch says.
+  std::optional<BlockHint> block() const;
 
   /// The lesson that it is an edit of, and whose launch it therefore takes; null if none.
   const KernelInfo* lesson() const;
@@ -31,8 +36,13 @@ class Entry {
  private:
   std::string argument_for(Tokens parameter, const Case& point) const;
   const Tokens* block_parameter() const;
+  /// The named numbers that could be a block size.
+  std::map<Token, uint64_t> constants() const;
+  /// Names and numbers that may give the block size, the likeliest first.
+  std::vector<Token> block_words() const;
 
   const OwnKernel& kernel_;
+  std::string text_;
   Outline outline_;
   std::string name_;
   const Declaration* declaration_ = nullptr;  // null where the outline cannot find it

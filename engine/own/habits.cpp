@@ -37,10 +37,14 @@ class Watcher {
       const bool writes = operation.kind != OperationKind::load;
       if (buffer.is_input) {
         habits_.writes_input = habits_.writes_input || writes;
-        read_[std::min(transfer.offset / size_of(point_.type), point_.n - 1)] = true;
-      } else if (writes && buffer.name == "result" && habits_.output != Output::atomic) {
-        habits_.output =
-            operation.kind == OperationKind::atomic ? Output::atomic : Output::partials;
+        if (!writes) {
+          read_[std::min(transfer.offset / size_of(point_.type), point_.n - 1)] = true;
+        }
+      } else if (writes && buffer.space == MemorySpace::global) {
+        const bool atomic = operation.kind == OperationKind::atomic;
+        (buffer.name != "result" ? takes_ticket_
+         : atomic                ? adds_
+                                 : stores_) |= atomic || buffer.name == "result";
       }
     }
   }
@@ -53,6 +57,12 @@ class Watcher {
                                        read_.end(), true) != read_.end();
     habits_.strides = takes_length && items > 8 && reached_end;
     habits_.items = reached_end && items > 8 ? 0 : items;
+    habits_.reads_input = read > 0;
+    if (adds_ || stores_) {
+      habits_.output = adds_           ? Output::atomic
+                       : takes_ticket_ ? Output::last_block
+                                       : Output::partials;
+    }
     return habits_;
   }
 
@@ -61,6 +71,9 @@ class Watcher {
   const Case& point_;
   std::vector<bool> read_;
   Habits habits_;
+  bool stores_ = false;        // in the result
+  bool adds_ = false;          // to it, atomically
+  bool takes_ticket_ = false;  // by an atomic on a variable of its own
 };
 
 /// Other lessons have launches that only their own plan fits.
@@ -70,41 +83,69 @@ bool can_be_watched(const KernelInfo& lesson, const Case& point) {
          (finish == Finish::relaunch_in_input && accumulates_in_own_type(point));
 }
 
-}  // namespace
-
-Habits watch(LaunchShape shape, Case point, const DeviceCode& code) {
-  if (shape.lesson != nullptr && !can_be_watched(*shape.lesson, point)) {
-    return {};
-  }
-  point.n = offered_items * point.block;
+/// One block, with this many elements for each of its threads.
+sim::Job offer(LaunchShape shape, Case point, const DeviceCode& code, uint64_t items) {
+  point.n = items * point.block;
   point.n = shape.signature.longest != 0 ? std::min(point.n, shape.signature.longest) : point.n;
   point.pattern = Pattern::ones;
-  shape.items = offered_items;
+  shape.items = items;
   shape.strides = false;
   shape.output = shape.lesson != nullptr ? shape.output : Output::atomic;
   shape.shared_bytes = 32 * point.block;
-  try {
-    sim::Job job = sim::make_job(make_launchable(shape, point, code.request), point, code.ptx, 1);
-    if (!job.plan.result_starts_at_identity && job.plan.launches.size() > 1) {
-      // The launch that sets the identity is no habit of the kernel's.
-      job.plan.launches.erase(job.plan.launches.begin());
-      job.plan.result_starts_at_identity = true;
-    }
-    const Trace trace = sim::run_job(job, timed_input(point), true).trace;
-    if (trace.unsupported.empty()) {
-      Watcher watcher(*trace.recording, point);
-      for (const Step& step : trace.recording->steps) {
-        std::ranges::for_each(step.operations, [&](const Operation& each) { watcher.see(each); });
-      }
-      Habits habits = watcher.habits(shape.takes_length());
-      if (trace.recording->truncated) {
-        habits = by_instructions(shape, body_of(code.ptx));
-      }
-      return habits;
-    }
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): PTX that it cannot read
+  sim::Job job = sim::make_job(make_launchable(shape, point, code.request), point, code.ptx, 1);
+  if (!job.plan.result_starts_at_identity && job.plan.launches.size() > 1) {
+    // The launch that sets the identity is no habit of the kernel's.
+    job.plan.launches.erase(job.plan.launches.begin());
+    job.plan.result_starts_at_identity = true;
   }
-  return by_instructions(shape, body_of(code.ptx));
+  job.step_limit = 100'000;  // one that never ends is for the trials to find
+  return job;
+}
+
+/// One that read to the end without knowing the grid has a long share, or does it all alone.
+void look_further(Habits& habits, const LaunchShape& shape, const Case& point,
+                  const DeviceCode& code) {
+  const sim::Job job = offer(shape, point, code, 8 * offered_items);
+  const Trace trace = sim::run_job(job, timed_input(job.point), false).trace;
+  const uint64_t read = total_counts(trace).global_load_bytes / size_of(point.type);
+  if (read + point.block >= job.point.n || !trace.faults.empty()) {
+    habits.grid = 1;
+  } else {
+    habits.strides = false;
+    habits.items = (read + point.block / 2) / point.block;
+  }
+}
+
+}  // namespace
+
+Habits watch(const LaunchShape& shape, const Case& point, const DeviceCode& code) {
+  if (shape.lesson != nullptr && !can_be_watched(*shape.lesson, point)) {
+    return {};
+  }
+  const std::string_view ptx = body_of(code.ptx);
+  try {
+    const sim::Job job = offer(shape, point, code, offered_items);
+    const Trace trace = sim::run_job(job, timed_input(job.point), true).trace;
+    if (!trace.unsupported.empty()) {
+      return by_instructions(shape, ptx);
+    }
+    Watcher watcher(*trace.recording, job.point);
+    for (const Step& step : trace.recording->steps) {
+      std::ranges::for_each(step.operations, [&](const Operation& each) { watcher.see(each); });
+    }
+    Habits habits = watcher.habits(shape.takes_length());
+    if (trace.recording->truncated ||
+        std::ranges::count(trace.faults, FaultKind::step_limit, &Fault::kind) > 0) {
+      const bool writes_input = habits.writes_input;
+      habits = by_instructions(shape, ptx);
+      habits.writes_input = writes_input;
+    } else if (habits.strides && ptx.find("%nctaid") == ptx.npos) {
+      look_further(habits, shape, point, code);
+    }
+    return habits;
+  } catch (const InputError&) {  // PTX that it cannot read
+    return by_instructions(shape, ptx);
+  }
 }
 
 std::string_view body_of(const CompiledCode& ptx) {

@@ -11,11 +11,13 @@ struct Habits {
   bool strides = false;  // the block read on to the end
   std::optional<Output> output;
   bool writes_input = false;
+  bool reads_input = true;
+  uint64_t grid = 0;  // 1 for one that reads to the end however many blocks there are
 };
 
 /// Goes by accesses, not by results, so a kernel with a mistake still gets its shape. One that the
 /// simulator cannot run is judged by its instructions.
-Habits watch(LaunchShape shape, Case point, const DeviceCode& code);
+Habits watch(const LaunchShape& shape, const Case& point, const DeviceCode& code);
 
 /// The PTX of the first entry.
 std::string_view body_of(const CompiledCode& ptx);

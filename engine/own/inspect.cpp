@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "engine/model/errors.hpp"
 #include "engine/model/text.hpp"
-#include "engine/own/device_code.hpp"
+#include "engine/own/compiler_log.hpp"
 #include "engine/own/trials.hpp"
 
 namespace wf::own {
@@ -21,6 +20,7 @@ void refuse_by_log(Inspection& inspection, const OwnKernel& kernel) {
     inspection.summary = "it does not compile: " + error->text;
     // The compiler's own advice, such as which package has CUDA's headers, comes before its log.
     if (const std::string_view first = split(inspection.log, '\n').front();
+        first.find(": error") == std::string_view::npos &&
         first.find("): ") == std::string_view::npos) {
       inspection.findings.push_back({Severity::note, 0, printable(first)});
     }
@@ -43,10 +43,12 @@ Inspected inspect_anew(const OwnKernel& kernel, const Wish& wish) {
   } catch (const CompileError& error) {
     inspection.log = error.what();
     refuse_by_log(inspection, kernel);
-  } catch (const InputError& error) {
+  } catch (const std::runtime_error& error) {  // an InputError, or Skipped at every length
+    inspection.soundness = Soundness::refused;
     inspection.summary = error.what();
     inspection.findings = {{Severity::error, 0, error.what()}};
   }
+  std::ranges::stable_sort(inspection.findings, std::greater(), &Finding::severity);
   return result;
 }
 

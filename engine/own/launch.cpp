@@ -13,6 +13,7 @@ namespace wf::own {
 namespace {
 
 constexpr uint64_t max_items_per_thread = 4096;
+constexpr uint64_t widest_round = 8;
 constexpr uint64_t max_shared_bytes = 227 * 1024;
 
 // As in kernels/ladder/common/finish.cuh.
@@ -71,18 +72,28 @@ class Passes {
       : shape_(shape), point_(point), tile_(point.block * shape.items) {}
 
   LaunchPlan plan(uint64_t resident_blocks) && {
-    if (shape_.takes_length() && point_.n > shape_.signature.longest) {
+    // A round of a grid-stride loop may be several blocks wide.
+    const uint64_t round =
+        shape_.strides ? point_.block * std::max(shape_.items, widest_round) : tile_;
+    plan_.padded_tile = shape_.is_padded() ? round : 0;
+    if (shape_.takes_length() && with_padding(point_.n) > shape_.signature.longest) {
       throw Skipped(fmt::format("{} does not fit the kernel's n, which holds up to {}", point_.n,
                                 shape_.signature.longest));
     }
-    plan_.padded_tile = shape_.takes_length() ? 0 : tile_;
+    if (shape_.one_block && point_.n > tile_) {
+      throw Skipped(
+          fmt::format("it pays no heed to blockIdx, so it takes at most {} elements", tile_));
+    }
     plan_.result_starts_at_identity = shape_.output == Output::atomic;
     uint64_t grid = blocks_for(point_.n, tile_);
     if (shape_.strides) {
       grid = shape_.grid != 0 ? shape_.grid : std::min(grid, resident_blocks);
     }
     add_own(point_.n, grid);
-    while (from_.buffer != Buffer::result) {
+    if (shape_.output == Output::last_block) {
+      plan_.result = from_;
+    }
+    while (from_ != plan_.result) {
       const uint64_t count = plan_.launches.back().grid;
       if (needs_finisher(shape_, point_)) {
         add_finisher(count);
@@ -100,11 +111,13 @@ class Passes {
     return std::max<uint64_t>((count + tile - 1) / tile, 1);
   }
 
+  uint64_t with_padding(uint64_t count) const { return count + padding_of(plan_, count); }
+
   Pointer output_for(uint64_t grid) {
     if (grid == 1 || shape_.output == Output::atomic) {
       return {Buffer::result};
     }
-    const uint64_t cells = shape_.takes_length() ? grid : blocks_for(grid, tile_) * tile_;
+    const uint64_t cells = with_padding(grid);
     return reserve_scratch(plan_, cells * accumulator_bytes(point_));
   }
 
@@ -112,7 +125,7 @@ class Passes {
     const Pointer to = output_for(grid);
     Launch launch{shape_.entry, grid, point_.block, shape_.shared_bytes};
     for (const Role role : shape_.signature.roles) {
-      launch.arguments.push_back(role == Role::length ? Argument(count)
+      launch.arguments.push_back(role == Role::length ? Argument(with_padding(count))
                                                       : Argument(role == Role::in ? from_ : to));
     }
     plan_.launches.push_back(std::move(launch));
@@ -150,6 +163,9 @@ void require_sense(const LaunchShape& shape, const Case& point) {
   if (point.op == Op::histogram && shape.output != Output::atomic) {
     throw InputError("a histogram needs --output atomic");
   }
+  if (shape.lesson != nullptr && (shape.padded || shape.output == Output::last_block)) {
+    throw InputError("an edit of a lesson is not padded, and has that lesson's kind of output");
+  }
   if (shape.strides && !shape.takes_length()) {
     throw InputError("--grid needs a kernel that takes the length: (in, out, n)");
   }
@@ -174,8 +190,11 @@ Launchable make_launchable(const LaunchShape& shape, const Case& point, CompileR
   Launchable launchable;
   if (shape.lesson != nullptr) {
     launchable = lesson_launchable(as_lesson(shape), point);
-  } else if (!shape.takes_length()) {
-    launchable.remark = "as the kernel takes no length, its input is padded with the identity";
+  } else if (shape.is_padded()) {
+    launchable.remark =
+        shape.takes_length()
+            ? "its input is padded with the identity"
+            : "as the kernel takes no length, its input is padded with the identity";
   }
   launchable.request = std::move(request);
   launchable.dynamic_shared_bytes = shape.shared_bytes;

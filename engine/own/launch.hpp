@@ -19,8 +19,11 @@ struct LaunchShape {
   Output output = Output::partials;
   uint64_t shared_bytes = 0;  // dynamic
   bool writes_input = false;
+  bool padded = false;     // though it takes a length
+  bool one_block = false;  // it pays no heed to blockIdx, so its share is all that it can take
 
   bool takes_length() const { return lesson != nullptr || signature.longest != 0; }
+  bool is_padded() const { return padded || !takes_length(); }
 };
 
 /// What to compile, which is known before the rest of the shape is.

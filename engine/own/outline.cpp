@@ -99,7 +99,7 @@ Outline::Outline(std::string_view source) : lexed_(lex(source)) {
     }
   }
   std::vector<std::string> scopes;
-  for (Tokens rest = lexed_.code; !rest.empty() && balanced_;) {
+  for (Tokens rest = lexed_.code; !rest.empty() && balanced();) {
     if (const Tokens head = scope_opening(rest); !head.empty()) {
       const bool named = head[0] == "namespace" && head.size() > 1;
       scopes.push_back(named ? spelled(head.subspan(1)) + "::" : "");
@@ -112,10 +112,12 @@ Outline::Outline(std::string_view source) : lexed_(lex(source)) {
       rest = rest.subspan(declaration->tokens.size());
       declarations_.push_back(std::move(*declaration));
     } else {
-      balanced_ = false;
+      unread_ = rest[0].data();
     }
   }
-  balanced_ = balanced_ && scopes.empty();
+  if (balanced() && !scopes.empty()) {
+    unread_ = lexed_.code.back().data();
+  }
 }
 
 std::vector<std::string> Outline::includes() const {

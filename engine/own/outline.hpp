@@ -40,13 +40,15 @@ class Outline {
   const std::vector<Declaration>& declarations() const { return declarations_; }
   const std::multimap<Token, Tokens>& macros() const { return macros_; }
   /// False if some bracket has no partner; the declarations are then not to be trusted.
-  bool balanced() const { return balanced_; }
+  bool balanced() const { return unread_ == nullptr; }
+  /// Where the declaration that has such a bracket begins; null if none has.
+  const char* unread() const { return unread_; }
 
  private:
   Lexed lexed_;
   std::vector<Declaration> declarations_;
   std::multimap<Token, Tokens> macros_;
-  bool balanced_ = true;
+  const char* unread_ = nullptr;
 };
 
 }  // namespace wf::own

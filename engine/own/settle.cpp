@@ -27,7 +27,13 @@ class Settler {
     } else {
       start_from_signature();
     }
-    adopt(watch(shape_, point_, code_));
+    Habits seen = watch(shape_, point_, code_);
+    if (const Signature& found = shape_.signature; shape_.lesson == nullptr && seen.writes_input &&
+                                                   !seen.reads_input && found.in == found.out) {
+      swap_pointers(shape_.signature);
+      seen = watch(shape_, point_, code_);
+    }
+    adopt(seen);
   }
 
   Settled finish() && {
@@ -60,11 +66,14 @@ class Settler {
     point_.type = wish_.type.value_or(default_type(wish_.op));
     point_.accumulate = wish_.accumulate.value_or(Accumulate::native);
     const auto hint = entry_.block();
-    point_.block = wish_.block.value_or(hint ? hint->first : Sweep().blocks.front());
-    if (hint && point_.block == hint->first) {
-      block_origin_ = fmt::format(" (from {})", printable(hint->second));
+    point_.block = wish_.block.value_or(hint ? hint->threads : Sweep().blocks.front());
+    if (hint && point_.block == hint->threads) {
+      block_origin_ = fmt::format(" (from {})", printable(hint->origin));
     } else if (hint) {
-      block_origin_ = fmt::format(" (though {} is {})", printable(hint->second), hint->first);
+      block_origin_ = fmt::format(" (though {} has {})", printable(hint->origin), hint->threads);
+    }
+    if (!hint && !wish_.block) {
+      guesses_.emplace_back("the block size");
     }
     if (point_.block == 0 || point_.block > 1024) {
       throw InputError(fmt::format("a block has 1 to 1024 threads, not {}", point_.block));
@@ -130,7 +139,9 @@ class Settler {
     } else if (kernel_.items_per_thread == 0) {
       guess_coverage(seen);
     }
-    shape_.output = kernel_.output.value_or(seen.output.value_or(shape_.output));
+    const bool of_lesson = shape_.lesson != nullptr && seen.output == Output::last_block;
+    shape_.output =
+        kernel_.output.value_or(of_lesson ? shape_.output : seen.output.value_or(shape_.output));
     if (!kernel_.output) {
       guesses_.emplace_back("the output");
     }
@@ -141,6 +152,8 @@ class Settler {
       guesses_.emplace_back("the shared memory");
     }
     shape_.writes_input = seen.writes_input;
+    shape_.padded = kernel_.padded;
+    shape_.one_block = !shape_.strides && body_of(code_.ptx).find("%ctaid") == std::string::npos;
   }
 
   void guess_coverage(const Habits& seen) {
@@ -148,10 +161,7 @@ class Settler {
       shape_.strides = seen.strides;
       shape_.items = seen.strides ? shape_.items : seen.items;
     }
-    // Blocks that cannot tell which they are would all do the same work.
-    if (shape_.strides && body_of(code_.ptx).find("%ctaid") == std::string::npos) {
-      shape_.grid = 1;
-    }
+    shape_.grid = seen.grid;
     guesses_.emplace_back(shape_.strides ? "the grid" : "the elements a thread");
   }
 
@@ -180,11 +190,16 @@ class Settler {
         point_.accumulate == Accumulate::wide ? " with a wide sum" : "", point_.block,
         block_origin_, coverage(),
         shape_.shared_bytes == 0 ? "no" : fmt::format("{} bytes of", shape_.shared_bytes),
-        shape_.output == Output::atomic ? "an atomic result in out[0]" : "one partial a block");
+        std::array{"one partial a block", "an atomic result in out[0]",
+                   "partials that the last block totals"}
+            .at(static_cast<size_t>(shape_.output)));
     std::string guessed = entry_.is_open() ? "the template arguments" : "";
     append(guessed, ", ", join(guesses_, ", ", std::identity()));
     for (const auto& [holds, sentence] : std::initializer_list<std::pair<bool, std::string>>{
              {!guessed.empty(), "Guessed: " + guessed + '.'},
+             {shape_.one_block,
+              "As it pays no heed to blockIdx, it takes one block's share at most."},
+             {shape_.padded && shape_.takes_length(), "Its input is padded with the identity."},
              {!shape_.takes_length(),
               "As it takes no length, its input is padded with the identity."},
              {shape_.lesson == nullptr && code_.request.entries.size() > 1,

@@ -81,7 +81,24 @@ std::vector<std::string> parameters_of(const std::string& symbol,
   return parameters;
 }
 
+bool names_output_first(const std::vector<std::string>& written) {
+  std::vector<bool> outputs;
+  for (const std::string& text : written) {
+    const std::string lower = lower_case(text);
+    if (Parameter(text).is_pointer) {
+      outputs.push_back(lower.find("out") != lower.npos || lower.find("result") != lower.npos ||
+                        lower.find("odata") != lower.npos);
+    }
+  }
+  return outputs == std::vector{true, false};
+}
+
 }  // namespace
+
+void swap_pointers(Signature& signature) {
+  std::iter_swap(std::ranges::find(signature.roles, Role::in),
+                 std::ranges::find(signature.roles, Role::out));
+}
 
 std::string cpp_name(const std::string& symbol) {
   const std::string text = demangled(symbol);
@@ -112,15 +129,22 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
         "the parameters of {} must be (in, out) or (in, out, n) with an integer n, not ({})",
         printable(cpp_name(symbol)), join(texts, ", ", printable)));
   }
-  if (pointers[1].is_const && !pointers[0].is_const) {
+  const bool same_constness = pointers[0].is_const == pointers[1].is_const;
+  if (same_constness ? names_output_first(written) : pointers[1].is_const) {
     std::swap(pointers[0], pointers[1]);
-    std::iter_swap(std::ranges::find(signature.roles, Role::in),
-                   std::ranges::find(signature.roles, Role::out));
+    swap_pointers(signature);
   }
   signature.in = pointers[0].pointee();
   signature.out = pointers[1].pointee();
+  signature.in_is_unsigned = !pointers[0].is_signed;
   signature.in_is_const = pointers[0].is_const;
   return signature;
+}
+
+std::string accumulator_type_name(const InputSpec& input) {
+  constexpr std::array names = {"unsigned",  "int",   "unsigned long long",
+                                "long long", "float", "double"};
+  return names.at(static_cast<size_t>(accumulator_of(input)));
 }
 
 void require_types(const Signature& signature, const std::string& name, const InputSpec& input) {
@@ -128,13 +152,21 @@ void require_types(const Signature& signature, const std::string& name, const In
     throw InputError(fmt::format("{} reads {}, not {}", printable(name), id_of(*signature.in),
                                  id_of(input.type)));
   }
+  if (signature.in_is_unsigned && input.type != Type::u8 && input.op >= Op::min &&
+      input.op <= Op::argmax) {
+    throw InputError(
+        fmt::format("{} compares unsigned numbers, but those of {} are signed; declare them so",
+                    printable(name), id_of(input.type)));
+  }
   const auto& out = signature.out;
   if (out &&
       (size_of(*out) != accumulator_bytes(input) || is_float(*out) != is_float(input.type))) {
     throw InputError(fmt::format(
-        "{} writes {}, but this {} of {} accumulates in {} bytes; see --op and --accumulate",
+        "{} writes {}, but a {} of {} accumulates in {}, so `out` must point at that{}",
         printable(name), id_of(*out), id_of(input.op), id_of(input.type),
-        accumulator_bytes(input)));
+        finds_index(input.op) ? "a value with a 64-bit index" : accumulator_type_name(input),
+        size_of(*out) > accumulator_bytes(input) && input.op == Op::sum ? "; see --accumulate"
+                                                                        : ""));
   }
 }
 

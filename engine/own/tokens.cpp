@@ -1,6 +1,7 @@
 #include "engine/own/tokens.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace wf::own {
 namespace {
@@ -55,23 +56,37 @@ size_t token_length(std::string_view text) {
   return std::min(length, text.size());
 }
 
+/// How many conditions deep the text is within an `#if 0`, after this directive.
+int depth_after(Tokens directive, int depth) {
+  const Token word = directive.empty() ? "" : directive[0];
+  if (depth == 0) {
+    return word == "if" && directive.size() == 2 && directive[1] == "0" ? 1 : 0;
+  }
+  const bool ends = word == "endif" || (depth == 1 && word.starts_with("el"));
+  return depth + int{word.starts_with("if")} - int{ends};
+}
+
 }  // namespace
 
 Lexed lex(std::string_view source) {
   Lexed lexed;
   bool line_is_new = true;
   bool in_directive = false;
+  int disabled = 0;
   for (size_t length = 0; !source.empty(); source.remove_prefix(length)) {
     if (length = gap_length(source); length > 0) {
       continue;
     }
     length = token_length(source);
     if (source[0] == '\n') {
-      in_directive = false;
+      if (std::exchange(in_directive, false)) {
+        disabled = depth_after(lexed.directives.back(), disabled);
+        lexed.directives.resize(lexed.directives.size() - (disabled > 0 ? 1 : 0));
+      }
     } else if (source[0] == '#' && line_is_new) {
       in_directive = true;
       lexed.directives.emplace_back();
-    } else {
+    } else if (in_directive || disabled == 0) {
       (in_directive ? lexed.directives.back() : lexed.code).push_back(source.substr(0, length));
     }
     line_is_new = source[0] == '\n';

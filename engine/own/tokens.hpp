@@ -18,7 +18,7 @@ struct Lexed {
   std::vector<std::vector<Token>> directives;  // each without its #
 };
 
-/// Leaves comments out.
+/// Leaves out comments, and what stands under `#if 0`.
 Lexed lex(std::string_view source);
 
 bool is_name(Token token);

@@ -20,6 +20,7 @@ constexpr uint64_t trial_grid = 3;
 constexpr uint64_t longest_trial = 1 << 17;
 /// A longer list would not fit on a command line.
 constexpr uint64_t longest_listed = 4096;
+constexpr uint64_t long_walk = 200'000;  // instructions
 constexpr size_t most_faults = 8;
 
 /// Easy to follow by eye, and of a period that no tile shares.
@@ -33,7 +34,9 @@ std::set<uint64_t> lengths_for(const Settled& settled) {
                                 tile, tile - 1, tile + 1, 7 * tile + 3, counted_length};
   const uint64_t limit = settled.shape.signature.longest;
   std::erase_if(lengths, [&](uint64_t n) {
-    return n == 0 || n > longest_trial || (limit != 0 && n > limit);
+    return n == 0 || n > longest_trial ||
+           (limit != 0 && n > limit - (settled.shape.padded ? limit / 2 : 0)) ||
+           (settled.shape.one_block && n > tile);
   });
   return lengths;
 }
@@ -92,6 +95,8 @@ class Trials {
     }
   }
 
+  bool ran_through() const { return !ended_; }
+
   void give_up(const std::string& reason) {
     ended_ = true;
     const std::string text = "not checked in the simulator, which cannot run it: " + reason;
@@ -120,9 +125,7 @@ class Trials {
   std::optional<Mistake> try_length(uint64_t n) {
     const Case point = case_of(n);
     for (const CheckInput& input : check_inputs(point)) {
-      // A sum's second input is of the same kind as its first.
-      if (input.moment == Moment::thorough ||
-          (input.moment == Moment::after && point.op == Op::sum)) {
+      if (input.moment == Moment::thorough) {
         continue;
       }
       const sim::JobOutcome outcome = simulate(point, input.generator);
@@ -155,8 +158,10 @@ class Trials {
     if (!trace.unsupported.empty()) {
       give_up(trace.unsupported);
     }
-    // An assert may hold at other lengths.
-    ended_ = ended_ || hangs;
+    // An assert may hold at other lengths. A long walk out of bounds would only be repeated.
+    ended_ = ended_ || hangs ||
+             (inspection_.soundness == Soundness::unsafe &&
+              total_counts(trace).instructions > long_walk);
   }
 
   void add(const Fault& fault, uint64_t n, bool hangs) {
@@ -195,7 +200,7 @@ class Trials {
   /// The commonest reason why a right kernel comes out wrong.
   std::string other_operation() const {
     for (const Op op : {Op::sum, Op::min, Op::max}) {
-      Case point = case_of(11);
+      Case point = case_of(settled_.point.block * settled_.shape.items);
       point.op = op;
       point.pattern = Pattern::values;
       point.source = plain_numbers;
@@ -219,13 +224,56 @@ class Trials {
   bool ended_ = false;
 };
 
+/// Kernels in books often take for granted that the length fills their blocks.
+bool is_right_if_padded(Settled settled) {
+  settled.shape.padded = true;
+  Inspection padded;
+  Trials(settled, padded).run();
+  return padded.soundness < Soundness::wrong &&
+         std::ranges::none_of(
+             padded.findings,
+             [](const Finding& each) {
+               return each.text.starts_with(fault_id(FaultKind::uninitialized));
+             });
+}
+
+/// For a kernel that is wrong or unsafe: where the launch may be at fault rather than the code.
+std::string advice_on_launch(const Settled& settled, const Inspection& inspection,
+                             bool ran_through) {
+  const LaunchShape& shape = settled.shape;
+  const auto says = [&](std::string_view words) {
+    return std::ranges::any_of(inspection.findings, [&](const Finding& each) {
+      return each.text.starts_with(fault_id(FaultKind::out_of_bounds)) &&
+             each.text.find(words) != std::string::npos;
+    });
+  };
+  if (ran_through && shape.lesson == nullptr && !shape.is_padded() && is_right_if_padded(settled)) {
+    return "it is right where the length fills its blocks. Guard its reads, or have --pad fill "
+           "them up with the identity";
+  }
+  if (says("shared")) {
+    return "if it is written for another launch, see --block and --shared-bytes";
+  }
+  return !shape.takes_length() && settled.reads_grid_size
+             ? "if its length is a constant, make that a third parameter"
+             : "";
+}
+
 }  // namespace
 
 void run_trials(const Settled& settled, Inspection& inspection) {
-  settled.launchable.plan(2, 1);  // throws for a shape that serves one element and no more
   Trials trials(settled, inspection);
+  if (!settled.shape.one_block) {
+    settled.launchable.plan(2, 1);  // throws for a shape that serves one element and no more
+  }
   try {
     trials.run();
+    if (const std::string advice = inspection.soundness >= Soundness::wrong
+                                       ? advice_on_launch(settled, inspection, trials.ran_through())
+                                       : "";
+        !advice.empty()) {
+      inspection.findings.push_back({Severity::note, 0, advice});
+    }
   } catch (const InputError& error) {  // PTX that the simulator cannot read
     trials.give_up(error.what());
   }

@@ -173,7 +173,7 @@ JobOutcome run_job(const Job& job, const Generator& input, bool record_steps) {
   SimulatorOptions options{.record_steps = record_steps,
                            .input_elements = static_cast<uint32_t>(point.n),
                            .shared_format = accumulator_format(point)};
-  options.step_limit += steps_per_element * point.n;
+  options.step_limit = job.step_limit.value_or(options.step_limit) + steps_per_element * point.n;
   Simulator simulator(job.ptx, options);
   const Buffers buffers(simulator, job, elements);
   const bool ended = std::ranges::all_of(job.plan.launches, [&](const Launch& launch) {

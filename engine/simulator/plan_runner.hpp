@@ -15,6 +15,7 @@ struct Job {
   LaunchPlan plan;
   std::string ptx;
   std::map<std::string, std::string> symbols;  // for each entry of the plan
+  std::optional<uint64_t> step_limit;  // in place of the usual, besides some for each element
 };
 
 struct JobOutcome {

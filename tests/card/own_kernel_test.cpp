@@ -33,10 +33,10 @@ TEST_F(OnCard, EveryShapeOfAUsersKernelIsRightBesideCub) {
           shape.name == "AShortLength" && point.point.kernel != "cub" && point.point.n > INT16_MAX;
       EXPECT_EQ(point.status, too_long ? Status::skipped : Status::ok);
       EXPECT_EQ(point.device_time.has_value(), !too_long);
+      const bool padded =
+          own::inspect(shape.kernel, shape.wish)->launchable.plan(1, 1).padded_tile != 0;
       EXPECT_EQ(point.note.find("padded") != std::string::npos,
-                point.point.kernel != "cub" &&
-                    shape.kernel.source.find(" n)") == std::string::npos &&
-                    shape.kernel.headers.empty());
+                padded && point.point.kernel != "cub");
     }
   }
 }
@@ -52,6 +52,16 @@ TEST_F(OnCard, ACopyOfEachLessonIsRight) {
       EXPECT_EQ(points.list.at(0).status, Status::ok) << lesson.id << ": " << points.list[0].note;
     }
   }
+}
+
+TEST_F(OnCard, WhatAKernelPrintsDoesNotReachThePipe) {
+  const OwnKernel kernel =
+      plain_kernel("  for (", "  if (i == 0) printf(\"no line end\");\n  for (");
+  std::vector<Status> statuses;
+  const StopFlag stop = false;
+  const JobListener listener{[&](const Measurement& point) { statuses.push_back(point.status); }};
+  EXPECT_TRUE(EngineClient().run(job_for(kernel, {}, "sizes=100,200"), listener, stop));
+  EXPECT_THAT(statuses, testing::ElementsAre(Status::ok, Status::ok));
 }
 
 TEST_F(OnCard, AFailedAssertOfAUsersKernelCostsThatPointAlone) {

@@ -169,6 +169,35 @@ extern "C" __global__ void alone(const long long in[], long long* out, unsigned 
   if (threadIdx.x == 0) *out = sum;
 })";
 
+constexpr const char* last_block = R"(
+__device__ unsigned finished = 0;
+__global__ void all_at_once(const int* in, volatile int* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const int sum = __reduce_add_sync(~0u, i < n ? in[i] : 0);
+  if (threadIdx.x != 0) return;
+  out[blockIdx.x] = sum;
+  __threadfence();
+  if (atomicInc(&finished, gridDim.x - 1) == gridDim.x - 1) {
+    __threadfence();
+    int total = 0;
+    for (int b = 0; b < gridDim.x; ++b) total += out[b];
+    out[0] = total;
+  }
+}
+#if 0
+__global__ void older(int* in, int* out) {
+#endif
+int main() { all_at_once<<<4, 32>>>(nullptr, nullptr, 0); }
+)";
+
+constexpr const char* long_share = R"(
+__global__ void runs(int* total, int* data, int n) {
+  const int first = (blockIdx.x * blockDim.x + threadIdx.x) * 200;
+  int sum = 0;
+  for (int i = first; i < first + 200 && i < n; ++i) sum += data[i];
+  atomicAdd(total, sum);
+})";
+
 std::string replaced(std::string text, std::string_view piece, std::string_view replacement) {
   if (text.find(piece) == std::string::npos) {
     throw std::logic_error("the kernel has no " + std::string(piece));
@@ -241,6 +270,36 @@ std::vector<KernelShape> kernel_shapes() {
       {"OneOfSeveral", of(std::string(plain) + no_length, {.entry = "total"}), {}, "total(in"},
       {"BlockReduce", of(with_cub), {}, "by_cub<128>(in, out, n) on i32, in blocks of 128"},
       {"CooperativeGroups", of(with_groups), {.op = Op::max}, "most(in, out, n)"},
+      {"BlockSizeBesideBlockDim",
+       of(replaced(templated, "2 * blockIdx.x * blockSize", "2 * blockIdx.x * blockDim.x"),
+          {.entry = "reduce<int, 64, false>"}),
+       {},
+       "in blocks of 64 (from blockSize)"},
+      {"BlockSizeInAHeader",
+       of("#include \"c.h\"\n" +
+              replaced(plain, "extern __shared__ float s[]", "__shared__ float s[DIM]"),
+          {.headers = {{"c.h", "#define BLOCK_NUM 32\n#define DIM 128\n"}}}),
+       {},
+       "in blocks of 128 (from DIM)"},
+      {"WholeBlocksPadded",
+       of(replaced(templated, "whole || i + blockSize < n", "true"), {.padded = true}),
+       {},
+       "Its input is padded"},
+      {"LastBlock",
+       of(last_block),
+       {},
+       "in blocks of 32 (from its launch), with 1 element a thread, no dynamic shared memory and "
+       "partials that the last"},
+      {"ALongShareWithOutFirst",
+       of(long_share),
+       {.block = 32},
+       "runs(out, in, n) on i32, in blocks of 32, with 200 elements"},
+      {"WithPrintfAndStandardNames",
+       of("#include <cmath>\n" +
+          replaced(plain, "  for (",
+                   "  if (i == 0) printf(\"%f\", std::fmin(s[0], HUGE_VALF));\n  for (")),
+       {},
+       "total(in"},
       {"OneBlockAndACName",
        of(one_block),
        {.block = 32},

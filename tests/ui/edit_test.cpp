@@ -120,6 +120,13 @@ TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
   EXPECT_EQ(editor().source(), typed);
 
   window.reset();
+  write_file(path("other.cu").toStdString(), "// other\n");
+  start({.files = {path("other.cu").toStdString()}});
+  EXPECT_EQ(editor().source(), "// other\n");
+  window.reset();
+  start({.files = {file()}});
+  EXPECT_EQ(editor().source(), typed);
+  window.reset();
   start();
   press("Ctrl+6");
   EXPECT_EQ(editor().source(), typed);

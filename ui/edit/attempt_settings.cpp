@@ -1,5 +1,6 @@
 #include "ui/edit/attempt_settings.hpp"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -100,7 +101,7 @@ void AttemptSettings::add_input_fields(QToolBar& bar) {
 
 void AttemptSettings::add_launch_fields(QToolBar& bar) {
   entry_ = add_line(bar, "edit-entry", "&Entry",
-                    "Which kernel of the file, such as reduce<float, 256>", 26);
+                    "Which kernel of the file, such as reduce<float, 256>", 22);
   entry_->setPlaceholderText("the only kernel");
   entry_->setToolTip(plain_tip(entry_->toolTip()));
   items_ = add_line(bar, "edit-items", "&Items a thread", "How many elements each thread takes", 7);
@@ -111,6 +112,10 @@ void AttemptSettings::add_launch_fields(QToolBar& bar) {
   offer_guess<Output>(*output_);
   shared_ = add_line(bar, "edit-shared", "Shared bytes",
                      "Dynamic shared memory for a block. The guess is one accumulator a thread", 7);
+  pad_ = new QCheckBox("Pad");
+  pad_->setObjectName("edit-pad");
+  pad_->setToolTip("Fill the input up with the identity, for a kernel that needs whole blocks");
+  bar.addWidget(pad_);
 }
 
 Inquiry AttemptSettings::inquiry(OwnKernel kernel) const {
@@ -119,6 +124,7 @@ Inquiry AttemptSettings::inquiry(OwnKernel kernel) const {
   kernel.grid = count_in(*grid_).value_or(0);
   kernel.output = choice_of<Output>(*output_);
   kernel.shared_bytes = count_in(*shared_);
+  kernel.padded = pad_->isChecked();
   return {std::move(kernel),
           {.op = static_cast<Op>(op_->currentIndex()),
            .type = choice_of<Type>(*type_),
@@ -143,6 +149,7 @@ void AttemptSettings::show(const OwnKernel& kernel, const std::optional<Case>& p
   grid_->setText(text_of(kernel.grid));
   output_->setCurrentIndex(kernel.output ? 1 + static_cast<int>(*kernel.output) : 0);
   shared_->setText(kernel.shared_bytes ? QString::number(*kernel.shared_bytes) : QString());
+  pad_->setChecked(kernel.padded);
   type_->setCurrentIndex(point ? 1 + static_cast<int>(point->type) : 0);
   block_->setText(text_of(point ? point->block : 0));
   if (point && point->op != Op::sort) {
@@ -162,7 +169,8 @@ QString in_field_names(std::string_view message) {
   QString text = shown(message);
   for (const auto& [option, field] : {std::pair{"such as --entry ", "such as "},
                                       {"with --entry", "in Entry"},
-                                      {"--op and --accumulate", "Operation and Type"},
+                                      {"--block and --shared-bytes", "Block and Shared bytes"},
+                                      {"--pad", "Pad"},
                                       {"--op ", "the operation "},
                                       {"--output ", "Output "},
                                       {"--grid", "Grid"},

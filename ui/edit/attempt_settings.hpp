@@ -6,6 +6,7 @@
 #include "engine/model/inspection.hpp"
 #include "engine/model/sweep.hpp"
 
+class QCheckBox;
 class QComboBox;
 class QLineEdit;
 class QToolBar;
@@ -40,6 +41,7 @@ class AttemptSettings {
   QLineEdit* grid_ = nullptr;
   QComboBox* output_ = nullptr;
   QLineEdit* shared_ = nullptr;
+  QCheckBox* pad_ = nullptr;
 };
 
 /// A message of the engine's, with the names of these fields in place of options.

@@ -54,6 +54,7 @@ std::vector<std::string> trace_options(const OwnKernel& kernel, const Case& poin
   add(kernel.output.has_value(), "--output=", id_of(kernel.output.value_or(Output::partials)));
   add(kernel.shared_bytes.has_value(),
       "--shared-bytes=", std::to_string(kernel.shared_bytes.value_or(0)));
+  add(kernel.padded, "--pad", "");
   return words;
 }
 
@@ -129,6 +130,7 @@ void EditPage::go_on() {
       if (found && !waiting_) {
         take(inquiry, *found, goal);
       } else if (!waiting_) {
+        forget_findings();
         emit told("Stopped");
       }
       go_on();

@@ -92,6 +92,7 @@ class EditPage : public Page {
   Inquiry tried_;
   Inspection found_;  // of tried_, with what the card added
   PtxListing listing_;
+  bool untouched_ = true;                   // it has been neither shown nor given a file
   bool results_chosen_ = false;             // the user has picked one of their tabs
   bool busy_ = false;                       // the measurer works for this page
   std::optional<Goal> waiting_;             // for the measurer to be free

@@ -69,9 +69,7 @@ EditPage::EditPage(EditHost host)
                     1);
   setFocusProxy(editor_);
   connect_parts();
-  if (!document_->restore_draft()) {
-    start_from("mine.cu", find_resource(templates[0].second).value(), nullptr);
-  }
+  start_from("mine.cu", find_resource(templates[0].second).value(), nullptr);
   editor_->document()->clearUndoRedoStacks();
   forget_findings();
 }
@@ -130,7 +128,7 @@ QWidget* EditPage::make_launch_bar() {
   name_->setObjectName("edit-name");
   name_->setProperty("role", "heading");
   name_->setWordWrap(false);
-  name_->setFixedWidth(210);
+  name_->setFixedWidth(170);
   bar->addWidget(name_);
   settings_.add_launch_fields(*bar);
   bar->addSeparator();
@@ -242,7 +240,12 @@ void EditPage::start_from(const std::string& name, std::string_view source,
 
 void EditPage::open(const QString& path) {
   try {
+    untouched_ = false;
     document_->open(path);
+    if (document_->restore_draft(document_->path())) {
+      emit problem(
+          "this file's unsaved changes are back from an earlier window; Ctrl+Z undoes them");
+    }
     settings_.show({}, {});
     forget_findings();
   } catch (const InputError& error) {
@@ -272,6 +275,10 @@ void EditPage::ask_for_file(bool saving) {
 }
 
 void EditPage::showEvent(QShowEvent* /*event*/) {
+  // Not before it is seen, or a file that is opened meanwhile would take its place unnoticed.
+  if (std::exchange(untouched_, false) && document_->restore_draft()) {
+    editor_->document()->clearUndoRedoStacks();
+  }
   if (!host_.selection.run()->own_kernels.empty() && listing_.text.empty()) {
     results_->setCurrentWidget(chart_);
   }

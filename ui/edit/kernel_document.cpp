@@ -20,6 +20,34 @@ std::unique_ptr<QLockFile> lock_for(const QString& draft) {
   return lock->tryLock() ? std::move(lock) : nullptr;
 }
 
+struct Draft {
+  QString path;
+  OwnKernel kernel;
+};
+
+std::optional<Draft> read_draft(const QString& file) {
+  try {
+    const JsonDocument document(read_text_file(file.toStdString()));
+    return Draft{QString::fromStdString(document.root()["path"].text()),
+                 read_own_kernel(document.root()["kernel"])};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::string text_on_disk(const QString& path) {
+  try {
+    return read_source_file(path.toStdString());
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+bool has_crlf(const QString& path) {
+  QFile file(path);
+  return file.open(QIODevice::ReadOnly) && file.readLine().endsWith("\r\n");
+}
+
 }  // namespace
 
 KernelDocument::KernelDocument(CodeEditor& editor, QString draft_folder)
@@ -99,7 +127,9 @@ void KernelDocument::open(const QString& path) {
 
 void KernelDocument::save(const QString& path) {
   const std::string source = editor_.source();
-  write_file(path.toStdString(), source);
+  write_file(path.toStdString(),
+             has_crlf(path) ? QByteArray::fromStdString(source).replace("\n", "\r\n").toStdString()
+                            : source);
   take(source, QFileInfo(path).absoluteFilePath());
   keep_draft();
   emit saved();
@@ -160,27 +190,22 @@ void KernelDocument::keep_draft() {
   }
 }
 
-bool KernelDocument::restore_draft() {
+bool KernelDocument::restore_draft(const QString& of_path) {
   for (const QFileInfo& file :
        QDir(draft_folder_).entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
     auto lock = lock_for(file.filePath());
-    try {
-      if (!lock) {
-        continue;
-      }
-      const JsonDocument document(read_text_file(file.filePath().toStdString()));
-      origin_ = read_own_kernel(document.root()["kernel"]);
-      take(origin_.source, QString::fromStdString(document.root()["path"].text()));
-      editor_.document()->setModified(true);
-      draft_ = file.filePath();
-      draft_lock_ = std::move(lock);
-      on_disk_ = QFileInfo(path_).isFile() ? read_source_file(path_.toStdString()) : "";
-      return true;
-    } catch (const InputError&) {
-      if (modified()) {  // the draft is whole, and only its file is unreadable
-        return true;
-      }
+    const auto draft = lock ? read_draft(file.filePath()) : std::nullopt;
+    if (!draft || (!of_path.isEmpty() && draft->path != of_path)) {
+      continue;
     }
+    keep_draft();  // removes its own, as there is nothing unsaved here
+    origin_ = draft->kernel;
+    take(origin_.source, draft->path);
+    on_disk_ = text_on_disk(path_);
+    editor_.document()->setModified(true);
+    draft_ = file.filePath();
+    draft_lock_ = std::move(lock);
+    return true;
   }
   return false;
 }

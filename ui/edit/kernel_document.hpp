@@ -33,8 +33,8 @@ class KernelDocument : public QObject {
   void start(const OwnKernel& kernel);
   /// Takes an earlier state of the text, and stays with its file if that has the same name.
   void go_back_to(const OwnKernel& kernel);
-  /// False if there is none.
-  bool restore_draft();
+  /// The newest that no window holds, of that file if one is named. False if there is none.
+  bool restore_draft(const QString& of_path = {});
   // These throw an InputError.
   void open(const QString& path);
   void save(const QString& path);

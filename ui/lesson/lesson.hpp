@@ -13,7 +13,7 @@ namespace wf {
 /// The selected kernel, or the one to start on while there is none.
 std::string kernel_in_view(const Selection& selection);
 
-/// The lesson to open beside a run while no kernel is selected: one of the run's own kernels.
+/// The lesson to open beside a run while no kernel is selected: one of that run's, a user's first.
 std::string first_lesson(const Run& run);
 
 /// "step 5", or the title of a kernel that is not on the ladder.

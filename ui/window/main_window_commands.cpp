@@ -240,7 +240,7 @@ void MainWindow::update_commands() {
   const QString& obstacle = setup_->obstacle();
   run_->setEnabled(!running && obstacle.isEmpty());
   run_->setToolTip(obstacle.isEmpty() ? "Measure the ticked kernels (F5)" : plain_tip(obstacle));
-  if (edit_ != nullptr && pages_->currentWidget() == edit_) {
+  if (edit_ != nullptr && &current_page() == edit_) {
     run_->setEnabled(true);
     run_->setToolTip("Compile, check and measure this kernel (F5)");
   }

@@ -182,10 +182,14 @@ class Lowering {
       builder_.emit_message(Action::trap, "an assertion failed");
       return;
     }
+    if (name == "vprintf") {
+      builder_.emit(Action::nothing);
+      return;
+    }
     if (callee == module_.functions.end()) {
-      throw Unsupported{name.starts_with('%') ? "it calls a function through a pointer"
-                                              : fmt::format("it calls the library function {}",
-                                                            name == "vprintf" ? "printf" : name)};
+      throw Unsupported{name.starts_with('%')
+                            ? "it calls a function through a pointer"
+                            : fmt::format("it calls the library function {}", name)};
     }
     if (std::ranges::count(callers_, &callee->second) > 0 || callers_.size() > max_call_depth) {
       throw Unsupported{"it calls a function recursively"};

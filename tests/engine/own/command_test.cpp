@@ -51,7 +51,7 @@ TEST(Source, TheRivalsTakeTheTypeThatTheKernelDeclares) {
 TEST(Source, AByteOrderMarkAndOtherLineEndsChangeNothing) {
   const Folder folder;
   const std::string source =
-      "#define ONE \\\n 1\n" + plain_kernel("i < n ?", "i <= n * ONE ?").source;
+      "#define\u00a0ONE \\\n 1\n" + plain_kernel("i < n ?", "i <= n * ONE ?").source;
   folder.write("k.cu", source);
   const auto plain = folder.run("warpfold check --source k.cu");
   EXPECT_THAT(plain.err, HasSubstr("k.cu:7: error: out-of-bounds"));
@@ -85,6 +85,9 @@ TEST(Source, TheCommandThatIsSuggestedShowsTheMistake) {
   const Folder folder;
   folder.write("it's mine.cu", plain_kernel("d > 0", "d > 1").source);
   const std::string said = folder.run("warpfold check --source \"it's mine.cu\"").err;
+  EXPECT_EQ(
+      parse_csv(folder.run("warpfold check --source it*.cu --format csv").out).back().at("wrong"),
+      "1");
   EXPECT_THAT(said, HasSubstr("wrong at length 2: expected 4, got 3"));
   const size_t start = said.find("warpfold trace");
   ASSERT_NE(start, std::string::npos);

@@ -99,7 +99,7 @@ TEST(Own, AWrongAnswerComesWithTheShortestLengthAndNumbersThatShowIt) {
   EXPECT_EQ(inspection.soundness, Soundness::wrong);
   EXPECT_THAT(inspection.summary, HasSubstr("wrong at length 101: expected 400, got 399"));
 
-  const Finding& found = inspection.findings.back();
+  const Finding& found = inspection.findings.front();
   Case point = inspection.point;
   point.n = found.n;
   point.pattern = Pattern::values;
@@ -127,6 +127,42 @@ TEST(Own, OutOfBoundsAndNeverEndingAreUnsafe) {
   EXPECT_EQ(endless.soundness, Soundness::unsafe);
   EXPECT_THAT(endless.summary, HasSubstr("never ending"));
   EXPECT_THAT(endless.launched, HasSubstr("1 element a thread"));
+}
+
+TEST(Own, OneThatNeedsWholeBlocksIsUnsafeAndIsToldOfPadding) {
+  EXPECT_THAT(inspected(plain_kernel("i < n ? in[i] : 0", "in[i]")).findings,
+              finding(Severity::note, 0, "--pad"));
+  EXPECT_THAT(inspected(plain_kernel("i < n ?", "i <= n ?")).findings,
+              testing::Not(finding(Severity::note, 0, "--pad")));
+  EXPECT_THAT(
+      inspected(plain_kernel("extern __shared__ float s[]", "__shared__ float s[128]")).findings,
+      finding(Severity::note, 0, "see --block"));
+}
+
+TEST(Own, AnIntegerAccumulatorOfFloatsIsWrong) {
+  OwnKernel kernel = plain_kernel("float s[]", "int s[]");
+  EXPECT_EQ(inspected(kernel).soundness, Soundness::wrong);
+  kernel.source.replace(kernel.source.find("in[i] : 0"), 9, "in[i] : 1e6f");
+  kernel.source.replace(kernel.source.find("s[t] += s[t + d]"), 16, "s[t] = min(s[t], s[t + d])");
+  EXPECT_THAT(inspected(kernel, {.op = Op::min}).summary, HasSubstr("expected -24.75, got -24"));
+}
+
+TEST(Own, OneThatPaysNoHeedToItsBlockTakesOneShare) {
+  OwnKernel kernel = plain_kernel("blockIdx.x * blockDim.x + t", "t");
+  kernel.source.replace(kernel.source.find("blockIdx.x"), 10, "0");
+  const auto found = own::inspect(kernel, {});
+  EXPECT_EQ(found->inspection.soundness, Soundness::sound);
+  EXPECT_EQ(found->launchable.plan(256, 1).launches.size(), 1);
+  EXPECT_THROW(found->launchable.plan(257, 1), Skipped);
+}
+
+TEST(Own, ALoneBraceIsNamedAndVolatileIsNoNews) {
+  OwnKernel kernel = plain_kernel("s[t + d];\n  }", "s[t + d];");
+  kernel.source = "\n" + kernel.source + "int main() {}\n";
+  EXPECT_THAT(inspected(kernel).summary, HasSubstr("has no partner"));
+  EXPECT_EQ(inspected(kernel).findings.at(0).line, 2);
+  EXPECT_THAT(inspected(plain_kernel("float s[]", "volatile float s[]")).findings,
+              testing::IsEmpty());
 }
 
 TEST(Own, ARaceIsAWarning) {
@@ -157,7 +193,8 @@ TEST(Own, CompilerMessagesStandOnTheirLinesEvenFromTheCache) {
   const Inspection inspection = inspected(kernel);
   EXPECT_EQ(inspection.soundness, Soundness::refused);
   EXPECT_THAT(inspection.findings, finding(Severity::error, 10, "\"z\" is undefined"));
-  EXPECT_EQ(inspection.findings.size(), 1) << all_of(inspection);
+  EXPECT_THAT(inspection.findings, finding(Severity::note, 0, "count as empty: vector"));
+  EXPECT_EQ(inspection.findings.size(), 2) << all_of(inspection);
 }
 
 TEST(Own, WhatCannotBeLeftOutGetsAMessageThatSaysWhatToDo) {
@@ -185,7 +222,10 @@ TEST(Own, AShapeThatCannotBeLaunchedIsRefusedWithTheCause) {
   EXPECT_THAT(refusal({"two.cu", two}), HasSubstr("choose one with --entry: a, b"));
   EXPECT_THAT(refusal({"two.cu", two, "b"}), HasSubstr("(in, out) or (in, out, n)"));
   EXPECT_THAT(refusal({"two.cu", two, "c"}), HasSubstr("\"c\" is undefined"));
-  EXPECT_THAT(refusal({"two.cu", two, "a"}, {.block = 1}), HasSubstr("never come to one result"));
+  EXPECT_THAT(refusal(plain_kernel(), {.block = 1}), HasSubstr("never come to one result"));
+  EXPECT_THAT(
+      refusal({"u.cu", "__global__ void k(unsigned* in, unsigned* out) {}"}, {.op = Op::min}),
+      HasSubstr("compares unsigned"));
   EXPECT_THAT(refusal({"two.cu", two, "a"}, {.type = Type::i32}), HasSubstr("reads f32, not i32"));
   EXPECT_THAT(refusal({"none.cu", ""}), HasSubstr("has no kernel"));
   EXPECT_THAT(refusal(plain_kernel("int n", "float n")), HasSubstr("with an integer n"));

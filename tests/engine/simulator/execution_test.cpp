@@ -246,7 +246,8 @@ TEST(Unsupported, KernelsThatItCannotRunSayWhy) {
     return run_source(kernel_source(body, before)).trace.unsupported;
   };
   EXPECT_THAT(reason("*out = *(int*)malloc(n);"), HasSubstr("library function malloc"));
-  EXPECT_THAT(reason("printf(\"%d\", n);"), HasSubstr("library function printf"));
+  EXPECT_THAT(reason("free(out);"), HasSubstr("library function free"));
+  EXPECT_EQ(reason("printf(\"%d\", n);"), "");
   EXPECT_THAT(reason("cooperative_groups::this_grid().sync();", "#include <cooperative_groups.h>"),
               HasSubstr("whole grid"));
   EXPECT_THAT(reason("asm volatile(\"barrier.cluster.arrive;\");"), HasSubstr("clusters"));
