@@ -8,6 +8,7 @@
 #include "app/cli/console.hpp"
 #include "engine/formats/kernel_file.hpp"
 #include "engine/model/errors.hpp"
+#include "engine/model/shell_word.hpp"
 #include "engine/model/text.hpp"
 #include "engine/model/units.hpp"
 
@@ -27,14 +28,6 @@ template <class T>
 std::vector<std::optional<T>> choices(const std::vector<T>& list, bool asked) {
   return asked ? std::vector<std::optional<T>>(list.begin(), list.end())
                : std::vector<std::optional<T>>(1);
-}
-
-std::string shell_word(const std::string& text) {
-  std::string word = "'";
-  for (const char c : text) {
-    word += c == '\'' ? R"('\'')" : std::string(1, c);
-  }
-  return word + "'";
 }
 
 std::string trace_hint(const Case& point, const Finding& finding, const Arguments& arguments) {

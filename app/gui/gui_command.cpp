@@ -67,15 +67,16 @@ int open_window(const GuiArguments& arguments) {
         "there is no display to open a window on (DISPLAY and WAYLAND_DISPLAY are not set); "
         "'warpfold run' and 'warpfold plot' need none");
   }
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    std::signal(signal, [](int) { asked_to_end = true; });
-  }
   std::string name = "warpfold";
   std::array<char*, 2> words = {name.data(), nullptr};
   int count = 1;
   const QtMessageHandler usual = qInstallMessageHandler(report_start);
   const QApplication application(count, words.data());
   qInstallMessageHandler(usual);
+  // Only now: while Qt waits for a display or a session bus, a signal must still end the program.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    std::signal(signal, [](int) { asked_to_end = true; });
+  }
   QApplication::setDesktopFileName("warpfold");  // Wayland takes the icon from that file
 
   MainWindow window(options);

@@ -23,7 +23,7 @@ bool is_name(std::string_view text, std::string_view others) {
 
 /// One word for the login shell. Backslashes mean the same to sh, csh and fish, which quotes do
 /// not. A leading ~ is left for the shell to expand.
-std::string shell_word(std::string_view text) {
+std::string login_word(std::string_view text) {
   std::string word;
   for (const char c : text) {
     const bool bare =
@@ -84,7 +84,7 @@ std::vector<std::string> ssh_command(const Remote& remote, std::string_view seat
       words.end(),
       {"--", parse_host(remote.host),
        fmt::format(R"(sh -c 'PATH="$PATH:$HOME/.local/bin"; {}={} "$0" serve; exit' {})",
-                   seat_variable, seat, shell_word(program.empty() ? "warpfold" : program))});
+                   seat_variable, seat, login_word(program.empty() ? "warpfold" : program))});
   return words;
 }
 

@@ -274,9 +274,8 @@ std::string Entry::expression(const Case& point) const {
   }
   std::vector<std::string> arguments;
   const auto& parameters = declaration_->template_parameters;
-  for (const Tokens parameter : parameters) {
-    arguments.push_back(argument_for(parameter, point));
-  }
+  std::ranges::transform(parameters, std::back_inserter(arguments),
+                         [&](Tokens parameter) { return argument_for(parameter, point); });
   while (!arguments.empty() && arguments.back().empty()) {
     arguments.pop_back();
   }

@@ -15,6 +15,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/formats/files.hpp"
+#include "engine/model/shell_word.hpp"
 #include "tests/ui/hostile.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/exporting/plot_line.hpp"

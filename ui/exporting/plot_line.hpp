@@ -8,9 +8,6 @@
 
 namespace wf {
 
-/// One word of a shell's command, with no control character in it.
-std::string shell_word(std::string_view text);
-
 /// `files` holds a name for each of the figure's runs.
 std::string plot_line(const Figure& figure, const std::vector<std::string>& files,
                       const PictureSettings& settings, const std::string& output);
