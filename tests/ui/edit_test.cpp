@@ -3,6 +3,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
+#include <QTabWidget>
 #include <QTest>
 #include <QTextEdit>
 #include <QTreeWidget>
@@ -137,7 +138,8 @@ TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
 }
 
 TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
-  start_on_kernel(plain_kernel("i < n ?", "i < n && t != 4 ?"));
+  start_on_kernel(plain_kernel());
+  editor().replace_source(plain_kernel("i < n ?", "i < n && t != 4 ?").source);
   attempt();
   EXPECT_THAT(findings(), HasSubstr("Wrong at length 5: expected 14, got 9"));
   press("F7");
@@ -145,6 +147,8 @@ TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
   ASSERT_EQ(window->current_page().objectName(), "step");
   EXPECT_EQ(find<QLineEdit>("step-length").text(), "5");
   EXPECT_THAT(findings(), HasSubstr("Launched as total"));
+  const auto lines = find<QTextEdit>("step-source").toPlainText();
+  EXPECT_TRUE(lines.contains("t != 4")) << "the unsaved text, not the file's";
   EXPECT_TRUE(window->current_page().figure());
 }
 
@@ -214,6 +218,12 @@ TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
   press("Ctrl+6");
   settle();
   EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItemCount(), 1);
+  for (const int tab : {0, 1}) {
+    find<QTabWidget>("edit-results").setCurrentIndex(tab);
+    settle();
+    EXPECT_THAT(window->current_page().figure().value().title.toStdString(),
+                HasSubstr("Sum of f32"));
+  }
   EXPECT_EQ(contents_of(path("jobs")), "");
 }
 

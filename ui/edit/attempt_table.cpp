@@ -42,11 +42,12 @@ void show_speed(QTreeWidgetItem& row, const Run& run, const Measurement& m) {
   const double seconds = m.timing(m.best_clock())->median_s();
   row.setText(speed_column, QString::number(bandwidth_gb_s(m.point, seconds), 'f', 0));
   row.setToolTip(speed_column, plain_tip(shown(describe(m.point))));
-  const auto rival = std::find_if(run.points.rbegin(), run.points.rend(), [&](const auto& other) {
-    return other.point.input() == m.point.input() &&
-           find_own_kernel(run.own_kernels, other.point.kernel) == nullptr;
-  });
-  if (const auto ratio = rival != run.points.rend() ? speedup(m, *rival) : std::nullopt) {
+  const Measurement* rival = nullptr;  // the newest
+  for (const Measurement& other : run.points) {
+    const bool built_in = find_own_kernel(run.own_kernels, other.point.kernel) == nullptr;
+    rival = built_in && other.point.input() == m.point.input() ? &other : rival;
+  }
+  if (const auto ratio = rival != nullptr ? speedup(m, *rival) : std::nullopt) {
     row.setText(rival_column, QString::number(ratio->ratio, 'f', 2) + "×");
     row.setToolTip(rival_column,
                    plain_tip("Its speed over that of " + shown(kernel_name(rival->point.kernel)) +

@@ -256,12 +256,15 @@ void EditPage::step_through(const Finding* finding) {
     return;
   }
   try {
-    stepped_ = std::make_unique<QTemporaryDir>();
-    if (!stepped_->isValid()) {
+    const bool is_saved = !document_->path().isEmpty() && !document_->modified() &&
+                          editor_->source() == tried_.kernel.source;
+    stepped_ = is_saved ? nullptr : std::make_unique<QTemporaryDir>();
+    if (stepped_ && !stepped_->isValid()) {
       throw InputError("cannot make a temporary folder: " + stepped_->errorString().toStdString());
     }
-    host_.step({write_out(tried_.kernel, QDir::cleanPath(stepped_->path())),
-                trace_options(tried_.kernel, point)},
+    const std::string file = stepped_ ? write_out(tried_.kernel, QDir::cleanPath(stepped_->path()))
+                                      : document_->path().toStdString();
+    host_.step({file, trace_options(tried_.kernel, point)},
                {.op = point.op,
                 .type = point.type,
                 .block = point.block,

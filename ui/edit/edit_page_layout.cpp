@@ -15,6 +15,7 @@
 #include "engine/model/resources.hpp"
 #include "ui/base/strings.hpp"
 #include "ui/charts/chart_page.hpp"
+#include "ui/charts/painters.hpp"
 #include "ui/edit/attempt_table.hpp"
 #include "ui/edit/code_editor.hpp"
 #include "ui/edit/edit_page.hpp"
@@ -285,7 +286,14 @@ void EditPage::showEvent(QShowEvent* /*event*/) {
 }
 
 std::optional<Figure> EditPage::figure() const {
-  return chart_->figure();
+  if (chart_->isVisible()) {
+    return chart_->figure();
+  }
+  // Behind the PTX, the chart does not follow the run.
+  const Overlay overlay = host_.selection.overlay();
+  auto chart = std::make_shared<const Chart>(
+      describe_chart(overlay.runs, {.run_names = overlay.names}).chart);
+  return chart->plots.empty() ? std::nullopt : std::optional(chart_figure(std::move(chart)));
 }
 
 void EditPage::set_scale(double scale) {

@@ -118,7 +118,9 @@ TEST(CheckInputs, FloatSumsStayExactAtAnyLength) {
   for (const Case& point : cases_of("kernel=cpu-sequential sizes=1,132104,2^23,2^23+1,2^25+1")) {
     for (const CheckInput& input : check_inputs(point)) {
       if (input.moment != Moment::thorough) {
-        const auto sum = std::get<double>(expected_of(point, input.generator).value);
+        const double unit = input.moment == Moment::before ? 1 : 0.25;
+        const auto sum = std::get<double>(expected_of(point, input.generator).value) / unit;
+        EXPECT_EQ(sum, std::round(sum)) << point.n;
         EXPECT_LE(sum, 0x1p24) << point.n;
         EXPECT_GE(sum, std::min(static_cast<double>(point.n), 0x1p22)) << point.n;
       }

@@ -132,7 +132,7 @@ TEST(Own, OutOfBoundsAndNeverEndingAreUnsafe) {
 TEST(Own, OneThatNeedsWholeBlocksIsUnsafeAndIsToldOfPadding) {
   EXPECT_THAT(inspected(plain_kernel("i < n ? in[i] : 0", "in[i]")).findings,
               finding(Severity::note, 0, "--pad"));
-  EXPECT_THAT(inspected(plain_kernel("i < n ?", "i <= n ?")).findings,
+  EXPECT_THAT(inspected(plain_kernel("in[i]", "in[i + 1]")).findings,
               testing::Not(finding(Severity::note, 0, "--pad")));
   EXPECT_THAT(
       inspected(plain_kernel("extern __shared__ float s[]", "__shared__ float s[128]")).findings,
