@@ -25,8 +25,9 @@ void mark_warnings(Chart& chart) {
   };
   for (Plot& plot : chart.plots) {
     for (Curve& curve : plot.curves) {
-      if (!curve.kernel.empty() && !curve.dots.empty()) {
-        mark(curve.dots.front().source, curve.name);
+      const auto drawn = std::ranges::find_if(curve.dots, &Dot::drawn);
+      if (!curve.kernel.empty() && drawn != curve.dots.end()) {
+        mark(drawn->source, curve.name);
       }
     }
   }

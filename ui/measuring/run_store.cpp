@@ -30,7 +30,8 @@ QString usual_name(const Run& run, const std::string& path) {
     return title + ", " + shown(hardware_name(run)).section(' ', 0, 0);
   }
   const QDateTime date = QDateTime::fromString(shown(run.date), Qt::ISODate).toLocalTime();
-  return title + ", " + date.toString(date.date() == QDate::currentDate() ? "HH:mm" : "MM-dd");
+  return title + ", " +
+         date.toString(date.date() == QDate::currentDate() ? "HH:mm:ss" : "MM-dd HH:mm");
 }
 
 }  // namespace
