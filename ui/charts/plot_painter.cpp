@@ -75,7 +75,11 @@ void paint_guides(const Canvas& canvas, const Plot& plot, const PlacedPlot& plac
       const double x = placed.x_at(plot.x.position(guide.value));
       canvas.line({x, area.top()}, {x, area.bottom()}, pen);
       const double width = text_width(font, shown(guide.label));
-      const double left = x + width + 4 < area.right() ? x + 4 : x - 4 - width;
+      const bool crossed = std::ranges::any_of(plot.x_guides, [&](const Guide& other) {
+        return other.value > guide.value &&
+               placed.x_at(plot.x.position(other.value)) < x + width + 4;
+      });
+      const double left = x + width + 4 < area.right() && !crossed ? x + 4 : x - 4 - width;
       canvas.text({left, label_top, width, 13}, shown(guide.label), font, canvas.theme.muted);
       label_top -= 13;
     }
