@@ -31,7 +31,8 @@ warpfold_tests(simulator_tests engine/simulator test_support warpfold_own)
 warpfold_glob(sources engine/own)
 target_sources(simulator_tests PRIVATE ${sources})
 # Never built here: scripts/fuzz does that with clang. The target gives clang-tidy its flags.
-add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp fuzz/readers_fuzzer.cpp)
+add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp fuzz/readers_fuzzer.cpp
+            fuzz/source_fuzzer.cpp)
 target_link_libraries(fuzzers PRIVATE warpfold_options)
 
 warpfold_tests(install_tests install test_support)
