@@ -72,13 +72,12 @@ std::optional<Sheet> Sheet::find(std::string_view text, const SheetKind& kind) {
   for (size_t line = 1; line <= last_line && !text.empty(); ++line) {
     const std::string_view candidate = text.substr(0, text.find_first_of("\r\n"));
     for (const char delimiter : {',', ';', '\t', '|'}) {
-      // A title may have a stray quote, which must not be taken for an unclosed cell.
-      if (std::ranges::count(candidate, delimiter) >= std::ptrdiff_t{max_columns} ||
-          std::ranges::count(candidate, '"') % 2 != 0) {
-        continue;
-      }
       Sheet trial(candidate, line, delimiter, kind);
-      trial.read_record();
+      try {
+        trial.read_record();
+      } catch (const InputError&) {
+        continue;  // a title's stray quote, or a row that was cut at the wrong delimiter
+      }
       if (trial.take_as_header()) {
         Sheet sheet(text, line, delimiter, kind);
         sheet.find_decimal_mark();

@@ -49,6 +49,12 @@ TEST(OwnCsv, OpensAsAnImportedRun) {
   EXPECT_TRUE(run.points[1].cached);
 }
 
+TEST(OwnCsv, AQuotedCellMayEndInAnotherDelimiter) {
+  for (const std::string end : {";", "|", ","}) {
+    EXPECT_EQ(opened({{"b, c", "b, c" + end}}).points.size(), 2) << end;
+  }
+}
+
 TEST(OwnCsv, IsTheSameAfterASpreadsheet) {
   const Edits german = {{",", ";"},
                         {".", ","},
