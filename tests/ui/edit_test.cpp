@@ -137,6 +137,15 @@ TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
   EXPECT_THAT(QDir(draft_folder()).entryList({"*.json"}), ElementsAre());
 }
 
+TEST_F(Editing, ADraftOfVersion1StillOpens) {
+  QDir().mkpath(draft_folder());
+  QFile::copy(WARPFOLD_FIXTURES "/draft-v1.json", draft_folder() + "/old.json");
+  start();
+  press("Ctrl+6");
+  EXPECT_EQ(label("edit-name"), "draft.cu *");
+  EXPECT_EQ(editor().source(), "// half done\n");
+}
+
 TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
   start_on_kernel(plain_kernel());
   editor().replace_source(plain_kernel("i < n ?", "i < n && t != 4 ?").source);

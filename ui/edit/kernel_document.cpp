@@ -14,6 +14,8 @@
 namespace wf {
 namespace {
 
+constexpr uint64_t draft_version = 1;
+
 std::unique_ptr<QLockFile> lock_for(const QString& draft) {
   auto lock = std::make_unique<QLockFile>(draft + ".lock");
   lock->setStaleLockTime(0);  // only the death of its owner frees it
@@ -28,6 +30,9 @@ struct Draft {
 std::optional<Draft> read_draft(const QString& file) {
   try {
     const JsonDocument document(read_text_file(file.toStdString()));
+    if (document.root()["version"].count() != draft_version) {
+      return std::nullopt;  // it is left for the later Warpfold that wrote it
+    }
     return Draft{QString::fromStdString(document.root()["path"].text()),
                  read_own_kernel(document.root()["kernel"])};
   } catch (const InputError&) {
@@ -178,7 +183,7 @@ void KernelDocument::keep_draft() {
   kernel.id = kernel.file_name = name().toStdString();
   try {
     write_file(draft_.toStdString(), JsonObject()
-                                         .add("version", 1)
+                                         .add("version", draft_version)
                                          .add("path", path_.toStdString())
                                          .add("kernel", kernel)
                                          .finish()

@@ -58,6 +58,13 @@ TEST(RunFile, Version1StillOpensWhole) {
   EXPECT_TRUE(open_run(WARPFOLD_SOURCE_DIR "/tests/fixtures/run_v1.json") == sample_run());
 }
 
+TEST(RunFile, Version1WithAUsersKernelOrAnImportStillOpensWhole) {
+  for (const std::string name : {"own_kernel", "imported"}) {
+    const std::string path = WARPFOLD_SOURCE_DIR "/tests/fixtures/run_v1_" + name + ".json";
+    EXPECT_EQ(run_to_json(open_run(path)), read_text_file(path));
+  }
+}
+
 TEST(RunFile, ReadsTheSameHoweverItWasSaved) {
   const Folder folder;
   const std::string text = replaced(run_to_json(sample_run()), "µ", "\\u00b5");
