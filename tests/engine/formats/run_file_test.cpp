@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/formats/built_in.hpp"
+#include "engine/formats/files.hpp"
 #include "engine/formats/findings.hpp"
 #include "engine/formats/run_table.hpp"
 #include "engine/model/catalogue.hpp"
