@@ -11,6 +11,7 @@
 #include "engine/formats/run_file.hpp"
 #include "engine/model/stopwatch.hpp"
 #include "tests/support/cases.hpp"
+#include "tests/support/kernel_shapes.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/ssh_server.hpp"
 
@@ -126,6 +127,16 @@ TEST_F(OverSsh, RunCheckAndDevicesUseTheEngineThere) {
   }
   EXPECT_EQ(to_text(open_run(folder / "run.json").points.at(0).result), "9");
   EXPECT_THAT(folder.read("run.json"), Not(HasSubstr("server")));
+}
+
+TEST_F(OverSsh, AKernelOfTheUsersTravelsWithItsHeaderAndIsCompiledThere) {
+  folder.write("zero.h", "#define ZERO 1\n");
+  folder.write("k.cu", "#include \"zero.h\"\n" + plain_kernel(": 0", ": ZERO").source);
+  // With no compiler on this side.
+  const auto printed =
+      folder.run("WARPFOLD_TOOLKIT=/nowhere warpfold check --source k.cu --remote server");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, HasSubstr("wrong at length 1: expected 3, got 258"));
 }
 
 TEST_F(OverSsh, ChatterAndSettingsForALoginByHandAreRiddenOut) {
