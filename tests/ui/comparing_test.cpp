@@ -56,7 +56,7 @@ class Comparing : public WindowTest {
   }
 
   void open_compare() const {
-    window->show_page(window->findChild<Page*>("compare"));
+    window->show_page(static_cast<Page*>(window->findChild<QWidget*>("compare")));
     settle();
   }
 
