@@ -124,8 +124,8 @@ class Pictures : public HomeTest {
 
   /// Fails unless it is well formed, and made of shapes and text alone.
   static std::string text_of_svg(const QByteArray& svg) {
-    const QStringList allowed = {"svg",  "title",  "desc",    "defs",     "g",   "path",
-                                 "rect", "circle", "ellipse", "polyline", "text"};
+    const QStringList allowed = {"svg",  "title",  "desc",    "defs",     "g",       "path",
+                                 "rect", "circle", "ellipse", "polyline", "polygon", "text"};
     QXmlStreamReader xml(svg);
     QStringList texts;
     while (!xml.atEnd()) {
