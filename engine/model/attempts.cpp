@@ -34,12 +34,18 @@ std::string attempt_id(const OwnKernel& kernel, const Run& earlier) {
 }
 
 Run with_attempt(Run earlier, const Run& newer) {
+  Run run = newer;
+  std::erase_if(run.points, [&](const Measurement& m) {
+    return m.status == Status::skipped &&
+           std::ranges::any_of(earlier.points, [&](const Measurement& old) {
+             return old.point == m.point && old.status != Status::skipped;
+           });
+  });
   std::set<Case> renewed;
-  for (const Measurement& m : newer.points) {
+  for (const Measurement& m : run.points) {
     renewed.insert(m.point);
   }
   std::erase_if(earlier.points, [&](const Measurement& m) { return renewed.contains(m.point); });
-  Run run = newer;
   run.points.insert(run.points.begin(), earlier.points.begin(), earlier.points.end());
   run.own_kernels = std::move(earlier.own_kernels);
   for (const OwnKernel& kernel : newer.own_kernels) {

@@ -250,6 +250,10 @@ TEST(Attempts, ARivalIsRenewedAndAnEarlierAttemptStays) {
   std::ranges::transform(both.points, std::back_inserter(points),
                          [](const Measurement& m) { return m.point.kernel + ' ' + m.note; });
   EXPECT_THAT(points, ElementsAre("k.cu #1 old", "cub new", "k.cu #2 new"));
+  wf::Run held_back = attempt("k.cu #2", "not launched");
+  held_back.points.back().status = Status::skipped;
+  EXPECT_EQ(std::ranges::count(with_attempt(both, held_back).points, "new", &Measurement::note), 1)
+      << "a skipped point displaces no measured one";
   EXPECT_TRUE(takes_attempt(both, {}, "k.cu", Op::sum));
   EXPECT_FALSE(takes_attempt(both, {.card = Card{.name = "Another"}}, "k.cu", Op::sum));
   EXPECT_FALSE(takes_attempt(both, {}, "k.cu", Op::max));

@@ -231,6 +231,10 @@ std::vector<TraceRequest> CaseBar::requests() const {
   list[0].kernel = kernel_in_view(selection_);
   if (!request.file.path.empty()) {
     list[0].type.reset();
+  } else if (find_own_kernel(selection_.run()->own_kernels, list[0].kernel) != nullptr) {
+    throw InputError(
+        "a kernel from a run file is compiled only when you ask. Activate its row in the Edit tab, "
+        "and press F7");
   }
   if (second_->currentIndex() > 0) {
     request.file = {};
