@@ -1,2 +1,2 @@
 warpfold_program(warpfold-window-benchmark . warpfold_ui)
-target_compile_options(warpfold-window-benchmark PRIVATE -O0)
+target_compile_options(warpfold-window-benchmark PRIVATE -O1)
