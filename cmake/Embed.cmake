@@ -1,5 +1,5 @@
 # warpfold_embed(TARGET patterns...) compiles the files that match into TARGET, where
-# engine/model/resources.hpp finds them by their path in the source tree.
+# engine/system/resources.hpp finds them by their path in the source tree.
 function(warpfold_embed target)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})

@@ -4,28 +4,34 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-# Build for the cards in this machine. With none, build for Hopper and add PTX that the driver
-# can compile for any card from Turing on.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build")
+# For code whose time goes into Qt or into waiting, where more would only lengthen the build. At
+# this level GCC takes the value of an empty std::optional to be read (GCC bug 80635).
+set(WARPFOLD_LIGHT_OPTIMISING -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+# The GPUs in this machine, such as "86;90". They are looked for at every configure.
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                OUTPUT_VARIABLE capabilities ERROR_QUIET)
+string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
+set(WARPFOLD_LOCAL_GPUS "")
+foreach(capability IN LISTS capabilities)
+  if(capability VERSION_GREATER_EQUAL 7.5)
+    string(REPLACE "." "" capability "${capability}")
+    list(APPEND WARPFOLD_LOCAL_GPUS "${capability}")
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES WARPFOLD_LOCAL_GPUS)
+
+# Build for those. With none, build for Hopper and add PTX that the driver can compile for any GPU
+# from Turing on.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE status ERROR_QUIET)
-  set(architectures "")
-  if(status EQUAL 0)
-    string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
-    foreach(capability IN LISTS capabilities)
-      if(capability VERSION_GREATER_EQUAL 7.5)
-        string(REPLACE "." "" capability "${capability}")
-        list(APPEND architectures "${capability}")
-      endif()
-    endforeach()
-    list(REMOVE_DUPLICATES architectures)
+  set(CMAKE_CUDA_ARCHITECTURES ${WARPFOLD_LOCAL_GPUS})
+  if(NOT WARPFOLD_LOCAL_GPUS)
+    set(CMAKE_CUDA_ARCHITECTURES "90-real;75-virtual")
   endif()
-  if(NOT architectures)
-    set(architectures "90-real;75-virtual")
-  endif()
-  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")
 endif()
 
+enable_language(CXX)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
 find_package(CUDAToolkit 12.8 REQUIRED)

@@ -4,7 +4,7 @@
 
 #include <warpfold/operations.cuh>
 
-#include "engine/model/enums.hpp"
+#include "engine/core/operations.hpp"
 
 namespace wf {
 

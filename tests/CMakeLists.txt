@@ -1,35 +1,30 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# warpfold_tests(NAME FOLDER libraries...): one test program from a folder.
-function(warpfold_tests name folder)
-  warpfold_program(${name} ${folder} GTest::gmock ${ARGN})
+# warpfold_tests(NAME "FOLDER;..." libraries...): one test program.
+function(warpfold_tests name folders)
+  warpfold_program(${name} "${folders}" GTest::gmock ${ARGN})
   # Test bodies gain nothing from the optimiser, which would double their build time.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
-  target_precompile_headers(${name} PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${name} ${test_properties})
 endfunction()
 
-warpfold_library(test_support support PUBLIC warpfold_client warpfold_host GTest::gmock_main)
+warpfold_library(test_support support PUBLIC warpfold_session warpfold_host GTest::gmock_main)
 target_compile_definitions(test_support PUBLIC WARPFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_support PRIVATE -O0)
 add_dependencies(test_support warpfold)
 
-warpfold_tests(engine_tests app test_support warpfold_sweep)
-foreach(folder IN ITEMS model formats client host gpu sweep)
-  warpfold_glob(sources engine/${folder})
-  target_sources(engine_tests PRIVATE ${sources})
-endforeach()
+set(folders core analysis formats client reference gpu measure)
+list(TRANSFORM folders PREPEND engine/)
+warpfold_tests(engine_tests "app;${folders}" test_support warpfold_measure)
 
-# These need a card, and are reported as skipped where there is none. Some fill it, so they run alone.
+# These need a GPU, and are reported as skipped where there is none. Some fill it, so they run alone.
 set(test_properties RUN_SERIAL TRUE)
-warpfold_tests(gpu_tests card test_support warpfold_sweep)
+warpfold_tests(gpu_tests gpu test_support warpfold_measure)
 unset(test_properties)
 
-warpfold_tests(simulator_tests engine/simulator test_support warpfold_own)
-warpfold_glob(sources engine/own)
-target_sources(simulator_tests PRIVATE ${sources})
+warpfold_tests(simulator_tests "engine/simulator;engine/user" test_support warpfold_simulator)
 # Never built here: scripts/fuzz does that with clang. The target gives clang-tidy its flags.
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp fuzz/readers_fuzzer.cpp
             fuzz/source_fuzzer.cpp)

@@ -1,5 +1,4 @@
-warpfold_program(warpfold . warpfold_sweep warpfold_client CLI11::CLI11
-                 warpfold_completion Threads::Threads)
-# Parsing happens once, and fully optimising CLI11 takes longer than all the other files together.
-# Not -O0: the linker would then take this file's copies of std::string's members for all others.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
+warpfold_program(warpfold . warpfold_measure warpfold_session warpfold_completion CLI11::CLI11
+                 Threads::Threads)
+# Not -O0: the linker would then take this folder's copies of std::string's members for all others.
+target_compile_options(warpfold PRIVATE ${WARPFOLD_LIGHT_OPTIMISING})

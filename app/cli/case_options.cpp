@@ -1,7 +1,7 @@
 #include "app/cli/case_options.hpp"
 
 #include "engine/formats/npy.hpp"
-#include "engine/model/errors.hpp"
+#include "engine/text/errors.hpp"
 
 namespace wf {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/cli/command.hpp"
+#include "engine/core/sweep.hpp"
 #include "engine/formats/table.hpp"
-#include "engine/model/sweep.hpp"
 
 namespace wf {
 

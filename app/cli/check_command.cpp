@@ -7,17 +7,17 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/measuring.hpp"
-#include "app/cli/own_options.hpp"
 #include "app/cli/remote_options.hpp"
-#include "engine/model/catalogue.hpp"
-#include "engine/model/check_sweeps.hpp"
-#include "engine/model/text.hpp"
+#include "app/cli/source_options.hpp"
+#include "engine/core/catalogue.hpp"
+#include "engine/session/check_sweeps.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
 
 /// A user's kernel is written for one operation and type, and seldom for no elements at all.
-Sweep own_sweep(const Arguments& arguments) {
+Sweep user_sweep(const Arguments& arguments) {
   Sweep sweep{.sizes = check_sweeps(arguments.has("quick")).front().sizes};
   std::erase(sweep.sizes, 0);
   return read_sweep(arguments, sweep);
@@ -25,18 +25,18 @@ Sweep own_sweep(const Arguments& arguments) {
 
 std::vector<Sweep> sweeps_to_check(const Arguments& arguments) {
   if (arguments.has("source")) {
-    return {own_sweep(arguments)};
+    return {user_sweep(arguments)};
   }
   // The settings that were typed narrow every sweep. Typed sizes or numbers are all that is
   // checked.
-  const bool own_input =
+  const bool user_input =
       arguments.has("sizes") || arguments.has("values") || arguments.has("input");
   std::vector<Sweep> sweeps = check_sweeps(arguments.has("quick"));
-  sweeps.resize(own_input ? 1 : sweeps.size());
+  sweeps.resize(user_input ? 1 : sweeps.size());
   std::vector<Sweep> narrowed;
   for (const Sweep& sweep : sweeps) {
     Sweep changed = read_sweep(arguments, sweep);
-    // The sweep past 2^32 is only affordable in bytes on the card.
+    // The sweep past 2^32 is only affordable in bytes on the GPU.
     if (sweep.sizes.back() > UINT32_MAX) {
       if (std::ranges::count(changed.types, Type::u8) == 0) {
         continue;
@@ -56,7 +56,7 @@ std::string place_of(const Case& point) {
 /// A row for each kernel, with the first thing that went wrong, or else the first reason to skip.
 Table summary_of(const Run& run) {
   struct Tally {
-    std::array<uint64_t, Ids<Status>::list.size()> counts{};
+    std::array<uint64_t, EnumTable<Status>::rows.size()> counts{};
     const Measurement* worst = nullptr;
   };
   const auto gravity = [](const Measurement* m) {
@@ -82,7 +82,7 @@ Table summary_of(const Run& run) {
 }
 
 /// All its lengths count as one case.
-Row simulator_row(const OwnKernel& kernel, Soundness soundness) {
+Row simulator_row(const UserKernel& kernel, Soundness soundness) {
   const auto count = [](bool holds) { return uint64_t{holds}; };
   return {kernel.id + " in the simulator",
           count(soundness == Soundness::sound),
@@ -94,14 +94,14 @@ Row simulator_row(const OwnKernel& kernel, Soundness soundness) {
 
 Exit check(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  // With no card, the simulator's word on a kernel of the user's is still a check.
-  const bool own_alone = arguments.has("source") && !arguments.has("kernel");
+  // With no GPU, the simulator's word on a kernel of the user's is still a check.
+  const bool user_alone = arguments.has("source") && !arguments.has("kernel");
   const Measured measured =
-      measure({.task = Task::check, .sweeps = sweeps_to_check(arguments), .needs_gpu = !own_alone},
+      measure({.task = Task::check, .sweeps = sweeps_to_check(arguments), .needs_gpu = !user_alone},
               arguments);
   Table summary = summary_of(measured.run);
   if (measured.soundness) {
-    summary.rows.push_back(simulator_row(measured.run.own_kernels.at(0), *measured.soundness));
+    summary.rows.push_back(simulator_row(measured.run.user_kernels.at(0), *measured.soundness));
   }
   print(render(summary, format));
   const auto count = [&](Status status) {
@@ -120,14 +120,14 @@ Command check_command() {
   for (Option& option : options) {
     option.help = "as for 'run'; check only these";
   }
-  std::ranges::copy(own_card_options(), std::back_inserter(options));
+  std::ranges::copy(source_gpu_options(), std::back_inserter(options));
   options.insert(options.end(), {{"quick", "", "fewer lengths, and none past 2^32"},
                                  device_option(),
                                  remote_option(),
                                  remote_program_option(),
                                  format_option()});
   return {.name = "check",
-          .summary = "Compare every kernel with the exact reference on a card",
+          .summary = "Compare every kernel with the exact reference on a GPU",
           .options = options,
           .examples =
               "  warpfold check\n"

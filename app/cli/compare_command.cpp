@@ -5,10 +5,10 @@
 
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
-#include "engine/formats/comparison_table.hpp"
-#include "engine/formats/run_file.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/analysis/comparison_table.hpp"
+#include "engine/import/open.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

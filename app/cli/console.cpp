@@ -5,8 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "engine/formats/files.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string_view>
 
-#include "engine/model/stopwatch.hpp"
+#include "engine/system/stopwatch.hpp"
 
 namespace wf {
 

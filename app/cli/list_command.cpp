@@ -7,11 +7,11 @@
 #include "app/cli/console.hpp"
 #include "app/cli/measuring.hpp"
 #include "app/cli/remote_options.hpp"
+#include "engine/core/catalogue.hpp"
 #include "engine/formats/built_in.hpp"
-#include "engine/model/catalogue.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
-#include "engine/sweep/engine.hpp"
+#include "engine/measure/engine.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 #include "kernels/library/library.hpp"
 
 namespace wf {
@@ -23,10 +23,10 @@ std::string ids_where(Wanted wanted) {
 }
 
 Table kernel_table() {
-  // What this build lacks is told, but not whether a card is present: that is for `devices`.
+  // What this build lacks is told, but not whether a GPU is present: that is for `devices`.
   EngineInfo build;
   build.platform.cub = cub_version();
-  build.cards.resize(1);
+  build.gpus.resize(1);
   Table table{{"id", "step", "title", "family", "runs_on", "ops", "types", "builds_on", "note"},
               {}};
   for (const KernelInfo& kernel : catalogue()) {
@@ -75,21 +75,21 @@ Exit devices(const Arguments& arguments) {
   Table table{{"device", "name", "compute_capability", "multiprocessors", "memory_bytes",
                "l2_bytes", "pin_rate_gb_s", "watchdog"},
               {}};
-  for (const Card& card : engine.cards) {
+  for (const GpuInfo& gpu : engine.gpus) {
     table.rows.push_back(
-        {table.rows.size(), card.name,
-         fmt::format("{}.{}", card.compute_capability / 10, card.compute_capability % 10),
-         card.multiprocessors, bytes(card.memory_bytes), bytes(card.l2_bytes), card.pin_rate_gb_s,
-         card.has_watchdog ? "yes" : "no"});
+        {table.rows.size(), gpu.name,
+         fmt::format("{}.{}", gpu.compute_capability / 10, gpu.compute_capability % 10),
+         gpu.multiprocessors, bytes(gpu.memory_bytes), bytes(gpu.l2_bytes), gpu.peak_gb_s,
+         gpu.has_watchdog ? "yes" : "no"});
   }
   if (format != Format::table) {
     print(render(table, format));
-    if (engine.cards.empty()) {
+    if (engine.gpus.empty()) {
       say(engine.no_gpu);
     }
     return Exit::fine;
   }
-  print(engine.cards.empty()
+  print(engine.gpus.empty()
             ? printable(engine.no_gpu) + "; the CPU kernels and the recorded runs still work\n"
             : render(table, format));
   print(fmt::format("\n{}, {} threads\n{}\n", printable(engine.platform.cpu),
@@ -111,7 +111,7 @@ Command list_command() {
 
 Command devices_command() {
   return {.name = "devices",
-          .summary = "List the cards with their limits",
+          .summary = "List the GPUs with their limits",
           .options = {remote_option(), remote_program_option(), format_option()},
           .examples = "  warpfold devices\n  warpfold devices --remote me@server --format json",
           .run = devices};

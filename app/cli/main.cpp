@@ -7,9 +7,9 @@
 #include "app/cli/console.hpp"
 #include "app/completion/completion.hpp"
 #include "engine/client/askpass.hpp"
-#include "engine/client/process.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/process.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace {
 

@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 
 #include "app/cli/console.hpp"
-#include "app/cli/own_options.hpp"
 #include "app/cli/remote_options.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/units.hpp"
+#include "app/cli/source_options.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -30,13 +30,13 @@ bool on_gpu(const Case& point) {
   return point.memory != Memory::host;
 }
 
-/// True if the job wants a card and there is none.
+/// True if the job wants a GPU and there is none.
 bool lacks_gpu(const Job& job, const EngineInfo& engine) {
-  if (!engine.cards.empty() && !engine.card(job.device)) {
-    throw InputError(fmt::format("--device: there is no card {}; choose from 0 to {}", job.device,
-                                 engine.cards.size() - 1));
+  if (!engine.gpus.empty() && !engine.gpu(job.device)) {
+    throw InputError(fmt::format("--device: there is no GPU {}; choose from 0 to {}", job.device,
+                                 engine.gpus.size() - 1));
   }
-  if (!engine.cards.empty() || std::ranges::none_of(job.cases, on_gpu)) {
+  if (!engine.gpus.empty() || std::ranges::none_of(job.cases, on_gpu)) {
     return false;
   }
   say(engine.no_gpu + (std::ranges::all_of(job.cases, on_gpu)
@@ -56,10 +56,10 @@ Soundness least_fault(Task task) {
   return task == Task::check ? Soundness::faulty : Soundness::wrong;
 }
 
-std::vector<Case> cases_of(const Order& order, const std::optional<OwnKernel>& own) {
+std::vector<Case> cases_of(const Order& order, const std::optional<UserKernel>& user) {
   const bool checks = order.task == Task::check;
-  std::vector<Case> cases =
-      expand(order.sweeps, checks ? Unsupported::leave_out : Unsupported::keep, own ? own->id : "");
+  std::vector<Case> cases = expand(
+      order.sweeps, checks ? Unsupported::leave_out : Unsupported::keep, user ? user->id : "");
   if (cases.empty() && checks) {
     throw InputError("none of these kernels supports these settings; see 'warpfold list'");
   }
@@ -69,7 +69,7 @@ std::vector<Case> cases_of(const Order& order, const std::optional<OwnKernel>& o
 }  // namespace
 
 Option device_option() {
-  return {"device", "N", "the card, as 'warpfold devices' numbers it (default 0)"};
+  return {"device", "N", "the GPU, as 'warpfold devices' numbers it (default 0)"};
 }
 
 std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
@@ -78,8 +78,8 @@ std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
 }
 
 Measured measure(Order order, const Arguments& arguments) {
-  std::optional<OwnKernel> own = read_own_kernel(arguments);
-  Job job{.task = order.task, .pace = order.pace, .cases = cases_of(order, own)};
+  std::optional<UserKernel> user = read_user_kernel(arguments);
+  Job job{.task = order.task, .sampling = order.sampling, .cases = cases_of(order, user)};
   arguments.read("launch-limit", job.launch_limit_s, parse_seconds);
   arguments.read("device", job.device, parse_count);
   stop_on_signals();
@@ -91,15 +91,15 @@ Measured measure(Order order, const Arguments& arguments) {
   const auto client = client_for(arguments, tell);
   const auto engine = client->connect(stop_requested);
   Soundness soundness = Soundness::sound;
-  if (own) {
-    soundness = vet(*client, *own, order.sweeps, arguments, stop_requested);
-    job.cases = cases_of(order, own);
-    job.own_kernels = {*own};
+  if (user) {
+    soundness = validate(*client, *user, order.sweeps, arguments, stop_requested);
+    job.cases = cases_of(order, user);
+    job.user_kernels = {*user};
   }
   Measured measured{
-      begin_run(engine.value_or(EngineInfo()), job.device, std::move(order.sweeps), job.pace)};
-  measured.run.own_kernels = job.own_kernels;
-  measured.soundness = own && !stop_requested ? std::optional(soundness) : std::nullopt;
+      begin_run(engine.value_or(EngineInfo()), job.device, std::move(order.sweeps), job.sampling)};
+  measured.run.user_kernels = job.user_kernels;
+  measured.soundness = user && !stop_requested ? std::optional(soundness) : std::nullopt;
   const bool no_gpu = engine && lacks_gpu(job, *engine);
 
   Run& run = measured.run;
@@ -116,7 +116,8 @@ Measured measure(Order order, const Arguments& arguments) {
   if (!run.complete && stop_requested) {
     tell(fmt::format("stopped after {} of {} points", run.points.size(), job.cases.size()));
     measured.exit = Exit::interrupted;
-  } else if (!run.complete || has_fault(run) || soundness >= least_fault(job.task)) {
+  } else if (!run.complete || has_fault(run) ||
+             rank_of(soundness) >= rank_of(least_fault(job.task))) {
     measured.exit = Exit::fault;
   } else if (no_gpu && (order.needs_gpu || soundness == Soundness::unchecked)) {
     measured.exit = Exit::needs_gpu;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "engine/model/inspection.hpp"
-#include "engine/model/job.hpp"
-#include "engine/model/run.hpp"
+#include "engine/core/job.hpp"
+#include "engine/core/run.hpp"
+#include "engine/trace/inspection.hpp"
 
 namespace wf {
 
@@ -16,9 +16,9 @@ std::optional<EngineInfo> greet_engine(const Arguments& arguments);
 /// What to measure or check. A kernel of --source joins every sweep.
 struct Order {
   Task task = Task::measure;
-  Pace pace;
+  SamplingLimits sampling;
   std::vector<Sweep> sweeps;
-  /// GPU points are skipped where there is no card, which counts against the job only if this.
+  /// GPU points are skipped where there is no GPU, which counts against the job only if this.
   bool needs_gpu = true;
 };
 
@@ -29,7 +29,7 @@ struct Measured {
 };
 
 /// Does the job in an engine process, with progress on standard error. Ctrl-C, or an engine that
-/// cannot be replaced, ends it early with the points that finished. The card, the machine and the
+/// cannot be replaced, ends it early with the points that finished. The GPU, the machine and the
 /// user's kernel come from the arguments.
 Measured measure(Order order, const Arguments& arguments);
 

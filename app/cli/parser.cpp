@@ -7,9 +7,9 @@
 #include "app/cli/console.hpp"
 #include "app/completion/completion.hpp"
 #include "app/verbatim_help.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/resources.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/resources.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

@@ -5,8 +5,8 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -15,7 +15,7 @@ Descriptor open_terminal() {
   return Descriptor(open("/dev/tty", O_RDWR | O_CLOEXEC));
 }
 
-bool show(const Descriptor& terminal, const std::string& text) {
+bool write_to(const Descriptor& terminal, const std::string& text) {
   return write(terminal.get(), text.data(), text.size()) >= 0;
 }
 
@@ -49,18 +49,18 @@ std::optional<std::string> ask_on_terminal(const Prompt& prompt, const StopFlag&
   asking.c_lflag &= secret ? ~tcflag_t{ECHO} : ~tcflag_t{0};
   tcsetattr(terminal.get(), TCSAFLUSH, &asking);
   std::optional<std::string> answer;
-  if (show(terminal, "\r\033[K" + prompt.text + (consent ? " (yes/no) " : " "))) {
+  if (write_to(terminal, "\r\033[K" + prompt.text + (consent ? " (yes/no) " : " "))) {
     answer = typed_line(terminal, stop);
   }
   tcsetattr(terminal.get(), TCSANOW, &usual);
-  show(terminal, secret || !answer ? "\n" : "");
+  write_to(terminal, secret || !answer ? "\n" : "");
   return consent && lower_case(answer.value_or("")) != "yes" ? std::nullopt : answer;
 }
 
 }  // namespace
 
 Option remote_option() {
-  return {"remote", "HOST", "use the cards of another machine, through ssh"};
+  return {"remote", "HOST", "use the GPUs of another machine, through ssh"};
 }
 
 Option remote_program_option() {
@@ -78,11 +78,11 @@ std::unique_ptr<EngineClient> client_for(const Arguments& arguments,
   Remote remote;
   arguments.read("remote", remote.host, parse_host);
   arguments.read("remote-program", remote.program, parse_remote_program);
-  Attendant attendant{.tell = std::move(tell)};
+  LoginPrompter prompter{.tell = std::move(tell)};
   if (open_terminal()) {
-    attendant.ask = ask_on_terminal;
+    prompter.ask = ask_on_terminal;
   }
-  return std::make_unique<EngineClient>(std::make_unique<SshLink>(remote, attendant));
+  return std::make_unique<EngineClient>(std::make_unique<SshLink>(remote, prompter));
 }
 
 }  // namespace wf

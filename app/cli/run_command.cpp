@@ -4,16 +4,18 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
 #include "app/cli/measuring.hpp"
-#include "app/cli/own_options.hpp"
 #include "app/cli/remote_options.hpp"
+#include "app/cli/source_options.hpp"
+#include "engine/analysis/findings.hpp"
+#include "engine/core/axes.hpp"
 #include "engine/formats/built_in.hpp"
-#include "engine/formats/json_writer.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/run_table.hpp"
-#include "engine/model/axes.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
+#include "engine/import/open.hpp"
+#include "engine/json/json_writer.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -23,7 +25,11 @@ std::string render(std::span<const Run> runs, Format format) {
     return runs_to_csv(runs);
   }
   if (format == Format::table) {
-    return join(runs, "\n", run_to_text);
+    return join(runs, "\n", [](const Run& run) {
+      std::string text = run_to_text(run);
+      append(text, "\n", findings_of(run));
+      return text;
+    });
   }
   return runs.size() == 1 ? run_to_json(runs[0]) : "[\n" + join(runs, ",\n", run_to_json) + "]\n";
 }
@@ -45,9 +51,9 @@ Exit run(const Arguments& arguments) {
   for (Sweep& sweep : preset.sweeps) {
     sweep = read_sweep(arguments, sweep);
   }
-  Order order{.pace = preset.pace, .sweeps = preset.sweeps};
-  arguments.read("point-time", order.pace.point_s, parse_seconds);
-  arguments.read("time-limit", order.pace.slow_call_s, parse_seconds);
+  Order order{.sampling = preset.sampling, .sweeps = preset.sweeps};
+  arguments.read("point-time", order.sampling.point_s, parse_seconds);
+  arguments.read("time-limit", order.sampling.slow_call_s, parse_seconds);
   const Format format = read_format(arguments);
   const auto path = arguments.text("o");
   if (path) {
@@ -68,12 +74,12 @@ Exit run(const Arguments& arguments) {
 void choose_axis(const Arguments& arguments, std::vector<Run>& runs) {
   PointList points;
   for (const Run& opened : runs) {
-    std::ranges::copy(foreign_points(opened), std::back_inserter(points));
+    std::ranges::copy(imported_points(opened), std::back_inserter(points));
   }
   NamedAxis axis;
   arguments.read("x", axis, [&](const auto& text) { return axis_named(axes_of(points), text); });
   for (Run& opened : runs) {
-    if (find_axis(axes_of(foreign_points(opened)), axis.name) != nullptr) {
+    if (find_axis(axes_of(imported_points(opened)), axis.name) != nullptr) {
       choose_x_axis(opened, axis);
     }
   }
@@ -106,7 +112,7 @@ Command run_command() {
   options.insert(
       options.begin(),
       {"preset", "NAME", "an experiment from 'warpfold list --presets'; other options change it"});
-  std::ranges::copy(own_card_options(), std::back_inserter(options));
+  std::ranges::copy(source_gpu_options(), std::back_inserter(options));
   options.insert(
       options.end(),
       {device_option(),

@@ -5,13 +5,13 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/console.hpp"
-#include "engine/client/seat.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/limits.hpp"
-#include "engine/model/text.hpp"
-#include "engine/own/inspect.hpp"
-#include "engine/sweep/engine.hpp"
+#include "engine/client/single_engine.hpp"
+#include "engine/measure/engine.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/limits.hpp"
+#include "engine/text/text.hpp"
+#include "engine/user/inspect.hpp"
 
 namespace wf {
 namespace {
@@ -28,7 +28,7 @@ std::FILE* messages() {
   return pipe;
 }
 
-/// A client that is killed cannot end its engine, which might hold the card for minutes more.
+/// A client that is killed cannot end its engine, which might hold the GPU for minutes more.
 void end_when_nobody_listens() {
   std::thread([pipe = fileno(messages())] {
     pollfd output{pipe, 0, 0};
@@ -68,7 +68,7 @@ std::optional<Request> request_in(const std::string& line) {
 
 Exit serve(const Arguments& /*arguments*/) {
   end_when_nobody_listens();
-  take_seat();
+  replace_earlier_engine();
   Engine engine;
   send(message::Hello{.engine = engine.info()});
   while (const auto line = next_line()) {
@@ -76,8 +76,9 @@ Exit serve(const Arguments& /*arguments*/) {
     if (!request) {
       continue;
     }
-    if (const auto* inquiry = std::get_if<Inquiry>(&*request)) {
-      send(message::Inspected{own::inspect(inquiry->kernel, inquiry->wish)->inspection});
+    if (const auto* inspect_request = std::get_if<InspectRequest>(&*request)) {
+      send(message::Inspected{
+          user::inspect(inspect_request->kernel, inspect_request->requested)->inspection});
     } else if (!engine.run(std::get<Job>(*request), send)) {
       return Exit::fault;
     }

@@ -3,28 +3,28 @@
 
 #include "app/cli/case_options.hpp"
 #include "app/cli/console.hpp"
-#include "app/cli/own_options.hpp"
+#include "app/cli/source_options.hpp"
 #include "engine/formats/trace_table.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "engine/own/settle.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/user/resolve.hpp"
 
 namespace wf {
 namespace {
 
 constexpr uint64_t default_size = 1024;
 
-std::vector<Case> read_cases(const Arguments& arguments, const std::optional<OwnKernel>& own) {
+std::vector<Case> read_cases(const Arguments& arguments, const std::optional<UserKernel>& user) {
   Sweep defaults;
   defaults.sizes = {default_size};
   Sweep sweep = read_sweep(arguments, defaults);
-  if (own && !sweep.kernels.empty()) {
+  if (user && !sweep.kernels.empty()) {
     throw InputError("--kernel and --source each give the kernel; choose one");
   }
-  if (own) {
-    const Wish wish = wishes_of(sweep, arguments).front();
-    fulfil(sweep, wish, own::settle(*own, wish).point);
-    return expand({&sweep, 1}, Unsupported::keep, own->id);
+  if (user) {
+    const RequestedCase requested = requested_cases(sweep, arguments).front();
+    fill_in(sweep, requested, user::resolve(*user, requested).point);
+    return expand({&sweep, 1}, Unsupported::keep, user->id);
   }
   if (sweep.kernels.empty()) {
     sweep.kernels = {sweep.ops == std::vector{Op::histogram} ? "histogram-shared"
@@ -50,16 +50,16 @@ Exit trace_all(const Arguments& arguments) {
   if (options.steps ? format != Format::json : options.debug_ptx) {
     throw InputError(options.steps ? "--steps needs --format json" : "--debug-ptx needs --steps");
   }
-  const std::optional<OwnKernel> own = read_own_kernel(arguments);
-  const std::vector<Case> cases = read_cases(arguments, own);
+  const std::optional<UserKernel> user = read_user_kernel(arguments);
+  const std::vector<Case> cases = read_cases(arguments, user);
   for (const Case& point : cases) {
     require_traceable_size(point, options);
   }
   std::vector<Trace> traces;
   Exit exit = Exit::fine;
   for (const Case& point : cases) {
-    traces.push_back(own ? own::trace_own_kernel(*own, point, options)
-                         : trace_case(point, options));
+    traces.push_back(user ? user::trace_user_kernel(*user, point, options)
+                          : trace_case(point, options));
     const Exit verdict = exit_for(traces.back());
     exit = exit == Exit::fault || verdict == Exit::fine ? exit : verdict;
     if (format != Format::table && verdict != Exit::fine) {
@@ -87,7 +87,7 @@ Command trace_command() {
   std::erase_if(options, [](const Option& option) {
     return option.name == "memory" || option.name == "cache";
   });
-  std::ranges::copy(own_options(), std::back_inserter(options));
+  std::ranges::copy(source_options(), std::back_inserter(options));
   options.insert(options.end(),
                  {{"steps", "", "also record every step, as the Step view shows them"},
                   {"debug-ptx", "",

@@ -4,9 +4,9 @@
 #include <functional>
 #include <map>
 
+#include "engine/core/catalogue.hpp"
 #include "engine/formats/built_in.hpp"
-#include "engine/model/catalogue.hpp"
-#include "engine/model/text.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -29,8 +29,9 @@ Words names_of(const Range& items, Name name) {
 }
 
 template <class Enum>
-Words ids(size_t count = Ids<Enum>::list.size()) {
-  return {Ids<Enum>::list.begin(), Ids<Enum>::list.begin() + count};
+Words ids(size_t count = EnumTable<Enum>::rows.size()) {
+  const auto all = ids_of<Enum>();
+  return {all.begin(), all.begin() + static_cast<ptrdiff_t>(count)};
 }
 
 /// Where the help does not list them all, or not on every command.

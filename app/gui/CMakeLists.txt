@@ -1,6 +1,5 @@
 warpfold_program(warpfold-gui . warpfold_ui warpfold_completion CLI11::CLI11)
-# Nothing here is hot; see app/cli for the level.
-target_compile_options(warpfold-gui PRIVATE -O1)
+target_compile_options(warpfold-gui PRIVATE ${WARPFOLD_LIGHT_OPTIMISING})
 
 if(WARPFOLD_TESTS)
   add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/step ${PROJECT_BINARY_DIR}/benchmarks/step)

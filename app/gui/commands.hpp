@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/figures/plot_option.hpp"
+#include "engine/plot/plot_option.hpp"
 
 namespace wf {
 

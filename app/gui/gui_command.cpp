@@ -11,10 +11,10 @@
 
 #include "app/gui/commands.hpp"
 #include "engine/formats/built_in.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "ui/window/main_window.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "ui/shell/main_window.hpp"
 
 namespace wf {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "app/gui/commands.hpp"
-#include "engine/model/text.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 

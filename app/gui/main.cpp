@@ -6,8 +6,8 @@
 #include "app/completion/completion.hpp"
 #include "app/gui/commands.hpp"
 #include "app/verbatim_help.hpp"
-#include "engine/model/resources.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/resources.hpp"
+#include "engine/text/text.hpp"
 
 namespace {
 
@@ -67,7 +67,7 @@ void declare_picture(CLI::App& command, wf::PlotOptions& options) {
   add("theme", "NAME", "light (default), dark or grey");
   add("title", "TEXT", "In place of the one that says what was reduced");
   add("heading", "on|off", "Title and subtitle");
-  add("footer", "on|off", "Card, versions and method");
+  add("footer", "on|off", "GPU, versions and method");
 }
 
 void declare_step(CLI::App& command, wf::StepArguments& step) {
@@ -90,7 +90,7 @@ void declare_report(CLI::App& command, wf::ReportArguments& arguments) {
   const auto add = adder(command, nullptr);
   add("FILE", arguments.file, "", "A run file, or a name such as recorded:h100/ladder");
   add("-o,--output", arguments.output, "FILE", "The page to write: .html");
-  add("--title", arguments.title, "TEXT", "In place of the one that names experiment and card");
+  add("--title", arguments.title, "TEXT", "In place of the one that names experiment and GPU");
   command.footer(R"(Examples:
   warpfold report run.json -o run.html
   warpfold report recorded:h200/ladder --title 'Week 3' -o ladder.html)");
@@ -128,7 +128,7 @@ Examples:
   warpfold plot run.json -o run.png
   warpfold plot recorded:h100/ladder --at 16Mi --style paper -o ladder.pdf
   warpfold plot --view step --kernel strided-shared,sequential-shared --style slide -o trees.svg
-  warpfold plot recorded:h100/overview recorded:h200/overview --only kernel=cub,tuned -o cards.svg
+  warpfold plot recorded:h100/overview recorded:h200/overview --only kernel=cub,tuned -o GPUs.svg
   warpfold plot before.json after.json --view compare -o change.png
   warpfold plot run.json --metric speedup --baseline cub --size 1200x800 --theme dark -o gain.png)");
 }

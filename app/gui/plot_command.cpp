@@ -6,33 +6,33 @@
 
 #include "app/gui/plot_imported.hpp"
 #include "app/gui/plotting.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
-#include "ui/base/picture_settings.hpp"
+#include "engine/plot/describe.hpp"
+#include "engine/plot/overlay.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 #include "ui/charts/painters.hpp"
 #include "ui/charts/zoom_options.hpp"
-#include "ui/figures/describe.hpp"
-#include "ui/figures/overlay.hpp"
+#include "ui/picture/picture_settings.hpp"
 
 namespace wf {
 namespace {
 
 /// A command line holds no control character, so a name that has one is given as it is shown.
-const std::string* spelled(const Survey& survey, Setting setting, std::string_view text) {
-  const auto& values = survey.values(setting);
+const std::string* spelled(const AxisValues& axes, Setting setting, std::string_view text) {
+  const auto& values = axes.values(setting);
   const auto found =
       std::ranges::find(values, text, [](const std::string& v) { return printable(v); });
   return found == values.end() ? nullptr : &*found;
 }
 
 /// The value as the runs spell it. The window falls back on what a run has; a script must be told.
-std::string value_in(const Survey& survey, Setting setting, std::string_view text) {
-  if (const std::string* exact = spelled(survey, setting, text)) {
+std::string value_in(const AxisValues& axes, Setting setting, std::string_view text) {
+  if (const std::string* exact = spelled(axes, setting, text)) {
     return *exact;
   }
-  const auto& values = survey.values(setting);
+  const auto& values = axes.values(setting);
   std::vector<std::string> spellings = {std::string(text), lower_case(text)};
   if (!text.empty() && text[0] >= '0' && text[0] <= '9' && setting != Setting::kernel) {
     spellings = {format_count(parse_count(text)), std::to_string(parse_count(text))};
@@ -49,7 +49,7 @@ std::string value_in(const Survey& survey, Setting setting, std::string_view tex
       values.size() > most_listed ? ", ..." : ""));
 }
 
-void add_filter(const std::string& text, const Survey& survey, Filter& filter) {
+void add_filter(const std::string& text, const AxisValues& axes, Filter& filter) {
   const size_t equals = text.find('=');
   if (equals == std::string::npos || trim(text.substr(equals + 1)).empty()) {
     throw InputError(quote(text) +
@@ -58,11 +58,11 @@ void add_filter(const std::string& text, const Survey& survey, Filter& filter) {
   const auto setting = parse_id<Setting>(trim(text.substr(0, equals)));
   const std::string_view list = std::string_view(text).substr(equals + 1);
   std::vector<std::string>& wanted = filter[setting];
-  if (const std::string* whole = spelled(survey, setting, list)) {
+  if (const std::string* whole = spelled(axes, setting, list)) {
     wanted.push_back(*whole);  // a kernel's name may hold commas
   } else if (list != "all") {
     for (const std::string_view value : split(list, ',')) {
-      wanted.push_back(value_in(survey, setting, value));
+      wanted.push_back(value_in(axes, setting, value));
     }
   }
 }
@@ -79,8 +79,9 @@ View view_for(const PlotArguments& arguments, View usual) {
   }
   option("view", arguments.view, [&](const auto& text) {
     // The Compare tab's chart is the curves of a ratio. The Step view never comes here.
-    constexpr std::array names = {"curves", "ladder", "memory", "accuracy", "compare", "step"};
-    view = static_cast<View>(index_of_id(text, names, "view") % Ids<View>::list.size());
+    const std::vector<std::string_view> names = {"curves",   "ladder",  "memory",
+                                                 "accuracy", "compare", "step"};
+    view = static_cast<View>(index_of_id(text, names, "view") % EnumTable<View>::rows.size());
   });
   return view;
 }
@@ -133,7 +134,7 @@ void read_ratio(const PlotArguments& arguments, ChartRequest& request) {
 }
 
 ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPtr>& runs) {
-  const Survey survey(points_of(runs));
+  const AxisValues axes(points_of(runs));
   ChartRequest request = default_request(*runs.front());
   const View view = view_for(arguments, request.view);
   if (view != request.view && view != View::curves) {
@@ -141,28 +142,28 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
   }
   request.view = view;
   option("baseline", arguments.baseline, [&](const auto& text) {
-    request.baseline = value_in(survey, Setting::kernel, text);
+    request.baseline = value_in(axes, Setting::kernel, text);
     request.metric = view == View::curves ? Metric::speedup : request.metric;
   });
   option("metric", arguments.metric,
          [&](const auto& text) { request.metric = parse_id<Metric>(text); });
   option("x", arguments.x, [&](const auto& text) {
-    if (read_axis(text, survey, request)) {
+    if (read_axis(text, axes, request)) {
       return;
     }
     request.x = parse_id<Setting>(text == "size" || text == "sizes" ? "n" : text);
-    if (survey.values(*request.x).empty()) {
+    if (axes.values(*request.x).empty()) {
       throw InputError(fmt::format("no point of these runs has a {} setting", id_of(*request.x)));
     }
   });
   option("clock", arguments.clock,
          [&](const auto& text) { request.clock = parse_id<Clock>(text); });
   option("at", arguments.at,
-         [&](const auto& text) { request.size = parse_count(value_in(survey, Setting::n, text)); });
+         [&](const auto& text) { request.size = parse_count(value_in(axes, Setting::n, text)); });
   for (const std::string& filter : arguments.only) {
     option("only", filter, [&](const auto& text) {
-      if (!read_axis_filter(text, survey, request)) {
-        add_filter(text, survey, request.only);
+      if (!read_axis_filter(text, axes, request)) {
+        add_filter(text, axes, request.only);
       }
     });
   }

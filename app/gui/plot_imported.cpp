@@ -5,23 +5,23 @@
 
 #include <fmt/core.h>
 
-#include "engine/formats/run_file.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/import/open.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
 
 /// Null where the text is for a setting. An axis may be called "Type" or "n" as well.
-const NamedAxis* axis_meant(std::string_view text, const Survey& survey) {
-  if (const NamedAxis* exact = find_axis(survey.axes(), text)) {
+const NamedAxis* axis_meant(std::string_view text, const AxisValues& axes) {
+  if (const NamedAxis* exact = find_axis(axes.axes(), text)) {
     return exact;
   }
   const std::string id = text == "size" || text == "sizes" ? "n" : lower_case(text);
   const bool is_setting = std::ranges::any_of(every<Setting>(), [&](Setting setting) {
-    return id_of(setting) == id && !survey.values(setting).empty();
+    return id_of(setting) == id && !axes.values(setting).empty();
   });
-  return is_setting || !survey.has_foreign() ? nullptr : &axis_named(survey.axes(), text);
+  return is_setting || !axes.has_imported() ? nullptr : &axis_named(axes.axes(), text);
 }
 
 std::string value_on(const NamedAxis& axis, std::string_view text) {
@@ -61,16 +61,16 @@ std::vector<RunPtr> open_all(std::vector<std::string>& files) {
   return all;
 }
 
-bool read_axis(const std::string& text, const Survey& survey, ChartRequest& request) {
-  const NamedAxis* axis = axis_meant(text, survey);
+bool read_axis(const std::string& text, const AxisValues& axes, ChartRequest& request) {
+  const NamedAxis* axis = axis_meant(text, axes);
   request.axis = axis != nullptr ? axis->name : "";
   return axis != nullptr;
 }
 
-bool read_axis_filter(const std::string& text, const Survey& survey, ChartRequest& request) {
+bool read_axis_filter(const std::string& text, const AxisValues& axes, ChartRequest& request) {
   const size_t equals = text.find('=');
   const NamedAxis* axis =
-      equals == std::string::npos ? nullptr : axis_meant(trim(text.substr(0, equals)), survey);
+      equals == std::string::npos ? nullptr : axis_meant(trim(text.substr(0, equals)), axes);
   if (axis == nullptr) {
     return false;
   }
@@ -89,8 +89,8 @@ bool read_axis_filter(const std::string& text, const Survey& survey, ChartReques
 void account_for_imports(const PlotArguments& arguments, const ChartRequest& asked,
                          const Described& described) {
   const ChartRequest& made = described.request;
-  const Survey& survey = described.survey;
-  if (survey.has_foreign() && !survey.has_own() && made.view > View::ladder) {
+  const AxisValues& axes = described.axes;
+  if (axes.has_imported() && !axes.has_native() && made.view > View::ladder) {
     throw InputError("other tools' files have no phases or errors; use --view curves or ladder");
   }
   if (!described.chart.blank.empty()) {
@@ -108,7 +108,7 @@ void account_for_imports(const PlotArguments& arguments, const ChartRequest& ask
   for (const RunPtr& run : described.chart.runs) {
     std::ranges::for_each(run->remarks, say);
   }
-  const auto listed = std::span(survey.axes()).first(std::min<size_t>(survey.axes().size(), 16));
+  const auto listed = std::span(axes.axes()).first(std::min<size_t>(axes.axes().size(), 16));
   const std::string others = join(listed, ", ", [&](const NamedAxis& axis) {
     return axis.name == made.axis || axis.values.size() < 2 ? "" : quote(axis.name);
   });

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/gui/commands.hpp"
-#include "ui/figures/describe.hpp"
+#include "engine/plot/describe.hpp"
 
 namespace wf {
 
@@ -13,10 +13,10 @@ namespace wf {
 std::vector<RunPtr> open_all(std::vector<std::string>& files);
 
 /// Reads --x, unless it names a setting rather than another tool's axis.
-bool read_axis(const std::string& text, const Survey& survey, ChartRequest& request);
+bool read_axis(const std::string& text, const AxisValues& axes, ChartRequest& request);
 
 /// The same for --only.
-bool read_axis_filter(const std::string& text, const Survey& survey, ChartRequest& request);
+bool read_axis_filter(const std::string& text, const AxisValues& axes, ChartRequest& request);
 
 /// Refuses a metric or a view that the points lack, and tells standard error what was chosen.
 void account_for_imports(const PlotArguments& arguments, const ChartRequest& asked,

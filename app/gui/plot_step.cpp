@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include "app/gui/plotting.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
-#include "ui/step/case_bar.hpp"
-#include "ui/step/step_figure.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
+#include "ui/views/step/case_bar.hpp"
+#include "ui/views/step/step_figure.hpp"
 
 namespace wf {
 namespace {
@@ -59,13 +59,13 @@ std::vector<TraceRequest> requests_for(const PlotArguments& arguments) {
 
   std::vector<TraceRequest> requests;
   if (!step.source.empty()) {
-    TraceRequest& own = requests.emplace_back(input);
-    own.file.path = step.source;
+    TraceRequest& user = requests.emplace_back(input);
+    user.file.path = step.source;
     for (const std::string& word : step.launch) {
-      own.file.options.push_back("--" + word);
+      user.file.options.push_back("--" + word);
     }
     if (step.type.empty() || !kernels.empty()) {
-      own.type.reset();
+      user.type.reset();
     }
   }
   for (const KernelInfo* kernel : kernels) {
@@ -75,20 +75,20 @@ std::vector<TraceRequest> requests_for(const PlotArguments& arguments) {
 }
 
 Picture finished_tree(const TraceRequest& request) {
-  StoryPtr story;
+  TimelinePtr timeline;
   try {
-    story = std::make_shared<const Story>(run_trace(request, StopFlag()));
+    timeline = std::make_shared<const Timeline>(run_trace(request, StopFlag()));
   } catch (const EngineError& error) {
     constexpr std::string_view prefix = "warpfold: ";
     const std::string_view said = error.what();
     throw InputError(std::string(said.substr(said.starts_with(prefix) ? prefix.size() : 0)));
   }
-  if (story->frames.empty()) {
-    std::string problem = quote(story->trace.kernel) + " has no steps to draw";
-    append(problem, ": ", story->trace.unsupported);
+  if (timeline->frames.empty()) {
+    std::string problem = quote(timeline->trace.kernel) + " has no steps to draw";
+    append(problem, ": ", timeline->trace.unsupported);
     throw InputError(problem);
   }
-  return {.story = story, .frame = story->main_scene().last_move};
+  return {.timeline = timeline, .frame = timeline->main_scene().last_move};
 }
 
 /// Reads a list that has an item for each panel.
@@ -107,7 +107,7 @@ void for_each_panel(const char* name, const std::string& list, std::vector<Panel
 }
 
 void choose_frame(std::string_view text, Picture& picture) {
-  const size_t frames = picture.story->frames.size();
+  const size_t frames = picture.timeline->frames.size();
   const size_t number = whole_text_as<size_t>(text).value_or(0);
   if (number == 0 || number > frames) {
     throw InputError(fmt::format("{} is not a frame from 1 to {}", quote(text), frames));
@@ -146,9 +146,9 @@ Figure traced_figure(const PlotArguments& arguments) {
   }
   for_each_panel("frame", step.frame, panels, choose_frame);
   for (auto& [picture, request] : panels) {
-    const Story& story = *picture.story;
+    const Timeline& timeline = *picture.timeline;
     picture.tree =
-        std::make_shared<const Tree>(build_tree(story, story.frames[picture.frame].scene));
+        std::make_shared<const Tree>(build_tree(timeline, timeline.frames[picture.frame].scene));
     picture.whole = whole;
   }
   for_each_panel("pick", step.pick, panels, choose_cell);

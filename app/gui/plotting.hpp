@@ -4,8 +4,8 @@
 #include <array>
 
 #include "app/gui/commands.hpp"
-#include "engine/model/errors.hpp"
-#include "ui/base/export.hpp"
+#include "engine/text/errors.hpp"
+#include "ui/picture/export.hpp"
 
 namespace wf {
 
@@ -24,7 +24,7 @@ void option(std::string_view name, const std::string& text, Read read) {
 /// Whether the text is the second of two words. Throws unless it is one of them.
 inline bool is_second(std::string_view text, const char* what, const char* first,
                       const char* second) {
-  return index_of_id(text, std::array{first, second}, what) == 1;
+  return index_of_id(text, {first, second}, what) == 1;
 }
 
 /// Runs the simulator. Needs no Qt application.

@@ -1,8 +1,8 @@
 #include "app/gui/commands.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/formats/run_file.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/import/open.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/report/report.hpp"
 
 namespace wf {

@@ -1,2 +1,2 @@
-warpfold_program(simulator_benchmark . warpfold_client)
+warpfold_program(simulator_benchmark . warpfold_core)
 add_dependencies(simulator_benchmark warpfold)

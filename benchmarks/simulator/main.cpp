@@ -8,9 +8,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "engine/client/process.hpp"
 #include "engine/formats/trace_json.hpp"
-#include "engine/model/stopwatch.hpp"
+#include "engine/system/process.hpp"
+#include "engine/system/stopwatch.hpp"
 
 namespace wf {
 namespace {

@@ -10,9 +10,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/stopwatch.hpp"
-#include "ui/step/step_page.hpp"
-#include "ui/step/step_view.hpp"
+#include "engine/system/stopwatch.hpp"
+#include "ui/views/step/step_page.hpp"
+#include "ui/views/step/step_view.hpp"
 
 namespace wf {
 namespace {
@@ -33,13 +33,13 @@ double seconds_to_screen(const std::string& kernel, int block) {
 
   const Stopwatch watch;
   page.show();
-  while (!page.settled()) {
+  while (!page.idle()) {
     QApplication::processEvents(QEventLoop::WaitForMoreEvents);
   }
   view.viewport()->repaint();
   const double seconds = watch.seconds();
   const stepping::Picture& picture = view.picture();
-  if (!picture.tree || picture.story->trace.n != 1024 || !picture.story->trace.correct) {
+  if (!picture.tree || picture.timeline->trace.n != 1024 || !picture.timeline->trace.correct) {
     throw std::runtime_error("no trace came: " + picture.message.toStdString());
   }
   return seconds;

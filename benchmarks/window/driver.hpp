@@ -13,9 +13,9 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "engine/model/stopwatch.hpp"
+#include "engine/system/stopwatch.hpp"
 #include "ui/charts/chart_view.hpp"
-#include "ui/window/main_window.hpp"
+#include "ui/shell/main_window.hpp"
 
 namespace wf {
 
@@ -102,8 +102,8 @@ class Driver {
     act([&] { window.findChild<QAbstractButton*>(name)->click(); });
   }
 
-  void settle() {
-    wait_until("the window", [&] { return window.settled(); });
+  void wait_until_idle() {
+    wait_until("the window", [&] { return window.idle(); });
     act([&] { window.repaint(); });
   }
 

@@ -1,8 +1,8 @@
 #include <QTemporaryDir>
 
 #include "benchmarks/window/driver.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/model/resources.hpp"
+#include "engine/system/files.hpp"
+#include "engine/system/resources.hpp"
 
 namespace wf {
 namespace {
@@ -20,8 +20,8 @@ bool edit_stage(const QString& screenshot) {
   write_file(file, "\n");
   Driver driver({.files = {file}});
   MainWindow& window = driver.window;
-  driver.wait_until("the engine", [&] { return window.measurer().engine() && window.settled(); });
-  if (window.measurer().engine()->cards.empty()) {
+  driver.wait_until("the engine", [&] { return window.measurer().engine() && window.idle(); });
+  if (window.measurer().engine()->gpus.empty()) {
     fmt::print("  with no GPU, edits are not timed\n");
     return true;
   }
@@ -32,7 +32,7 @@ bool edit_stage(const QString& screenshot) {
     driver.wait_until("the edit's first point", [&] {
       const RunPtr& run = driver.on_screen;
       return run && std::ranges::any_of(run->points, [&](const Measurement& m) {
-               const OwnKernel* kernel = find_own_kernel(run->own_kernels, m.point.kernel);
+               const UserKernel* kernel = find_user_kernel(run->user_kernels, m.point.kernel);
                return kernel != nullptr && kernel->source == source && m.status == Status::ok;
              });
     });
@@ -45,15 +45,15 @@ bool edit_stage(const QString& screenshot) {
   const std::string striding(find_resource("kernels/templates/grid_stride_atomic.cu").value());
 
   bool met = report("saving the first edit, to its first point", save(tree), 2, "s");
-  driver.settle();
+  driver.wait_until_idle();
   met &= report("saving the next", save(halving), 2, "s");
-  driver.settle();
+  driver.wait_until_idle();
   save(striding);
-  driver.settle();
+  driver.wait_until_idle();
   driver.take_screenshot(screenshot);
   save(striding + '\n');
   met &= report("saving one while another is measured", save(tree + '\n'), 2, "s");
-  driver.settle();
+  driver.wait_until_idle();
   return met;
 }
 

@@ -42,7 +42,7 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   driver.wait_until("the sweep", [&] { return !window.measurer().running(); });
   met &= report("default sweep: end", now_s() - pressed, 30, "s");
   const double sweep_s = now_s() - pressed;
-  driver.settle();
+  driver.wait_until_idle();
   const RunPtr run = driver.on_screen;
   if (!measured() || !run->complete) {
     throw std::runtime_error("the sweep did not finish; try 'warpfold run --preset overview'");
@@ -65,7 +65,7 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   driver.click("stop");
   driver.wait_until("Stop", [&] { return !window.measurer().running(); });
   met &= report("Stop", now_s() - pressed, 0.5, "s");
-  driver.settle();
+  driver.wait_until_idle();
   return report_stall("longest stall while measuring", driver) && met;
 }
 
@@ -74,7 +74,7 @@ void write_large_run(const std::string& path) {
   if (recordings().empty()) {
     throw std::runtime_error("this build has no recorded run to replicate");
   }
-  Run run = open_recorded(RecordedRun{recordings().front().card, presets().front().id}.name());
+  Run run = open_recorded(RecordedRun{recordings().front().gpu, presets().front().id}.name());
   const std::vector<Measurement> recorded = std::move(run.points);
   run.points.clear();
   size_t samples = 0;
@@ -94,13 +94,13 @@ bool open_stage(const QString& path) {
   Driver driver({});
   MainWindow& window = driver.window;
   driver.wait_until("the first chart", [&] { return driver.on_screen != nullptr; });
-  driver.settle();
+  driver.wait_until_idle();
   driver.worst = {};
   driver.doing = "opening";
   const double asked = now_s();
   driver.act([&] { window.runs().open(path.toStdString()); });
   driver.wait_until("the large run", [&] {
-    return driver.on_screen->points.size() == large_run_points && window.settled();
+    return driver.on_screen->points.size() == large_run_points && window.idle();
   });
   bool met = report("opening it, to chart and table", now_s() - asked, 2, "s");
 
@@ -108,18 +108,18 @@ bool open_stage(const QString& path) {
   for (const View view : {View::ladder, View::memory, View::accuracy, View::curves}) {
     driver.doing = fmt::format("showing the {} view", id_of(view));
     driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });
-    driver.settle();
+    driver.wait_until_idle();
   }
   driver.doing = "sorting";
   for (QHeaderView* header : window.findChildren<QHeaderView*>()) {
     if (header->isVisible() && header->count() > 4) {
       driver.act([&] { emit header->sectionClicked(4); });
-      driver.settle();
+      driver.wait_until_idle();
     }
   }
   driver.doing = "saving";
   driver.act([&] { window.runs().save(window.runs().current_row(), path.toStdString() + ".csv"); });
-  driver.settle();
+  driver.wait_until_idle();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   met &= report("peak memory, with every view, a sort and CSV",
@@ -133,7 +133,7 @@ bool open_stage(const QString& path) {
   driver.act([&] { window.runs().discard(window.runs().current_row()); });
   for (const View view : every<View>()) {
     driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });
-    driver.settle();
+    driver.wait_until_idle();
   }
   driver.wait_until("the run to be freed", [&] { return large.expired(); });
   return report_stall("longest stall while closing it", driver) && met;

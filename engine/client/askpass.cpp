@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/client/local_socket.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/local_socket.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -31,9 +31,9 @@ Prompt prompt_from(std::string_view hint, std::string_view text) {
 
 }  // namespace
 
-PromptDesk::PromptDesk() : name_(unique_name()), listener_(listen_locally(name_)) {}
+PromptServer::PromptServer() : name_(unique_name()), listener_(listen_locally(name_)) {}
 
-std::vector<std::string> PromptDesk::environment() const {
+std::vector<std::string> PromptServer::environment() const {
   std::vector<std::string> settings = {"SSH_ASKPASS=" + sibling_program("warpfold"),
                                        "SSH_ASKPASS_REQUIRE=force",
                                        fmt::format("{}={}", desk_variable, name_)};
@@ -43,7 +43,8 @@ std::vector<std::string> PromptDesk::environment() const {
   return settings;
 }
 
-PromptDesk::Served PromptDesk::serve(const Attendant& attendant, const StopFlag& stop) const {
+PromptServer::Served PromptServer::serve(const LoginPrompter& prompter,
+                                         const StopFlag& stop) const {
   const Descriptor caller = accept_locally(listener_, 0);
   const std::string packet = caller ? receive_packet(caller) : "";
   const size_t end = packet.find('\n');
@@ -53,10 +54,10 @@ PromptDesk::Served PromptDesk::serve(const Attendant& attendant, const StopFlag&
   const std::string hint = packet.substr(0, end);
   const Prompt prompt = prompt_from(hint, packet.substr(end + 1));
   if (hint == "none") {  // such as "touch your key"
-    attendant.tell(prompt.text);
+    prompter.tell(prompt.text);
     return Served::answered;
   }
-  const auto answer = attendant.ask(prompt, stop);
+  const auto answer = prompter.ask(prompt, stop);
   if (answer) {
     send_packet(caller, *answer + '\n');
   }

@@ -7,22 +7,22 @@
 #include <string>
 #include <vector>
 
-#include "engine/client/process.hpp"
 #include "engine/client/remote.hpp"
+#include "engine/system/process.hpp"
 
 namespace wf {
 
 /// The end that has the user.
-class PromptDesk {
+class PromptServer {
  public:
-  PromptDesk();
+  PromptServer();
 
   /// What ssh needs in its environment, as NAME=VALUE. A jump host's ssh inherits it.
   std::vector<std::string> environment() const;
 
   enum class Served { nothing, answered, declined };
   /// Puts a question to the user, if one is waiting.
-  Served serve(const Attendant& attendant, const StopFlag& stop) const;
+  Served serve(const LoginPrompter& prompter, const StopFlag& stop) const;
 
  private:
   std::string name_;

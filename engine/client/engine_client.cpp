@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "engine/formats/messages.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/stopwatch.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
+#include "engine/system/stopwatch.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -44,7 +44,7 @@ class Ledger {
 
   /// A job of the cases that are left. Messages then count in it.
   Job remainder() {
-    Job rest{job_.task, job_.device, job_.pace, {}, job_.own_kernels};
+    Job rest{job_.task, job_.device, job_.sampling, {}, job_.user_kernels};
     sent_.clear();
     for (size_t i = 0; i < job_.cases.size(); ++i) {
       if (!reported_[i]) {
@@ -70,9 +70,9 @@ class Ledger {
         report(place_of(point->index), std::move(point->measurement));
       } else if (const auto* refused = std::get_if<message::Refused>(&*message)) {
         throw EngineError("the engine refused the job: " + printable(refused->reason));
-      } else if (std::holds_alternative<message::Spoiled>(*message)) {
-        listener_.notice("a fault on the card ended the engine; going on with a fresh one");
-        count_death("a fault on the card");
+      } else if (std::holds_alternative<message::ContextLost>(*message)) {
+        listener_.notice("a fault on the GPU ended the engine; going on with a fresh one");
+        count_death("a fault on the GPU");
         return false;
       } else if (std::holds_alternative<message::Done>(*message) && finished()) {
         return true;
@@ -122,7 +122,7 @@ class Ledger {
     count_death(cause);
   }
 
-  /// Each of its larger sizes would hold the card as long again.
+  /// Each of its larger sizes would hold the GPU as long again.
   void give_up_on_kernel() {
     const Case& late = job_.cases[current_];
     const std::string cause =
@@ -215,7 +215,7 @@ bool EngineClient::run(const Job& job, const JobListener& listener, const StopFl
   try {
     while (!ledger.finished() && !stop && connect(stop)) {
       engine_->send(to_line(ledger.remainder()));
-      // Ending the process is the only way to cancel a call that is running on the card.
+      // Ending the process is the only way to cancel a call that is running on the GPU.
       if (!ledger.follow(*engine_, stop)) {
         retire();
       }
@@ -227,12 +227,13 @@ bool EngineClient::run(const Job& job, const JobListener& listener, const StopFl
   return ledger.finished();
 }
 
-std::optional<Inspection> EngineClient::inspect(const Inquiry& inquiry, const StopFlag& stop) {
+std::optional<Inspection> EngineClient::inspect(const InspectRequest& inspect_request,
+                                                const StopFlag& stop) {
   try {
     if (!connect(stop)) {
       return std::nullopt;
     }
-    engine_->send(to_line(inquiry));
+    engine_->send(to_line(inspect_request));
     auto message = next_message(*engine_, stop);
     if (auto* inspected = message ? std::get_if<message::Inspected>(&*message) : nullptr) {
       return std::move(inspected->inspection);
@@ -241,7 +242,7 @@ std::optional<Inspection> EngineClient::inspect(const Inquiry& inquiry, const St
       throw EngineError(
           message ? "the engine cannot take a kernel of your own; it needs a newer Warpfold"
                   : fmt::format("the engine ended while it checked {} ({})",
-                                quote(inquiry.kernel.file_name), engine_->cause_of_end()));
+                                quote(inspect_request.kernel.file_name), engine_->cause_of_end()));
     }
   } catch (...) {
     retire();

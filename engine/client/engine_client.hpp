@@ -5,12 +5,12 @@
 #include <functional>
 #include <memory>
 
-#include "engine/client/process.hpp"
 #include "engine/client/progress.hpp"
 #include "engine/client/ssh_link.hpp"
-#include "engine/model/inspection.hpp"
-#include "engine/model/job.hpp"
-#include "engine/model/machine.hpp"
+#include "engine/core/job.hpp"
+#include "engine/core/machine.hpp"
+#include "engine/system/process.hpp"
+#include "engine/trace/inspection.hpp"
 
 namespace wf {
 
@@ -42,9 +42,9 @@ class EngineClient {
   /// the rest. Throws an EngineError if no engine can be had; what was reported until then stands.
   bool run(const Job& job, const JobListener& listener, const StopFlag& stop);
 
-  /// Has the engine compile and simulate a user's kernel; no card is used. Empty if `stop` came
+  /// Has the engine compile and simulate a user's kernel; no GPU is used. Empty if `stop` came
   /// first. Throws an EngineError.
-  std::optional<Inspection> inspect(const Inquiry& inquiry, const StopFlag& stop);
+  std::optional<Inspection> inspect(const InspectRequest& inspect_request, const StopFlag& stop);
 
  private:
   void retire();
@@ -53,7 +53,7 @@ class EngineClient {
   std::unique_ptr<SshLink> link_;  // if there is one, it starts the engines
   std::unique_ptr<Process> engine_;
   std::optional<EngineInfo> info_;    // of engine_, once it has said hello
-  std::unique_ptr<Process> retired_;  // killed, but perhaps still holding the card's memory
+  std::unique_ptr<Process> retired_;  // killed, but perhaps still holding the GPU's memory
 };
 
 }  // namespace wf

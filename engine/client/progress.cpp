@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/units.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 /// the proportions matter, since the time actually spent scales them.
 double work_of(const Case& point) {
   const double gigabytes = static_cast<double>(point.bytes()) / 1e9;
-  const bool on_card = point.memory != Memory::host && !crosses_bus(point.memory);
-  return 0.02 + (on_card ? 0.3 * gigabytes : std::min(0.25, 30 * gigabytes) + 2 * gigabytes);
+  const bool on_device = point.memory != Memory::host && !crosses_bus(point.memory);
+  return 0.02 + (on_device ? 0.3 * gigabytes : std::min(0.25, 30 * gigabytes) + 2 * gigabytes);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "engine/model/measurement.hpp"
+#include "engine/core/measurement.hpp"
 
 namespace wf {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/client/seat.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/client/single_engine.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -62,7 +62,8 @@ std::string parse_remote_program(std::string_view text) {
   return std::string(text);
 }
 
-std::vector<std::string> ssh_command(const Remote& remote, std::string_view seat, bool attended) {
+std::vector<std::string> ssh_command(const Remote& remote, std::string_view client_id,
+                                     bool attended) {
   std::vector<std::string> words = {"ssh", "-T", "-x"};
   for (const char* option : {
            // What suits a login by hand would spoil the pipe, or open a port.
@@ -80,11 +81,11 @@ std::vector<std::string> ssh_command(const Remote& remote, std::string_view seat
   // sh gives the same statuses whatever the login shell is. It outlives the engine because ssh
   // reports a death by signal as it does a lost connection.
   const std::string program = parse_remote_program(remote.program);
-  words.insert(
-      words.end(),
-      {"--", parse_host(remote.host),
-       fmt::format(R"(sh -c 'PATH="$PATH:$HOME/.local/bin"; {}={} "$0" serve; exit' {})",
-                   seat_variable, seat, login_word(program.empty() ? "warpfold" : program))});
+  words.insert(words.end(),
+               {"--", parse_host(remote.host),
+                fmt::format(R"(sh -c 'PATH="$PATH:$HOME/.local/bin"; {}={} "$0" serve; exit' {})",
+                            client_id_variable, client_id,
+                            login_word(program.empty() ? "warpfold" : program))});
   return words;
 }
 

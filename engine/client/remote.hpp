@@ -25,7 +25,7 @@ struct Prompt {
 };
 
 /// The user, as a login sees them. Both are called on the thread that connects.
-struct Attendant {
+struct LoginPrompter {
   /// Empty if the user declines, or once the flag is set. Null where nobody can be asked.
   std::function<std::optional<std::string>(const Prompt&, const std::atomic<bool>& stop)> ask;
   std::function<void(const std::string&)> tell = [](const std::string&) {};
@@ -35,8 +35,9 @@ struct Attendant {
 std::string parse_host(std::string_view text);
 std::string parse_remote_program(std::string_view text);
 
-/// The words that start the engine there. Of engines with the same `seat`, a name of letters and
-/// digits, only the newest lives. If not `attended`, ssh fails where it would have to ask.
-std::vector<std::string> ssh_command(const Remote& remote, std::string_view seat, bool attended);
+/// The words that start the engine there. Of engines with the same `client_id`, a name of letters
+/// and digits, only the newest lives. If not `attended`, ssh fails where it would have to ask.
+std::vector<std::string> ssh_command(const Remote& remote, std::string_view client_id,
+                                     bool attended);
 
 }  // namespace wf

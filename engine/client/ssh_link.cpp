@@ -8,11 +8,11 @@
 #include <poll.h>
 
 #include "engine/client/askpass.hpp"
-#include "engine/client/local_socket.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/resources.hpp"
-#include "engine/model/stopwatch.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/local_socket.hpp"
+#include "engine/system/resources.hpp"
+#include "engine/system/stopwatch.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -53,19 +53,19 @@ std::string in_brackets(const std::string& text) {
 
 }  // namespace
 
-SshLink::SshLink(Remote remote, Attendant attendant, double patience_s)
+SshLink::SshLink(Remote remote, LoginPrompter prompter, double patience_s)
     : remote_(std::move(remote)),
-      attendant_(std::move(attendant)),
+      prompter_(std::move(prompter)),
       patience_s_(patience_s),
-      seat_(unique_name()) {}
+      client_id_(unique_name()) {}
 
 std::unique_ptr<Process> SshLink::start(std::vector<std::string> environment) const {
-  if (!attendant_.ask) {
+  if (!prompter_.ask) {
     environment.clear();
   }
   try {
     return std::make_unique<Process>(
-        ssh_command(remote_, seat_, attendant_.ask != nullptr),
+        ssh_command(remote_, client_id_, prompter_.ask != nullptr),
         ProcessOptions{.environment = std::move(environment), .without_terminal = true});
   } catch (const EngineError& error) {
     throw EngineError(fmt::format("{}; to measure on {}, install OpenSSH's client (openssh-client)",
@@ -74,20 +74,20 @@ std::unique_ptr<Process> SshLink::start(std::vector<std::string> environment) co
 }
 
 std::unique_ptr<Process> SshLink::log_in(const StopFlag& stop) const {
-  const PromptDesk desk;
+  const PromptServer desk;
   auto ssh = start(desk.environment());
   Stopwatch waiting;
   bool told = false;
   while (!stop && !ssh->skip_to(hello_start) && ssh->has_output()) {
-    const auto served = desk.serve(attendant_, stop);
-    if (served == PromptDesk::Served::declined && !stop) {
+    const auto served = desk.serve(prompter_, stop);
+    if (served == PromptServer::Served::declined && !stop) {
       throw EngineError(fmt::format("the login to {} was cancelled", host()));
     }
-    if (served == PromptDesk::Served::answered) {
+    if (served == PromptServer::Served::answered) {
       waiting = {};
     }
     if (waiting.seconds() > patience_s_ / 6 && !std::exchange(told, true)) {
-      attendant_.tell(fmt::format("still waiting for {}{}", host(), in_brackets(last_words(*ssh))));
+      prompter_.tell(fmt::format("still waiting for {}{}", host(), in_brackets(last_words(*ssh))));
     }
     if (waiting.seconds() > patience_s_) {
       throw EngineError(fmt::format(
@@ -121,7 +121,7 @@ std::string SshLink::explain_failure(Process& ssh) const {
   const std::string said = last_words(ssh);
   if (status == ssh_failed) {
     return fmt::format("cannot connect to {}{}{}", host(), in_brackets(said),
-                       was_refused(ssh) && !attendant_.ask
+                       was_refused(ssh) && !prompter_.ask
                            ? "; with no terminal, ssh cannot ask for a password or about a new host"
                            : "");
   }
@@ -141,14 +141,14 @@ std::string SshLink::explain_failure(Process& ssh) const {
 }
 
 void SshLink::welcome(const EngineInfo& engine) {
-  if (in_job_ && known_ && (known_->platform != engine.platform || known_->cards != engine.cards)) {
+  if (in_job_ && known_ && (known_->platform != engine.platform || known_->gpus != engine.gpus)) {
     throw EngineError(fmt::format(
         "{} now has other hardware or software than when the run began, so the run ends here",
         host()));
   }
   if (!known_ && engine.platform.program != program_version()) {
-    attendant_.tell(fmt::format("{} has Warpfold {} and this is {}; its own kernels are measured",
-                                host(), printable(engine.platform.program), program_version()));
+    prompter_.tell(fmt::format("{} has Warpfold {} and this is {}; its own kernels are measured",
+                               host(), printable(engine.platform.program), program_version()));
   }
   known_ = engine;
 }
@@ -184,7 +184,7 @@ bool SshLink::was_lost(Process& ssh, size_t done) {
   if (losses_ == max_losses) {
     throw EngineError(fmt::format("{}, {} times with no point finished", news, losses_));
   }
-  attendant_.tell(news + "; connecting again to go on");
+  prompter_.tell(news + "; connecting again to go on");
   return true;
 }
 

@@ -3,10 +3,10 @@
 #include <memory>
 #include <span>
 
-#include "engine/client/process.hpp"
 #include "engine/client/remote.hpp"
-#include "engine/model/case.hpp"
-#include "engine/model/machine.hpp"
+#include "engine/core/case.hpp"
+#include "engine/core/machine.hpp"
+#include "engine/system/process.hpp"
 
 namespace wf {
 
@@ -14,7 +14,7 @@ namespace wf {
 class SshLink {
  public:
   /// A login that neither asks nor answers for `patience_s` is given up.
-  SshLink(Remote remote, Attendant attendant, double patience_s = 60);
+  SshLink(Remote remote, LoginPrompter prompter, double patience_s = 60);
 
   /// An ssh whose next line is the engine's hello; null if `stop` came first. During a job
   /// it tries several times. Throws an EngineError that says what to do.
@@ -50,9 +50,9 @@ class SshLink {
   std::string explain_failure(Process& ssh) const;
 
   Remote remote_;
-  Attendant attendant_;
+  LoginPrompter prompter_;
   double patience_s_;
-  std::string seat_;
+  std::string client_id_;
   std::optional<EngineInfo> known_;
   bool in_job_ = false;
   int losses_ = 0;  // in this job, since a point last finished

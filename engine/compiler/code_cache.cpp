@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/formats/files.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 // An entry is a line with a checksum of the rest, a line of symbols, a line with the length of the
 // log, the log, and the code.

@@ -9,7 +9,7 @@
 #include "engine/compiler/code_cache.hpp"
 #include "engine/compiler/headers.hpp"
 #include "engine/compiler/toolkit.hpp"
-#include "engine/model/text.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

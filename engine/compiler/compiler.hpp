@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/own_kernel.hpp"
+#include "engine/core/user_kernel.hpp"
 
 namespace wf {
 
@@ -15,7 +15,7 @@ class CompileError : public std::runtime_error {
 };
 
 enum class CodeKind {
-  cubin,      // for a card
+  cubin,      // for a GPU
   ptx,        // optimised, with line information
   debug_ptx,  // as by -G
 };

@@ -1,6 +1,6 @@
 #include "engine/compiler/headers.hpp"
 
-#include "engine/model/resources.hpp"
+#include "engine/system/resources.hpp"
 
 namespace wf {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/model/own_kernel.hpp"
+#include "engine/core/user_kernel.hpp"
 
 namespace wf {
 

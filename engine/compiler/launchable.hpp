@@ -3,13 +3,13 @@
 #include <functional>
 
 #include "engine/compiler/compiler.hpp"
-#include "engine/model/launch_plan.hpp"
+#include "engine/compiler/launch_plan.hpp"
 
 namespace wf {
 
-/// All that a card or the simulator needs to run a kernel from its source, at any length.
+/// All that a GPU or the simulator needs to run a kernel from its source, at any length.
 struct Launchable {
-  /// Its first entry does the bulk of the work. The kind of code and the card are left to set.
+  /// Its first entry does the bulk of the work. The kind of code and the GPU are left to set.
   CompileRequest request;
   uint64_t dynamic_shared_bytes = 0;
   bool changes_input = false;

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <glob.h>
 
-#include "engine/model/text.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/compiler/shared_library.hpp"
+#include "engine/system/shared_library.hpp"
 
 namespace wf {
 

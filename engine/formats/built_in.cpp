@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
-#include "engine/formats/gzip.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/formats/run_file.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/resources.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/gzip.hpp"
+#include "engine/system/resources.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -33,8 +33,8 @@ std::vector<Preset> read_presets() {
                   .title = json["title"].text(),
                   .text = join(json["text"].items(), " ", [](Json line) { return line.text(); }),
                   .sweeps = read_list(json, "sweeps", read_sweep)};
-    if (const auto pace = json.find("pace")) {
-      preset.pace = read_pace(*pace);
+    if (const auto sampling = json.find("pace")) {
+      preset.sampling = read_sampling_limits(*sampling);
     }
     json.read("view", preset.view);
     json.read("metric", preset.metric);
@@ -70,7 +70,7 @@ const Preset& preset_named(std::string_view id) {
 }
 
 std::string RecordedRun::name() const {
-  return fmt::format("{}{}/{}", recorded_prefix, card, preset);
+  return fmt::format("{}{}/{}", recorded_prefix, gpu, preset);
 }
 
 std::vector<RecordedRun> recordings() {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/preset.hpp"
-#include "engine/model/run.hpp"
+#include "engine/core/preset.hpp"
+#include "engine/core/run.hpp"
 
 namespace wf {
 
@@ -19,7 +19,7 @@ const Preset& preset_named(std::string_view id);
 inline constexpr std::string_view recorded_prefix = "recorded:";
 
 struct RecordedRun {
-  std::string card;    // "h100"
+  std::string gpu;     // "h100"
   std::string preset;  // its id
 
   /// "recorded:h100/ladder"

@@ -1,6 +1,5 @@
 #include "engine/formats/imported_json.hpp"
 
-#include "engine/formats/import/foreign_run.hpp"
 #include "engine/formats/model_json.hpp"
 
 namespace wf {
@@ -57,23 +56,23 @@ Summary read_summary(Json json) {
   return summary;
 }
 
-JsonObject foreign_members(const Measurement& m) {
+JsonObject imported_members(const Measurement& m) {
   const auto axis_json = [](const Coordinate& coordinate) {
     return JsonObject().add("name", coordinate.axis).add("value", coordinate.value).finish();
   };
   JsonObject json;
   json.add("kernel", m.point.kernel)
-      .add("tool", m.foreign->tool)
+      .add("tool", m.imported->tool)
       .add("axes", json_list(coordinates_of(m.point), axis_json))
       .add_unless("n", m.point.n)
       .add_unless("device", device_of(m.point))
-      .add_unless("device_name", m.foreign->device)
-      .add("bytes_per_s", m.foreign->bytes_per_s)
-      .add("items_per_s", m.foreign->items_per_s);
+      .add_unless("device_name", m.imported->device)
+      .add("bytes_per_s", m.imported->bytes_per_s)
+      .add("items_per_s", m.imported->items_per_s);
   return json;
 }
 
-void read_foreign(Json json, Measurement& m) {
+void read_imported(Json json, Measurement& m) {
   const std::vector<Coordinate> coordinates = read_list(json, "axes", [](Json axis) {
     return Coordinate{axis["name"].text(), axis["value"].text()};
   });
@@ -82,12 +81,12 @@ void read_foreign(Json json, Measurement& m) {
     json["axes"].must_be("a shorter list");
   }
   m.point =
-      foreign_case(json["kernel"].text(), coordinates, count_if_there(json, "device").value_or(0));
-  Foreign foreign{.tool = json["tool"].id<Tool>(),
-                  .bytes_per_s = positive_if_there(json, "bytes_per_s"),
-                  .items_per_s = positive_if_there(json, "items_per_s")};
-  json.read("device_name", foreign.device);
-  m.foreign = Boxed(std::move(foreign));
+      imported_case(json["kernel"].text(), coordinates, count_if_there(json, "device").value_or(0));
+  Imported imported{.tool = json["tool"].id<Tool>(),
+                    .bytes_per_s = positive_if_there(json, "bytes_per_s"),
+                    .items_per_s = positive_if_there(json, "items_per_s")};
+  json.read("device_name", imported.device);
+  m.imported = SharedOptional(std::move(imported));
 }
 
 }  // namespace wf

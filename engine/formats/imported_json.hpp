@@ -1,9 +1,9 @@
 // The members that only imported points have in a run file.
 #pragma once
 
-#include "engine/formats/json_reader.hpp"
-#include "engine/formats/json_writer.hpp"
-#include "engine/model/measurement.hpp"
+#include "engine/core/measurement.hpp"
+#include "engine/json/json_reader.hpp"
+#include "engine/json/json_writer.hpp"
 
 namespace wf {
 
@@ -11,8 +11,8 @@ JsonText to_json(const Summary& summary);
 Summary read_summary(Json json);
 
 /// What stands for the settings in another tool's point.
-JsonObject foreign_members(const Measurement& m);
-/// Sets `point` and `foreign`.
-void read_foreign(Json json, Measurement& m);
+JsonObject imported_members(const Measurement& m);
+/// Sets `point` and `imported`.
+void read_imported(Json json, Measurement& m);
 
 }  // namespace wf

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/formats/model_json.hpp"
-#include "engine/model/inspection.hpp"
+#include "engine/trace/inspection.hpp"
 
 namespace wf {
 

@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
-#include "engine/formats/files.hpp"
-#include "engine/model/catalogue.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/limits.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
+#include "engine/core/catalogue.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/limits.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -60,11 +60,11 @@ std::string read_source_file(const std::string& path) {
   return source;
 }
 
-OwnKernel own_kernel_of(std::string source, const std::string& path) {
+UserKernel user_kernel_of(std::string source, const std::string& path) {
   const std::string name = printable(fs::path(path).filename().string());
-  OwnKernel kernel{.file_name = name,
-                   .source = std::move(source),
-                   .id = find_kernel(name) != nullptr ? name + ".cu" : name};
+  UserKernel kernel{.file_name = name,
+                    .source = std::move(source),
+                    .id = find_kernel(name) != nullptr ? name + ".cu" : name};
   size_t bytes = kernel.source.size();
   std::vector<std::pair<fs::path, std::string>> waiting = {{path, kernel.source}};
   while (!waiting.empty()) {

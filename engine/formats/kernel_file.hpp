@@ -1,7 +1,7 @@
 // Users' .cu files. Reading one compiles nothing.
 #pragma once
 
-#include "engine/model/own_kernel.hpp"
+#include "engine/core/user_kernel.hpp"
 
 namespace wf {
 
@@ -10,6 +10,6 @@ std::string read_source_file(const std::string& path);
 
 /// The kernel of this text, named after the path, with the files beside it that it includes. The
 /// path itself need not exist. Throws an InputError.
-OwnKernel own_kernel_of(std::string source, const std::string& path);
+UserKernel user_kernel_of(std::string source, const std::string& path);
 
 }  // namespace wf

@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/catalogue.hpp"
 #include "engine/formats/inspection_json.hpp"
 #include "engine/formats/model_json.hpp"
-#include "engine/model/catalogue.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/limits.hpp"
-#include "engine/model/text.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/limits.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
 
-constexpr std::string_view inspect_request = "inspect";
+constexpr std::string_view inspect_id = "inspect";
 
 JsonObject start(std::string_view kind) {
   JsonObject json;
@@ -24,7 +24,7 @@ JsonText encode(const message::Hello& hello) {
   return start("hello")
       .add("version", hello.version)
       .add("platform", hello.engine.platform)
-      .add("cards", hello.engine.cards)
+      .add("cards", hello.engine.gpus)
       .add_unless("no_gpu", hello.engine.no_gpu)
       .add_unless("no_managed", hello.engine.no_managed)
       .finish();
@@ -49,7 +49,7 @@ JsonText encode(const message::Done& /*done*/) {
   return start("done").finish();
 }
 
-JsonText encode(const message::Spoiled& /*spoiled*/) {
+JsonText encode(const message::ContextLost& /*lost*/) {
   return start("spoiled").finish();
 }
 
@@ -61,20 +61,20 @@ message::Hello read_hello(Json json) {
   message::Hello hello{.version = json["version"].count()};
   if (hello.version == pipe_version) {
     hello.engine.platform = read_platform(json["platform"]);
-    hello.engine.cards = read_list(json, "cards", read_card);
+    hello.engine.gpus = read_list(json, "cards", read_gpu);
     json.read("no_gpu", hello.engine.no_gpu);
     json.read("no_managed", hello.engine.no_managed);
   }
   return hello;
 }
 
-Inquiry read_inquiry(Json json) {
-  Inquiry inquiry{.kernel = read_own_kernel(json["kernel"])};
-  json.read("op", inquiry.wish.op);
-  json.read("type", inquiry.wish.type);
-  json.read("accumulate", inquiry.wish.accumulate);
-  json.read("block", inquiry.wish.block);
-  return inquiry;
+InspectRequest read_inspect_request(Json json) {
+  InspectRequest inspect_request{.kernel = read_user_kernel(json["kernel"])};
+  json.read("op", inspect_request.requested.op);
+  json.read("type", inspect_request.requested.type);
+  json.read("accumulate", inspect_request.requested.accumulate);
+  json.read("block", inspect_request.requested.block);
+  return inspect_request;
 }
 
 }  // namespace
@@ -83,22 +83,22 @@ std::string to_line(const Job& job) {
   return JsonObject()
       .add("request", job.task)
       .add("device", job.device)
-      .add("pace", job.pace)
-      .add_unless("own_kernels", job.own_kernels)
+      .add("pace", job.sampling)
+      .add_unless("own_kernels", job.user_kernels)
       .add("cases", job.cases)
       .finish()
       .text;
 }
 
-std::string to_line(const Inquiry& inquiry) {
-  const Wish& wish = inquiry.wish;
+std::string to_line(const InspectRequest& inspect_request) {
+  const RequestedCase& requested = inspect_request.requested;
   return JsonObject()
-      .add("request", inspect_request)
-      .add("op", wish.op)
-      .add("type", wish.type)
-      .add("accumulate", wish.accumulate)
-      .add("block", wish.block)
-      .add("kernel", inquiry.kernel)
+      .add("request", inspect_id)
+      .add("op", requested.op)
+      .add("type", requested.type)
+      .add("accumulate", requested.accumulate)
+      .add("block", requested.block)
+      .add("kernel", inspect_request.kernel)
       .finish()
       .text;
 }
@@ -116,17 +116,17 @@ Request read_request(std::string_view line) {
     job.cases.push_back(read_case(json));
   });
   const Json json = document.root();
-  if (json["request"].text() == inspect_request) {
-    return read_inquiry(json);
+  if (json["request"].text() == inspect_id) {
+    return read_inspect_request(json);
   }
   job.task = json["request"].id<Task>();
   json["cases"].items();  // its items were streamed, but it must be there and be a list
   json.read("device", job.device);
-  if (const auto pace = json.find("pace")) {
-    job.pace = read_pace(*pace);
+  if (const auto sampling = json.find("pace")) {
+    job.sampling = read_sampling_limits(*sampling);
   }
-  job.own_kernels = read_list(json, "own_kernels", read_own_kernel);
-  for (const OwnKernel& kernel : job.own_kernels) {
+  job.user_kernels = read_list(json, "own_kernels", read_user_kernel);
+  for (const UserKernel& kernel : job.user_kernels) {
     if (find_kernel(kernel.id) != nullptr) {
       throw InputError(fmt::format("{} is the id of a built-in kernel", quote(kernel.id)));
     }
@@ -159,7 +159,7 @@ std::optional<Message> read_message(std::string_view line) {
     return message::Done{};
   }
   if (kind == "spoiled") {
-    return message::Spoiled{};
+    return message::ContextLost{};
   }
   if (kind == "refused") {
     return message::Refused{json["reason"].text()};

@@ -6,10 +6,10 @@
 #include <string>
 #include <variant>
 
-#include "engine/model/inspection.hpp"
-#include "engine/model/job.hpp"
-#include "engine/model/machine.hpp"
-#include "engine/model/measurement.hpp"
+#include "engine/core/job.hpp"
+#include "engine/core/machine.hpp"
+#include "engine/core/measurement.hpp"
+#include "engine/trace/inspection.hpp"
 
 namespace wf {
 
@@ -37,7 +37,7 @@ struct Inspected {
   Inspection inspection;
 };
 /// A fault, reported with its point, has spoiled the CUDA context, and the engine is ending.
-struct Spoiled {};
+struct ContextLost {};
 /// The request was not understood, and nothing of it was done.
 struct Refused {
   std::string reason;
@@ -46,12 +46,12 @@ struct Refused {
 }  // namespace message
 
 using Message = std::variant<message::Hello, message::Working, message::Point, message::Done,
-                             message::Spoiled, message::Refused, message::Inspected>;
-using Request = std::variant<Job, Inquiry>;
+                             message::ContextLost, message::Refused, message::Inspected>;
+using Request = std::variant<Job, InspectRequest>;
 
 /// Lines have no line end.
 std::string to_line(const Job& job);
-std::string to_line(const Inquiry& inquiry);
+std::string to_line(const InspectRequest& inspect_request);
 std::string to_line(const Message& message);
 
 /// Throws an InputError.

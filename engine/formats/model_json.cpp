@@ -2,27 +2,27 @@
 
 namespace wf {
 
-JsonText to_json(const Card& card) {
+JsonText to_json(const GpuInfo& gpu) {
   return JsonObject()
-      .add("name", card.name)
-      .add_unless("compute_capability", card.compute_capability)
-      .add_unless("multiprocessors", card.multiprocessors)
-      .add_unless("memory_bytes", card.memory_bytes)
-      .add_unless("l2_bytes", card.l2_bytes)
-      .add_unless("pin_rate_gb_s", card.pin_rate_gb_s)
-      .add("has_watchdog", card.has_watchdog)
+      .add("name", gpu.name)
+      .add_unless("compute_capability", gpu.compute_capability)
+      .add_unless("multiprocessors", gpu.multiprocessors)
+      .add_unless("memory_bytes", gpu.memory_bytes)
+      .add_unless("l2_bytes", gpu.l2_bytes)
+      .add_unless("pin_rate_gb_s", gpu.peak_gb_s)
+      .add("has_watchdog", gpu.has_watchdog)
       .finish();
 }
 
-Card read_card(Json json) {
-  Card card{.name = json["name"].text()};
-  json.read("compute_capability", card.compute_capability);
-  json.read("multiprocessors", card.multiprocessors);
-  json.read("memory_bytes", card.memory_bytes);
-  json.read("l2_bytes", card.l2_bytes);
-  json.read_amount("pin_rate_gb_s", card.pin_rate_gb_s);
-  json.read("has_watchdog", card.has_watchdog);
-  return card;
+GpuInfo read_gpu(Json json) {
+  GpuInfo gpu{.name = json["name"].text()};
+  json.read("compute_capability", gpu.compute_capability);
+  json.read("multiprocessors", gpu.multiprocessors);
+  json.read("memory_bytes", gpu.memory_bytes);
+  json.read("l2_bytes", gpu.l2_bytes);
+  json.read_amount("pin_rate_gb_s", gpu.peak_gb_s);
+  json.read("has_watchdog", gpu.has_watchdog);
+  return gpu;
 }
 
 JsonText to_json(const Platform& platform) {
@@ -68,15 +68,18 @@ Sweep read_sweep(Json json) {
   return sweep;
 }
 
-JsonText to_json(const Pace& pace) {
-  return JsonObject().add("point_s", pace.point_s).add("slow_call_s", pace.slow_call_s).finish();
+JsonText to_json(const SamplingLimits& sampling) {
+  return JsonObject()
+      .add("point_s", sampling.point_s)
+      .add("slow_call_s", sampling.slow_call_s)
+      .finish();
 }
 
-Pace read_pace(Json json) {
-  Pace pace;
-  json.read_amount("point_s", pace.point_s);
-  json.read_amount("slow_call_s", pace.slow_call_s);
-  return pace;
+SamplingLimits read_sampling_limits(Json json) {
+  SamplingLimits sampling;
+  json.read_amount("point_s", sampling.point_s);
+  json.read_amount("slow_call_s", sampling.slow_call_s);
+  return sampling;
 }
 
 }  // namespace wf

@@ -2,27 +2,27 @@
 // members that they do not know. docs/files.md describes the fields.
 #pragma once
 
-#include "engine/formats/json_reader.hpp"
-#include "engine/formats/json_writer.hpp"
-#include "engine/model/run.hpp"
+#include "engine/core/run.hpp"
+#include "engine/json/json_reader.hpp"
+#include "engine/json/json_writer.hpp"
 
 namespace wf {
 
 JsonText to_json(const Case& point);
 JsonText to_json(const Measurement& measurement);
-JsonText to_json(const Card& card);
+JsonText to_json(const GpuInfo& gpu);
 JsonText to_json(const Platform& platform);
 JsonText to_json(const Sweep& sweep);
-JsonText to_json(const Pace& pace);
-JsonText to_json(const OwnKernel& kernel);
+JsonText to_json(const SamplingLimits& sampling);
+JsonText to_json(const UserKernel& kernel);
 
 Case read_case(Json json);
 Measurement read_measurement(Json json);
-Card read_card(Json json);
+GpuInfo read_gpu(Json json);
 Platform read_platform(Json json);
 Sweep read_sweep(Json json);
-Pace read_pace(Json json);
-OwnKernel read_own_kernel(Json json);
+SamplingLimits read_sampling_limits(Json json);
+UserKernel read_user_kernel(Json json);
 
 /// The items of a member that is a list; none if it is absent.
 template <class Read>

@@ -9,10 +9,10 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "engine/formats/files.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {

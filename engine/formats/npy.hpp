@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/sweep.hpp"
+#include "engine/core/sweep.hpp"
 
 namespace wf {
 

@@ -3,7 +3,7 @@
 
 #include "engine/formats/imported_json.hpp"
 #include "engine/formats/model_json.hpp"
-#include "engine/model/units.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -91,19 +91,19 @@ void add_details(JsonObject& json, const Measurement& measurement) {
     }
     json.add("phases_s", phases.finish());
   }
-  if (const auto& free = measurement.card_free) {
+  if (const auto& free = measurement.device_free) {
     json.add("card_free_bytes", JsonObject()
                                     .add("before", free->before)
                                     .add("during", free->during)
                                     .add("after", free->after)
                                     .finish());
   }
-  if (const auto& footprint = measurement.footprint) {
+  if (const auto& usage = measurement.usage) {
     json.add("footprint", JsonObject()
-                              .add("registers", footprint->registers)
-                              .add("shared_bytes", footprint->shared_bytes)
-                              .add("occupancy", footprint->occupancy)
-                              .add("launches", footprint->launches)
+                              .add("registers", usage->registers)
+                              .add("shared_bytes", usage->shared_bytes)
+                              .add("occupancy", usage->occupancy)
+                              .add("launches", usage->launches)
                               .finish());
   }
 }
@@ -116,15 +116,15 @@ void read_details(Json json, Measurement& measurement) {
     }
   }
   if (const auto member = json.find("card_free_bytes")) {
-    measurement.card_free = {(*member)["before"].count(), (*member)["during"].count(),
-                             (*member)["after"].count()};
+    measurement.device_free = {(*member)["before"].count(), (*member)["during"].count(),
+                               (*member)["after"].count()};
   }
   if (const auto member = json.find("footprint")) {
-    Footprint& footprint = measurement.footprint.emplace();
-    member->read("registers", footprint.registers);
-    member->read("shared_bytes", footprint.shared_bytes);
-    member->read_amount("occupancy", footprint.occupancy);
-    member->read("launches", footprint.launches);
+    ResourceUsage& usage = measurement.usage.emplace();
+    member->read("registers", usage.registers);
+    member->read("shared_bytes", usage.shared_bytes);
+    member->read_amount("occupancy", usage.occupancy);
+    member->read("launches", usage.launches);
   }
 }
 
@@ -151,7 +151,7 @@ Case read_case(Json json) {
   json.read("accumulate", point.accumulate);
   json.read("cache", point.cache);
   json.read("chunk", point.chunk_bytes);
-  if (is_foreign(point)) {
+  if (is_imported(point)) {
     json["source"].must_be("numbers or a path");
   }
   return point;
@@ -159,7 +159,7 @@ Case read_case(Json json) {
 
 JsonText to_json(const Measurement& measurement) {
   JsonObject json =
-      measurement.foreign ? foreign_members(measurement) : case_members(measurement.point);
+      measurement.imported ? imported_members(measurement) : case_members(measurement.point);
   json.add("status", measurement.status).add_unless("note", measurement.note);
   for (const auto& [key, value] :
        {std::pair{"result", &measurement.result}, {"expected", &measurement.expected}}) {
@@ -179,7 +179,7 @@ JsonText to_json(const Measurement& measurement) {
 Measurement read_measurement(Json json) {
   Measurement measurement;
   if (json.find("tool")) {
-    read_foreign(json, measurement);
+    read_imported(json, measurement);
   } else {
     measurement.point = read_case(json);
   }

@@ -7,26 +7,37 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/errors.hpp"
+#include "engine/text/errors.hpp"
 
 namespace wf {
 
 template <>
-struct Ids<NumberKind> {
+struct EnumTable<NumberKind> {
   static constexpr auto what = "kind of number";
-  static constexpr std::array list = {"unsigned", "signed", "float", "bfloat"};
+  static constexpr auto rows =
+      std::to_array<Named<NumberKind>>({{NumberKind::unsigned_integer, "unsigned"},
+                                        {NumberKind::signed_integer, "signed"},
+                                        {NumberKind::ieee_float, "float"},
+                                        {NumberKind::brain_float, "bfloat"}});
 };
 
 template <>
-struct Ids<MemorySpace> {
+struct EnumTable<MemorySpace> {
   static constexpr auto what = "memory space";
-  static constexpr std::array list = {"global", "shared"};
+  static constexpr auto rows = std::to_array<Named<MemorySpace>>(
+      {{MemorySpace::global, "global"}, {MemorySpace::shared, "shared"}});
 };
 
 template <>
-struct Ids<OperationKind> {
+struct EnumTable<OperationKind> {
   static constexpr auto what = "memory operation";
-  static constexpr std::array list = {"load", "store", "atomic", "shuffle", "warp-reduce", "offer"};
+  static constexpr auto rows =
+      std::to_array<Named<OperationKind>>({{OperationKind::load, "load"},
+                                           {OperationKind::store, "store"},
+                                           {OperationKind::atomic, "atomic"},
+                                           {OperationKind::shuffle, "shuffle"},
+                                           {OperationKind::warp_reduce, "warp-reduce"},
+                                           {OperationKind::offer, "offer"}});
 };
 
 namespace {

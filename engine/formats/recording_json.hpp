@@ -2,9 +2,9 @@
 // thousands, and the window waits for them.
 #pragma once
 
-#include "engine/formats/json_reader.hpp"
-#include "engine/formats/json_writer.hpp"
-#include "engine/model/trace.hpp"
+#include "engine/json/json_reader.hpp"
+#include "engine/json/json_writer.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf {
 

@@ -6,17 +6,14 @@
 #include <thread>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include "engine/formats/built_in.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/formats/gzip.hpp"
-#include "engine/formats/import/importers.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/formats/run_table.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/limits.hpp"
-#include "engine/model/text.hpp"
+#include "engine/system/files.hpp"
+#include "engine/system/gzip.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/limits.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -53,14 +50,6 @@ Packing packing_of(const std::string& path) {
       "cannot tell the format of {}; end the name in .json or .csv (or .json.gz)", quote(path)));
 }
 
-bool looks_like_json(std::string_view text) {
-  text = trim(text);
-  // The title above a table may be "[Lab 3] results".
-  const bool list =
-      text.starts_with('[') && trim(text.substr(1)).find_first_of("[]{\"0123456789") == 0;
-  return text.empty() || text.starts_with('{') || list;
-}
-
 Run read_whole(std::string_view text) {
   if (!looks_like_json(text)) {
     throw InputError("it is not JSON; a run file is what 'warpfold run -o FILE.json' writes");
@@ -89,15 +78,15 @@ Run read_whole(std::string_view text) {
   root.read("date", run.date);
   root.read("preset", run.preset);
   run.platform = read_platform(root["platform"]);
-  if (const auto card = root.find("card")) {
-    run.card = read_card(*card);
+  if (const auto gpu = root.find("card")) {
+    run.gpu = read_gpu(*gpu);
   }
   run.sweeps = read_list(root, "sweeps", read_sweep);
-  if (const auto pace = root.find("pace")) {
-    run.pace = read_pace(*pace);
+  if (const auto sampling = root.find("pace")) {
+    run.sampling = read_sampling_limits(*sampling);
   }
   root.read("complete", run.complete);
-  run.own_kernels = read_list(root, "own_kernels", read_own_kernel);
+  run.user_kernels = read_list(root, "own_kernels", read_user_kernel);
   root.read("imported_from", run.imported_from);
   run.remarks = read_list(root, "remarks", [](Json remark) { return remark.text(); });
   root.read("x_axis", run.x_axis);
@@ -167,23 +156,15 @@ std::optional<Run> read_by_lines(std::string_view text) {
   }
 }
 
-/// "both.csv#2" is the file "both.csv" and the number 2, unless a file has that very name.
-std::pair<std::string, std::optional<size_t>> split_run_number(const std::string& path) {
-  const size_t hash = path.rfind('#');
-  if (hash == std::string::npos || access(path.c_str(), F_OK) == 0) {
-    return {path, std::nullopt};
-  }
-  const auto number = whole_text_as<size_t>(std::string_view(path).substr(hash + 1));
-  return {number ? path.substr(0, hash) : path, number};
-}
-
-std::vector<Run> alone(Run run) {
-  std::vector<Run> runs;
-  runs.push_back(std::move(run));  // a list in braces would copy it
-  return runs;
-}
-
 }  // namespace
+
+bool looks_like_json(std::string_view text) {
+  text = trim(text);
+  // The title above a table may be "[Lab 3] results".
+  const bool list =
+      text.starts_with('[') && trim(text.substr(1)).find_first_of("[]{\"0123456789") == 0;
+  return text.empty() || text.starts_with('{') || list;
+}
 
 std::string run_to_json(const Run& run) {
   return JsonObject(Layout::line_each)
@@ -193,11 +174,11 @@ std::string run_to_json(const Run& run) {
              .add("date", run.date)
              .add_unless("preset", run.preset)
              .add("platform", run.platform)
-             .add("card", run.card)
+             .add("card", run.gpu)
              .add("sweeps", run.sweeps)
-             .add("pace", run.imported_from.empty() ? std::optional(run.pace) : std::nullopt)
+             .add("pace", run.imported_from.empty() ? std::optional(run.sampling) : std::nullopt)
              .add("complete", run.complete)
-             .add_unless("own_kernels", run.own_kernels)
+             .add_unless("own_kernels", run.user_kernels)
              .add_unless("imported_from", run.imported_from)
              .add_unless("remarks", run.remarks)
              .add_unless("x_axis", run.x_axis)
@@ -210,45 +191,6 @@ std::string run_to_json(const Run& run) {
 Run run_from_json(std::string_view text) {
   std::optional<Run> run = read_by_lines(text);
   return run ? std::move(*run) : read_whole(text);
-}
-
-std::vector<Run> runs_from_text(std::string_view text) {
-  if (!looks_like_json(text)) {
-    return import_csv(text);
-  }
-  std::optional<Run> imported = import_json(text);
-  return alone(imported ? std::move(*imported) : run_from_json(text));
-}
-
-std::vector<Run> open_runs(const std::string& path) {
-  if (path.starts_with(recorded_prefix)) {
-    return alone(open_recorded(path));
-  }
-  const auto [file, number] = split_run_number(path);
-  const std::string text = read_text_file(file);
-  try {
-    std::vector<Run> runs =
-        is_gzip(text) ? runs_from_text(decode_text(gunzip(text), file)) : runs_from_text(text);
-    if (!number) {
-      return runs;
-    }
-    if (*number == 0 || *number > runs.size()) {
-      throw InputError(fmt::format("its runs are numbered from 1 to {}", runs.size()));
-    }
-    return alone(std::move(runs[*number - 1]));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot open {}: {}", quote(path), error.what()));
-  }
-}
-
-Run open_run(const std::string& path) {
-  std::vector<Run> runs = open_runs(path);
-  if (runs.size() > 1) {
-    throw InputError(
-        fmt::format("{} holds {} runs, which 'warpfold show' lists; choose one, as in {}",
-                    quote(path), runs.size(), quote(path + "#1")));
-  }
-  return std::move(runs.front());
 }
 
 void save_run(const Run& run, const std::string& path) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/model/run.hpp"
+#include "engine/core/run.hpp"
 
 namespace wf {
 
@@ -14,16 +14,8 @@ inline constexpr uint64_t run_file_version = 1;
 std::string run_to_json(const Run& run);
 Run run_from_json(std::string_view text);
 
-/// Tells the format by the content: a run file, NVBench's JSON or CSV, Google Benchmark's JSON, or
-/// Warpfold's CSV, which alone may hold several runs.
-std::vector<Run> runs_from_text(std::string_view text);
-
-/// The runs of a file of any format that Warpfold reads; there is at least one. Also opens a
-/// built-in recorded run by a name such as "recorded:h100/ladder".
-std::vector<Run> open_runs(const std::string& path);
-
-/// Like open_runs, where only one will do. "both.csv#2" names the second run of a file.
-Run open_run(const std::string& path);
+/// By its first characters.
+bool looks_like_json(std::string_view text);
 
 /// Writes it in one step, in the format that the name ends in: .json, .json.gz or .csv.
 void save_run(const Run& run, const std::string& path);

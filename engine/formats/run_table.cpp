@@ -5,12 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "engine/formats/findings.hpp"
-#include "engine/formats/import/own_csv.hpp"
+#include "engine/core/axes.hpp"
 #include "engine/formats/table.hpp"
-#include "engine/model/axes.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -94,7 +92,7 @@ void add_times(NamedRow& row, const Measurement& m) {
   row.add_figure(figures.share_of_peak.has_value(), "percent_of_peak",
                  100 * figures.share_of_peak.value_or(0));
   const std::string_view cached = m.cached ? "yes" : "no";
-  row.add_text("cached", m.foreign ? "" : cached);
+  row.add_text("cached", m.imported ? "" : cached);
 }
 
 void add_details(NamedRow& row, const Measurement& m) {
@@ -102,24 +100,37 @@ void add_details(NamedRow& row, const Measurement& m) {
     row.add_figure(m.phases.has_value(), fmt::format("{}_s", id_of(phase)),
                    m.phases.value_or(Phases())[phase]);
   }
-  const FreeMemory free = m.card_free.value_or(FreeMemory());
-  row.add_if(m.card_free.has_value(), "card_free_before_bytes", free.before);
-  row.add_if(m.card_free.has_value(), "card_free_during_bytes", free.during);
-  row.add_if(m.card_free.has_value(), "card_free_after_bytes", free.after);
-  const Footprint footprint = m.footprint.value_or(Footprint());
-  row.add_if(m.footprint.has_value(), "registers", footprint.registers);
-  row.add_figure(m.footprint.has_value(), "occupancy", footprint.occupancy);
+  const FreeMemory free = m.device_free.value_or(FreeMemory());
+  row.add_if(m.device_free.has_value(), "card_free_before_bytes", free.before);
+  row.add_if(m.device_free.has_value(), "card_free_during_bytes", free.during);
+  row.add_if(m.device_free.has_value(), "card_free_after_bytes", free.after);
+  const ResourceUsage usage = m.usage.value_or(ResourceUsage());
+  row.add_if(m.usage.has_value(), "registers", usage.registers);
+  row.add_figure(m.usage.has_value(), "occupancy", usage.occupancy);
 }
 
 bool has_device(const Measurement& m) {
-  return m.foreign && !m.foreign->device.empty();
+  return m.imported && !m.imported->device.empty();
+}
+
+/// The cell of the column "axes": "T=F32; Elements=1024", with a backslash before any of "=;\".
+std::string axes_cell(std::span<const Coordinate> coordinates) {
+  const auto escaped = [](std::string_view text) {
+    std::string safe;
+    for (const char c : text) {
+      safe.append(c == '=' || c == ';' || c == '\\' ? 1 : 0, '\\').push_back(c);
+    }
+    return safe;
+  };
+  return join(coordinates, "; ",
+              [&](const Coordinate& c) { return escaped(c.axis) + "=" + escaped(c.value); });
 }
 
 void add_imported(NamedRow& row, const Measurement& m, const std::string& x_axis) {
   const auto& timing = m.timing(m.best_clock());
   row.add_text("statistic", timing ? statistic_of(*timing) : "");
   row.add_figure("rel_deviation", timing ? timing->deviation() : std::nullopt);
-  row.add_text("tool", m.foreign ? id_of(m.foreign->tool) : "");
+  row.add_text("tool", m.imported ? id_of(m.imported->tool) : "");
   row.add_text("axes", axes_cell(coordinates_of(m.point)));
   row.add_if(has_device(m), "device", device_of(m.point));
   const auto x = value_on(m, x_axis);
@@ -150,12 +161,12 @@ NamedRow csv_row(const Run& run, const Measurement& m, uint64_t run_number,
                 Setting::accumulate, Setting::cache, Setting::chunk});
   add_details(row, m);
   row.add_text("origin", id_of(run.origin));
-  row.add_text("hardware", has_device(m) ? m.foreign->device : hardware_name(run));
+  row.add_text("hardware", has_device(m) ? m.imported->device : hardware_name(run));
   row.add_text("date", run.date);
-  row.add_text("source", m.foreign ? "" : m.point.source);
-  const Footprint footprint = m.footprint.value_or(Footprint());
-  row.add_if(m.footprint.has_value(), "shared_bytes", footprint.shared_bytes);
-  row.add_if(m.footprint.has_value(), "launches", footprint.launches);
+  row.add_text("source", m.imported ? "" : m.point.source);
+  const ResourceUsage usage = m.usage.value_or(ResourceUsage());
+  row.add_if(m.usage.has_value(), "shared_bytes", usage.shared_bytes);
+  row.add_if(m.usage.has_value(), "launches", usage.launches);
   add_imported(row, m, x_axis);
   row.add("run", run_number);
   return row;
@@ -214,7 +225,7 @@ NamedRow readable_row(const Keys& keys, const Measurement& m) {
   row.add_text("spread", percent(figures.spread));
   row.add_text("deviation", percent(figures.deviation));
   row.add_text("GB/s", figure(figures.bandwidth));
-  row.add_text("Gelem/s", m.foreign ? figure(figures.throughput) : "");
+  row.add_text("Gelem/s", m.imported ? figure(figures.throughput) : "");
   row.add_text("of peak", percent(figures.share_of_peak));
   row.add("result", m.result);
   row.add_text("error", figure(m.rel_error));
@@ -223,8 +234,8 @@ NamedRow readable_row(const Keys& keys, const Measurement& m) {
 }
 
 /// What a reader of another tool's points should know before the table.
-std::string about_foreign(const Run& run, const PointList& points,
-                          std::span<const NamedAxis> axes) {
+std::string about_imported(const Run& run, const PointList& points,
+                           std::span<const NamedAxis> axes) {
   std::set<std::string> statistics;
   for (const Measurement* m : points) {
     if (const auto& timing = m->timing(m->best_clock())) {
@@ -272,10 +283,10 @@ std::string runs_to_csv(std::span<const Run> runs) {
 }
 
 std::string run_to_text(const Run& run) {
-  const PointList foreign = foreign_points(run);
+  const PointList imported = imported_points(run);
   const Measurement nothing;
-  Keys keys{settings_shown(run), axes_of(foreign), foreign.empty() ? &nothing : foreign[0]};
-  if (!foreign.empty() && foreign.size() == run.points.size()) {
+  Keys keys{settings_shown(run), axes_of(imported), imported.empty() ? &nothing : imported[0]};
+  if (!imported.empty() && imported.size() == run.points.size()) {
     keys.settings = {Setting::kernel};
   }
   Table table{readable_row(keys, nothing).names, {}};
@@ -286,9 +297,8 @@ std::string run_to_text(const Run& run) {
     table.rows.push_back(readable_row(keys, measurement).values);
   }
   std::string text = heading_of(run);
-  text += foreign.empty() ? "" : about_foreign(run, foreign, keys.axes);
+  text += imported.empty() ? "" : about_imported(run, imported, keys.axes);
   text += '\n' + render(table, Format::table);
-  append(text, "\n", findings_of(run));
   return text;
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "engine/model/run.hpp"
+#include "engine/core/run.hpp"
 
 namespace wf {
 

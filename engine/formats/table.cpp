@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/formats/json_writer.hpp"
-#include "engine/model/text.hpp"
+#include "engine/json/json_writer.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

@@ -5,16 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/value.hpp"
+#include "engine/core/value.hpp"
 
 namespace wf {
 
 enum class Format { table, csv, json };
 
 template <>
-struct Ids<Format> {
+struct EnumTable<Format> {
   static constexpr auto what = "format";
-  static constexpr std::array list = {"table", "csv", "json"};
+  static constexpr auto rows = std::to_array<Named<Format>>(
+      {{Format::table, "table"}, {Format::csv, "csv"}, {Format::json, "json"}});
 };
 
 using Row = std::vector<Value>;

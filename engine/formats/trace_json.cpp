@@ -5,16 +5,16 @@
 
 #include <fmt/core.h>
 
-#include "engine/formats/json_reader.hpp"
-#include "engine/formats/json_writer.hpp"
 #include "engine/formats/recording_json.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/json/json_reader.hpp"
+#include "engine/json/json_writer.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
 
-constexpr std::string_view format_name = "warpfold-trace";
+constexpr std::string_view trace_format = "warpfold-trace";
 constexpr uint64_t format_version = 1;
 
 /// A number stays one for scripts; "none", "nan" and a histogram's digest are strings.
@@ -115,7 +115,7 @@ std::string read_result(Json root, std::string_view key) {
 
 std::string trace_to_json(const Trace& trace) {
   JsonObject object(Layout::line_each);
-  object.add("format", format_name)
+  object.add("format", trace_format)
       .add("version", format_version)
       .add("kernel", trace.kernel)
       .add("op", trace.op)
@@ -142,8 +142,8 @@ Trace trace_from_json(std::string_view text) {
   std::vector<Step> steps;
   const JsonDocument document(text, "steps", [&](Json step) { steps.push_back(read_step(step)); });
   const Json root = document.root();
-  if (root["format"].text() != format_name) {
-    root["format"].must_be(quote(format_name));
+  if (root["format"].text() != trace_format) {
+    root["format"].must_be(quote(trace_format));
   }
   if (root["version"].count() != format_version) {
     throw InputError(fmt::format("the trace is of version {}, and this program reads version {}",

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/model/trace.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf {
 

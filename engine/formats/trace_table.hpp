@@ -3,7 +3,7 @@
 #include <string>
 
 #include "engine/formats/table.hpp"
-#include "engine/model/trace.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf {
 

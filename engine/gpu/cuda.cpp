@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/host/rig.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/units.hpp"
+#include "engine/backend/backend.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -14,10 +14,10 @@ namespace {
 std::string_view advice_for(cudaError_t status) {
   switch (status) {
     case cudaErrorLaunchTimeout:
-      return "; this card drives a display and ends long kernels, so choose smaller sizes";
+      return "; this GPU drives a display and ends long kernels, so choose smaller sizes";
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorUnsupportedPtxVersion:
-      return "; build again on this machine, or set CMAKE_CUDA_ARCHITECTURES for this card";
+      return "; build again on this machine, or set CMAKE_CUDA_ARCHITECTURES for this GPU";
     default:
       return "";
   }
@@ -36,28 +36,28 @@ void check(cudaError_t status, std::string_view doing) {
     throw Skipped(message);
   }
   if (cudaDeviceSynchronize() != cudaSuccess) {
-    throw CardFault(message);
+    throw DeviceFault(message);
   }
   throw std::runtime_error(message);
 }
 
-uint64_t free_card_bytes() {
+uint64_t free_device_bytes() {
   size_t free = 0;
   size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "asking for the card's free memory");
+  check(cudaMemGetInfo(&free, &total), "asking for the GPU's free memory");
   return free;
 }
 
 int device_attribute(cudaDeviceAttr attribute, int device) {
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, attribute, device), "asking for the card's properties");
+  check(cudaDeviceGetAttribute(&value, attribute, device), "asking for the GPU's properties");
   return value;
 }
 
 DeviceBytes allocate_device(uint64_t bytes) {
   void* memory = nullptr;
   check(cudaMalloc(&memory, std::max<uint64_t>(bytes, 1)),
-        fmt::format("allocating {} on the card", format_bytes(bytes)));
+        fmt::format("allocating {} on the GPU", format_bytes(bytes)));
   return DeviceBytes(static_cast<std::byte*>(memory));
 }
 
@@ -72,7 +72,7 @@ PinnedBytes allocate_pinned(uint64_t bytes) {
   return PinnedBytes(static_cast<std::byte*>(memory));
 }
 
-std::byte* address_on_card(const PinnedBytes& bytes) {
+std::byte* address_on_device(const PinnedBytes& bytes) {
   void* address = nullptr;
   check(cudaHostGetDevicePointer(&address, bytes.get(), 0), "mapping pinned memory");
   return static_cast<std::byte*>(address);
@@ -105,7 +105,7 @@ void Stream::copy(void* to, const void* from, uint64_t bytes) const {
 
 void Stream::fill(void* to, std::byte value, uint64_t bytes) const {
   if (bytes > 0) {
-    check(cudaMemsetAsync(to, static_cast<int>(value), bytes, get()), "filling memory on the card");
+    check(cudaMemsetAsync(to, static_cast<int>(value), bytes, get()), "filling memory on the GPU");
   }
 }
 

@@ -10,7 +10,7 @@
 
 namespace wf {
 
-/// `doing` completes "... failed". Throws Skipped if memory ran out, CardFault if the context is
+/// `doing` completes "... failed". Throws Skipped if memory ran out, DeviceFault if the context is
 /// spoiled, and a runtime_error for anything else.
 void check(cudaError_t status, std::string_view doing);
 
@@ -28,13 +28,13 @@ using PinnedBytes = std::unique_ptr<std::byte, ReleaseWith<cudaFreeHost>>;
 using Event = std::unique_ptr<CUevent_st, ReleaseWith<cudaEventDestroy>>;
 using Module = std::unique_ptr<CUlib_st, ReleaseWith<cudaLibraryUnload>>;
 
-uint64_t free_card_bytes();
+uint64_t free_device_bytes();
 int device_attribute(cudaDeviceAttr attribute, int device);
 
 DeviceBytes allocate_device(uint64_t bytes);
-/// Mapped into the card's address space too.
+/// Mapped into the GPU's address space too.
 PinnedBytes allocate_pinned(uint64_t bytes);
-std::byte* address_on_card(const PinnedBytes& bytes);
+std::byte* address_on_device(const PinnedBytes& bytes);
 
 Event make_event();
 Module load_module(const std::string& cubin);

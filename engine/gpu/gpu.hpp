@@ -6,13 +6,13 @@
 
 namespace wf {
 
-/// One card, and all that is kept on it from one input to the next.
+/// One GPU, and all that is kept on it from one input to the next.
 class Gpu {
  public:
-  Gpu(uint64_t device, Card card);
+  Gpu(uint64_t device, GpuInfo info);
 
   uint64_t device() const { return device_; }
-  const Card& card() const { return card_; }
+  const GpuInfo& info() const { return info_; }
   const Stream& stream() const { return stream_; }
   const Timer& timer() const { return timer_; }
   Lessons& lessons() { return lessons_; }
@@ -28,7 +28,7 @@ class Gpu {
 
  private:
   int device_;  // first, since the others are made on it
-  Card card_;
+  GpuInfo info_;
   Stream stream_;
   Timer timer_;
   Lessons lessons_;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/core/measurement.hpp"
 #include "engine/gpu/cuda.hpp"
-#include "engine/model/measurement.hpp"
 
 namespace wf {
 
@@ -21,7 +21,7 @@ class GpuKernel {
   /// Scratch that holds nothing between calls, and so may be shared with other kernels.
   virtual uint64_t scratch_bytes() const = 0;
 
-  /// Queues all that one call needs, and returns where its result will be on the card. A kernel
+  /// Queues all that one call needs, and returns where its result will be on the GPU. A kernel
   /// that blocks returns null instead, with the result on the host already.
   virtual const std::byte* call(const Buffers& buffers) = 0;
   virtual bool blocks() const { return false; }

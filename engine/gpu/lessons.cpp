@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "engine/host/identity.hpp"
-#include "engine/model/accumulator.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
+#include "engine/core/accumulator.hpp"
+#include "engine/reference/identity.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 
@@ -53,9 +53,9 @@ constexpr uint64_t unasked_shared_bytes = 48 * 1024;
 class LessonKernel final : public GpuKernel {
  public:
   LessonKernel(const Launchable& launchable, const Case& point, LaunchPlan plan,
-               Lessons::Program& program, Footprint footprint, const Stream& stream)
+               Lessons::Program& program, ResourceUsage usage, const Stream& stream)
       : plan_(std::move(plan)),
-        footprint_(footprint),
+        usage_(usage),
         remark_(launchable.remark),
         changes_input_(launchable.changes_input),
         result_bytes_(result_bytes(point)),
@@ -67,7 +67,7 @@ class LessonKernel final : public GpuKernel {
       }
       functions_.push_back(program.function(launch.entry));
     }
-    footprint_.launches = functions_.size();
+    usage_.launches = functions_.size();
     if (plan_.zeroed_bytes > 0) {
       own_scratch_ = allocate_device(plan_.scratch_bytes);
       stream_.fill(own_scratch_.get(), std::byte{0}, plan_.zeroed_bytes);
@@ -118,7 +118,7 @@ class LessonKernel final : public GpuKernel {
   }
 
   void describe(Measurement& measurement) const override {
-    measurement.footprint = footprint_;
+    measurement.usage = usage_;
     append(measurement.note, "; ", remark_);
   }
 
@@ -131,7 +131,7 @@ class LessonKernel final : public GpuKernel {
   }
 
   LaunchPlan plan_;
-  Footprint footprint_;
+  ResourceUsage usage_;
   std::string remark_;
   bool changes_input_;
   uint64_t result_bytes_;
@@ -143,9 +143,9 @@ class LessonKernel final : public GpuKernel {
 
 }  // namespace
 
-Lessons::Lessons(const Stream& stream, const Card& card, int device)
+Lessons::Lessons(const Stream& stream, const GpuInfo& gpu, int device)
     : stream_(stream),
-      card_(card),
+      gpu_(gpu),
       threads_per_multiprocessor_(
           device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device)) {}
 
@@ -154,7 +154,7 @@ Lessons::~Lessons() = default;
 Lessons::Program& Lessons::program_for(const Launchable& launchable) {
   CompileRequest request = launchable.request;
   request.kind = CodeKind::cubin;
-  request.compute_capability = card_.compute_capability;
+  request.compute_capability = gpu_.compute_capability;
   const auto known = std::ranges::find(programs_, request, &Program::request);
   if (known != programs_.end()) {
     return **known;
@@ -198,13 +198,13 @@ std::unique_ptr<GpuKernel> Lessons::bind(const Launchable& launchable, const Cas
                     "shared memory or its launch bounds",
                     point.block, attributes.numRegs));
   }
-  const Footprint footprint{.registers = static_cast<uint64_t>(attributes.numRegs),
+  const ResourceUsage usage{.registers = static_cast<uint64_t>(attributes.numRegs),
                             .shared_bytes = attributes.sharedSizeBytes + dynamic_bytes,
                             .occupancy = static_cast<double>(resident * point.block) /
                                          static_cast<double>(threads_per_multiprocessor_)};
   return std::make_unique<LessonKernel>(launchable, point,
-                                        launchable.plan(point.n, resident * card_.multiprocessors),
-                                        program, footprint, stream_);
+                                        launchable.plan(point.n, resident * gpu_.multiprocessors),
+                                        program, usage, stream_);
 }
 
 }  // namespace wf

@@ -3,15 +3,15 @@
 #include <span>
 
 #include "engine/compiler/launchable.hpp"
+#include "engine/core/machine.hpp"
 #include "engine/gpu/gpu_kernel.hpp"
-#include "engine/model/machine.hpp"
 
 namespace wf {
 
-/// Compiles the lessons' and the user's kernels for one card, and keeps them loaded.
+/// Compiles the lessons' and the user's kernels for one GPU, and keeps them loaded.
 class Lessons {
  public:
-  Lessons(const Stream& stream, const Card& card, int device);
+  Lessons(const Stream& stream, const GpuInfo& gpu, int device);
   ~Lessons();
 
   /// Compiles them on all cores. Errors wait for `bind`.
@@ -25,7 +25,7 @@ class Lessons {
   Program& program_for(const Launchable& launchable);
 
   const Stream& stream_;
-  const Card& card_;
+  const GpuInfo& gpu_;
   uint64_t threads_per_multiprocessor_;
   std::vector<std::unique_ptr<Program>> programs_;
 };

@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/model/accumulator.hpp"
-#include "engine/model/catalogue.hpp"
-#include "engine/model/errors.hpp"
+#include "engine/core/accumulator.hpp"
+#include "engine/core/catalogue.hpp"
+#include "engine/text/errors.hpp"
 #include "kernels/library/library.hpp"
 
 namespace wf {
 namespace {
 
 LibraryKernel kernel_for(const Case& point) {
-  switch (kernel_named(point.kernel).backend) {
-    case Backend::cub:
+  switch (kernel_named(point.kernel).provider) {
+    case Provider::cub:
       return cub_kernel(point);
-    case Backend::thrust:
+    case Provider::thrust:
       return thrust_kernel(point);
     default:
       return tuned_kernel(point);

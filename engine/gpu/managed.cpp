@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/host/host_memory.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/units.hpp"
+#include "engine/backend/host_memory.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -16,7 +16,7 @@ class CudaManagedCalls final : public ManagedCalls {
  public:
   CudaManagedCalls(const Stream& stream, int device) : stream_(stream), device_(device) {}
 
-  uint64_t free_card_bytes() override { return wf::free_card_bytes(); }
+  uint64_t free_device_bytes() override { return wf::free_device_bytes(); }
 
   bool has_concurrent_access() override {
     return device_attribute(cudaDevAttrConcurrentManagedAccess, device_) != 0;
@@ -32,8 +32,8 @@ class CudaManagedCalls final : public ManagedCalls {
 
   void queue_prefetch(std::span<std::byte> memory) override {
 #if CUDART_VERSION >= 13000
-    const cudaMemLocation card{cudaMemLocationTypeDevice, device_};
-    check(cudaMemPrefetchAsync(memory.data(), memory.size(), card, 0, stream_.get()), "a prefetch");
+    const cudaMemLocation gpu{cudaMemLocationTypeDevice, device_};
+    check(cudaMemPrefetchAsync(memory.data(), memory.size(), gpu, 0, stream_.get()), "a prefetch");
 #else
     check(cudaMemPrefetchAsync(memory.data(), memory.size(), device_, stream_.get()), "a prefetch");
 #endif
@@ -57,7 +57,7 @@ class InManaged final : public Placement {
   InManaged& operator=(const InManaged&) = delete;
   ~InManaged() override { release(); }
 
-  std::byte* on_card() override { return memory_; }
+  std::byte* on_device() override { return memory_; }
 
   void write(uint64_t offset, std::span<const std::byte> bytes) override {
     host_access().write(offset, bytes);
@@ -147,11 +147,11 @@ std::unique_ptr<Placement> place_managed(Memory kind, uint64_t bytes, const Mana
   if (limit.bytes == 0) {
     throw Skipped(limit.why_off);
   }
-  const uint64_t half_of_free = calls->free_card_bytes() / 2;
+  const uint64_t half_of_free = calls->free_device_bytes() / 2;
   if (const uint64_t allowed = std::min(limit.bytes, half_of_free); bytes > allowed) {
     throw Skipped(fmt::format(
         "needs {} bytes of managed memory, and {} is {} bytes", bytes,
-        allowed == half_of_free ? "half of the card's free memory" : "WARPFOLD_MANAGED_LIMIT",
+        allowed == half_of_free ? "half of the GPU's free memory" : "WARPFOLD_MANAGED_LIMIT",
         allowed));
   }
   if (kind != Memory::managed && !calls->has_concurrent_access()) {

@@ -1,4 +1,4 @@
-// Managed memory. Asking for more of it than the card has free can hang the GPU for everyone on it,
+// Managed memory. Asking for more of it than the GPU has free can hang the GPU for everyone on it,
 // so all of it is allocated in place_managed, behind a limit.
 #pragma once
 
@@ -22,19 +22,19 @@ ManagedLimit managed_limit();
 class ManagedCalls {
  public:
   virtual ~ManagedCalls() = default;
-  virtual uint64_t free_card_bytes() = 0;
+  virtual uint64_t free_device_bytes() = 0;
   /// False on Windows and WSL, where there is no prefetch.
   virtual bool has_concurrent_access() = 0;
   virtual std::byte* allocate(uint64_t bytes) = 0;
   virtual void release(std::byte* memory) = 0;
   virtual void queue_prefetch(std::span<std::byte> memory) = 0;
-  /// Until the card is idle, and so the host may touch the memory on any system.
+  /// Until the GPU is idle, and so the host may touch the memory on any system.
   virtual void wait() = 0;
 };
 
 std::unique_ptr<ManagedCalls> cuda_managed_calls(const Stream& stream, int device);
 
-/// Throws Skipped, before any allocation, above the limit or above half of the card's free memory.
+/// Throws Skipped, before any allocation, above the limit or above half of the GPU's free memory.
 std::unique_ptr<Placement> place_managed(Memory kind, uint64_t bytes, const ManagedLimit& limit,
                                          std::unique_ptr<ManagedCalls> calls);
 

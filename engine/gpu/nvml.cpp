@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "engine/compiler/shared_library.hpp"
 #include "engine/gpu/cuda.hpp"
+#include "engine/system/shared_library.hpp"
 
 namespace wf {
 namespace {
@@ -36,7 +36,7 @@ std::string nvml_driver_version() {
 
 ThrottleSensor::ThrottleSensor(int device) {
   std::array<char, 32> bus{};
-  check(cudaDeviceGetPCIBusId(bus.data(), bus.size(), device), "asking for the card's address");
+  check(cudaDeviceGetPCIBusId(bus.data(), bus.size(), device), "asking for the GPU's address");
   if (!nvml().ready || nvml().device_at(bus.data(), &handle_) != 0) {
     handle_ = nullptr;
   }

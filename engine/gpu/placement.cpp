@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "engine/backend/host_memory.hpp"
 #include "engine/gpu/managed.hpp"
-#include "engine/host/host_memory.hpp"
 
 namespace wf {
 namespace {
@@ -13,7 +13,7 @@ class OnDevice final : public Placement {
   OnDevice(uint64_t bytes, const Stream& stream)
       : bytes_(bytes), stream_(stream), memory_(allocate_device(bytes)) {}
 
-  std::byte* on_card() override { return memory_.get(); }
+  std::byte* on_device() override { return memory_.get(); }
 
   void write(uint64_t offset, std::span<const std::byte> bytes) override {
     stream_.copy(memory_.get() + offset, bytes.data(), bytes.size());
@@ -53,22 +53,22 @@ class OnDevice final : public Placement {
 /// `mapped`, `pinned` and `pageable`.
 class OnHost final : public Placement {
  public:
-  OnHost(const InputSpec& input, const Stream& stream, bool copied_to_card)
-      : frame_(input),
+  OnHost(const InputSpec& input, const Stream& stream, bool copied_to_device)
+      : layout_(input),
         stream_(stream),
-        pinned_(input.memory == Memory::pageable ? nullptr : allocate_pinned(frame_.total_bytes)),
-        pageable_(pinned_ ? nullptr : allocate_host(frame_.total_bytes)),
-        target_(copied_to_card ? allocate_device(frame_.total_bytes) : nullptr),
-        on_card_(input.memory == Memory::mapped ? address_on_card(pinned_) : target_.get()),
-        home_({pinned_ ? pinned_.get() : pageable_.get(), frame_.total_bytes}) {}
+        pinned_(input.memory == Memory::pageable ? nullptr : allocate_pinned(layout_.total_bytes)),
+        pageable_(pinned_ ? nullptr : allocate_host(layout_.total_bytes)),
+        target_(copied_to_device ? allocate_device(layout_.total_bytes) : nullptr),
+        on_device_(input.memory == Memory::mapped ? address_on_device(pinned_) : target_.get()),
+        home_({pinned_ ? pinned_.get() : pageable_.get(), layout_.total_bytes}) {}
 
-  std::byte* on_card() override { return on_card_; }
+  std::byte* on_device() override { return on_device_; }
   std::byte* on_host() override { return pageable_.get(); }
 
   void write(uint64_t offset, std::span<const std::byte> bytes) override {
     home_.write(offset, bytes);
-    // The poison goes to the card now, so that the timed copy is of the elements alone.
-    if (target_ && (offset < frame_.first_byte || offset >= frame_.end_byte)) {
+    // The poison goes to the GPU now, so that the timed copy is of the elements alone.
+    if (target_ && (offset < layout_.first_byte || offset >= layout_.end_byte)) {
       stream_.copy(target_.get() + offset, bytes.data(), bytes.size());
       stream_.wait("filling the input");
     }
@@ -110,38 +110,38 @@ class OnHost final : public Placement {
 
  private:
   void copy_elements(std::byte* to, const std::byte* from) const {
-    stream_.copy(to + frame_.first_byte, from + frame_.first_byte,
-                 frame_.end_byte - frame_.first_byte);
+    stream_.copy(to + layout_.first_byte, from + layout_.first_byte,
+                 layout_.end_byte - layout_.first_byte);
   }
 
-  Frame frame_;
+  InputLayout layout_;
   const Stream& stream_;
   PinnedBytes pinned_;
   HostBytes pageable_;
   DeviceBytes target_;
-  std::byte* on_card_;
+  std::byte* on_device_;
   HostInput home_;
 };
 
 }  // namespace
 
-void require_room_on_card(const InputSpec& input) {
+void require_room_on_device(const InputSpec& input) {
   if (input.memory != Memory::mapped) {
-    require_memory("card", Frame(input).total_bytes, free_card_bytes());
+    require_memory("GPU", InputLayout(input).total_bytes, free_device_bytes());
   }
 }
 
 void require_room_on_host(const InputSpec& input) {
   if (input.memory != Memory::device) {
     const uint64_t copies = is_managed(input.memory) ? 2 : 1;
-    require_memory("host", copies * Frame(input).total_bytes, free_host_bytes());
+    require_memory("host", copies * InputLayout(input).total_bytes, free_host_bytes());
   }
 }
 
 void require_room_for_copy(const InputSpec& input) {
-  const uint64_t bytes = Frame(input).total_bytes;
+  const uint64_t bytes = InputLayout(input).total_bytes;
   if (input.memory == Memory::device) {
-    require_memory("further card", bytes, free_card_bytes());
+    require_memory("further GPU", bytes, free_device_bytes());
   } else {
     // Pageable memory that has not been written yet still counts as free.
     require_memory("host", input.memory == Memory::pageable ? 2 * bytes : bytes, free_host_bytes());
@@ -149,7 +149,7 @@ void require_room_for_copy(const InputSpec& input) {
 }
 
 std::unique_ptr<Placement> place(const InputSpec& input, const Stream& stream, int device) {
-  const uint64_t bytes = Frame(input).total_bytes;
+  const uint64_t bytes = InputLayout(input).total_bytes;
   if (is_managed(input.memory)) {
     return place_managed(input.memory, bytes, managed_limit(), cuda_managed_calls(stream, device));
   }

@@ -1,11 +1,11 @@
-// The memory kinds of GPU kernels: where an input lives, and how it gets to the card.
+// The memory kinds of GPU kernels: where an input lives, and how it gets to the GPU.
 #pragma once
 
 #include <memory>
 #include <span>
 
+#include "engine/backend/backend.hpp"
 #include "engine/gpu/cuda.hpp"
-#include "engine/host/rig.hpp"
 
 namespace wf {
 
@@ -16,7 +16,7 @@ class Placement {
   virtual ~Placement() = default;
 
   /// The frame as kernels address it.
-  virtual std::byte* on_card() = 0;
+  virtual std::byte* on_device() = 0;
   /// The frame in pageable memory, for a kernel that moves it itself.
   virtual std::byte* on_host() { return nullptr; }
 
@@ -26,7 +26,7 @@ class Placement {
 
   /// Puts the input where this kind has it at the start of a call. The stream must be idle.
   virtual void begin_call(bool changes_input) = 0;
-  /// Queues the work that moves it to the card; false if this kind has none.
+  /// Queues the work that moves it to the GPU; false if this kind has none.
   virtual bool transfer() { return false; }
   /// Returns a changed input to where it lives. The stream may still be busy afterwards.
   virtual void bring_back() {}
@@ -41,14 +41,14 @@ class Placement {
 };
 
 /// These throw Skipped with the bytes needed and free, and allocate nothing.
-void require_room_on_card(const InputSpec& input);
+void require_room_on_device(const InputSpec& input);
 void require_room_on_host(const InputSpec& input);
 /// For the copy that `restore` needs, once the input is placed.
 void require_room_for_copy(const InputSpec& input);
 
 /// Allocates the input, and nothing else yet.
 std::unique_ptr<Placement> place(const InputSpec& input, const Stream& stream, int device);
-/// A pageable input with no place on the card, which only `streamed` can use.
+/// A pageable input with no place on the GPU, which only `streamed` can use.
 std::unique_ptr<Placement> place_on_host_only(const InputSpec& input, const Stream& stream);
 
 }  // namespace wf

@@ -14,9 +14,9 @@ std::string version_text(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-Card describe_card(int device) {
+GpuInfo describe_gpu(int device) {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, device), "asking for the card's properties");
+  check(cudaGetDeviceProperties(&properties, device), "asking for the GPU's properties");
   const double memory_hertz = 1e3 * device_attribute(cudaDevAttrMemoryClockRate, device);
   return {.name = properties.name,
           .compute_capability = static_cast<uint64_t>(properties.major) * 10 + properties.minor,
@@ -24,7 +24,7 @@ Card describe_card(int device) {
           .memory_bytes = properties.totalGlobalMem,
           .l2_bytes = static_cast<uint64_t>(properties.l2CacheSize),
           // Two transfers a clock, on every pin.
-          .pin_rate_gb_s = 2 * memory_hertz * properties.memoryBusWidth / 8 / 1e9,
+          .peak_gb_s = 2 * memory_hertz * properties.memoryBusWidth / 8 / 1e9,
           .has_watchdog = device_attribute(cudaDevAttrKernelExecTimeout, device) != 0};
 }
 
@@ -41,7 +41,7 @@ std::string explain_no_gpu(int status, int driver_version, int runtime_version) 
         version_text(driver_version), version_text(runtime_version));
   }
   if (status == cudaErrorNoDevice || status == cudaSuccess) {
-    return "no GPU can be used: the NVIDIA driver finds no card";
+    return "no GPU can be used: the NVIDIA driver finds no GPU";
   }
   return fmt::format("no GPU can be used: {}",
                      cudaGetErrorString(static_cast<cudaError_t>(status)));
@@ -64,10 +64,10 @@ EngineInfo probe_cuda() {
   }
   try {
     for (int device = 0; device < count; ++device) {
-      info.cards.push_back(describe_card(device));
+      info.gpus.push_back(describe_gpu(device));
     }
   } catch (const std::runtime_error& error) {
-    info.cards.clear();
+    info.gpus.clear();
     info.no_gpu = fmt::format("no GPU can be used: {}", error.what());
   }
   return info;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/model/machine.hpp"
+#include "engine/core/machine.hpp"
 
 namespace wf {
 
-/// The cards and the CUDA versions, or why there is no card. Leaves the CPU's part empty.
+/// The GPUs and the CUDA versions, or why there is no GPU. Leaves the CPU's part empty.
 EngineInfo probe_cuda();
 
 /// In plain words, from what cudaGetDeviceCount returned and the CUDA versions (as 13000) of the

@@ -1,13 +1,13 @@
 // A plain copy from pageable memory is slow because one driver thread stages it through pinned
-// memory. Here several threads each take every so-manyth chunk: while the card copies and reduces
-// one, the thread stages the next. The card holds one chunk for each, however long the input is.
+// memory. Here several threads each take every so-manyth chunk: while the GPU copies and reduces
+// one, the thread stages the next. The GPU holds one chunk for each, however long the input is.
 #include "engine/gpu/streamed.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <vector>
 
-#include "engine/host/elements.hpp"
+#include "engine/reference/elements.hpp"
 #include "kernels/library/library.hpp"
 #include "kernels/operation_of.hpp"
 
@@ -25,7 +25,7 @@ class Lane {
       : kernel_(kernel),
         slot_bytes_(result_room + (bytes + result_room - 1) / result_room * result_room),
         pinned_(allocate_pinned(2 * slot_bytes_)),
-        pinned_on_card_(address_on_card(pinned_)),
+        pinned_on_device_(address_on_device(pinned_)),
         chunk_(allocate_device(bytes)) {
     check(kernel_.run(call_), "asking for the size of the workspace");
     workspace_ = allocate_device(call_.scratch_bytes);
@@ -41,7 +41,7 @@ class Lane {
     std::memcpy(staged, elements, bytes);
     stream_.copy(chunk_.get(), staged, bytes);
     call_.n = count;
-    call_.result = pinned_on_card_ + slot * slot_bytes_;
+    call_.result = pinned_on_device_ + slot * slot_bytes_;
     check(kernel_.run(call_), "the launch");
     stream_.record(done_.at(slot));
   }
@@ -58,7 +58,7 @@ class Lane {
   uint64_t slot_bytes_;
   Stream stream_;
   PinnedBytes pinned_;
-  std::byte* pinned_on_card_;
+  std::byte* pinned_on_device_;
   DeviceBytes chunk_;
   DeviceBytes workspace_;
   std::array<Event, 2> done_ = {make_event(), make_event()};
@@ -129,7 +129,7 @@ class Streamed final : public GpuKernel {
 
  private:
   void drive(size_t lane, const std::byte* input, Combiner::Partial& total) {
-    check(cudaSetDevice(device_), "selecting the card");  // each thread has its own current card
+    check(cudaSetDevice(device_), "selecting the GPU");  // each thread has its own current GPU
     const uint64_t chunk = chunk_bytes / size_;
     const auto first_of = [&](uint64_t turn) { return (turn * lanes_.size() + lane) * chunk; };
     for (uint64_t turn = 0; turn == 0 || first_of(turn - 1) < n_; ++turn) {

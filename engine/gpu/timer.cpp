@@ -28,13 +28,13 @@ class ClosedGate {
 
 }  // namespace
 
-Timer::Timer(const Stream& stream, const Card& card)
+Timer::Timer(const Stream& stream, const GpuInfo& gpu)
     : stream_(stream),
-      zero_bytes_(std::max<uint64_t>(4 * card.l2_bytes, 32 << 20)),
-      reading_blocks_(static_cast<unsigned>(8 * card.multiprocessors)),
+      zero_bytes_(std::max<uint64_t>(4 * gpu.l2_bytes, 32 << 20)),
+      reading_blocks_(static_cast<unsigned>(8 * gpu.multiprocessors)),
       zeros_(allocate_device(zero_bytes_)),
       flags_(allocate_pinned(sizeof(GateFlags))),
-      flags_on_card_(address_on_card(flags_)) {
+      flags_on_device_(address_on_device(flags_)) {
   stream_.fill(zeros_.get(), std::byte{0}, zero_bytes_);
 }
 
@@ -46,8 +46,9 @@ std::optional<int64_t> Timer::time(const std::function<void()>& queue_work) cons
   auto& flags = *reinterpret_cast<GateFlags*>(flags_.get());
   {
     const ClosedGate gate(flags);
-    check(launch_gate(reinterpret_cast<GateFlags*>(flags_on_card_), gate_timeout_ns, stream_.get()),
-          "launching the gate");
+    check(
+        launch_gate(reinterpret_cast<GateFlags*>(flags_on_device_), gate_timeout_ns, stream_.get()),
+        "launching the gate");
     stream_.record(start_);
     queue_work();
     stream_.record(stop_);

@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
+#include "engine/core/machine.hpp"
 #include "engine/gpu/cuda.hpp"
-#include "engine/model/machine.hpp"
 
 namespace wf {
 
@@ -12,7 +12,7 @@ namespace wf {
 /// gate kernel holds the stream until all of it is queued.
 class Timer {
  public:
-  Timer(const Stream& stream, const Card& card);
+  Timer(const Stream& stream, const GpuInfo& gpu);
 
   /// Queues a read of a buffer several times the size of L2. Writing one would leave dirty lines,
   /// which the kernel under test would then pay to write back.
@@ -22,7 +22,7 @@ class Timer {
   /// loading a kernel waits for the stream, and so for the gate. Empty if the gate timed out.
   std::optional<int64_t> time(const std::function<void()>& queue_work) const;
 
-  /// The best rate of copies from this pinned memory to the card.
+  /// The best rate of copies from this pinned memory to the GPU.
   double copy_rate_gb_s(const std::byte* pinned, uint64_t bytes) const;
 
  private:
@@ -33,7 +33,7 @@ class Timer {
   unsigned reading_blocks_;
   DeviceBytes zeros_;
   PinnedBytes flags_;
-  std::byte* flags_on_card_;
+  std::byte* flags_on_device_;
   Event start_ = make_event();
   Event stop_ = make_event();
 };

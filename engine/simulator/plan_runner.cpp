@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
-#include "engine/host/answer.hpp"
-#include "engine/host/identity.hpp"
-#include "engine/model/accumulator.hpp"
-#include "engine/model/text.hpp"
+#include "engine/core/accumulator.hpp"
+#include "engine/reference/identity.hpp"
+#include "engine/reference/result.hpp"
 #include "engine/simulator/program/float_format.hpp"
 #include "engine/simulator/simulator.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf::sim {
 namespace {

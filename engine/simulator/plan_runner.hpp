@@ -1,12 +1,12 @@
-// Runs a launch plan in the simulator, as the GPU engine does on a card.
+// Runs a launch plan in the simulator, as the GPU engine does on a GPU.
 #pragma once
 
 #include <map>
 
 #include "engine/compiler/launchable.hpp"
-#include "engine/host/generator.hpp"
-#include "engine/host/reference.hpp"
-#include "engine/model/trace.hpp"
+#include "engine/reference/generator.hpp"
+#include "engine/reference/reference.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf::sim {
 

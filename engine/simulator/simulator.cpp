@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/errors.hpp"
 #include "engine/simulator/machine/launch_state.hpp"
 #include "engine/simulator/program/opcode.hpp"
+#include "engine/text/errors.hpp"
 
 namespace wf::sim {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/trace.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf::sim {
 
@@ -39,7 +39,7 @@ struct SimulatorOptions {
   std::uint64_t step_limit = 4'000'000;
 };
 
-/// One card's global memory and one PTX module, through a series of launches.
+/// One GPU's global memory and one PTX module, through a series of launches.
 class Simulator {
  public:
   /// Throws an InputError if the text is not PTX.
@@ -55,7 +55,7 @@ class Simulator {
   std::uint64_t allocate(const BufferSpec& buffer);
 
   /// False, now and from then on, once a fault or an unsupported instruction has ended a launch.
-  /// Throws an InputError for a launch that no card would accept.
+  /// Throws an InputError for a launch that no GPU would accept.
   bool launch(const KernelCall& call);
 
   /// The bytes of `cells` cells, any undefined one of which is a fault. Padding is not looked at.

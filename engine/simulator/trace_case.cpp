@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "engine/host/check_inputs.hpp"
-#include "engine/host/patterns.hpp"
-#include "engine/model/accumulator.hpp"
-#include "engine/model/errors.hpp"
+#include "engine/core/accumulator.hpp"
+#include "engine/reference/check_inputs.hpp"
+#include "engine/reference/patterns.hpp"
 #include "engine/simulator/plan_runner.hpp"
+#include "engine/text/errors.hpp"
 
 namespace wf {
 namespace {
@@ -87,13 +87,13 @@ Trace simulate(const std::function<Job(CodeKind)>& make_job, const TraceOptions&
 }
 
 std::string why_not_simulated(const KernelInfo& kernel) {
-  if (kernel.backend == Backend::cpu) {
+  if (kernel.provider == Provider::cpu) {
     return "it runs on the CPU";
   }
-  if (kernel.backend != Backend::lesson) {
+  if (kernel.provider != Provider::lesson) {
     return "it is a library call";
   }
-  return kernel.shape.finish == Finish::grid_sync ? "it synchronises the whole grid" : "";
+  return kernel.config.finish == Finish::grid_sync ? "it synchronises the whole grid" : "";
 }
 
 }  // namespace

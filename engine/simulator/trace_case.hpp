@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/compiler/launchable.hpp"
-#include "engine/model/trace.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf {
 
@@ -15,7 +15,7 @@ struct TraceOptions {
 };
 
 inline constexpr uint64_t simulated_capability = 90;
-/// How many threads the simulated card holds at once, which bounds a grid-stride kernel's grid.
+/// How many threads the simulated GPU holds at once, which bounds a grid-stride kernel's grid.
 inline constexpr uint64_t simulated_resident_threads = 16384;
 
 /// Throws an InputError beyond max_traced_elements or max_recorded_elements.

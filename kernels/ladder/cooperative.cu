@@ -28,7 +28,7 @@ __device__ T block_reduce(T value) {
   return value;
 }
 
-// One launch: all blocks are on the card at once, so they can wait for each other.
+// One launch: all blocks are on the GPU at once, so they can wait for each other.
 template <class Op, class In, unsigned Block>
 __global__ void reduce(const In* in, typename Op::Value* partials, typename Op::Value* out,
                        size_t n) {

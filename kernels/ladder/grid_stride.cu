@@ -10,7 +10,7 @@ __device__ void warp_level(typename Op::Value* s, unsigned t, unsigned d) {
   __syncwarp();
 }
 
-// A grid that just fills the card strides through the input, many elements a thread.
+// A grid that just fills the GPU strides through the input, many elements a thread.
 template <class Op, class In, unsigned Block>
 __global__ void reduce(const In* in, typename Op::Value* out, size_t n) {
   __shared__ typename Op::Value s[Block];

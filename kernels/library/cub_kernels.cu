@@ -48,9 +48,4 @@ LibraryKernel cub_kernel(const Case& point) {
   return with_operation_of(point, [&]<class Operation>() { return kernel_for<Operation>(point); });
 }
 
-std::string cub_version() {
-  return std::to_string(CUB_MAJOR_VERSION) + '.' + std::to_string(CUB_MINOR_VERSION) + '.' +
-         std::to_string(CUB_SUBMINOR_VERSION);
-}
-
 }  // namespace wf

@@ -4,7 +4,7 @@
 
 namespace wf {
 
-// For the same bits on every card, CUB splits each float over a few bins of fixed exponent ranges,
+// For the same bits on every GPU, CUB splits each float over a few bins of fixed exponent ranges,
 // in which the order of adding does not matter.
 template <class Op>
 cudaError_t cub_reproducible(LibraryCall& call) {

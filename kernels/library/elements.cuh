@@ -6,7 +6,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include "engine/model/with_type.hpp"
+#include "engine/core/with_type.hpp"
 #include "kernels/library/library.hpp"
 #include "kernels/operation_of.hpp"
 

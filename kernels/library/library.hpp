@@ -5,14 +5,14 @@
 
 #include <cuda_runtime_api.h>
 
-#include "engine/model/case.hpp"
+#include "engine/core/case.hpp"
 
 namespace wf {
 
 struct LibraryCall {
   void* input = nullptr;
   uint64_t n = 0;
-  void* result = nullptr;   // laid out as engine/model/accumulator.hpp says
+  void* result = nullptr;   // laid out as engine/core/accumulator.hpp says
   void* scratch = nullptr;  // as with CUB: while this is null, a call only sets scratch_bytes
   size_t scratch_bytes = 0;
   cudaStream_t stream = nullptr;
@@ -26,6 +26,8 @@ struct LibraryKernel {
   bool keeps_zeroed_scratch = false;
   /// A histogram's bins are 32 bits wide.
   bool narrow_bins = false;
+  /// The program was built on a machine with no GPU.
+  bool left_out = false;
 };
 
 LibraryKernel cub_kernel(const Case& point);

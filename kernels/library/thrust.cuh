@@ -1,5 +1,5 @@
 // Thrust, called as its documentation shows. Each call allocates its own scratch, waits for the
-// card and returns the result to the host, and all of that is in its time.
+// GPU and returns the result to the host, and all of that is in its time.
 #pragma once
 
 #include <thrust/execution_policy.h>
@@ -28,22 +28,22 @@ auto thrust_functor() {
 
 template <class Op>
 void thrust_reduce(const LibraryCall& call) {
-  const auto on_card = thrust::cuda::par.on(call.stream);
+  const auto on_device = thrust::cuda::par.on(call.stream);
   const auto* first = input_of<Op>(call);
   const auto* last = first + call.n;
   auto& result = *result_of<Op>(call);
 
   if constexpr (is_argmin<Op>) {
     result.index =
-        call.n == 0 ? warpfold::no_index : thrust::min_element(on_card, first, last) - first;
+        call.n == 0 ? warpfold::no_index : thrust::min_element(on_device, first, last) - first;
   } else if constexpr (is_argmax<Op>) {
     result.index =
-        call.n == 0 ? warpfold::no_index : thrust::max_element(on_card, first, last) - first;
+        call.n == 0 ? warpfold::no_index : thrust::max_element(on_device, first, last) - first;
   } else if constexpr (sizeof(*first) == 2) {
-    result = thrust::transform_reduce(on_card, first, last, Convert<Op>(), Op::identity(),
+    result = thrust::transform_reduce(on_device, first, last, Convert<Op>(), Op::identity(),
                                       thrust_functor<Op>());
   } else {
-    result = thrust::reduce(on_card, first, last, Op::identity(), thrust_functor<Op>());
+    result = thrust::reduce(on_device, first, last, Op::identity(), thrust_functor<Op>());
   }
 }
 

@@ -134,11 +134,12 @@ build() {
   local preset=$1 folder options=("${cmake_options[@]}")
   shift
   folder=$(folder_of "$preset")
-  for name in WARPFOLD_WERROR WARPFOLD_CCCL_DIR; do
+  for name in WARPFOLD_WERROR WARPFOLD_CCCL_DIR WARPFOLD_LIBRARY_KERNELS; do
     [[ -z ${!name+set} ]] || options+=("-D$name=${!name}")
   done
-  # CMake keeps the compilers that it first found, so a change of road starts afresh.
-  local compilers="$CUDACXX ${CXX:-}"
+  # CMake keeps what it first found, so a change of compilers or of GPUs starts afresh.
+  local compilers
+  compilers="$CUDACXX ${CXX:-} $(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sort -u || true)"
   if [[ -e $folder/.compilers && $(<"$folder/.compilers") != "$compilers" ]]; then
     options+=(--fresh)
   fi

@@ -1,8 +1,8 @@
-// The real program, as a script would call it, on a machine with no card.
+// The real program, as a script would call it, on a machine with no GPU.
 #include <gmock/gmock.h>
 
-#include "engine/formats/run_file.hpp"
-#include "engine/model/catalogue.hpp"
+#include "engine/core/catalogue.hpp"
+#include "engine/import/open.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace wf::test {

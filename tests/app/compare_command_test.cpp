@@ -15,7 +15,7 @@ class CompareCommand : public testing::Test {
  protected:
   void write(const char* name, const std::map<std::string, int64_t>& nanoseconds,
              Status status = Status::ok) const {
-    wf::Run run{.date = "2031-05-17T09:30:00Z", .card = Card{.name = name}};
+    wf::Run run{.date = "2031-05-17T09:30:00Z", .gpu = GpuInfo{.name = name}};
     for (const auto& [kernel, time] : nanoseconds) {
       const Timing timing(std::vector<int64_t>(20, time));
       run.points.push_back({.point = {{.n = 1024}, kernel},
@@ -39,7 +39,7 @@ TEST_F(CompareCommand, PrintsRatiosUnmatchedPointsAndWarningsInEachFormat) {
   EXPECT_EQ(text.status, 0) << text.err;
   EXPECT_THAT(text.out, HasSubstr("1.484 to 1.516  slower"));
   EXPECT_THAT(text.out, HasSubstr("Unmatched points:"));
-  EXPECT_THAT(text.out, HasSubstr("Warning: the card differs"));
+  EXPECT_THAT(text.out, HasSubstr("Warning: the GPU differs"));
   EXPECT_THAT(text.out, Not(HasSubstr("\x1b")));
 
   const auto csv = folder.run("warpfold compare a.json b.json --format csv");
@@ -48,7 +48,7 @@ TEST_F(CompareCommand, PrintsRatiosUnmatchedPointsAndWarningsInEachFormat) {
   EXPECT_EQ(rows[0].at("kernel")[0], '\'');
   EXPECT_EQ(rows[1].at("ratio"), "1.5");
   EXPECT_EQ(rows[2].at("verdict"), "only old");
-  EXPECT_THAT(csv.err, HasSubstr("the card differs"));
+  EXPECT_THAT(csv.err, HasSubstr("the GPU differs"));
 
   const auto json = nlohmann::json::parse(
       folder.run("warpfold compare a.json b.json --format json --fail-slower 5").out);

@@ -2,8 +2,8 @@
 // decoded and run for a few steps, since malformed operands get no further check.
 #include <vector>
 
-#include "engine/model/errors.hpp"
 #include "engine/simulator/simulator.hpp"
+#include "engine/text/errors.hpp"
 
 namespace {
 

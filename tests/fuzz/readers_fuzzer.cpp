@@ -6,12 +6,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "engine/formats/files.hpp"
 #include "engine/formats/npy.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/run_table.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/resources.hpp"
+#include "engine/import/open.hpp"
+#include "engine/system/files.hpp"
+#include "engine/system/resources.hpp"
+#include "engine/text/errors.hpp"
 
 // No reader needs the embedded files, which only CMake can build.
 const std::vector<wf::Resource>& wf::all_resources() {

@@ -3,18 +3,18 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "engine/own/host_code.hpp"
-#include "engine/own/outline.hpp"
+#include "engine/user/host_code.hpp"
+#include "engine/user/outline.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string source(data, data + size);
-  const wf::own::Outline outline(source);
+  const wf::user::Outline outline(source);
   outline.includes();
   outline.kernels();
 
   std::string blanked = source;
-  wf::own::blank_host_code({&blanked});
+  wf::user::blank_host_code({&blanked});
   const auto stays = [](char old, char now) { return now == old || (now == ' ' && old != '\n'); };
   if (!std::ranges::equal(source, blanked, stays)) {
     std::abort();

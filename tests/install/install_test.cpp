@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/client/process.hpp"
-#include "engine/model/resources.hpp"
+#include "engine/system/process.hpp"
+#include "engine/system/resources.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace wf::test {

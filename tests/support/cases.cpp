@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/host/produce.hpp"
-#include "engine/model/text.hpp"
+#include "engine/reference/produce.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf::test {
 
@@ -69,15 +69,15 @@ std::vector<KnownAnswer> large_known_answers() {
           {"type=u8 pattern=ones sizes=2^32+7", "4294967303"}};
 }
 
-std::vector<Value> answers_on(Rig& rig, const std::vector<Case>& cases,
+std::vector<Value> answers_on(Backend& backend, const std::vector<Case>& cases,
                               const Generator& generator) {
-  const uint64_t first_byte = Frame(cases.at(0)).first_byte;
-  produce(cases[0], generator, rig.staging(),
-          [&](uint64_t offset, auto bytes) { rig.write(first_byte + offset, bytes); });
+  const uint64_t first_byte = InputLayout(cases.at(0)).first_byte;
+  produce(cases[0], generator, backend.staging(),
+          [&](uint64_t offset, auto bytes) { backend.write(first_byte + offset, bytes); });
   std::vector<Value> answers;
   answers.reserve(cases.size());
   for (const Case& point : cases) {
-    answers.push_back(rig.enter(point)->answer());
+    answers.push_back(backend.prepare(point)->result());
   }
   return answers;
 }

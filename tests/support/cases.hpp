@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/host/exact_sum.hpp"
-#include "engine/host/generator.hpp"
-#include "engine/host/rig.hpp"
-#include "engine/model/job.hpp"
+#include "engine/backend/backend.hpp"
+#include "engine/core/job.hpp"
+#include "engine/reference/exact_sum.hpp"
+#include "engine/reference/generator.hpp"
 
 namespace wf::test {
 
@@ -27,8 +27,9 @@ std::vector<KnownAnswer> known_answers();
 /// Those that need gigabytes.
 std::vector<KnownAnswer> large_known_answers();
 
-/// Fills a rig from a generator, with no poison, and returns each case's answer.
-std::vector<Value> answers_on(Rig& rig, const std::vector<Case>& cases, const Generator& generator);
+/// Fills a back end from a generator, with no poison, and returns each case's answer.
+std::vector<Value> answers_on(Backend& backend, const std::vector<Case>& cases,
+                              const Generator& generator);
 
 /// Sums that need every bit: cancellation, ties, subnormals, overflow on the way, infinities, and
 /// seeded bit patterns of every exponent.

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/sweep/engine.hpp"
+#include "engine/measure/engine.hpp"
 #include "tests/support/cases.hpp"
 
 namespace wf::test {
@@ -35,7 +35,7 @@ inline void expect_known_answer(Engine& engine, const std::string& kernels,
   for (const Measurement& point : points) {
     SCOPED_TRACE(describe(point.point) + ": " + known.options.substr(0, 80));
     if (point.status == Status::skipped) {
-      EXPECT_THAT(point.note, testing::ContainsRegex("CUB|Thrust|further card memory"));
+      EXPECT_THAT(point.note, testing::ContainsRegex("CUB|Thrust|further GPU memory"));
       continue;
     }
     EXPECT_EQ(point.status, Status::ok) << point.note;

@@ -205,7 +205,7 @@ std::string replaced(std::string text, std::string_view piece, std::string_view 
   return text.replace(text.find(piece), piece.size(), replacement);
 }
 
-OwnKernel of(std::string source, OwnKernel options = {}) {
+UserKernel of(std::string source, UserKernel options = {}) {
   options.file_name = options.id = "mine.cu";
   options.source = std::move(source);
   return options;
@@ -213,7 +213,7 @@ OwnKernel of(std::string source, OwnKernel options = {}) {
 
 }  // namespace
 
-OwnKernel plain_kernel(std::string_view piece, std::string_view replacement) {
+UserKernel plain_kernel(std::string_view piece, std::string_view replacement) {
   return of(replaced(plain, piece, replacement));
 }
 

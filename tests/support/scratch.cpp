@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
-#include "engine/client/process.hpp"
+#include "engine/system/process.hpp"
 
 namespace wf::test {
 

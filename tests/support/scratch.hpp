@@ -27,7 +27,7 @@ class Folder {
     std::string out;
     std::string err;
   };
-  /// Runs a shell command here, with the built programs first on the path and no card in sight.
+  /// Runs a shell command here, with the built programs first on the path and no GPU in sight.
   Printed run(const std::string& command) const;
 
  private:

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "engine/client/process.hpp"
+#include "engine/system/process.hpp"
 
 namespace wf::test {
 

@@ -1,7 +1,6 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 warpfold_tests(window_tests . warpfold_ui test_support Qt6::Test)
-target_precompile_headers(window_tests PRIVATE <QApplication> <QComboBox> <QMainWindow> <QTest>)
 target_compile_definitions(window_tests PRIVATE
                            WARPFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WARPFOLD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")

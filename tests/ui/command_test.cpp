@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/files.hpp"
+#include "engine/system/files.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
 
@@ -79,11 +79,11 @@ TEST_F(Command, PlotOverlaysRuns) {
 }
 
 TEST_F(Command, PlotDrawsRatiosToAChosenRun) {
-  const QString cards = "recorded:h100/overview recorded:h200/overview ";
-  EXPECT_THAT(svg_of(cards + "--view compare"), HasSubstr("Time of H200 over that of H100"));
-  EXPECT_THAT(svg_of(cards + "--reference recorded:h200/overview --view ladder"),
+  const QString gpus = "recorded:h100/overview recorded:h200/overview ";
+  EXPECT_THAT(svg_of(gpus + "--view compare"), HasSubstr("Time of H200 over that of H100"));
+  EXPECT_THAT(svg_of(gpus + "--reference recorded:h200/overview --view ladder"),
               HasSubstr("Time of H100 over that of H200"));
-  EXPECT_EQ(status_of("plot -o out.svg " + cards + "--reference 3"), 2);
+  EXPECT_EQ(status_of("plot -o out.svg " + gpus + "--reference 3"), 2);
   EXPECT_EQ(status_of("plot -o out.svg recorded:h100/overview --metric ratio"), 2);
 }
 

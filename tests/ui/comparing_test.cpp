@@ -13,10 +13,10 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/run_file.hpp"
+#include "engine/import/open.hpp"
+#include "engine/plot/overlay.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
-#include "ui/figures/overlay.hpp"
 
 namespace wf {
 namespace {
@@ -25,7 +25,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 wf::Run taking(double seconds) {
-  return run_of({on_card("cub", 1024, seconds), on_card("cub", 2048, 1e-3)});
+  return run_of({on_device("cub", 1024, seconds), on_device("cub", 2048, 1e-3)});
 }
 
 std::vector<std::string> column_of(const QTableView& table, const QString& title) {
@@ -52,12 +52,12 @@ class Comparing : public WindowTest {
     auto& list = accessible<QListView>("Runs");
     const QRect place = list.visualRect(list.model()->index(row, 0));
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, {on_box ? 9 : 90, place.center().y()});
-    settle();
+    wait_until_idle();
   }
 
   void open_compare() const {
     window->show_page(static_cast<Page*>(window->findChild<QWidget*>("compare")));
-    settle();
+    wait_until_idle();
   }
 
   void drop(const QStringList& paths) const {
@@ -73,7 +73,7 @@ class Comparing : public WindowTest {
     QCoreApplication::sendEvent(window->windowHandle(), &enter);
     QCoreApplication::sendEvent(window->windowHandle(), &release);
     EXPECT_EQ(release.dropAction(), Qt::CopyAction);
-    settle();
+    wait_until_idle();
   }
 
   QAction& first_recent() const {
@@ -83,12 +83,12 @@ class Comparing : public WindowTest {
   }
 };
 
-TEST(Overlays, TellRunsApartByCardThenByFile) {
-  const auto on = [](const char* card) {
-    return std::make_shared<const wf::Run>(wf::Run{.card = Card{.name = card}});
+TEST(Overlays, TellRunsApartByGpuThenByFile) {
+  const auto on = [](const char* gpu) {
+    return std::make_shared<const wf::Run>(wf::Run{.gpu = GpuInfo{.name = gpu}});
   };
-  const std::vector<RunPtr> cards = {on("NVIDIA H100 PCIe"), on("NVIDIA GeForce RTX 4090")};
-  EXPECT_THAT(label_runs(cards, {"a", "b"}), ElementsAre("H100", "GeForce RTX 4090"));
+  const std::vector<RunPtr> gpus = {on("NVIDIA H100 PCIe"), on("NVIDIA GeForce RTX 4090")};
+  EXPECT_THAT(label_runs(gpus, {"a", "b"}), ElementsAre("H100", "GeForce RTX 4090"));
   const std::vector<RunPtr> alike = {on("A"), on("A")};
   EXPECT_THAT(label_runs(alike, file_labels({"/x/ann/run.json", "/x/bo/run.json.gz"})),
               ElementsAre("ann/run", "bo/run"));
@@ -127,11 +127,11 @@ TEST(Overlays, DrawARatioWithItsIntervalAndNoneForAWrongResult) {
   EXPECT_THAT(described.chart.subtitle, HasSubstr("Time of run 1 over that of run 2"));
 }
 
-TEST_F(Comparing, TheRecordedCardsAreOneChoiceAway) {
+TEST_F(Comparing, TheRecordedGpusAreOneChoiceAway) {
   start();
-  pick("recorded-card", "All");
+  pick("recorded-gpu", "All");
   EXPECT_THAT(chart().run_labels, ElementsAre("H100", "H200"));
-  pick("recorded-card", "H100");
+  pick("recorded-gpu", "H100");
   EXPECT_EQ(chart().runs.size(), 1);
   open_compare();
   EXPECT_THAT(chart().subtitle, HasSubstr("Time of H200 over that of H100"));
@@ -169,7 +169,7 @@ TEST_F(Comparing, TicksOverlayRunsAndTheTableSaysWhoseAPointIs) {
 TEST_F(Comparing, TheTabListsVerdictsUnmatchedPointsAndWarnings) {
   wf::Run after = taking(2e-3);
   after.complete = false;
-  after.points.push_back(on_card("tuned", 1024, 1e-3));
+  after.points.push_back(on_device("tuned", 1024, 1e-3));
   start({.files = {write_run(taking(1e-3), "a.json"), write_run(after, "b.json")}});
   open_compare();
   auto& pairs = find<QTableView>("pairs");
@@ -184,10 +184,10 @@ TEST_F(Comparing, TheTabListsVerdictsUnmatchedPointsAndWarnings) {
   EXPECT_EQ(window->selection().point()->n, 2048);
   pairs.setCurrentIndex(pairs.model()->index(1, 3));
   QTest::keyClick(&pairs, Qt::Key_Return);
-  settle();
+  wait_until_idle();
   EXPECT_THAT(column_of(pairs, "New / old"), ElementsAre("1.000", "2.000"));
   click("swap");
-  settle();
+  wait_until_idle();
   EXPECT_THAT(column_of(pairs, "Verdict"), ElementsAre("faster", "within noise"));
 }
 
@@ -200,12 +200,12 @@ TEST_F(Comparing, ADoubtfulPointIsMeasuredAgainIntoACopy) {
   wf::Run after = before;
   after.points[0] = on_cpu("cpu-sequential", 1024, 11);
   window->runs().open_together({write_run(before, "a.json"), write_run(after, "b.json")});
-  settle();
+  wait_until_idle();
   open_compare();
   EXPECT_FALSE(find<QToolButton>("again").isEnabled());
   click("all-again");
   wait_for("the point", [&] { return !window->measurer().running(); });
-  settle();
+  wait_until_idle();
 
   EXPECT_THAT(column_of(find<QTableView>("pairs"), "Verdict"),
               ElementsAre("faster", "within noise"));
@@ -232,7 +232,7 @@ TEST_F(Comparing, RecentFilesOutlastTheWindowAndAVanishedOneSaysSo) {
   start();
   EXPECT_TRUE(first_recent().text().endsWith("a, &&b.json"));
   first_recent().trigger();
-  settle();
+  wait_until_idle();
   EXPECT_EQ(run().points.size(), 2);
 
   QFile::remove(path("a, &b.json"));

@@ -1,10 +1,10 @@
-#include "ui/figures/describe.hpp"
+#include "engine/plot/describe.hpp"
 
 #include <set>
 
 #include <gmock/gmock.h>
 
-#include "engine/model/catalogue.hpp"
+#include "engine/core/catalogue.hpp"
 #include "tests/ui/made_up.hpp"
 
 namespace wf {
@@ -30,7 +30,7 @@ std::vector<std::string> names_of(const Chart& chart) {
 }
 
 TEST(Curves, EveryMetricHasItsValue) {
-  const auto run = run_of({on_card("cub", million, 20e-6), on_card("tuned", million, 10e-6)});
+  const auto run = run_of({on_device("cub", million, 20e-6), on_device("tuned", million, 10e-6)});
   for (const auto& [metric, expected] : {std::pair{Metric::bandwidth, 400.0},
                                          {Metric::throughput, 100.0},
                                          {Metric::time, 10e-6},
@@ -44,7 +44,7 @@ TEST(Curves, EveryMetricHasItsValue) {
 }
 
 TEST(Curves, SayWhatWasReducedAndWhereTheFiguresAreFrom) {
-  auto run = run_of({on_card("cub", 1024, 5e-6), on_card("cub", 4096, 5e-6)});
+  auto run = run_of({on_device("cub", 1024, 5e-6), on_device("cub", 4096, 5e-6)});
   run.origin = Origin::recorded;
   run.complete = false;
   const Chart chart = describe_run(run).chart;
@@ -59,7 +59,7 @@ TEST(Curves, SayWhatWasReducedAndWhereTheFiguresAreFrom) {
 
 TEST(Curves, MarkCallTimesAmongDeviceTimes) {
   const auto run =
-      run_of({on_cpu("cpu-sequential", million, 1e-3), on_card("cub", million, 10e-6)});
+      run_of({on_cpu("cpu-sequential", million, 1e-3), on_device("cub", million, 10e-6)});
   const Chart mixed = describe_run(run).chart;
   EXPECT_THAT(names_of(mixed), ElementsAre("1. CPU, sequential †", "CUB"));
   EXPECT_THAT(mixed.subtitle, HasSubstr("Device time († call time)"));
@@ -72,7 +72,7 @@ TEST(Curves, MarkCallTimesAmongDeviceTimes) {
 
 TEST(Curves, ARatioNeverMixesTheClocks) {
   const auto run =
-      run_of({on_cpu("cpu-sequential", million, 1e-3), on_card("cub", million, 10e-6)});
+      run_of({on_cpu("cpu-sequential", million, 1e-3), on_device("cub", million, 10e-6)});
   const Chart chart =
       describe_run(run, {.metric = Metric::speedup, .baseline = "cpu-sequential"}).chart;
   EXPECT_NEAR(chart.plots[0].curves[1].dots[0].y, 50, 1e-6);  // by device time it would be 100
@@ -80,7 +80,7 @@ TEST(Curves, ARatioNeverMixesTheClocks) {
 }
 
 TEST(Curves, AWrongResultIsNeitherAWinNorABaseline) {
-  auto run = run_of({on_card("shuffle", million, 1e-6), on_card("cub", million, 10e-6)});
+  auto run = run_of({on_device("shuffle", million, 1e-6), on_device("cub", million, 10e-6)});
   run.points[0].status = Status::wrong;
   run.points[0].note = "it dropped an element";
   const Chart curves = describe_run(run).chart;
@@ -98,7 +98,7 @@ TEST(Curves, AWrongResultIsNeitherAWinNorABaseline) {
 }
 
 TEST(Curves, SkippedAndCachedPointsAreExplained) {
-  auto run = run_of({on_card("cub", 1024, 5e-6), on_card("cub", 2048, 5e-6)});
+  auto run = run_of({on_device("cub", 1024, 5e-6), on_device("cub", 2048, 5e-6)});
   run.points[0].cached = true;
   run.points[1] = unmeasured(run.points[1].point, Status::skipped, "needs 9 GiB");
   const Chart chart = describe_run(run).chart;
@@ -112,7 +112,7 @@ TEST(Curves, AnySettingCanBeTheXAxis) {
   auto run = run_of({});
   for (const Type type : {Type::f64, Type::u8}) {
     for (const uint64_t n : {1024, 4096}) {
-      run.points.push_back(on_card("cub", n, 5e-6));
+      run.points.push_back(on_device("cub", n, 5e-6));
       run.points.back().point.type = type;
     }
   }
@@ -126,8 +126,8 @@ TEST(Curves, AnySettingCanBeTheXAxis) {
 }
 
 TEST(Curves, AKernelWithNoBlockSizeIsALevelAndABaselineForEveryBlock) {
-  auto run = run_of({on_card("shuffle", million, 40e-6), on_card("shuffle", million, 20e-6),
-                     on_card("cub", million, 10e-6)});
+  auto run = run_of({on_device("shuffle", million, 40e-6), on_device("shuffle", million, 20e-6),
+                     on_device("cub", million, 10e-6)});
   run.points[0].point.block = 32;
   run.points[1].point.block = 256;
   const Described described = describe_run(run, {.metric = Metric::speedup});
@@ -139,10 +139,10 @@ TEST(Curves, AKernelWithNoBlockSizeIsALevelAndABaselineForEveryBlock) {
 }
 
 TEST(Curves, OverlaidRunsAreNamedAndStyledApart) {
-  auto other = run_of({on_card("cub", 1024, 4e-6)});
-  other.card->name = "NVIDIA Other 2000";
+  auto other = run_of({on_device("cub", 1024, 4e-6)});
+  other.gpu->name = "NVIDIA Other 2000";
   const Chart chart =
-      describe_chart({std::make_shared<const wf::Run>(run_of({on_card("cub", 1024, 5e-6)})),
+      describe_chart({std::make_shared<const wf::Run>(run_of({on_device("cub", 1024, 5e-6)})),
                       std::make_shared<const wf::Run>(other)},
                      {})
           .chart;
@@ -154,7 +154,7 @@ TEST(Curves, OverlaidRunsAreNamedAndStyledApart) {
 TEST(Curves, ACrowdedChartIsNarrowedOrCutAndSaysSo) {
   auto run = run_of({});
   for (uint64_t seed = 1; seed <= 50; ++seed) {
-    run.points.push_back(on_card("cub", 1024, 5e-6));
+    run.points.push_back(on_device("cub", 1024, 5e-6));
     run.points.back().point.seed = seed;
   }
   const Chart narrowed = describe_run(run).chart;
@@ -167,10 +167,10 @@ TEST(Curves, ACrowdedChartIsNarrowedOrCutAndSaysSo) {
 }
 
 TEST(Ladder, CountsEachStepFromTheOneThatItBuildsOn) {
-  const Chart chart = describe_run(run_of({on_card("strided-shared", million, 20e-6),
-                                           on_card("strided-global", million, 100e-6),
-                                           on_card("divergent-shared", million, 50e-6),
-                                           on_card("divergent-global", million, 200e-6),
+  const Chart chart = describe_run(run_of({on_device("strided-shared", million, 20e-6),
+                                           on_device("strided-global", million, 100e-6),
+                                           on_device("divergent-shared", million, 50e-6),
+                                           on_device("divergent-global", million, 200e-6),
                                            on_cpu("cpu-sequential", million, 2100e-6)}),
                                    {.view = View::ladder})
                           .chart;
@@ -182,8 +182,8 @@ TEST(Ladder, CountsEachStepFromTheOneThatItBuildsOn) {
 
 TEST(Ladder, TheBaselineIsAKernelThatHasTheSizeShown) {
   const Described described =
-      describe_run(run_of({on_card("thrust", 1024, 5e-6), on_card("cub", million, 20e-6),
-                           on_card("tuned", million, 10e-6)}),
+      describe_run(run_of({on_device("thrust", 1024, 5e-6), on_device("cub", million, 20e-6),
+                           on_device("tuned", million, 10e-6)}),
                    {.view = View::ladder});
   EXPECT_EQ(described.request.baseline, "cub");
   EXPECT_EQ(described.chart.groups.at(0).bars.at(1).cells.back(), "2.00×");
@@ -191,13 +191,13 @@ TEST(Ladder, TheBaselineIsAKernelThatHasTheSizeShown) {
 
 TEST(MemoryView, StacksPhasesAndSaysWhereTheGpuWins) {
   auto run = run_of({on_cpu("cpu-parallel", 1024, 1e-6), on_cpu("cpu-parallel", million, 1e-3),
-                     on_card("cub", 1024, 5e-6), on_card("cub", million, 10e-6),
-                     on_card("cub", million, 2e-3), on_card("cub", million, 1)});
+                     on_device("cub", 1024, 5e-6), on_device("cub", million, 10e-6),
+                     on_device("cub", million, 2e-3), on_device("cub", million, 1)});
   run.points[4].point.memory = Memory::pageable;
   run.points[5].point.memory = Memory::managed;
   for (Measurement& m : run.points) {
     m.phases = {{1e-3, 2e-3, 3e-3, 4e-3, 5e-3, 6e-3}};
-    m.card_free = {uint64_t{8} << 30, 0, uint64_t{7} << 30};
+    m.device_free = {uint64_t{8} << 30, 0, uint64_t{7} << 30};
   }
   run.points[5] = unmeasured(run.points[5].point, Status::skipped, "managed memory is off");
 
@@ -214,7 +214,7 @@ TEST(MemoryView, StacksPhasesAndSaysWhereTheGpuWins) {
 }
 
 TEST(AccuracyView, PlotsErrorAgainstSizeAndSpeed) {
-  auto run = run_of({on_card("cub", 1024, 5e-6), on_card("cub", million, 10e-6)});
+  auto run = run_of({on_device("cub", 1024, 5e-6), on_device("cub", million, 10e-6)});
   run.points[0].rel_error = 0;
   run.points[1].rel_error = 3e-8;
   const Chart chart = describe_run(run, {.view = View::accuracy}).chart;

@@ -10,13 +10,13 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/files.hpp"
 #include "engine/formats/messages.hpp"
-#include "engine/model/attempts.hpp"
+#include "engine/session/attempts.hpp"
+#include "engine/system/files.hpp"
 #include "tests/support/kernel_shapes.hpp"
 #include "tests/ui/window_test.hpp"
-#include "ui/edit/code_editor.hpp"
-#include "ui/edit/ptx_listing.hpp"
+#include "ui/views/edit/code_editor.hpp"
+#include "ui/views/edit/ptx_listing.hpp"
 
 namespace wf {
 namespace {
@@ -28,9 +28,9 @@ using testing::Not;
 
 class Editing : public WindowTest {
  protected:
-  void write_kernel(const OwnKernel& kernel) const { write_file(file(), kernel.source); }
+  void write_kernel(const UserKernel& kernel) const { write_file(file(), kernel.source); }
   std::string file() const { return path("mine.cu").toStdString(); }
-  void start_on_kernel(const OwnKernel& kernel, WindowOptions options = {}) {
+  void start_on_kernel(const UserKernel& kernel, WindowOptions options = {}) {
     write_kernel(kernel);
     options.files = {file()};
     start(options);
@@ -38,7 +38,7 @@ class Editing : public WindowTest {
   }
   void attempt() const {
     click("run");
-    settle();
+    wait_until_idle();
   }
   CodeEditor& editor() const { return find<CodeEditor>("editor"); }
 
@@ -54,7 +54,7 @@ class Editing : public WindowTest {
 
   std::vector<std::string> attempts() const {
     std::vector<std::string> ids;
-    for (const OwnKernel& kernel : run().own_kernels) {
+    for (const UserKernel& kernel : run().user_kernels) {
       ids.push_back(kernel.id);
     }
     return ids;
@@ -68,12 +68,12 @@ TEST_F(Editing, OpeningCompilesNothingAndOneKeyDoesAllButTheTiming) {
   EXPECT_THAT(attempts(), ElementsAre());
 
   press("F5");
-  settle();
+  wait_until_idle();
   EXPECT_THAT(findings(), HasSubstr("Right, with no fault, in the simulator"));
   EXPECT_THAT(findings(), HasSubstr("Launched as total(in, out, n) on f32"));
   EXPECT_THAT(find<CodeEditor>("ptx").source(), HasSubstr("// 8: if (t < d) s[t] += s[t + d];"));
   EXPECT_THAT(label("status").toStdString(), HasSubstr("With no GPU it is not timed"));
-  EXPECT_EQ(run().own_kernels.at(0).source, plain_kernel().source);
+  EXPECT_EQ(run().user_kernels.at(0).source, plain_kernel().source);
   EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItem(0)->text(5), "0") << "bank conflicts";
 }
 
@@ -97,7 +97,7 @@ TEST_F(Editing, AFileSavedElsewhereIsTriedBesideTheEarlierAttempts) {
     const size_t before = attempts().size();
     write_kernel(plain_kernel("int n", type));
     wait_for("the attempt", [&] { return attempts().size() > before; });
-    settle();
+    wait_until_idle();
   }
   attempt();
   EXPECT_THAT(attempts(), ElementsAre("mine.cu #1", "mine.cu #2", "mine.cu #3"));
@@ -115,7 +115,7 @@ TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
   QTest::keyClicks(&editor(), "/*mine*/");
   write_kernel(plain_kernel("int n", "long n"));
   wait_for("the new text", [&] { return editor().source().find("long n") != std::string::npos; });
-  settle();
+  wait_until_idle();
   editor().undo();
   const std::string typed = "/*mine*/" + plain_kernel().source;
   EXPECT_EQ(editor().source(), typed);
@@ -132,7 +132,7 @@ TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
   press("Ctrl+6");
   EXPECT_EQ(editor().source(), typed);
   QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
-  settle();
+  wait_until_idle();
   EXPECT_EQ(read_text_file(file()), typed);
   EXPECT_THAT(QDir(draft_folder()).entryList({"*.json"}), ElementsAre());
 }
@@ -152,7 +152,7 @@ TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
   attempt();
   EXPECT_THAT(findings(), HasSubstr("Wrong at length 5: expected 14, got 9"));
   press("F7");
-  settle();
+  wait_until_idle();
   ASSERT_EQ(window->current_page().objectName(), "step");
   EXPECT_EQ(find<QLineEdit>("step-length").text(), "5");
   EXPECT_THAT(findings(), HasSubstr("Launched as total"));
@@ -177,9 +177,9 @@ TEST_F(Editing, ALessonIsAStartingPoint) {
   EXPECT_THAT(attempts(), ElementsAre("my_histogram_shared.cu #1"));
 }
 
-TEST_F(Editing, AnUnsafeKernelGoesToTheCardOnlyWhenTheUserInsists) {
+TEST_F(Editing, AnUnsafeKernelGoesToTheGpuOnlyWhenTheUserInsists) {
   // The real engine, but for its greeting, and with every request kept.
-  const EngineInfo engine{.platform = {.cub = "3.0.1"}, .cards = {{.name = "NVIDIA First"}}};
+  const EngineInfo engine{.platform = {.cub = "3.0.1"}, .gpus = {{.name = "NVIDIA First"}}};
   start_on_kernel(
       plain_kernel("i < n", "i <= n"),
       {.engine = {
@@ -197,16 +197,16 @@ TEST_F(Editing, AnUnsafeKernelGoesToTheCardOnlyWhenTheUserInsists) {
   EXPECT_THAT(run().points.at(0).note, HasSubstr("not launched"));
 
   click("edit-force");
-  settle();
-  EXPECT_TRUE(last_job().own_kernels.at(0).forced);
+  wait_until_idle();
+  EXPECT_TRUE(last_job().user_kernels.at(0).forced);
   EXPECT_EQ(last_job().cases.at(0).kernel, "cub");
   EXPECT_THAT(run().points.back().note, Not(HasSubstr("not launched")));
 }
 
 TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
-  OwnKernel kernel = plain_kernel();
+  UserKernel kernel = plain_kernel();
   kernel.warning = "race at <b>line</b> 8";
-  wf::Run handed_in{.own_kernels = {kernel}};
+  wf::Run handed_in{.user_kernels = {kernel}};
   for (const uint64_t n : {1024, 2048}) {
     Measurement& m = handed_in.points.emplace_back();
     m.point.kernel = kernel.id;
@@ -220,25 +220,25 @@ TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
   EXPECT_EQ(chart().plots.at(0).curves.at(0).name, "mine.cu (!)");
   EXPECT_EQ(chart().notes.back().text, "(!) mine.cu: race at <b>line</b> 8");
   window->selection().select_kernel("mine.cu");
-  settle();
+  wait_until_idle();
   const auto views = window->findChildren<QTextEdit*>();
   EXPECT_TRUE(std::ranges::any_of(
       views, [](const QTextEdit* view) { return view->toPlainText().contains("void total"); }));
   press("Ctrl+6");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItemCount(), 1);
   for (const int tab : {0, 1}) {
     find<QTabWidget>("edit-results").setCurrentIndex(tab);
-    settle();
+    wait_until_idle();
     EXPECT_THAT(window->current_page().figure().value().title.toStdString(),
                 HasSubstr("Sum of f32"));
   }
   EXPECT_EQ(contents_of(path("jobs")), "");
 }
 
-TEST(Attempts, ARivalIsRenewedAndAnEarlierAttemptStays) {
+TEST(Attempts, ABaselineIsRenewedAndAnEarlierAttemptStays) {
   const auto attempt = [](const std::string& id, const std::string& note) {
-    wf::Run run{.own_kernels = {{.file_name = "k.cu", .source = id, .id = id}}};
+    wf::Run run{.user_kernels = {{.file_name = "k.cu", .source = id, .id = id}}};
     for (const std::string& kernel : {std::string("cub"), id}) {
       run.points.push_back({.note = note});
       run.points.back().point.kernel = kernel;
@@ -255,7 +255,7 @@ TEST(Attempts, ARivalIsRenewedAndAnEarlierAttemptStays) {
   EXPECT_EQ(std::ranges::count(with_attempt(both, held_back).points, "new", &Measurement::note), 1)
       << "a skipped point displaces no measured one";
   EXPECT_TRUE(takes_attempt(both, {}, "k.cu", Op::sum));
-  EXPECT_FALSE(takes_attempt(both, {.card = Card{.name = "Another"}}, "k.cu", Op::sum));
+  EXPECT_FALSE(takes_attempt(both, {.gpu = GpuInfo{.name = "Another"}}, "k.cu", Op::sum));
   EXPECT_FALSE(takes_attempt(both, {}, "k.cu", Op::max));
 }
 

@@ -12,7 +12,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/formats/built_in.hpp"
-#include "engine/formats/files.hpp"
+#include "engine/system/files.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
 
@@ -25,8 +25,8 @@ class Exploring : public WindowTest {
  protected:
   /// CUB at 200 and 400 GB/s, and the tuned kernel at twice that.
   void start_small() {
-    start_on(run_of({on_card("cub", 1'000'000, 20e-6), on_card("tuned", 1'000'000, 10e-6),
-                     on_card("cub", 8'000'000, 80e-6), on_card("tuned", 8'000'000, 40e-6)}));
+    start_on(run_of({on_device("cub", 1'000'000, 20e-6), on_device("tuned", 1'000'000, 10e-6),
+                     on_device("cub", 8'000'000, 80e-6), on_device("tuned", 8'000'000, 40e-6)}));
     wait_for_engine();
   }
   const PlacedPlot& plot() const { return view().layout_of_chart().plots.at(0); }
@@ -61,29 +61,29 @@ TEST_F(Exploring, EveryExperimentShowsItsRecordedRunItsViewAndItsText) {
   EXPECT_EQ(window->runs().rowCount({}), 1);
 }
 
-TEST_F(Exploring, AnotherCardKeepsTheChosenMetric) {
+TEST_F(Exploring, AnotherGpuKeepsTheChosenMetric) {
   start();
   pick("metric", "Time");
-  const QString card = QString::fromStdString(recordings().back().card).toUpper();
+  const QString gpu = QString::fromStdString(recordings().back().gpu).toUpper();
   const RunPtr before = window->selection().run();
-  pick("recorded-card", card);
+  pick("recorded-gpu", gpu);
   EXPECT_NE(chart().runs.at(0), before);
-  EXPECT_THAT(chart().title, HasSubstr(card.toStdString()));
+  EXPECT_THAT(chart().title, HasSubstr(gpu.toStdString()));
   EXPECT_EQ(chart().plots.at(0).y.title, "Time");
 }
 
-TEST_F(Exploring, TheListOfCardsNamesThatOfTheRecordingOnScreen) {
+TEST_F(Exploring, TheListOfGpusNamesThatOfTheRecordingOnScreen) {
   start({.files = {recordings().back().name()}});
-  settle();
-  EXPECT_EQ(find<QComboBox>("recorded-card").currentData().toString().toStdString(),
-            recordings().back().card);
+  wait_until_idle();
+  EXPECT_EQ(find<QComboBox>("recorded-gpu").currentData().toString().toStdString(),
+            recordings().back().gpu);
 }
 
 TEST_F(Exploring, TheControlsChangeTheChart) {
   start_small();
   EXPECT_EQ(chart().plots[0].y.scale, Scale::log);
   click("Log y");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(chart().plots[0].y.scale, Scale::linear);
   pick("clock", "Call time");
   EXPECT_NEAR(chart().plots[0].curves[1].dots[0].y, 200, 1e-6);
@@ -103,7 +103,7 @@ TEST_F(Exploring, TheFilterShowsOnlyWhatIsTicked) {
   ASSERT_NE(menu, nullptr);
   menu->findChild<QMenu*>()->actions().at(1)->trigger();
   menu->close();
-  settle();
+  wait_until_idle();
   ASSERT_EQ(chart().plots[0].curves.size(), 1U);
   EXPECT_EQ(chart().plots[0].curves[0].kernel, "tuned");
 }
@@ -168,8 +168,8 @@ TEST_F(Exploring, TheKeyboardReadsPointsZoomsAndChangesTabs) {
 }
 
 TEST_F(Exploring, TheTableSortsByValueWithWrongResultsLast) {
-  auto points = run_of({on_card("cub", 1024, 900e-6), on_card("shuffle", 1024, 1e-6),
-                        on_card("tuned", 1024, 2e-3), on_card("first-add", 1024, 30e-6)});
+  auto points = run_of({on_device("cub", 1024, 900e-6), on_device("shuffle", 1024, 1e-6),
+                        on_device("tuned", 1024, 2e-3), on_device("first-add", 1024, 30e-6)});
   points.points[1].status = Status::wrong;
   start_on(points);
   auto& table = find<QTableView>();
@@ -179,7 +179,7 @@ TEST_F(Exploring, TheTableSortsByValueWithWrongResultsLast) {
     QHeaderView& header = *table.horizontalHeader();
     QTest::mouseClick(header.viewport(), Qt::LeftButton, {},
                       {header.sectionViewportPosition(2) + 20, 5});
-    settle();
+    wait_until_idle();
     std::vector<std::string> times(4);
     for (int row = 0; row < 4; ++row) {
       times[row] = table.model()->index(row, 2).data().toString().toStdString();

@@ -14,8 +14,8 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/files.hpp"
-#include "engine/model/shell_word.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/shell_word.hpp"
 #include "tests/ui/hostile.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/exporting/plot_line.hpp"
@@ -32,7 +32,7 @@ class Exporting : public WindowTest {
     if (found == nullptr) {
       throw std::runtime_error("the export dialog is not open");
     }
-    wait_for("the preview", [&] { return found->settled(); });
+    wait_for("the preview", [&] { return found->idle(); });
     return *found;
   }
   template <class Widget>
@@ -178,13 +178,13 @@ TEST_F(Exporting, TheCommandHoldsFiltersAxesAndZoom) {
 
 TEST_F(Exporting, TheCommandHoldsOverlaidFilesWhateverTheirNames) {
   wf::Run faster = hostile_run();
-  faster.points[0] = on_card(hostile_kernel, 1024, 3e-6);
+  faster.points[0] = on_device(hostile_kernel, 1024, 3e-6);
   start(
       {.files = {write_run(hostile_run(), "it's $(old)\n.json"), write_run(faster, "new *.json")}});
   press("Ctrl+E");
   EXPECT_THAT(expect_same_by_command("svg"), HasSubstr("/new *.json'"));
   window->show_page(static_cast<Page*>(window->findChild<QWidget*>("compare")));
-  settle();
+  wait_until_idle();
   press("Ctrl+E");
   EXPECT_THAT(expect_same_by_command("svg"), HasSubstr("--metric ratio"));
 }
@@ -221,7 +221,7 @@ TEST_F(Exporting, TheCommandMakesTheStepViewsMoment) {
   emit find<QComboBox>("step-beside").activated(find<QComboBox>("step-beside").currentIndex());
   type("step-numbers", "-5 7 9 11");
   QTest::keyClick(&find<QLineEdit>("step-numbers"), Qt::Key_Return);
-  settle();
+  wait_until_idle();
   press("Ctrl+5");
   press("Up");
   press("Ctrl+Right");

@@ -5,12 +5,12 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/run_file.hpp"
-#include "engine/model/text.hpp"
+#include "engine/import/open.hpp"
+#include "engine/plot/describe.hpp"
+#include "engine/plot/wording.hpp"
+#include "engine/text/text.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
-#include "ui/figures/describe.hpp"
-#include "ui/figures/wording.hpp"
 
 namespace wf {
 namespace {
@@ -80,7 +80,7 @@ TEST(ImportedChart, HasTheReportedRateAndAGapWithItsReason) {
 }
 
 TEST(ImportedChart, StandsBesideOwnPointsAtItsSize) {
-  const auto own = std::make_shared<const wf::Run>(run_of({on_card("cub", 1 << 20, 20e-6)}));
+  const auto own = std::make_shared<const wf::Run>(run_of({on_device("cub", 1 << 20, 20e-6)}));
   const Chart chart = describe_chart({own, nvbench()}, {}).chart;
   EXPECT_THAT(legend(chart).at(1), testing::EndsWith("imported"));
   EXPECT_EQ(chart.plots[0].curves[1].dots.at(0).x, chart.plots[0].curves[0].dots.at(0).x);

@@ -1,4 +1,4 @@
-#include "ui/lesson/lesson.hpp"
+#include "ui/views/lesson/lesson.hpp"
 
 #include <QAbstractButton>
 #include <QLabel>
@@ -10,11 +10,11 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/model/resources.hpp"
+#include "engine/system/resources.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
-#include "ui/lesson/diff.hpp"
-#include "ui/lesson/syntax.hpp"
+#include "ui/source/diff.hpp"
+#include "ui/source/syntax.hpp"
 
 namespace wf {
 namespace {
@@ -72,10 +72,10 @@ TEST(Lessons, CodeIsColouredByKind) {
 }
 
 TEST(Lessons, TheSpeedUpIsTheRunsOwn) {
-  wf::Run run =
-      run_of({on_card("strided-shared", 1024, 4e-6), on_card("strided-shared", 4096, 8e-6),
-              on_card("sequential-shared", 1024, 5e-6), on_card("sequential-shared", 4096, 4e-6),
-              on_card("sequential-shared", 8192, 5e-6)});
+  wf::Run run = run_of(
+      {on_device("strided-shared", 1024, 4e-6), on_device("strided-shared", 4096, 8e-6),
+       on_device("sequential-shared", 1024, 5e-6), on_device("sequential-shared", 4096, 4e-6),
+       on_device("sequential-shared", 8192, 5e-6)});
   const KernelInfo& kernel = kernel_named("sequential-shared");
   EXPECT_EQ(run_facts(run, kernel, nullptr).headline, "2.00× as fast as step 5");
   EXPECT_THAT(run_facts(run, kernel, nullptr).basis, HasSubstr("4Ki f32, device time"));
@@ -90,10 +90,10 @@ TEST(Lessons, TheSpeedUpIsTheRunsOwn) {
 }
 
 TEST(Lessons, FiguresNameTheSettingsThatVary) {
-  wf::Run run = run_of({on_card("shuffle", 4096, 8e-6), on_card("shuffle", 4096, 4e-6)});
+  wf::Run run = run_of({on_device("shuffle", 4096, 8e-6), on_device("shuffle", 4096, 4e-6)});
   run.points[0].point.block = 32;
   run.points[1].point.block = 128;
-  run.points.push_back(on_card("shuffle", 4096, 1e-6));  // faster, but at another task
+  run.points.push_back(on_device("shuffle", 4096, 1e-6));  // faster, but at another task
   run.points[2].point.op = Op::max;
   const KernelInfo& kernel = kernel_named("shuffle");
   EXPECT_THAT(run_facts(run, kernel, nullptr).basis,
@@ -116,11 +116,11 @@ class LessonPaneTest : public WindowTest {
 };
 
 TEST_F(LessonPaneTest, SetsCountsAndMeasurementsBesideTheText) {
-  Measurement faster = on_card("sequential-shared", 4096, 4e-6);
-  faster.footprint = {.registers = 14, .shared_bytes = 1024, .occupancy = 0.75};
-  start_on(run_of({on_card("strided-shared", 4096, 6e-6), faster}));
+  Measurement faster = on_device("sequential-shared", 4096, 4e-6);
+  faster.usage = {.registers = 14, .shared_bytes = 1024, .occupancy = 0.75};
+  start_on(run_of({on_device("strided-shared", 4096, 6e-6), faster}));
   window->selection().select_kernel("sequential-shared");
-  settle();
+  wait_until_idle();
   EXPECT_THAT(document("lesson-text"), HasSubstr("Bank conflicts."));
   EXPECT_EQ(text_of("lesson-speedup"), "1.50× as fast as step 5");
   EXPECT_TRUE(find<QLabel>("lesson-speedup").font().bold());
@@ -134,14 +134,14 @@ TEST_F(LessonPaneTest, SetsCountsAndMeasurementsBesideTheText) {
 
 TEST_F(LessonPaneTest, OpensOnAKernelOfTheRunButBesideTheStepViewOnThatViewsKernel) {
   start({.preset = "access"});
-  settle();
+  wait_until_idle();
   EXPECT_EQ(text_of("lesson-title"), "Scattered chunks");
   EXPECT_THAT(text_of("lesson-basis"), HasSubstr("chunk"));
   press("Ctrl+5");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(text_of("lesson-title"), "7. Sequential, shared");
   press("Ctrl+1");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(text_of("lesson-title"), "Scattered chunks");
 }
 
@@ -149,13 +149,13 @@ TEST_F(LessonPaneTest, PreviousAndNextWalkTheLadder) {
   start();
   window->selection().select_kernel("divergent-global");
   click("previous-lesson");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(text_of("lesson-title"), "1. CPU, sequential");
   EXPECT_FALSE(find<QAbstractButton>("previous-lesson").isEnabled());
   EXPECT_THAT(text_of("lesson-counts-basis"), HasSubstr("cannot be simulated"));
   press("Alt+Right");
   click("next-lesson");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(window->selection().kernel(), "divergent-shared");
   EXPECT_THAT(text_of("lesson-counts-basis"), HasSubstr("from step 2"));
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "engine/core/catalogue.hpp"
 #include "engine/formats/built_in.hpp"
-#include "engine/model/catalogue.hpp"
 
 namespace wf {
 namespace {
@@ -21,18 +21,18 @@ Measurement plausible(const Case& point) {
   const KernelInfo& kernel = kernel_named(point.kernel);
   const double gb_s = kernel.step > 0 ? 50.0 * kernel.step : 900;
   const double seconds = 4e-6 + static_cast<double>(point.bytes()) / gb_s / 1e9;
-  Measurement m = (kernel.on_gpu() ? on_card : on_cpu)(point.kernel, point.n, seconds);
+  Measurement m = (kernel.on_gpu() ? on_device : on_cpu)(point.kernel, point.n, seconds);
   m.point = point;
   m.rel_error = 1e-12 * std::sqrt(static_cast<double>(point.n)) * gb_s;
   m.phases = {
       {seconds, 2 * seconds, crosses_bus(point.memory) ? seconds : 0, seconds, 1e-5, seconds}};
-  m.card_free = {uint64_t{70} << 30, uint64_t{69} << 30, uint64_t{70} << 30};
+  m.device_free = {uint64_t{70} << 30, uint64_t{69} << 30, uint64_t{70} << 30};
   return m;
 }
 
 }  // namespace
 
-Measurement on_card(const std::string& kernel, uint64_t n, double device_seconds) {
+Measurement on_device(const std::string& kernel, uint64_t n, double device_seconds) {
   return {.point = {{.n = n}, kernel},
           .device_time = around(device_seconds),
           .call_time = around(device_seconds + 10e-6),
@@ -46,7 +46,7 @@ Measurement on_cpu(const std::string& kernel, uint64_t n, double call_seconds) {
 Run run_of(std::vector<Measurement> points) {
   return {.date = "2031-05-17T09:30:00Z",
           .platform = {.program = "0.1.0", .cpu = "Made-up CPU"},
-          .card = Card{.name = "Made-up 1000", .l2_bytes = 4 << 20, .pin_rate_gb_s = 1000},
+          .gpu = GpuInfo{.name = "Made-up 1000", .l2_bytes = 4 << 20, .peak_gb_s = 1000},
           .points = std::move(points)};
 }
 
@@ -58,7 +58,7 @@ Run made_up_run(const std::string& preset) {
   Run run = run_of({});
   run.preset = preset;
   run.sweeps = preset_named(preset).sweeps;
-  run.pace = preset_named(preset).pace;
+  run.sampling = preset_named(preset).sampling;
   for (const Case& point : expand(run.sweeps)) {
     run.points.push_back(plausible(point));
   }

@@ -6,7 +6,7 @@ int main(int count, char** words) {
   testing::InitGoogleTest(&count, words);
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qunsetenv("QT_QPA_PLATFORMTHEME");
-  // The same tests then hold on every machine: the engine finds no card.
+  // The same tests then hold on every machine: the engine finds no GPU.
   qputenv("CUDA_VISIBLE_DEVICES", "-1");
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   // The offscreen platform remarks on every pop-up.

@@ -9,9 +9,9 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/files.hpp"
 #include "engine/formats/messages.hpp"
-#include "engine/formats/run_file.hpp"
+#include "engine/import/open.hpp"
+#include "engine/system/files.hpp"
 #include "tests/ui/window_test.hpp"
 
 namespace wf {
@@ -21,10 +21,10 @@ using testing::HasSubstr;
 
 class Measuring : public WindowTest {
  protected:
-  /// An engine with two cards that takes a job, leaves it in a file, and never answers.
-  void start_with_cards() {
+  /// An engine with two GPUs that takes a job, leaves it in a file, and never answers.
+  void start_with_gpus() {
     const EngineInfo engine{.platform = {.cub = "3.0.1"},
-                            .cards = {{.name = "NVIDIA First"}, {.name = "NVIDIA Second"}},
+                            .gpus = {{.name = "NVIDIA First"}, {.name = "NVIDIA Second"}},
                             .no_managed = "managed memory is off"};
     start({.engine = {"sh", "-c", R"(printf '%s\n' "$0"; head -n 1 >"$1"; exec sleep 600)",
                       to_line(message::Hello{.engine = engine}), path("job").toStdString()}});
@@ -97,10 +97,10 @@ TEST_F(Measuring, ANumpyFileIsReducedAndABadOneNamed) {
 }
 
 TEST_F(Measuring, TheJobIsWhatWasTickedAndChosen) {
-  start_with_cards();
+  start_with_gpus();
   EXPECT_EQ(label("no-gpu"), "");
   EXPECT_THAT(tip_of("cub-atomic"), HasSubstr("needs CUB 3.2"));
-  pick("card", "Second");
+  pick("gpu", "Second");
   pick("op", "histogram");
   for (const char* kernel : {"cpu-sequential", "histogram-lanes"}) {
     tick(kernel);
@@ -122,11 +122,11 @@ TEST_F(Measuring, TheJobIsWhatWasTickedAndChosen) {
 }
 
 TEST_F(Measuring, AnExperimentIsMeasuredWholeAndAStalledEngineStops) {
-  start_with_cards();
+  start_with_gpus();
   pick("experiment", "Where the data lives");
   const Job job = job_sent();
   EXPECT_EQ(job.cases, expand(run().sweeps));
-  EXPECT_EQ(job.pace, run().pace);
+  EXPECT_EQ(job.sampling, run().sampling);
   press("Esc");
   wait_for("Stop", [&] { return can_run(); });
   EXPECT_EQ(run().origin, Origin::recorded);
@@ -147,7 +147,7 @@ TEST_F(Measuring, PointsAppearWithProgressAndStopKeepsThem) {
   });
   click("stop");
   wait_for("Stop", [&] { return can_run(); });
-  settle();
+  wait_until_idle();
   EXPECT_GE(run().points.size(), seen);
   EXPECT_THAT(chart().footer, HasSubstr("incomplete"));
   measure("1Ki");
@@ -211,7 +211,7 @@ TEST_F(Measuring, OnlyASuccessfulSaveEndsTheSafekeeping) {
   measure("1Ki");
   ASSERT_TRUE(QFile::link("/dev/full", path("full.json")));
   window->runs().save(0, path("full.json").toStdString());
-  settle();
+  wait_until_idle();
   EXPECT_THAT(notice().toStdString(), HasSubstr("No space left"));
   press("Ctrl+Shift+E");
   answer_file_dialog(path("table.csv"));
@@ -233,7 +233,7 @@ TEST_F(Measuring, DiscardingAsksFirst) {
     auto* question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
     ASSERT_NE(question, nullptr);
     QTest::mouseClick(question->button(answer), Qt::LeftButton);
-    settle();
+    wait_until_idle();
     EXPECT_EQ(recovery_files().size(), files);
   }
   EXPECT_EQ(run().origin, Origin::recorded);

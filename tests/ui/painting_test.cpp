@@ -9,9 +9,9 @@
 #include "engine/formats/built_in.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
-#include "ui/base/freeing.hpp"
-#include "ui/base/strings.hpp"
 #include "ui/charts/painters.hpp"
+#include "ui/session/freeing.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {
@@ -58,7 +58,7 @@ class Painting : public HomeTest {
 Chart errors_of(const std::vector<double>& errors) {
   auto run = run_of({});
   for (const double error : errors) {
-    run.points.push_back(on_card("cub", 1024U << run.points.size(), 5e-6));
+    run.points.push_back(on_device("cub", 1024U << run.points.size(), 5e-6));
     run.points.back().rel_error = error;
   }
   return describe_run(run, {.metric = Metric::error, .log_y = true}).chart;
@@ -115,7 +115,7 @@ TEST_F(Painting, AZoomedChartStaysInsideItsPlotWithoutClipping) {
 TEST_F(Painting, ThinningKeepsSpikesAndWrongResults) {
   auto run = run_of({});
   for (uint64_t n = 1000; n < 21'000; ++n) {
-    run.points.push_back(on_card("cub", n, n == 7777 ? 50e-6 : 5e-6));
+    run.points.push_back(on_device("cub", n, n == 7777 ? 50e-6 : 5e-6));
   }
   run.points[12'345].status = Status::wrong;
   const Chart chart = describe_run(run, {.metric = Metric::time}).chart;
@@ -170,8 +170,8 @@ TEST_F(Painting, ExportsHoldNoBitmapAndAPngHasItsExactSize) {
 }
 
 TEST_F(Painting, NamesFromAFileStayText) {
-  auto run = run_of({on_card("<b>a&b</b>", 1024, 5e-6)});
-  run.card->name = "</title><i>\x1b[31m\xef\xbf\xbf";
+  auto run = run_of({on_device("<b>a&b</b>", 1024, 5e-6)});
+  run.gpu->name = "</title><i>\x1b[31m\xef\xbf\xbf";
   for (const View view : {View::curves, View::ladder}) {
     const QStringList texts = texts_of(describe_run(run, {.view = view}).chart);
     EXPECT_TRUE(texts.contains("<b>a&b</b>"));

@@ -10,12 +10,12 @@
 #include <gmock/gmock.h>
 
 #include "engine/formats/built_in.hpp"
-#include "engine/model/errors.hpp"
+#include "engine/text/errors.hpp"
 #include "tests/ui/hostile.hpp"
 #include "tests/ui/window_test.hpp"
-#include "ui/base/fonts.hpp"
-#include "ui/base/picture_settings.hpp"
 #include "ui/charts/zoom_options.hpp"
+#include "ui/picture/fonts.hpp"
+#include "ui/picture/picture_settings.hpp"
 
 namespace wf {
 namespace {
@@ -203,7 +203,7 @@ TEST_F(Pictures, GreyPrintIsGreyAndNoTwoCurvesLookAlike) {
             QImage::Format_Grayscale8);
 }
 
-TEST_F(Pictures, TheFooterNamesCardVersionsAndMethodUnlessItIsOff) {
+TEST_F(Pictures, TheFooterNamesGpuVersionsAndMethodUnlessItIsOff) {
   const auto names_all = testing::AllOf(HasSubstr("on H100 80GB HBM3"), HasSubstr("CUB 3.2.0"),
                                         HasSubstr("samples by CUDA events"));
   EXPECT_THAT(text_of_svg(exported(overview, "a.svg", {})), names_all);
@@ -218,7 +218,7 @@ TEST_F(Pictures, HostileNamesStayTextInAnSvg) {
   for (const View view : every<View>()) {
     const Figure figure = figure_of(hostile_run(), {.view = view, .size = 2048});
     EXPECT_THAT(text_of_svg(exported(figure, "a.svg", {{"title", "<b>&\x07\xff"}})),
-                testing::AllOf(HasSubstr(harmless_kernel), HasSubstr("</title></svg>?? card"),
+                testing::AllOf(HasSubstr(harmless_kernel), HasSubstr("</title></svg>?? GPU"),
                                HasSubstr("<img src=x onerror=y>?"), HasSubstr("<b>&?")));
   }
 }

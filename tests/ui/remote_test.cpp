@@ -1,4 +1,4 @@
-// The card menu, against a real sshd.
+// The GPU menu, against a real sshd.
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
@@ -10,7 +10,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/files.hpp"
+#include "engine/system/files.hpp"
 #include "tests/support/ssh_server.hpp"
 #include "tests/ui/window_test.hpp"
 
@@ -46,11 +46,11 @@ class AnotherMachine : public WindowTest {
     enter(dialog().findChild<QComboBox*>("host")->lineEdit(), host);
   }
   std::vector<std::string> menu() const {
-    const auto& cards = find<QComboBox>("card");
+    const auto& gpus = find<QComboBox>("gpu");
     std::vector<std::string> rows;
-    rows.reserve(cards.count());
-    for (int row = 0; row < cards.count(); ++row) {
-      rows.push_back(cards.itemText(row).toStdString());
+    rows.reserve(gpus.count());
+    for (int row = 0; row < gpus.count(); ++row) {
+      rows.push_back(gpus.itemText(row).toStdString());
     }
     return rows;
   }
@@ -60,7 +60,7 @@ class AnotherMachine : public WindowTest {
 
 TEST_F(AnotherMachine, IsChosenMeasuredOnLeftRememberedAndForgotten) {
   start();
-  pick("card", "Another machine…");
+  pick("gpu", "Another machine…");
   enter_host("a b");
   EXPECT_THAT(dialog().findChild<QLabel*>("problem")->text().toStdString(),
               HasSubstr("not a host"));
@@ -69,7 +69,7 @@ TEST_F(AnotherMachine, IsChosenMeasuredOnLeftRememberedAndForgotten) {
   EXPECT_THAT(label("status").toStdString(), HasSubstr("Measured 1 point on server"));
   EXPECT_THAT(contents_of(path("sshd.log")).toStdString(), HasSubstr("Accepted publickey"));
   EXPECT_THAT(menu(), ElementsAre("server: CPU only", "", "This machine", "Another machine…"));
-  pick("card", "This machine");
+  pick("gpu", "This machine");
   measure("1Ki");
   EXPECT_THAT(label("status").toStdString(), HasSubstr("Measured 1 point in"));
 
@@ -77,7 +77,7 @@ TEST_F(AnotherMachine, IsChosenMeasuredOnLeftRememberedAndForgotten) {
   start();
   wait_for_engine();
   EXPECT_THAT(menu(), ElementsAre("CPU only", "", "server", "Another machine…"));
-  pick("card", "Another machine…");
+  pick("gpu", "Another machine…");
   dialog().findChild<QComboBox*>("host")->setEditText("server");
   QTest::mouseClick(dialog().findChild<QAbstractButton*>("forget"), Qt::LeftButton);
   EXPECT_THAT(menu(), ElementsAre("CPU only", "", "Another machine…"));

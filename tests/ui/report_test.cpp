@@ -55,13 +55,13 @@ Reading read_report(Run run, const std::string& title = {}) {
   return Reading(report.html());
 }
 
-TEST(Report, HasChartsTableLessonsMethodAndCard) {
-  Reading page =
-      read_report(run_of({on_card("shuffle", 1'000'000, 8e-6), on_card("shuffle", 2'000'000, 10e-6),
-                          on_card("cub", 1'000'000, 5e-6)}));
+TEST(Report, HasChartsTableLessonsMethodAndGpu) {
+  Reading page = read_report(
+      run_of({on_device("shuffle", 1'000'000, 8e-6), on_device("shuffle", 2'000'000, 10e-6),
+              on_device("cub", 1'000'000, 5e-6)}));
   EXPECT_EQ(page.elements["svg"], 3U);
   EXPECT_EQ(page.elements["tr"], 4U);
-  // 4 MB in 5 µs, on a card whose peak is 1000 GB/s.
+  // 4 MB in 5 µs, on a GPU whose peak is 1000 GB/s.
   EXPECT_THAT(page.text,
               testing::ContainsRegex(R"(cub\|1e6\|5.00 µs\|device\|[^|]*\|[0-9]+\|800\|80.0%)"));
   EXPECT_THAT(page.text,
@@ -81,8 +81,9 @@ TEST(Report, OfEveryRecordedRunIsWholeAndHasEveryPoint) {
 }
 
 TEST(Report, AWrongPointHasItsReasonAndNoFigures) {
-  wf::Run run = run_of({on_card("cub", 1024, 5e-6), on_card("cub", 2048, 1.23e-6),
-                        unmeasured(on_card("cub", 4096, 1).point, Status::skipped, "needs 9 GiB")});
+  wf::Run run =
+      run_of({on_device("cub", 1024, 5e-6), on_device("cub", 2048, 1.23e-6),
+              unmeasured(on_device("cub", 4096, 1).point, Status::skipped, "needs 9 GiB")});
   run.points[1].status = Status::wrong;
   run.points[1].note = "one short";
   run.complete = false;
@@ -95,7 +96,7 @@ TEST(Report, AWrongPointHasItsReasonAndNoFigures) {
 TEST(Report, OfAHundredThousandPointsIsSmallAndKeepsTheWrongOne) {
   wf::Run run = run_of({});
   for (uint64_t n = 1; n <= 100'000; ++n) {
-    run.points.push_back(on_card(n % 2 == 0 ? "cub" : "tuned", n, 5e-6));
+    run.points.push_back(on_device(n % 2 == 0 ? "cub" : "tuned", n, 5e-6));
   }
   run.points[54'320].status = Status::wrong;
   Reading page = read_report(std::move(run));
@@ -107,14 +108,14 @@ TEST(Report, OfAHundredThousandPointsIsSmallAndKeepsTheWrongOne) {
 TEST(Report, ShowsAUsersSourceAndKeepsHostileNamesAsText) {
   wf::Run run = hostile_run();
   run.remarks = {"<iframe>\x01"};
-  run.own_kernels = {{.file_name = "<i>.cu",
-                      .source = "if (a < b && c) {\r\n\tx(); // </pre><script>\x1b\xff\n}",
-                      .headers = {{"<h>", "#define H <u>"}},
-                      .id = hostile_kernel,
-                      .warning = "a race <b>"}};
+  run.user_kernels = {{.file_name = "<i>.cu",
+                       .source = "if (a < b && c) {\r\n\tx(); // </pre><script>\x1b\xff\n}",
+                       .headers = {{"<h>", "#define H <u>"}},
+                       .id = hostile_kernel,
+                       .warning = "a race <b>"}};
   EXPECT_THAT(
       read_report(run, "</title><script>").text,
-      AllOf(HasSubstr(harmless_kernel), HasSubstr("</title></svg>?? card"),
+      AllOf(HasSubstr(harmless_kernel), HasSubstr("</title></svg>?? GPU"),
             HasSubstr("if (a < b && c) {\n\tx(); // </pre><script>?"), HasSubstr("#define H <u>"),
             HasSubstr("a race <b>"), HasSubstr("<img src=x onerror=y>"), HasSubstr("<iframe>?")));
 }
@@ -123,8 +124,8 @@ TEST(Report, OfAnotherToolsRunClaimsNoCheckNoLessonAndNoRate) {
   wf::Run run{.origin = Origin::imported, .imported_from = "NVBench"};
   for (const char* elements : {"1024", "2048"}) {
     Measurement& m = run.points.emplace_back();
-    m.point = foreign_case("cub", std::vector<Coordinate>{{"Elements", elements}});
-    m.foreign = Boxed(Foreign());
+    m.point = imported_case("cub", std::vector<Coordinate>{{"Elements", elements}});
+    m.imported = SharedOptional(Imported());
     m.device_time = Timing::from_summary({.seconds = 5e-6, .is_mean = true});
   }
   EXPECT_THAT(
@@ -139,8 +140,8 @@ TEST(Report, ChartsEveryBenchmarkThoughTheyShareNoAxis) {
   for (const auto& [name, axis] : {std::pair{"copy", "Rows"}, {"scan", "Threads"}}) {
     for (const char* value : {"64", "128", "256"}) {
       Measurement& m = run.points.emplace_back();
-      m.point = foreign_case(name, std::vector<Coordinate>{{axis, value}});
-      m.foreign = Boxed(Foreign());
+      m.point = imported_case(name, std::vector<Coordinate>{{axis, value}});
+      m.imported = SharedOptional(Imported());
       m.device_time = Timing::from_summary({.seconds = 5e-6});
     }
   }

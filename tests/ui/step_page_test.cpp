@@ -1,5 +1,5 @@
 // A user at the Step tab, with the real simulator behind it.
-#include "ui/step/step_page.hpp"
+#include "ui/views/step/step_page.hpp"
 
 #include <QAbstractButton>
 #include <QClipboard>
@@ -11,11 +11,11 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/files.hpp"
+#include "engine/system/files.hpp"
 #include "tests/ui/window_test.hpp"
-#include "ui/lesson/source_view.hpp"
-#include "ui/step/captions.hpp"
-#include "ui/step/step_view.hpp"
+#include "ui/source/source_view.hpp"
+#include "ui/views/step/captions.hpp"
+#include "ui/views/step/step_view.hpp"
 
 namespace wf {
 namespace {
@@ -36,16 +36,16 @@ class StepTab : public WindowTest {
   }
   const Picture& picture() const { return picture_view().picture(); }
   const Trace& trace() const {
-    if (!picture().story) {
+    if (!picture().timeline) {
       throw std::runtime_error("no trace: " + message());
     }
-    return picture().story->trace;
+    return picture().timeline->trace;
   }
-  const Frame& frame() const { return picture().story->frames[picture().frame]; }
+  const Frame& frame() const { return picture().timeline->frames[picture().frame]; }
   std::string message() const { return picture().message.toStdString(); }
   std::string picked() const {
     return picture().picked_value() != nullptr
-               ? cell_caption(*picture().story, *picture().tree, *picture().picked,
+               ? cell_caption(*picture().timeline, *picture().tree, *picture().picked,
                               *picture().picked_value())
                : "";
   }
@@ -53,7 +53,7 @@ class StepTab : public WindowTest {
   void enter(const QString& field, const QString& text) const {
     type(field, text);
     QTest::keyClick(&find<QLineEdit>(field), Qt::Key_Return);
-    settle();
+    wait_until_idle();
   }
   void choose(const QString& list, const QString& item) const {
     auto& box = find<QComboBox>(list);
@@ -74,7 +74,7 @@ class StepTab : public WindowTest {
 };
 
 TEST_F(StepTab, StepsByLineAccessAndBarrierBothWays) {
-  EXPECT_EQ(picture().frame, picture().story->scenes[0].last_move);
+  EXPECT_EQ(picture().frame, picture().timeline->scenes[0].last_move);
   press("Home");
   EXPECT_EQ(picture().frame, 0);
   click("line-on");
@@ -84,7 +84,7 @@ TEST_F(StepTab, StepsByLineAccessAndBarrierBothWays) {
   const size_t barrier = picture().frame;
   press("Down");
   EXPECT_EQ(
-      frame_caption(*picture().story, picture().frame),
+      frame_caption(*picture().timeline, picture().frame),
       "32 threads in 1 warp: load from s, store to s. 3 shared wavefronts, no bank conflict.");
   EXPECT_EQ(static_cast<SourceView&>(find<QTextEdit>("lesson-source")).lit_line(), frame().line);
   click("barrier-back");
@@ -92,12 +92,12 @@ TEST_F(StepTab, StepsByLineAccessAndBarrierBothWays) {
   press("Left");
   EXPECT_EQ(picture().frame, barrier - 1);
   QTest::keyClick(&find<QSlider>("scrubber"), Qt::Key_End);
-  EXPECT_EQ(picture().frame + 1, picture().story->frames.size());
+  EXPECT_EQ(picture().frame + 1, picture().timeline->frames.size());
 }
 
 TEST_F(StepTab, PlaysFromTheTopAndPauses) {
   press("Space");
-  EXPECT_LT(picture().frame, picture().story->scenes[0].last_move);
+  EXPECT_LT(picture().frame, picture().timeline->scenes[0].last_move);
   wait_for("two lines", [&] { return picture().frame >= 2; });
   click("play");
   const size_t paused = picture().frame;
@@ -139,10 +139,10 @@ TEST_F(StepTab, SharesTheSelectionAndSaysWhatItCannotSimulate) {
   choose("step-kernel", "5. Strided, shared");
   EXPECT_EQ(window->selection().kernel(), "strided-shared");
   window->selection().select_kernel("thrust");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(message(), "18. Thrust cannot be simulated: it is a library call.");
   window->selection().select_kernel("histogram-shared");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(trace().op, "histogram");
   EXPECT_TRUE(trace().correct);
 }
@@ -151,7 +151,7 @@ TEST_F(StepTab, ShowsOnlyTheLastOfManyChoicesAndLeavesNoProcess) {
   for (const char* kernel : {"shuffle", "grid-stride", "vector-tree", "first-add"}) {
     window->selection().select_kernel(kernel);
   }
-  settle();
+  wait_until_idle();
   EXPECT_EQ(trace().kernel, "first-add");
 
   write_file(path("endless.cu").toStdString(),
@@ -164,7 +164,7 @@ TEST_F(StepTab, ShowsOnlyTheLastOfManyChoicesAndLeavesNoProcess) {
 TEST_F(StepTab, ExportsTwoKernelsAsSimulated) {
   choose("step-beside", "5. Strided, shared");
   click("debug-ptx");
-  settle();
+  wait_until_idle();
   click("to-start");
   click("barrier-on");
   click("access-on");
@@ -182,7 +182,7 @@ TEST_F(StepTab, ExportsTwoKernelsAsSimulated) {
   EXPECT_THAT(svg, HasSubstr("The whole block: 8 levels, 7 barriers."));
   EXPECT_THAT(svg, HasSubstr(">1 thread<"));
   click("copy");
-  settle();
+  wait_until_idle();
   EXPECT_EQ(QApplication::clipboard()->image().size(), default_picture_size);
 }
 
@@ -210,7 +210,7 @@ TEST_F(StepTab, DrawsKernelsThatDoNothingStrayOrNeverEnd) {
     const std::string file = path("odd.cu").toStdString();
     write_file(file, "__global__ void k(const volatile int* in, volatile int* out) {" + body + "}");
     window->step_page().show_file({file});
-    settle();
+    wait_until_idle();
     for (const char* keys : {"Ctrl+Up", "Home", "Down", "W", "End"}) {
       press(keys);
     }

@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
-#include "ui/step/captions.hpp"
-#include "ui/step/tracer.hpp"
-#include "ui/step/tree_layout.hpp"
+#include "ui/session/tracer.hpp"
+#include "ui/views/step/captions.hpp"
+#include "ui/views/step/tree_layout.hpp"
 
 namespace wf::stepping {
 namespace {
@@ -15,9 +15,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Texts = std::vector<std::string>;
 
-StoryPtr story_of(TraceRequest request) {
+TimelinePtr timeline_of(TraceRequest request) {
   request.steps = true;
-  return std::make_shared<const Story>(run_trace(request, StopFlag{false}));
+  return std::make_shared<const Timeline>(run_trace(request, StopFlag{false}));
 }
 
 Texts texts(const Tree& tree, size_t strip, size_t frame = 1'000'000) {
@@ -43,8 +43,9 @@ std::vector<std::pair<size_t, uint32_t>> used_reads(const Level& level) {
 constexpr auto eight = "1,5,3,4,9,3,5,3";
 
 TEST(StepTree, IsTheFamiliarTree) {
-  const StoryPtr story = story_of({.kernel = "sequential-shared", .block = 8, .values = eight});
-  const Tree tree = build_tree(*story, 0);
+  const TimelinePtr timeline =
+      timeline_of({.kernel = "sequential-shared", .block = 8, .values = eight});
+  const Tree tree = build_tree(*timeline, 0);
   ASSERT_EQ(tree.strips.size(), 6);
   EXPECT_THAT(texts(tree, 0), ElementsAre("1", "5", "3", "4", "9", "3", "5", "3"));
   EXPECT_THAT(texts(tree, 2), ElementsAre("10", "8", "8", "7", "9", "3", "5", "3"));
@@ -53,31 +54,31 @@ TEST(StepTree, IsTheFamiliarTree) {
   using Read = std::pair<size_t, uint32_t>;
   EXPECT_THAT(used_reads(tree.levels[2]),
               ElementsAre(Read{0, 0}, Read{1, 1}, Read{2, 0}, Read{3, 1}));
-  EXPECT_EQ(cell_caption(*story, tree, {3, 1}, *tree.value({3, 1}, story->frames.size())),
+  EXPECT_EQ(cell_caption(*timeline, tree, {3, 1}, *tree.value({3, 1}, timeline->frames.size())),
             "s[1] = 15 (bank 1) comes from 4 inputs: 1, 3, 5, 7.");
 
   const size_t frame = tree.levels[2].first_frame;
   EXPECT_EQ(texts(tree, 3, frame - 1)[0], "10");
   EXPECT_FALSE(tree.reached(3, frame - 1));
   EXPECT_TRUE(tree.reached(3, frame));
-  EXPECT_THAT(active_lanes(*story, frame), ElementsAre(0b11));
-  EXPECT_THAT(source_line(story->trace, story->frames[frame].line), HasSubstr("s[t + d]"));
+  EXPECT_THAT(active_lanes(*timeline, frame), ElementsAre(0b11));
+  EXPECT_THAT(source_line(timeline->trace, timeline->frames[frame].line), HasSubstr("s[t + d]"));
 }
 
 TEST(StepTree, ShowsTheConflictsThatTheHardwareCounts) {
-  const StoryPtr story = story_of({.kernel = "strided-shared", .block = 256, .n = 256});
-  const Tree tree = build_tree(*story, 0);
+  const TimelinePtr timeline = timeline_of({.kernel = "strided-shared", .block = 256, .n = 256});
+  const Tree tree = build_tree(*timeline, 0);
   EXPECT_THAT(tree_caption(tree), HasSubstr("150 shared wavefronts, 105 bank conflicts"));
   EXPECT_FALSE(std::ranges::any_of(tree.levels[0].arrows, &Arrow::conflict));
   EXPECT_TRUE(std::ranges::all_of(tree.levels[1].arrows, &Arrow::conflict));
-  const auto banks = bank_loads(*story, tree.levels[3].first_frame);
+  const auto banks = bank_loads(*timeline, tree.levels[3].first_frame);
   EXPECT_EQ(std::ranges::max(banks.value()), 8);
   EXPECT_EQ(std::ranges::count(*banks, 8), 4);
 }
 
 TEST(StepTree, MarksCellsThatAreFetchedForNothing) {
   const auto wasted_by_second_level = [](const char* kernel) {
-    const Tree tree = build_tree(*story_of({.kernel = kernel, .block = 32, .n = 32}), 0);
+    const Tree tree = build_tree(*timeline_of({.kernel = kernel, .block = 32, .n = 32}), 0);
     std::set<size_t> cells;
     for (const Level::Waste& waste : tree.levels[1].wasted) {
       if (tree.strips[waste.at.strip].level == 0) {
@@ -93,17 +94,18 @@ TEST(StepTree, MarksCellsThatAreFetchedForNothing) {
 }
 
 TEST(StepTree, ALaterLaunchStartsFromWhatTheEarlierOneLeft) {
-  const StoryPtr story = story_of({.kernel = "divergent-global", .block = 4, .values = eight});
-  ASSERT_EQ(story->scenes.size(), 3);
-  EXPECT_EQ(scene_name(*story, 2), "Launch 2 of 2, block 0");
-  const Tree tree = build_tree(*story, 2);
-  EXPECT_THAT(texts(tree, 0, story->scenes[2].frames.front()), ElementsAre("13", "20"));
+  const TimelinePtr timeline =
+      timeline_of({.kernel = "divergent-global", .block = 4, .values = eight});
+  ASSERT_EQ(timeline->scenes.size(), 3);
+  EXPECT_EQ(scene_name(*timeline, 2), "Launch 2 of 2, block 0");
+  const Tree tree = build_tree(*timeline, 2);
+  EXPECT_THAT(texts(tree, 0, timeline->scenes[2].frames.front()), ElementsAre("13", "20"));
 }
 
 TEST(StepTree, ShufflesCarryWholeValuesOfAnyWidth) {
   const auto before_last_shuffle = [](Op op, Type type, const char* values) {
     const Tree tree = build_tree(
-        *story_of(
+        *timeline_of(
             {.kernel = "shuffle-unrolled", .op = op, .type = type, .block = 32, .values = values}),
         0);
     EXPECT_THAT(used_reads(tree.levels[5]), ElementsAre(std::pair{0, 0}, std::pair{1, 0}));
@@ -117,7 +119,7 @@ TEST(StepTree, ShufflesCarryWholeValuesOfAnyWidth) {
 }
 
 TEST(StepTree, OnlyTheLowLanesOfAShuffleCount) {
-  const Tree tree = build_tree(*story_of({.kernel = "shuffle", .block = 32, .n = 128}), 0);
+  const Tree tree = build_tree(*timeline_of({.kernel = "shuffle", .block = 32, .n = 128}), 0);
   for (size_t level = 1; level <= 5; ++level) {
     const auto reads = used_reads(tree.levels[level]);
     EXPECT_EQ(reads.size(), 64 >> level);
@@ -127,13 +129,13 @@ TEST(StepTree, OnlyTheLowLanesOfAShuffleCount) {
 
 TEST(StepTree, EveryLessonKernelEndsInItsResultWithinThePicture) {
   for (const KernelInfo& kernel : catalogue()) {
-    if (kernel.backend != Backend::lesson || kernel.shape.finish == Finish::grid_sync ||
+    if (kernel.provider != Provider::lesson || kernel.config.finish == Finish::grid_sync ||
         kernel.family == Family::histogram) {
       continue;
     }
     SCOPED_TRACE(kernel.id);
-    const StoryPtr story = story_of(fitted_to(kernel, {.n = 203, .values = "1,2,3"}));
-    const Tree tree = build_tree(*story, story->scenes.size() - 1);
+    const TimelinePtr timeline = timeline_of(fitted_to(kernel, {.n = 203, .values = "1,2,3"}));
+    const Tree tree = build_tree(*timeline, timeline->scenes.size() - 1);
     EXPECT_EQ(texts(tree, tree.strips.size() - 1)[0], "405");
     const TreeLayout layout = lay_out_tree(tree, {800, 400});
     EXPECT_NEAR(layout.size.width(), 800, 0.1);
@@ -147,7 +149,7 @@ TEST(StepTree, EveryLessonKernelEndsInItsResultWithinThePicture) {
 
 TEST(StepTree, ColumnsWidenForLongValuesOnlyWhenRoomIsShort) {
   const Tree tree =
-      build_tree(*story_of({.kernel = "sequential-shared", .n = 64, .values = "2"}), 0);
+      build_tree(*timeline_of({.kernel = "sequential-shared", .n = 64, .values = "2"}), 0);
   const TreeLayout tight = lay_out_tree(tree, {700, 400});
   EXPECT_GE(tight.font, 10);
   EXPECT_GE(tight.edges[1], 3 * digit_width * tight.font);  // holds 128
@@ -157,42 +159,42 @@ TEST(StepTree, ColumnsWidenForLongValuesOnlyWhenRoomIsShort) {
 }
 
 TEST(StepTree, APreparingLaunchLightsNoLineOfTheKernel) {
-  const StoryPtr story = story_of({.kernel = "atomic-block", .n = 256});
-  EXPECT_EQ(story->frames[story->scenes[0].last_move].line, 0);
-  EXPECT_EQ(story->main_scene().launch, 1);
+  const TimelinePtr timeline = timeline_of({.kernel = "atomic-block", .n = 256});
+  EXPECT_EQ(timeline->frames[timeline->scenes[0].last_move].line, 0);
+  EXPECT_EQ(timeline->main_scene().launch, 1);
 }
 
 TEST(StepTimeline, TwoKernelsWaitForEachOtherAtBarriers) {
-  const std::array stories = {story_of({.kernel = "sequential-shared", .n = 64}),
-                              story_of({.kernel = "strided-shared", .n = 64})};
-  const Timeline timeline(stories);
+  const std::array timelines = {timeline_of({.kernel = "sequential-shared", .n = 64}),
+                                timeline_of({.kernel = "strided-shared", .n = 64})};
+  const Playback playback(timelines);
   size_t moment = 0;
   for (int barrier = 0; barrier < 7; ++barrier) {
-    moment = timeline.step(moment, Stride::barrier, 1);
-    EXPECT_TRUE(stories[0]->frames[timeline.frame(moment, 0)].barrier);
-    EXPECT_TRUE(stories[1]->frames[timeline.frame(moment, 1)].barrier);
+    moment = playback.step(moment, Stride::barrier, 1);
+    EXPECT_TRUE(timelines[0]->frames[playback.frame(moment, 0)].barrier);
+    EXPECT_TRUE(timelines[1]->frames[playback.frame(moment, 1)].barrier);
   }
-  EXPECT_EQ(timeline.step(moment, Stride::barrier, 1), timeline.size() - 1);
+  EXPECT_EQ(playback.step(moment, Stride::barrier, 1), playback.size() - 1);
   for (size_t side = 0; side < 2; ++side) {
-    for (size_t frame = 0; frame < stories[side]->frames.size(); ++frame) {
-      EXPECT_EQ(timeline.frame(timeline.moment_of(side, frame), side), frame);
+    for (size_t frame = 0; frame < timelines[side]->frames.size(); ++frame) {
+      EXPECT_EQ(playback.frame(playback.moment_of(side, frame), side), frame);
     }
   }
 }
 
 TEST(StepTimeline, TwoKernelsShowTheirReadsTogether) {
-  const std::array stories = {story_of({.kernel = "sequential-shared", .n = 64}),
-                              story_of({.kernel = "strided-shared", .n = 64})};
-  const Timeline timeline(stories);
-  const size_t moment = timeline.step(timeline.step(0, Stride::barrier, 1), Stride::access, 1);
-  EXPECT_TRUE(stories[0]->frames[timeline.frame(moment, 0)].moves_data);
-  EXPECT_TRUE(stories[1]->frames[timeline.frame(moment, 1)].moves_data);
+  const std::array timelines = {timeline_of({.kernel = "sequential-shared", .n = 64}),
+                                timeline_of({.kernel = "strided-shared", .n = 64})};
+  const Playback playback(timelines);
+  const size_t moment = playback.step(playback.step(0, Stride::barrier, 1), Stride::access, 1);
+  EXPECT_TRUE(timelines[0]->frames[playback.frame(moment, 0)].moves_data);
+  EXPECT_TRUE(timelines[1]->frames[playback.frame(moment, 1)].moves_data);
 }
 
 TEST(StepCaptions, DoNotCallARoundedSumRight) {
-  const StoryPtr story = story_of(
+  const TimelinePtr timeline = timeline_of(
       {.kernel = "divergent-shared", .type = Type::f32, .block = 4, .values = "1e8,1,-1e8,1"});
-  EXPECT_THAT(verdict(story->trace), HasSubstr("Result 0 by rounding; the exact one is 2."));
+  EXPECT_THAT(verdict(timeline->trace), HasSubstr("Result 0 by rounding; the exact one is 2."));
 }
 
 TEST(StepCaptions, JoinNeighboursIntoRanges) {

@@ -11,7 +11,7 @@
 #include <QTreeWidget>
 
 #include "engine/formats/run_file.hpp"
-#include "ui/window/notice_bar.hpp"
+#include "ui/widgets/notice_bar.hpp"
 
 namespace wf {
 namespace {
@@ -72,18 +72,18 @@ void WindowTest::start(const WindowOptions& options) {
   window->show();
   window->activateWindow();
   wait_for("the window", [&] { return window->isActiveWindow(); });
-  settle();
+  wait_until_idle();
 }
 
-void WindowTest::settle() const {
+void WindowTest::wait_until_idle() const {
   QCoreApplication::processEvents();
-  wait_for("the window to settle", [&] { return window->settled(); });
+  wait_for("the window to settle", [&] { return window->idle(); });
   QCoreApplication::processEvents();
 }
 
 void WindowTest::wait_for_engine() const {
   wait_for("the engine", [&] { return window->measurer().engine().has_value(); });
-  settle();
+  wait_until_idle();
 }
 
 QString WindowTest::notice() const {
@@ -115,7 +115,7 @@ void WindowTest::press(const char* keys) const {
   wait_for("the window", [&] { return window->isActiveWindow(); });
   const QKeyCombination key = QKeySequence(keys)[0];
   QTest::keyClick(window->windowHandle(), key.key(), key.keyboardModifiers());
-  settle();
+  wait_until_idle();
 }
 
 void WindowTest::type(const QString& field, const QString& text) const {
@@ -126,7 +126,7 @@ void WindowTest::type(const QString& field, const QString& text) const {
   line.selectAll();
   QTest::keyClick(&line, Qt::Key_Delete);
   QTest::keyClicks(&line, text);
-  settle();
+  wait_until_idle();
 }
 
 void WindowTest::pick(const QString& list, const QString& item, bool check_box) const {
@@ -141,7 +141,7 @@ void WindowTest::pick(const QString& list, const QString& item, bool check_box) 
   QTest::mouseClick(items.viewport(), Qt::LeftButton, {},
                     {place.left() + (check_box ? 8 : 34), place.center().y()});
   box.hidePopup();
-  settle();
+  wait_until_idle();
 }
 
 void WindowTest::tick(const std::string& kernel) const {
@@ -149,7 +149,7 @@ void WindowTest::tick(const std::string& kernel) const {
   tree.scrollToItem(&kernel_row(kernel));
   const QRect row = tree.visualItemRect(&kernel_row(kernel));
   QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, {row.left() + 9, row.center().y()});
-  settle();
+  wait_until_idle();
 }
 
 void WindowTest::answer_file_dialog(const QString& file) const {
@@ -161,7 +161,7 @@ void WindowTest::answer_file_dialog(const QString& file) const {
   name->setText(file);
   QTest::keyClick(name, Qt::Key_Return);
   wait_for("the dialog to close", [] { return QApplication::activeModalWidget() == nullptr; });
-  settle();
+  wait_until_idle();
 }
 
 void WindowTest::measure(const QString& sizes) const {
@@ -169,7 +169,7 @@ void WindowTest::measure(const QString& sizes) const {
   type("sizes", sizes);
   click("run");
   wait_for("the sweep", [&] { return !window->measurer().running(); });
-  settle();
+  wait_until_idle();
 }
 
 void WindowTest::start_long_sweep() const {

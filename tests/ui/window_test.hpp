@@ -10,9 +10,9 @@
 
 #include <gtest/gtest.h>
 
-#include "ui/base/page.hpp"
 #include "ui/charts/chart_view.hpp"
-#include "ui/window/main_window.hpp"
+#include "ui/charts/page.hpp"
+#include "ui/shell/main_window.hpp"
 
 class QTreeWidgetItem;
 
@@ -45,7 +45,7 @@ class WindowTest : public HomeTest {
   /// At 1280x720.
   void start(const WindowOptions& options = {});
   void start_on(const wf::Run& run) { start({.files = {write_run(run)}}); }
-  void settle() const;
+  void wait_until_idle() const;
   void wait_for_engine() const;
 
   /// The widget of that name in the page in front, or else anywhere in the window.

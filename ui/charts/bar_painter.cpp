@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "ui/base/strings.hpp"
 #include "ui/charts/painters.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

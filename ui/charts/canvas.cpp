@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "ui/base/fonts.hpp"
-#include "ui/base/painted_icon.hpp"
+#include "ui/picture/fonts.hpp"
+#include "ui/widgets/painted_icon.hpp"
 
 namespace wf {
 namespace {

@@ -5,8 +5,8 @@
 #include <QPainter>
 #include <QPen>
 
-#include "ui/base/theme.hpp"
-#include "ui/figures/style.hpp"
+#include "engine/plot/style.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace wf {
 

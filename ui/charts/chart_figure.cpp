@@ -4,11 +4,11 @@
 #include <set>
 #include <utility>
 
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "ui/base/strings.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/charts/painters.hpp"
 #include "ui/charts/zoom_options.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

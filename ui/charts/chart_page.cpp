@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/model/units.hpp"
-#include "ui/base/freeing.hpp"
-#include "ui/base/strings.hpp"
+#include "engine/plot/wording.hpp"
+#include "engine/text/units.hpp"
 #include "ui/charts/chart_view.hpp"
 #include "ui/charts/filter_controls.hpp"
-#include "ui/figures/wording.hpp"
+#include "ui/session/freeing.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {
@@ -206,7 +206,7 @@ void ChartPage::add_controls() {
                    [this](const QVariant& choice) { request_.size = choice.toULongLong(); });
   clock_ = add_list(
       "clock",
-      "Device time runs between two events on the card. Call time is the wall clock "
+      "Device time runs between two events on the GPU. Call time is the wall clock "
       "until the result is on the host; CPU kernels, Thrust and pageable copies have "
       "no other.",
       [this](const QVariant& choice) { request_.clock = static_cast<Clock>(choice.toInt()); });
@@ -252,8 +252,8 @@ void ChartPage::present(const std::shared_ptr<const Described>& described) {
   // Controls that the user has changed since must not jump back.
   if (!background_.busy()) {
     offer_metrics(*described);
-    update_controls(described->request, described->survey);
-    filter_->present({described, &described->survey}, described->request.only,
+    update_controls(described->request, described->axes);
+    filter_->present({described, &described->axes}, described->request.only,
                      described->request.only_axes);
   }
 }
@@ -283,17 +283,17 @@ void ChartPage::offer_metrics(const Described& described) {
   offer(reference_, free && made.metric == Metric::ratio, runs, qulonglong{made.reference});
 }
 
-void ChartPage::offer_x(const ChartRequest& made, const Survey& survey) {
+void ChartPage::offer_x(const ChartRequest& made, const AxisValues& axes) {
   Items items;
   for (const Setting setting : every<Setting>()) {
     // Another tool's size is one of its axes already.
     const bool wanted =
-        survey.values(setting).size() > 1 && (survey.has_own() || setting != Setting::n);
+        axes.values(setting).size() > 1 && (axes.has_native() || setting != Setting::n);
     if (wanted || (setting == made.x && made.axis.empty())) {
       items.emplace_back("by " + shown(title_of(setting)).toLower(), data_of(setting));
     }
   }
-  for (const NamedAxis& axis : survey.axes()) {
+  for (const NamedAxis& axis : axes.axes()) {
     if ((axis.values.size() > 1 && items.size() < 100) || axis.name == made.axis) {
       items.emplace_back("by " + shown(axis.name), QString::fromStdString(axis.name));
     }
@@ -302,27 +302,27 @@ void ChartPage::offer_x(const ChartRequest& made, const Survey& survey) {
         made.axis.empty() ? data_of(*made.x) : QString::fromStdString(made.axis));
 }
 
-void ChartPage::update_controls(const ChartRequest& made, const Survey& survey) {
+void ChartPage::update_controls(const ChartRequest& made, const AxisValues& axes) {
   const bool curves = view() == View::curves;
   const bool ladder = view() == View::ladder;
 
   Items kernels;
-  for (const std::string& id : survey.values(Setting::kernel)) {
+  for (const std::string& id : axes.values(Setting::kernel)) {
     if (kernels.size() < 100 || id == made.baseline) {
       kernels.emplace_back("over " + shown(id), QString::fromStdString(id));
     }
   }
   offer(baseline_,
-        (ladder && survey.has_own() && made.metric != Metric::ratio) ||
+        (ladder && axes.has_native() && made.metric != Metric::ratio) ||
             ((ladder || curves) && made.metric == Metric::speedup),
         kernels, QString::fromStdString(made.baseline));
 
-  offer_x(made, survey);
+  offer_x(made, axes);
 
   const uint64_t size = made.size.value_or(0);
-  offer(size_, !curves || (shows_one_size(made) && survey.varies(Setting::n)),
-        size_items(survey.sizes(), size), qulonglong{size});
-  offer(clock_, view() != View::memory && (survey.has_two_clocks() || !survey.has_foreign()),
+  offer(size_, !curves || (shows_one_size(made) && axes.varies(Setting::n)),
+        size_items(axes.sizes(), size), qulonglong{size});
+  offer(clock_, view() != View::memory && (axes.has_two_clocks() || !axes.has_imported()),
         {{"Device time", data_of(Clock::device)}, {"Call time", data_of(Clock::call)}},
         data_of(made.clock));
   offer(phases_, view() == View::memory, {{"All phases", false}, {"The call's phases", true}},

@@ -3,10 +3,10 @@
 #include <functional>
 #include <vector>
 
-#include "ui/base/background.hpp"
-#include "ui/base/page.hpp"
-#include "ui/base/selection.hpp"
-#include "ui/figures/describe.hpp"
+#include "engine/plot/describe.hpp"
+#include "ui/charts/page.hpp"
+#include "ui/session/background.hpp"
+#include "ui/session/selection.hpp"
 
 class QAction;
 class QComboBox;
@@ -38,7 +38,7 @@ class ChartPage : public Page {
   /// Forgets the user's choices, and takes those of an experiment.
   void start_from(const ChartRequest& defaults);
   /// False while the chart on screen is behind the run or the controls.
-  bool settled() const { return !stale_ && !background_.busy(); }
+  bool idle() const { return !stale_ && !background_.busy(); }
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -57,12 +57,12 @@ class ChartPage : public Page {
   void follow_axis(const Run& run);
   void refresh();
   void present(const std::shared_ptr<const Described>& described);
-  void update_controls(const ChartRequest& made, const Survey& survey);
+  void update_controls(const ChartRequest& made, const AxisValues& axes);
   static void offer(const Control& control, bool wanted,
                     const std::vector<std::pair<QString, QVariant>>& items,
                     const QVariant& current);
   void offer_metrics(const Described& described);
-  void offer_x(const ChartRequest& made, const Survey& survey);
+  void offer_x(const ChartRequest& made, const AxisValues& axes);
 
   Selection& selection_;
   ChartRequest request_;

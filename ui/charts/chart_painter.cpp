@@ -1,10 +1,10 @@
 // What stands around every chart: title, origin, key, notes and footer.
 #include <algorithm>
 
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "ui/base/strings.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/charts/painters.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

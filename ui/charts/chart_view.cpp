@@ -7,9 +7,9 @@
 #include <cmath>
 #include <utility>
 
-#include "ui/base/strings.hpp"
-#include "ui/figures/overlay.hpp"
-#include "ui/figures/wording.hpp"
+#include "engine/plot/overlay.hpp"
+#include "engine/plot/wording.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

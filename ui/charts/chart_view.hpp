@@ -5,9 +5,9 @@
 #include <memory>
 #include <optional>
 
-#include "ui/base/selection.hpp"
 #include "ui/charts/painters.hpp"
 #include "ui/charts/pointing.hpp"
+#include "ui/session/selection.hpp"
 
 namespace wf {
 

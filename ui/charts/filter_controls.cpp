@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <span>
 
-#include "ui/base/strings.hpp"
-#include "ui/base/theme.hpp"
-#include "ui/figures/wording.hpp"
+#include "engine/plot/wording.hpp"
+#include "ui/widgets/strings.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace wf {
 namespace {
@@ -59,20 +59,20 @@ bool FilterControls::hides_any() const {
   return std::ranges::any_of(in_force_, hides) || std::ranges::any_of(axes_in_force_, hides);
 }
 
-void FilterControls::present(std::shared_ptr<const Survey> survey, const Filter& in_force,
+void FilterControls::present(std::shared_ptr<const AxisValues> axes, const Filter& in_force,
                              const AxisFilter& axes_in_force) {
-  survey_ = std::move(survey);
+  axes_ = std::move(axes);
   in_force_ = in_force;
   axes_in_force_ = axes_in_force;
   button_->setChecked(hides_any());
-  setVisible(survey_->varies(Setting::type) || survey_->values(Setting::op).size() > 2);
+  setVisible(axes_->varies(Setting::type) || axes_->values(Setting::op).size() > 2);
   for (const auto& [setting, box] : lists_) {
     if (box->view()->isVisible()) {
       continue;
     }
     box->clear();
     box->addItem("all");
-    for (const std::string& value : survey_->values(setting)) {
+    for (const std::string& value : axes_->values(setting)) {
       box->addItem(shown(value));
     }
     const std::vector<std::string>& wanted = in_force_[setting];
@@ -100,11 +100,11 @@ void FilterControls::fill_menu() {
   });
   reset->setEnabled(!filter_.empty() || !axis_filter_.empty());
   for (const Setting setting : every<Setting>()) {
-    if (!survey_->varies(setting) || setting == Setting::n) {
+    if (!axes_->varies(setting) || setting == Setting::n) {
       continue;
     }
     QMenu* menu = menu_->addMenu(shown(title_of(setting)));
-    const auto& values = survey_->values(setting);
+    const auto& values = axes_->values(setting);
     for (const std::string& value : std::span(values).first(std::min(values.size(), most_values))) {
       if (setting == Setting::memory && value == id_of(Memory::host)) {
         continue;  // CPU kernels pass any filter on memory
@@ -120,7 +120,7 @@ void FilterControls::fill_menu() {
 }
 
 void FilterControls::add_axis_menus() {
-  const auto& axes = survey_->axes();
+  const auto& axes = axes_->axes();
   for (const NamedAxis& axis : std::span(axes).first(std::min(axes.size(), most_values))) {
     if (axis.values.size() < 2) {
       continue;

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "ui/figures/survey.hpp"
+#include "engine/plot/axis_values.hpp"
 
 class QComboBox;
 class QMenu;
@@ -22,7 +22,7 @@ class FilterControls : public QToolBar {
   /// Opens the menu, below its button in `bar`.
   QAction* add_button_to(QToolBar& bar);
   /// `in_force` is the filter with what was added to it to keep the chart legible.
-  void present(std::shared_ptr<const Survey> survey, const Filter& in_force,
+  void present(std::shared_ptr<const AxisValues> axes, const Filter& in_force,
                const AxisFilter& axes_in_force);
 
  private:
@@ -34,7 +34,7 @@ class FilterControls : public QToolBar {
   Filter& filter_;
   AxisFilter& axis_filter_;
   std::function<void()> changed_;
-  std::shared_ptr<const Survey> survey_ = std::make_shared<const Survey>();
+  std::shared_ptr<const AxisValues> axes_ = std::make_shared<const AxisValues>();
   Filter in_force_;
   AxisFilter axes_in_force_;
   QMenu* menu_;

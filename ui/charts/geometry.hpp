@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "ui/figures/chart.hpp"
+#include "engine/plot/chart.hpp"
 
 namespace wf {
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <ranges>
 
-#include "ui/base/strings.hpp"
 #include "ui/charts/painters.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

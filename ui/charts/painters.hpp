@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "ui/base/export.hpp"
 #include "ui/charts/canvas.hpp"
 #include "ui/charts/geometry.hpp"
+#include "ui/picture/export.hpp"
 
 namespace wf {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/base/strings.hpp"
 #include "ui/charts/legend.hpp"
 #include "ui/charts/painters.hpp"
 #include "ui/charts/plot_area.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {

@@ -3,10 +3,10 @@
 #include <QFileInfo>
 #include <QSettings>
 
-#include "engine/model/errors.hpp"
-#include "ui/base/fonts.hpp"
-#include "ui/base/strings.hpp"
-#include "ui/window/preferences.hpp"
+#include "engine/text/errors.hpp"
+#include "ui/picture/fonts.hpp"
+#include "ui/session/preferences.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

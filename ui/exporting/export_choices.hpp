@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "ui/base/picture_settings.hpp"
+#include "ui/picture/picture_settings.hpp"
 
 namespace wf {
 

@@ -14,13 +14,13 @@
 #include <fmt/core.h>
 
 #include "engine/formats/built_in.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/text.hpp"
-#include "ui/base/strings.hpp"
+#include "engine/plot/wording.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/exporting/picture_form.hpp"
 #include "ui/exporting/plot_line.hpp"
-#include "ui/figures/wording.hpp"
-#include "ui/lesson/syntax.hpp"
+#include "ui/source/syntax.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {

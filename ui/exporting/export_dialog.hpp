@@ -31,7 +31,7 @@ class ExportDialog : public QDialog {
   const QString& name() const { return name_; }
   const ExportChoices& choices() const;
   /// False while the preview is behind the controls.
-  bool settled() const { return !preview_timer_.isActive(); }
+  bool idle() const { return !preview_timer_.isActive(); }
 
   void done(int result) override;
 

@@ -12,8 +12,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/base/fonts.hpp"
-#include "ui/base/strings.hpp"
+#include "ui/picture/fonts.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {
@@ -169,7 +169,7 @@ void PictureForm::add_text(QFormLayout& form) {
                              &QCheckBox::toggled,
                              [this](auto& box) { settings_.trim.heading = box.isChecked(); });
   heading_->setText("Hea&ding");
-  footer_ = make<QCheckBox>("footer", "Card, versions and method", &QCheckBox::toggled,
+  footer_ = make<QCheckBox>("footer", "GPU, versions and method", &QCheckBox::toggled,
                             [this](auto& box) { settings_.trim.footer = box.isChecked(); });
   footer_->setText("F&ooter");
   add_row(form, "", {heading_, footer_});

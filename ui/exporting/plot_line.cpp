@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/shell_word.hpp"
+#include "engine/text/shell_word.hpp"
 
 namespace wf {
 namespace {

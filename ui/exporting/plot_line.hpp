@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/base/picture_settings.hpp"
+#include "ui/picture/picture_settings.hpp"
 
 namespace wf {
 

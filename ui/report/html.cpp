@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "ui/base/strings.hpp"
-#include "ui/lesson/syntax.hpp"
+#include "ui/source/syntax.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf::html {
 namespace {

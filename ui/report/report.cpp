@@ -6,14 +6,14 @@
 
 #include <fmt/core.h>
 
+#include "engine/analysis/findings.hpp"
 #include "engine/formats/built_in.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/formats/findings.hpp"
-#include "engine/model/errors.hpp"
-#include "engine/model/resources.hpp"
-#include "engine/model/text.hpp"
-#include "ui/base/picture_settings.hpp"
+#include "engine/system/files.hpp"
+#include "engine/system/resources.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/charts/painters.hpp"
+#include "ui/picture/picture_settings.hpp"
 #include "ui/report/html.hpp"
 #include "ui/report/sections.hpp"
 
@@ -59,7 +59,7 @@ void add_jobs(const RunPtr& run, ChartRequest request, reporting::ChartChoice& c
 /// Another tool's benchmarks need not share an axis, so one chart may leave some out.
 void add_other_benchmarks(const RunPtr& run, const Chart& first, reporting::ChartChoice& choice) {
   std::map<std::string, PointList> left_out;
-  for (const Measurement* m : foreign_points(*run)) {
+  for (const Measurement* m : imported_points(*run)) {
     left_out[m->point.kernel].push_back(m);
   }
   for (const Plot& plot : first.plots) {
@@ -87,8 +87,8 @@ void add_other_benchmarks(const RunPtr& run, const Chart& first, reporting::Char
 
 /// Other views that have something to add to the experiment's own.
 std::vector<ChartRequest> further_requests(const Run& run, const Described& first) {
-  const Survey& survey = first.survey;
-  if (survey.has_foreign()) {
+  const AxisValues& axes = first.axes;
+  if (axes.has_imported()) {
     // A metric that the file lacks falls back on the time, and that chart is kept only once.
     std::vector<ChartRequest> requests(3, default_request(run));
     requests[1].metric = Metric::throughput;
@@ -98,15 +98,15 @@ std::vector<ChartRequest> further_requests(const Run& run, const Described& firs
   const std::optional<Setting> x =
       first.request.view == View::curves ? first.request.x : Setting::n;
   std::vector<ChartRequest> requests;
-  if (survey.varies(*x)) {
+  if (axes.varies(*x)) {
     requests.push_back({.x = x});
   }
-  if (survey.varies(Setting::n)) {
+  if (axes.varies(Setting::n)) {
     requests.push_back({.metric = Metric::time, .x = Setting::n});
   }
-  if (survey.varies(Setting::memory)) {
+  if (axes.varies(Setting::memory)) {
     requests.push_back({.view = View::memory});
-  } else if (survey.varies(Setting::kernel) && x == Setting::n &&
+  } else if (axes.varies(Setting::kernel) && x == Setting::n &&
              first.request.view != View::accuracy) {
     requests.push_back({.view = View::ladder});
   }
@@ -180,7 +180,7 @@ Report::Report(const RunPtr& run, std::string title) : title_(std::move(title)) 
                {"problems", "Points with no right result", problems_section(*run)},
                {"kernels", "Kernels", kernels_section(run)},
                {"method", "Method", method_section(*run)},
-               {"machine", "Card and versions", machine_section(*run)},
+               {"machine", "GPU and versions", machine_section(*run)},
                {"points", "Table", points_section(run)}};
   std::erase_if(sections_, [](const Section& section) { return section.html.empty(); });
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/figures/chart.hpp"
+#include "engine/plot/chart.hpp"
 
 namespace wf {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ui/figures/describe.hpp"
+#include "engine/plot/describe.hpp"
 
 namespace wf::reporting {
 

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
-#include "ui/figures/wording.hpp"
+#include "engine/plot/wording.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 #include "ui/report/html.hpp"
 #include "ui/report/sections.hpp"
 
@@ -42,9 +42,9 @@ Points rows_of(const Run& run) {
     std::ranges::stable_sort(points, {}, [](const Measurement* m) {
       const Case& point = m->point;
       // Another tool's points stay in the order of its file.
-      return m->foreign ? std::tuple(Op(), Type(), uint64_t{0}, Case(), m)
-                        : std::tuple(point.op, point.type, rank_of(point, Setting::kernel),
-                                     without(point, Setting::n), m);
+      return m->imported ? std::tuple(Op(), Type(), uint64_t{0}, Case(), m)
+                         : std::tuple(point.op, point.type, rank_of(point, Setting::kernel),
+                                      without(point, Setting::n), m);
     });
   };
   in_order(all);
@@ -144,7 +144,7 @@ std::string problems_section(const Run& run) {
     append(sizes, " to ", problem.most_n > problem.least_n ? format_count(problem.most_n) : "");
     if (rows.size() < most_problems) {
       rows.push_back({{kernel_name(m.point.kernel), std::string(status_word(m)),
-                       std::to_string(problem.count), m.foreign ? "" : sizes, m.note},
+                       std::to_string(problem.count), m.imported ? "" : sizes, m.note},
                       is_alarming(m.status)});
     }
   }
@@ -160,10 +160,10 @@ std::string problems_section(const Run& run) {
 }
 
 std::string points_section(const RunPtr& run) {
-  const Survey survey(points_of({run}));
+  const AxisValues axes(points_of({run}));
   std::vector<Setting> settings = every<Setting>();
   std::erase_if(settings, [&](Setting s) {
-    return s == Setting::kernel || (s != Setting::n && !survey.varies(s));
+    return s == Setting::kernel || (s != Setting::n && !axes.varies(s));
   });
   std::vector<html::Column> columns = {{"Kernel"}, {"Axes"}};
   for (const Setting setting : settings) {
@@ -174,10 +174,10 @@ std::string points_section(const RunPtr& run) {
 
   std::vector<html::Row> rows;
   for (const Measurement* m : rows_of(*run)) {
-    html::Row row{{m->point.kernel, m->foreign ? describe(coordinates_of(*m)) : ""},
+    html::Row row{{m->point.kernel, m->imported ? describe(coordinates_of(*m)) : ""},
                   is_alarming(m->status)};
     for (const Setting setting : settings) {
-      row.cells.push_back(m->foreign ? "" : setting_text(m->point, setting));
+      row.cells.push_back(m->imported ? "" : setting_text(m->point, setting));
     }
     std::ranges::move(figures_of(*m), std::back_inserter(row.cells));
     rows.push_back(std::move(row));

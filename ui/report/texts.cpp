@@ -1,20 +1,20 @@
-// A report's prose: the kernels, the method, the card and the versions.
+// A report's prose: the kernels, the method, the GPU and the versions.
 #include <algorithm>
 #include <span>
 
 #include <fmt/core.h>
 
-#include "engine/model/catalogue.hpp"
-#include "engine/model/text.hpp"
-#include "engine/model/units.hpp"
-#include "ui/lesson/lesson.hpp"
+#include "engine/core/catalogue.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 #include "ui/report/html.hpp"
 #include "ui/report/sections.hpp"
+#include "ui/views/lesson/lesson.hpp"
 
 namespace wf::reporting {
 namespace {
 
-std::string own_kernel_html(const OwnKernel& kernel) {
+std::string user_kernel_html(const UserKernel& kernel) {
   std::string text =
       html::element("h3", kernel.id) +
       html::facts(
@@ -36,14 +36,14 @@ std::string lesson_html(const KernelInfo& kernel) {
 std::string timing_html(const Run& run) {
   const auto any = [&](auto test) { return std::ranges::any_of(run.points, test); };
   const auto when = [](bool present, const char* text) { return present ? text : ""; };
-  const bool on_card = any([](auto& m) { return m.device_time.has_value(); });
+  const bool on_device = any([](auto& m) { return m.device_time.has_value(); });
   return html::facts(
       {{"Checks",
         "Before and after its samples, each point ran on inputs for which every order of "
         "combining gives the same bits, and had to match an exact reference on the host. The "
         "error is the timed input's distance from its true result, relative to that."},
        {"Device time",
-        when(on_card,
+        when(on_device,
              "Runs between two CUDA events, queued with the work while a gate kernel holds the "
              "stream. All passes and timed copies are inside; compiling and scratch memory are "
              "not.")},
@@ -52,7 +52,7 @@ std::string timing_html(const Run& run) {
         "have no other, and † marks them among device times. A ratio never mixes the two clocks."},
        {"Cold cache",
         when(any([](auto& m) { return m.point.cache == Cache::cold; }),
-             "Before each sample the input is driven out of the cache: on the card by reading a "
+             "Before each sample the input is driven out of the cache: on the GPU by reading a "
              "buffer of four times L2, and on the CPU by flushing it.")},
        {"Hot cache",
         when(any([](auto& m) { return m.point.cache == Cache::hot; }),
@@ -62,8 +62,9 @@ std::string timing_html(const Run& run) {
         "Kernels that share an input take turns, until their medians are steady or the point has "
         "used its time. Charts show the median and the quartiles."},
        {"Rates",
-        "Bandwidth is the input's bytes over the time, in 10⁹ B/s. The peak is the pin rate of "
-        "the card's memory, or the measured rate of a pinned copy for data that crosses the "
+        "Bandwidth is the input's bytes over the time, in 10⁹ B/s. The peak is the peak bandwidth "
+        "of "
+        "the GPU's memory, or the measured rate of a pinned copy for data that crosses the "
         "bus."}});
 }
 
@@ -82,13 +83,13 @@ std::string sweep_text(const Sweep& sweep) {
 
 std::string kernels_section(const RunPtr& run) {
   std::string text;
-  for (const OwnKernel& kernel : run->own_kernels) {
-    text += own_kernel_html(kernel);
+  for (const UserKernel& kernel : run->user_kernels) {
+    text += user_kernel_html(kernel);
   }
   for (const KernelInfo& kernel : catalogue()) {
     // Another tool's benchmark may share a name with one of these, and nothing else.
     const auto is_it = [&](const Measurement& m) {
-      return !m.foreign && m.point.kernel == kernel.id;
+      return !m.imported && m.point.kernel == kernel.id;
     };
     text += std::ranges::any_of(run->points, is_it) ? lesson_html(kernel) : "";
   }
@@ -97,13 +98,14 @@ std::string kernels_section(const RunPtr& run) {
 
 std::string method_section(const Run& run) {
   if (run.origin == Origin::imported) {
-    const bool foreign = std::ranges::any_of(run.points, [](auto& m) { return bool(m.foreign); });
+    const bool imported = std::ranges::any_of(run.points, [](auto& m) { return bool(m.imported); });
     return html::element(
-        "p", foreign ? fmt::format("{} measured these points, by its own method. Warpfold has "
-                                   "checked no result, and gives only the rates that the file has.",
-                                   run.imported_from)
-                     : "These points were read from a table, which holds no samples. Their times "
-                       "and verdicts are as it gives them.");
+        "p", imported
+                 ? fmt::format("{} measured these points, by its own method. Warpfold has "
+                               "checked no result, and gives only the rates that the file has.",
+                               run.imported_from)
+                 : "These points were read from a table, which holds no samples. Their times "
+                   "and verdicts are as it gives them.");
   }
   constexpr size_t most_sweeps = 40;
   std::string sweeps = join(std::span(run.sweeps).first(std::min(run.sweeps.size(), most_sweeps)),
@@ -116,7 +118,7 @@ std::string method_section(const Run& run) {
 }
 
 std::string machine_section(const Run& run) {
-  const Card card = run.card.value_or(Card());
+  const GpuInfo gpu = run.gpu.value_or(GpuInfo());
   const Platform& platform = run.platform;
   const auto known = [](auto number, std::string text) {
     return number > 0 ? std::move(text) : "";
@@ -124,14 +126,14 @@ std::string machine_section(const Run& run) {
   std::string cpu = platform.cpu;
   append(cpu, ", ", known(platform.cpu_threads, fmt::format("{} threads", platform.cpu_threads)));
   return html::facts(
-      {{"Card", card.name},
+      {{"GPU", gpu.name},
        {"Compute capability",
-        known(card.compute_capability,
-              fmt::format("{}.{}", card.compute_capability / 10, card.compute_capability % 10))},
-       {"Multiprocessors", known(card.multiprocessors, std::to_string(card.multiprocessors))},
-       {"Memory", known(card.memory_bytes, format_bytes(card.memory_bytes))},
-       {"L2 cache", known(card.l2_bytes, format_bytes(card.l2_bytes))},
-       {"Pin rate", known(card.pin_rate_gb_s, format_figure(card.pin_rate_gb_s) + " GB/s")},
+        known(gpu.compute_capability,
+              fmt::format("{}.{}", gpu.compute_capability / 10, gpu.compute_capability % 10))},
+       {"Multiprocessors", known(gpu.multiprocessors, std::to_string(gpu.multiprocessors))},
+       {"Memory", known(gpu.memory_bytes, format_bytes(gpu.memory_bytes))},
+       {"L2 cache", known(gpu.l2_bytes, format_bytes(gpu.l2_bytes))},
+       {"Peak bandwidth", known(gpu.peak_gb_s, format_figure(gpu.peak_gb_s) + " GB/s")},
        {"CPU", cpu},
        {"Driver", platform.driver},
        {"CUDA", platform.toolkit},

@@ -9,7 +9,7 @@
 namespace wf::sim {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "memory is copied as the card has it");
+static_assert(std::endian::native == std::endian::little, "memory is copied as the GPU has it");
 
 constexpr std::uint32_t impatience_at_no_change = 256;
 
@@ -253,7 +253,7 @@ class Request {
     const Datum b = operand(lane, 1);
     const Datum c = operand(lane, 2);
     Arithmetic how = instruction_.how;
-    // The card's f32 adder for global memory has no subnormals.
+    // The GPU's f32 adder for global memory has no subnormals.
     how.flush_subnormals =
         how.type.is_float() && how.type.bits == 32 && (global_ & lane_bit(lane)) != 0;
     Datum result{apply_once(how, old.bits, b.bits, c.bits), b.taint, b.sources};

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "engine/model/trace.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf::sim {
 

@@ -179,7 +179,7 @@ Address Builder::place_shared(const SharedVariable& variable) {
 Address Builder::place(const ptx::Variable& variable) {
   if (variable.space == ptx::Space::shared) {
     if (variable.bytes > max_shared_bytes) {
-      throw Unsupported{"it has more shared memory than any card"};
+      throw Unsupported{"it has more shared memory than any GPU"};
     }
     return place_shared({.name = plain_name(variable.name),
                          .bytes = static_cast<std::uint32_t>(variable.bytes),

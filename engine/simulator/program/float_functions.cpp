@@ -1,5 +1,5 @@
 // Floating-point instructions and conversions. The approximate ones (ex2.approx and the like) get
-// the host's answer, which may differ from a card's in the last bits.
+// the host's answer, which may differ from a GPU's in the last bits.
 #include <algorithm>
 #include <cfenv>
 #include <cmath>

@@ -31,7 +31,7 @@ bool less(In x, U64 a, U64 b) {
   return (extended(x, a) ^ bias) < (extended(x, b) ^ bias);
 }
 
-bool compare(In x) {
+bool compare_integers(In x) {
   if (less(x, x.a, x.b)) {
     return (x.how.outcomes & when_less) != 0;
   }
@@ -176,7 +176,7 @@ U64 sum_byte_differences(In x) {
   return sum;
 }
 
-U64 convert(In x) {
+U64 convert_integer(In x) {
   const U64 value = x.how.other_type.extend(x.a);
   if (!x.how.saturate) {
     return extended(x, value);
@@ -212,7 +212,7 @@ constexpr auto arithmetic = std::to_array<NamedFunction>({
     {"sad", 3, lanewise([](In x) { return x.c + (less(x, x.a, x.b) ? x.b - x.a : x.a - x.b); })},
     {"min", 2, lanewise([](In x) { return less(x, x.b, x.a) ? x.b : x.a; })},
     {"max", 2, lanewise([](In x) { return less(x, x.a, x.b) ? x.b : x.a; })},
-    {"setp", 2, lanewise([](In x) { return compare(x); })},
+    {"setp", 2, lanewise([](In x) { return compare_integers(x); })},
     {"dp4a", 3, lanewise([](In x) { return dot_product(x, 8, 0); })},
     {"dp2a.lo", 3, lanewise([](In x) { return dot_product(x, 16, 0); })},
     {"dp2a.hi", 3, lanewise([](In x) { return dot_product(x, 16, 2); })},
@@ -227,7 +227,7 @@ constexpr auto arithmetic = std::to_array<NamedFunction>({
 
 constexpr auto logic = std::to_array<NamedFunction>({
     {"mov", 1, lanewise([](In x) { return masked(x, x.a); }), bitwise},
-    {"cvt", 1, lanewise([](In x) { return convert(x); }), bitwise},
+    {"cvt", 1, lanewise([](In x) { return convert_integer(x); }), bitwise},
     {"selp", 3, lanewise([](In x) { return (x.c & 1) != 0 ? x.a : x.b; }), bitwise},
     {"and", 2, lanewise([](In x) { return x.a & x.b; }), bitwise},
     {"or", 2, lanewise([](In x) { return x.a | x.b; }), bitwise},

@@ -26,7 +26,7 @@ class Lowering {
       const std::uint32_t offset =
           (program_.parameter_bytes + variable.alignment - 1) & -variable.alignment;
       if (offset + variable.bytes > max_parameter_bytes) {
-        throw ptx::SyntaxError("the kernel's parameters are larger than any card allows");
+        throw ptx::SyntaxError("the kernel's parameters are larger than any GPU allows");
       }
       program_.parameters.push_back({offset, static_cast<std::uint32_t>(variable.bytes)});
       program_.parameter_bytes = offset + program_.parameters.back().bytes;

@@ -8,7 +8,7 @@
 namespace warpfold {
 
 /// Queues *out = the true sum of in[0] to in[n - 1], rounded once, to nearest and ties to even. It
-/// is the same on every card and for every order of the elements. Only the final result can
+/// is the same on every GPU and for every order of the elements. Only the final result can
 /// overflow. NaN, or infinities of both signs, give NaN; a sum of zero is +0.
 ///
 /// Elements are __half, __nv_bfloat16 or float with a float result, or double with a double.

@@ -8,7 +8,7 @@
 namespace warpfold {
 
 /// Queues *out = the fold of in[0] to in[n - 1] by `Op`, such as Sum<float> or ArgMin<int>. Any
-/// length and alignment will do. One card gives the same bits on every run.
+/// length and alignment will do. One GPU gives the same bits on every run.
 template <class Op>
 cudaError_t reduce(const typename Op::Element* in, size_t n, typename Op::Value* out,
                    void* workspace, cudaStream_t stream = nullptr) {

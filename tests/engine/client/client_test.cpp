@@ -27,7 +27,7 @@ class Client : public testing::Test {
 
   bool run(EngineClient& client, const std::string& sizes) {
     return client.run(
-        {.pace = {.point_s = 0.01}, .cases = cases_of("kernel=cpu-sequential sizes=" + sizes)},
+        {.sampling = {.point_s = 0.01}, .cases = cases_of("kernel=cpu-sequential sizes=" + sizes)},
         listener, stop);
   }
 
@@ -73,7 +73,7 @@ TEST_F(Client, ALaunchPastItsLimitEndsTheEngineAndThatKernelsLargerSizes) {
     outcomes[point.point.kernel + ' ' + std::to_string(point.point.n)] =
         std::string(id_of(point.status)) + ' ' + point.note;
   };
-  const Job job{.pace = {.point_s = 0.01},
+  const Job job{.sampling = {.point_s = 0.01},
                 .cases = cases_of("kernel=cpu-sequential,cpu-parallel sizes=1,2,3"),
                 .launch_limit_s = 0.5};
   EXPECT_TRUE(client.run(job, listener, stop));
@@ -87,18 +87,18 @@ TEST_F(Client, ALaunchPastItsLimitEndsTheEngineAndThatKernelsLargerSizes) {
   EXPECT_NE(kill(std::stoi(folder.read("stalled")), 0), 0);
 }
 
-TEST_F(Client, AnEngineThatKnowsNoInquirySaysSo) {
+TEST_F(Client, AnEngineThatKnowsNoInspectRequestSaysSo) {
   EngineClient client = scripted(says(message::Hello{}) + "read job; " +
                                  says(message::Refused{"unknown task"}) + "read more");
   EXPECT_THAT(error_of([&] { client.inspect({}, stop); }), HasSubstr("needs a newer Warpfold"));
 }
 
-TEST_F(Client, ASpoiledEngineIsReplacedAndNoSecondPointIsBlamed) {
+TEST_F(Client, AnEngineThatLostItsContextIsReplacedAndNoSecondPointIsBlamed) {
   const Case first = cases_of("kernel=cpu-sequential sizes=1").at(0);
   EngineClient client =
       scripted("[ -e once ] && serve; touch once; " + says(message::Hello{}) + "read job; " +
                says(message::Point{0, unmeasured(first, Status::failed, "fault")}) +
-               says(message::Spoiled{}));
+               says(message::ContextLost{}));
   EXPECT_TRUE(run(client, "1,2,3"));
   EXPECT_THAT(statuses, ElementsAre(Status::failed, Status::ok, Status::ok));
 }

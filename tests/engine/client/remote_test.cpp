@@ -8,8 +8,8 @@
 
 #include "engine/client/engine_client.hpp"
 #include "engine/formats/messages.hpp"
-#include "engine/formats/run_file.hpp"
-#include "engine/model/stopwatch.hpp"
+#include "engine/import/open.hpp"
+#include "engine/system/stopwatch.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/kernel_shapes.hpp"
 #include "tests/support/scratch.hpp"
@@ -71,11 +71,11 @@ class OverSsh : public testing::Test {
   }
 
   EngineClient client(const Remote& remote = {"server"}, double patience_s = 120) {
-    return EngineClient(std::make_unique<SshLink>(remote, attendant, patience_s));
+    return EngineClient(std::make_unique<SshLink>(remote, prompter, patience_s));
   }
   bool run(EngineClient&& engines, const std::string& sizes = "1") {
     return engines.run(
-        {.pace = {.point_s = 0.01}, .cases = cases_of("kernel=cpu-sequential sizes=" + sizes)},
+        {.sampling = {.point_s = 0.01}, .cases = cases_of("kernel=cpu-sequential sizes=" + sizes)},
         listener, stop);
   }
   std::string why_not(const Remote& remote = {"server"}) {
@@ -109,10 +109,10 @@ class OverSsh : public testing::Test {
   StopFlag stop = false;
   std::vector<Status> statuses;
   std::vector<std::string> notices;
-  Attendant attendant{.tell = [this](const std::string& text) { notices.push_back(text); }};
+  LoginPrompter prompter{.tell = [this](const std::string& text) { notices.push_back(text); }};
   JobListener listener{
       .point = [this](const Measurement& point) { statuses.push_back(point.status); },
-      .notice = attendant.tell};
+      .notice = prompter.tell};
 };
 
 TEST_F(OverSsh, RunCheckAndDevicesUseTheEngineThere) {
@@ -185,7 +185,7 @@ TEST_F(OverSsh, ANewHostKeyAndAPassphraseAreAskedAbout) {
               AllOf(HasSubstr("Host key verification failed"), HasSubstr("no terminal")));
 
   std::vector<Prompt> prompts;
-  attendant.ask = [&](const Prompt& prompt, const StopFlag&) {
+  prompter.ask = [&](const Prompt& prompt, const StopFlag&) {
     prompts.push_back(prompt);
     return prompt.kind == Prompt::Kind::text ? "yes"
            : prompts.size() == 2             ? "wrong"
@@ -197,7 +197,7 @@ TEST_F(OverSsh, ANewHostKeyAndAPassphraseAreAskedAbout) {
   EXPECT_THAT(prompts[2].text, HasSubstr("passphrase"));
   EXPECT_EQ(prompts[2].kind, Prompt::Kind::secret);
 
-  attendant.ask = [](const Prompt&, const StopFlag&) { return std::nullopt; };
+  prompter.ask = [](const Prompt&, const StopFlag&) { return std::nullopt; };
   EXPECT_EQ(why_not({"locked"}), "the login to locked was cancelled");
 }
 
@@ -241,7 +241,7 @@ TEST_F(OverSsh, TheDeathOfTheEngineIsNotTakenForALostConnection) {
 
 TEST_F(OverSsh, ARunDoesNotGoOnWithOtherHardware) {
   at_size(1 << 26, [&] {
-    install(says(message::Hello{.engine = {.cards = {{.name = "Other"}}}}) + "cat");
+    install(says(message::Hello{.engine = {.gpus = {{.name = "Other"}}}}) + "cat");
     kill(connection(), SIGKILL);
   });
   EXPECT_THAT(error_of([&] { run(client(), "1,2^26"); }), HasSubstr("other hardware"));

@@ -1,4 +1,4 @@
-#include "engine/formats/files.hpp"
+#include "engine/system/files.hpp"
 
 #include <csignal>
 #include <filesystem>
@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "engine/formats/npy.hpp"
-#include "engine/model/limits.hpp"
+#include "engine/text/limits.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -2,12 +2,13 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/formats/files.hpp"
-#include "engine/formats/gzip.hpp"
+#include "engine/core/axes.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/run_table.hpp"
-#include "engine/model/axes.hpp"
-#include "engine/model/text.hpp"
+#include "engine/import/open.hpp"
+#include "engine/system/files.hpp"
+#include "engine/system/gzip.hpp"
+#include "engine/text/text.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace wf::test {
@@ -30,7 +31,7 @@ std::string benchmarks(const std::string& rows) {
   return R"({"context":{},"benchmarks":[)" + rows + "]}";
 }
 
-TEST(Nvbench, GivesEachStateItsTimesRatesAndCard) {
+TEST(Nvbench, GivesEachStateItsTimesRatesAndGpu) {
   const Opened run = imported("nvbench.json");
   EXPECT_EQ(describe_origin(run), "Imported from NVBench, measured on Alpha and Beta");
   ASSERT_EQ(run.points.size(), 4);
@@ -90,7 +91,7 @@ TEST(GoogleBenchmark, RepetitionsAndAggregatesMakeOnePointEach) {
   EXPECT_EQ(run.points[4].point.kernel, "BM_old");
   EXPECT_EQ(*run.points[4].call_time->summary(),
             (Summary{.seconds = 4, .is_mean = true, .deviation = 0.1}));
-  EXPECT_EQ(run.points[4].foreign->items_per_s, std::nullopt);
+  EXPECT_EQ(run.points[4].imported->items_per_s, std::nullopt);
   EXPECT_EQ(run.points[5].point.kernel, "BM_running_mean");
 }
 

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/formats/run_file.hpp"
-#include "engine/model/errors.hpp"
+#include "engine/text/errors.hpp"
 
 namespace wf {
 namespace {
@@ -31,8 +31,8 @@ TEST(LargeRun, IsReadWholeAndInOrderHoweverItIsLaidOut) {
 TEST(LargeRun, AFaultIsNamedByItsPlaceInTheFile) {
   const std::string text = run_to_json(large_run());
   const auto damaged = [&](std::string_view from, std::string_view to) {
-    return [spoiled = std::string(text).replace(text.find(from), from.size(), to)] {
-      run_from_json(spoiled);
+    return [lost = std::string(text).replace(text.find(from), from.size(), to)] {
+      run_from_json(lost);
     };
   };
   const auto refused_with = [](const char* cause) {

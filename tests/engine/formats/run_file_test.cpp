@@ -5,11 +5,12 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/analysis/findings.hpp"
+#include "engine/core/catalogue.hpp"
 #include "engine/formats/built_in.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/formats/findings.hpp"
 #include "engine/formats/run_table.hpp"
-#include "engine/model/catalogue.hpp"
+#include "engine/import/open.hpp"
+#include "engine/system/files.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -24,19 +25,19 @@ using Saved = wf::Run;  // a test has a Run of its own
 Saved sample_run() {
   Saved run{.origin = Origin::recorded, .date = "2031-05-17T09:30:00Z", .preset = "ladder"};
   run.platform = {"0.1.0", "A \"CPU\" µ", 8, "580.1", "13.0", "3.2.0"};
-  run.card = Card{"NVIDIA Card", 90, 132, 1ULL << 36, 50 << 20, 3352.32, true};
+  run.gpu = GpuInfo{"NVIDIA Card", 90, 132, 1ULL << 36, 50 << 20, 3352.32, true};
   run.sweeps = {
       sweep_of(
           "kernel=scattered op=sum,min type=f64 sizes=1..8 values=1,nan seed=7 block=64 offset=3 "
           "accumulate=wide cache=hot chunk=32 memory=mapped"),
       sweep_of("values=")};
-  run.pace = {0.5, 3};
+  run.sampling = {0.5, 3};
   run.complete = false;
   const Case point = expand(std::span(run.sweeps).first(1)).at(0);
   run.points.push_back({point, Status::wrong, "a note", 0.1, -INFINITY, 2.5e-9,
                         Timing({30, 10, 20}, {2}), Timing({45}, {0}), 55.5, true,
                         Phases{{1, 0.5, 0, 1e-7, 3, 4}}, FreeMemory{3, 1, 2},
-                        Footprint{32, 1024, 0.75, 2}});
+                        ResourceUsage{32, 1024, 0.75, 2}});
   for (const Value& value :
        {Value(INT64_MIN), Value(UINT64_MAX), Value(16777216.0), Value("none")}) {
     run.points.push_back({.point = point, .result = value});
@@ -174,13 +175,13 @@ TEST(BuiltIn, EveryExperimentAsksOnlyForWhatIsSupported) {
   }
 }
 
-TEST(BuiltIn, EveryExperimentIsRecordedWholeOnBothCards) {
+TEST(BuiltIn, EveryExperimentIsRecordedWholeOnBothGpus) {
   for (const Preset& preset : presets()) {
-    for (const std::string card : {"h100", "h200"}) {
-      const Saved run = open_run(RecordedRun{card, preset.id}.name());
-      SCOPED_TRACE(card + '/' + preset.id);
+    for (const std::string gpu : {"h100", "h200"}) {
+      const Saved run = open_run(RecordedRun{gpu, preset.id}.name());
+      SCOPED_TRACE(gpu + '/' + preset.id);
       EXPECT_EQ(run.origin, Origin::recorded);
-      EXPECT_THAT(run.card->name, HasSubstr('H' + card.substr(1)));
+      EXPECT_THAT(run.gpu->name, HasSubstr('H' + gpu.substr(1)));
       EXPECT_TRUE(run.complete);
       EXPECT_TRUE(run.sweeps == preset.sweeps);
       for (const Measurement& point : run.points) {

@@ -1,4 +1,4 @@
-// These need no card: a recorder stands in for CUDA.
+// These need no GPU: a recorder stands in for CUDA.
 #include "engine/gpu/managed.hpp"
 
 #include <gmock/gmock.h>
@@ -14,7 +14,7 @@ using testing::HasSubstr;
 struct Recorder final : ManagedCalls {
   Recorder(std::string& calls, bool prefetches) : log(calls), concurrent(prefetches) {}
 
-  uint64_t free_card_bytes() override { return 1000; }
+  uint64_t free_device_bytes() override { return 1000; }
   bool has_concurrent_access() override { return concurrent; }
   std::byte* allocate(uint64_t bytes) override {
     log += "allocate ";
@@ -64,8 +64,8 @@ TEST_F(Managed, IsRefusedBeforeAnyAllocation) {
   EXPECT_THAT(why(1, ""), HasSubstr("managed memory is off"));
   EXPECT_THAT(why(101, "100"),
               HasSubstr("needs 101 bytes of managed memory, and WARPFOLD_MANAGED_LIMIT is 100"));
-  EXPECT_THAT(why(501, nullptr), HasSubstr("half of the card's free memory is 500"));
-  EXPECT_THAT(why(501, "1Gi"), HasSubstr("half of the card's free memory is 500"));
+  EXPECT_THAT(why(501, nullptr), HasSubstr("half of the GPU's free memory is 500"));
+  EXPECT_THAT(why(501, "1Gi"), HasSubstr("half of the GPU's free memory is 500"));
   EXPECT_THAT(error_of([&] { place(Memory::managed_prefetch, 1, nullptr, false); }),
               HasSubstr("cannot prefetch"));
   EXPECT_EQ(log, "");
@@ -74,7 +74,7 @@ TEST_F(Managed, IsRefusedBeforeAnyAllocation) {
   EXPECT_EQ(log, "allocate release ");
 }
 
-TEST_F(Managed, TheHostWaitsForTheCardBeforeEachWrite) {
+TEST_F(Managed, TheHostWaitsForTheGpuBeforeEachWrite) {
   EXPECT_EQ(calls_of(Memory::managed), "allocate wait wait [ ] wait [ ] release ");
 }
 
@@ -92,9 +92,9 @@ TEST_F(Managed, TheHostWritesTheInputAgainBeforeEachCall) {
   const auto placement = place(Memory::managed, 1);
   placement->write(0, std::array{std::byte{7}});
   placement->begin_call(false);
-  *placement->on_card() = std::byte{0};
+  *placement->on_device() = std::byte{0};
   placement->begin_call(false);
-  EXPECT_EQ(*placement->on_card(), std::byte{7});
+  EXPECT_EQ(*placement->on_device(), std::byte{7});
 }
 
 TEST(NoGpu, IsExplainedInPlainWords) {
@@ -102,7 +102,7 @@ TEST(NoGpu, IsExplainedInPlainWords) {
               HasSubstr("no NVIDIA driver is installed"));
   EXPECT_THAT(explain_no_gpu(cudaErrorInsufficientDriver, 12040, 13000),
               HasSubstr("supports CUDA 12.4 and this build needs 13.0"));
-  EXPECT_THAT(explain_no_gpu(cudaErrorNoDevice, 13000, 13000), HasSubstr("finds no card"));
+  EXPECT_THAT(explain_no_gpu(cudaErrorNoDevice, 13000, 13000), HasSubstr("finds no GPU"));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // `warpfold trace` as a script or the window calls it.
 #include <gmock/gmock.h>
 
-#include "engine/formats/json_reader.hpp"
 #include "engine/formats/trace_json.hpp"
+#include "engine/json/json_reader.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace wf {

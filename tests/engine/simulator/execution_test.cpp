@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/model/errors.hpp"
+#include "engine/text/errors.hpp"
 #include "tests/engine/simulator/harness.hpp"
 
 namespace wf {
@@ -15,9 +15,9 @@ using testing::IsEmpty;
 
 class Execution : public testing::TestWithParam<bool> {
  protected:
-  static std::vector<int> run(std::string_view before, std::string_view body, Rig rig) {
-    rig.debug_ptx = GetParam();
-    const Outcome outcome = run_source(kernel_source(body, before), rig);
+  static std::vector<int> run(std::string_view before, std::string_view body, LaunchSetup setup) {
+    setup.debug_ptx = GetParam();
+    const Outcome outcome = run_source(kernel_source(body, before), setup);
     EXPECT_THAT(outcome.trace.faults, IsEmpty());
     EXPECT_EQ(outcome.trace.unsupported, "");
     return outcome.out;

@@ -11,10 +11,10 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 /// The fault of this kind at the line marked "here"; any line marked "there" is its other line.
-Fault expect_fault(FaultKind kind, std::string_view body, const Rig& rig = {},
+Fault expect_fault(FaultKind kind, std::string_view body, const LaunchSetup& setup = {},
                    std::string_view before = {}) {
   const std::string source = kernel_source(body, before);
-  const Trace trace = run_source(source, rig).trace;
+  const Trace trace = run_source(source, setup).trace;
   const bool has_other = source.find("// there") != std::string::npos;
   for (const Fault& fault : trace.faults) {
     if (fault.kind == kind && fault.line == line_with(source, "// here") &&
@@ -27,8 +27,8 @@ Fault expect_fault(FaultKind kind, std::string_view body, const Rig& rig = {},
   return {};
 }
 
-void expect_clean(std::string_view body, const Rig& rig, int result) {
-  const Outcome outcome = run_body(body, rig);
+void expect_clean(std::string_view body, const LaunchSetup& setup, int result) {
+  const Outcome outcome = run_body(body, setup);
   EXPECT_THAT(outcome.trace.faults, IsEmpty());
   EXPECT_THAT(outcome.out, ElementsAre(result)) << outcome.trace.unsupported;
 }
@@ -265,13 +265,13 @@ TEST(Uninitialized, ReachesTheResult) {
 }
 
 TEST(Uninitialized, DecidesABranchOrAnAddress) {
-  const Rig rig{.outputs = 32, .zero_output = true};
+  const LaunchSetup setup{.outputs = 32, .zero_output = true};
   EXPECT_THAT(expect_fault(FaultKind::uninitialized,
-                           std::string(half_filled) + "if (v > 3) out[t] = 1;  // there", rig)
+                           std::string(half_filled) + "if (v > 3) out[t] = 1;  // there", setup)
                   .message,
               HasSubstr("decides a branch"));
   EXPECT_THAT(expect_fault(FaultKind::uninitialized,
-                           std::string(half_filled) + "out[t] = in[v];  // there", rig)
+                           std::string(half_filled) + "out[t] = in[v];  // there", setup)
                   .message,
               HasSubstr("decides an address"));
 }

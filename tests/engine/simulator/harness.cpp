@@ -33,35 +33,36 @@ mov.u32 %t, %tid.x;
          "\nret;\n}\n";
 }
 
-Outcome run_ptx(std::string ptx, const Rig& rig) {
-  std::vector<int> input = rig.input;
+Outcome run_ptx(std::string ptx, const LaunchSetup& setup) {
+  std::vector<int> input = setup.input;
   if (input.empty()) {
-    input.resize(rig.blocks * rig.threads);
+    input.resize(setup.blocks * setup.threads);
     std::iota(input.begin(), input.end(), 1);
   }
   const CellFormat format{.kind = NumberKind::signed_integer};
-  sim::Simulator simulator(std::move(ptx), {.record_steps = rig.record_steps,
+  sim::Simulator simulator(std::move(ptx), {.record_steps = setup.record_steps,
                                             .input_elements = static_cast<uint32_t>(input.size()),
                                             .shared_format = format,
                                             .step_limit = 200'000});
   const std::span bytes(reinterpret_cast<const uint8_t*>(input.data()), input.size() * sizeof(int));
-  const std::vector<uint8_t> zeros(rig.zero_output ? rig.outputs * sizeof(int) : 0);
-  const uint64_t in = simulator.allocate({"in", bytes.size(), rig.input_skew, format, bytes, true});
-  const uint64_t out = simulator.allocate({"out", rig.outputs * sizeof(int), 0, format, zeros});
+  const std::vector<uint8_t> zeros(setup.zero_output ? setup.outputs * sizeof(int) : 0);
+  const uint64_t in =
+      simulator.allocate({"in", bytes.size(), setup.input_skew, format, bytes, true});
+  const uint64_t out = simulator.allocate({"out", setup.outputs * sizeof(int), 0, format, zeros});
   Outcome outcome;
   if (simulator.launch(
-          {"k", "k", rig.blocks, rig.threads, rig.shared_bytes, {in, out, input.size()}})) {
-    const std::vector<uint8_t> result = simulator.read_result(out, format, rig.outputs);
-    outcome.out.resize(rig.outputs);
+          {"k", "k", setup.blocks, setup.threads, setup.shared_bytes, {in, out, input.size()}})) {
+    const std::vector<uint8_t> result = simulator.read_result(out, format, setup.outputs);
+    outcome.out.resize(setup.outputs);
     std::memcpy(outcome.out.data(), result.data(), result.size());
   }
   outcome.trace = simulator.finish();
   return outcome;
 }
 
-Outcome run_source(const std::string& source, const Rig& rig) {
-  const CodeKind kind = rig.debug_ptx ? CodeKind::debug_ptx : CodeKind::ptx;
-  return run_ptx(compile({.file_name = "test.cu", .source = source, .kind = kind}).code, rig);
+Outcome run_source(const std::string& source, const LaunchSetup& setup) {
+  const CodeKind kind = setup.debug_ptx ? CodeKind::debug_ptx : CodeKind::ptx;
+  return run_ptx(compile({.file_name = "test.cu", .source = source, .kind = kind}).code, setup);
 }
 
 int line_with(std::string_view source, std::string_view text) {

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/trace.hpp"
+#include "engine/trace/trace.hpp"
 
 namespace wf {
 
-struct Rig {
+struct LaunchSetup {
   uint64_t blocks = 1;
   uint64_t threads = 32;
   uint64_t shared_bytes = 0;
@@ -29,11 +29,11 @@ struct Outcome {
 /// `body` is that of the kernel, which may use `t` for threadIdx.x. `before` precedes the kernel.
 std::string kernel_source(std::string_view body, std::string_view before = {});
 
-Outcome run_ptx(std::string ptx, const Rig& rig = {});
-Outcome run_source(const std::string& source, const Rig& rig = {});
+Outcome run_ptx(std::string ptx, const LaunchSetup& setup = {});
+Outcome run_source(const std::string& source, const LaunchSetup& setup = {});
 
-inline Outcome run_body(std::string_view body, const Rig& rig = {}) {
-  return run_source(kernel_source(body), rig);
+inline Outcome run_body(std::string_view body, const LaunchSetup& setup = {}) {
+  return run_source(kernel_source(body), setup);
 }
 
 /// PTX for `k` that has `in` and `out` in %in and %out, and %tid.x in %t.

@@ -1,8 +1,8 @@
 // Single instructions on operands at the edges of their ranges, and the parser on bad text.
 #include <gmock/gmock.h>
 
-#include "engine/model/errors.hpp"
 #include "engine/simulator/program/program.hpp"
+#include "engine/text/errors.hpp"
 #include "tests/engine/simulator/harness.hpp"
 
 namespace wf {

@@ -5,10 +5,10 @@
 #include <gmock/gmock.h>
 
 #include "engine/compiler/compiler.hpp"
-#include "engine/host/check_inputs.hpp"
-#include "engine/model/errors.hpp"
+#include "engine/reference/check_inputs.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/simulator/trace_case.hpp"
+#include "engine/text/errors.hpp"
 #include "tests/engine/simulator/harness.hpp"
 
 namespace wf {
@@ -20,7 +20,7 @@ using testing::IsEmpty;
 std::vector<std::string> simulated_lessons() {
   std::vector<std::string> ids;
   for (const KernelInfo& kernel : catalogue()) {
-    if (kernel.backend == Backend::lesson && kernel.shape.finish != Finish::grid_sync) {
+    if (kernel.provider == Provider::lesson && kernel.config.finish != Finish::grid_sync) {
       ids.emplace_back(kernel.id);
     }
   }
@@ -138,7 +138,7 @@ TEST_P(Lesson, IsExactOnSeededCasesOfEveryOperationAndType) {
       }
       ops.insert(point.op);
       types.insert(point.type);
-      point.block = std::max<uint64_t>(kernel().shape.min_block, uint64_t{2} << random() % 10);
+      point.block = std::max<uint64_t>(kernel().config.min_block, uint64_t{2} << random() % 10);
       for (const uint64_t most : {70, 3000, 12000}) {
         point.n = random() % most;
         point.offset = random() % 16;

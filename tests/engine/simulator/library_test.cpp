@@ -1,12 +1,12 @@
-// The header library's kernels, compiled for the oldest card and so on their portable path.
+// The header library's kernels, compiled for the oldest GPU and so on their portable path.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "engine/compiler/compiler.hpp"
-#include "engine/host/answer.hpp"
-#include "engine/host/check_inputs.hpp"
-#include "engine/host/produce.hpp"
-#include "engine/model/accumulator.hpp"
+#include "engine/core/accumulator.hpp"
+#include "engine/reference/check_inputs.hpp"
+#include "engine/reference/produce.hpp"
+#include "engine/reference/result.hpp"
 #include "engine/simulator/simulator.hpp"
 #include "tests/support/cases.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "engine/formats/trace_json.hpp"
 #include "engine/formats/trace_table.hpp"
-#include "engine/model/errors.hpp"
 #include "engine/simulator/trace_case.hpp"
+#include "engine/text/errors.hpp"
 #include "tests/engine/simulator/harness.hpp"
 
 namespace wf {

@@ -9,7 +9,7 @@
 
 namespace warpfold::detail {
 
-/// Found by search on H100 and H200 cards.
+/// Found by search on H100 and H200 GPUs.
 struct Tuning {
   unsigned loads;  // of 16 bytes, in flight for each thread
   unsigned block;  // for large inputs; also the largest that the kernel takes

@@ -1,5 +1,5 @@
 // Any fold in one launch. Which elements meet in which order depends only on the length, the
-// alignment and the grid, so one card gives the same bits on every run.
+// alignment and the grid, so one GPU gives the same bits on every run.
 #pragma once
 
 #include <warpfold/detail/folds.cuh>

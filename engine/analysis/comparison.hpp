@@ -1,0 +1,110 @@
+// Two runs, point by point. The command, its gate and the window all work from this.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/analysis/interval.hpp"
+#include "engine/core/run.hpp"
+
+namespace wf {
+
+/// The first four have a ratio. `wrong`, `failed` and `skipped` are the new point's status.
+enum class Verdict {
+  slower,
+  faster,
+  within_noise,
+  no_interval,
+  wrong,
+  failed,
+  skipped,
+  now_right,
+  no_common_time,
+  only_old,
+  only_new
+};
+
+template <>
+struct EnumTable<Verdict> {
+  static constexpr auto what = "verdict";
+  static constexpr auto rows =
+      std::to_array<Named<Verdict>>({{Verdict::slower, "slower"},
+                                     {Verdict::faster, "faster"},
+                                     {Verdict::within_noise, "within noise"},
+                                     {Verdict::no_interval, "no interval"},
+                                     {Verdict::wrong, "wrong"},
+                                     {Verdict::failed, "failed"},
+                                     {Verdict::skipped, "skipped"},
+                                     {Verdict::now_right, "now right"},
+                                     {Verdict::no_common_time, "no common time"},
+                                     {Verdict::only_old, "only old"},
+                                     {Verdict::only_new, "only new"}});
+};
+
+/// The new time over the old, so that more than 1 is slower.
+struct TimeRatio {
+  double value = 1;
+  Clock clock = Clock::device;
+  std::optional<Interval> interval;
+};
+
+/// A point in the old run, the new run or both. It points into them.
+struct PointPair {
+  const Measurement* before = nullptr;
+  const Measurement* after = nullptr;
+  Verdict verdict = Verdict::only_new;
+  std::optional<TimeRatio> ratio;  // only where both results are right
+
+  bool matched() const { return before != nullptr && after != nullptr; }
+  /// Null where there is none.
+  const Interval* interval() const {
+    return ratio && ratio->interval ? &*ratio->interval : nullptr;
+  }
+  /// The new one, where there is one.
+  const Measurement& either() const { return after != nullptr ? *after : *before; }
+};
+
+struct Comparison {
+  /// One for each point of the new run, in its order; then those that only the old run has.
+  std::vector<PointPair> pairs;
+  /// Where the methods differ, a clause each.
+  std::vector<std::string> warnings;
+};
+
+/// Goes by device time where both points have one and `preferred` allows, otherwise by call time.
+Comparison compare(const Run& before, const Run& after, Clock preferred = Clock::device);
+
+/// The part of the warnings that concerns the runs' machines, pace and matched points.
+std::vector<std::string> method_differences(const Run& before, const Run& after,
+                                            std::span<const PointPair> pairs);
+
+/// Why a second measurement might tell more than the first; empty if the verdict is firm.
+std::string doubt_about(const PointPair& pair);
+
+/// What a reader should know beside the verdict: a doubt and the new point's note, or why there is
+/// no ratio.
+std::string remark_on(const PointPair& pair);
+
+/// "1.021 to 1.128"; empty with no interval.
+std::string describe_interval(const PointPair& pair);
+
+/// "1.073 (1.021 to 1.128)"; empty with no ratio.
+std::string describe_ratio(const PointPair& pair);
+
+/// "2 slower, 130 within noise, 1 only old".
+std::string count_verdicts(std::span<const Verdict> verdicts);
+std::string count_verdicts(const Comparison& comparison);
+
+struct GateResult {
+  std::vector<std::string> failures;  // it passes if there are none
+  size_t unproven = 0;                // points beyond the limit whose interval is not
+};
+
+/// Fails a point whose whole interval is more than `percent` slower, or whose bare ratio is where
+/// it has no interval; one that is wrong or failed; and one that was right and has no ratio now.
+/// Also fails if no point has a ratio.
+GateResult apply_gate(const Comparison& comparison, double percent);
+
+}  // namespace wf

@@ -1,0 +1,160 @@
+#include "engine/analysis/comparison_table.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/formats/table.hpp"
+#include "engine/json/json_writer.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
+
+namespace wf {
+namespace {
+
+Value figure(std::optional<double> number) {
+  return number ? Value(whole_text_as<double>(format_rounded(*number)).value_or(*number)) : Value();
+}
+
+Value word(std::string_view text) {
+  return text.empty() ? Value() : Value(std::string(text));
+}
+
+std::string_view clock_of(const PointPair& pair) {
+  return pair.ratio ? clock_word(*pair.after, pair.ratio->clock) : "";
+}
+
+// Scripts depend on these names. Add columns at the end, and remove none.
+Table full_table(const Comparison& comparison) {
+  Table table;
+  for (const Setting setting : every<Setting>()) {
+    table.columns.emplace_back(id_of(setting));
+  }
+  table.columns.insert(table.columns.end(),
+                       {"axes", "verdict", "ratio", "ratio_low", "ratio_high", "clock",
+                        "old_time_s", "new_time_s", "old_status", "new_status", "note"});
+  for (const PointPair& pair : comparison.pairs) {
+    Row& row = table.rows.emplace_back();
+    for (const Setting setting : every<Setting>()) {
+      const auto number = setting_number(pair.either().point, setting);
+      row.push_back(number ? Value(*number) : word(setting_text(pair.either().point, setting)));
+    }
+    const Interval* interval = pair.interval();
+    const auto status = [](const Measurement* m) { return word(m ? id_of(m->status) : ""); };
+    row.insert(row.end(), {word(axes_of(pair)), word(id_of(pair.verdict)),
+                           pair.ratio ? figure(pair.ratio->value) : Value(),
+                           interval ? figure(interval->low) : Value(),
+                           interval ? figure(interval->high) : Value(), word(clock_of(pair)),
+                           figure(compared_time_s(pair, pair.before)),
+                           figure(compared_time_s(pair, pair.after)), status(pair.before),
+                           status(pair.after), word(remark_on(pair))});
+  }
+  return table;
+}
+
+Table readable_table(const Comparison& comparison, bool matched) {
+  const std::vector<Setting> settings = telling_settings(comparison);
+  Table table;
+  for (const Setting setting : settings) {
+    table.columns.emplace_back(id_of(setting));
+  }
+  table.columns.insert(table.columns.end(),
+                       {"axes", "clock", "old", "new", "new/old", "interval", "verdict", "note"});
+  for (const PointPair& pair : comparison.pairs) {
+    if (pair.matched() != matched) {
+      continue;
+    }
+    Row& row = table.rows.emplace_back();
+    for (const Setting setting : settings) {
+      row.push_back(word(setting_text(pair.either().point, setting)));
+    }
+    const auto time = [&](const Measurement* side) {
+      const auto seconds = compared_time_s(pair, side);
+      return word(seconds ? format_seconds(*seconds) : "");
+    };
+    row.insert(row.end(),
+               {word(axes_of(pair)), word(clock_of(pair)), time(pair.before), time(pair.after),
+                word(pair.ratio ? fmt::format("{:.3f}", pair.ratio->value) : ""),
+                word(describe_interval(pair)), word(id_of(pair.verdict)), word(remark_on(pair))});
+  }
+  return table;
+}
+
+std::string heading_of(const Run& run) {
+  const std::string versions = describe_versions(run.platform);
+  return describe_origin(run) + (versions.empty() ? "" : " (" + versions + ")");
+}
+
+JsonText texts_to_json(const std::vector<std::string>& texts) {
+  return json_list(texts, [](std::string_view text) { return to_json(text); }, Layout::line_each);
+}
+
+}  // namespace
+
+std::vector<Setting> telling_settings(const Comparison& comparison) {
+  std::vector<Setting> settings = every<Setting>();
+  std::erase_if(settings, [&](Setting setting) {
+    std::string first;
+    return setting != Setting::kernel && setting != Setting::n &&
+           std::ranges::none_of(comparison.pairs, [&](const PointPair& pair) {
+             const Case& point = pair.either().point;
+             const bool implied = setting == Setting::memory && point.memory == Memory::host;
+             const std::string text = implied ? "" : setting_text(point, setting);
+             first = first.empty() ? text : first;
+             return !text.empty() && text != first;
+           });
+  });
+  return settings;
+}
+
+std::string axes_of(const PointPair& pair) {
+  return describe(coordinates_of(pair.either()));
+}
+
+std::optional<double> compared_time_s(const PointPair& pair, const Measurement* side) {
+  // Side by side, two times on different clocks would read as a change.
+  if (side == nullptr || side->status != Status::ok || pair.verdict == Verdict::no_common_time) {
+    return std::nullopt;
+  }
+  const auto& timing = side->timing(pair.ratio ? pair.ratio->clock : side->best_clock());
+  return timing ? std::optional(timing->median_s()) : std::nullopt;
+}
+
+std::string comparison_to_csv(const Comparison& comparison) {
+  return render(full_table(comparison), Format::csv);
+}
+
+std::string comparison_to_json(const Run& before, const Run& after, const Comparison& comparison,
+                               const std::optional<GateResult>& gate) {
+  JsonObject json(Layout::line_each);
+  json.add("old", std::string_view(heading_of(before)));
+  json.add("new", std::string_view(heading_of(after)));
+  json.add("warnings", texts_to_json(comparison.warnings));
+  if (gate) {
+    json.add("gate", JsonObject()
+                         .add("passed", gate->failures.empty())
+                         .add("unproven", gate->unproven)
+                         .add("failures", texts_to_json(gate->failures))
+                         .finish());
+  }
+  std::string points = render(full_table(comparison), Format::json);
+  points.pop_back();  // its line end
+  return json.add("points", JsonText{std::move(points)}).finish().text + '\n';
+}
+
+std::string comparison_to_text(const Run& before, const Run& after, const Comparison& comparison) {
+  std::string text = fmt::format("Old: {}\nNew: {}\n", printable(heading_of(before)),
+                                 printable(heading_of(after)));
+  for (const bool matched : {true, false}) {
+    if (const Table table = readable_table(comparison, matched); !table.rows.empty()) {
+      text += (matched ? "\n" : "\nUnmatched points:\n") + render(table, Format::table);
+    }
+  }
+  text += '\n';
+  for (const std::string& warning : comparison.warnings) {
+    text += "Warning: " + printable(warning) + ".\n";
+  }
+  return comparison.pairs.empty() ? text : text + count_verdicts(comparison) + ".\n";
+}
+
+}  // namespace wf

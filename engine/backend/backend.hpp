@@ -1,0 +1,77 @@
+// The two interfaces between the sweep and the hardware. The CPU and the GPU each implement them.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <stdexcept>
+
+#include "engine/core/measurement.hpp"
+
+namespace wf {
+
+/// What outputs and scratch hold before a checked call, so that no earlier result can pass for it.
+inline constexpr std::byte junk{0xa5};
+
+/// The most that a back end stages at once.
+inline constexpr uint64_t staging_bytes = uint64_t{32} << 20;
+
+/// An error after which no CUDA call in this process can succeed.
+class DeviceFault : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// One kernel, ready to run on a back end's input. Any call may throw Skipped, or an error.
+class PreparedKernel {
+ public:
+  virtual ~PreparedKernel() = default;
+
+  /// One untimed call, whose outputs hold junk beforehand.
+  virtual Value result() = 0;
+
+  /// Nanoseconds of device time; empty for a call that cannot be held behind the gate.
+  virtual std::optional<int64_t> device_sample() = 0;
+  /// Nanoseconds until the result is on the host.
+  virtual int64_t call_sample() = 0;
+
+  /// Adds the phases of a call, and whatever else it knows, to a point that has its timings.
+  virtual void describe(Measurement& measurement) = 0;
+};
+
+/// Where an input sits in its allocation: poison, the offset, the elements, poison.
+struct InputLayout {
+  explicit InputLayout(const InputSpec& input);
+
+  uint64_t first_byte;
+  uint64_t end_byte;
+  uint64_t total_bytes;
+};
+
+/// What a back end learns from its whole life.
+struct BackendReport {
+  double allocate_s = 0;
+  double free_s = 0;
+  std::optional<FreeMemory> device_free;
+};
+
+/// One input in one kind of memory.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// Host memory in which to prepare what goes to `write`.
+  virtual std::span<std::byte> staging() = 0;
+  /// Puts bytes at an offset in the frame. All the elements are written between two calls.
+  virtual void write(uint64_t offset, std::span<const std::byte> bytes) = 0;
+
+  /// The kernel must not outlive the back end or its closing.
+  virtual std::unique_ptr<PreparedKernel> prepare(const Case& point) = 0;
+
+  /// Whether the hardware is holding its clocks down just now.
+  virtual bool throttled() = 0;
+
+  /// Releases the input.
+  virtual BackendReport close() = 0;
+};
+
+}  // namespace wf

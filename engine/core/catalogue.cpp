@@ -1,0 +1,176 @@
+#include "engine/core/catalogue.hpp"
+
+#include <algorithm>
+
+#include "engine/system/resources.hpp"
+
+namespace wf {
+namespace {
+
+template <class... Enum>
+constexpr unsigned bits(Enum... values) {
+  return ((1U << static_cast<unsigned>(values)) | ...);
+}
+
+// What kernels support.
+constexpr unsigned scalar_ops = bits(Op::sum, Op::product, Op::min, Op::max);
+constexpr unsigned index_ops = bits(Op::argmin, Op::argmax);
+constexpr Support folds{.ops = scalar_ops | index_ops};
+constexpr Support everything{.ops = folds.ops | bits(Op::histogram, Op::sort)};
+constexpr Support folds_and_bins{.ops = folds.ops | bits(Op::histogram)};
+constexpr Support folds_and_sort{.ops = folds.ops | bits(Op::sort)};
+constexpr Support bins{.ops = bits(Op::histogram)};
+constexpr Support indices{.ops = index_ops};
+constexpr Support stored_indices{.ops = index_ops, .churns_memory = true};
+constexpr Support hardware_atomics{.ops = bits(Op::sum, Op::min, Op::max),
+                                   .limit = "the hardware has no such atomic instruction"};
+constexpr Support word_sized{.ops = scalar_ops,
+                             .limit = "a value with its index is too wide for one atomic"};
+constexpr Support fits_input{.ops = scalar_ops,
+                             .types = bits(Type::i32, Type::i64, Type::f32, Type::f64),
+                             .widens = false,
+                             .limit = "a partial result must fit where an element was"};
+constexpr Support atomic_sums{
+    .ops = bits(Op::sum), .types = fits_input.types, .widens = false, .min_cub = "3.2"};
+constexpr Support float_sums{
+    .ops = bits(Op::sum), .types = bits(Type::f32, Type::f64), .widens = false, .min_cub = "3.1"};
+constexpr Support exact_sums{.ops = bits(Op::sum),
+                             .types = bits(Type::f16, Type::bf16, Type::f32, Type::f64),
+                             .widens = false,
+                             .limit = "it is for float sums, and rounds only once",
+                             .exact = true};
+
+// How lesson kernels are launched.
+constexpr LaunchConfig in_global{.finish = Finish::relaunch_in_input};
+constexpr LaunchConfig in_shared{.dynamic_shared = true};
+constexpr LaunchConfig pairs{.loads = 2, .dynamic_shared = true};
+constexpr LaunchConfig warp_pairs{.loads = 2, .dynamic_shared = true, .min_block = 64};
+constexpr LaunchConfig fixed_pairs{.loads = 2, .fixed_block = true, .min_block = 32};
+constexpr LaunchConfig striding{
+    .loads = 8, .grid_stride = true, .fixed_block = true, .min_block = 32};
+constexpr LaunchConfig one_each{.finish = Finish::atomic, .queues = true};
+constexpr LaunchConfig own_tile{.finish = Finish::in_place, .loads = 8, .dynamic_shared = true};
+
+constexpr LaunchConfig vectors(Finish finish = Finish::relaunch, bool chunked = false) {
+  return {.finish = finish,
+          .loads = 4,
+          .vector_loads = true,
+          .grid_stride = true,
+          .fixed_block = true,
+          .chunked = chunked,
+          .min_block = 32};
+}
+
+using Text = std::string_view;
+
+constexpr KernelInfo step(int number, Text id, Text title, Text builds_on, LaunchConfig config) {
+  return {id, title, Family::ladder, number, builds_on, Provider::lesson, folds, config};
+}
+
+constexpr KernelInfo beyond(Text id, Text title, Text builds_on, LaunchConfig config,
+                            Support support) {
+  return {id, title, Family::beyond, 0, builds_on, Provider::lesson, support, config};
+}
+
+constexpr KernelInfo histogram(Text id, Text title, Text builds_on, bool queues = false) {
+  LaunchConfig config = vectors(Finish::atomic);
+  config.queues = queues;
+  return {id, title, Family::histogram, 0, builds_on, Provider::lesson, bins, config};
+}
+
+constexpr KernelInfo library(Text id, Text title, Provider provider, Support support) {
+  return {id, title, Family::library, 0, "", provider, support, {}};
+}
+
+// clang-format off
+constexpr auto kernel_table = std::to_array<KernelInfo>({
+  {"cpu-sequential", "CPU, sequential", Family::ladder, 1, "", Provider::cpu, everything, {}},
+  step(2, "divergent-global", "Divergent, global", "", in_global),
+  step(3, "divergent-shared", "Divergent, shared", "divergent-global", in_shared),
+  step(4, "strided-global", "Strided, global", "divergent-global", in_global),
+  step(5, "strided-shared", "Strided, shared", "divergent-shared", in_shared),
+  step(6, "sequential-global", "Sequential, global", "strided-global", in_global),
+  step(7, "sequential-shared", "Sequential, shared", "strided-shared", in_shared),
+  step(8, "first-add", "First add on load", "sequential-shared", pairs),
+  step(9, "unroll-warp", "Last warp unrolled", "first-add", warp_pairs),
+  step(10, "unroll-all", "All unrolled", "unroll-warp", fixed_pairs),
+  step(11, "grid-stride", "Grid stride", "unroll-all", striding),
+  step(12, "vector-load", "Vector loads", "grid-stride", vectors()),
+  step(13, "vector-tree", "Vector tree", "vector-load", vectors()),
+  step(14, "shuffle", "Shuffle", "vector-load", vectors()),
+  step(15, "shuffle-unrolled", "Shuffle, unrolled", "shuffle", vectors()),
+  step(16, "vector-tree-lean", "Vector tree, lean", "vector-tree", vectors()),
+  step(17, "vector-tree-shuffle", "Vector tree, shuffle", "vector-tree-lean", vectors()),
+  {"thrust", "Thrust", Family::ladder, 18, "", Provider::thrust, folds_and_sort, {}},
+
+  beyond("atomic-each", "Atomic, each element", "", one_each, hardware_atomics),
+  beyond("atomic-block", "Atomic, each block", "shuffle", vectors(Finish::atomic), word_sized),
+  beyond("warp-reduce", "Warp reduce instruction", "shuffle", vectors(), folds),
+  beyond("last-block", "Last block finishes", "shuffle", vectors(Finish::last_block), folds),
+  beyond("cooperative", "Cooperative grid", "last-block", vectors(Finish::grid_sync), folds),
+  beyond("in-place", "In place", "sequential-shared", own_tile, fits_input),
+  beyond("scattered", "Scattered chunks", "shuffle", vectors(Finish::relaunch, true), folds),
+
+  histogram("histogram-global", "Global atomics", "", true),
+  histogram("histogram-shared", "Shared atomics", "histogram-global"),
+  histogram("histogram-lanes", "Bins for each lane", "histogram-shared"),
+
+  library("cub", "CUB", Provider::cub, folds_and_bins),
+  library("cub-atomic", "CUB, atomic", Provider::cub, atomic_sums),
+  library("cub-reproducible", "CUB, reproducible", Provider::cub, float_sums),
+  library("thrust-index-array", "Thrust, index array", Provider::thrust, stored_indices),
+  library("thrust-index-counting", "Thrust, counting iterator", Provider::thrust, indices),
+
+  {"tuned", "Warpfold, tuned", Family::tuned, 0, "", Provider::tuned, folds_and_bins, {}},
+  {"exact", "Warpfold, exact", Family::tuned, 0, "", Provider::tuned, exact_sums, {}},
+  {"streamed", "Warpfold, streamed", Family::tuned, 0, "", Provider::streamed, folds, {}},
+  {"cpu-parallel", "CPU, parallel", Family::cpu, 0, "cpu-sequential", Provider::cpu, everything, {}},
+});
+// clang-format on
+
+}  // namespace
+
+std::string KernelInfo::source_path() const {
+  std::string name(id);
+  std::ranges::replace(name, '-', '_');
+  switch (provider) {
+    case Provider::lesson:
+      return "kernels/ladder/" + name + ".cu";
+    case Provider::cpu:
+      return "kernels/cpu/" + name + ".hpp";
+    case Provider::tuned:
+      return "kernels/include/warpfold/detail/" + (id == "tuned" ? "reduce" : name) + "_kernel.cuh";
+    case Provider::streamed:
+      return "engine/gpu/streamed.cpp";
+    default:
+      return "kernels/library/" + name + ".cuh";
+  }
+}
+
+std::string_view KernelInfo::source() const {
+  return find_resource(source_path()).value();
+}
+
+std::span<const KernelInfo> catalogue() {
+  return kernel_table;
+}
+
+const KernelInfo* find_kernel(std::string_view id) {
+  const auto* found = std::ranges::find(kernel_table, id, &KernelInfo::id);
+  return found == kernel_table.end() ? nullptr : found;
+}
+
+KernelInfo kernel_or_user(std::string_view id) {
+  const KernelInfo* known = find_kernel(id);
+  return known != nullptr
+             ? *known
+             : KernelInfo{id, id, Family::beyond, 0, "", Provider::lesson, folds_and_bins, {}};
+}
+
+const KernelInfo& kernel_named(std::string_view id) {
+  std::vector<std::string_view> ids(kernel_table.size());
+  std::ranges::transform(kernel_table, ids.begin(), &KernelInfo::id);
+  return kernel_table[index_of_id(id, ids, "kernel")];
+}
+
+}  // namespace wf

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+namespace wf {
+
+/// An optional value that costs only a pointer where it is absent, as it is in nearly every point
+/// of a large run. Copies share the value, which never changes.
+template <class T>
+class SharedOptional {
+ public:
+  SharedOptional() = default;
+  explicit SharedOptional(T value) : value_(std::make_shared<const T>(std::move(value))) {}
+
+  explicit operator bool() const { return value_ != nullptr; }
+  const T& operator*() const { return *value_; }
+  const T* operator->() const { return value_.get(); }
+  bool operator==(const SharedOptional& other) const {
+    return value_ == other.value_ || (value_ && other.value_ && *value_ == *other.value_);
+  }
+
+ private:
+  std::shared_ptr<const T> value_;
+};
+
+}  // namespace wf

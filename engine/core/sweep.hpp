@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/core/case.hpp"
+
+namespace wf {
+
+/// How long to spend.
+struct SamplingLimits {
+  /// Sampling of a point ends once it has used this long, even if it is still noisy.
+  double point_s = 0.25;
+  /// Once one call takes this long, the kernel's larger sizes are skipped.
+  double slow_call_s = 2;
+
+  bool operator==(const SamplingLimits&) const = default;
+};
+
+/// Lists of settings, of which every combination is a point.
+struct Sweep {
+  std::vector<std::string> kernels;  // empty: the default ones that support the operation
+  std::vector<Op> ops = {Op::sum};
+  std::vector<Type> types;      // empty: f32, or the only type that the operation has
+  std::vector<uint64_t> sizes;  // empty: default_sizes(), or as many as the user's numbers
+  std::vector<Memory> memories = {Memory::device};
+  std::vector<Pattern> patterns = {Pattern::uniform};
+  std::string source;  // see InputSpec
+  std::vector<uint64_t> seeds = {1};
+  std::vector<uint64_t> blocks = {256};
+  std::vector<uint64_t> offsets = {0};
+  std::vector<Accumulate> accumulates = {Accumulate::native};
+  std::vector<Cache> caches = {Cache::cold};
+  std::vector<uint64_t> chunks = {4096};
+
+  bool operator==(const Sweep&) const = default;
+};
+
+std::vector<uint64_t> default_sizes();
+std::vector<std::string> default_kernels(Op op);
+Type default_type(Op op);
+
+/// One setting of a sweep as text. The command line, presets and run files all spell it this way.
+struct SweepOption {
+  std::string_view name;  // without the dashes
+  std::string_view help;
+  void (*parse)(Sweep&, std::string_view);
+  std::string (*spell)(const Sweep&);  // empty where nothing is set
+};
+
+std::span<const SweepOption> sweep_options();
+
+/// Throws an InputError that names the option and says what it accepts.
+void set_option(Sweep& sweep, std::string_view name, std::string_view text);
+
+/// What becomes of a combination that its kernel does not support. One that is kept is skipped
+/// with the reason when its turn comes.
+enum class Unsupported { keep, leave_out };
+
+/// Every point once, in the order of measuring: those that share an input side by side, and sizes
+/// rising. A kernel that reads one kind of memory always gets that kind, and a setting that a
+/// kernel lacks is left out.
+/// Throws an InputError beyond max_points_per_sweep. A sweep over a file needs its type and size
+/// filled in first (engine/formats/npy.hpp).
+/// `user` is the id of a user's kernel, which joins every sweep in place of the default kernels.
+std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported = Unsupported::keep,
+                         std::string_view user = {});
+
+}  // namespace wf

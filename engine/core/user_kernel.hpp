@@ -1,0 +1,69 @@
+// A user's kernel: its text, and what its author says of how to launch it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/text/enum_table.hpp"
+
+namespace wf {
+
+enum class Output {
+  partials,    // a block leaves its result in out[blockIdx.x]
+  atomic,      // it combines that into out[0]
+  last_block,  // as partials, and the last block to finish leaves their total in out[0]
+};
+
+template <>
+struct EnumTable<Output> {
+  static constexpr auto what = "kind of output";
+  static constexpr auto rows = std::to_array<Named<Output>>({{Output::partials, "partials"},
+                                                             {Output::atomic, "atomic"},
+                                                             {Output::last_block, "last-block"}});
+};
+
+struct Header {
+  std::string name;  // as an #include spells it
+  std::string text;
+
+  bool operator==(const Header&) const = default;
+};
+
+/// Whatever is left empty or 0 of the launch is guessed.
+struct UserKernel {
+  std::string file_name;
+  std::string source;
+
+  std::string entry;  // a name expression, such as "reduce<float, 256>"
+  uint64_t items_per_thread = 0;
+  uint64_t grid = 0;  // for a grid-stride loop
+  std::optional<Output> output;
+  std::optional<uint64_t> shared_bytes;  // dynamic, for a block
+  bool padded = false;  // to whole shares of a block, as one with no length always is
+
+  std::vector<Header> headers;  // the user's own files that the source includes
+  std::string id;               // what points call it; never an id of the catalogue
+  /// Launch it even if the simulator finds it out of bounds or never ending.
+  bool forced = false;
+
+  // What was found when it was tried, for the readers of a run.
+  std::string launched;  // how, with every guess
+  std::string warning;   // a race, or whatever else its curve should be marked for
+
+  bool operator==(const UserKernel&) const = default;
+};
+
+/// Null if none has that id.
+inline const UserKernel* find_user_kernel(const std::vector<UserKernel>& kernels,
+                                          std::string_view id) {
+  for (const UserKernel& kernel : kernels) {
+    if (kernel.id == id) {
+      return &kernel;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace wf

@@ -1,0 +1,269 @@
+// Google Benchmark's JSON. A benchmark's repetitions and aggregates become one point.
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "engine/import/imported_run.hpp"
+#include "engine/import/importers.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+
+namespace wf {
+namespace {
+
+/// One entry of "benchmarks".
+struct Entry {
+  std::string name;       // without an aggregate's suffix
+  std::string aggregate;  // empty for a repetition
+  std::optional<uint64_t> index;
+  std::optional<uint64_t> repetitions;
+  Status status = Status::ok;
+  std::string note;
+  std::optional<double> time;  // in seconds, but a fraction for "cv"
+  std::optional<double> bytes_per_s;
+  std::optional<double> items_per_s;
+};
+
+struct Group {
+  std::string name;
+  std::vector<Entry> repetitions;
+  std::map<std::string, Entry> aggregates;
+};
+
+double seconds_in(Json row, double time) {
+  const std::vector<std::string_view> units = {"ns", "us", "ms", "s"};
+  constexpr std::array per_second = {1e9, 1e6, 1e3, 1.0};
+  const auto unit = row.find("time_unit");  // the oldest files have only nanoseconds
+  return time / per_second[unit ? index_of_id(unit->text(), units, "time unit") : 0];
+}
+
+/// Old files mark an aggregate by a suffix alone. A benchmark's own name may end the same way, but
+/// then no standard deviation goes with it.
+void split_suffix(Entry& entry, const std::set<std::string>& names) {
+  const size_t cut = entry.name.rfind('_');
+  if (cut == std::string::npos) {
+    return;
+  }
+  const std::string stem = entry.name.substr(0, cut);
+  const std::string suffix = entry.name.substr(cut + 1);
+  const bool statistic =
+      suffix == "mean" || suffix == "median" || suffix == "stddev" || suffix == "cv";
+  const bool has_family =
+      names.contains(stem) || (names.contains(stem + "_mean") && names.contains(stem + "_stddev"));
+  if (suffix == "BigO" || suffix == "RMS" || (statistic && has_family)) {
+    entry.name = stem;
+    entry.aggregate = suffix;
+  }
+}
+
+void read_name(Json row, const std::set<std::string>& names, Entry& entry) {
+  entry.name = row["name"].text();
+  row.read("aggregate_name", entry.aggregate);
+  const auto type = row.find("run_type");
+  if (!entry.aggregate.empty() && entry.name.ends_with("_" + entry.aggregate)) {
+    entry.name.resize(entry.name.size() - entry.aggregate.size() - 1);
+  } else if (entry.aggregate.empty() && (!type || type->text() == "aggregate")) {
+    split_suffix(entry, names);
+  }
+}
+
+Entry entry_of(Json row, const std::set<std::string>& names) {
+  Entry entry;
+  read_name(row, names, entry);
+  for (const auto& [key, field] :
+       {std::pair{"repetition_index", &entry.index}, {"repetitions", &entry.repetitions}}) {
+    if (const auto member = row.find(key)) {
+      *field = member->count();
+    }
+  }
+  const auto is_set = [&](const char* key) { return row.find(key) && row[key].flag(); };
+  if (is_set("error_occurred") || is_set("skipped")) {
+    entry.status = is_set("error_occurred") ? Status::failed : Status::skipped;
+    row.read(entry.status == Status::failed ? "error_message" : "skip_message", entry.note);
+    return entry;
+  }
+  row.read("label", entry.note);
+  row.read("real_time", entry.time);
+  if (entry.time && entry.aggregate != "cv") {
+    entry.time = seconds_in(row, *entry.time);
+  }
+  row.read("bytes_per_second", entry.bytes_per_s);
+  row.read("items_per_second", entry.items_per_s);
+  return entry;
+}
+
+std::vector<Entry> entries_in(const std::vector<Json>& rows) {
+  std::vector<Entry> entries;
+  std::set<std::string> names;
+  for (const Json row : rows) {
+    if (const auto name = row.is_object() ? row.find("name") : std::nullopt;
+        name && name->is_text()) {
+      names.insert(name->text());
+    }
+  }
+  for (const Json row : rows) {
+    try {
+      entries.push_back(entry_of(row, names));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("benchmark {}: {}", entries.size() + 1, error.what()));
+    }
+  }
+  return entries;
+}
+
+/// Where repetitions have no number, they are the neighbours of one name. The same name further on
+/// was registered twice.
+std::vector<Group> groups_of(std::vector<Entry> entries) {
+  std::vector<Group> groups;
+  std::map<std::string, size_t> latest;
+  for (Entry& entry : entries) {
+    const auto known = latest.find(entry.name);
+    bool joins = known != latest.end();
+    if (joins && !entry.aggregate.empty()) {
+      joins = !groups[known->second].aggregates.contains(entry.aggregate);
+    } else if (joins) {
+      joins = entry.index ? entry.index > 0U
+                          : known->second + 1 == groups.size() && groups.back().aggregates.empty();
+    }
+    if (!joins) {
+      latest[entry.name] = groups.size();
+      groups.push_back({.name = entry.name});
+    }
+    Group& group = groups[latest[entry.name]];
+    if (entry.aggregate.empty()) {
+      group.repetitions.push_back(std::move(entry));
+    } else {
+      group.aggregates.emplace(entry.aggregate, entry);
+    }
+  }
+  return groups;
+}
+
+bool is_setting(std::string_view part) {
+  constexpr std::array settings = {"iterations", "repeats",      "min_time",   "min_warmup_time",
+                                   "real_time",  "process_time", "manual_time"};
+  return std::ranges::find(settings, part.substr(0, part.find(':'))) != settings.end();
+}
+
+/// Takes "BM_sum<float>/cached/1024/block:256/repeats:3" apart. The settings go to the note.
+ImportedRow row_named(std::string_view name) {
+  ImportedRow row;
+  size_t arguments = 0;
+  for (const std::string_view part : split(name, '/')) {
+    const size_t colon = part.rfind(':');
+    const bool first = row.name.empty();
+    if (!first && is_setting(part)) {
+      append(row.note, ", ", part == "manual_time" ? "" : part);
+    } else if (!first && whole_text_as<int64_t>(part)) {
+      row.coordinates.push_back({argument_axis(++arguments), std::string(part)});
+    } else if (!first && colon != std::string_view::npos && colon > 0 && colon == part.find(':')) {
+      ++arguments;
+      row.coordinates.push_back(
+          {std::string(part.substr(0, colon)), std::string(part.substr(colon + 1))});
+    } else {
+      append(row.name, "/", part);
+    }
+  }
+  return row;
+}
+
+std::vector<double> figures_of(const Group& group, std::optional<double> Entry::* field) {
+  std::vector<double> figures;
+  for (const Entry& entry : group.repetitions) {
+    if (if_real(entry.time) && if_real(entry.*field)) {
+      figures.push_back(*(entry.*field));
+    }
+  }
+  return figures;
+}
+
+std::optional<Summary> from_repetitions(const Group& group, ImportedRow& row) {
+  const std::vector<double> times = figures_of(group, &Entry::time);
+  if (times.empty()) {
+    return std::nullopt;
+  }
+  for (const auto& [field, rate] : {std::pair{&Entry::bytes_per_s, &row.bytes_per_s},
+                                    {&Entry::items_per_s, &row.items_per_s}}) {
+    if (const std::vector<double> rates = figures_of(group, field); !rates.empty()) {
+      *rate = summarise(rates).seconds;
+    }
+  }
+  if (const size_t lost = group.repetitions.size() - times.size()) {
+    append(row.note, "; ",
+           fmt::format("{} of {} repetitions gave no time", lost, group.repetitions.size()));
+  }
+  // A lone row is the mean of its iterations, and says nothing of their spread.
+  return times.size() > 1 ? summarise(times)
+                          : Summary{.seconds = times[0], .is_mean = true, .count = 1};
+}
+
+std::optional<Summary> from_aggregates(const Group& group, ImportedRow& row) {
+  const auto time_of = [&](const char* aggregate) {
+    const auto found = group.aggregates.find(aggregate);
+    return found == group.aggregates.end() ? std::nullopt : found->second.time;
+  };
+  const bool has_median = if_real(time_of("median")).has_value();
+  const auto mean = if_real(time_of("mean"));
+  if (!has_median && !mean) {
+    return std::nullopt;
+  }
+  const Entry& centre = group.aggregates.at(has_median ? "median" : "mean");
+  row.bytes_per_s = centre.bytes_per_s;
+  row.items_per_s = centre.items_per_s;
+  Summary summary{.seconds = *centre.time,
+                  .is_mean = !has_median,
+                  .deviation = if_finite(time_of("cv")),
+                  .count = centre.repetitions > 0U ? centre.repetitions : std::nullopt};
+  if (!summary.deviation && mean && time_of("stddev")) {
+    summary.deviation = if_finite(*time_of("stddev") / *mean);
+  }
+  return summary;
+}
+
+ImportedRow row_of(const Group& group) {
+  ImportedRow row = row_named(group.name);
+  std::optional<Summary> time = from_repetitions(group, row);
+  time = time ? time : from_aggregates(group, row);
+  const auto telling = std::ranges::find_if(group.repetitions, [&](const Entry& entry) {
+    return (entry.status == Status::ok) == time.has_value();
+  });
+  if (telling != group.repetitions.end()) {
+    row.status = telling->status;
+    row.note = time ? row.note : "";
+    append(row.note, "; ", telling->note);
+  }
+  // A manual time is the program's own, on a GPU most often from events. It is no wall clock.
+  const bool manual = (group.name + "/").find("/manual_time/") != std::string::npos;
+  (manual ? row.device_time : row.call_time) = std::move(time);
+  return row;
+}
+
+}  // namespace
+
+Run read_google_benchmark(Json root) {
+  const std::vector<Json> items = root["benchmarks"].items();
+  const auto context = root.find("context");
+  if (!context && std::ranges::none_of(
+                      items, [](Json row) { return row.is_object() && row.find("real_time"); })) {
+    throw InputError("it lists benchmarks, but not as NVBench or Google Benchmark does");
+  }
+  std::vector<Entry> entries = entries_in(items);
+  const size_t fits = std::erase_if(
+      entries, [](const Entry& e) { return e.aggregate == "BigO" || e.aggregate == "RMS"; });
+  std::vector<ImportedRow> rows;
+  for (const Group& group : groups_of(std::move(entries))) {
+    rows.push_back(row_of(group));
+  }
+  Run run = imported_run(Tool::google_benchmark, std::move(rows), {});
+  if (const auto date = context ? context->find("date") : std::nullopt) {
+    run.date = day_of(date->text());
+  }
+  if (fits > 0) {
+    remark(run, "The rows of complexity fits (BigO and RMS) have no time, and are left out.");
+  }
+  return run;
+}
+
+}  // namespace wf

@@ -1,0 +1,74 @@
+#include "engine/import/open.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "engine/formats/built_in.hpp"
+#include "engine/formats/run_file.hpp"
+#include "engine/import/importers.hpp"
+#include "engine/system/files.hpp"
+#include "engine/system/gzip.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+
+namespace wf {
+namespace {
+
+/// "both.csv#2" is the file "both.csv" and the number 2, unless a file has that very name.
+std::pair<std::string, std::optional<size_t>> split_run_number(const std::string& path) {
+  const size_t hash = path.rfind('#');
+  if (hash == std::string::npos || access(path.c_str(), F_OK) == 0) {
+    return {path, std::nullopt};
+  }
+  const auto number = whole_text_as<size_t>(std::string_view(path).substr(hash + 1));
+  return {number ? path.substr(0, hash) : path, number};
+}
+
+std::vector<Run> alone(Run run) {
+  std::vector<Run> runs;
+  runs.push_back(std::move(run));  // a list in braces would copy it
+  return runs;
+}
+
+}  // namespace
+
+std::vector<Run> runs_from_text(std::string_view text) {
+  if (!looks_like_json(text)) {
+    return import_csv(text);
+  }
+  std::optional<Run> imported = import_json(text);
+  return alone(imported ? std::move(*imported) : run_from_json(text));
+}
+
+std::vector<Run> open_runs(const std::string& path) {
+  if (path.starts_with(recorded_prefix)) {
+    return alone(open_recorded(path));
+  }
+  const auto [file, number] = split_run_number(path);
+  const std::string text = read_text_file(file);
+  try {
+    std::vector<Run> runs =
+        is_gzip(text) ? runs_from_text(decode_text(gunzip(text), file)) : runs_from_text(text);
+    if (!number) {
+      return runs;
+    }
+    if (*number == 0 || *number > runs.size()) {
+      throw InputError(fmt::format("its runs are numbered from 1 to {}", runs.size()));
+    }
+    return alone(std::move(runs[*number - 1]));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot open {}: {}", quote(path), error.what()));
+  }
+}
+
+Run open_run(const std::string& path) {
+  std::vector<Run> runs = open_runs(path);
+  if (runs.size() > 1) {
+    throw InputError(
+        fmt::format("{} holds {} runs, which 'warpfold show' lists; choose one, as in {}",
+                    quote(path), runs.size(), quote(path + "#1")));
+  }
+  return std::move(runs.front());
+}
+
+}  // namespace wf

@@ -1,0 +1,23 @@
+// Opening any file of results. Every failure is an InputError.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/run.hpp"
+
+namespace wf {
+
+/// Tells the format by the content: a run file, NVBench's JSON or CSV, Google Benchmark's JSON, or
+/// Warpfold's CSV, which alone may hold several runs.
+std::vector<Run> runs_from_text(std::string_view text);
+
+/// The runs of a file of any format that Warpfold reads; there is at least one. Also opens a
+/// built-in recorded run by a name such as "recorded:h100/ladder".
+std::vector<Run> open_runs(const std::string& path);
+
+/// Like open_runs, where only one will do. "both.csv#2" names the second run of a file.
+Run open_run(const std::string& path);
+
+}  // namespace wf

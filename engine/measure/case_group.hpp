@@ -1,0 +1,28 @@
+// A heat: the cases that share one input, checked and timed side by side.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "engine/backend/backend.hpp"
+#include "engine/core/job.hpp"
+
+namespace wf {
+
+/// Opens a back end for cases that all have the same input. Throws Skipped.
+using OpenBackend = std::function<std::unique_ptr<Backend>(std::span<const Case>)>;
+
+struct GroupOutcome {
+  /// One for each case. After a fault on the GPU, only those that were decided by then.
+  std::vector<std::optional<Measurement>> points;
+  bool device_fault = false;
+};
+
+/// The cases must be ones that their kernels support. `working` is told the place of the case that
+/// is about to run, so that a crash can be laid at the right door.
+GroupOutcome run_case_group(std::span<const Case> cases, Task task, SamplingLimits sampling,
+                            const OpenBackend& open_backend,
+                            const std::function<void(size_t)>& working);
+
+}  // namespace wf

@@ -1,0 +1,42 @@
+#include "engine/measure/engine.hpp"
+
+#include "engine/backend/host_info.hpp"
+#include "engine/cpu/cpu_backend.hpp"
+#include "engine/gpu/gpu.hpp"
+#include "engine/gpu/gpu_backend.hpp"
+#include "engine/gpu/probe.hpp"
+#include "engine/measure/user_backend.hpp"
+#include "engine/system/resources.hpp"
+
+namespace wf {
+
+EngineInfo probe_engine() {
+  EngineInfo info = probe_cuda();
+  info.platform.program = program_version();
+  info.platform.cpu = cpu_name();
+  info.platform.cpu_threads = cpu_threads();
+  return info;
+}
+
+Engine::Engine() : info_(probe_engine()) {}
+
+Engine::~Engine() = default;
+
+bool Engine::run(const Job& job, const Send& send) {
+  const auto open_backend = [&](std::span<const Case> cases) {
+    if (cases.front().memory == Memory::host) {
+      return open_cpu_backend(cases.front());
+    }
+    if (!gpu_ || gpu_->device() != job.device) {
+      gpu_.reset();
+      gpu_ = std::make_unique<Gpu>(job.device, info_.gpus.at(job.device));
+    }
+    return open_gpu_backend(*gpu_, cases, [&](const Case& point) {
+      const auto user = inspection_for(point, job);
+      return user ? user->launchable : catalogue_launchable(point);
+    });
+  };
+  return run_job(job, info_, open_backend, send);
+}
+
+}  // namespace wf

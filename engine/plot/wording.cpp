@@ -1,0 +1,164 @@
+#include "engine/plot/wording.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
+
+namespace wf {
+namespace {
+
+std::string timing_line(const Measurement& m, Clock clock) {
+  const Timing& timing = *m.timing(clock);
+  std::string about = timing.is_mean() ? "mean" : "";
+  if (timing.has_quartiles()) {
+    append(about, ", ",
+           format_seconds(timing.lower_quartile_s()) + " to " +
+               format_seconds(timing.upper_quartile_s()));
+  }
+  if (const auto deviation = timing.deviation()) {
+    append(about, ", ", fmt::format("deviation {:.1f}%", 100 * *deviation));
+  }
+  if (const auto count = timing.sample_count()) {
+    append(about, ", ", counted(*count, "sample"));
+  }
+  if (const uint64_t throttled = timing.throttled_count().value_or(0)) {
+    append(about, ", ", fmt::format("{} throttled", throttled));
+  }
+  return fmt::format("{} time {}{}", capitalised(clock_word(m, clock)),
+                     format_seconds(timing.median_s()), about.empty() ? "" : " (" + about + ")");
+}
+
+/// Empty where another tool reported no rate.
+std::string rate_line(const Measurement& m) {
+  const double seconds = m.timing(m.best_clock())->median_s();
+  const auto bandwidth = bandwidth_gb_s(m, seconds);
+  const auto throughput = throughput_gelem_s(m, seconds);
+  std::string line = bandwidth ? format_figure(*bandwidth) + " GB/s" : "";
+  append(line, ", ", throughput ? format_figure(*throughput) + " Gelem/s" : "");
+  if (bandwidth && m.peak_gb_s) {
+    line += fmt::format(", {:.1f}% of peak", 100 * *bandwidth / *m.peak_gb_s);
+  }
+  if (m.imported) {
+    return line.empty() ? line : fmt::format("{}, as {} reports", line, title_of(m.imported->tool));
+  }
+  return fmt::format("{} by {} time{}", line, id_of(m.best_clock()), m.cached ? ", cached" : "");
+}
+
+std::string input_line(const Case& point) {
+  std::string input = fmt::format(
+      "{} of {} {} ({}), {} memory, {}", capitalised(id_of(point.op)), format_count(point.n),
+      id_of(point.type), format_bytes(point.bytes()), id_of(point.memory), id_of(point.pattern));
+  for (const Setting setting :
+       {Setting::block, Setting::chunk, Setting::offset, Setting::accumulate, Setting::cache}) {
+    if (setting_text(point, setting) != setting_text(Case(), setting)) {
+      append(input, ", ", setting_phrase(point, setting));
+    }
+  }
+  return input;
+}
+
+void add_figures(const Measurement& m, std::vector<std::string>& lines) {
+  for (const Clock clock : every<Clock>()) {
+    if (m.timing(clock)) {
+      lines.push_back(timing_line(m, clock));
+    }
+  }
+  if (m.timing(m.best_clock())) {
+    lines.push_back(rate_line(m));
+  }
+}
+
+void add_phases(const Measurement& m, std::vector<std::string>& lines) {
+  if (m.phases) {
+    lines.push_back(capitalised(join(every<Phase>(), ", ", [&](Phase phase) {
+      const double seconds = (*m.phases)[phase];
+      return seconds > 0 ? lower_case(title_of(phase)) + " " + format_seconds(seconds) : "";
+    })));
+  }
+  if (m.device_free) {
+    lines.push_back(
+        fmt::format("GPU free: {} before, {} during, {} after", format_bytes(m.device_free->before),
+                    format_bytes(m.device_free->during), format_bytes(m.device_free->after)));
+  }
+}
+
+}  // namespace
+
+std::string capitalised(std::string_view text) {
+  std::string result(text);
+  if (!result.empty() && result[0] >= 'a' && result[0] <= 'z') {
+    result[0] = static_cast<char>(result[0] - 'a' + 'A');
+  }
+  return result;
+}
+
+std::string_view title_of(Setting setting) {
+  constexpr std::array titles = {"Kernel", "Operation",   "Type",  "Memory",
+                                 "Size",   "Pattern",     "Seed",  "Block size",
+                                 "Offset", "Accumulator", "Cache", "Chunk size"};
+  static_assert(titles.size() == EnumTable<Setting>::rows.size());
+  return titles[static_cast<size_t>(setting)];
+}
+
+std::string_view title_of(Metric metric) {
+  constexpr std::array titles = {"Bandwidth", "Throughput", "Time",          "% of peak",
+                                 "Speed-up",  "Error",      "Ratio to a run"};
+  static_assert(titles.size() == EnumTable<Metric>::rows.size());
+  return titles[static_cast<size_t>(metric)];
+}
+
+std::string_view title_of(Phase phase) {
+  constexpr std::array titles = {"Allocate", "Fill", "Transfer", "Compute", "Copy back", "Free"};
+  static_assert(titles.size() == EnumTable<Phase>::rows.size());
+  return titles[static_cast<size_t>(phase)];
+}
+
+std::string setting_phrase(const Case& point, Setting setting) {
+  const std::string text = setting_text(point, setting);
+  const bool bare = !setting_number(point, setting) || setting == Setting::n;
+  return bare ? text : fmt::format("{} {}", id_of(setting), text);
+}
+
+std::string format_ratio(double ratio) {
+  return format_figure(ratio) + "×";
+}
+
+std::string exact_value(const Axis& axis, double value) {
+  if (axis.unit == Unit::seconds) {
+    return format_seconds(value);
+  }
+  return fmt::format("{:.5g}{}", value, axis.suffix);
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::vector<std::string> point_details(const Run& run, const Measurement& m, bool with_phases) {
+  std::vector<std::string> lines = {m.imported ? describe(coordinates_of(m)) : input_line(m.point)};
+  if (m.status == Status::ok) {
+    add_figures(m, lines);
+  }
+  if (with_phases) {
+    add_phases(m, lines);
+  }
+  if (const std::string result = to_text(m.result); !result.empty()) {
+    std::string line = "Result " + result;
+    append(line, ", expected ", same_value(m.result, m.expected) ? "" : to_text(m.expected));
+    append(line, ", error ", m.rel_error ? format_figure(*m.rel_error) : "");
+    lines.push_back(line);
+  }
+  std::string note = m.status == Status::ok ? "" : capitalised(id_of(m.status));
+  append(note, ": ", m.note);
+  if (!note.empty()) {
+    lines.push_back(capitalised(note));
+  }
+  lines.push_back(describe_origin(run));
+  std::erase(lines, "");
+  return lines;
+}
+
+}  // namespace wf

@@ -1,0 +1,206 @@
+#include "engine/reference/check_inputs.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "engine/core/accumulator.hpp"
+#include "engine/reference/elements.hpp"
+
+namespace wf {
+namespace {
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Two seeded places, `early` not after `late`.
+struct Places {
+  Places(Noise noise, uint64_t n)
+      : early(noise.below(n, ~0ULL)), late(early + noise.below(n - early, ~1ULL)) {}
+  bool has(uint64_t i) const { return i == early || i == late; }
+
+  uint64_t early;
+  uint64_t late;
+};
+
+/// Positive whole numbers whose total the accumulator holds exactly. Where there would be too many,
+/// the ends stay dense, since that is where elements get lost, and the middle has one in each
+/// window.
+class SmallTerms {
+ public:
+  SmallTerms(Noise noise, uint64_t n, uint64_t budget)
+      : noise_(noise),
+        n_(n),
+        largest_(std::clamp<uint64_t>(budget / std::max<uint64_t>(n, 1), 2, 127)) {
+    while (n * largest_ > budget && ((n >> window_bits_) + 1 + 2 * dense_end) * largest_ > budget) {
+      ++window_bits_;
+    }
+  }
+
+  double operator()(uint64_t i) const {
+    const uint64_t in_window = (1ULL << window_bits_) - 1;
+    const bool kept = i < dense_end || n_ - i <= dense_end ||
+                      (i & in_window) == (noise_.bits(~(i >> window_bits_)) & in_window);
+    return kept ? static_cast<double>(1 + static_cast<int>(noise_.below(largest_, i))) : 0;
+  }
+
+ private:
+  static constexpr uint64_t dense_end = 1 << 19;
+
+  Noise noise_;
+  uint64_t n_;
+  uint64_t largest_;  // bf16 holds every whole number up to 256
+  int window_bits_ = 0;
+};
+
+/// Signs, and a 2 at each end and at two seeded places. With every sign negative, any one dropped
+/// element shows; with seeded signs, so does half of any dropped run.
+struct UnitFactors {
+  double operator()(uint64_t i) const {
+    const double size = i == 0 || i == n - 1 || places.has(i) ? 2 : 1;
+    return all_negative || noise.bits(i) % 2 == 0 ? -size : size;
+  }
+
+  Noise noise;
+  uint64_t n;
+  bool all_negative;
+  Places places{noise, n};
+};
+
+template <class T>
+class Maker {
+ public:
+  explicit Maker(const InputSpec& input) : input_(input) {}
+
+  std::vector<CheckInput> make() && {
+    if (input_.op == Op::sum) {
+      sums();
+    } else if (input_.op == Op::product) {
+      products();
+    } else if (input_.op < Op::histogram) {
+      extremes();
+    } else if constexpr (!Real<T>) {
+      for (const CheckTime moment : {CheckTime::before, CheckTime::after}) {
+        add(moment, "seeded elements", [noise = fresh()](uint64_t i) { return noise.bits(i); });
+      }
+      add(CheckTime::thorough, "equal elements", [](uint64_t) { return 200; });
+    }
+    if constexpr (Real<T>) {
+      add(CheckTime::thorough, "ones with NaN at two places",
+          [places = Places(fresh(), input_.n)](uint64_t i) {
+            return places.has(i) ? not_a_number : 1;
+          });
+    }
+    return std::move(inputs_);
+  }
+
+ private:
+  Noise fresh() const { return Noise(input_.seed, 1 + inputs_.size()); }
+
+  template <class ElementAt>
+  void add(CheckTime moment, std::string name, ElementAt at) {
+    inputs_.push_back({moment, std::move(name), generator_of<T>(at)});
+  }
+
+  void sums() {
+    for (const CheckTime moment : {CheckTime::before, CheckTime::after}) {
+      if constexpr (Real<T>) {
+        const int digits = accumulator_of(input_) == Scalar::f32 ? 24 : 53;
+        // Fractions expose an accumulator that is an integer.
+        const double unit = moment == CheckTime::before ? 1 : 0.25;
+        add(moment, unit == 1 ? "small whole numbers" : "small numbers of quarters",
+            [unit, terms = SmallTerms(fresh(), input_.n, 1ULL << digits)](uint64_t i) {
+              return unit * terms(i);
+            });
+      } else {
+        add(moment, "non-zero integers", [noise = fresh()](uint64_t i) {
+          return std::max(noise.bits(i) >> (64 - 8 * sizeof(T)), uint64_t{1});
+        });
+      }
+    }
+  }
+
+  void products() {
+    for (const CheckTime moment : {CheckTime::before, CheckTime::after}) {
+      if constexpr (Real<T>) {
+        add(moment, "signs and powers of two",
+            UnitFactors{fresh(), input_.n, moment == CheckTime::before});
+      } else {
+        // Odd numbers have inverses, so a wrapped product forgets none of them.
+        add(moment, "odd integers", [noise = fresh()](uint64_t i) {
+          return std::max(noise.bits(i) >> (64 - 8 * sizeof(T)) | 1U, uint64_t{3});
+        });
+      }
+    }
+  }
+
+  /// The element of this rank from 1 to 250, where the lowest rank wins. With a `shift` of 0 all
+  /// are on the losing side of zero, which exposes an identity of 0. Other floats are
+  /// quarters, which expose an integer.
+  static auto ranked(bool greatest, int rank, int shift) {
+    if constexpr (std::is_unsigned_v<T>) {
+      return greatest ? 255 - rank : rank;
+    } else if constexpr (Real<T>) {
+      return (greatest ? shift - rank : rank - shift) / (shift == 0 ? 1.0 : 4.0);
+    } else {
+      constexpr int64_t both_halves = (int64_t{1} << (8 * sizeof(T) - 10)) + 1;
+      return (greatest ? shift - rank : rank - shift) * both_halves;
+    }
+  }
+
+  void extremes() {
+    const bool greatest = input_.op == Op::max || input_.op == Op::argmax;
+    const auto plant = [&](CheckTime moment, std::string name, uint64_t a, uint64_t b, int shift) {
+      add(moment, std::move(name), [=, noise = fresh()](uint64_t i) {
+        return ranked(greatest, i == a || i == b ? 1 : 2 + static_cast<int>(noise.below(249, i)),
+                      shift);
+      });
+    };
+    plant(CheckTime::before, "an extreme in the first place", 0, 0, 0);
+    plant(CheckTime::before, "an extreme in the last place", input_.n - 1, input_.n - 1, 100);
+    const Places places(fresh(), input_.n);
+    plant(CheckTime::after, "an extreme at two seeded places", places.early, places.late, 100);
+
+    if constexpr (Real<T>) {
+      add(CheckTime::thorough, "infinities",
+          [=](uint64_t) { return greatest ? -infinity : infinity; });
+      add(CheckTime::thorough, "zeros of both signs",
+          [=](uint64_t i) { return (i % 2 == 0) == greatest ? -0.0 : 0.0; });
+    } else {
+      using Limits = std::numeric_limits<T>;
+      add(CheckTime::thorough, "elements that equal the identity",
+          [=](uint64_t) { return greatest ? Limits::min() : Limits::max(); });
+    }
+  }
+
+  const InputSpec& input_;
+  std::vector<CheckInput> inputs_;
+};
+
+template <class T>
+T poison_element(Op op) {
+  const bool least = op == Op::min || op == Op::argmin;
+  const bool greatest = op == Op::max || op == Op::argmax;
+  if constexpr (Real<T>) {
+    // A minimum by fmin would pass over NaN.
+    return static_cast<T>(least || greatest ? std::copysign(infinity, least ? -1 : 1)
+                                            : not_a_number);
+  } else if (least || greatest) {
+    return least ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
+  } else {
+    return op == Op::product ? 0 : 101;
+  }
+}
+
+}  // namespace
+
+std::vector<CheckInput> check_inputs(const InputSpec& input) {
+  return with_element_type(input.type, [&]<class T>() { return Maker<T>(input).make(); });
+}
+
+Generator poison(const InputSpec& input) {
+  return with_element_type(input.type, [&]<class T>() {
+    return generator_of<T>([element = poison_element<T>(input.op)](uint64_t) { return element; });
+  });
+}
+
+}  // namespace wf

@@ -1,0 +1,28 @@
+// Inputs on which a reduction gives the same bits in every order, and on which a dropped or doubled
+// element shows. Uniform data does neither: rounding swallows a float, a product is 0 within some
+// hundred elements, and the least byte turns up among the first few.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/core/case.hpp"
+#include "engine/reference/generator.hpp"
+
+namespace wf {
+
+/// Before the samples, after them, or only under `warpfold check`.
+enum class CheckTime { before, after, thorough };
+
+struct CheckInput {
+  CheckTime moment;
+  std::string name;  // completes "wrong on ..."
+  Generator generator;
+};
+
+std::vector<CheckInput> check_inputs(const InputSpec& input);
+
+/// What surrounds an input: any result that takes one of these in comes out wrong.
+Generator poison(const InputSpec& input);
+
+}  // namespace wf

@@ -1,0 +1,68 @@
+// The element types as the host sees them.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <type_traits>
+
+#include "engine/core/with_type.hpp"
+
+namespace wf {
+
+/// A 16-bit float with this many bits of fraction.
+template <int Fraction>
+class SmallFloat {
+ public:
+  SmallFloat() = default;
+
+  /// Rounds to nearest, ties to even.
+  explicit SmallFloat(double x) {
+    const auto wide = std::bit_cast<uint64_t>(x);
+    const int exponent = static_cast<int>(wide >> 52 & 0x7ffU) - 1023 + bias;
+    const uint64_t significand = (wide & ((1ULL << 52) - 1)) | 1ULL << 52;
+    const int dropped = std::min(52 - Fraction + std::max(1 - exponent, 0), 55);
+    const uint64_t rounded =
+        (significand + (1ULL << (dropped - 1)) - 1 + (significand >> dropped & 1U)) >> dropped;
+    // The significand's leading bit, and any carry out of it, add to the exponent field.
+    uint64_t magnitude = (uint64_t(std::max(exponent, 1) - 1) << Fraction) + rounded;
+    magnitude = wide << 1 > 0x7ffULL << 53 ? 0x7fff : std::min<uint64_t>(magnitude, infinity);
+    bits_ = static_cast<uint16_t>((wide >> 48 & 0x8000U) | magnitude);
+  }
+
+  explicit operator float() const {
+    const uint32_t magnitude = bits_ & 0x7fffU;
+    uint32_t wide = magnitude << (23 - Fraction);
+    if constexpr (bias != 127) {
+      // Subtracting from a float that has the same fraction avoids slow subnormal arithmetic.
+      constexpr uint32_t rebias = (127U - bias) << 23;
+      constexpr auto least_normal = std::bit_cast<float>(rebias + (1U << 23));
+      const float subnormal = std::bit_cast<float>(wide + rebias + (1U << 23)) - least_normal;
+      wide = magnitude >= infinity ? wide | 0x7f800000U : wide + rebias;
+      wide = magnitude < 1U << Fraction ? std::bit_cast<uint32_t>(subnormal) : wide;
+    }
+    return std::bit_cast<float>(wide | (bits_ & 0x8000U) << 16);
+  }
+
+  explicit operator double() const { return static_cast<float>(*this); }
+
+ private:
+  static constexpr int bias = (1 << (14 - Fraction)) - 1;
+  static constexpr uint32_t infinity = 0x7fffU >> Fraction << Fraction;
+
+  uint16_t bits_;
+};
+
+using Half = SmallFloat<10>;
+using BrainFloat = SmallFloat<7>;
+
+template <class T>
+concept Real = !std::is_integral_v<T>;
+
+/// Calls `work.operator()<T>()` with the C++ type of `type`.
+template <class Work>
+decltype(auto) with_element_type(Type type, Work work) {
+  return with_type<Half, BrainFloat>(type, work);
+}
+
+}  // namespace wf

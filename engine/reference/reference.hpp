@@ -1,0 +1,42 @@
+// The right answer, worked out on the host by code that shares nothing with any kernel. It is
+// exact, but for float products, which get a 64-bit significand and an unbounded exponent.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/core/case.hpp"
+#include "engine/core/value.hpp"
+
+namespace wf {
+
+struct Expected {
+  Value value;
+  /// For float sums and products, where a kernel's own rounding is no fault.
+  std::optional<long double> unrounded;
+  /// For min, max and their indices: the winning element, or the identity.
+  long double extreme = 0;
+  std::string remark;  // such as that the result wrapped
+};
+
+/// Takes an input in parts, in any order.
+class Reference {
+ public:
+  virtual ~Reference() = default;
+  virtual void add(uint64_t first, uint64_t count, const std::byte* elements) = 0;
+  /// `other` must have been made for the same input.
+  virtual void merge(const Reference& other) = 0;
+  virtual Expected finish() const = 0;
+};
+
+std::unique_ptr<Reference> make_reference(const InputSpec& input);
+
+/// The nearest number that the accumulator of a float input holds.
+double correctly_rounded(const InputSpec& input, long double truth);
+
+/// |result - truth| / |truth|; empty where that means nothing, as for a digest that differs.
+std::optional<double> relative_error(const Value& result, const Expected& expected);
+
+}  // namespace wf

@@ -1,0 +1,53 @@
+#include "engine/session/plan.hpp"
+
+#include "engine/formats/npy.hpp"
+#include "engine/text/errors.hpp"
+
+namespace wf {
+
+std::string why_unusable(const KernelInfo& kernel, const Sweep& sweep,
+                         const std::optional<EngineInfo>& engine) {
+  if (std::string reason = engine ? why_unavailable(kernel, *engine) : ""; !reason.empty()) {
+    return reason;
+  }
+  // Settings that suit every kernel, so that only the operation and the type are judged.
+  Case probe{{}, {}, 256, 4096};
+  probe.memory = kernel.on_gpu() ? Memory::pageable : Memory::host;
+  std::string reason;
+  for (const Op op : sweep.ops) {
+    for (const Type type : sweep.types.empty() ? std::vector{default_type(op)} : sweep.types) {
+      probe.op = op;
+      probe.type = type;
+      reason = why_unsupported(kernel, probe);
+      if (reason.empty()) {
+        return {};
+      }
+    }
+  }
+  return reason;
+}
+
+std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineInfo>& engine) {
+  std::vector<Sweep> sweeps;
+  bool any_ticked = false;
+  for (Sweep sweep : plan.sweeps) {
+    resolve_input_file(sweep);
+    any_ticked = any_ticked || !sweep.kernels.empty();
+    std::erase_if(sweep.kernels, [&](const std::string& id) {
+      const KernelInfo* kernel = find_kernel(id);
+      return kernel == nullptr || !why_unusable(*kernel, sweep, engine).empty();
+    });
+    if (!sweep.kernels.empty() || plan.user) {
+      sweeps.push_back(std::move(sweep));
+    }
+  }
+  if (sweeps.empty() && any_ticked && engine && engine->gpus.empty()) {
+    throw InputError("the ticked kernels need a GPU; tick a CPU kernel to measure here");
+  }
+  if (sweeps.empty()) {
+    throw InputError("tick a kernel that can run with these settings");
+  }
+  return sweeps;
+}
+
+}  // namespace wf

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/core/catalogue.hpp"
+#include "engine/core/sweep.hpp"
+#include "engine/core/user_kernel.hpp"
+
+namespace wf {
+
+/// What the user has set up to measure.
+struct Plan {
+  std::vector<Sweep> sweeps;  // each names its kernels; one with none measures nothing
+  SamplingLimits sampling;
+  std::string preset;  // while the sweeps are those of an experiment
+  uint64_t device = 0;
+  std::optional<UserKernel> user;  // joins every sweep
+};
+
+/// Why the kernel can run nothing of the sweep, or nothing if it can. With no engine known yet,
+/// only what holds on every machine counts.
+std::string why_unusable(const KernelInfo& kernel, const Sweep& sweep,
+                         const std::optional<EngineInfo>& engine);
+
+/// The sweeps without their unusable kernels, and with what an input file decides filled in.
+/// Throws an InputError if nothing is left, or for a bad file.
+std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineInfo>& engine);
+
+}  // namespace wf

@@ -1,0 +1,23 @@
+#include "engine/text/enum_table.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include <fmt/core.h>
+
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+
+namespace wf {
+
+size_t index_of_id(std::string_view text, const std::vector<std::string_view>& ids,
+                   std::string_view what) {
+  const auto found = std::ranges::find(ids, lower_case(text));
+  if (found == ids.end()) {
+    throw InputError(fmt::format("unknown {} {}; choose from {}", what, quote(text),
+                                 join(ids, ", ", std::identity())));
+  }
+  return found - ids.begin();
+}
+
+}  // namespace wf

@@ -1,0 +1,105 @@
+#include "engine/user/compiler_log.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "engine/text/text.hpp"
+#include "engine/user/device_code.hpp"
+#include "engine/user/outline.hpp"
+
+namespace wf::user {
+namespace {
+
+constexpr std::string_view host_function = "host functions are not allowed";
+
+/// By the words of a message.
+constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{host_function, "Mark this function __device__ if a kernel calls it, and remove it if not."},
+     {"host variables are not allowed",
+      "Make this variable constexpr or __device__ if a kernel uses it, and remove it if not."},
+     {"namespace \"std\" has no member",
+      "Kernels have next to no standard library here; cuda::std has most of it."},
+     {"unrecognized token",
+      "Text from slides or the web often has curly quotes or long dashes; type them again."},
+     {"identifier \"__shfl",
+      "Today's shuffles end in _sync and take a mask first: __shfl_down_sync(0xffffffff, x, d)."}});
+
+std::string_view advice_for(std::string_view message) {
+  const auto* found = std::ranges::find_if(
+      advice, [&](const auto& each) { return message.find(each.first) != message.npos; });
+  return found != advice.end() ? found->second : "";
+}
+
+/// A line such as `mine.cu(12): warning #177-D: variable "x" was declared but never referenced`.
+std::optional<Finding> read_message(std::string_view line, const UserKernel& kernel) {
+  for (const auto& [mark, severity] : {std::pair{"): error", Severity::error},
+                                       {"): catastrophic error", Severity::error},
+                                       {"): warning", Severity::warning}}) {
+    const size_t close = line.find(mark);
+    const size_t open = line.rfind('(', close);
+    const size_t colon = close == line.npos ? close : line.find(": ", close + 3);
+    if (colon == line.npos || open == line.npos) {
+      continue;
+    }
+    const std::string_view file = line.substr(0, open);
+    const std::string_view number = line.substr(open + 1, close - open - 1);
+    Finding finding{.severity = severity, .text = printable(line.substr(colon + 2))};
+    if (file == kernel.file_name) {
+      finding.line = whole_text_as<uint64_t>(number).value_or(0);
+    } else if (file.starts_with("__nv_name_map")) {
+      finding.text = "in the entry's name: " + finding.text;
+    } else if (severity == Severity::warning &&
+               std::ranges::count(kernel.headers, file, &Header::name) == 0) {
+      return std::nullopt;  // of a header that the user can do nothing about
+    } else {
+      finding.text = fmt::format("in {}, line {}: {}", printable(file), number, finding.text);
+    }
+    append(finding.text, finding.text.ends_with('.') ? " " : ". ", advice_for(line));
+    return finding;
+  }
+  return std::nullopt;
+}
+
+/// All that the compiler says after such a bracket is a consequence of it.
+std::optional<Finding> lone_bracket(const UserKernel& kernel) {
+  const char* start = Outline(kernel.source).unread();
+  if (start == nullptr) {
+    return std::nullopt;
+  }
+  return Finding{Severity::error,
+                 1 + static_cast<uint64_t>(std::count(kernel.source.data(), start, '\n')),
+                 "a brace or a parenthesis here, or in what begins here, has no partner"};
+}
+
+}  // namespace
+
+std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel) {
+  std::vector<Finding> findings;
+  for (const std::string_view line : split(log, '\n')) {
+    auto finding = read_message(line, kernel);
+    // Every kernel older than C++20 that finishes in a warp has `volatile` sums.
+    const bool dated = line.find("volatile") != line.npos && line.ends_with("deprecated");
+    if (finding && !dated && std::ranges::find(findings, *finding) == findings.end()) {
+      findings.push_back(std::move(*finding));
+    }
+  }
+  if (log.find("detected in the compilation") == log.npos) {
+    return findings;
+  }
+  if (auto bracket = lone_bracket(kernel)) {
+    std::erase_if(findings, [](const Finding& each) {
+      return each.text.find(host_function) != std::string::npos;
+    });
+    findings.insert(findings.begin(), std::move(*bracket));
+  }
+  if (const auto missing = missing_headers(kernel); !missing.empty()) {
+    findings.push_back({Severity::note, 0,
+                        "these headers are the host's or were not found, and count as empty: " +
+                            join(missing, ", ", printable)});
+  }
+  return findings;
+}
+
+}  // namespace wf::user

@@ -1,0 +1,140 @@
+#include "engine/user/host_code.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "engine/user/outline.hpp"
+
+namespace wf::user {
+namespace {
+
+/// Finds what the device code reaches, by the names that it uses.
+class Reach {
+ public:
+  explicit Reach(const std::deque<Outline>& outlines) : outlines_(outlines) {
+    each([&](const Declaration& declaration) {
+      if (on_device(declaration)) {
+        keep(declaration);
+        device_names_.insert(declaration.names.begin(), declaration.names.end());
+      } else if (lends_names(declaration.tokens)) {
+        keep(declaration);
+      }
+    });
+    for (size_t before = 0; before != kept_.size();) {
+      before = kept_.size();
+      each([&](const Declaration& declaration) {
+        if (!keeps(declaration) && needed(declaration)) {
+          keep(declaration);
+        }
+      });
+    }
+  }
+
+  bool keeps(const Declaration& declaration) const { return kept_.contains(&declaration); }
+
+ private:
+  template <class Visit>
+  void each(Visit visit) const {
+    for (const Outline& outline : outlines_) {
+      std::ranges::for_each(outline.declarations(), visit);
+    }
+  }
+
+  bool on_device(const Declaration& declaration) const {
+    // A host function may hold a device lambda.
+    const Tokens tokens = declaration.is_function ? declaration.head() : declaration.tokens;
+    return !has(tokens, "__managed__") && std::ranges::any_of(outlines_, [&](const Outline& file) {
+      return file.mentions(tokens, "__global__") || file.mentions(tokens, "__device__");
+    });
+  }
+
+  /// What these bring into scope is not spelled among their names.
+  static bool lends_names(Tokens tokens) {
+    const bool opens_namespace = tokens.size() > 3 && tokens[0] == "using" &&
+                                 tokens[1] == "namespace" && tokens[2] != "thrust" &&
+                                 (tokens[2] != "std" || tokens[3] == ";");
+    return opens_namespace || tokens[0] == "enum" ||
+           (tokens[0] == "typedef" && tokens[1] == "enum");
+  }
+
+  /// A helper that lacks its __device__ is kept, so that the compiler says just that.
+  bool needed(const Declaration& declaration) const {
+    if (declaration.is_function && declaration.tokens[0] != "typedef") {
+      const Token name = declaration.names.empty() ? "" : declaration.names.back();
+      return called_.contains(name) && !device_names_.contains(name);
+    }
+    return std::ranges::any_of(declaration.names, [&](Token name) { return used_.contains(name); });
+  }
+
+  void keep(const Declaration& declaration) {
+    kept_.insert(&declaration);
+    for (std::vector<Tokens> waiting = {declaration.tokens}; !waiting.empty();) {
+      const Tokens tokens = waiting.back();
+      waiting.pop_back();
+      for (size_t at = 0; at < tokens.size(); ++at) {
+        note_call(tokens, at);
+        if (used_.insert(tokens[at]).second) {
+          add_macros(tokens[at], waiting);
+        }
+      }
+    }
+  }
+
+  void note_call(Tokens tokens, size_t at) {
+    const Token before = at > 0 ? tokens[at - 1] : "";
+    const Token after = at + 1 < tokens.size() ? tokens[at + 1] : "";
+    if (after == "(" && before != "." && before != "->" && before != "::") {
+      called_.insert(tokens[at]);
+    }
+  }
+
+  void add_macros(Token name, std::vector<Tokens>& bodies) const {
+    for (const Outline& outline : outlines_) {
+      for (auto [macro, end] = outline.macros().equal_range(name); macro != end; ++macro) {
+        bodies.push_back(macro->second);
+      }
+    }
+  }
+
+  const std::deque<Outline>& outlines_;
+  std::set<const Declaration*> kept_;
+  std::set<Token> device_names_;
+  std::set<Token> used_;
+  std::set<Token> called_;
+};
+
+void blank(Tokens tokens, std::string_view original, std::string& copy) {
+  for (const Token token : tokens) {
+    const auto first = copy.begin() + (token.data() - original.data());
+    std::replace_if(first, first + std::ssize(token), [](char c) { return c != '\n'; }, ' ');
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> blank_host_code(const std::vector<std::string*>& files) {
+  std::deque<std::string> originals;
+  std::deque<Outline> outlines;
+  for (const std::string* file : files) {
+    if (!outlines.emplace_back(originals.emplace_back(*file)).balanced()) {
+      return {};
+    }
+  }
+  const Reach reach(outlines);
+  std::vector<std::string> functions;
+  for (size_t file = 0; file < files.size(); ++file) {
+    for (const Declaration& declaration : outlines[file].declarations()) {
+      if (reach.keeps(declaration)) {
+        continue;
+      }
+      blank(declaration.tokens, originals[file], *files[file]);
+      if (declaration.has_body && !declaration.names.empty()) {
+        functions.emplace_back(declaration.names.back());
+      }
+    }
+  }
+  return functions;
+}
+
+}  // namespace wf::user

@@ -1,0 +1,54 @@
+// The declarations of a source file, found by its brackets alone. No macro is expanded and no #if
+// is decided, so this serves for guesses, on which the compiler has the last word.
+#pragma once
+
+#include <map>
+
+#include "engine/user/tokens.hpp"
+
+namespace wf::user {
+
+/// One that stands outside every function and class.
+struct Declaration {
+  Tokens tokens;
+  std::string scope;         // such as "outer::inner::"
+  std::vector<Token> names;  // what it may declare
+  bool is_template = false;
+  std::vector<Tokens> template_parameters;
+  bool is_function = false;  // its last name is then the function's
+  std::vector<Tokens> parameters;
+  bool has_body = false;
+
+  /// Without its body.
+  Tokens head() const;
+};
+
+class Outline {
+ public:
+  /// The source must outlive it.
+  explicit Outline(std::string_view source);
+  Outline(const Outline&) = delete;
+  Outline& operator=(const Outline&) = delete;
+
+  /// As they are spelled, without their brackets or quotes.
+  std::vector<std::string> includes() const;
+  /// Those with a body, and not one that specialises another.
+  std::vector<const Declaration*> kernels() const;
+  /// Whether the word is among the tokens, or in a macro that is.
+  bool mentions(Tokens tokens, Token word) const;
+
+  const std::vector<Declaration>& declarations() const { return declarations_; }
+  const std::multimap<Token, Tokens>& macros() const { return macros_; }
+  /// False if some bracket has no partner; the declarations are then not to be trusted.
+  bool balanced() const { return unread_ == nullptr; }
+  /// Where the declaration that has such a bracket begins; null if none has.
+  const char* unread() const { return unread_; }
+
+ private:
+  Lexed lexed_;
+  std::vector<Declaration> declarations_;
+  std::multimap<Token, Tokens> macros_;
+  const char* unread_ = nullptr;
+};
+
+}  // namespace wf::user

@@ -1,0 +1,37 @@
+// C++ source cut into words and signs, as far as finding its declarations needs.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wf::user {
+
+/// A name, a number, a quoted literal, "::", "->", or any other single sign. It points into the
+/// source, which must outlive it.
+using Token = std::string_view;
+using Tokens = std::span<const Token>;
+
+struct Lexed {
+  std::vector<Token> code;
+  std::vector<std::vector<Token>> directives;  // each without its #
+};
+
+/// Leaves out comments, and what stands under `#if 0`.
+Lexed lex(std::string_view source);
+
+bool is_name(Token token);
+bool has(Tokens tokens, Token wanted);
+
+/// The place of the bracket that closes the one at `open`; the size if none does. Angle brackets
+/// count only if it is one.
+size_t closing(Tokens tokens, size_t open);
+
+/// The parts between commas that no bracket holds.
+std::vector<Tokens> split_list(Tokens tokens);
+
+/// With a space between two words, and nowhere else.
+std::string spelled(Tokens tokens);
+
+}  // namespace wf::user

@@ -1,0 +1,110 @@
+#include "engine/core/catalogue.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "tests/gpu/gpu_test.hpp"
+
+namespace wf::test {
+namespace {
+
+using testing::Each;
+using testing::HasSubstr;
+
+/// Those that read the GPU's own memory, and need no copy of the input in wider elements.
+std::string lean_kernels() {
+  return join(catalogue(), ",", [](const KernelInfo& kernel) {
+    const bool lean = kernel.on_gpu() && kernel.config.finish != Finish::relaunch_in_input &&
+                      kernel.provider != Provider::streamed && kernel.id != "thrust-index-array";
+    return lean ? kernel.id : "";
+  });
+}
+
+TEST_F(OnGpu, EveryKernelGivesTheKnownAnswers) {
+  for (const KnownAnswer& known : known_answers()) {
+    expect_known_answer(engine(), "all", known);
+  }
+}
+
+TEST_F(OnGpu, CountsPass32Bits) {
+  SKIP_UNLESS_FREE(5ULL << 30)
+  for (const KnownAnswer& known : large_known_answers()) {
+    expect_known_answer(
+        engine(), "cpu-parallel,sequential-shared,first-add,grid-stride,shuffle,thrust,cub,tuned",
+        known);
+  }
+}
+
+TEST_F(OnGpu, IndicesPass32Bits) {
+  SKIP_UNLESS_FREE(5ULL << 30)
+  constexpr uint64_t place = (1ULL << 32) + 3;
+  EXPECT_THAT(answers("op=argmax type=u8 sizes=2^32+5 kernel=" + lean_kernels(),
+                      generator_of<uint8_t>([](uint64_t i) { return i == place; })),
+              Each(Value(place)));
+}
+
+TEST_F(OnGpu, TreesDoNotStall) {
+  expect_known_answer(engine(), "sequential-shared,shuffle,cub,tuned,exact",
+                      {"pattern=ones sizes=20000000", "20000000"});
+  const auto large =
+      generator_of<float>([](uint64_t i) { return 0x1p31 * Noise(1).fraction(24, i); });
+  for (const Value& sum : answers("kernel=sequential-shared,shuffle,cub,tuned sizes=1e8", large)) {
+    EXPECT_NEAR(std::get<double>(sum), 1.07e17, 0.01e17);
+  }
+}
+
+TEST_F(OnGpu, ALibraryIsSkippedWhereItDepartsFromTheRules) {
+  const auto points = points_of(engine(), "kernel=cub,thrust,tuned op=min values=4,nan,9");
+  EXPECT_THAT(points.at(0).note, HasSubstr("NaN"));
+  EXPECT_EQ(points.at(1).status, Status::skipped);
+  EXPECT_EQ(points.at(2).status, Status::ok);
+}
+
+TEST_F(OnGpu, OnlyAHotInputThatFitsL2IsMarkedCached) {
+  const std::string sizes =
+      std::to_string(gpu().l2_bytes / 4) + ',' + std::to_string(gpu().l2_bytes * 8);
+  for (const Measurement& m :
+       points_of(engine(), "kernel=tuned type=u8 cache=cold,hot sizes=" + sizes, Task::measure)) {
+    EXPECT_EQ(m.cached, m.point.cache == Cache::hot && m.point.n < gpu().l2_bytes);
+    // Not a speed goal but a law: a figure above it would show a fault in the timing.
+    EXPECT_TRUE(m.cached || bandwidth_gb_s(m.point, m.device_time->median_s()) < gpu().peak_gb_s);
+  }
+}
+
+TEST_F(OnGpu, EachMemoryKindHasItsClocksPeakAndPhases) {
+  const auto points = points_of(engine(),
+                                "kernel=in-place,cub,thrust op=sum,sort type=i32 sizes=1e6 "
+                                "memory=device,mapped,pinned,pageable",
+                                Task::measure);
+  ASSERT_EQ(points.size(), 16);
+  for (const Measurement& m : points) {
+    SCOPED_TRACE(describe(m.point));
+    const Memory memory = m.point.memory;
+    ASSERT_EQ(m.status, Status::ok) << m.note;
+    EXPECT_EQ(m.device_time.has_value(), m.point.kernel != "thrust" && memory != Memory::pageable);
+    EXPECT_EQ(*m.peak_gb_s == gpu().peak_gb_s, memory == Memory::device);
+    EXPECT_EQ((*m.phases)[Phase::transfer] > 0,
+              memory == Memory::pinned || memory == Memory::pageable);
+    EXPECT_TRUE(m.call_time && m.device_free);
+    EXPECT_EQ(m.usage.has_value(), m.point.kernel == "in-place");
+  }
+}
+
+TEST_F(OnGpu, AFailedAllocationIsSkippedAndTheGpuStaysUsable) {
+  EXPECT_THAT(points_of(engine(), "kernel=cub sizes=2^45").at(0).note,
+              testing::MatchesRegex("needs .* of GPU memory, and .* is free"));
+  EXPECT_THROW(allocate_device(1ULL << 45), Skipped);
+  EXPECT_THROW(allocate_pinned(1ULL << 50), Skipped);
+  EXPECT_EQ(points_of(engine(), "kernel=cub sizes=1000").at(0).status, Status::ok);
+}
+
+TEST_F(OnGpu, StreamedTakesAnInputThatTheGpuCannotHold) {
+  points_of(engine(),
+            "kernel=streamed type=i32 op=argmin sizes=1");  // the engine takes what it always needs
+  const DeviceBytes ballast = allocate_device(free_device_bytes() - (256 << 20));
+  const auto points =
+      points_of(engine(), "kernel=cub,streamed type=i32 op=argmin memory=pageable sizes=2^27+1");
+  EXPECT_THAT(points.at(0).note, HasSubstr("of GPU memory"));
+  EXPECT_EQ(points.at(1).status, Status::ok) << points.at(1).note;
+}
+
+}  // namespace
+}  // namespace wf::test

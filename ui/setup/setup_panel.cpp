@@ -1,0 +1,345 @@
+#include "ui/setup/setup_panel.hpp"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QStyle>
+#include <QToolButton>
+#include <algorithm>
+
+#include "engine/plot/wording.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
+#include "ui/setup/kernel_tree.hpp"
+#include "ui/widgets/choice_box.hpp"
+#include "ui/widgets/strings.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace wf {
+namespace {
+
+const SweepOption& option_named(std::string_view name) {
+  return *std::ranges::find(sweep_options(), name, &SweepOption::name);
+}
+
+QFormLayout* new_form() {
+  auto* form = new QFormLayout;
+  form->setContentsMargins({});
+  form->setVerticalSpacing(3);
+  form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+  return form;
+}
+
+/// Sets a property that the style sheet reads.
+void restyle(QWidget& widget, const char* property, const QVariant& value) {
+  if (widget.property(property) != value) {
+    widget.setProperty(property, value);
+    widget.style()->unpolish(&widget);
+    widget.style()->polish(&widget);
+  }
+}
+
+/// Spells out what an empty list stands for, so that the panel shows what will be measured.
+void make_explicit(Sweep& sweep) {
+  if (sweep.kernels.empty()) {
+    sweep.kernels = default_kernels(sweep.ops.front());
+  }
+  if (sweep.types.empty()) {
+    sweep.types = {default_type(sweep.ops.front())};
+  }
+}
+
+}  // namespace
+
+SetupPanel::SetupPanel(Selection& selection)
+    : no_gpu_(plain_label()),
+      parts_(new QComboBox),
+      kernels_(new KernelTree(selection,
+                              [this] {
+                                sweep().kernels = kernels_->ticked();
+                                review();
+                              })),
+      summary_(plain_label()),
+      background_([this](const QString& problem) {
+        if (!background_.busy() && bad_field_.isEmpty()) {
+          conclude(problem.left(1).toUpper() + problem.mid(1), {});
+        }
+      }) {
+  no_gpu_->setObjectName("no-gpu");
+  no_gpu_->setProperty("role", "callout");
+  parts_->setObjectName("part");
+  parts_->setToolTip("This experiment has several sweeps. Run measures them all.");
+  parts_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  connect(parts_, &QComboBox::activated, this, [this](int part) {
+    part_ = part;
+    present_sweep();
+  });
+  kernels_->setMinimumHeight(130);
+  kernels_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+  summary_->setObjectName("summary");
+
+  QFormLayout* form = new_form();
+  add_list<Op>(*form, "op", "&Operation");
+  type_ = add_list<Type>(*form, "type", "&Type");
+  form->addRow("&Sizes", make_line("sizes", "Sizes", "automatic"));
+  memory_ = add_list<Memory>(*form, "memory", "Memor&y");
+
+  auto* more = new QToolButton;
+  more->setObjectName("more");
+  more->setText("Mo&re");
+  more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  more->setIcon(themed_icon("closed"));
+  more->setAutoRaise(true);
+  QWidget* details = make_more();
+  connect(more, &QToolButton::clicked, this, [more, details] {
+    details->setVisible(details->isHidden());
+    more->setIcon(themed_icon(details->isHidden() ? "closed" : "opened"));
+  });
+
+  auto* content = new QWidget;
+  auto* layout = new QVBoxLayout(content);
+  layout->setContentsMargins(8, 6, 8, 4);
+  layout->setSpacing(4);
+  layout->addWidget(no_gpu_);
+  layout->addWidget(parts_);
+  layout->addWidget(kernels_, 1);
+  layout->addLayout(form);
+  layout->addWidget(summary_);
+  layout->addWidget(more);
+  layout->addWidget(details);
+  no_gpu_->hide();
+  details->hide();
+  setWidget(content);
+  setWidgetResizable(true);
+  setFrameShape(QFrame::NoFrame);
+  setFocusPolicy(Qt::NoFocus);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
+template <class Enum>
+ChoiceBox* SetupPanel::add_list(QFormLayout& form, const std::string& option, const QString& label,
+                                size_t count) {
+  QStringList ids;
+  for (const auto& row : std::span(EnumTable<Enum>::rows).first(count)) {
+    ids << shown(row.id);
+  }
+  auto* box = new ChoiceBox(ids, [this, option] { take_fields(option); });
+  box->setObjectName(shown(option));
+  box->setToolTip("Pick one, or tick the boxes (Space) for several");
+  form.addRow(label, box);
+  // Underlining a key undoes the kerning beside it, which the label's own size does not allow for.
+  QWidget* name = form.labelForField(box);
+  name->setMinimumWidth(name->sizeHint().width() + 3);
+  fields_.push_back({option, QString(label).remove('&'), box, nullptr});
+  return box;
+}
+
+QLineEdit* SetupPanel::make_line(const std::string& option, const QString& label,
+                                 const QString& placeholder) {
+  auto* line = new QLineEdit;
+  line->setObjectName(shown(option));
+  line->setAccessibleName(label);
+  line->setMaxLength(1 << 24);  // the default would silently cut a long list of values
+  line->setToolTip(plain_tip(shown(capitalised(option_named(option).help))));
+  line->setPlaceholderText(placeholder);
+  connect(line, &QLineEdit::textEdited, this, [this, option] { take_fields(option); });
+  fields_.push_back({option, label, nullptr, line});
+  return line;
+}
+
+QWidget* SetupPanel::make_more() {
+  QFormLayout* form = new_form();
+  add_list<Pattern>(*form, "pattern", "Pattern", static_cast<size_t>(Pattern::values));
+  form->addRow("Values", make_line("values", "Values", "1, 5, nan"));
+  file_ = make_line("input", "File", "NumPy .npy");
+  auto* browse = new QToolButton;
+  browse->setIcon(themed_icon("open"));
+  browse->setToolTip("Choose a .npy file");
+  browse->setAccessibleName(browse->toolTip());
+  connect(browse, &QToolButton::clicked, this, &SetupPanel::choose_file);
+  auto* file_row = new QHBoxLayout;
+  file_row->setSpacing(2);
+  file_row->addWidget(file_);
+  file_row->addWidget(browse);
+  form->addRow("File", file_row);
+  form->addRow("Block size", make_line("block", "Block size", "256"));
+  form->addRow("Offset", make_line("offset", "Offset", "0"));
+  add_list<Cache>(*form, "cache", "Cache");
+  add_list<Accumulate>(*form, "accumulate", "Accumulate");
+  form->addRow("Chunk size", make_line("chunk", "Chunk size", "4Ki"));
+  form->addRow("Seed", make_line("seed", "Seed", "1"));
+  time_limit_ = new QLineEdit;
+  time_limit_->setObjectName("time-limit");
+  time_limit_->setToolTip(
+      "Once one call takes this many seconds, the kernel's larger sizes are skipped");
+  connect(time_limit_, &QLineEdit::textEdited, this, [this] { take_fields({}); });
+  form->addRow("Limit (s)", time_limit_);
+  auto* details = new QWidget;
+  details->setLayout(form);
+  return details;
+}
+
+void SetupPanel::choose_file() {
+  auto* dialog = new QFileDialog(this, "Numbers to reduce", {}, "NumPy arrays (*.npy)");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    file_->setText(path);
+    take_fields("input");
+  });
+  dialog->open();
+}
+
+void SetupPanel::load(Plan plan) {
+  if (plan.sweeps.empty()) {
+    plan.sweeps.emplace_back();
+  }
+  std::ranges::for_each(plan.sweeps, make_explicit);
+  loaded_ = plan_ = std::move(plan);
+  part_ = 0;
+  parts_->clear();
+  for (size_t i = 0; i < plan_.sweeps.size(); ++i) {
+    parts_->addItem(QString("Sweep %1 of %2").arg(i + 1).arg(plan_.sweeps.size()));
+  }
+  parts_->setVisible(plan_.sweeps.size() > 1);
+  present_sweep();
+}
+
+void SetupPanel::set_engine(const EngineInfo& engine) {
+  engine_ = engine;
+  no_gpu_->setText(shown(capitalised(engine.no_gpu)) + (engine.no_gpu.ends_with('.') ? "" : ".") +
+                   " CPU kernels can be measured.");
+  no_gpu_->setVisible(engine.gpus.empty());
+  for (const Memory memory : every<Memory>()) {
+    memory_->describe_item(static_cast<int>(memory), shown(info_of(memory).description),
+                           shown(capitalised(why_unavailable(memory, engine))));
+  }
+  review();
+}
+
+Plan SetupPanel::plan() const {
+  Plan plan = plan_;
+  plan.preset = plan.sweeps == loaded_.sweeps ? plan.preset : "";
+  return plan;
+}
+
+void SetupPanel::present_sweep() {
+  for (const Field& field : fields_) {
+    const QString text = QString::fromStdString(option_named(field.option).spell(sweep()));
+    if (field.box != nullptr) {
+      field.box->choose(text);
+    } else {
+      field.line->setText(text);
+      field.line->setCursorPosition(0);
+      restyle(*field.line, "invalid", false);
+    }
+  }
+  time_limit_->setText(shown(format_rounded(plan_.sampling.slow_call_s)));
+  bad_field_.clear();
+  review();
+  kernels_->fold_unticked();
+}
+
+void SetupPanel::take_fields(const std::string& edited) {
+  const auto field = [&](std::string_view name) {
+    return *std::ranges::find(fields_, name, &Field::option);
+  };
+  // The numbers come from one place. The user's own also bring their own length.
+  const bool own = edited == "values" || edited == "input";
+  for (const char* name : {"values", "input"}) {
+    if (edited != name && (own || edited == "pattern")) {
+      field(name).line->clear();
+    }
+  }
+  if (own && sweep().source.empty()) {
+    field("sizes").line->clear();
+  }
+  if (own) {
+    field("pattern").box->choose(field(edited).line->text().isEmpty() ? "uniform" : "");
+  }
+
+  Sweep next{.kernels = sweep().kernels};
+  bad_field_.clear();
+  const auto attempt = [&](QLineEdit* line, const QString& label, const auto& parse) {
+    bool invalid = false;
+    try {
+      parse();
+    } catch (const InputError& error) {
+      invalid = true;
+      bad_field_ = label + ": " + shown(error.what());
+    }
+    if (line != nullptr) {
+      restyle(*line, "invalid", invalid);
+    }
+  };
+  for (const Field& f : fields_) {
+    const std::string text = (f.box != nullptr ? f.box->chosen() : f.line->text()).toStdString();
+    attempt(f.line, f.label, [&] {
+      if (!trim(text).empty()) {
+        option_named(f.option).parse(next, text);
+      }
+    });
+  }
+  attempt(time_limit_, "Limit",
+          [&] { plan_.sampling.slow_call_s = parse_seconds(time_limit_->text().toStdString()); });
+  if (next.patterns == std::vector{Pattern::file}) {
+    next.types.clear();
+  }
+  sweep() = std::move(next);
+  if (edited == "op" && !sweep().types.empty()) {
+    follow_operation();
+    type_->choose(shown(option_named("type").spell(sweep())));
+  }
+  review();
+}
+
+/// Moves to a type and to kernels that have the operation, where the present ones do not.
+void SetupPanel::follow_operation() {
+  Sweep& current = sweep();
+  const auto suits = [&](const KernelInfo& kernel) {
+    return why_unusable(kernel, current, {}).empty();
+  };
+  if (std::ranges::none_of(catalogue(), suits)) {
+    current.types = {default_type(current.ops.front())};
+  }
+  if (std::ranges::none_of(catalogue(), [&](const KernelInfo& kernel) {
+        return suits(kernel) && std::ranges::count(current.kernels, kernel.id) > 0;
+      })) {
+    current.kernels = default_kernels(current.ops.front());
+  }
+}
+
+void SetupPanel::review() {
+  Sweep judged = sweep();
+  const bool file_decides = judged.patterns == std::vector{Pattern::file};
+  judged.types = file_decides ? every<Type>() : judged.types;
+  type_->setEnabled(!file_decides);
+  kernels_->present(judged, engine_);
+  if (!bad_field_.isEmpty()) {
+    conclude(bad_field_, {});
+    return;
+  }
+  background_.run_latest([this, plan = plan_, engine = engine_] {
+    const std::vector<Sweep> sweeps = runnable_sweeps(plan, engine);
+    return [this, points = expand(sweeps).size(), types = sweeps.front().types] {
+      if (!background_.busy() && bad_field_.isEmpty()) {
+        if (!type_->isEnabled() && plan_.sweeps.size() == 1) {
+          type_->choose(shown(join(types, ",", id_of<Type>)));
+        }
+        conclude({}, shown(counted(points, "point")) + " to measure");
+      }
+    };
+  });
+}
+
+void SetupPanel::conclude(const QString& obstacle, const QString& summary) {
+  obstacle_ = obstacle;
+  summary_->setText(obstacle.isEmpty() ? summary : obstacle);
+  restyle(*summary_, "role", obstacle.isEmpty() ? "hint" : "problem");
+  emit changed();
+}
+
+}  // namespace wf

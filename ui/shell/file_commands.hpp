@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QObject>
+#include <QStringList>
+#include <functional>
+#include <optional>
+
+#include "ui/picture/export.hpp"
+#include "ui/session/background.hpp"
+#include "ui/session/selection.hpp"
+
+namespace wf {
+
+class ExportDialog;
+class Report;
+class RunStore;
+
+/// Open, Save, Export and Copy: asks for a name, and has the work done off the UI thread.
+class FileCommands : public QObject {
+  Q_OBJECT
+
+ public:
+  /// `folder` is where dialogs start, and follows the user's choices.
+  FileCommands(QWidget& window, const Selection& selection, RunStore& store, QString& folder);
+
+  void open_runs();
+  void save_run();
+  void export_table();
+  /// Opens the export dialog.
+  void design_figure(const std::optional<Figure>& figure);
+  void export_report();
+  /// As it is on screen. Starts with the format of that ending chosen.
+  void export_figure(const std::optional<Figure>& figure, const QString& ending);
+  void copy_figure(const std::optional<Figure>& figure);
+
+  bool busy() const { return background_.busy(); }
+  void finish() { background_.finish(); }
+
+ signals:
+  void done(const QString& text);
+  void problem(const QString& text);
+
+ private:
+  void ask_where(const QString& title, const QStringList& filters, const QString& ending,
+                 const std::function<void(const std::string&)>& write,
+                 ExportDialog* over = nullptr);
+  QString usual_name() const;
+  void write_export(const std::string& path, const std::function<void()>& write);
+  void finish_report(const std::shared_ptr<Report>& report, const std::string& path);
+  void save_as(const QString& title, const QString& filter, const QString& ending);
+
+  QWidget& window_;
+  const Selection& selection_;
+  RunStore& store_;
+  QString& folder_;
+  Background background_;
+};
+
+}  // namespace wf

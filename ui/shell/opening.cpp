@@ -1,0 +1,104 @@
+#include "ui/shell/opening.hpp"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMenu>
+#include <QMimeData>
+#include <QUrl>
+
+#include "ui/session/run_store.hpp"
+#include "ui/widgets/strings.hpp"
+
+namespace wf {
+namespace {
+
+constexpr int most_recent = 9;
+
+QStringList local_paths(const QMimeData& data) {
+  QStringList paths;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) {
+      paths << url.toLocalFile();
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+Opening::Opening(QWidget& window, RunStore& store, QStringList& recent)
+    : store_(store), recent_(recent) {
+  window.setAcceptDrops(true);
+  window.installEventFilter(this);
+  connect(&store, &RunStore::used_file, this, &Opening::remember);
+}
+
+bool Opening::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() != QEvent::DragEnter && event->type() != QEvent::DragMove &&
+      event->type() != QEvent::Drop) {
+    return false;
+  }
+  auto& drop = static_cast<QDropEvent&>(*event);
+  const QStringList paths = local_paths(*drop.mimeData());
+  if (paths.empty()) {
+    return false;
+  }
+  // Never the move that a file manager may propose, after which it would delete the files.
+  drop.setDropAction(Qt::CopyAction);
+  drop.accept();
+  if (event->type() == QEvent::Drop) {
+    open_dropped(paths);
+  }
+  return true;
+}
+
+void Opening::open_dropped(const QStringList& paths) {
+  std::vector<std::string> runs;
+  for (const QString& path : paths) {
+    runs.push_back(path.toStdString());
+  }
+  store_.open_together(runs);
+}
+
+void Opening::remember(const QString& path) {
+  const QString whole = QFileInfo(path).absoluteFilePath();
+  recent_.removeAll(whole);
+  recent_.prepend(whole);
+  recent_ = recent_.mid(0, most_recent);
+}
+
+void Opening::open_recent(const QString& path) {
+  // "both.csv#2" names a run within a file.
+  if (QFileInfo::exists(path) || QFileInfo::exists(path.left(path.lastIndexOf('#')))) {
+    store_.open(path.toStdString());
+    return;
+  }
+  recent_.removeAll(path);
+  emit problem("the file " + shown(path.toStdString()) +
+               " has been moved or deleted, and is now off the recent list");
+}
+
+void Opening::add_recent_menu(QMenu& file) {
+  QMenu* menu = file.addMenu("Open recen&t");
+  menu->setObjectName("recent");
+  menu->setToolTipsVisible(true);
+  connect(menu, &QMenu::aboutToShow, this, [this, menu] { fill(*menu); });
+}
+
+void Opening::fill(QMenu& menu) {
+  menu.clear();
+  int number = 0;
+  for (const QString& path : recent_.mid(0, most_recent)) {
+    const QString whole = shown(path.toStdString());
+    QString text = menu.fontMetrics().elidedText(whole, Qt::ElideLeft, 420);
+    menu.addAction("&" + QString::number(++number) + "  " + text.replace('&', "&&"), this,
+                   [this, path] { open_recent(path); })
+        ->setToolTip(plain_tip(whole));
+  }
+  menu.addSeparator();
+  menu.addAction(recent_.empty() ? "No recent file" : "&Clear the list", this,
+                 [this] { recent_.clear(); })
+      ->setEnabled(!recent_.empty());
+}
+
+}  // namespace wf

@@ -1,0 +1,183 @@
+#include "ui/views/edit/attempt_settings.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolBar>
+
+#include "engine/plot/style.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/units.hpp"
+#include "ui/widgets/strings.hpp"
+
+namespace wf {
+namespace {
+
+constexpr auto usual_sizes = "2^10..2^28:x4";
+constexpr auto guessed = "guess";
+
+template <class Field>
+Field* add_field(QToolBar& bar, const char* name, const QString& label, const QString& tip) {
+  auto* field = new Field;
+  field->setObjectName(name);
+  field->setToolTip(tip);
+  field->setAccessibleName(QString(label).remove('&'));
+  auto* caption = new QLabel(label);
+  caption->setProperty("role", "hint");
+  caption->setContentsMargins(4, 0, 0, 0);
+  caption->setBuddy(field);
+  caption->setMinimumWidth(caption->sizeHint().width() + 3);  // for the kerning that a key undoes
+  bar.addWidget(caption);
+  bar.addWidget(field);
+  return field;
+}
+
+QLineEdit* add_line(QToolBar& bar, const char* name, const QString& label, const QString& tip,
+                    int digits) {
+  auto* line = add_field<QLineEdit>(bar, name, label, tip);
+  line->setPlaceholderText(guessed);
+  line->setFixedWidth(line->fontMetrics().horizontalAdvance(QString(digits, '0')));
+  return line;
+}
+
+/// The first item stands for none.
+template <class Enum>
+void offer_guess(QComboBox& box) {
+  box.addItem(guessed);
+  for (const Enum value : every<Enum>()) {
+    box.addItem(shown(id_of(value)));
+  }
+}
+
+template <class Enum>
+std::optional<Enum> choice_of(const QComboBox& box) {
+  return box.currentIndex() > 0 ? std::optional(static_cast<Enum>(box.currentIndex() - 1))
+                                : std::nullopt;
+}
+
+std::optional<uint64_t> count_in(const QLineEdit& line) {
+  try {
+    const QString text = line.text().trimmed();
+    return text.isEmpty() ? std::nullopt : std::optional(parse_count(text.toStdString()));
+  } catch (const InputError& error) {
+    throw InputError(line.accessibleName().toStdString() + ": " + error.what());
+  }
+}
+
+QString text_of(uint64_t count) {
+  return count != 0 ? QString::number(count) : QString();
+}
+
+}  // namespace
+
+void AttemptSettings::add_input_fields(QToolBar& bar) {
+  op_ = add_field<QComboBox>(bar, "edit-op", "&Operation", "What the kernel computes");
+  for (const Op op : every<Op>()) {
+    if (op != Op::sort) {
+      op_->addItem(shown(id_of(op)));
+    }
+  }
+  type_ = add_field<QComboBox>(bar, "edit-type", "T&ype",
+                               "Of the elements. The guess is what the kernel declares, or f32");
+  offer_guess<Type>(*type_);
+  block_ = add_line(bar, "edit-block", "&Block",
+                    "Threads in a block. The guess is a constant such as BLOCK_SIZE, or 256", 7);
+  sizes_ = add_line(bar, "edit-sizes", "Si&zes",
+                    "Lengths to measure: 3001, 1e8, 4Mi, 2^10..2^30:x4", 15);
+  sizes_->setText(usual_sizes);
+  sizes_->setPlaceholderText(usual_sizes);
+  baseline_ =
+      add_field<QComboBox>(bar, "edit-rival", "&Against", "The kernel that takes turns with yours");
+  baseline_->addItem("Nothing", "");
+  for (const KernelInfo& kernel : catalogue()) {
+    if (kernel.on_gpu() && kernel.provider != Provider::streamed) {
+      baseline_->addItem(shown(kernel_name(kernel.id)), shown(kernel.id));
+    }
+  }
+  baseline_->setMaxVisibleItems(40);
+  baseline_->setCurrentIndex(baseline_->findData("cub"));
+}
+
+void AttemptSettings::add_launch_fields(QToolBar& bar) {
+  entry_ = add_line(bar, "edit-entry", "&Entry",
+                    "Which kernel of the file, such as reduce<float, 256>", 22);
+  entry_->setPlaceholderText("the only kernel");
+  entry_->setToolTip(plain_tip(entry_->toolTip()));
+  items_ = add_line(bar, "edit-items", "&Items a thread", "How many elements each thread takes", 7);
+  grid_ = add_line(bar, "edit-grid", "&Grid", "The number of blocks, for a grid-stride loop", 7);
+  output_ =
+      add_field<QComboBox>(bar, "edit-output", "Out&put",
+                           "One partial a block in out[blockIdx.x], or an atomic update of out[0]");
+  offer_guess<Output>(*output_);
+  shared_ = add_line(bar, "edit-shared", "Shared bytes",
+                     "Dynamic shared memory for a block. The guess is one accumulator a thread", 7);
+  pad_ = new QCheckBox("Pad");
+  pad_->setObjectName("edit-pad");
+  pad_->setToolTip("Fill the input up with the identity, for a kernel that needs whole blocks");
+  bar.addWidget(pad_);
+}
+
+InspectRequest AttemptSettings::inspect_request(UserKernel kernel) const {
+  kernel.entry = entry_->text().trimmed().toStdString();
+  kernel.items_per_thread = count_in(*items_).value_or(0);
+  kernel.grid = count_in(*grid_).value_or(0);
+  kernel.output = choice_of<Output>(*output_);
+  kernel.shared_bytes = count_in(*shared_);
+  kernel.padded = pad_->isChecked();
+  return {std::move(kernel),
+          {.op = static_cast<Op>(op_->currentIndex()),
+           .type = choice_of<Type>(*type_),
+           .block = count_in(*block_)}};
+}
+
+Sweep AttemptSettings::sweep(const Case& point) const {
+  Sweep sweep{.ops = {point.op}, .types = {point.type}};
+  sweep.blocks = {point.block};
+  sweep.accumulates = {point.accumulate};
+  const QString sizes = sizes_->text().trimmed();
+  set_option(sweep, "sizes", sizes.isEmpty() ? usual_sizes : sizes.toStdString());
+  if (baseline_->currentIndex() > 0) {
+    sweep.kernels = {baseline_->currentData().toString().toStdString()};
+  }
+  return sweep;
+}
+
+void AttemptSettings::show(const UserKernel& kernel, const std::optional<Case>& point) {
+  entry_->setText(shown(kernel.entry));
+  items_->setText(text_of(kernel.items_per_thread));
+  grid_->setText(text_of(kernel.grid));
+  output_->setCurrentIndex(kernel.output ? 1 + static_cast<int>(*kernel.output) : 0);
+  shared_->setText(kernel.shared_bytes ? QString::number(*kernel.shared_bytes) : QString());
+  pad_->setChecked(kernel.padded);
+  type_->setCurrentIndex(point ? 1 + static_cast<int>(point->type) : 0);
+  block_->setText(text_of(point ? point->block : 0));
+  if (point && point->op != Op::sort) {
+    op_->setCurrentIndex(static_cast<int>(point->op));
+  }
+}
+
+void AttemptSettings::suit(const KernelInfo* lesson) {
+  const auto op = static_cast<Op>(op_->currentIndex());
+  if (lesson == nullptr || !supports(*lesson, op, default_type(op))) {
+    const bool counts = lesson != nullptr && lesson->family == Family::histogram;
+    op_->setCurrentIndex(static_cast<int>(counts ? Op::histogram : Op::sum));
+  }
+}
+
+QString in_field_names(std::string_view message) {
+  QString text = shown(message);
+  for (const auto& [option, field] : {std::pair{"such as --entry ", "such as "},
+                                      {"with --entry", "in Entry"},
+                                      {"--block and --shared-bytes", "Block and Shared bytes"},
+                                      {"--pad", "Pad"},
+                                      {"--op ", "the operation "},
+                                      {"--output ", "Output "},
+                                      {"--grid", "Grid"},
+                                      {"--sizes", "Sizes"}}) {
+    text.replace(option, field);
+  }
+  return text;
+}
+
+}  // namespace wf

@@ -1,0 +1,284 @@
+// The course of an attempt: the compiler and the simulator, then the GPU or the Step view.
+#include "ui/views/edit/edit_page.hpp"
+
+#include <QAction>
+#include <QDir>
+#include <QListWidget>
+#include <QTabWidget>
+#include <algorithm>
+#include <utility>
+
+#include "engine/plot/wording.hpp"
+#include "engine/session/attempts.hpp"
+#include "engine/system/files.hpp"
+#include "engine/text/errors.hpp"
+#include "ui/charts/chart_page.hpp"
+#include "ui/views/edit/attempt_table.hpp"
+#include "ui/views/edit/code_editor.hpp"
+#include "ui/widgets/strings.hpp"
+
+namespace wf {
+namespace {
+
+/// Writes the kernel and its headers under the folder, and returns the kernel's path. A name from
+/// a run file may point anywhere, so one that leaves the folder is not written.
+std::string write_out(const UserKernel& kernel, const QString& folder) {
+  const auto write = [&](const std::string& name, const std::string& text) {
+    // Deep enough for a header such as "../../common.h".
+    const QString path = QDir::cleanPath(folder + "/a/b/c/" + QString::fromStdString(name));
+    if (path.startsWith(folder + '/')) {
+      QDir().mkpath(path.section('/', 0, -2));
+      write_file(path.toStdString(), text);
+    }
+    return path.toStdString();
+  };
+  for (const Header& header : kernel.headers) {
+    write(header.name, header.text);
+  }
+  const QString name = shown(kernel.file_name).section('/', -1);
+  return write(name.startsWith('.') || name.isEmpty() ? "mine.cu" : name.toStdString(),
+               kernel.source);
+}
+
+std::vector<std::string> trace_options(const UserKernel& kernel, const Case& point) {
+  std::vector<std::string> words;
+  const auto add = [&](bool given, const char* option, std::string_view value) {
+    if (given) {
+      words.push_back(std::string(option).append(value));
+    }
+  };
+  add(true, "--type=", id_of(point.type));
+  add(!kernel.entry.empty(), "--entry=", kernel.entry);
+  add(kernel.items_per_thread != 0, "--items-per-thread=", std::to_string(kernel.items_per_thread));
+  add(kernel.grid != 0, "--grid=", std::to_string(kernel.grid));
+  add(kernel.output.has_value(), "--output=", id_of(kernel.output.value_or(Output::partials)));
+  add(kernel.shared_bytes.has_value(),
+      "--shared-bytes=", std::to_string(kernel.shared_bytes.value_or(0)));
+  add(kernel.padded, "--pad", "");
+  return words;
+}
+
+/// The shortest input on which the GPU found the kernel wrong, or could not finish it.
+std::optional<Finding> gpu_finding(const Run& run, const std::string& id) {
+  const Measurement* first = nullptr;
+  for (const Measurement& m : run.points) {
+    const bool bad = m.status == Status::wrong || m.status == Status::failed;
+    first = bad && m.point.kernel == id && (first == nullptr || m.point.n < first->point.n) ? &m
+                                                                                            : first;
+  }
+  if (first == nullptr) {
+    return std::nullopt;
+  }
+  const uint64_t n = first->point.n;
+  return Finding{Severity::error, 0,
+                 "on the GPU, first at length " + std::to_string(n) + ": " + first->note,
+                 n <= max_recorded_elements ? n : 0};
+}
+
+}  // namespace
+
+void EditPage::forget_findings() {
+  tried_ = {};
+  found_ = {};
+  listing_ = {};
+  ptx_->clear();
+  editor_->show_findings({});
+  list_findings();
+}
+
+void EditPage::begin(Goal goal) {
+  waiting_ = goal;
+  // A newer edit takes the place of one that is being measured, but any other run goes on.
+  if (busy_) {
+    host_.measurer.stop();
+  } else if (host_.measurer.running() || !host_.measurer.engine()) {
+    emit told("The kernel waits for the engine");
+  }
+  go_on();
+}
+
+int EditPage::earlier_row(const InspectRequest& inspect_request) const {
+  const Run here =
+      begin_run(host_.measurer.engine().value_or(EngineInfo()), host_.device(), {}, {});
+  int found = -1;
+  for (int row = host_.runs.rowCount({}) - 1; row >= 0; --row) {
+    if (takes_attempt(*host_.runs.run(row), here, inspect_request.kernel.file_name,
+                      inspect_request.requested.op) &&
+        (found < 0 || found != host_.runs.current_row())) {
+      found = row;
+    }
+  }
+  return found;
+}
+
+void EditPage::go_on() {
+  if (!waiting_ || host_.measurer.running() || host_.measurer.connecting()) {
+    return;
+  }
+  const Goal goal = *std::exchange(waiting_, std::nullopt);
+  try {
+    InspectRequest inspect_request = settings_.inspect_request(document_->kernel());
+    settings_.sweep({});  // so that a bad size is told before any work is done
+    const int row = earlier_row(inspect_request);
+    inspect_request.kernel.id =
+        attempt_id(inspect_request.kernel, row >= 0 ? *host_.runs.run(row) : Run());
+    if (goal == Goal::step && inspect_request.kernel == tried_.kernel &&
+        inspect_request.requested == tried_.requested) {
+      step_through(nullptr);
+      return;
+    }
+    busy_ = true;
+    host_.measurer.inspect(inspect_request,
+                           [this, inspect_request, goal](const std::optional<Inspection>& found) {
+                             busy_ = false;
+                             if (found && !waiting_) {
+                               take(inspect_request, *found, goal);
+                             } else if (!waiting_) {
+                               forget_findings();
+                               emit told("Stopped");
+                             }
+                             go_on();
+                           });
+    emit told("Compiling and simulating " + shown(inspect_request.kernel.file_name) + "…");
+  } catch (const InputError& error) {
+    emit problem(in_field_names(error.what()));
+  }
+}
+
+void EditPage::take(const InspectRequest& inspect_request, const Inspection& inspection,
+                    Goal goal) {
+  tried_ = inspect_request;
+  found_ = inspection;
+  listing_ = PtxListing(inspection.ptx, inspect_request.kernel);
+  ptx_->light({});
+  ptx_->setPlainText(QString::fromStdString(listing_.text));
+  // What was typed meanwhile may have moved the lines.
+  editor_->show_findings(editor_->source() == inspect_request.kernel.source
+                             ? found_.findings
+                             : std::vector<Finding>());
+  list_findings();
+  emit told(shown(inspect_request.kernel.file_name) + ": " + in_field_names(inspection.summary));
+  if (inspection.counts) {
+    attempts_->remember(inspect_request.kernel, *inspection.counts);
+  }
+  if (goal == Goal::step) {
+    step_through(nullptr);
+  } else if (inspection.soundness != Soundness::refused) {
+    UserKernel kernel = annotated(inspect_request.kernel, inspection);
+    kernel.forced = goal == Goal::force;
+    measure(std::move(kernel));
+  }
+}
+
+void EditPage::measure(UserKernel kernel) {
+  Plan plan{.user = std::move(kernel)};
+  try {
+    plan.sweeps = {settings_.sweep(found_.point)};
+  } catch (const InputError& error) {
+    emit problem(in_field_names(error.what()));
+    return;
+  }
+  // With no GPU the attempt is still kept, with its source, as a run to hand in.
+  const bool launches = has_gpu() && (found_.soundness != Soundness::unsafe || plan.user->forced);
+  if (!launches) {
+    plan.sweeps[0].kernels.clear();
+  }
+  results_->setCurrentIndex(launches && !results_chosen_ ? 0 : results_->currentIndex());
+  busy_ = true;
+  if (const int row = earlier_row(tried_); row >= 0) {
+    host_.runs.extend_next(row);
+  }
+  host_.measure(std::move(plan));
+}
+
+bool EditPage::has_gpu() const {
+  return host_.measurer.engine() && !host_.measurer.engine()->gpus.empty();
+}
+
+void EditPage::end_measuring() {
+  if (std::exchange(busy_, false) && !waiting_) {
+    const int row = earlier_row(tried_);
+    if (auto finding =
+            row >= 0 ? gpu_finding(*host_.runs.run(row), tried_.kernel.id) : std::nullopt) {
+      found_.findings.push_back(std::move(*finding));
+      list_findings();
+    }
+    if (!has_gpu() || found_.soundness == Soundness::unsafe) {
+      emit told(shown(tried_.kernel.id + ": " + found_.summary) +
+                (has_gpu() ? "" : ". With no GPU it is not timed."));
+    }
+  }
+  go_on();
+}
+
+void EditPage::list_findings() {
+  const QSignalBlocker quiet(findings_);
+  findings_->clear();
+  for (const Finding& finding : found_.findings) {
+    const QString text =
+        in_field_names(finding.line != 0 ? finding.text : capitalised(finding.text));
+    new QListWidgetItem(finding.severity == Severity::note
+                            ? QIcon()
+                            : themed_icon("fault", severity_colour(finding.severity)),
+                        (finding.line != 0 ? QString("Line %1: ").arg(finding.line) : "") + text,
+                        findings_);
+  }
+  const bool unsafe = found_.soundness == Soundness::unsafe;
+  const bool can_step =
+      std::ranges::any_of(found_.findings, [](const Finding& each) { return each.n != 0; });
+  for (const auto& [holds, text] : std::initializer_list<std::pair<bool, QString>>{
+           {tried_.kernel.id.empty(),
+            "Run (F5) compiles the kernel, checks it in the simulator and, with a GPU, measures "
+            "it."},
+           {found_.soundness == Soundness::sound, shown(capitalised(found_.summary)) + '.'},
+           {can_step, "Step through (F7) shows it happen."},
+           {unsafe && has_gpu(), "It is not launched on the GPU unless you insist."},
+           {!found_.launched.empty(), shown(found_.launched)}}) {
+    if (holds) {
+      findings_->addItem(text);
+    }
+  }
+  force_->setVisible(unsafe && has_gpu());
+}
+
+void EditPage::step_through(const Finding* finding) {
+  if (found_.soundness == Soundness::refused) {
+    return;
+  }
+  const int row = findings_->currentRow();
+  if (finding == nullptr && row >= 0 && row < std::ssize(found_.findings) &&
+      found_.findings[row].n != 0) {
+    finding = &found_.findings[row];
+  } else if (finding == nullptr && !found_.findings.empty()) {
+    finding = &*std::ranges::max_element(found_.findings, {}, [](const Finding& each) {
+      return std::pair(each.n != 0, each.severity);
+    });
+  }
+  const Case& point = found_.point;
+  const bool has_input = finding != nullptr && finding->n != 0;
+  if (has_input && finding->n > max_recorded_elements) {
+    emit problem(QString("a length of %1 is too long for the Step view; try a smaller block")
+                     .arg(finding->n));
+    return;
+  }
+  try {
+    const bool is_saved = !document_->path().isEmpty() && !document_->modified() &&
+                          editor_->source() == tried_.kernel.source;
+    stepped_ = is_saved ? nullptr : std::make_unique<QTemporaryDir>();
+    if (stepped_ && !stepped_->isValid()) {
+      throw InputError("cannot make a temporary folder: " + stepped_->errorString().toStdString());
+    }
+    const std::string file = stepped_ ? write_out(tried_.kernel, QDir::cleanPath(stepped_->path()))
+                                      : document_->path().toStdString();
+    host_.step({file, trace_options(tried_.kernel, point)},
+               {.op = point.op,
+                .type = point.type,
+                .block = point.block,
+                .n = has_input ? finding->n : std::min(point.n, max_recorded_elements),
+                .values = has_input ? finding->values : ""});
+  } catch (const InputError& error) {
+    emit problem(shown(error.what()));
+  }
+}
+
+}  // namespace wf

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <QTemporaryDir>
+#include <functional>
+#include <memory>
+
+#include "ui/charts/page.hpp"
+#include "ui/session/measurer.hpp"
+#include "ui/session/run_store.hpp"
+#include "ui/session/tracer.hpp"
+#include "ui/views/edit/attempt_settings.hpp"
+#include "ui/views/edit/kernel_document.hpp"
+#include "ui/views/edit/ptx_listing.hpp"
+
+class QCheckBox;
+class QLabel;
+class QListWidget;
+class QTabWidget;
+
+namespace wf {
+
+class AttemptTable;
+class ChartPage;
+
+/// What the Edit view needs of the window.
+struct EditHost {
+  Selection& selection;
+  RunStore& runs;
+  Measurer& measurer;
+  QString draft_folder;
+  std::function<uint64_t()> device;
+  std::function<void(Plan)> measure;
+  std::function<void(const KernelFile&, const TraceRequest&)> step;
+};
+
+/// The Edit tab: a user's kernel, with what the compiler, the simulator and the GPU make of it.
+/// Its widgets are made in edit_page_layout.cpp.
+class EditPage : public Page {
+  Q_OBJECT
+
+ public:
+  explicit EditPage(EditHost host);
+  ~EditPage() override;
+
+  std::optional<Figure> figure() const override;
+  bool wants_table() const override { return false; }
+  bool wants_setup() const override { return false; }
+  void set_scale(double scale) override;
+  bool idle() const;
+
+  /// Compiles and runs nothing.
+  void open(const QString& path);
+  /// Compiles the kernel, checks it in the simulator, and measures it beside the earlier attempts.
+  void attempt() { begin(Goal::measure); }
+  /// To be called at the end of any measurement, once its run is in the store.
+  void end_measuring();
+
+ signals:
+  void told(const QString& text);
+  void problem(const QString& text);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  enum class Goal { measure, force, step };
+
+  QWidget* make_file_bar();
+  QWidget* make_launch_bar();
+  QWidget* make_editing_column();
+  QWidget* make_result_column();
+  void connect_parts();
+
+  void start_from(const std::string& name, std::string_view source, const KernelInfo* lesson);
+  void ask_for_file(bool saving);
+  void save(const QString& path);
+  void forget_findings();
+
+  void begin(Goal goal);
+  void go_on();
+  int earlier_row(const InspectRequest& inspect_request) const;
+  void take(const InspectRequest& inspect_request, const Inspection& inspection, Goal goal);
+  void measure(UserKernel kernel);
+  bool has_gpu() const;
+  void list_findings();
+  void step_through(const Finding* finding);
+
+  EditHost host_;
+  AttemptSettings settings_;
+  CodeEditor* editor_;
+  std::unique_ptr<KernelDocument> document_;
+  InspectRequest tried_;
+  Inspection found_;  // of tried_, with what the GPU added
+  PtxListing listing_;
+  bool untouched_ = true;                   // it has been neither shown nor given a file
+  bool results_chosen_ = false;             // the user has picked one of their tabs
+  bool busy_ = false;                       // the measurer works for this page
+  std::optional<Goal> waiting_;             // for the measurer to be free
+  std::unique_ptr<QTemporaryDir> stepped_;  // holds the text for the Step view
+
+  QLabel* name_ = nullptr;
+  QCheckBox* on_save_ = nullptr;
+  QAction* force_ = nullptr;
+  QListWidget* findings_ = nullptr;
+  QTabWidget* results_ = nullptr;
+  ChartPage* chart_ = nullptr;
+  CodeEditor* ptx_ = nullptr;
+  AttemptTable* attempts_ = nullptr;
+};
+
+}  // namespace wf

@@ -1,0 +1,309 @@
+// The Edit view's widgets, and its ways to a source text.
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QListWidget>
+#include <QMenu>
+#include <QShortcut>
+#include <QSplitter>
+#include <QTabWidget>
+#include <QToolBar>
+#include <QToolButton>
+
+#include "engine/system/resources.hpp"
+#include "engine/text/errors.hpp"
+#include "ui/charts/chart_page.hpp"
+#include "ui/charts/painters.hpp"
+#include "ui/views/edit/attempt_table.hpp"
+#include "ui/views/edit/code_editor.hpp"
+#include "ui/views/edit/edit_page.hpp"
+#include "ui/widgets/strings.hpp"
+
+namespace wf {
+namespace {
+
+constexpr auto templates = std::to_array<std::pair<const char*, const char*>>(
+    {{"A plain tree in shared memory", "kernels/templates/shared_tree.cu"},
+     {"A grid-stride loop with an atomic result", "kernels/templates/grid_stride_atomic.cu"}});
+
+QToolBar* new_bar() {
+  auto* bar = new QToolBar;
+  bar->setIconSize({14, 14});
+  bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  return bar;
+}
+
+QToolButton* add_button(QToolBar& bar, const char* name, QAction* action, const QString& tip) {
+  action->setToolTip(tip);
+  bar.addAction(action);
+  auto* button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
+  button->setObjectName(name);
+  button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
+
+QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second,
+                 const QList<int>& sizes) {
+  auto* splitter = new QSplitter(orientation);
+  splitter->setHandleWidth(1);
+  splitter->setChildrenCollapsible(false);
+  splitter->addWidget(first);
+  splitter->addWidget(second);
+  splitter->setSizes(sizes);
+  return splitter;
+}
+
+}  // namespace
+
+EditPage::EditPage(EditHost host)
+    : host_(std::move(host)),
+      editor_(new CodeEditor),
+      document_(std::make_unique<KernelDocument>(*editor_, host_.draft_folder)) {
+  setObjectName("edit");
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(make_file_bar());
+  layout->addWidget(make_launch_bar());
+  layout->addWidget(split(Qt::Horizontal, make_editing_column(), make_result_column(), {660, 620}),
+                    1);
+  setFocusProxy(editor_);
+  connect_parts();
+  start_from("mine.cu", find_resource(templates[0].second).value(), nullptr);
+  editor_->document()->clearUndoRedoStacks();
+  forget_findings();
+}
+
+EditPage::~EditPage() = default;
+
+QWidget* EditPage::make_file_bar() {
+  QToolBar* bar = new_bar();
+  auto* starts = new QMenu("S&tart from…", this);
+  starts->setObjectName("starts");
+  for (const auto& [title, path] : templates) {
+    starts->addAction(title, this, [this, file = path] {
+      start_from("mine.cu", find_resource(file).value(), nullptr);
+    });
+  }
+  std::map<Family, QMenu*> menus = {{Family::ladder, starts->addMenu("A step of the ladder")},
+                                    {Family::beyond, starts->addMenu("A lesson beyond the ladder")},
+                                    {Family::histogram, starts->addMenu("A histogram")}};
+  for (const KernelInfo& lesson : catalogue()) {
+    if (lesson.provider == Provider::lesson) {
+      menus.at(lesson.family)->addAction(shown(kernel_name(lesson.id)), this, [this, &lesson] {
+        start_from("my_" + shown(lesson.source_path()).section('/', -1).toStdString(),
+                   lesson.source(), &lesson);
+      });
+    }
+  }
+  QToolButton* start =
+      add_button(*bar, "edit-start", starts->menuAction(), "A template or a lesson's kernel");
+  start->setPopupMode(QToolButton::InstantPopup);
+  start->setShortcut(Qt::ALT | Qt::Key_T);
+
+  const auto add = [&](const char* name, const char* icon, const QString& text, const QString& tip,
+                       const std::function<void()>& work) {
+    auto* action = new QAction(themed_icon(icon), text, this);
+    connect(action, &QAction::triggered, this, work);
+    add_button(*bar, name, action, tip);
+    return action;
+  };
+  add("edit-open", "open", "Open .cu", "It is read again whenever it is saved elsewhere",
+      [this] { ask_for_file(false); });
+  add("edit-save", "save", "Save as", "Ctrl+S in the editor saves it under its name",
+      [this] { ask_for_file(true); });
+  bar->addSeparator();
+  settings_.add_input_fields(*bar);
+  bar->addSeparator();
+  add("edit-step", "line-on", "Step through",
+      "Open it in the Step view, on the input of the chosen or the worst finding (F7)",
+      [this] { begin(Goal::step); })
+      ->setShortcut(Qt::Key_F7);
+  return bar;
+}
+
+QWidget* EditPage::make_launch_bar() {
+  QToolBar* bar = new_bar();
+  name_ = plain_label();
+  name_->setObjectName("edit-name");
+  name_->setProperty("role", "heading");
+  name_->setWordWrap(false);
+  name_->setFixedWidth(170);
+  bar->addWidget(name_);
+  settings_.add_launch_fields(*bar);
+  bar->addSeparator();
+  on_save_ = new QCheckBox("Run on save");
+  on_save_->setObjectName("edit-on-save");
+  on_save_->setToolTip("Whether it is saved here or in another editor");
+  on_save_->setChecked(true);
+  bar->addWidget(on_save_);
+  force_ = new QAction(themed_icon("fault", current_theme().danger), "Launch anyway", this);
+  add_button(*bar, "edit-force", force_,
+             "It may give a wrong result, or hold the GPU for 10 s until the engine is ended");
+  connect(force_, &QAction::triggered, this, [this] { begin(Goal::force); });
+  return bar;
+}
+
+QWidget* EditPage::make_editing_column() {
+  editor_->setObjectName("editor");
+  editor_->setAccessibleName("Kernel source");
+  findings_ = new QListWidget;
+  findings_->setObjectName("edit-findings");
+  findings_->setAccessibleName("Messages");
+  findings_->setFrameShape(QFrame::NoFrame);
+  findings_->setWordWrap(true);
+  findings_->setSpacing(2);
+  findings_->setIconSize({14, 14});
+  findings_->setResizeMode(QListView::Adjust);
+  findings_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+  findings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  // Tab indents, so this is the way out of the editor.
+  new QShortcut(Qt::Key_F6, this, [this] {
+    (editor_->hasFocus() ? static_cast<QWidget*>(findings_) : editor_)->setFocus();
+  });
+  new QShortcut(Qt::CTRL | Qt::Key_Return, this, [this] { attempt(); });
+  return split(Qt::Vertical, editor_, findings_, {400, 125});
+}
+
+QWidget* EditPage::make_result_column() {
+  chart_ = new ChartPage(host_.selection, View::curves);
+  ptx_ = new CodeEditor;
+  ptx_->setObjectName("ptx");
+  ptx_->setAccessibleName("PTX");
+  ptx_->setReadOnly(true);
+  ptx_->setUndoRedoEnabled(false);
+  ptx_->set_scale(1);
+  ptx_->setPlaceholderText("The PTX appears here once the kernel compiles.");
+  results_ = new QTabWidget;
+  results_->setObjectName("edit-results");
+  results_->addTab(chart_, "Race");
+  results_->addTab(ptx_, "PTX");
+  results_->setCurrentWidget(ptx_);
+  connect(results_, &QTabWidget::tabBarClicked, this, [this] { results_chosen_ = true; });
+  attempts_ = new AttemptTable(host_.selection,
+                               [this](const UserKernel& kernel, const std::optional<Case>& point) {
+                                 document_->go_back_to(kernel);
+                                 settings_.show(kernel, point);
+                                 forget_findings();
+                               });
+  return split(Qt::Vertical, results_, attempts_, {430, 95});
+}
+
+void EditPage::connect_parts() {
+  connect(document_.get(), &KernelDocument::state_changed, this, [this] {
+    const QString name =
+        shown(document_->name().toStdString()) + (document_->modified() ? " *" : "");
+    name_->setText(name_->fontMetrics().elidedText(name, Qt::ElideMiddle, name_->width() - 16));
+    name_->setToolTip(plain_tip(document_->path().isEmpty()
+                                    ? "Not saved to a file"
+                                    : shown(document_->path().toStdString())));
+  });
+  connect(document_.get(), &KernelDocument::problem, this, &EditPage::problem);
+  connect(document_.get(), &KernelDocument::replaced_unsaved, this, [this] {
+    emit problem(
+        "unsaved changes to the kernel were replaced; Ctrl+Z in the editor brings them back");
+  });
+  connect(document_.get(), &KernelDocument::saved, this, [this] {
+    if (on_save_->isChecked()) {
+      attempt();
+    }
+  });
+  connect(editor_, &CodeEditor::save_asked, this,
+          [this] { document_->path().isEmpty() ? ask_for_file(true) : save(document_->path()); });
+  connect(editor_, &QPlainTextEdit::cursorPositionChanged, this, [this] {
+    const bool current =
+        editor_->blockCount() == std::ranges::count(tried_.kernel.source, '\n') + 1;
+    const auto rows = listing_.rows.find(current ? editor_->line() : 0);
+    ptx_->light(rows != listing_.rows.end() ? rows->second : std::vector<int>());
+  });
+  connect(findings_, &QListWidget::currentRowChanged, this, [this](int row) {
+    if (row >= 0 && row < std::ssize(found_.findings)) {
+      editor_->go_to_line(static_cast<int>(found_.findings[row].line));
+    }
+  });
+  connect(findings_, &QListWidget::activated, this, [this](const QModelIndex& index) {
+    const bool steps =
+        index.row() < std::ssize(found_.findings) && found_.findings[index.row()].n != 0;
+    steps ? step_through(&found_.findings[index.row()]) : editor_->setFocus();
+  });
+  connect(&host_.measurer, &Measurer::engine_known, this, &EditPage::go_on, Qt::QueuedConnection);
+}
+
+void EditPage::start_from(const std::string& name, std::string_view source,
+                          const KernelInfo* lesson) {
+  document_->start({.file_name = name, .source = std::string(source)});
+  settings_.show({}, {});
+  settings_.suit(lesson);
+  forget_findings();
+  editor_->setFocus();
+}
+
+void EditPage::open(const QString& path) {
+  try {
+    untouched_ = false;
+    document_->open(path);
+    if (document_->restore_draft(document_->path())) {
+      emit problem(
+          "this file's unsaved changes are back from an earlier window; Ctrl+Z undoes them");
+    }
+    settings_.show({}, {});
+    forget_findings();
+  } catch (const InputError& error) {
+    emit problem(shown(error.what()));
+  }
+}
+
+void EditPage::save(const QString& path) {
+  try {
+    document_->save(path);
+  } catch (const InputError& error) {
+    emit problem(shown(error.what()));
+  }
+}
+
+void EditPage::ask_for_file(bool saving) {
+  auto* dialog = new QFileDialog(this, saving ? "Save the kernel" : "Open a kernel", {},
+                                 "CUDA source (*.cu *.cuh);;All files (*)");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(saving ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+  dialog->setFileMode(saving ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+  dialog->setDefaultSuffix(saving ? "cu" : "");
+  dialog->selectFile(document_->path().isEmpty() && saving ? document_->name().section('/', -1)
+                                                           : document_->path());
+  connect(dialog, &QFileDialog::fileSelected, this, saving ? &EditPage::save : &EditPage::open);
+  dialog->open();
+}
+
+void EditPage::showEvent(QShowEvent* /*event*/) {
+  // Not before it is seen, or a file that is opened meanwhile would take its place unnoticed.
+  if (std::exchange(untouched_, false) && document_->restore_draft()) {
+    editor_->document()->clearUndoRedoStacks();
+  }
+  if (!host_.selection.run()->user_kernels.empty() && listing_.text.empty()) {
+    results_->setCurrentWidget(chart_);
+  }
+}
+
+std::optional<Figure> EditPage::figure() const {
+  if (chart_->isVisible()) {
+    return chart_->figure();
+  }
+  // Behind the PTX, the chart does not follow the run.
+  const Overlay overlay = host_.selection.overlay();
+  auto chart = std::make_shared<const Chart>(
+      describe_chart(overlay.runs, {.run_names = overlay.names}).chart);
+  return chart->plots.empty() ? std::nullopt : std::optional(chart_figure(std::move(chart)));
+}
+
+void EditPage::set_scale(double scale) {
+  editor_->set_scale(scale);
+  ptx_->set_scale(scale);
+  chart_->set_scale(scale);
+}
+
+bool EditPage::idle() const {
+  return !busy_ && !waiting_ && (!chart_->isVisible() || chart_->idle());
+}
+
+}  // namespace wf
