@@ -1,5 +1,5 @@
-# What is installed beside the library. The programs hold all their data and find each other side
-# by side, so the installed tree can be moved.
+# Installs everything except the library. The programs embed their data and look for each other in
+# the same folder, so the installed tree can be moved.
 
 install(TARGETS warpfold DESTINATION bin)
 install(FILES README.md DESTINATION share/doc/warpfold)
@@ -20,12 +20,12 @@ if(WARPFOLD_GUI)
   install(FILES resources/icons/warpfold.svg DESTINATION share/icons/hicolor/scalable/apps)
 endif()
 
-# Libraries from outside the system's folders, such as conda's, must still be found afterwards. The
-# build has the same path, or CMake would reserve room with empty entries, which mean "this folder".
+# Installed programs must still find non-system libraries, such as conda's. The build uses the same
+# RPATH; otherwise CMake pads it with empty entries, which mean "the current folder".
 set_target_properties(${programs} PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/warpfold" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 
-# Each release of a distribution has another libfmt, so the archive brings its own, with its notice.
+# Each release of a distribution has a different libfmt, so the archive includes it and its notice.
 get_target_property(fmt_kind fmt::fmt TYPE)
 if(fmt_kind STREQUAL "SHARED_LIBRARY")
   install(IMPORTED_RUNTIME_ARTIFACTS fmt::fmt LIBRARY DESTINATION lib/warpfold

@@ -1,4 +1,4 @@
-# The header library as other projects get it: all that is configured under FetchContent.
+# The header-only library for other projects. FetchContent configures only this.
 
 add_subdirectory(kernels/include)
 set(library_folder ${PROJECT_SOURCE_DIR}/kernels/include)

@@ -13,7 +13,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
-# These are in NVIDIA's repository, and a toolkit from anywhere else serves too: so not Depends.
+# Not Depends: these are in NVIDIA's repository, and a toolkit from anywhere else works too.
 set(toolkit ${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR})
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "cuda-nvrtc-${toolkit}, cuda-cudart-dev-${toolkit}, cuda-crt-${toolkit}, cuda-cccl-${toolkit}, openssh-client")
@@ -24,7 +24,7 @@ and brings a header-only library of the fastest.")
 if(WARPFOLD_GUI)
   set(CPACK_PACKAGE_NAME warpfold)
   string(APPEND CPACK_PACKAGE_DESCRIPTION "\nThe window links Qt Charts, which is under the GPL-3.0.")
-  # Qt loads these itself, so no link line shows them.
+  # Qt loads these at run time, so they are not detected as link dependencies.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS qt6-wayland)
   set(other warpfold-engine)

@@ -5,11 +5,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build")
-# For code whose time goes into Qt or into waiting, where more would only lengthen the build. At
-# this level GCC takes the value of an empty std::optional to be read (GCC bug 80635).
+# For code that mostly calls Qt or waits, where more optimisation would only slow the build. At
+# this level GCC wrongly warns that an empty std::optional's value is read (GCC bug 80635).
 set(WARPFOLD_LIGHT_OPTIMISING -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
-# The GPUs in this machine, such as "86;90". They are looked for at every configure.
+# The GPUs in this machine, such as "86;90". They are detected at every configure.
 execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                 OUTPUT_VARIABLE capabilities ERROR_QUIET)
 string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Completion of warpfold's commands, options and values. The program itself knows them.
+# Completion of warpfold's commands, options and values. The program supplies the candidates.
 _warpfold() {
   local line=${COMP_LINE:0:COMP_POINT} words lines typed piece=$2 word
-  # Bash's own words are cut at : and =, which recorded:h100/ladder and --op=sum hold.
-  # shellcheck disable=SC2162 # a backslash is to keep its space in the word
+  # Bash splits its words at : and =, which would break recorded:h100/ladder and --op=sum.
+  # shellcheck disable=SC2162 # a backslash must escape a space within a word
   read -a words <<<"$line"
   [[ $line != *[^\\][[:space:]] ]] || words+=("")
   typed=${words[-1]}
@@ -21,7 +21,7 @@ _warpfold() {
       ;;
   esac
   for word in "${lines[@]:1}"; do
-    compopt +o filenames 2>/dev/null # which would put a backslash before a colon
+    compopt +o filenames 2>/dev/null # filename mode would escape colons
     COMPREPLY+=("${word#"${typed%"$piece"}"}")
   done
 }

@@ -1,4 +1,4 @@
-# Completion of warpfold's commands, options and values. The program itself knows them.
+# Completion of warpfold's commands, options and values. The program supplies the candidates.
 function __warpfold_complete
     set -l words (commandline --current-process --tokenize --cut-at-cursor)
     set -l typed (commandline --current-token --cut-at-cursor)

@@ -1,5 +1,5 @@
 #compdef warpfold
-# Completion of warpfold's commands, options and values. The program itself knows them.
+# Completion of warpfold's commands, options and values. The program supplies the candidates.
 local -a lines
 local result=1
 lines=(${(f)"$(${~words[1]} --complete "${(@Q)words[2,CURRENT-1]}" "$PREFIX" 2>/dev/null)"})

@@ -1,8 +1,8 @@
-// Exercise 1: the last warp, as it was written before 2017.
+// Exercise 1: reducing the last warp the way it was done before 2017.
 //
 //   warpfold trace --source docs/lab/exercise_1.cu --sizes 256
 //
-// The sum may well be right. Would you ship this kernel?
+// The sum may well be correct. Is this kernel safe to use?
 __global__ void reduce(const int* in, int* out, unsigned n) {
   extern __shared__ int s[];
   const unsigned t = threadIdx.x;

@@ -2,7 +2,7 @@
 //
 //   warpfold trace --source docs/lab/exercise_2.cu --sizes 256
 //
-// For which lengths can it be trusted? Try 250 and 1024.
+// For which input lengths is it correct? Try 250 and 1024.
 __global__ void reduce(const int* in, int* out, unsigned n) {
   extern __shared__ int s[];
   const unsigned t = threadIdx.x;

@@ -2,7 +2,7 @@
 //
 //   warpfold trace --source docs/lab/exercise_3.cu --sizes 256
 //
-// Its author moved one line to save them the trouble. Which, and what does CUDA promise now?
+// The author moved one line so that idle threads need not wait. Which line, and is that allowed?
 __global__ void reduce(const int* in, int* out, unsigned n) {
   extern __shared__ int s[];
   const unsigned t = threadIdx.x;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Gets what the build needs, and builds. Sourced from the root of the checkout.
+# Installs the build's dependencies, and builds. Sourced from the root of the checkout.
 #
 # With a CUDA Toolkit of 12.8 or later on a Debian or Ubuntu machine, the other dependencies come
 # from apt. Otherwise all of them, the toolkit too, come from conda-forge, into a folder of the
@@ -8,7 +8,7 @@ source scripts/lib/packages.sh
 
 # A script sets this to leave out Qt and GoogleTest.
 engine_only=false
-# And this, for settings beyond the preset's.
+# A script sets this to pass CMake options in addition to the preset's.
 cmake_options=()
 
 at_least() { [[ $(printf '%s\n' "$2" "$1" | sort -V | head -n 1) == "$2" ]]; }
@@ -54,7 +54,7 @@ use_apt() {
   apt_install "${packages[@]}" "$@"
 }
 
-# The newest toolkit that the driver can run, from 12.8 to the newest that Warpfold is tried with.
+# The newest toolkit that the driver can run, from 12.8 to the newest that Warpfold is tested with.
 toolkit_for_driver() {
   local newest=13.2 supported
   supported=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: *\([0-9.]*\).*/\1/p' || true)
@@ -101,25 +101,25 @@ use_conda() {
   fi
 }
 
-# get_dependencies [further apt packages...]. Sets `road` to apt or conda.
+# get_dependencies [further apt packages...]. Sets `provider` to apt or conda.
 get_dependencies() {
-  road=${WARPFOLD_DEPENDENCIES:-}
-  if [[ -z $road ]]; then
-    road=conda
+  provider=${WARPFOLD_DEPENDENCIES:-}
+  if [[ -z $provider ]]; then
+    provider=conda
     if apt_is_new_enough && find_nvcc >/dev/null; then
-      road=apt
+      provider=apt
     fi
   fi
-  case $road in
+  case $provider in
     apt) use_apt "$@" ;;
     conda) use_conda "$@" ;;
-    *) die "WARPFOLD_DEPENDENCIES is '$road'; choose apt or conda" ;;
+    *) die "WARPFOLD_DEPENDENCIES is '$provider'; choose apt or conda" ;;
   esac
 }
 
-# After get_dependencies: a server for the tests of --remote, where loopback-sshd looks for one.
+# After get_dependencies: puts an sshd for the --remote tests where loopback-sshd looks for it.
 get_sshd() {
-  if [[ $road == apt ]]; then
+  if [[ $provider == apt ]]; then
     unpack_sshd "$PWD/.cache/sshd"
   else
     conda_install "$PWD/.cache/sshd" "under 100 MB" openssh nss_wrapper
@@ -137,7 +137,7 @@ build() {
   for name in WARPFOLD_WERROR WARPFOLD_CCCL_DIR WARPFOLD_LIBRARY_KERNELS; do
     [[ -z ${!name+set} ]] || options+=("-D$name=${!name}")
   done
-  # CMake keeps what it first found, so a change of compilers or of GPUs starts afresh.
+  # CMake caches what it detects, so configure from scratch if the compilers or GPUs change.
   local compilers
   compilers="$CUDACXX ${CXX:-} $(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sort -u || true)"
   if [[ -e $folder/.compilers && $(<"$folder/.compilers") != "$compilers" ]]; then

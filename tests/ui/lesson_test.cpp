@@ -30,7 +30,7 @@ TEST(Lessons, EveryKernelHasOneWithNoSpeedInIt) {
   for (const KernelInfo& kernel : catalogue()) {
     SCOPED_TRACE(kernel.id);
     const std::string text(lesson_text(kernel.id).value_or(""));
-    EXPECT_THAT(text, ContainsRegex("## The idea.+## What it mends.+## What still limits it.+"));
+    EXPECT_THAT(text, ContainsRegex("## The idea.+## What it improves.+## What still limits it.+"));
     EXPECT_EQ(speed.match(QString::fromStdString(text)).captured().toStdString(), "");
   }
   EXPECT_EQ(resources_under("resources/lessons/").size(), catalogue().size());
@@ -121,7 +121,7 @@ TEST_F(LessonPaneTest, SetsCountsAndMeasurementsBesideTheText) {
   start_on(run_of({on_device("strided-shared", 4096, 6e-6), faster}));
   window->selection().select_kernel("sequential-shared");
   wait_until_idle();
-  EXPECT_THAT(document("lesson-text"), HasSubstr("Bank conflicts."));
+  EXPECT_THAT(document("lesson-text"), HasSubstr("no more bank conflicts."));
   EXPECT_EQ(text_of("lesson-speedup"), "1.50× as fast as step 5");
   EXPECT_TRUE(find<QLabel>("lesson-speedup").font().bold());
   EXPECT_THAT(text_of("lesson-footprint"), HasSubstr("14 registers, 75% occupancy"));
