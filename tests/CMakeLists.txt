@@ -15,7 +15,7 @@ target_compile_definitions(test_support PUBLIC WARPFOLD_SOURCE_DIR="${PROJECT_SO
 target_compile_options(test_support PRIVATE -O0)
 add_dependencies(test_support warpfold)
 
-set(folders core analysis formats client reference gpu measure)
+set(folders core analysis formats client reference gpu measure session)
 list(TRANSFORM folders PREPEND engine/)
 warpfold_tests(engine_tests "app;${folders}" test_support warpfold_measure)
 

@@ -56,7 +56,7 @@ std::string place_of(const Case& point) {
 /// A row for each kernel, with the first thing that went wrong, or else the first reason to skip.
 Table summary_of(const Run& run) {
   struct Tally {
-    std::array<uint64_t, EnumTable<Status>::rows.size()> counts{};
+    std::map<Status, uint64_t> counts;
     const Measurement* worst = nullptr;
   };
   const auto gravity = [](const Measurement* m) {
@@ -68,15 +68,16 @@ Table summary_of(const Run& run) {
     const std::string& id = point.point.kernel;
     Tally& tally =
         tallies[{std::ranges::find(catalogue(), id, &KernelInfo::id) - catalogue().begin(), id}];
-    ++tally.counts.at(static_cast<size_t>(point.status));
+    ++tally.counts[point.status];
     tally.worst = gravity(&point) > gravity(tally.worst) ? &point : tally.worst;
   }
   Table table{{"kernel", "ok", "wrong", "skipped", "failed", "note"}, {}};
-  for (const auto& [kernel, tally] : tallies) {
+  for (auto& [kernel, tally] : tallies) {
     std::string note = gravity(tally.worst) == 2 ? place_of(tally.worst->point) : "";
     append(note, ": ", tally.worst == nullptr ? "" : tally.worst->note);
-    const auto& counts = tally.counts;
-    table.rows.push_back({kernel.second, counts[0], counts[1], counts[2], counts[3], note});
+    auto& counts = tally.counts;
+    table.rows.push_back({kernel.second, counts[Status::ok], counts[Status::wrong],
+                          counts[Status::skipped], counts[Status::failed], note});
   }
   return table;
 }
@@ -97,8 +98,7 @@ Exit check(const Arguments& arguments) {
   // With no GPU, the simulator's word on a kernel of the user's is still a check.
   const bool user_alone = arguments.has("source") && !arguments.has("kernel");
   const Measured measured =
-      measure({.task = Task::check, .sweeps = sweeps_to_check(arguments), .needs_gpu = !user_alone},
-              arguments);
+      measure({.sweeps = sweeps_to_check(arguments), .task = Task::check}, !user_alone, arguments);
   Table summary = summary_of(measured.run);
   if (measured.soundness) {
     summary.rows.push_back(simulator_row(measured.run.user_kernels.at(0), *measured.soundness));

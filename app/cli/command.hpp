@@ -25,14 +25,13 @@ struct Arguments {
   bool has(std::string_view name) const { return options.contains(name); }
   std::optional<std::string> text(std::string_view name) const;
 
-  /// Sets `field` to parse(text) if the option was given. An InputError gains the option's name.
+  /// Calls `use` if the option was given. An InputError gains the option's name.
+  void with(std::string_view name, const std::function<void(const std::string&)>& use) const;
+  /// The same, to set `field` to parse(text).
   template <class T, class Parse>
   void read(std::string_view name, T& field, Parse parse) const {
     with(name, [&](const std::string& text) { field = parse(text); });
   }
-
- private:
-  void with(std::string_view name, const std::function<void(const std::string&)>& use) const;
 };
 
 struct Command {

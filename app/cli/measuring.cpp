@@ -56,16 +56,6 @@ Soundness least_fault(Task task) {
   return task == Task::check ? Soundness::faulty : Soundness::wrong;
 }
 
-std::vector<Case> cases_of(const Order& order, const std::optional<UserKernel>& user) {
-  const bool checks = order.task == Task::check;
-  std::vector<Case> cases = expand(
-      order.sweeps, checks ? Unsupported::leave_out : Unsupported::keep, user ? user->id : "");
-  if (cases.empty() && checks) {
-    throw InputError("none of these kernels supports these settings; see 'warpfold list'");
-  }
-  return cases;
-}
-
 }  // namespace
 
 Option device_option() {
@@ -77,11 +67,11 @@ std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
   return client_for(arguments, say)->connect(stop_requested);
 }
 
-Measured measure(Order order, const Arguments& arguments) {
-  std::optional<UserKernel> user = read_user_kernel(arguments);
-  Job job{.task = order.task, .sampling = order.sampling, .cases = cases_of(order, user)};
+Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
+  plan.user = read_user_kernel(arguments);
+  arguments.read("device", plan.device, parse_count);
+  Job job = job_for(plan);  // so that bad settings are told before an engine starts
   arguments.read("launch-limit", job.launch_limit_s, parse_seconds);
-  arguments.read("device", job.device, parse_count);
   stop_on_signals();
   StatusLine status;
   const auto tell = [&](const std::string& message) {
@@ -90,16 +80,13 @@ Measured measure(Order order, const Arguments& arguments) {
   };
   const auto client = client_for(arguments, tell);
   const auto engine = client->connect(stop_requested);
-  Soundness soundness = Soundness::sound;
-  if (user) {
-    soundness = validate(*client, *user, order.sweeps, arguments, stop_requested);
-    job.cases = cases_of(order, user);
-    job.user_kernels = {*user};
+  std::optional<Soundness> soundness;
+  if (plan.user) {
+    soundness = validate(*client, plan, arguments, stop_requested);
+    job.cases = job_for(plan).cases;
+    job.user_kernels = {*plan.user};
   }
-  Measured measured{
-      begin_run(engine.value_or(EngineInfo()), job.device, std::move(order.sweeps), job.sampling)};
-  measured.run.user_kernels = job.user_kernels;
-  measured.soundness = user && !stop_requested ? std::optional(soundness) : std::nullopt;
+  Measured measured{.run = begin_run(engine.value_or(EngineInfo()), plan), .soundness = soundness};
   const bool no_gpu = engine && lacks_gpu(job, *engine);
 
   Run& run = measured.run;
@@ -117,9 +104,9 @@ Measured measure(Order order, const Arguments& arguments) {
     tell(fmt::format("stopped after {} of {} points", run.points.size(), job.cases.size()));
     measured.exit = Exit::interrupted;
   } else if (!run.complete || has_fault(run) ||
-             rank_of(soundness) >= rank_of(least_fault(job.task))) {
+             (soundness && rank_of(*soundness) >= rank_of(least_fault(job.task)))) {
     measured.exit = Exit::fault;
-  } else if (no_gpu && (order.needs_gpu || soundness == Soundness::unchecked)) {
+  } else if (no_gpu && (needs_gpu || soundness == Soundness::unchecked)) {
     measured.exit = Exit::needs_gpu;
   }
   return measured;

@@ -51,19 +51,18 @@ Exit run(const Arguments& arguments) {
   for (Sweep& sweep : preset.sweeps) {
     sweep = read_sweep(arguments, sweep);
   }
-  Order order{.sampling = preset.sampling, .sweeps = preset.sweeps};
-  arguments.read("point-time", order.sampling.point_s, parse_seconds);
-  arguments.read("time-limit", order.sampling.slow_call_s, parse_seconds);
+  Plan plan{preset.sweeps, preset.sampling, preset.id};
+  arguments.read("point-time", plan.sampling.point_s, parse_seconds);
+  arguments.read("time-limit", plan.sampling.slow_call_s, parse_seconds);
   const Format format = read_format(arguments);
   const auto path = arguments.text("o");
   if (path) {
     require_savable(*path);
   }
 
-  order.needs_gpu = arguments.has("source") || arguments.has("kernel") || arguments.has("preset") ||
-                    arguments.has("memory");
-  Measured measured = measure(std::move(order), arguments);
-  measured.run.preset = preset.id;
+  const bool needs_gpu = arguments.has("source") || arguments.has("kernel") ||
+                         arguments.has("preset") || arguments.has("memory");
+  const Measured measured = measure(std::move(plan), needs_gpu, arguments);
   // The file comes first: after Ctrl-C, whatever read standard output may be gone.
   // A run that was stopped before its first point must not replace a file that has some.
   const bool saved = !path || measured.run.points.empty() || try_to_save(measured.run, *path);

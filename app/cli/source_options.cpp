@@ -1,34 +1,18 @@
 #include "app/cli/source_options.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "app/cli/console.hpp"
 #include "engine/formats/kernel_file.hpp"
+#include "engine/session/launch_options.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/shell_word.hpp"
 #include "engine/text/text.hpp"
-#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
-
-uint64_t parse_positive(std::string_view text) {
-  const uint64_t count = parse_count(text);
-  if (count == 0) {
-    throw InputError("it must be 1 or more");
-  }
-  return count;
-}
-
-/// One empty choice, unless the list was asked for.
-template <class T>
-std::vector<std::optional<T>> choices(const std::vector<T>& list, bool asked) {
-  return asked ? std::vector<std::optional<T>>(list.begin(), list.end())
-               : std::vector<std::optional<T>>(1);
-}
 
 std::string trace_hint(const Case& point, const Finding& finding, const Arguments& arguments) {
   std::string command = "warpfold trace";
@@ -53,16 +37,12 @@ void say_inspection(const UserKernel& kernel, const Inspection& inspection,
     }
   };
   tell(inspection.launched);
-  const Finding* worst = nullptr;
   for (const Finding& finding : inspection.findings) {
     tell(fmt::format("{}{}: {}: {}", kernel.file_name,
                      finding.line != 0 ? fmt::format(":{}", finding.line) : "",
                      id_of(finding.severity), finding.text));
-    if (finding.n != 0 &&
-        (worst == nullptr || rank_of(finding.severity) > rank_of(worst->severity))) {
-      worst = &finding;
-    }
   }
+  const Finding* worst = worst_finding(inspection);
   tell(worst != nullptr ? "to look closer: " + trace_hint(inspection.point, *worst, arguments)
                         : "");
   if (inspection.soundness == Soundness::sound) {
@@ -72,29 +52,16 @@ void say_inspection(const UserKernel& kernel, const Inspection& inspection,
   }
 }
 
-/// Returns the last line to say.
-std::string explain_refusal(const UserKernel& kernel, const Inspection& inspection,
-                            const Arguments& arguments, std::set<std::string>& said) {
-  if (inspection.log.empty() || inspection.findings.front().text == inspection.summary) {
-    return inspection.summary;
-  }
-  say_inspection(kernel, inspection, arguments, said);
-  return kernel.file_name + " does not compile";
-}
-
 }  // namespace
 
 std::vector<Option> source_options() {
-  return {{"source", "FILE", "a kernel of your own, with the parameters (in, out) or (in, out, n)"},
-          {"entry", "NAME", "which kernel of that file, such as 'reduce<float, 256>'"},
-          {"items-per-thread", "COUNT", "how many elements each of its threads takes (guessed)"},
-          {"grid", "BLOCKS", "its number of blocks, if it has a grid-stride loop (guessed)"},
-          {"output", "KIND",
-           "partials: it writes out[blockIdx.x]; atomic: it adds into out[0]; last-block: that "
-           "totals the partials (guessed)"},
-          {"shared-bytes", "COUNT",
-           "its dynamic shared memory for a block (default one accumulator a thread)"},
-          {"pad", "", "fill its input up with the identity, for a kernel that needs whole blocks"}};
+  std::vector<Option> options = {
+      {"source", "FILE", "a kernel of your own, with the parameters (in, out) or (in, out, n)"}};
+  for (const LaunchOption& option : launch_options()) {
+    options.push_back(
+        {std::string(option.name), std::string(option.value_name), std::string(option.help)});
+  }
+  return options;
 }
 
 std::vector<Option> source_gpu_options() {
@@ -118,39 +85,15 @@ std::optional<UserKernel> read_user_kernel(const Arguments& arguments) {
     return std::nullopt;
   }
   UserKernel kernel = user_kernel_of(read_source_file(*path), *path);
-  kernel.entry = arguments.text("entry").value_or("");
-  arguments.read("items-per-thread", kernel.items_per_thread, parse_positive);
-  arguments.read("grid", kernel.grid, parse_count);
-  arguments.read("output", kernel.output, parse_id<Output>);
-  arguments.read("shared-bytes", kernel.shared_bytes, parse_count);
-  kernel.padded = arguments.has("pad");
+  for (const LaunchOption& option : launch_options()) {
+    arguments.with(option.name, [&](const std::string& text) { option.parse(kernel, text); });
+  }
   kernel.forced = arguments.has("force");
   return kernel;
 }
 
-std::vector<RequestedCase> requested_cases(const Sweep& sweep, const Arguments& arguments) {
-  const Sweep usual;
-  const auto accumulates = choices(
-      sweep.accumulates, arguments.has("accumulate") || sweep.accumulates != usual.accumulates);
-  const auto blocks = choices(sweep.blocks, arguments.has("block") || sweep.blocks != usual.blocks);
-  std::vector<RequestedCase> requests;
-  for (const Op op : sweep.ops) {
-    for (const auto& type : choices(sweep.types, !sweep.types.empty())) {
-      for (const auto& accumulate :
-           op == Op::sum ? accumulates : choices(usual.accumulates, true)) {
-        for (const auto& block : blocks) {
-          requests.push_back({op, type, accumulate, block});
-        }
-      }
-    }
-  }
-  return requests;
-}
-
-void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point) {
-  sweep.types = requested.type ? sweep.types : std::vector{point.type};
-  sweep.accumulates = requested.accumulate ? sweep.accumulates : std::vector{point.accumulate};
-  sweep.blocks = requested.block ? sweep.blocks : std::vector{point.block};
+AskedFor asked_for(const Arguments& arguments) {
+  return {.accumulate = arguments.has("accumulate"), .block = arguments.has("block")};
 }
 
 void say_lines(std::string_view log) {
@@ -162,33 +105,24 @@ void say_lines(std::string_view log) {
   }
 }
 
-Soundness validate(EngineClient& client, UserKernel& kernel, std::vector<Sweep>& sweeps,
-                   const Arguments& arguments, const StopFlag& stop) {
-  std::optional<Inspection> worst;
+std::optional<Soundness> validate(EngineClient& client, Plan& plan, const Arguments& arguments,
+                                  const StopFlag& stop) {
   std::string refusal;
   std::set<std::string> said;
-  for (Sweep& sweep : sweeps) {
-    for (const RequestedCase& requested : requested_cases(sweep, arguments)) {
-      const auto inspection = client.inspect({kernel, requested}, stop);
-      if (!inspection) {
-        return Soundness::sound;
-      }
-      if (inspection->soundness == Soundness::refused) {
-        // One that reads only floats is skipped for the other types of a list.
-        refusal = explain_refusal(kernel, *inspection, arguments, said);
-        continue;
-      }
-      say_inspection(kernel, *inspection, arguments, said);
-      fill_in(sweep, requested, inspection->point);
-      worst =
-          !worst || rank_of(inspection->soundness) > rank_of(worst->soundness) ? inspection : worst;
+  const auto tell = [&](const Inspection& found) {
+    const bool refused = found.soundness == Soundness::refused;
+    if (refused && (found.log.empty() || found.findings.front().text == found.summary)) {
+      refusal = found.summary;
+      return;
     }
-  }
-  if (!worst) {
+    say_inspection(*plan.user, found, arguments, said);
+    refusal = refused ? plan.user->file_name + " does not compile" : refusal;
+  };
+  const auto soundness = inspect_plan(client, plan, asked_for(arguments), tell, stop);
+  if (soundness == Soundness::refused) {
     throw InputError(refusal);
   }
-  kernel = annotated(std::move(kernel), *worst);
-  return worst->soundness;
+  return soundness;
 }
 
 }  // namespace wf

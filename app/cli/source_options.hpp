@@ -2,8 +2,7 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "engine/client/engine_client.hpp"
-#include "engine/core/sweep.hpp"
+#include "engine/session/inspecting.hpp"
 
 namespace wf {
 
@@ -15,18 +14,13 @@ std::vector<Option> source_gpu_options();
 /// Empty without --source.
 std::optional<UserKernel> read_user_kernel(const Arguments& arguments);
 
-/// One for each of the sweep's combinations, with all left open that was not asked for.
-std::vector<RequestedCase> requested_cases(const Sweep& sweep, const Arguments& arguments);
-
-/// Sets what the sweep left open as the kernel's source decided it.
-void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point);
+AskedFor asked_for(const Arguments& arguments);
 
 /// Prints a compiler's log with its indentation, under which a caret points at the mistake.
 void say_lines(std::string_view log);
 
-/// Has the engine inspect the kernel for all that the sweeps ask, says what it found, and fills in
-/// what the sweeps left open. Returns the worst. Throws an InputError if nothing can be launched.
-Soundness validate(EngineClient& client, UserKernel& kernel, std::vector<Sweep>& sweeps,
-                   const Arguments& arguments, const StopFlag& stop);
+/// inspect_plan, with all that it finds said. Throws an InputError if nothing can be launched.
+std::optional<Soundness> validate(EngineClient& client, Plan& plan, const Arguments& arguments,
+                                  const StopFlag& stop);
 
 }  // namespace wf

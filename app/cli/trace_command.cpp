@@ -22,7 +22,7 @@ std::vector<Case> read_cases(const Arguments& arguments, const std::optional<Use
     throw InputError("--kernel and --source each give the kernel; choose one");
   }
   if (user) {
-    const RequestedCase requested = requested_cases(sweep, arguments).front();
+    const RequestedCase requested = requested_cases(sweep, asked_for(arguments)).front();
     fill_in(sweep, requested, user::resolve(*user, requested).point);
     return expand({&sweep, 1}, Unsupported::keep, user->id);
   }

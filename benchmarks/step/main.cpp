@@ -21,9 +21,9 @@ constexpr double goal_seconds = 0.3;
 constexpr int repeats = 7;
 
 double seconds_to_screen(const std::string& kernel, int block) {
-  Selection selection;
-  selection.select_kernel(kernel);
-  StepPage page(selection);
+  Session session;
+  session.selection.select_kernel(kernel);
+  StepPage page(session);
   page.resize(1280, 720);
   page.findChild<QLineEdit*>("step-length")->setText("1024");
   QComboBox& blocks = *page.findChild<QComboBox*>("step-block");

@@ -20,8 +20,9 @@ bool edit_stage(const QString& screenshot) {
   write_file(file, "\n");
   Driver driver({.files = {file}});
   MainWindow& window = driver.window;
-  driver.wait_until("the engine", [&] { return window.measurer().engine() && window.idle(); });
-  if (window.measurer().engine()->gpus.empty()) {
+  driver.wait_until("the engine",
+                    [&] { return window.session().measurer.engine() && window.idle(); });
+  if (window.session().measurer.engine()->gpus.empty()) {
     fmt::print("  with no GPU, edits are not timed\n");
     return true;
   }

@@ -7,7 +7,6 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QProcess>
-#include <QTabBar>
 #include <QTemporaryDir>
 #include <algorithm>
 #include <cstdio>
@@ -19,6 +18,7 @@
 #include "benchmarks/window/driver.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf {
 namespace {
@@ -37,9 +37,10 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   double pressed = now_s();
   driver.click("run");
   const auto measured = [&] { return driver.on_screen->origin == Origin::measured; };
-  driver.wait_until("the first point", [&] { return measured() || !window.measurer().running(); });
+  driver.wait_until("the first point",
+                    [&] { return measured() || !window.session().measurer.running(); });
   met &= report("default sweep: first point on screen", now_s() - pressed, 3, "s");
-  driver.wait_until("the sweep", [&] { return !window.measurer().running(); });
+  driver.wait_until("the sweep", [&] { return !window.session().measurer.running(); });
   met &= report("default sweep: end", now_s() - pressed, 30, "s");
   const double sweep_s = now_s() - pressed;
   driver.wait_until_idle();
@@ -56,14 +57,14 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   pressed = now_s();
   driver.click("run");
   driver.wait_until("the time to stop", [&] {
-    return now_s() - pressed > 0.6 * sweep_s || !window.measurer().running();
+    return now_s() - pressed > 0.6 * sweep_s || !window.session().measurer.running();
   });
-  if (!window.measurer().running()) {
+  if (!window.session().measurer.running()) {
     throw std::runtime_error("the second sweep ended before it could be stopped");
   }
   pressed = now_s();
   driver.click("stop");
-  driver.wait_until("Stop", [&] { return !window.measurer().running(); });
+  driver.wait_until("Stop", [&] { return !window.session().measurer.running(); });
   met &= report("Stop", now_s() - pressed, 0.5, "s");
   driver.wait_until_idle();
   return report_stall("longest stall while measuring", driver) && met;
@@ -98,16 +99,15 @@ bool open_stage(const QString& path) {
   driver.worst = {};
   driver.doing = "opening";
   const double asked = now_s();
-  driver.act([&] { window.runs().open(path.toStdString()); });
+  driver.act([&] { window.session().runs.open({path.toStdString()}); });
   driver.wait_until("the large run", [&] {
     return driver.on_screen->points.size() == large_run_points && window.idle();
   });
   bool met = report("opening it, to chart and table", now_s() - asked, 2, "s");
 
-  auto* tabs = window.findChild<QTabBar*>("pages");
   for (const View view : {View::ladder, View::memory, View::accuracy, View::curves}) {
     driver.doing = fmt::format("showing the {} view", id_of(view));
-    driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });
+    driver.act([&] { window.workspace().show_view(shown(id_of(view))); });
     driver.wait_until_idle();
   }
   driver.doing = "sorting";
@@ -118,7 +118,9 @@ bool open_stage(const QString& path) {
     }
   }
   driver.doing = "saving";
-  driver.act([&] { window.runs().save(window.runs().current_row(), path.toStdString() + ".csv"); });
+  driver.act([&] {
+    window.session().runs.save(window.session().runs.current_row(), path.toStdString() + ".csv");
+  });
   driver.wait_until_idle();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -130,9 +132,9 @@ bool open_stage(const QString& path) {
   driver.worst = {};
   driver.doing = "closing";
   const std::weak_ptr<const Run> large = driver.on_screen;
-  driver.act([&] { window.runs().discard(window.runs().current_row()); });
+  driver.act([&] { window.session().runs.discard(window.session().runs.current_row()); });
   for (const View view : every<View>()) {
-    driver.act([&] { tabs->setCurrentIndex(static_cast<int>(view)); });
+    driver.act([&] { window.workspace().show_view(shown(id_of(view))); });
     driver.wait_until_idle();
   }
   driver.wait_until("the run to be freed", [&] { return large.expired(); });

@@ -74,6 +74,12 @@ std::vector<Sweep> sweeps_for(std::span<const Case> points) {
   return sweeps;
 }
 
+Plan plan_again(const Run& run, std::span<const Case> points) {
+  Plan plan{sweeps_for(points), run.sampling};
+  plan.sampling.point_s *= 4;  // a slow point takes as few as three samples in the usual time
+  return plan;
+}
+
 Run with_points_again(Run run, const Run& again) {
   std::map<Case, const Measurement*> fresh;
   for (const Measurement& m : again.points) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/run.hpp"
+#include "engine/session/plan.hpp"
 
 namespace wf {
 
@@ -15,6 +15,9 @@ std::string why_not_again(const Run& run, const Case& point, const Run& here);
 
 /// A sweep for each, which expands to that point alone.
 std::vector<Sweep> sweeps_for(std::span<const Case> points);
+
+/// Measures those points of the run, with more time for each than it had.
+Plan plan_again(const Run& run, std::span<const Case> points);
 
 /// A copy of `run` in which the points of `again` take the place of their earlier selves, each with
 /// a note that says so. A point that is now skipped keeps its earlier figures, and a wrong result

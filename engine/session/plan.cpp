@@ -50,4 +50,29 @@ std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineI
   return sweeps;
 }
 
+Job job_for(const Plan& plan) {
+  const bool checks = plan.task == Task::check;
+  Job job{.task = plan.task,
+          .device = plan.device,
+          .sampling = plan.sampling,
+          .cases = expand(plan.sweeps, checks ? Unsupported::leave_out : Unsupported::keep,
+                          plan.user ? plan.user->id : "")};
+  if (job.cases.empty() && checks) {
+    throw InputError("none of these kernels supports these settings; see 'warpfold list'");
+  }
+  if (plan.user) {
+    job.user_kernels = {*plan.user};
+  }
+  return job;
+}
+
+Run begin_run(const EngineInfo& engine, const Plan& plan) {
+  Run run = begin_run(engine, plan.device, plan.sweeps, plan.sampling);
+  run.preset = plan.preset;
+  if (plan.user) {
+    run.user_kernels = {*plan.user};
+  }
+  return run;
+}
+
 }  // namespace wf

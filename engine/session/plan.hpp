@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "engine/core/catalogue.hpp"
+#include "engine/core/job.hpp"
+#include "engine/core/run.hpp"
 #include "engine/core/sweep.hpp"
 #include "engine/core/user_kernel.hpp"
 
@@ -17,6 +19,7 @@ struct Plan {
   std::string preset;  // while the sweeps are those of an experiment
   uint64_t device = 0;
   std::optional<UserKernel> user;  // joins every sweep
+  Task task = Task::measure;
 };
 
 /// Why the kernel can run nothing of the sweep, or nothing if it can. With no engine known yet,
@@ -27,5 +30,12 @@ std::string why_unusable(const KernelInfo& kernel, const Sweep& sweep,
 /// The sweeps without their unusable kernels, and with what an input file decides filled in.
 /// Throws an InputError if nothing is left, or for a bad file.
 std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineInfo>& engine);
+
+/// What the engine is asked to do. A check leaves out the cases that a kernel does not support, and
+/// throws an InputError if those are all.
+Job job_for(const Plan& plan);
+
+/// The run that the job's points go into.
+Run begin_run(const EngineInfo& engine, const Plan& plan);
 
 }  // namespace wf

@@ -52,13 +52,13 @@ void receive(Descriptor& from, std::string& text) {
 }
 
 std::vector<std::string> environment_with(std::vector<std::string> settings) {
-  const size_t own = settings.size();
+  const size_t given = settings.size();
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string_view setting = *inherited;
     const auto replaces = [&](const std::string& other) {
       return other.starts_with(setting.substr(0, setting.find('=') + 1));
     };
-    if (std::ranges::none_of(std::span(settings).first(own), replaces)) {
+    if (std::ranges::none_of(std::span(settings).first(given), replaces)) {
       settings.emplace_back(setting);
     }
   }

@@ -56,7 +56,7 @@ class Comparing : public WindowTest {
   }
 
   void open_compare() const {
-    window->show_page(static_cast<Page*>(window->findChild<QWidget*>("compare")));
+    window->workspace().show_view("compare");
     wait_until_idle();
   }
 
@@ -142,7 +142,7 @@ TEST_F(Comparing, TheRecordedGpusAreOneChoiceAway) {
 
 TEST_F(Comparing, TicksOverlayRunsAndTheTableSaysWhoseAPointIs) {
   start({.files = {write_run(taking(1e-3), "before.json"), write_run(taking(2e-3), "after.json")}});
-  const QAbstractItemModelTester tester(&window->runs());
+  const QAbstractItemModelTester tester(&window->session().runs);
   auto& table = accessible<QTableView>("Points");
   EXPECT_THAT(column_of(table, "Run"), ElementsAre("before", "after", "before", "after"));
   table.selectRow(0);
@@ -156,7 +156,7 @@ TEST_F(Comparing, TicksOverlayRunsAndTheTableSaysWhoseAPointIs) {
 
   click_run(2, true);
   EXPECT_EQ(chart().runs.size(), 3);
-  EXPECT_EQ(window->runs().current_row(), 0);
+  EXPECT_EQ(window->session().runs.current_row(), 0);
   click_run(0, true);
   EXPECT_EQ(chart().runs.size(), 2);
   click_run(0, false);
@@ -178,10 +178,10 @@ TEST_F(Comparing, TheTabListsVerdictsUnmatchedPointsAndWarnings) {
   EXPECT_THAT(column_of(find<QTableView>("unmatched"), "Verdict"), ElementsAre("only new"));
   EXPECT_EQ(find<QListWidget>("warnings").item(0)->text(),
             "The new run was stopped before its end.");
-  EXPECT_TRUE(window->current_page().figure());
+  EXPECT_TRUE(window->workspace().current_page().figure());
 
   pairs.selectRow(1);
-  EXPECT_EQ(window->selection().point()->n, 2048);
+  EXPECT_EQ(window->session().selection.point()->n, 2048);
   pairs.setCurrentIndex(pairs.model()->index(1, 3));
   QTest::keyClick(&pairs, Qt::Key_Return);
   wait_until_idle();
@@ -194,25 +194,25 @@ TEST_F(Comparing, TheTabListsVerdictsUnmatchedPointsAndWarnings) {
 TEST_F(Comparing, ADoubtfulPointIsMeasuredAgainIntoACopy) {
   start();
   wait_for_engine();
-  wf::Run before = begin_run(*window->measurer().engine(), 0, {}, {});
+  wf::Run before = begin_run(*window->session().measurer.engine(), 0, {}, {});
   before.complete = true;
   before.points = {on_cpu("cpu-sequential", 1024, 10), on_cpu("cpu-sequential", 2048, 10)};
   wf::Run after = before;
   after.points[0] = on_cpu("cpu-sequential", 1024, 11);
-  window->runs().open_together({write_run(before, "a.json"), write_run(after, "b.json")});
+  window->session().runs.open({write_run(before, "a.json"), write_run(after, "b.json")});
   wait_until_idle();
   open_compare();
   EXPECT_FALSE(find<QToolButton>("again").isEnabled());
   click("all-again");
-  wait_for("the point", [&] { return !window->measurer().running(); });
+  wait_for("the point", [&] { return !window->session().measurer.running(); });
   wait_until_idle();
 
   EXPECT_THAT(column_of(find<QTableView>("pairs"), "Verdict"),
               ElementsAre("faster", "within noise"));
   EXPECT_THAT(run().points.at(0).note, HasSubstr("measured again"));
   EXPECT_TRUE(run().points.at(1) == after.points[1]);
-  EXPECT_EQ(window->runs().index(0).data(), "Unsaved: b.json (again)");
-  EXPECT_TRUE(*window->runs().run(1) == after);
+  EXPECT_EQ(window->session().runs.index(0).data(), "Unsaved: b.json (again)");
+  EXPECT_TRUE(*window->session().runs.run(1) == after);
   EXPECT_TRUE(open_run(path("b.json").toStdString()) == after);
   EXPECT_THAT(chart().run_labels.at(0), "a");
 }

@@ -45,7 +45,7 @@ class Editing : public WindowTest {
   std::string findings() const {
     std::string text;
     const auto& list = find<QListWidget>(
-        window->current_page().objectName() == "edit" ? "edit-findings" : "findings");
+        window->workspace().current_page().objectName() == "edit" ? "edit-findings" : "findings");
     for (int row = 0; row < list.count(); ++row) {
       text += list.item(row)->text().toStdString() + '\n';
     }
@@ -91,7 +91,7 @@ TEST_F(Editing, AMessageStandsOnItsLineAndMovesWithIt) {
 TEST_F(Editing, AFileSavedElsewhereIsTriedBesideTheEarlierAttempts) {
   start_on_kernel(plain_kernel());
   attempt();
-  const int runs = window->runs().rowCount({});
+  const int runs = window->session().runs.rowCount({});
   // Each save puts a new file in its place, as many editors do.
   for (const char* type : {"long n", "short n"}) {
     const size_t before = attempts().size();
@@ -101,7 +101,7 @@ TEST_F(Editing, AFileSavedElsewhereIsTriedBesideTheEarlierAttempts) {
   }
   attempt();
   EXPECT_THAT(attempts(), ElementsAre("mine.cu #1", "mine.cu #2", "mine.cu #3"));
-  EXPECT_EQ(window->runs().rowCount({}), runs);
+  EXPECT_EQ(window->session().runs.rowCount({}), runs);
 
   auto& table = find<QTreeWidget>("attempts");
   table.setCurrentItem(table.topLevelItem(2));
@@ -153,12 +153,12 @@ TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
   EXPECT_THAT(findings(), HasSubstr("Wrong at length 5: expected 14, got 9"));
   press("F7");
   wait_until_idle();
-  ASSERT_EQ(window->current_page().objectName(), "step");
+  ASSERT_EQ(window->workspace().current_page().objectName(), "step");
   EXPECT_EQ(find<QLineEdit>("step-length").text(), "5");
   EXPECT_THAT(findings(), HasSubstr("Launched as total"));
   const auto lines = find<QTextEdit>("step-source").toPlainText();
   EXPECT_TRUE(lines.contains("t != 4")) << "the unsaved text, not the file's";
-  EXPECT_TRUE(window->current_page().figure());
+  EXPECT_TRUE(window->workspace().current_page().figure());
 }
 
 TEST_F(Editing, ALessonIsAStartingPoint) {
@@ -219,7 +219,7 @@ TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
   wait_for_engine();
   EXPECT_EQ(chart().plots.at(0).curves.at(0).name, "mine.cu (!)");
   EXPECT_EQ(chart().notes.back().text, "(!) mine.cu: race at <b>line</b> 8");
-  window->selection().select_kernel("mine.cu");
+  window->session().selection.select_kernel("mine.cu");
   wait_until_idle();
   const auto views = window->findChildren<QTextEdit*>();
   EXPECT_TRUE(std::ranges::any_of(
@@ -230,7 +230,7 @@ TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
   for (const int tab : {0, 1}) {
     find<QTabWidget>("edit-results").setCurrentIndex(tab);
     wait_until_idle();
-    EXPECT_THAT(window->current_page().figure().value().title.toStdString(),
+    EXPECT_THAT(window->workspace().current_page().figure().value().title.toStdString(),
                 HasSubstr("Sum of f32"));
   }
   EXPECT_EQ(contents_of(path("jobs")), "");

@@ -40,7 +40,7 @@ class Exploring : public WindowTest {
 
 TEST_F(Exploring, TheFirstChartIsRecordedAndDoesNotWaitForTheEngine) {
   start({.engine = {"sleep", "600"}});
-  EXPECT_FALSE(window->measurer().engine());
+  EXPECT_FALSE(window->session().measurer.engine());
   EXPECT_EQ(chart().origin, "Recorded");
   EXPECT_EQ(run().preset, presets().front().id);
   EXPECT_GE(plot().curves.size(), 5U);
@@ -53,19 +53,19 @@ TEST_F(Exploring, EveryExperimentShowsItsRecordedRunItsViewAndItsText) {
   for (const Preset& preset : presets()) {
     pick("experiment", QString::fromStdString(preset.title));
     EXPECT_EQ(run().preset, preset.id);
-    EXPECT_EQ(window->current_page().objectName().toStdString(), id_of(preset.view));
+    EXPECT_EQ(window->workspace().current_page().objectName().toStdString(), id_of(preset.view));
     EXPECT_EQ(label("experiment-text").toStdString(), preset.text);
-    EXPECT_EQ(chart().runs.at(0), window->selection().run());
+    EXPECT_EQ(chart().runs.at(0), window->session().selection.run());
     EXPECT_TRUE(kernel_row(preset.sweeps[0].kernels[0]).checkState(0) == Qt::Checked);
   }
-  EXPECT_EQ(window->runs().rowCount({}), 1);
+  EXPECT_EQ(window->session().runs.rowCount({}), 1);
 }
 
 TEST_F(Exploring, AnotherGpuKeepsTheChosenMetric) {
   start();
   pick("metric", "Time");
   const QString gpu = QString::fromStdString(recordings().back().gpu).toUpper();
-  const RunPtr before = window->selection().run();
+  const RunPtr before = window->session().selection.run();
   pick("recorded-gpu", gpu);
   EXPECT_NE(chart().runs.at(0), before);
   EXPECT_THAT(chart().title, HasSubstr(gpu.toStdString()));
@@ -124,7 +124,7 @@ TEST_F(Exploring, PointingGivesExactValuesAndAClickSelectsEverywhere) {
   EXPECT_THAT(view().readout().join('\n').toStdString(), HasSubstr("Device time 20.0 µs"));
 
   QTest::mouseClick(&view(), Qt::LeftButton, {}, dot(1, 1));
-  EXPECT_EQ(window->selection().measurement(), &run().points[3]);
+  EXPECT_EQ(window->session().selection.measurement(), &run().points[3]);
   EXPECT_EQ(find<QTableView>().currentIndex().row(), 3);
   EXPECT_EQ(find<QTreeWidget>("kernels").currentItem(), &kernel_row("tuned"));
 }

@@ -183,7 +183,7 @@ TEST_F(Exporting, TheCommandHoldsOverlaidFilesWhateverTheirNames) {
       {.files = {write_run(hostile_run(), "it's $(old)\n.json"), write_run(faster, "new *.json")}});
   press("Ctrl+E");
   EXPECT_THAT(expect_same_by_command("svg"), HasSubstr("/new *.json'"));
-  window->show_page(static_cast<Page*>(window->findChild<QWidget*>("compare")));
+  window->workspace().show_view("compare");
   wait_until_idle();
   press("Ctrl+E");
   EXPECT_THAT(expect_same_by_command("svg"), HasSubstr("--metric ratio"));

@@ -1,4 +1,4 @@
-#include "ui/views/lesson/lesson.hpp"
+#include "engine/session/lesson.hpp"
 
 #include <QAbstractButton>
 #include <QLabel>
@@ -119,12 +119,12 @@ TEST_F(LessonPaneTest, SetsCountsAndMeasurementsBesideTheText) {
   Measurement faster = on_device("sequential-shared", 4096, 4e-6);
   faster.usage = {.registers = 14, .shared_bytes = 1024, .occupancy = 0.75};
   start_on(run_of({on_device("strided-shared", 4096, 6e-6), faster}));
-  window->selection().select_kernel("sequential-shared");
+  window->session().selection.select_kernel("sequential-shared");
   wait_until_idle();
   EXPECT_THAT(document("lesson-text"), HasSubstr("no more bank conflicts."));
   EXPECT_EQ(text_of("lesson-speedup"), "1.50× as fast as step 5");
   EXPECT_TRUE(find<QLabel>("lesson-speedup").font().bold());
-  EXPECT_THAT(text_of("lesson-footprint"), HasSubstr("14 registers, 75% occupancy"));
+  EXPECT_THAT(text_of("lesson-usage"), HasSubstr("14 registers, 75% occupancy"));
   EXPECT_THAT(text_of("lesson-basis"), HasSubstr("Made-up 1000"));
   EXPECT_THAT(counts(), testing::StartsWith("Bank conflicts 105 → 0"));
   EXPECT_THAT(text_of("lesson-counts-basis"), testing::StartsWith("Simulated"));
@@ -147,7 +147,7 @@ TEST_F(LessonPaneTest, OpensOnAKernelOfTheRunButBesideTheStepViewOnThatViewsKern
 
 TEST_F(LessonPaneTest, PreviousAndNextWalkTheLadder) {
   start();
-  window->selection().select_kernel("divergent-global");
+  window->session().selection.select_kernel("divergent-global");
   click("previous-lesson");
   wait_until_idle();
   EXPECT_EQ(text_of("lesson-title"), "1. CPU, sequential");
@@ -156,10 +156,10 @@ TEST_F(LessonPaneTest, PreviousAndNextWalkTheLadder) {
   press("Alt+Right");
   click("next-lesson");
   wait_until_idle();
-  EXPECT_EQ(window->selection().kernel(), "divergent-shared");
+  EXPECT_EQ(window->session().selection.kernel(), "divergent-shared");
   EXPECT_THAT(text_of("lesson-counts-basis"), HasSubstr("from step 2"));
 
-  window->selection().select_kernel("<i>mine</i>");
+  window->session().selection.select_kernel("<i>mine</i>");
   EXPECT_EQ(text_of("lesson-title"), "<i>mine</i>");
   EXPECT_THAT(document("lesson-text"), HasSubstr("no lesson"));
   EXPECT_EQ(counts(), "");

@@ -210,7 +210,7 @@ TEST_F(Measuring, OnlyASuccessfulSaveEndsTheSafekeeping) {
   start();
   measure("1Ki");
   ASSERT_TRUE(QFile::link("/dev/full", path("full.json")));
-  window->runs().save(0, path("full.json").toStdString());
+  window->session().runs.save(0, path("full.json").toStdString());
   wait_until_idle();
   EXPECT_THAT(notice().toStdString(), HasSubstr("No space left"));
   press("Ctrl+Shift+E");

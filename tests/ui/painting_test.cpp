@@ -7,10 +7,10 @@
 #include <gmock/gmock.h>
 
 #include "engine/formats/built_in.hpp"
+#include "engine/session/freeing.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/charts/painters.hpp"
-#include "ui/session/freeing.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {

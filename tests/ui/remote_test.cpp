@@ -110,14 +110,14 @@ TEST_F(AnotherMachine, ConnectingCanBeStoppedAndAFailureIsTold) {
   EXPECT_THAT(label("status").toStdString(), HasSubstr("Connecting to server"));
   EXPECT_FALSE(find<QAbstractButton>("run").isEnabled());
   press("Esc");
-  EXPECT_FALSE(window->measurer().remote());
+  EXPECT_FALSE(window->session().measurer.remote());
   measure("1Ki");
   EXPECT_THAT(label("status").toStdString(), HasSubstr("Measured 1 point in"));
 
   start({.remote = Remote{"server", "~/none"}});
   wait_for_engine();
   EXPECT_EQ(notice(), "There is no '~/none' on server");
-  EXPECT_FALSE(window->measurer().remote());
+  EXPECT_FALSE(window->session().measurer.remote());
 }
 
 }  // namespace

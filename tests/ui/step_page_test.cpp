@@ -126,7 +126,7 @@ TEST_F(StepTab, TakesTypedNumbersAndTellsWhereAValueCameFrom) {
 TEST_F(StepTab, NamesBadInputAndRecovers) {
   enter("step-numbers", "1, <b>x</b>");
   EXPECT_THAT(message(), HasSubstr("<b>x</b>"));
-  EXPECT_FALSE(window->current_page().figure());
+  EXPECT_FALSE(window->workspace().current_page().figure());
   EXPECT_FALSE(find<QAbstractButton>("play").isEnabled());
   enter("step-numbers", "1");
   enter("step-length", "1Mi");
@@ -137,11 +137,11 @@ TEST_F(StepTab, NamesBadInputAndRecovers) {
 
 TEST_F(StepTab, SharesTheSelectionAndSaysWhatItCannotSimulate) {
   choose("step-kernel", "5. Strided, shared");
-  EXPECT_EQ(window->selection().kernel(), "strided-shared");
-  window->selection().select_kernel("thrust");
+  EXPECT_EQ(window->session().selection.kernel(), "strided-shared");
+  window->session().selection.select_kernel("thrust");
   wait_until_idle();
   EXPECT_EQ(message(), "18. Thrust cannot be simulated: it is a library call.");
-  window->selection().select_kernel("histogram-shared");
+  window->session().selection.select_kernel("histogram-shared");
   wait_until_idle();
   EXPECT_EQ(trace().op, "histogram");
   EXPECT_TRUE(trace().correct);
@@ -149,14 +149,14 @@ TEST_F(StepTab, SharesTheSelectionAndSaysWhatItCannotSimulate) {
 
 TEST_F(StepTab, ShowsOnlyTheLastOfManyChoicesAndLeavesNoProcess) {
   for (const char* kernel : {"shuffle", "grid-stride", "vector-tree", "first-add"}) {
-    window->selection().select_kernel(kernel);
+    window->session().selection.select_kernel(kernel);
   }
   wait_until_idle();
   EXPECT_EQ(trace().kernel, "first-add");
 
   write_file(path("endless.cu").toStdString(),
              "__global__ void k(const int* in, volatile int* out) { for (;;) { *out = *in; } }");
-  window->step_page().show_file({path("endless.cu").toStdString()});
+  emit window->session().step_asked({path("endless.cu").toStdString()}, {});
   window.reset();
   EXPECT_THAT(children_of(QCoreApplication::applicationPid()), testing::IsEmpty());
 }
@@ -209,12 +209,13 @@ TEST_F(StepTab, DrawsKernelsThatDoNothingStrayOrNeverEnd) {
   const auto verdict_on = [&](const std::string& body) {
     const std::string file = path("odd.cu").toStdString();
     write_file(file, "__global__ void k(const volatile int* in, volatile int* out) {" + body + "}");
-    window->step_page().show_file({file});
+    emit window->session().step_asked({file}, {});
     wait_until_idle();
     for (const char* keys : {"Ctrl+Up", "Home", "Down", "W", "End"}) {
       press(keys);
     }
-    EXPECT_FALSE(to_image(*window->current_page().figure(), {960, 540}, light_theme()).isNull());
+    EXPECT_FALSE(
+        to_image(*window->workspace().current_page().figure(), {960, 540}, light_theme()).isNull());
     return verdict(trace());
   };
   EXPECT_THAT(verdict_on(""), HasSubstr("wrong"));

@@ -82,7 +82,7 @@ void WindowTest::wait_until_idle() const {
 }
 
 void WindowTest::wait_for_engine() const {
-  wait_for("the engine", [&] { return window->measurer().engine().has_value(); });
+  wait_for("the engine", [&] { return window->session().measurer.engine().has_value(); });
   wait_until_idle();
 }
 
@@ -168,7 +168,7 @@ void WindowTest::measure(const QString& sizes) const {
   wait_for_engine();
   type("sizes", sizes);
   click("run");
-  wait_for("the sweep", [&] { return !window->measurer().running(); });
+  wait_for("the sweep", [&] { return !window->session().measurer.running(); });
   wait_until_idle();
 }
 

@@ -51,7 +51,7 @@ class WindowTest : public HomeTest {
   /// The widget of that name in the page in front, or else anywhere in the window.
   template <class Widget>
   Widget& find(const QString& name = {}) const {
-    auto* found = window->current_page().findChild<Widget*>(name);
+    auto* found = window->workspace().current_page().findChild<Widget*>(name);
     found = found != nullptr ? found : window->findChild<Widget*>(name);
     if (found == nullptr) {
       throw std::runtime_error("the window has no " + name.toStdString());
@@ -60,7 +60,7 @@ class WindowTest : public HomeTest {
   }
   ChartView& view() const { return find<ChartView>(); }
   const Chart& chart() const { return view().chart(); }
-  const wf::Run& run() const { return *window->selection().run(); }
+  const wf::Run& run() const { return *window->session().selection.run(); }
   QString notice() const;
   QString label(const QString& name) const;
   QTreeWidgetItem& kernel_row(const std::string& id) const;

@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "engine/plot/wording.hpp"
+#include "engine/session/freeing.hpp"
 #include "engine/text/units.hpp"
 #include "ui/charts/chart_view.hpp"
 #include "ui/charts/filter_controls.hpp"
-#include "ui/session/freeing.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -127,11 +127,6 @@ std::optional<Figure> ChartPage::figure() const {
   const Chart& chart = chart_->chart();
   return chart.plots.empty() && chart.groups.empty() ? std::nullopt
                                                      : std::optional(chart_->figure());
-}
-
-bool ChartPage::wants_table() const {
-  // Bars are a table already, and need the height.
-  return view() == View::curves || view() == View::accuracy;
 }
 
 void ChartPage::set_scale(double scale) {

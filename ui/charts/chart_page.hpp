@@ -31,14 +31,12 @@ class ChartPage : public Page {
   void compare(Overlay runs);
 
   std::optional<Figure> figure() const override;
-  bool wants_table() const override;
   void set_scale(double scale) override;
 
   View view() const { return request_.view; }
   /// Forgets the user's choices, and takes those of an experiment.
   void start_from(const ChartRequest& defaults);
-  /// False while the chart on screen is behind the run or the controls.
-  bool idle() const { return !stale_ && !background_.busy(); }
+  bool idle() const override { return !isVisible() || (!stale_ && !background_.busy()); }
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -113,10 +113,10 @@ class Surround {
     }
     const QRectF badge(margins_.left() + width_ - badge_width_, margins_.top() + 1, badge_width_,
                        is_narrow(width_) ? 14 : 18);
-    const bool own = std::ranges::all_of(
+    const bool measured = std::ranges::all_of(
         chart_.runs, [](const RunPtr& run) { return run->origin == Origin::measured; });
     const QColor colour =
-        canvas.theme(own ? Colour{0x00704f, 0x3ddba8} : Colour{0x8a5a00, 0xf5b83d});
+        canvas.theme(measured ? Colour{0x00704f, 0x3ddba8} : Colour{0x8a5a00, 0xf5b83d});
     canvas.rounded(badge, badge.height() / 2, blend(canvas.theme.paper, colour, 0.13), Qt::NoPen);
     canvas.text(badge, shown(chart_.origin).toUpper(), figure_font(10, true), colour,
                 Qt::AlignHCenter);

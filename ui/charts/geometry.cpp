@@ -78,7 +78,9 @@ void thin(const std::vector<PlacedDot>& dots, double column_width, std::vector<P
     for (; end < dots.size() && dots[end].at.x() - dots[first].at.x() < column_width; ++end) {
       const PlacedDot& dot = dots[end];
       if (!dot.dot->drawn()) {
-        picks[static_cast<size_t>(dot.dot->kind)] = &dot;
+        *std::find_if(picks.begin() + 2, picks.end(), [&](const PlacedDot* pick) {
+          return pick == nullptr || pick->dot->kind == dot.dot->kind;
+        }) = &dot;
         continue;
       }
       picks[0] = picks[0] == nullptr || dot.at.y() < picks[0]->at.y() ? &dot : picks[0];

@@ -7,21 +7,22 @@
 
 namespace wf {
 
-/// A tab of the window. Export and Copy take the figure of the one in front.
+/// The widget of a view. Run, Export and Copy apply to the one in front.
 class Page : public QWidget {
  public:
-  using QWidget::QWidget;
-
   /// What is on screen, or nothing if there is nothing to export.
-  virtual std::optional<Figure> figure() const = 0;
-
-  /// False gives the page the room of the table of points.
-  virtual bool wants_table() const { return true; }
-  /// False gives it the room of the sweep's settings and the experiment's text.
-  virtual bool wants_setup() const { return true; }
-
+  virtual std::optional<Figure> figure() const { return std::nullopt; }
   /// Enlarges what the page shows, for a projector.
-  virtual void set_scale(double /*scale*/) {}
+  virtual void set_scale(double scale) = 0;
+  /// False while what it shows is behind the session or its controls.
+  virtual bool idle() const = 0;
+
+  /// No lesson speaks of a user's kernel, and its source needs the lesson's room.
+  virtual bool shows_user_kernel() const { return false; }
+
+  /// A page that takes over the Run command says here what run() does.
+  virtual QString run_tip() const { return {}; }
+  virtual void run() {}
 };
 
 }  // namespace wf

@@ -187,18 +187,18 @@ std::vector<PlacedPlot> paint_plots(const Canvas& canvas, const QRectF& box,
   const auto count = static_cast<double>(plots.size());
   const bool stacked = is_narrow(box.width()) && box.height() > count * (least_plot_height + 30);
   const Legend legend(plots.front(), box.size(), least_plot_height * (stacked ? count : 1));
-  QRectF own = box - legend.room();
+  QRectF panel = box - legend.room();
   QPointF stride;
   if (stacked) {
-    stride.setY((own.height() + between_plots / 2) / count);
-    own.setHeight(stride.y() - between_plots / 2);
+    stride.setY((panel.height() + between_plots / 2) / count);
+    panel.setHeight(stride.y() - between_plots / 2);
   } else {
-    stride.setX((own.width() + between_plots) / count);
-    own.setWidth(stride.x() - between_plots);
+    stride.setX((panel.width() + between_plots) / count);
+    panel.setWidth(stride.x() - between_plots);
   }
-  for (size_t i = 0; i < plots.size(); ++i, own.translate(stride)) {
+  for (size_t i = 0; i < plots.size(); ++i, panel.translate(stride)) {
     const bool zoomed = i < zoom.size() && zoom[i];
-    placed.push_back(paint_plot(canvas, own, plots[i], zoomed ? *zoom[i] : whole_view(plots, i)));
+    placed.push_back(paint_plot(canvas, panel, plots[i], zoomed ? *zoom[i] : whole_view(plots, i)));
   }
   legend.paint(canvas, box, placed.front());
   return placed;

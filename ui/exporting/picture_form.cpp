@@ -13,14 +13,10 @@
 #include <cmath>
 
 #include "ui/picture/fonts.hpp"
-#include "ui/widgets/strings.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 namespace {
-
-int decimals_of(LengthUnit unit) {
-  return std::array{0, 1, 2}[static_cast<size_t>(unit)];
-}
 
 void add_row(QFormLayout& form, const QString& caption, std::initializer_list<QWidget*> controls) {
   auto* row = new QHBoxLayout;
@@ -57,7 +53,7 @@ PictureForm::PictureForm(ExportChoices choices, const QString& usual_title,
     title_->setPlaceholderText(usual_title);
   }
   show_choices();
-  setFocusProxy(styles_->button(static_cast<int>(settings_.style)));
+  setFocusProxy(styles_->button(static_cast<int>(rank_of(settings_.style))));
 }
 
 template <class Control, class Signal>
@@ -78,21 +74,16 @@ Control* PictureForm::make(const char* name, const QString& description, Signal 
 }
 
 void PictureForm::add_styles(QFormLayout& form) {
-  constexpr std::array names = {"&Screen", "S&lide", "&Paper column", "&Grey print"};
-  constexpr std::array tips = {"As the window looks, at 1920 by 1080 pixels",
-                               "Large type on a 16:9 page",
-                               "3.3 inches wide, with type of 7 to 8 points",
-                               "A page's width, with dashes and markers in place of colour"};
   styles_ = new QButtonGroup(this);
   styles_->setExclusive(false);  // none is lit once its settings have been changed
   setStyleSheet("QPushButton:checked { background-color: #1667c4; color: white; }");
   auto* grid = new QGridLayout;
   for (const PictureStyle style : every<PictureStyle>()) {
-    const int place = static_cast<int>(style);
+    const int place = static_cast<int>(rank_of(style));
     auto* button =
-        make<QPushButton>(("style-" + std::string(id_of(style))).c_str(), tips[place],
+        make<QPushButton>(("style-" + std::string(id_of(style))).c_str(), info_of(style).tip,
                           &QPushButton::clicked, [this, style](auto&) { choose_style(style); });
-    button->setText(names[place]);
+    button->setText(info_of(style).button);
     button->setAccessibleName({});
     button->setCheckable(true);
     button->setAutoDefault(false);
@@ -100,15 +91,14 @@ void PictureForm::add_styles(QFormLayout& form) {
     grid->addWidget(button, place / 2, place % 2);
   }
   form.addRow(grid);
-  format_ = make<QComboBox>(
-      "format", "The kind of file", &QComboBox::currentIndexChanged,
-      [this](auto& box) { choices_.format = static_cast<PictureFormat>(box.currentIndex()); });
-  format_->addItems({"PNG", "SVG", "PDF"});
+  format_ =
+      make<QComboBox>("format", "The kind of file", &QComboBox::currentIndexChanged,
+                      [this](auto& box) { choices_.format = *choice_of<PictureFormat>(box); });
+  add_choices<PictureFormat>(*format_, [](const QString& id) { return id.toUpper(); });
   add_row(form, "&Format", {format_});
-  theme_ = make<QComboBox>(
-      "theme", "The picture's colours", &QComboBox::currentIndexChanged,
-      [this](auto& box) { settings_.theme = static_cast<PictureTheme>(box.currentIndex()); });
-  theme_->addItems({"Light", "Dark", "Grey"});
+  theme_ = make<QComboBox>("theme", "The picture's colours", &QComboBox::currentIndexChanged,
+                           [this](auto& box) { settings_.theme = *choice_of<PictureTheme>(box); });
+  add_choices<PictureTheme>(*theme_, [](const QString& id) { return id[0].toUpper() + id.mid(1); });
   add_row(form, "The&me", {theme_});
 }
 
@@ -116,10 +106,9 @@ void PictureForm::add_size(QFormLayout& form) {
   PictureSize& size = settings_.size;
   width_ = make<QDoubleSpinBox>("width", "Width", &QDoubleSpinBox::valueChanged,
                                 [&size](auto& box) { size.width = box.value(); });
-  unit_ = make<QComboBox>(
-      "unit", "The unit of width and height", &QComboBox::currentIndexChanged,
-      [this](auto& box) { choose_unit(static_cast<LengthUnit>(box.currentIndex())); });
-  unit_->addItems({"px", "mm", "in"});
+  unit_ = make<QComboBox>("unit", "The unit of width and height", &QComboBox::currentIndexChanged,
+                          [this](auto& box) { choose_unit(*choice_of<LengthUnit>(box)); });
+  add_choices<LengthUnit>(*unit_);
   add_row(form, "&Width", {width_, unit_});
   height_ = make<QDoubleSpinBox>("height", "Height", &QDoubleSpinBox::valueChanged,
                                  [&size](auto& box) { size.height = box.value(); });
@@ -179,19 +168,18 @@ void PictureForm::choose_style(PictureStyle style) {
   const std::string title = settings_.trim.title;
   settings_ = settings_for(style);
   settings_.trim.title = title;
-  const bool printed = style == PictureStyle::paper || style == PictureStyle::grey;
-  choices_.format = printed ? PictureFormat::pdf : PictureFormat::png;
+  choices_.format = info_of(style).format;
 }
 
 void PictureForm::choose_unit(LengthUnit unit) {
   PictureSize& size = settings_.size;
   settings_.dpi = settings_.resolution();
   const auto converted = [&](double length) {
-    const double steps = std::pow(10, decimals_of(unit));
+    const double steps = std::pow(10, info_of(unit).decimals);
     const double exact =
         length / settings_.units_an_inch(size.unit) * settings_.units_an_inch(unit);
-    return std::clamp(std::round(exact * steps) / steps, side_bounds(unit).least,
-                      side_bounds(unit).most);
+    return std::clamp(std::round(exact * steps) / steps, info_of(unit).side.least,
+                      info_of(unit).side.most);
   };
   size = {converted(size.width),
           size.height ? std::optional(converted(*size.height)) : std::nullopt, unit};
@@ -202,18 +190,18 @@ void PictureForm::show_choices() {
   PictureSettings untitled = settings_;
   untitled.trim.title.clear();
   for (const PictureStyle style : every<PictureStyle>()) {
-    styles_->button(static_cast<int>(style))
+    styles_->button(static_cast<int>(rank_of(style)))
         ->setChecked(options_of(untitled) == options_of(settings_for(style)));
   }
-  format_->setCurrentIndex(static_cast<int>(choices_.format));
-  theme_->setCurrentIndex(static_cast<int>(settings_.theme));
+  set_choice(*format_, choices_.format);
+  set_choice(*theme_, settings_.theme);
   const auto& [width, height, unit] = settings_.size;
-  unit_->setCurrentIndex(static_cast<int>(unit));
+  set_choice(*unit_, unit);
   for (QDoubleSpinBox* box : {width_, height_}) {
-    if (box->maximum() != side_bounds(unit).most) {
-      box->setDecimals(decimals_of(unit));
-      box->setRange(side_bounds(unit).least, side_bounds(unit).most);
-      box->setSingleStep(std::pow(10, 1 - decimals_of(unit)));
+    if (box->maximum() != info_of(unit).side.most) {
+      box->setDecimals(info_of(unit).decimals);
+      box->setRange(info_of(unit).side.least, info_of(unit).side.most);
+      box->setSingleStep(std::pow(10, 1 - info_of(unit).decimals));
     }
   }
   show_value(*width_, width);

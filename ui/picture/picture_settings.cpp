@@ -37,7 +37,7 @@ PictureSize parse_size(std::string_view text) {
       rest.remove_suffix(id_of(unit).size());
     }
   }
-  const Bounds bounds = side_bounds(size.unit);
+  const Bounds bounds = info_of(size.unit).side;
   const auto sides = split(rest, 'x');
   const auto side = [&](size_t i) { return whole_text_as<double>(sides[i]).value_or(0); };
   bool valid = sides.size() == 1 || sides.size() == 2;
@@ -115,15 +115,6 @@ double unit_in_proportion(const PictureSettings& settings) {
 }
 
 }  // namespace
-
-Bounds side_bounds(LengthUnit unit) {
-  return std::array<Bounds, 3>{{{240, 10'000}, {25, 1000}, {1, 40}}}[static_cast<size_t>(unit)];
-}
-
-double PictureSettings::units_an_inch(LengthUnit unit) const {
-  return std::array<double, 3>{static_cast<double>(resolution()), 25.4,
-                               1}[static_cast<size_t>(unit)];
-}
 
 const Theme& PictureSettings::colours() const {
   if (theme == PictureTheme::grey) {
@@ -208,7 +199,7 @@ Sheet lay_out_sheet(const Figure& figure, const PictureSettings& settings) {
 }
 
 void require_rasterable(const Sheet& sheet) {
-  const double most = side_bounds(LengthUnit::px).most;
+  const double most = info_of(LengthUnit::px).side.most;
   if (std::max(sheet.pixels.width(), sheet.pixels.height()) > most) {
     throw InputError(fmt::format(
         "a PNG of {}x{} pixels is beyond the limit of {} a side; lower the size or the resolution",

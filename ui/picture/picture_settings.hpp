@@ -9,13 +9,30 @@
 
 namespace wf {
 
+struct Bounds {
+  double least;
+  double most;
+
+  bool contains(double value) const { return value >= least && value <= most; }
+};
+
 enum class LengthUnit { px, mm, in };
+
+struct LengthUnitInfo {
+  LengthUnit value;
+  std::string_view id;
+  Bounds side;  // of a picture
+  int decimals;
+  std::optional<double> per_inch;  // empty where the resolution decides
+};
 
 template <>
 struct EnumTable<LengthUnit> {
   static constexpr auto what = "unit";
-  static constexpr auto rows = std::to_array<Named<LengthUnit>>(
-      {{LengthUnit::px, "px"}, {LengthUnit::mm, "mm"}, {LengthUnit::in, "in"}});
+  static constexpr auto rows =
+      std::to_array<LengthUnitInfo>({{LengthUnit::px, "px", {240, 10'000}, 0, {}},
+                                     {LengthUnit::mm, "mm", {25, 1000}, 1, 25.4},
+                                     {LengthUnit::in, "in", {1, 40}, 2, 1}});
 };
 
 enum class PictureTheme { light, dark, grey };
@@ -30,13 +47,25 @@ struct EnumTable<PictureTheme> {
 /// A set of defaults for all the other settings.
 enum class PictureStyle { screen, slide, paper, grey };
 
+struct PictureStyleInfo {
+  PictureStyle value;
+  std::string_view id;
+  const char* button;
+  const char* tip;
+  PictureFormat format;  // that the dialog proposes
+};
+
 template <>
 struct EnumTable<PictureStyle> {
   static constexpr auto what = "style";
-  static constexpr auto rows = std::to_array<Named<PictureStyle>>({{PictureStyle::screen, "screen"},
-                                                                   {PictureStyle::slide, "slide"},
-                                                                   {PictureStyle::paper, "paper"},
-                                                                   {PictureStyle::grey, "grey"}});
+  static constexpr auto rows = std::to_array<PictureStyleInfo>(
+      {{PictureStyle::screen, "screen", "&Screen", "As the window looks, at 1920 by 1080 pixels",
+        PictureFormat::png},
+       {PictureStyle::slide, "slide", "S&lide", "Large type on a 16:9 page", PictureFormat::png},
+       {PictureStyle::paper, "paper", "&Paper column",
+        "3.3 inches wide, with type of 7 to 8 points", PictureFormat::pdf},
+       {PictureStyle::grey, "grey", "&Grey print",
+        "A page's width, with dashes and markers in place of colour", PictureFormat::pdf}});
 };
 
 template <>
@@ -46,14 +75,6 @@ struct EnumTable<PictureFormat> {
       {{PictureFormat::png, "png"}, {PictureFormat::svg, "svg"}, {PictureFormat::pdf, "pdf"}});
 };
 
-struct Bounds {
-  double least;
-  double most;
-
-  bool contains(double value) const { return value >= least && value <= most; }
-};
-
-Bounds side_bounds(LengthUnit unit);
 inline constexpr Bounds dpi_bounds{48, 2400};
 inline constexpr Bounds font_bounds{4, 96};
 
@@ -76,7 +97,9 @@ struct PictureSettings {
 
   /// `dpi`, or what suits the unit.
   int resolution() const { return dpi.value_or(size.unit == LengthUnit::px ? 96 : 300); }
-  double units_an_inch(LengthUnit unit) const;
+  double units_an_inch(LengthUnit unit) const {
+    return info_of(unit).per_inch.value_or(resolution());
+  }
   const Theme& colours() const;
 
   bool operator==(const PictureSettings&) const = default;

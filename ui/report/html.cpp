@@ -103,9 +103,9 @@ std::string source_code(std::string_view text) {
   for (const QString& line : lines_of(text)) {
     for (const CodeSpan& span : code_spans(line)) {
       const std::string piece = escaped_line(line.mid(span.start, span.length));
-      html += span.kind == SpanKind::plain ? piece
-                                           : fmt::format(R"(<span class="s{}">{}</span>)",
-                                                         static_cast<int>(span.kind), piece);
+      html += span.kind == SpanKind::plain
+                  ? piece
+                  : fmt::format(R"(<span class="s{}">{}</span>)", rank_of(span.kind), piece);
     }
     html += '\n';
   }

@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "engine/core/catalogue.hpp"
+#include "engine/session/lesson.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 #include "ui/report/html.hpp"
 #include "ui/report/sections.hpp"
-#include "ui/views/lesson/lesson.hpp"
 
 namespace wf::reporting {
 namespace {

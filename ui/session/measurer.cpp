@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ui/session/freeing.hpp"
+#include "engine/session/freeing.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -14,14 +14,13 @@ Measurer::Measurer(std::vector<std::string> command)
       worker_([this](const QString& text) { emit problem(text); }) {
   poll_timer_.setInterval(120);
   connect(&poll_timer_, &QTimer::timeout, this, &Measurer::poll);
-  greet_engine();
 }
 
 Measurer::~Measurer() {
   stop_ = true;
 }
 
-void Measurer::greet_engine() {
+void Measurer::start_engine() {
   stop_ = false;
   worker_.run([this, move = moves_] {
     std::optional<EngineInfo> engine;
@@ -49,6 +48,7 @@ void Measurer::take_greeting(const std::optional<EngineInfo>& engine, const QStr
   if (!failure.isEmpty()) {
     emit problem(failure);
   }
+  emit state_changed();
 }
 
 void Measurer::move_to(std::optional<Remote> remote, LoginPrompter prompter) {
@@ -59,16 +59,17 @@ void Measurer::move_to(std::optional<Remote> remote, LoginPrompter prompter) {
   engine_.reset();
   connecting_ = true;
   stop_ = true;
-  worker_.run([this, there = remote_, user = std::move(prompter), move = ++moves_] {
-    client_ = there ? std::make_unique<EngineClient>(std::make_unique<SshLink>(*there, user))
+  worker_.run([this, there = remote_, asker = std::move(prompter), move = ++moves_] {
+    client_ = there ? std::make_unique<EngineClient>(std::make_unique<SshLink>(*there, asker))
                     : std::make_unique<EngineClient>(local_command_);
     return [this, move] {
       if (move == moves_ && !closing_) {
-        greet_engine();
+        start_engine();
       }
     };
   });
   emit moving();
+  emit state_changed();
 }
 
 void Measurer::know(const EngineInfo& engine) {
@@ -104,6 +105,8 @@ void Measurer::start(const Plan& plan) {
       end(run, complete);
     };
   });
+  emit started();
+  emit state_changed();
 }
 
 void Measurer::inspect(InspectRequest inspect_request,
@@ -131,28 +134,23 @@ void Measurer::inspect(InspectRequest inspect_request,
       if (!closing_) {
         tell(found);
       }
+      emit state_changed();
     };
   });
+  emit state_changed();
 }
 
-bool Measurer::measure(const Plan& plan) {
+bool Measurer::measure(Plan plan) {
   const auto engine = client_->connect(stop_);
   if (!engine) {
     return false;
   }
   QMetaObject::invokeMethod(this, [this, engine] { know(*engine); });
-  const std::vector<Sweep> sweeps = runnable_sweeps(plan, engine);
-  Job job{.device = plan.device,
-          .sampling = plan.sampling,
-          .cases = expand(sweeps, Unsupported::keep, plan.user ? plan.user->id : "")};
-  if (plan.user) {
-    job.user_kernels = {*plan.user};
-  }
+  plan.sweeps = runnable_sweeps(plan, engine);
+  const Job job = job_for(plan);
   {
     const std::scoped_lock lock(mutex_);
-    live_ = begin_run(*engine, plan.device, sweeps, plan.sampling);
-    live_.preset = plan.preset;
-    live_.user_kernels = job.user_kernels;
+    live_ = begin_run(*engine, plan);
   }
   const JobListener listener{[this](Measurement measurement) {
                                const std::scoped_lock lock(mutex_);
@@ -200,12 +198,13 @@ void Measurer::end(const RunPtr& run, bool complete) {
   // Stopping ended the last engine, and the next Run should not have to wait. But a login may ask
   // for a password, which nobody expects of Stop.
   if (stop_ && !closing_ && !remote_) {
-    greet_engine();
+    start_engine();
   }
   if (!run->points.empty()) {
     emit measured(run);
   }
   emit finished(complete);
+  emit state_changed();
 }
 
 void Measurer::stop() {

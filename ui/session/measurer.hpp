@@ -21,7 +21,6 @@ class Measurer : public QObject {
   Q_OBJECT
 
  public:
-  /// Starts the engine, without waiting for it.
   explicit Measurer(std::vector<std::string> command);
   ~Measurer() override;
 
@@ -33,6 +32,8 @@ class Measurer : public QObject {
   /// From move_to until the engine there has answered. Nothing can be started meanwhile.
   bool connecting() const { return connecting_; }
 
+  /// Does not wait for it.
+  void start_engine();
   /// Changes to an engine on another machine or, with none, on this one, without waiting for it.
   /// If the other cannot be had, or stop() comes first, it changes to this one.
   void move_to(std::optional<Remote> remote, LoginPrompter prompter = {});
@@ -47,8 +48,11 @@ class Measurer : public QObject {
   void stop_and_wait();
 
  signals:
+  /// running(), connecting() or engine() may have changed.
+  void state_changed();
   void moving();
   void engine_known();
+  void started();
   void progressed(const wf::Progress& progress);
   /// The run so far, with at least one point.
   void measured(const wf::RunPtr& run);
@@ -57,10 +61,9 @@ class Measurer : public QObject {
   void problem(const QString& text);
 
  private:
-  void greet_engine();
   void take_greeting(const std::optional<EngineInfo>& engine, const QString& failure);
   void know(const EngineInfo& engine);
-  bool measure(const Plan& plan);
+  bool measure(Plan plan);
   void poll();
   void end(const RunPtr& run, bool complete);
 

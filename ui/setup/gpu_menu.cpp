@@ -6,23 +6,25 @@
 
 #include "engine/core/run.hpp"
 #include "engine/plot/wording.hpp"
-#include "ui/session/measurer.hpp"
+#include "ui/session/session.hpp"
 #include "ui/setup/login_dialogs.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
 
-GpuMenu::GpuMenu(Measurer& measurer, std::vector<Remote>& known)
-    : measurer_(measurer), known_(known) {
-  connect(&measurer, &Measurer::engine_known, this, &GpuMenu::follow_engine);
-  connect(&measurer, &Measurer::moving, this, [this] {
-    device_ = 0;
+GpuMenu::GpuMenu(Session& session)
+    : session_(session), measurer_(session.measurer), known_(session.preferences.machines) {
+  connect(&session, &Session::changed, this, [this] { setEnabled(!measurer_.running()); });
+  connect(&measurer_, &Measurer::engine_known, this, &GpuMenu::follow_engine);
+  connect(&measurer_, &Measurer::moving, this, [this] {
+    session_.device = 0;
     fill();
   });
   connect(this, &QComboBox::activated, this, [this](int row) {
     const std::function<void()> choose = choices_.at(row);  // a copy, as it may refill the list
     choose();
-    setCurrentIndex(device_);
+    setCurrentIndex(static_cast<int>(session_.device));
+    emit session_.changed();
   });
   fill();
 }
@@ -57,14 +59,14 @@ void GpuMenu::connect_to(Remote remote) {
 void GpuMenu::move_to(const Remote& remote) {
   last_tried_ = remote;
   const auto tell = [this](const std::string& text) {
-    QMetaObject::invokeMethod(this, [this, line = shown(text)] { emit news(line); });
+    QMetaObject::invokeMethod(this, [this, line = shown(text)] { emit session_.notice(line); });
   };
   measurer_.move_to(remote, {ask_in_dialogs(*window(), remote.host), tell});
 }
 
 void GpuMenu::ask_for_machine() {
   if (measurer_.running()) {
-    emit news("Stop the run before you change the machine.");
+    emit session_.notice("Stop the run before you change the machine.");
     return;
   }
   open_machine_dialog(
@@ -86,7 +88,7 @@ void GpuMenu::follow_engine() {
     known_.insert(known_.begin(), *remote);
     known_.resize(std::min(known_.size(), most_machines));
   }
-  device_ = measurer_.engine()->gpu(device_) ? device_ : 0;
+  session_.device = measurer_.engine()->gpu(session_.device) ? session_.device : 0;
   fill();
 }
 
@@ -109,7 +111,8 @@ void GpuMenu::add_gpus() {
     setToolTip(plain_tip(host + shown(capitalised(engine->no_gpu))));
   } else {
     for (const GpuInfo& gpu : engine->gpus) {
-      add(host + shown(hardware_name({.gpu = gpu})), [this, row = count()] { device_ = row; });
+      add(host + shown(hardware_name({.gpu = gpu})),
+          [this, row = count()] { session_.device = row; });
     }
   }
 }
@@ -130,7 +133,7 @@ void GpuMenu::fill() {
     }
   }
   add("Another machine…", [this] { ask_for_machine(); });
-  setCurrentIndex(device_);
+  setCurrentIndex(static_cast<int>(session_.device));
   view()->setMinimumWidth(view()->sizeHintForColumn(0) + 40);
 }
 

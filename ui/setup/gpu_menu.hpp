@@ -9,16 +9,12 @@
 namespace wf {
 
 class Measurer;
+class Session;
 
 /// The GPUs of the machine that measures, and below them the machines to change to.
 class GpuMenu : public QComboBox {
-  Q_OBJECT
-
  public:
-  /// A machine is put at the front of `known` once it has answered.
-  GpuMenu(Measurer& measurer, std::vector<Remote>& known);
-
-  int device() const { return device_; }
+  explicit GpuMenu(Session& session);
 
   /// With no program, takes the one that is known for the host.
   void connect_to(Remote remote);
@@ -26,10 +22,6 @@ class GpuMenu : public QComboBox {
 
   QSize sizeHint() const override;
   QSize minimumSizeHint() const override { return sizeHint(); }
-
- signals:
-  /// Of the connection, such as that it was lost.
-  void news(const QString& text);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -43,11 +35,11 @@ class GpuMenu : public QComboBox {
   void add_gpus();
   void add(const QString& text, std::function<void()> choose);
 
+  Session& session_;
   Measurer& measurer_;
-  std::vector<Remote>& known_;
+  std::vector<Remote>& known_;  // a machine is put at the front once it has answered
   Remote last_tried_;
   std::vector<std::function<void()>> choices_;  // one for each row
-  int device_ = 0;
 };
 
 }  // namespace wf

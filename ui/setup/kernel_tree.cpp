@@ -4,6 +4,7 @@
 #include <QStyledItemDelegate>
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "engine/plot/wording.hpp"
 #include "engine/session/plan.hpp"
@@ -39,14 +40,15 @@ KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
   setIndentation(10);
   setIconSize(kernel_icon_size);
   setItemDelegate(new GreyingDelegate(this));
-  constexpr std::array headings = {
-      "The ladder", "Beyond the ladder", "Histograms", "Libraries", "Tuned", "CPU"};
-  static_assert(headings.size() == EnumTable<Family>::rows.size());
-  for (const char* heading : headings) {
-    addTopLevelItem(new QTreeWidgetItem({heading}));
+  const std::map<Family, const char*> headings = {
+      {Family::ladder, "The ladder"},    {Family::beyond, "Beyond the ladder"},
+      {Family::histogram, "Histograms"}, {Family::library, "Libraries"},
+      {Family::tuned, "Tuned"},          {Family::cpu, "CPU"}};
+  for (const Family family : every<Family>()) {
+    addTopLevelItem(new QTreeWidgetItem({headings.at(family)}));
   }
   for (const KernelInfo& kernel : catalogue()) {
-    auto* item = new QTreeWidgetItem(topLevelItem(static_cast<int>(kernel.family)),
+    auto* item = new QTreeWidgetItem(topLevelItem(static_cast<int>(rank_of(kernel.family))),
                                      {shown(kernel_name(kernel.id))});
     item->setIcon(0, kernel_icon(kernel.id));
     item->setData(0, Qt::UserRole, shown(kernel.id));

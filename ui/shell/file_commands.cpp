@@ -1,12 +1,15 @@
 #include "ui/shell/file_commands.hpp"
 
+#include <QClipboard>
 #include <QFileDialog>
 #include <QFileInfo>
+#include <QGuiApplication>
 
 #include "engine/formats/built_in.hpp"
+#include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"
 #include "ui/exporting/export_dialog.hpp"
-#include "ui/session/run_store.hpp"
+#include "ui/report/report.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -17,15 +20,24 @@ QString ending_of(const QString& filter) {
   return filter.section("*.", 1).chopped(1);
 }
 
+QStringList picture_filters() {
+  return {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF page (*.pdf)"};
+}
+
 }  // namespace
 
-FileCommands::FileCommands(QWidget& window, const Selection& selection, RunStore& store,
-                           QString& folder)
+FileCommands::FileCommands(QWidget& window, Session& session)
     : window_(window),
-      selection_(selection),
-      store_(store),
-      folder_(folder),
-      background_([this](const QString& text) { emit problem(text); }) {}
+      session_(session),
+      folder_(session.preferences.folder),
+      background_([this](const QString& text) { emit session_.problem(text); }) {}
+
+bool FileCommands::can_export(const std::optional<Figure>& figure) {
+  if (!figure) {
+    emit session_.problem("this tab has nothing to export yet");
+  }
+  return figure.has_value();
+}
 
 void FileCommands::open_runs() {
   auto* dialog = new QFileDialog(&window_, "Open runs", folder_,
@@ -38,13 +50,13 @@ void FileCommands::open_runs() {
       folder_ = QFileInfo(path).path();
       files.push_back(path.toStdString());
     }
-    store_.open_together(files);
+    session_.runs.open(files);
   });
   dialog->open();
 }
 
 QString FileCommands::usual_name() const {
-  const Preset* preset = find_preset(selection_.run()->preset);
+  const Preset* preset = find_preset(session_.selection.run()->preset);
   return preset != nullptr ? shown(preset->id) : "run";
 }
 
@@ -66,7 +78,7 @@ void FileCommands::ask_where(const QString& title, const QStringList& filters,
     try {
       write(path.toStdString());
     } catch (const InputError& error) {
-      emit problem(shown(error.what()));
+      emit session_.problem(shown(error.what()));
     }
   });
   dialog->open();
@@ -75,12 +87,12 @@ void FileCommands::ask_where(const QString& title, const QStringList& filters,
 void FileCommands::save_as(const QString& title, const QString& filter, const QString& ending) {
   // Another run may come on screen while the dialog is open.
   ask_where(title, {filter}, ending,
-            [this, run = QPersistentModelIndex(store_.index(store_.current_row()))](
+            [this, run = QPersistentModelIndex(session_.runs.index(session_.runs.current_row()))](
                 const std::string& path) {
               if (!run.isValid()) {
                 throw InputError("nothing was saved, as that run is no longer open");
               }
-              store_.save(run.row(), path);
+              session_.runs.save(run.row(), path);
             });
 }
 
@@ -90,6 +102,86 @@ void FileCommands::save_run() {
 
 void FileCommands::export_table() {
   save_as("Export the table", "Table (*.csv)", "csv");
+}
+
+void FileCommands::write_export(const std::string& path, const std::function<void()>& write) {
+  background_.run([this, write, path] {
+    write();
+    return [this, path] { emit session_.told("Exported " + shown(path)); };
+  });
+}
+
+void FileCommands::design_figure(const std::optional<Figure>& figure) {
+  if (!can_export(figure)) {
+    return;
+  }
+  std::vector<std::string> paths;
+  for (const RunPtr& run : figure->runs) {
+    paths.push_back(session_.runs.path_of(*run));
+  }
+  const auto ask = [this](ExportDialog& dialog) {
+    const auto write = [this, &dialog](const std::string& path) {
+      // It closes first, so that a failure's notice is not hidden behind it.
+      const Figure chosen = dialog.figure();
+      const PictureSettings settings = dialog.choices().settings;
+      dialog.accept();
+      write_export(path, prepare_export(chosen, path, settings));
+    };
+    ask_where("Export the figure", picture_filters(), shown(id_of(dialog.choices().format)), write,
+              &dialog);
+  };
+  auto* dialog =
+      new ExportDialog(&window_, *figure, paths, paths.empty() ? "step" : usual_name(), ask);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
+
+void FileCommands::export_figure(const std::optional<Figure>& figure, const QString& ending) {
+  if (!can_export(figure)) {
+    return;
+  }
+  ask_where("Export the chart", picture_filters(), ending, [this, figure](const std::string& path) {
+    write_export(path, prepare_export(*figure, path, default_picture_size, current_theme()));
+  });
+}
+
+void FileCommands::copy_figure(const std::optional<Figure>& figure) {
+  if (!can_export(figure)) {
+    return;
+  }
+  try {
+    QGuiApplication::clipboard()->setImage(
+        to_image(*figure, default_picture_size, current_theme()));
+    emit session_.told("Copied the chart");
+  } catch (const InputError& error) {
+    emit session_.problem(shown(error.what()));
+  }
+}
+
+void FileCommands::export_report() {
+  ask_where("Write a report", {"Web page (*.html)"}, "html",
+            [this, run = session_.selection.run()](const std::string& path) {
+              require_report_name(path);
+              emit session_.told("Writing the report…");
+              background_.run([this, run, path] {
+                return [this, path, report = std::make_shared<Report>(run, "")] {
+                  finish_report(report, path);
+                };
+              });
+            });
+}
+
+void FileCommands::finish_report(const std::shared_ptr<Report>& report, const std::string& path) {
+  try {
+    if (report->draw_next()) {
+      // By way of the worker, so that the window answers between two charts.
+      background_.run([=, this] { return [=, this] { finish_report(report, path); }; });
+    } else {
+      write_export(path, [report, path] { write_file(path, report->html()); });
+    }
+  } catch (const InputError& error) {
+    emit session_.problem(shown(error.what()));
+  }
 }
 
 }  // namespace wf

@@ -7,21 +7,17 @@
 
 #include "ui/picture/export.hpp"
 #include "ui/session/background.hpp"
-#include "ui/session/selection.hpp"
+#include "ui/session/session.hpp"
 
 namespace wf {
 
 class ExportDialog;
 class Report;
-class RunStore;
 
 /// Open, Save, Export and Copy: asks for a name, and has the work done off the UI thread.
 class FileCommands : public QObject {
-  Q_OBJECT
-
  public:
-  /// `folder` is where dialogs start, and follows the user's choices.
-  FileCommands(QWidget& window, const Selection& selection, RunStore& store, QString& folder);
+  FileCommands(QWidget& window, Session& session);
 
   void open_runs();
   void save_run();
@@ -36,23 +32,19 @@ class FileCommands : public QObject {
   bool busy() const { return background_.busy(); }
   void finish() { background_.finish(); }
 
- signals:
-  void done(const QString& text);
-  void problem(const QString& text);
-
  private:
   void ask_where(const QString& title, const QStringList& filters, const QString& ending,
                  const std::function<void(const std::string&)>& write,
                  ExportDialog* over = nullptr);
+  bool can_export(const std::optional<Figure>& figure);
   QString usual_name() const;
   void write_export(const std::string& path, const std::function<void()>& write);
   void finish_report(const std::shared_ptr<Report>& report, const std::string& path);
   void save_as(const QString& title, const QString& filter, const QString& ending);
 
   QWidget& window_;
-  const Selection& selection_;
-  RunStore& store_;
-  QString& folder_;
+  Session& session_;
+  QString& folder_;  // where dialogs start
   Background background_;
 };
 

@@ -6,7 +6,7 @@
 #include <QMimeData>
 #include <QUrl>
 
-#include "ui/session/run_store.hpp"
+#include "ui/session/session.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -14,11 +14,11 @@ namespace {
 
 constexpr int most_recent = 9;
 
-QStringList local_paths(const QMimeData& data) {
-  QStringList paths;
+std::vector<std::string> local_paths(const QMimeData& data) {
+  std::vector<std::string> paths;
   for (const QUrl& url : data.urls()) {
     if (url.isLocalFile()) {
-      paths << url.toLocalFile();
+      paths.push_back(url.toLocalFile().toStdString());
     }
   }
   return paths;
@@ -26,11 +26,11 @@ QStringList local_paths(const QMimeData& data) {
 
 }  // namespace
 
-Opening::Opening(QWidget& window, RunStore& store, QStringList& recent)
-    : store_(store), recent_(recent) {
+Opening::Opening(QWidget& window, Session& session)
+    : session_(session), recent_(session.preferences.recent_files) {
   window.setAcceptDrops(true);
   window.installEventFilter(this);
-  connect(&store, &RunStore::used_file, this, &Opening::remember);
+  connect(&session.runs, &RunStore::used_file, this, &Opening::remember);
 }
 
 bool Opening::eventFilter(QObject* /*watched*/, QEvent* event) {
@@ -39,7 +39,7 @@ bool Opening::eventFilter(QObject* /*watched*/, QEvent* event) {
     return false;
   }
   auto& drop = static_cast<QDropEvent&>(*event);
-  const QStringList paths = local_paths(*drop.mimeData());
+  const auto paths = local_paths(*drop.mimeData());
   if (paths.empty()) {
     return false;
   }
@@ -47,17 +47,9 @@ bool Opening::eventFilter(QObject* /*watched*/, QEvent* event) {
   drop.setDropAction(Qt::CopyAction);
   drop.accept();
   if (event->type() == QEvent::Drop) {
-    open_dropped(paths);
+    session_.runs.open(paths);
   }
   return true;
-}
-
-void Opening::open_dropped(const QStringList& paths) {
-  std::vector<std::string> runs;
-  for (const QString& path : paths) {
-    runs.push_back(path.toStdString());
-  }
-  store_.open_together(runs);
 }
 
 void Opening::remember(const QString& path) {
@@ -70,12 +62,12 @@ void Opening::remember(const QString& path) {
 void Opening::open_recent(const QString& path) {
   // "both.csv#2" names a run within a file.
   if (QFileInfo::exists(path) || QFileInfo::exists(path.left(path.lastIndexOf('#')))) {
-    store_.open(path.toStdString());
+    session_.runs.open({path.toStdString()});
     return;
   }
   recent_.removeAll(path);
-  emit problem("the file " + shown(path.toStdString()) +
-               " has been moved or deleted, and is now off the recent list");
+  emit session_.problem("the file " + shown(path.toStdString()) +
+                        " has been moved or deleted, and is now off the recent list");
 }
 
 void Opening::add_recent_menu(QMenu& file) {

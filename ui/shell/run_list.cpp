@@ -37,7 +37,7 @@ RunList::RunList(RunStore& store, const std::function<void()>& repeat) : store_(
 
 void RunList::fit_rows() {
   const int row = std::max(sizeHintForRow(0), fontMetrics().height());
-  setFixedHeight(std::clamp(store_.rowCount({}), 3, 8) * row + 2 * frameWidth() + 2);
+  setFixedHeight(std::clamp(store_.size(), 3, 8) * row + 2 * frameWidth() + 2);
 }
 
 void RunList::toggle(const QModelIndex& index) {
@@ -100,7 +100,7 @@ void RunList::close_current() {
   if (row < 0 || store_.live(row)) {
     return;
   }
-  if (!store_.unsaved(row)) {
+  if (!store_.at(row).recovery) {
     store_.discard(row);
     return;
   }

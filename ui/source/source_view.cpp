@@ -180,9 +180,10 @@ void SourceView::paint_gutter() {
       canvas.text(row.adjusted(0, 0, -sign_width, 0), QString::number(line.number), font_,
                   theme.muted, Qt::AlignRight);
     }
-    const QString sign = faulty_.contains(line.number)
-                             ? "!"
-                             : std::array{"", "+", "-", ""}.at(static_cast<size_t>(line.change));
+    const QString sign = faulty_.contains(line.number)        ? "!"
+                         : line.change == LineChange::added   ? "+"
+                         : line.change == LineChange::removed ? "-"
+                                                              : "";
     canvas.text(row, sign, font_, sign == "+" ? theme(added_colour) : theme.danger, Qt::AlignRight);
   });
 }

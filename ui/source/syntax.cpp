@@ -6,19 +6,16 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/text/text.hpp"
+
 namespace wf {
 
 std::vector<CodeSpan> code_spans(const QString& line) {
-  // One group for each kind after `plain`, in the enumeration's order.
-  static const QRegularExpression token(
-      R"(\b(alignas|asm|auto|bool|break|case|char|class|const|constexpr|continue|do|double|else|)"
-      R"(extern|false|float|for|if|inline|int|long|namespace|requires|return|short|size_t|sizeof|)"
-      R"(static|static_cast|reinterpret_cast|struct|switch|template|true|typename|u?int\d+_t|)"
-      R"(unsigned|using|void|volatile|while)\b)"
-      R"(|\b(__\w+|atomic[A-Z]\w*|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b)"
-      R"(|(\b\d[\w.']*|"[^"]*"))"
-      R"(|(//.*|/\*.*?\*/))"
-      R"(|(^\s*#\s*\w+))");
+  // Group n is row n's; row 0 is whatever lies between the matches.
+  constexpr auto& rows = EnumTable<SpanKind>::rows;
+  static const QRegularExpression token(QString::fromStdString(
+      '(' + join(std::span(rows).subspan(1), ")|(", [](const auto& row) { return row.pattern; }) +
+      ')'));
   std::vector<CodeSpan> spans;
   const auto add = [&](qsizetype start, qsizetype end, SpanKind kind) {
     if (end > start) {
@@ -29,7 +26,7 @@ std::vector<CodeSpan> code_spans(const QString& line) {
   for (const QRegularExpressionMatch& match : token.globalMatch(line)) {
     add(done, match.capturedStart(), SpanKind::plain);
     done = match.capturedEnd();
-    add(match.capturedStart(), done, static_cast<SpanKind>(match.lastCapturedIndex()));
+    add(match.capturedStart(), done, rows.at(match.lastCapturedIndex()).value);
   }
   add(done, line.size(), SpanKind::plain);
   return spans;
@@ -56,13 +53,10 @@ QFont code_font(int pixels) {
 }
 
 QColor code_colour(SpanKind kind, const Theme& theme) {
-  return std::array{theme.ink,
-                    theme({0x1450a3, 0x79b8ff}),
-                    theme({0x8a2ba8, 0xd9a5ff}),
-                    theme({0x9a4a00, 0xffb870}),
-                    theme.muted,
-                    theme({0x00704f, 0x5fd9b0})}
-      .at(static_cast<size_t>(kind));
+  if (const auto& colour = info_of(kind).colour) {
+    return theme(*colour);
+  }
+  return kind == SpanKind::comment ? theme.muted : theme.ink;
 }
 
 QColor lit_line_colour(const Theme& theme) {

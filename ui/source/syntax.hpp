@@ -3,13 +3,39 @@
 
 #include <QFont>
 #include <QString>
+#include <optional>
 #include <vector>
 
+#include "engine/text/enum_table.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace wf {
 
 enum class SpanKind { plain, keyword, cuda, number, comment, directive };
+
+template <>
+struct EnumTable<SpanKind> {
+  struct Row {
+    SpanKind value;
+    const char* pattern;           // with no group that captures
+    std::optional<Colour> colour;  // empty for the theme's
+  };
+  static constexpr auto rows = std::to_array<Row>({
+      {SpanKind::plain, "", {}},
+      {SpanKind::keyword,
+       R"(\b(?:alignas|asm|auto|bool|break|case|char|class|const|constexpr|continue|do|double|)"
+       R"(else|extern|false|float|for|if|inline|int|long|namespace|requires|return|short|size_t|)"
+       R"(sizeof|static|static_cast|reinterpret_cast|struct|switch|template|true|typename|)"
+       R"(u?int\d+_t|unsigned|using|void|volatile|while)\b)",
+       Colour{0x1450a3, 0x79b8ff}},
+      {SpanKind::cuda,
+       R"(\b(?:__\w+|atomic[A-Z]\w*|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b)",
+       Colour{0x8a2ba8, 0xd9a5ff}},
+      {SpanKind::number, R"(\b\d[\w.']*|"[^"]*")", Colour{0x9a4a00, 0xffb870}},
+      {SpanKind::comment, R"(//.*|/\*.*?\*/)", {}},
+      {SpanKind::directive, R"(^\s*#\s*\w+)", Colour{0x00704f, 0x5fd9b0}},
+  });
+};
 
 struct CodeSpan {
   int start = 0;

@@ -2,13 +2,8 @@
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
 #include <QListWidget>
-#include <QSplitter>
 #include <QTabWidget>
-#include <QToolBar>
-#include <QToolButton>
 #include <algorithm>
 #include <map>
 
@@ -16,8 +11,8 @@
 #include "engine/plot/wording.hpp"
 #include "engine/session/measuring_again.hpp"
 #include "ui/charts/chart_page.hpp"
-#include "ui/session/run_store.hpp"
-#include "ui/widgets/strings.hpp"
+#include "ui/session/session.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 namespace {
@@ -30,9 +25,9 @@ QToolButton* new_button(const char* name, const QString& text) {
 }
 
 /// The name of another recording of the run's experiment; empty if there is none.
-std::string other_recording(const Run& run, const std::string& own_name) {
+std::string other_recording(const Run& run, const std::string& name) {
   for (const RecordedRun& recording : recordings()) {
-    if (recording.preset == run.preset && recording.name() != own_name) {
+    if (recording.preset == run.preset && recording.name() != name) {
       return recording.name();
     }
   }
@@ -41,36 +36,27 @@ std::string other_recording(const Run& run, const std::string& own_name) {
 
 }  // namespace
 
-ComparePage::ComparePage(Selection& selection, RunStore& store, MeasureAgain measure_again)
-    : selection_(selection),
-      store_(store),
-      measure_again_(std::move(measure_again)),
-      chart_(new ChartPage(selection, [this](const Chart& chart) { present(chart); })),
-      matched_(new PairTable(selection, true)),
-      unmatched_(new PairTable(selection, false)) {
-  setObjectName("compare");
-  auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->setHandleWidth(1);
-  splitter->addWidget(chart_);
-  splitter->addWidget(make_tables());
-  splitter->setCollapsible(0, false);
-  splitter->setSizes({3700, 1750});
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(make_bar());
-  layout->addWidget(splitter, 1);
+ComparePage::ComparePage(Session& session)
+    : session_(session),
+      store_(session.runs),
+      chart_(new ChartPage(session.selection, [this](const Chart& chart) { present(chart); })),
+      matched_(new PairTable(session.selection, true)),
+      unmatched_(new PairTable(session.selection, false)) {
+  QSplitter* rows = split(Qt::Vertical, {chart_, make_tables()}, {3700, 1750});
+  rows->setCollapsible(1, true);
+  stack({make_bar(), rows}, rows, this);
   setFocusProxy(chart_);
 
-  connect(&store, &RunStore::current_changed, this, [this] { follows_screen_ = true; });
-  connect(&store, &RunStore::changed, this, &ComparePage::follow_store);
-  connect(&selection, &Selection::selected, this, &ComparePage::update_buttons);
+  connect(&store_, &RunStore::current_changed, this, [this] { follows_screen_ = true; });
+  connect(&store_, &RunStore::changed, this, &ComparePage::follow_store);
+  connect(&session.selection, &Selection::selected, this, &ComparePage::update_buttons);
+  connect(&session, &Session::changed, this, &ComparePage::update_buttons);
   present({});
 }
 
-QComboBox* ComparePage::make_list(const char* name, QPersistentModelIndex& side) {
-  auto* box = new QComboBox;
-  box->setObjectName(name);
+QComboBox* ComparePage::add_list(QToolBar& bar, const char* name, const QString& caption,
+                                 QPersistentModelIndex& side) {
+  auto* box = add_field<QComboBox>(bar, name, caption, {}, 4);
   box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   box->setMaximumWidth(340);
@@ -89,16 +75,8 @@ QComboBox* ComparePage::make_list(const char* name, QPersistentModelIndex& side)
 
 QWidget* ComparePage::make_bar() {
   auto* bar = new QToolBar;
-  old_list_ = make_list("old-run", old_);
-  new_list_ = make_list("new-run", new_);
-  for (const auto& [text, box] : {std::pair{"&Old", old_list_}, {"Ne&w", new_list_}}) {
-    auto* caption = new QLabel(text);
-    caption->setProperty("role", "hint");
-    caption->setContentsMargins(4, 0, 0, 0);
-    caption->setBuddy(box);
-    bar->addWidget(caption);
-    bar->addWidget(box);
-  }
+  old_list_ = add_list(*bar, "old-run", "&Old", old_);
+  new_list_ = add_list(*bar, "new-run", "Ne&w", new_);
   QToolButton* swap = new_button("swap", "&Swap");
   swap->setToolTip("Exchange the old run and the new");
   connect(swap, &QToolButton::clicked, this, [this] {
@@ -180,13 +158,13 @@ void ComparePage::choose_runs() {
   const Run& run = *store_.run(current);
   int best = -1;
   const auto alike = [&](int row) { return row >= 0 && store_.run(row)->preset == run.preset; };
-  for (int row = store_.rowCount({}) - 1; row >= 0; --row) {
+  for (int row = store_.size() - 1; row >= 0; --row) {
     best = row != current && (alike(row) || !alike(best)) ? row : best;
   }
-  const std::string other = other_recording(run, store_.path(current));
+  const std::string other = other_recording(run, store_.at(current).path);
   if (!alike(best) && run.origin == Origin::recorded && !other.empty()) {
     if (!store_.loading()) {
-      store_.browse_beside(other);
+      store_.open({other}, Arrival::beside);
     }
     best = -1;  // until it has arrived
   }
@@ -201,11 +179,11 @@ void ComparePage::choose_runs() {
 
 void ComparePage::refresh() {
   for (const auto& [box, side] : {std::pair{old_list_, &old_}, {new_list_, &new_}}) {
-    if (box->view()->isVisible() && box->count() == store_.rowCount({})) {
+    if (box->view()->isVisible() && box->count() == store_.size()) {
       continue;  // the user is choosing
     }
     box->clear();
-    for (int row = 0; row < store_.rowCount({}); ++row) {
+    for (int row = 0; row < store_.size(); ++row) {
       box->addItem(store_.index(row).data().toString());
       box->setItemData(row, store_.index(row).data(Qt::ToolTipRole), Qt::ToolTipRole);
     }
@@ -234,31 +212,30 @@ void ComparePage::present(const Chart& chart) {
   update_buttons();
 }
 
-void ComparePage::set_engine(std::optional<Run> here, const QString& obstacle) {
-  here_ = std::move(here);
-  obstacle_ = obstacle;
-  update_buttons();
-}
-
 const PointPair* ComparePage::selected_pair() const {
-  if (!compared_.comparison || !selection_.point()) {
+  if (!compared_.comparison || !session_.selection.point()) {
     return nullptr;
   }
   const auto& pairs = compared_.comparison->pairs;
   const auto found = std::ranges::find_if(pairs, [&](const PointPair& pair) {
-    return pair.matched() && pair.after->point == selection_.point();
+    return pair.matched() && pair.after->point == session_.selection.point();
   });
   return found == pairs.end() ? nullptr : &*found;
 }
 
 QString ComparePage::why_not_again(const PointPair& pair) const {
-  if (!here_) {
-    return obstacle_;
+  const Measurer& measurer = session_.measurer;
+  if (measurer.running()) {
+    return "A measurement is under way";
+  }
+  if (!measurer.engine()) {
+    return measurer.connecting() ? "The engine is starting" : "The engine has not started";
   }
   if (pair.after->status == Status::wrong) {
     return "A wrong result stands, whatever a second try gives";
   }
-  const std::string reason = wf::why_not_again(*compared_.after, pair.after->point, *here_);
+  const std::string reason =
+      wf::why_not_again(*compared_.after, pair.after->point, session_.empty_run());
   return reason.empty() ? "" : "The new run cannot be measured again here: " + shown(reason);
 }
 
@@ -301,7 +278,8 @@ void ComparePage::measure(const std::vector<Case>& points) {
   // The tables may be a moment behind the lists.
   if (new_.isValid() && store_.run(new_.row()) == compared_.after) {
     keeps_old_ = true;
-    measure_again_(new_.row(), points);
+    store_.amend_next(new_.row());
+    session_.measure(plan_again(*compared_.after, points));
   }
 }
 

@@ -1,59 +1,37 @@
 #include "ui/views/edit/attempt_settings.hpp"
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QLabel>
 #include <QLineEdit>
-#include <QToolBar>
 
 #include "engine/plot/style.hpp"
+#include "engine/session/inspecting.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/units.hpp"
-#include "ui/widgets/strings.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 namespace {
 
 constexpr auto usual_sizes = "2^10..2^28:x4";
 constexpr auto guessed = "guess";
-
-template <class Field>
-Field* add_field(QToolBar& bar, const char* name, const QString& label, const QString& tip) {
-  auto* field = new Field;
-  field->setObjectName(name);
-  field->setToolTip(tip);
-  field->setAccessibleName(QString(label).remove('&'));
-  auto* caption = new QLabel(label);
-  caption->setProperty("role", "hint");
-  caption->setContentsMargins(4, 0, 0, 0);
-  caption->setBuddy(field);
-  caption->setMinimumWidth(caption->sizeHint().width() + 3);  // for the kerning that a key undoes
-  bar.addWidget(caption);
-  bar.addWidget(field);
-  return field;
-}
+constexpr int caption_indent = 4;
 
 QLineEdit* add_line(QToolBar& bar, const char* name, const QString& label, const QString& tip,
                     int digits) {
-  auto* line = add_field<QLineEdit>(bar, name, label, tip);
+  auto* line = add_field<QLineEdit>(bar, name, label, tip, caption_indent);
   line->setPlaceholderText(guessed);
   line->setFixedWidth(line->fontMetrics().horizontalAdvance(QString(digits, '0')));
   return line;
 }
 
-/// The first item stands for none.
+/// The first item leaves it to be guessed.
 template <class Enum>
-void offer_guess(QComboBox& box) {
-  box.addItem(guessed);
-  for (const Enum value : every<Enum>()) {
-    box.addItem(shown(id_of(value)));
-  }
-}
-
-template <class Enum>
-std::optional<Enum> choice_of(const QComboBox& box) {
-  return box.currentIndex() > 0 ? std::optional(static_cast<Enum>(box.currentIndex() - 1))
-                                : std::nullopt;
+QComboBox* add_guessed_list(QToolBar& bar, const char* name, const QString& label,
+                            const QString& tip) {
+  auto* box = add_field<QComboBox>(bar, name, label, tip, caption_indent);
+  box->addItem(guessed);
+  add_choices<Enum>(*box);
+  return box;
 }
 
 std::optional<uint64_t> count_in(const QLineEdit& line) {
@@ -72,23 +50,20 @@ QString text_of(uint64_t count) {
 }  // namespace
 
 void AttemptSettings::add_input_fields(QToolBar& bar) {
-  op_ = add_field<QComboBox>(bar, "edit-op", "&Operation", "What the kernel computes");
-  for (const Op op : every<Op>()) {
-    if (op != Op::sort) {
-      op_->addItem(shown(id_of(op)));
-    }
-  }
-  type_ = add_field<QComboBox>(bar, "edit-type", "T&ype",
-                               "Of the elements. The guess is what the kernel declares, or f32");
-  offer_guess<Type>(*type_);
+  op_ = add_field<QComboBox>(bar, "edit-op", "&Operation", "What the kernel computes",
+                             caption_indent);
+  add_choices<Op>(*op_);
+  op_->removeItem(row_of_choice(*op_, Op::sort));
+  type_ = add_guessed_list<Type>(bar, "edit-type", "T&ype",
+                                 "Of the elements. The guess is what the kernel declares, or f32");
   block_ = add_line(bar, "edit-block", "&Block",
                     "Threads in a block. The guess is a constant such as BLOCK_SIZE, or 256", 7);
   sizes_ = add_line(bar, "edit-sizes", "Si&zes",
                     "Lengths to measure: 3001, 1e8, 4Mi, 2^10..2^30:x4", 15);
   sizes_->setText(usual_sizes);
   sizes_->setPlaceholderText(usual_sizes);
-  baseline_ =
-      add_field<QComboBox>(bar, "edit-rival", "&Against", "The kernel that takes turns with yours");
+  baseline_ = add_field<QComboBox>(bar, "edit-baseline", "&Against",
+                                   "The kernel that takes turns with yours", caption_indent);
   baseline_->addItem("Nothing", "");
   for (const KernelInfo& kernel : catalogue()) {
     if (kernel.on_gpu() && kernel.provider != Provider::streamed) {
@@ -106,10 +81,9 @@ void AttemptSettings::add_launch_fields(QToolBar& bar) {
   entry_->setToolTip(plain_tip(entry_->toolTip()));
   items_ = add_line(bar, "edit-items", "&Items a thread", "How many elements each thread takes", 7);
   grid_ = add_line(bar, "edit-grid", "&Grid", "The number of blocks, for a grid-stride loop", 7);
-  output_ =
-      add_field<QComboBox>(bar, "edit-output", "Out&put",
-                           "One partial a block in out[blockIdx.x], or an atomic update of out[0]");
-  offer_guess<Output>(*output_);
+  output_ = add_guessed_list<Output>(
+      bar, "edit-output", "Out&put",
+      "One partial a block in out[blockIdx.x], or an atomic update of out[0]");
   shared_ = add_line(bar, "edit-shared", "Shared bytes",
                      "Dynamic shared memory for a block. The guess is one accumulator a thread", 7);
   pad_ = new QCheckBox("Pad");
@@ -125,16 +99,14 @@ InspectRequest AttemptSettings::inspect_request(UserKernel kernel) const {
   kernel.output = choice_of<Output>(*output_);
   kernel.shared_bytes = count_in(*shared_);
   kernel.padded = pad_->isChecked();
-  return {std::move(kernel),
-          {.op = static_cast<Op>(op_->currentIndex()),
-           .type = choice_of<Type>(*type_),
-           .block = count_in(*block_)}};
+  return {
+      std::move(kernel),
+      {.op = *choice_of<Op>(*op_), .type = choice_of<Type>(*type_), .block = count_in(*block_)}};
 }
 
 Sweep AttemptSettings::sweep(const Case& point) const {
-  Sweep sweep{.ops = {point.op}, .types = {point.type}};
-  sweep.blocks = {point.block};
-  sweep.accumulates = {point.accumulate};
+  Sweep sweep{.ops = {point.op}};
+  fill_in(sweep, {}, point);
   const QString sizes = sizes_->text().trimmed();
   set_option(sweep, "sizes", sizes.isEmpty() ? usual_sizes : sizes.toStdString());
   if (baseline_->currentIndex() > 0) {
@@ -147,21 +119,21 @@ void AttemptSettings::show(const UserKernel& kernel, const std::optional<Case>& 
   entry_->setText(shown(kernel.entry));
   items_->setText(text_of(kernel.items_per_thread));
   grid_->setText(text_of(kernel.grid));
-  output_->setCurrentIndex(kernel.output ? 1 + static_cast<int>(*kernel.output) : 0);
+  output_->setCurrentIndex(kernel.output ? row_of_choice(*output_, *kernel.output) : 0);
   shared_->setText(kernel.shared_bytes ? QString::number(*kernel.shared_bytes) : QString());
   pad_->setChecked(kernel.padded);
-  type_->setCurrentIndex(point ? 1 + static_cast<int>(point->type) : 0);
+  type_->setCurrentIndex(point ? row_of_choice(*type_, point->type) : 0);
   block_->setText(text_of(point ? point->block : 0));
-  if (point && point->op != Op::sort) {
-    op_->setCurrentIndex(static_cast<int>(point->op));
+  if (point) {
+    set_choice(*op_, point->op);
   }
 }
 
 void AttemptSettings::suit(const KernelInfo* lesson) {
-  const auto op = static_cast<Op>(op_->currentIndex());
+  const Op op = *choice_of<Op>(*op_);
   if (lesson == nullptr || !supports(*lesson, op, default_type(op))) {
     const bool counts = lesson != nullptr && lesson->family == Family::histogram;
-    op_->setCurrentIndex(static_cast<int>(counts ? Op::histogram : Op::sum));
+    set_choice(*op_, counts ? Op::histogram : Op::sum);
   }
 }
 

@@ -63,7 +63,7 @@ AttemptTable::AttemptTable(Selection& selection, Chosen chosen) : selection_(sel
   setFrameShape(QFrame::NoFrame);
   setRootIsDecorated(false);
   setIconSize(kernel_icon_size);
-  setHeaderLabels({"Attempt", "GB/s", "Of rival"});
+  setHeaderLabels({"Attempt", "GB/s", "Of baseline"});
   headerItem()->setToolTip(name_column, "Enter or a double click puts one back in the editor");
   headerItem()->setToolTip(speed_column, "Measured at its largest size");
   for (size_t i = 0; i < count_columns.size(); ++i) {

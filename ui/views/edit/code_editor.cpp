@@ -57,8 +57,10 @@ qsizetype indent_of(const QString& line) {
 
 QColor severity_colour(Severity severity) {
   const Theme& theme = current_theme();
-  return std::array{theme.muted, theme({0x9a5b00, 0xf5b83d}), theme.danger}.at(
-      static_cast<size_t>(severity));
+  if (severity == Severity::warning) {
+    return theme({0x9a5b00, 0xf5b83d});
+  }
+  return severity == Severity::error ? theme.danger : theme.muted;
 }
 
 CodeEditor::CodeEditor() : gutter_(new QWidget(this)), highlighter_(new Highlighter(document())) {
@@ -97,7 +99,8 @@ void CodeEditor::show_findings(std::span<const Finding> findings) {
       marks_.push_back({QTextCursor(block), finding.severity, shown(finding.text)});
     }
   }
-  std::ranges::stable_sort(marks_, std::greater(), &Mark::severity);
+  std::ranges::stable_sort(marks_, std::greater(),
+                           [](const Mark& mark) { return rank_of(mark.severity); });
   tint_lines();
 }
 

@@ -10,6 +10,8 @@
 
 #include "engine/plot/wording.hpp"
 #include "engine/session/attempts.hpp"
+#include "engine/session/inspecting.hpp"
+#include "engine/session/launch_options.hpp"
 #include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"
 #include "ui/charts/chart_page.hpp"
@@ -40,41 +42,6 @@ std::string write_out(const UserKernel& kernel, const QString& folder) {
                kernel.source);
 }
 
-std::vector<std::string> trace_options(const UserKernel& kernel, const Case& point) {
-  std::vector<std::string> words;
-  const auto add = [&](bool given, const char* option, std::string_view value) {
-    if (given) {
-      words.push_back(std::string(option).append(value));
-    }
-  };
-  add(true, "--type=", id_of(point.type));
-  add(!kernel.entry.empty(), "--entry=", kernel.entry);
-  add(kernel.items_per_thread != 0, "--items-per-thread=", std::to_string(kernel.items_per_thread));
-  add(kernel.grid != 0, "--grid=", std::to_string(kernel.grid));
-  add(kernel.output.has_value(), "--output=", id_of(kernel.output.value_or(Output::partials)));
-  add(kernel.shared_bytes.has_value(),
-      "--shared-bytes=", std::to_string(kernel.shared_bytes.value_or(0)));
-  add(kernel.padded, "--pad", "");
-  return words;
-}
-
-/// The shortest input on which the GPU found the kernel wrong, or could not finish it.
-std::optional<Finding> gpu_finding(const Run& run, const std::string& id) {
-  const Measurement* first = nullptr;
-  for (const Measurement& m : run.points) {
-    const bool bad = m.status == Status::wrong || m.status == Status::failed;
-    first = bad && m.point.kernel == id && (first == nullptr || m.point.n < first->point.n) ? &m
-                                                                                            : first;
-  }
-  if (first == nullptr) {
-    return std::nullopt;
-  }
-  const uint64_t n = first->point.n;
-  return Finding{Severity::error, 0,
-                 "on the GPU, first at length " + std::to_string(n) + ": " + first->note,
-                 n <= max_recorded_elements ? n : 0};
-}
-
 }  // namespace
 
 void EditPage::forget_findings() {
@@ -90,29 +57,20 @@ void EditPage::begin(Goal goal) {
   waiting_ = goal;
   // A newer edit takes the place of one that is being measured, but any other run goes on.
   if (busy_) {
-    host_.measurer.stop();
-  } else if (host_.measurer.running() || !host_.measurer.engine()) {
-    emit told("The kernel waits for the engine");
+    session_.measurer.stop();
+  } else if (session_.measurer.running() || !session_.measurer.engine()) {
+    emit session_.told("The kernel waits for the engine");
   }
   go_on();
 }
 
 int EditPage::earlier_row(const InspectRequest& inspect_request) const {
-  const Run here =
-      begin_run(host_.measurer.engine().value_or(EngineInfo()), host_.device(), {}, {});
-  int found = -1;
-  for (int row = host_.runs.rowCount({}) - 1; row >= 0; --row) {
-    if (takes_attempt(*host_.runs.run(row), here, inspect_request.kernel.file_name,
-                      inspect_request.requested.op) &&
-        (found < 0 || found != host_.runs.current_row())) {
-      found = row;
-    }
-  }
-  return found;
+  return session_.runs.row_for_attempt(session_.empty_run(), inspect_request.kernel.file_name,
+                                       inspect_request.requested.op);
 }
 
 void EditPage::go_on() {
-  if (!waiting_ || host_.measurer.running() || host_.measurer.connecting()) {
+  if (!waiting_ || session_.measurer.running() || session_.measurer.connecting()) {
     return;
   }
   const Goal goal = *std::exchange(waiting_, std::nullopt);
@@ -121,27 +79,27 @@ void EditPage::go_on() {
     settings_.sweep({});  // so that a bad size is told before any work is done
     const int row = earlier_row(inspect_request);
     inspect_request.kernel.id =
-        attempt_id(inspect_request.kernel, row >= 0 ? *host_.runs.run(row) : Run());
+        attempt_id(inspect_request.kernel, row >= 0 ? *session_.runs.run(row) : Run());
     if (goal == Goal::step && inspect_request.kernel == tried_.kernel &&
         inspect_request.requested == tried_.requested) {
       step_through(nullptr);
       return;
     }
     busy_ = true;
-    host_.measurer.inspect(inspect_request,
-                           [this, inspect_request, goal](const std::optional<Inspection>& found) {
-                             busy_ = false;
-                             if (found && !waiting_) {
-                               take(inspect_request, *found, goal);
-                             } else if (!waiting_) {
-                               forget_findings();
-                               emit told("Stopped");
-                             }
-                             go_on();
-                           });
-    emit told("Compiling and simulating " + shown(inspect_request.kernel.file_name) + "…");
+    session_.measurer.inspect(
+        inspect_request, [this, inspect_request, goal](const std::optional<Inspection>& found) {
+          busy_ = false;
+          if (found && !waiting_) {
+            take(inspect_request, *found, goal);
+          } else if (!waiting_) {
+            forget_findings();
+            emit session_.told("Stopped");
+          }
+          go_on();
+        });
+    emit session_.told("Compiling and simulating " + shown(inspect_request.kernel.file_name) + "…");
   } catch (const InputError& error) {
-    emit problem(in_field_names(error.what()));
+    emit session_.problem(in_field_names(error.what()));
   }
 }
 
@@ -157,7 +115,8 @@ void EditPage::take(const InspectRequest& inspect_request, const Inspection& ins
                              ? found_.findings
                              : std::vector<Finding>());
   list_findings();
-  emit told(shown(inspect_request.kernel.file_name) + ": " + in_field_names(inspection.summary));
+  emit session_.told(shown(inspect_request.kernel.file_name) + ": " +
+                     in_field_names(inspection.summary));
   if (inspection.counts) {
     attempts_->remember(inspect_request.kernel, *inspection.counts);
   }
@@ -175,7 +134,7 @@ void EditPage::measure(UserKernel kernel) {
   try {
     plan.sweeps = {settings_.sweep(found_.point)};
   } catch (const InputError& error) {
-    emit problem(in_field_names(error.what()));
+    emit session_.problem(in_field_names(error.what()));
     return;
   }
   // With no GPU the attempt is still kept, with its source, as a run to hand in.
@@ -186,26 +145,26 @@ void EditPage::measure(UserKernel kernel) {
   results_->setCurrentIndex(launches && !results_chosen_ ? 0 : results_->currentIndex());
   busy_ = true;
   if (const int row = earlier_row(tried_); row >= 0) {
-    host_.runs.extend_next(row);
+    session_.runs.extend_next(row);
   }
-  host_.measure(std::move(plan));
+  session_.measure(std::move(plan));
 }
 
 bool EditPage::has_gpu() const {
-  return host_.measurer.engine() && !host_.measurer.engine()->gpus.empty();
+  return session_.measurer.engine() && !session_.measurer.engine()->gpus.empty();
 }
 
 void EditPage::end_measuring() {
   if (std::exchange(busy_, false) && !waiting_) {
     const int row = earlier_row(tried_);
     if (auto finding =
-            row >= 0 ? gpu_finding(*host_.runs.run(row), tried_.kernel.id) : std::nullopt) {
+            row >= 0 ? gpu_finding(*session_.runs.run(row), tried_.kernel.id) : std::nullopt) {
       found_.findings.push_back(std::move(*finding));
       list_findings();
     }
     if (!has_gpu() || found_.soundness == Soundness::unsafe) {
-      emit told(shown(tried_.kernel.id + ": " + found_.summary) +
-                (has_gpu() ? "" : ". With no GPU it is not timed."));
+      emit session_.told(shown(tried_.kernel.id + ": " + found_.summary) +
+                         (has_gpu() ? "" : ". With no GPU it is not timed."));
     }
   }
   go_on();
@@ -249,16 +208,15 @@ void EditPage::step_through(const Finding* finding) {
   if (finding == nullptr && row >= 0 && row < std::ssize(found_.findings) &&
       found_.findings[row].n != 0) {
     finding = &found_.findings[row];
-  } else if (finding == nullptr && !found_.findings.empty()) {
-    finding = &*std::ranges::max_element(found_.findings, {}, [](const Finding& each) {
-      return std::pair(each.n != 0, each.severity);
-    });
+  } else if (finding == nullptr) {
+    finding = worst_finding(found_);
   }
   const Case& point = found_.point;
   const bool has_input = finding != nullptr && finding->n != 0;
   if (has_input && finding->n > max_recorded_elements) {
-    emit problem(QString("a length of %1 is too long for the Step view; try a smaller block")
-                     .arg(finding->n));
+    emit session_.problem(
+        QString("a length of %1 is too long for the Step view; try a smaller block")
+            .arg(finding->n));
     return;
   }
   try {
@@ -270,14 +228,17 @@ void EditPage::step_through(const Finding* finding) {
     }
     const std::string file = stepped_ ? write_out(tried_.kernel, QDir::cleanPath(stepped_->path()))
                                       : document_->path().toStdString();
-    host_.step({file, trace_options(tried_.kernel, point)},
-               {.op = point.op,
-                .type = point.type,
-                .block = point.block,
-                .n = has_input ? finding->n : std::min(point.n, max_recorded_elements),
-                .values = has_input ? finding->values : ""});
+    std::vector<std::string> words = launch_words(tried_.kernel);
+    words.insert(words.begin(), "--type=" + std::string(id_of(point.type)));
+    emit session_.step_asked(
+        {file, words},
+        TraceRequest{.op = point.op,
+                     .type = point.type,
+                     .block = point.block,
+                     .n = has_input ? finding->n : std::min(point.n, max_recorded_elements),
+                     .values = has_input ? finding->values : ""});
   } catch (const InputError& error) {
-    emit problem(shown(error.what()));
+    emit session_.problem(shown(error.what()));
   }
 }
 

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <QTemporaryDir>
-#include <functional>
 #include <memory>
 
 #include "ui/charts/page.hpp"
-#include "ui/session/measurer.hpp"
-#include "ui/session/run_store.hpp"
-#include "ui/session/tracer.hpp"
+#include "ui/session/session.hpp"
 #include "ui/views/edit/attempt_settings.hpp"
 #include "ui/views/edit/kernel_document.hpp"
 #include "ui/views/edit/ptx_listing.hpp"
@@ -22,42 +19,18 @@ namespace wf {
 class AttemptTable;
 class ChartPage;
 
-/// What the Edit view needs of the window.
-struct EditHost {
-  Selection& selection;
-  RunStore& runs;
-  Measurer& measurer;
-  QString draft_folder;
-  std::function<uint64_t()> device;
-  std::function<void(Plan)> measure;
-  std::function<void(const KernelFile&, const TraceRequest&)> step;
-};
-
 /// The Edit tab: a user's kernel, with what the compiler, the simulator and the GPU make of it.
 /// Its widgets are made in edit_page_layout.cpp.
 class EditPage : public Page {
-  Q_OBJECT
-
  public:
-  explicit EditPage(EditHost host);
-  ~EditPage() override;
+  explicit EditPage(Session& session);
 
   std::optional<Figure> figure() const override;
-  bool wants_table() const override { return false; }
-  bool wants_setup() const override { return false; }
   void set_scale(double scale) override;
-  bool idle() const;
-
-  /// Compiles and runs nothing.
-  void open(const QString& path);
-  /// Compiles the kernel, checks it in the simulator, and measures it beside the earlier attempts.
-  void attempt() { begin(Goal::measure); }
-  /// To be called at the end of any measurement, once its run is in the store.
-  void end_measuring();
-
- signals:
-  void told(const QString& text);
-  void problem(const QString& text);
+  bool idle() const override;
+  bool shows_user_kernel() const override { return true; }
+  QString run_tip() const override { return "Compile, check and measure this kernel"; }
+  void run() override { begin(Goal::measure); }
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -73,6 +46,8 @@ class EditPage : public Page {
 
   void start_from(const std::string& name, std::string_view source, const KernelInfo* lesson);
   void ask_for_file(bool saving);
+  /// Compiles and runs nothing.
+  void open(const QString& path);
   void save(const QString& path);
   void forget_findings();
 
@@ -81,11 +56,12 @@ class EditPage : public Page {
   int earlier_row(const InspectRequest& inspect_request) const;
   void take(const InspectRequest& inspect_request, const Inspection& inspection, Goal goal);
   void measure(UserKernel kernel);
+  void end_measuring();
   bool has_gpu() const;
   void list_findings();
   void step_through(const Finding* finding);
 
-  EditHost host_;
+  Session& session_;
   AttemptSettings settings_;
   CodeEditor* editor_;
   std::unique_ptr<KernelDocument> document_;

@@ -1,15 +1,11 @@
 // The Edit view's widgets, and its ways to a source text.
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QListWidget>
 #include <QMenu>
 #include <QShortcut>
-#include <QSplitter>
 #include <QTabWidget>
-#include <QToolBar>
-#include <QToolButton>
 
 #include "engine/system/resources.hpp"
 #include "engine/text/errors.hpp"
@@ -18,7 +14,7 @@
 #include "ui/views/edit/attempt_table.hpp"
 #include "ui/views/edit/code_editor.hpp"
 #include "ui/views/edit/edit_page.hpp"
-#include "ui/widgets/strings.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 namespace {
@@ -34,48 +30,21 @@ QToolBar* new_bar() {
   return bar;
 }
 
-QToolButton* add_button(QToolBar& bar, const char* name, QAction* action, const QString& tip) {
-  action->setToolTip(tip);
-  bar.addAction(action);
-  auto* button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
-  button->setObjectName(name);
-  button->setFocusPolicy(Qt::TabFocus);
-  return button;
-}
-
-QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second,
-                 const QList<int>& sizes) {
-  auto* splitter = new QSplitter(orientation);
-  splitter->setHandleWidth(1);
-  splitter->setChildrenCollapsible(false);
-  splitter->addWidget(first);
-  splitter->addWidget(second);
-  splitter->setSizes(sizes);
-  return splitter;
-}
-
 }  // namespace
 
-EditPage::EditPage(EditHost host)
-    : host_(std::move(host)),
+EditPage::EditPage(Session& session)
+    : session_(session),
       editor_(new CodeEditor),
-      document_(std::make_unique<KernelDocument>(*editor_, host_.draft_folder)) {
-  setObjectName("edit");
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(make_file_bar());
-  layout->addWidget(make_launch_bar());
-  layout->addWidget(split(Qt::Horizontal, make_editing_column(), make_result_column(), {660, 620}),
-                    1);
+      document_(std::make_unique<KernelDocument>(*editor_, draft_folder())) {
+  QSplitter* columns =
+      split(Qt::Horizontal, {make_editing_column(), make_result_column()}, {660, 620});
+  stack({make_file_bar(), make_launch_bar(), columns}, columns, this);
   setFocusProxy(editor_);
   connect_parts();
   start_from("mine.cu", find_resource(templates[0].second).value(), nullptr);
   editor_->document()->clearUndoRedoStacks();
   forget_findings();
 }
-
-EditPage::~EditPage() = default;
 
 QWidget* EditPage::make_file_bar() {
   QToolBar* bar = new_bar();
@@ -97,8 +66,8 @@ QWidget* EditPage::make_file_bar() {
       });
     }
   }
-  QToolButton* start =
-      add_button(*bar, "edit-start", starts->menuAction(), "A template or a lesson's kernel");
+  QToolButton* start = add_button(*bar, "edit-start", starts->menuAction());
+  starts->menuAction()->setToolTip("A template or a lesson's kernel");
   start->setPopupMode(QToolButton::InstantPopup);
   start->setShortcut(Qt::ALT | Qt::Key_T);
 
@@ -106,7 +75,8 @@ QWidget* EditPage::make_file_bar() {
                        const std::function<void()>& work) {
     auto* action = new QAction(themed_icon(icon), text, this);
     connect(action, &QAction::triggered, this, work);
-    add_button(*bar, name, action, tip);
+    action->setToolTip(tip);
+    add_button(*bar, name, action);
     return action;
   };
   add("edit-open", "open", "Open .cu", "It is read again whenever it is saved elsewhere",
@@ -139,8 +109,9 @@ QWidget* EditPage::make_launch_bar() {
   on_save_->setChecked(true);
   bar->addWidget(on_save_);
   force_ = new QAction(themed_icon("fault", current_theme().danger), "Launch anyway", this);
-  add_button(*bar, "edit-force", force_,
-             "It may give a wrong result, or hold the GPU for 10 s until the engine is ended");
+  add_button(*bar, "edit-force", force_);
+  force_->setToolTip(
+      "It may give a wrong result, or hold the GPU for 10 s until the engine is ended");
   connect(force_, &QAction::triggered, this, [this] { begin(Goal::force); });
   return bar;
 }
@@ -162,12 +133,12 @@ QWidget* EditPage::make_editing_column() {
   new QShortcut(Qt::Key_F6, this, [this] {
     (editor_->hasFocus() ? static_cast<QWidget*>(findings_) : editor_)->setFocus();
   });
-  new QShortcut(Qt::CTRL | Qt::Key_Return, this, [this] { attempt(); });
-  return split(Qt::Vertical, editor_, findings_, {400, 125});
+  new QShortcut(Qt::CTRL | Qt::Key_Return, this, [this] { run(); });
+  return split(Qt::Vertical, {editor_, findings_}, {400, 125});
 }
 
 QWidget* EditPage::make_result_column() {
-  chart_ = new ChartPage(host_.selection, View::curves);
+  chart_ = new ChartPage(session_.selection, View::curves);
   ptx_ = new CodeEditor;
   ptx_->setObjectName("ptx");
   ptx_->setAccessibleName("PTX");
@@ -181,13 +152,13 @@ QWidget* EditPage::make_result_column() {
   results_->addTab(ptx_, "PTX");
   results_->setCurrentWidget(ptx_);
   connect(results_, &QTabWidget::tabBarClicked, this, [this] { results_chosen_ = true; });
-  attempts_ = new AttemptTable(host_.selection,
+  attempts_ = new AttemptTable(session_.selection,
                                [this](const UserKernel& kernel, const std::optional<Case>& point) {
                                  document_->go_back_to(kernel);
                                  settings_.show(kernel, point);
                                  forget_findings();
                                });
-  return split(Qt::Vertical, results_, attempts_, {430, 95});
+  return split(Qt::Vertical, {results_, attempts_}, {430, 95});
 }
 
 void EditPage::connect_parts() {
@@ -199,14 +170,14 @@ void EditPage::connect_parts() {
                                     ? "Not saved to a file"
                                     : shown(document_->path().toStdString())));
   });
-  connect(document_.get(), &KernelDocument::problem, this, &EditPage::problem);
+  connect(document_.get(), &KernelDocument::problem, &session_, &Session::problem);
   connect(document_.get(), &KernelDocument::replaced_unsaved, this, [this] {
-    emit problem(
+    emit session_.problem(
         "unsaved changes to the kernel were replaced; Ctrl+Z in the editor brings them back");
   });
   connect(document_.get(), &KernelDocument::saved, this, [this] {
     if (on_save_->isChecked()) {
-      attempt();
+      run();
     }
   });
   connect(editor_, &CodeEditor::save_asked, this,
@@ -227,7 +198,13 @@ void EditPage::connect_parts() {
         index.row() < std::ssize(found_.findings) && found_.findings[index.row()].n != 0;
     steps ? step_through(&found_.findings[index.row()]) : editor_->setFocus();
   });
-  connect(&host_.measurer, &Measurer::engine_known, this, &EditPage::go_on, Qt::QueuedConnection);
+  connect(&session_.measurer, &Measurer::engine_known, this, &EditPage::go_on,
+          Qt::QueuedConnection);
+  connect(&session_.measurer, &Measurer::finished, this, &EditPage::end_measuring);
+  connect(&session_.runs, &RunStore::source_offered, this, [this](const QString& path) {
+    open(path);
+    emit session_.raise_asked(this);
+  });
 }
 
 void EditPage::start_from(const std::string& name, std::string_view source,
@@ -244,13 +221,13 @@ void EditPage::open(const QString& path) {
     untouched_ = false;
     document_->open(path);
     if (document_->restore_draft(document_->path())) {
-      emit problem(
+      emit session_.problem(
           "this file's unsaved changes are back from an earlier window; Ctrl+Z undoes them");
     }
     settings_.show({}, {});
     forget_findings();
   } catch (const InputError& error) {
-    emit problem(shown(error.what()));
+    emit session_.problem(shown(error.what()));
   }
 }
 
@@ -258,7 +235,7 @@ void EditPage::save(const QString& path) {
   try {
     document_->save(path);
   } catch (const InputError& error) {
-    emit problem(shown(error.what()));
+    emit session_.problem(shown(error.what()));
   }
 }
 
@@ -280,7 +257,7 @@ void EditPage::showEvent(QShowEvent* /*event*/) {
   if (std::exchange(untouched_, false) && document_->restore_draft()) {
     editor_->document()->clearUndoRedoStacks();
   }
-  if (!host_.selection.run()->user_kernels.empty() && listing_.text.empty()) {
+  if (!session_.selection.run()->user_kernels.empty() && listing_.text.empty()) {
     results_->setCurrentWidget(chart_);
   }
 }
@@ -290,7 +267,7 @@ std::optional<Figure> EditPage::figure() const {
     return chart_->figure();
   }
   // Behind the PTX, the chart does not follow the run.
-  const Overlay overlay = host_.selection.overlay();
+  const Overlay overlay = session_.selection.overlay();
   auto chart = std::make_shared<const Chart>(
       describe_chart(overlay.runs, {.run_names = overlay.names}).chart);
   return chart->plots.empty() ? std::nullopt : std::optional(chart_figure(std::move(chart)));
@@ -303,7 +280,7 @@ void EditPage::set_scale(double scale) {
 }
 
 bool EditPage::idle() const {
-  return !busy_ && !waiting_ && (!chart_->isVisible() || chart_->idle());
+  return !busy_ && !waiting_ && chart_->idle();
 }
 
 }  // namespace wf

@@ -3,17 +3,15 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QLabel>
-#include <QSplitter>
 #include <QTabWidget>
 #include <QTextBlock>
 #include <QTextBrowser>
-#include <QToolButton>
 #include <utility>
 
 #include "engine/plot/style.hpp"
 #include "ui/source/source_view.hpp"
 #include "ui/source/syntax.hpp"
-#include "ui/widgets/strings.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 namespace {
@@ -90,8 +88,8 @@ void restyle(QTextDocument& document, double scale) {
 
 }  // namespace
 
-LessonPane::LessonPane(Selection& selection)
-    : selection_(selection),
+LessonPane::LessonPane(Session& session)
+    : selection_(session.selection),
       text_(new_browser("lesson-text", "Lesson")),
       tabs_(new QTabWidget),
       diff_(new SourceView),
@@ -100,7 +98,6 @@ LessonPane::LessonPane(Selection& selection)
       tracer_([this](const QString& problem) { show_no_counts("No counts: " + problem); }),
       fact_finder_(
           [this](const QString& problem) { show_run_facts({.headline = problem.toStdString()}); }) {
-  setObjectName("lesson");
   setMinimumWidth(260);
   diff_->setObjectName("lesson-diff");
   source_->setObjectName("lesson-source");
@@ -109,34 +106,25 @@ LessonPane::LessonPane(Selection& selection)
   tabs_->addTab(source_, "Source");
   tabs_->addTab(all_counts_, "All counts");
 
-  auto* upper = new QWidget;
-  auto* column = new QVBoxLayout(upper);
-  column->setContentsMargins({});
-  column->setSpacing(0);
-  column->addWidget(text_, 1);
-  column->addWidget(make_facts());
-  auto* rows = new QSplitter(Qt::Vertical);
-  rows->setHandleWidth(1);
-  rows->addWidget(upper);
-  rows->addWidget(tabs_);
-  rows->setSizes({6700, 3300});
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addLayout(make_heading());
-  layout->addWidget(rows, 1);
+  QSplitter* rows = split(Qt::Vertical, {stack({text_, make_facts()}, text_), tabs_}, {6700, 3300});
+  rows->setChildrenCollapsible(true);
+  stack({make_heading(), rows}, rows, this);
 
-  connect(&selection, &Selection::selected, this, &LessonPane::follow_selection);
-  connect(&selection, &Selection::run_changed, this, &LessonPane::follow_selection);
+  connect(&session, &Session::stepped_to, this, &LessonPane::light);
+  connect(&session, &Session::stepping_ended, this, &LessonPane::stop_stepping);
+  connect(&selection_, &Selection::selected, this, &LessonPane::follow_selection);
+  connect(&selection_, &Selection::run_changed, this, &LessonPane::follow_selection);
   follow_selection();
   set_scale(1);
 }
 
-QLayout* LessonPane::make_heading() {
-  auto* row = new QHBoxLayout;
+QWidget* LessonPane::make_heading() {
+  auto* heading = new QWidget;
+  auto* row = new QHBoxLayout(heading);
   row->setContentsMargins(4, 2, 4, 2);
-  const auto add_button = [&](const char* name, const QString& text, const QKeySequence& key,
-                              int direction) {
+  row->setSpacing(0);
+  const auto add_arrow = [&](const char* name, const QString& text, const QKeySequence& key,
+                             int direction) {
     auto* action = new QAction(themed_icon(direction < 0 ? "line-back" : "line-on"), text, this);
     action->setShortcut(key);
     action->setIconVisibleInMenu(false);
@@ -150,13 +138,14 @@ QLayout* LessonPane::make_heading() {
     row->addWidget(button);
     return action;
   };
-  previous_ = add_button("previous-lesson", "&Previous lesson", Qt::ALT | Qt::Key_Left, -1);
+  previous_ = add_arrow("previous-lesson", "&Previous lesson", Qt::ALT | Qt::Key_Left, -1);
   title_ = plain_label();
   title_->setObjectName("lesson-title");
   title_->setAlignment(Qt::AlignCenter);
   row->addWidget(title_, 1);
-  next_ = add_button("next-lesson", "&Next lesson", Qt::ALT | Qt::Key_Right, 1);
-  return row;
+  next_ = add_arrow("next-lesson", "&Next lesson", Qt::ALT | Qt::Key_Right, 1);
+  addActions({previous_, next_});
+  return heading;
 }
 
 QWidget* LessonPane::make_facts() {
@@ -172,7 +161,7 @@ QWidget* LessonPane::make_facts() {
     return label;
   };
   speedup_ = add_label("lesson-speedup", "");
-  usage_ = add_label("lesson-footprint", "");
+  usage_ = add_label("lesson-usage", "");
   basis_ = add_label("lesson-basis", "hint");
   column->addSpacing(4);
   counts_ = add_label("lesson-counts", "");
@@ -264,8 +253,8 @@ void LessonPane::show_text() {
     restyle(*text_->document(), scale_);
     return;
   }
-  const auto text = lesson_text(kernel_).value_or(
-      "This kernel is not one of Warpfold's own, so it has no lesson.");
+  const auto text =
+      lesson_text(kernel_).value_or("This kernel is not built in, so it has no lesson.");
   text_->setMarkdown(QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())));
   restyle(*text_->document(), scale_);
 }

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <QWidget>
 #include <map>
 
+#include "engine/session/lesson.hpp"
+#include "ui/charts/page.hpp"
 #include "ui/session/background.hpp"
-#include "ui/views/lesson/lesson.hpp"
+#include "ui/session/session.hpp"
+#include "ui/session/tracer.hpp"
 
 class QLabel;
 class QTabWidget;
@@ -15,19 +17,13 @@ namespace wf {
 class SourceView;
 
 /// The selected kernel's lesson: its text, its figures, and its source or what changed in it.
-class LessonPane : public QWidget {
+/// Its actions go to the previous and the next lesson.
+class LessonPane : public Page {
  public:
-  explicit LessonPane(Selection& selection);
+  explicit LessonPane(Session& session);
 
-  /// For the window's menu, which makes their keys work everywhere.
-  QAction* previous_action() const { return previous_; }
-  QAction* next_action() const { return next_; }
-
-  /// Follows the Step view, if that shows this lesson's kernel; line 0 for none.
-  void light(const std::string& kernel, int line);
-  void stop_stepping();
-  void set_scale(double scale);
-  bool idle() const { return !tracer_.busy() && !fact_finder_.busy(); }
+  void set_scale(double scale) override;
+  bool idle() const override { return !tracer_.busy() && !fact_finder_.busy(); }
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -40,8 +36,11 @@ class LessonPane : public QWidget {
     std::optional<Trace> base;
   };
 
-  QLayout* make_heading();
+  QWidget* make_heading();
   QWidget* make_facts();
+  /// Follows the Step view, if that shows this lesson's kernel; line 0 for none.
+  void light(const std::string& kernel, int line);
+  void stop_stepping();
   void follow_selection();
   void show_text();
   void show_source();

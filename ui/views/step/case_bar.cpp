@@ -1,31 +1,19 @@
 #include "ui/views/step/case_bar.hpp"
 
 #include <QAbstractItemView>
-#include <QComboBox>
 #include <QFileDialog>
-#include <QLabel>
 #include <QLineEdit>
 #include <QStandardItemModel>
-#include <QToolButton>
 #include <algorithm>
-#include <random>
 
-#include <fmt/core.h>
-
+#include "engine/session/lesson.hpp"
 #include "engine/text/errors.hpp"
-#include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 #include "ui/charts/canvas.hpp"
-#include "ui/views/lesson/lesson.hpp"
-#include "ui/widgets/strings.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 namespace {
-
-/// How many elements give each thread something to do, and no more.
-uint64_t elements_a_thread(const LaunchConfig& config, Type type) {
-  return config.vector_loads ? 16 / size_of(type) : std::min(config.loads, 4U);
-}
 
 /// People separate numbers by spaces as readily as by commas.
 std::string typed_numbers(QString text) {
@@ -40,53 +28,14 @@ void allow(QComboBox& box, int row, const std::string& obstacle) {
 
 }  // namespace
 
-std::string sample_numbers(const TraceRequest& request) {
-  std::minstd_rand random;
-  std::string list;
-  for (uint64_t i = 0; i < request.n; ++i) {
-    const uint64_t draw = random() >> 8;
-    uint64_t number = 1 + draw % 9;
-    if (request.op == Op::sum) {
-      number = request.n >= 4 * request.block ? draw % 3 : 1 + draw % 4;
-    } else if (request.op == Op::product) {
-      number = i % 11 == 3 && i < 64 ? 2 : 1;
-    } else if (request.op == Op::histogram) {
-      number = draw % 256;
-    }
-    append(list, ",", std::to_string(number));
-  }
-  return list;
-}
-
-TraceRequest with_input(TraceRequest request, std::optional<uint64_t> length,
-                        const std::vector<const KernelInfo*>& kernels) {
-  if (length) {
-    request.n = *length;
-    if (request.n == 0 || request.n > max_recorded_elements) {
-      throw InputError(fmt::format("a length of {} cannot be shown step by step; choose 1 to {}",
-                                   request.n, max_recorded_elements));
-    }
-  } else if (request.values.empty()) {
-    request.n = request.block;
-    for (const KernelInfo* kernel : kernels) {
-      request.n =
-          std::max(request.n, request.block * elements_a_thread(kernel->config, *request.type));
-    }
-  }
-  if (request.values.empty()) {
-    request.values = sample_numbers(request);
-  }
-  return request;
-}
-
 CaseBar::CaseBar(Selection& selection) : selection_(selection) {
   setIconSize({14, 14});
   add_kernel_lists();
   add_input_controls();
-  QAction* open = addAction(themed_icon("open"), "Open a kernel…", this, &CaseBar::ask_for_file);
+  QAction* open = new QAction(themed_icon("open"), "Open a kernel…", this);
+  connect(open, &QAction::triggered, this, &CaseBar::ask_for_file);
   open->setToolTip("Step through a kernel from a .cu file");
-  widgetForAction(open)->setObjectName("open-kernel");
-  widgetForAction(open)->setFocusPolicy(Qt::TabFocus);
+  add_button(*this, "open-kernel", open);
   connect(&selection, &Selection::selected, this, [this] {
     requested_.file = {};
     change();
@@ -94,43 +43,16 @@ CaseBar::CaseBar(Selection& selection) : selection_(selection) {
   show_choices();
 }
 
-QComboBox* CaseBar::add_list(const char* name, const QString& label, const QString& tip) {
-  auto* box = new QComboBox;
-  box->setObjectName(name);
-  box->setToolTip(tip);
-  box->setAccessibleName(tip);
-  box->setMaxVisibleItems(40);
-  if (!label.isEmpty()) {
-    auto* caption = new QLabel(label);
-    caption->setProperty("role", "hint");
-    caption->setBuddy(box);
-    addWidget(caption);
-  }
-  addWidget(box);
-  return box;
-}
-
-QLineEdit* CaseBar::add_field(const char* name, const QString& label, const QString& tip) {
-  auto* field = new QLineEdit;
-  field->setObjectName(name);
-  field->setToolTip(tip);
-  auto* caption = new QLabel(label);
-  caption->setProperty("role", "hint");
-  caption->setBuddy(field);
-  addWidget(caption);
-  addWidget(field);
-  connect(field, &QLineEdit::editingFinished, this, &CaseBar::changed);
-  return field;
-}
-
 void CaseBar::add_kernel_lists() {
-  first_ = add_list("step-kernel", "", "The kernel to step through");
-  second_ = add_list("step-beside", "", "A second kernel, shown beside it on the same input");
+  first_ = add_field<QComboBox>(*this, "step-kernel", "", "The kernel to step through");
+  second_ = add_field<QComboBox>(*this, "step-beside", "",
+                                 "A second kernel, shown beside it on the same input");
   second_->addItem("Compare with…", "");
   for (QComboBox* box : {first_, second_}) {
     for (const KernelInfo& kernel : catalogue()) {
       box->addItem(kernel_icon(kernel.id), shown(kernel_name(kernel.id)), shown(kernel.id));
     }
+    box->setMaxVisibleItems(40);
     box->setIconSize(kernel_icon_size);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(box == first_ ? 17 : 13);
@@ -145,32 +67,33 @@ void CaseBar::add_kernel_lists() {
 }
 
 void CaseBar::add_input_controls() {
-  op_ = add_list("step-op", "", "Operation");
-  for (const Op op : every<Op>()) {
-    op_->addItem(shown(id_of(op)));
-  }
-  type_ = add_list("step-type", "", "Element type");
-  for (const Type type : every<Type>()) {
-    type_->addItem(shown(id_of(type)));
-  }
-  block_ = add_list("step-block", "&Block", "Threads in a block");
+  op_ = add_field<QComboBox>(*this, "step-op", "", "Operation");
+  add_choices<Op>(*op_);
+  op_->setMaxVisibleItems(40);
+  type_ = add_field<QComboBox>(*this, "step-type", "", "Element type");
+  add_choices<Type>(*type_);
+  type_->setMaxVisibleItems(40);
+  block_ = add_field<QComboBox>(*this, "step-block", "&Block", "Threads in a block");
   for (qulonglong threads = 4; threads <= 1024; threads *= 2) {
     block_->addItem(QString::number(threads), threads);
   }
-  length_ =
-      add_field("step-length", "&Length", "How many elements; typed numbers repeat to fill it");
+  length_ = add_field<QLineEdit>(*this, "step-length", "&Length",
+                                 "How many elements; typed numbers repeat to fill it");
   length_->setFixedWidth(length_->fontMetrics().horizontalAdvance("0000000"));
-  numbers_ = add_field("step-numbers", "&Input", "Your own numbers, with commas or spaces between");
+  numbers_ = add_field<QLineEdit>(*this, "step-numbers", "&Input",
+                                  "Your numbers, with commas or spaces between");
   numbers_->setPlaceholderText("3 1 4 1 5");
   numbers_->setMinimumWidth(70);
   numbers_->setMaxLength(100'000);  // the input that a kernel is wrong on may be long
 
-  connect(op_, &QComboBox::activated, this, [this](int row) {
-    requested_.op = static_cast<Op>(row);
+  connect(length_, &QLineEdit::editingFinished, this, &CaseBar::changed);
+  connect(numbers_, &QLineEdit::editingFinished, this, &CaseBar::changed);
+  connect(op_, &QComboBox::activated, this, [this] {
+    requested_.op = *choice_of<Op>(*op_);
     change();
   });
-  connect(type_, &QComboBox::activated, this, [this](int row) {
-    requested_.type = static_cast<Type>(row);
+  connect(type_, &QComboBox::activated, this, [this] {
+    requested_.type = *choice_of<Type>(*type_);
     change();
   });
   connect(block_, &QComboBox::activated, this, [this] {
@@ -250,8 +173,8 @@ void CaseBar::show_choices() {
   first_->setPlaceholderText(from_file ? shown(requested_.file.path).section('/', -1)
                                        : shown(kernel_in_view(selection_)));
   first_->setCurrentIndex(from_file ? -1 : first_->findData(shown(kernel_in_view(selection_))));
-  op_->setCurrentIndex(static_cast<int>(request.op));
-  type_->setCurrentIndex(static_cast<int>(*request.type));
+  set_choice(*op_, request.op);
+  set_choice(*type_, *request.type);
   block_->setCurrentIndex(block_->findData(qulonglong{request.block}));
   second_->setItemText(0, second_->currentIndex() > 0 ? "No second kernel" : "Compare with…");
   type_->setEnabled(!kernels().empty());
@@ -267,10 +190,10 @@ void CaseBar::show_choices() {
   };
   for (const Op op : every<Op>()) {
     const Type type = op == Op::histogram ? Type::u8 : op == Op::sort ? Type::i32 : *request.type;
-    allow(*op_, static_cast<int>(op), obstacle(op, type, request.block));
+    allow(*op_, row_of_choice(*op_, op), obstacle(op, type, request.block));
   }
   for (const Type type : every<Type>()) {
-    allow(*type_, static_cast<int>(type), obstacle(request.op, type, request.block));
+    allow(*type_, row_of_choice(*type_, type), obstacle(request.op, type, request.block));
   }
   for (int row = 0; row < block_->count(); ++row) {
     allow(*block_, row, obstacle(request.op, *request.type, block_->itemData(row).toULongLong()));

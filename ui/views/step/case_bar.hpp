@@ -2,21 +2,13 @@
 
 #include <QToolBar>
 
+#include "engine/session/trace_request.hpp"
 #include "ui/session/selection.hpp"
-#include "ui/session/tracer.hpp"
 
 class QComboBox;
 class QLineEdit;
 
 namespace wf {
-
-/// Small numbers, so that the results stay short enough to read. They are the same every time.
-std::string sample_numbers(const TraceRequest& request);
-
-/// Gives the request that length, or one that suits the kernels, and sample numbers if it has none.
-/// Throws an InputError for a length that cannot be shown.
-TraceRequest with_input(TraceRequest request, std::optional<uint64_t> length,
-                        const std::vector<const KernelInfo*>& kernels);
 
 /// The Step view's choice of kernels and input.
 class CaseBar : public QToolBar {
@@ -37,8 +29,6 @@ class CaseBar : public QToolBar {
   void changed();
 
  private:
-  QComboBox* add_list(const char* name, const QString& label, const QString& tip);
-  QLineEdit* add_field(const char* name, const QString& label, const QString& tip);
   void add_kernel_lists();
   void add_input_controls();
   void ask_for_file();

@@ -225,7 +225,7 @@ Inks::Inks(const Theme& theme)
 }
 
 QColor Inks::of(Place place) const {
-  return std::array{global, shared, registers}.at(static_cast<size_t>(place));
+  return place == Place::global ? global : place == Place::shared ? shared : registers;
 }
 
 PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) {

@@ -26,11 +26,11 @@ std::vector<LegendItem> legend_of(const Tree& tree, const Inks& inks, double wid
   std::vector<LegendItem> items;
   QPointF at;
   const auto add = [&](bool present, const QString& name, Sample sample, const QColor& colour) {
-    const double user = swatch_width + text_width(figure_font(11), name);
+    const double needed = swatch_width + text_width(figure_font(11), name);
     if (present) {
-      at = at.x() + user > width ? QPointF(0, at.y() + legend_line) : at;
+      at = at.x() + needed > width ? QPointF(0, at.y() + legend_line) : at;
       items.push_back({name, sample, colour, at});
-      at.rx() += user + 12;
+      at.rx() += needed + 12;
     }
   };
   const auto has_place = [&](Place place) {

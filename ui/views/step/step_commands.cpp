@@ -1,13 +1,11 @@
 // The Step page's buttons and keys.
-#include <QComboBox>
 #include <QShortcut>
 #include <QSlider>
-#include <QToolBar>
-#include <QToolButton>
 
 #include "ui/source/source_view.hpp"
 #include "ui/views/step/step_page.hpp"
 #include "ui/views/step/step_view.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 
@@ -24,10 +22,7 @@ QAction* StepPage::add_command(QToolBar* bar, const char* name, const QString& t
   if (bar != nullptr) {
     action->setIcon(themed_icon(name));
     action->setToolTip(text + " (" + keys.front().toString(QKeySequence::NativeText) + ")");
-    bar->addAction(action);
-    QWidget& button = *bar->widgetForAction(action);
-    button.setObjectName(name);
-    button.setFocusPolicy(Qt::TabFocus);
+    add_button(*bar, name, action);
   }
   return action;
 }

@@ -10,7 +10,6 @@
 #include "ui/charts/painters.hpp"
 #include "ui/source/syntax.hpp"
 #include "ui/views/step/captions.hpp"
-#include "ui/views/step/case_bar.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf::stepping {

@@ -1,11 +1,8 @@
 #include "ui/views/step/step_page.hpp"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QListWidget>
 #include <QSlider>
-#include <QSplitter>
-#include <QToolBar>
 #include <algorithm>
 #include <utility>
 
@@ -16,7 +13,7 @@
 #include "ui/views/step/case_bar.hpp"
 #include "ui/views/step/step_figure.hpp"
 #include "ui/views/step/step_view.hpp"
-#include "ui/widgets/strings.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace wf {
 
@@ -39,12 +36,12 @@ QString why_no_frames(const Trace& trace) {
 
 }  // namespace
 
-StepPage::StepPage(Selection& selection)
-    : case_bar_(new CaseBar(selection)),
+StepPage::StepPage(Session& session)
+    : session_(session),
+      case_bar_(new CaseBar(session.selection)),
       pictures_(new QWidget),
       source_(new SourceView),
       findings_(new QListWidget) {
-  setObjectName("step");
   auto* row = new QHBoxLayout(pictures_);
   row->setContentsMargins({});
   row->setSpacing(1);
@@ -59,13 +56,8 @@ StepPage::StepPage(Selection& selection)
   sides_[1].view->hide();
   source_->setObjectName("step-source");
   source_->hide();
-  auto* columns = new QSplitter;
-  columns->setHandleWidth(1);
-  columns->setChildrenCollapsible(false);
-  columns->addWidget(pictures_);
-  columns->addWidget(source_);
+  QSplitter* columns = split(Qt::Horizontal, {pictures_, source_}, {700, 290});
   columns->setStretchFactor(0, 1);
-  columns->setSizes({700, 290});
   findings_->setObjectName("findings");
   findings_->setAccessibleName("Faults and notes");
   findings_->setWordWrap(true);
@@ -74,18 +66,13 @@ StepPage::StepPage(Selection& selection)
   findings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   findings_->hide();
 
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(case_bar_);
-  layout->addWidget(columns, 1);
-  layout->addWidget(findings_);
-  layout->addWidget(make_transport());
+  stack({case_bar_, columns, findings_, make_transport()}, columns, this);
   add_pick_keys();
   setFocusProxy(sides_[0].view);
 
   player_.setSingleShot(true);
   connect(&player_, &QTimer::timeout, this, &StepPage::play_on);
+  connect(&session, &Session::step_asked, this, &StepPage::show_file);
   connect(case_bar_, &CaseBar::changed, this, &StepPage::refresh);
   connect(findings_, &QListWidget::currentRowChanged, this, &StepPage::go_to_finding);
   connect(findings_, &QListWidget::clicked, this,
@@ -107,9 +94,11 @@ void StepPage::show_file(const KernelFile& file, const std::optional<TraceReques
     case_bar_->choose_input(*input);
   }
   case_bar_->choose_file(file);
+  emit session_.raise_asked(this);
+  setFocus();
 }
 
-bool StepPage::shows_file() const {
+bool StepPage::shows_user_kernel() const {
   return sides_[0].request && !sides_[0].request->file.path.empty();
 }
 
@@ -131,7 +120,7 @@ void StepPage::showEvent(QShowEvent* /*event*/) {
 
 void StepPage::hideEvent(QHideEvent* /*event*/) {
   play(false);
-  emit left();
+  emit session_.stepping_ended();
 }
 
 void StepPage::refresh() {
@@ -168,7 +157,7 @@ void StepPage::trace(size_t number, const std::optional<TraceRequest>& request) 
   if (const bool from_file = !request->file.path.empty();
       number == 0 && from_file != (before && !before->file.path.empty())) {
     show_source_->setChecked(from_file);
-    emit origin_changed();
+    emit session_.changed();
   }
   side.tracer->start([this, number, wanted = *request](const StopFlag& stop) {
     const auto timeline = std::make_shared<const Timeline>(run_trace(wanted, stop));
@@ -300,7 +289,7 @@ void StepPage::show_moment() {
   }
   if (!sides_[0].has_frames()) {
     if (isVisible()) {
-      emit line_lit("", 0);
+      emit session_.stepped_to("", 0);
     }
     return;
   }
@@ -310,7 +299,7 @@ void StepPage::show_moment() {
   scenes_->setCurrentIndex(static_cast<int>(frame.scene));
   source_->light(line);
   if (isVisible()) {
-    emit line_lit(timeline.trace.kernel, line);
+    emit session_.stepped_to(timeline.trace.kernel, line);
   }
 }
 

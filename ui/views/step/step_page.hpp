@@ -4,7 +4,7 @@
 #include <array>
 
 #include "ui/charts/page.hpp"
-#include "ui/session/selection.hpp"
+#include "ui/session/session.hpp"
 #include "ui/session/tracer.hpp"
 #include "ui/views/step/timeline.hpp"
 
@@ -21,29 +21,13 @@ class StepView;
 
 /// The Step tab: the selected kernel in the simulator, alone or beside another, line by line.
 class StepPage : public Page {
-  Q_OBJECT
-
  public:
-  explicit StepPage(Selection& selection);
+  explicit StepPage(Session& session);
 
   std::optional<Figure> figure() const override;
-  bool wants_table() const override { return false; }
-  bool wants_setup() const override { return false; }
-
-  /// Steps through a kernel from a file, read anew. `input` gives the operation, block size,
-  /// length and numbers; without it they stay as they are.
-  void show_file(const KernelFile& file, const std::optional<TraceRequest>& input = {});
-  bool shows_file() const;
   void set_scale(double scale) override;
-  bool idle() const;
-
- signals:
-  /// The first kernel has come to this line; 0 for none.
-  void line_lit(const std::string& kernel, int line);
-  /// It has gone from a lesson's kernel to a file's, or back.
-  void origin_changed();
-  /// Another tab has come to the front.
-  void left();
+  bool idle() const override;
+  bool shows_user_kernel() const override;
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -65,6 +49,7 @@ class StepPage : public Page {
   void add_display_commands(QToolBar* bar);
   void add_pick_keys();
 
+  void show_file(const KernelFile& file, const std::optional<TraceRequest>& input);
   void refresh();
   void trace(size_t number, const std::optional<TraceRequest>& request);
   void take(size_t number, stepping::TimelinePtr timeline, const QString& message);
@@ -78,6 +63,7 @@ class StepPage : public Page {
   void play_on();
   void show_moment();
 
+  Session& session_;
   std::array<Side, 2> sides_;
   stepping::Playback playback_;
   bool untouched_ = true;  // still on the finished tree that it opened on

@@ -367,8 +367,8 @@ class Builder {
     };
     if (event.operation->kind == OperationKind::warp_reduce) {
       // Every lane receives the result. One fan of arrows says so better than 32 would.
-      for (const Transfer& user : event.offer->transfers) {
-        arrow(user.lane, event.offer->transfers.front().lane, user.sources);
+      for (const Transfer& transfer : event.offer->transfers) {
+        arrow(transfer.lane, event.offer->transfers.front().lane, transfer.sources);
       }
       return;
     }
@@ -377,8 +377,8 @@ class Builder {
         arrow(transfer.from_lane, transfer.lane, transfer.sources);
       }
     }
-    for (const Transfer& user : event.offer->transfers) {
-      arrow(user.lane, user.lane, user.sources);
+    for (const Transfer& transfer : event.offer->transfers) {
+      arrow(transfer.lane, transfer.lane, transfer.sources);
     }
   }
 

@@ -199,8 +199,8 @@ class TreePainter {
     const bool numbered = column_ >= least_detailed_column && usual.height() >= 8 &&
                           text_width(font, QString::number(last)) < usual.width();
     for (uint32_t thread = 0; begun && thread < tree_.threads; ++thread) {
-      const double user = working[thread] > Emphasis::faint ? width : column_ * 0.8;
-      if (const QRectF mark = thread_mark(number, thread, user); in_view(mark)) {
+      const double drawn_width = working[thread] > Emphasis::faint ? width : column_ * 0.8;
+      if (const QRectF mark = thread_mark(number, thread, drawn_width); in_view(mark)) {
         paint_thread(mark, working[thread]);
         if (numbered && working[thread] > Emphasis::faint) {
           canvas_.text(mark, QString::number(thread), font,
@@ -224,7 +224,7 @@ class TreePainter {
       canvas_.rounded(QRectF(mark.center(), QSizeF()).adjusted(-radius, -radius, radius, radius),
                       radius, inks_.idle, Qt::NoPen);
     } else {
-      const double share = std::array{0.18, 0.36, 1.0}.at(static_cast<size_t>(*working));
+      const double share = working == Emphasis::now ? 1 : working == Emphasis::past ? 0.36 : 0.18;
       canvas_.rounded(mark, std::min(mark.width(), mark.height()) / 2, tint(colour, share),
                       Qt::NoPen);
     }

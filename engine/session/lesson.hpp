@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "ui/session/selection.hpp"
-#include "ui/session/tracer.hpp"
+#include "engine/session/selection_state.hpp"
+#include "engine/session/trace_request.hpp"
 
 namespace wf {
 
 /// The selected kernel, or the one to start on while there is none.
-std::string kernel_in_view(const Selection& selection);
+std::string kernel_in_view(const SelectionState& selection);
 
 /// The lesson to open beside a run while no kernel is selected: one of that run's, a user's first.
 std::string first_lesson(const Run& run);

@@ -1,10 +1,10 @@
-#include "ui/session/selection.hpp"
+#include "engine/session/selection_state.hpp"
 
 #include <algorithm>
 
 namespace wf {
 
-const Measurement* Selection::measurement() const {
+const Measurement* SelectionState::measurement() const {
   if (!point_) {
     return nullptr;
   }
@@ -12,52 +12,52 @@ const Measurement* Selection::measurement() const {
   return found == run_->points.end() ? nullptr : &*found;
 }
 
-Overlay Selection::overlay() const {
+Overlay SelectionState::overlay() const {
   return overlay_.runs.empty() ? Overlay{{run_}, {}} : overlay_;
 }
 
-void Selection::set_overlay(Overlay overlay) {
+void SelectionState::set_overlay(Overlay overlay) {
   if (overlay.runs.size() < 2) {
     overlay = {};
   }
   if (overlay != overlay_) {
     overlay_ = std::move(overlay);
-    emit overlay_changed();
+    overlay_changed();
   }
 }
 
-void Selection::show_run(RunPtr run) {
+void SelectionState::show_run(RunPtr run) {
   run_ = std::move(run);
   const bool lost = point_ && measurement() == nullptr;
   if (lost) {
     point_.reset();
   }
-  emit run_replaced();
-  emit run_changed();
+  run_replaced();
+  run_changed();
   if (lost) {
-    emit selected();
+    selected();
   }
 }
 
-void Selection::update_run(RunPtr run) {
+void SelectionState::update_run(RunPtr run) {
   run_ = std::move(run);
-  emit run_changed();
+  run_changed();
 }
 
-void Selection::select_kernel(const std::string& kernel) {
+void SelectionState::select_kernel(const std::string& kernel) {
   if (kernel != kernel_) {
     kernel_ = kernel;
     point_.reset();
-    emit selected();
+    selected();
   }
 }
 
-void Selection::select_point(const Case& point, const Run* picked_in) {
+void SelectionState::select_point(const Case& point, const Run* picked_in) {
   if (point != point_ || picked_in != picked_in_) {
     picked_in_ = picked_in;
     kernel_ = point.kernel;
     point_ = point;
-    emit selected();
+    selected();
   }
 }
 

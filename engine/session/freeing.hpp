@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QThreadPool>
 #include <memory>
+#include <system_error>
+#include <thread>
 #include <utility>
 
 namespace wf {
@@ -11,10 +12,10 @@ namespace wf {
 template <class Value>
 std::shared_ptr<const Value> share_large(Value value) {
   return {new Value(std::move(value)), [](const Value* unused) {
-            if (QThreadPool* pool = QThreadPool::globalInstance()) {
-              pool->start([unused] { delete unused; });
-            } else {
-              delete unused;  // the program is ending
+            try {
+              std::thread([unused] { delete unused; }).detach();
+            } catch (const std::system_error&) {
+              delete unused;
             }
           }};
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QString>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -16,13 +15,11 @@ namespace wf {
 class RecoveryFile {
  public:
   /// A new one. Nothing touches the disk until it is written.
-  static std::shared_ptr<RecoveryFile> create(const QString& folder);
+  static std::shared_ptr<RecoveryFile> create(const std::string& folder);
   /// Takes over those that nobody holds, oldest first.
-  static std::vector<std::shared_ptr<RecoveryFile>> abandoned(const QString& folder);
+  static std::vector<std::shared_ptr<RecoveryFile>> abandoned(const std::string& folder);
 
-  explicit RecoveryFile(const QString& path) : path_(path.toStdString()) {}
-
-  const std::string& path() const { return path_; }
+  explicit RecoveryFile(std::string path) : path_(std::move(path)) {}
 
   // Each of these throws an InputError.
   RunPtr read();

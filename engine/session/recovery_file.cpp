@@ -1,33 +1,38 @@
-#include "ui/session/recovery_file.hpp"
+#include "engine/session/recovery_file.hpp"
 
-#include <QDateTime>
-#include <QDir>
-#include <QFileInfo>
-#include <QUuid>
 #include <cerrno>
+#include <ctime>
+#include <filesystem>
+#include <set>
 
 #include <fcntl.h>
+#include <fmt/chrono.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "engine/formats/run_file.hpp"
 #include "engine/import/open.hpp"
-#include "ui/session/freeing.hpp"
+#include "engine/session/freeing.hpp"
+#include "engine/system/local_socket.hpp"
 
 namespace wf {
 
-std::shared_ptr<RecoveryFile> RecoveryFile::create(const QString& folder) {
-  const QString time = QDateTime::currentDateTimeUtc().toString("yyyyMMdd-HHmmss-zzz");
-  const QString unique = QUuid::createUuid().toString(QUuid::Id128).left(8);
-  return std::make_shared<RecoveryFile>(QDir(folder).filePath(time + "-" + unique + ".json"));
+std::shared_ptr<RecoveryFile> RecoveryFile::create(const std::string& folder) {
+  timespec now{};
+  timespec_get(&now, TIME_UTC);
+  return std::make_shared<RecoveryFile>(fmt::format("{}/{:%Y%m%d-%H%M%S}-{:03}-{:.8}.json", folder,
+                                                    fmt::gmtime(now.tv_sec),
+                                                    now.tv_nsec / 1'000'000, unique_name()));
 }
 
-std::vector<std::shared_ptr<RecoveryFile>> RecoveryFile::abandoned(const QString& folder) {
+std::vector<std::shared_ptr<RecoveryFile>> RecoveryFile::abandoned(const std::string& folder) {
+  std::error_code ignored;
+  const std::filesystem::directory_iterator listing(folder, ignored);
   std::vector<std::shared_ptr<RecoveryFile>> files;
-  for (const QFileInfo& info : QDir(folder).entryInfoList({"*.json"}, QDir::Files, QDir::Name)) {
-    auto file = std::make_shared<RecoveryFile>(info.filePath());
+  for (const auto& path : std::set<std::filesystem::path>(begin(listing), end(listing))) {
+    auto file = std::make_shared<RecoveryFile>(path);
     // Its owner may have removed it between the listing and the lock.
-    if (file->lock() && QFileInfo::exists(info.filePath())) {
+    if (path.extension() == ".json" && file->lock() && is_regular_file(path, ignored)) {
       files.push_back(std::move(file));
     }
   }
@@ -52,7 +57,8 @@ void RecoveryFile::write(const RunPtr& run) {
   if (removed_ || written_.lock() == run) {
     return;
   }
-  QDir().mkpath(QFileInfo(QString::fromStdString(path_)).path());
+  std::error_code told_by_saving;
+  create_directories(std::filesystem::path(path_).parent_path(), told_by_saving);
   if (!lock_) {
     lock();
   }

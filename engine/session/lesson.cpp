@@ -1,4 +1,4 @@
-#include "ui/views/lesson/lesson.hpp"
+#include "engine/session/lesson.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -65,13 +65,12 @@ uint64_t size_of_point(const Measurement* m) {
 }
 
 std::optional<Speedup> gain_over(const std::vector<const Measurement*>& baselines,
-                                 const Measurement& user) {
+                                 const Measurement& m) {
   const auto same_size =
-      std::ranges::equal_range(baselines, user.point.n, std::greater(), size_of_point);
-  const auto found = std::ranges::find_if(same_size, [&](const Measurement* baseline) {
-    return comparable(user.point, baseline->point);
-  });
-  return found == same_size.end() ? std::nullopt : speedup(user, **found);
+      std::ranges::equal_range(baselines, m.point.n, std::greater(), size_of_point);
+  const auto found = std::ranges::find_if(
+      same_size, [&](const Measurement* baseline) { return comparable(m.point, baseline->point); });
+  return found == same_size.end() ? std::nullopt : speedup(m, **found);
 }
 
 /// The largest first, and on one input the fastest block or chunk size first.
@@ -113,7 +112,7 @@ std::string name_among(const Case& point, const std::vector<const Measurement*>&
 
 }  // namespace
 
-std::string kernel_in_view(const Selection& selection) {
+std::string kernel_in_view(const SelectionState& selection) {
   return selection.kernel().empty() ? usual_kernel : selection.kernel();
 }
 
@@ -146,9 +145,9 @@ std::optional<std::string_view> lesson_text(std::string_view kernel) {
 }
 
 const KernelInfo* neighbour_of(std::string_view kernel, int direction) {
-  const KernelInfo* user = find_kernel(kernel);
+  const KernelInfo* found = find_kernel(kernel);
   const auto place =
-      static_cast<size_t>(user == nullptr ? 0 : user - catalogue().data() + direction);
+      static_cast<size_t>(found == nullptr ? 0 : found - catalogue().data() + direction);
   return place < catalogue().size() ? &catalogue()[place] : nullptr;
 }
 
@@ -201,15 +200,15 @@ std::vector<CountChange> telling_changes(const Trace& trace, const Trace* base, 
 
 RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* picked) {
   const std::vector<const Measurement*> all = right_points(run, kernel.id);
-  const std::vector<const Measurement*> user = picked != nullptr ? std::vector{picked} : all;
-  if (user.empty()) {
+  const std::vector<const Measurement*> candidates = picked != nullptr ? std::vector{picked} : all;
+  if (candidates.empty()) {
     return {.headline = "No result in the run on screen"};
   }
   const std::string baseline = baseline_of(kernel);
   const std::vector<const Measurement*> baselines = right_points(run, baseline);
   const auto compared = std::ranges::find_if(
-      user, [&](const Measurement* m) { return gain_over(baselines, *m).has_value(); });
-  const Measurement& m = compared != user.end() ? **compared : *user.front();
+      candidates, [&](const Measurement* m) { return gain_over(baselines, *m).has_value(); });
+  const Measurement& m = compared != candidates.end() ? **compared : *candidates.front();
   const std::optional<Speedup> gain = gain_over(baselines, m);
   const Clock clock = gain ? gain->clock : m.best_clock();
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QSplitter>
+#include <QStackedWidget>
+
+#include "ui/shell/view_table.hpp"
+
+class QLabel;
+
+namespace wf {
+
+class NoticeBar;
+class PointTable;
+
+/// The middle of the window: a tab for each view, and around the one in front what it asks for.
+class Workspace : public QWidget {
+ public:
+  /// `setup` is the left column.
+  Workspace(Session& session, QWidget* setup);
+
+  const std::vector<ViewEntry>& views() const { return views_; }
+  Page& current_page() const { return page(pages_->currentIndex()); }
+  Page& side_page() const { return *side_; }
+  NoticeBar& notices() const { return *notices_; }
+  bool presenting() const { return usual_columns_.has_value(); }
+  bool idle() const;
+
+  void show_view(const QString& id);
+  void go_to_table();
+  /// Large type and no settings, for a class.
+  void present(bool on);
+
+ private:
+  Page& page(int tab) const { return *static_cast<Page*>(pages_->widget(tab)); }
+  Page* make_page(const ViewEntry& view);
+  void show_surroundings();
+
+  Session& session_;
+  std::vector<ViewEntry> views_ = tab_views();
+  QWidget* setup_;
+  QStackedWidget* pages_ = new QStackedWidget;
+  Page* side_ = nullptr;
+  PointTable* table_;
+  NoticeBar* notices_;
+  QLabel* experiment_text_;
+  QSplitter* columns_ = nullptr;
+  std::optional<QByteArray> usual_columns_;  // while presenting
+};
+
+}  // namespace wf
