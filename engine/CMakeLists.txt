@@ -1,7 +1,7 @@
 # What the window links too. It has no CUDA.
 warpfold_library(warpfold_core "text;system;core;trace;json;formats;import;analysis;client"
                  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
-                 PRIVATE Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
+                 PRIVATE Threads::Threads ZLIB::ZLIB Iconv::Iconv ${CMAKE_DL_LIBS})
 target_compile_definitions(warpfold_core PRIVATE WARPFOLD_VERSION="${PROJECT_VERSION}")
 warpfold_embed(warpfold_core kernels/*.cu kernels/*.cuh kernels/*.hpp engine/gpu/streamed.cpp
                resources/*.json resources/*.json.gz resources/*.md)

@@ -7,7 +7,7 @@
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "engine/analysis/findings.hpp"
-#include "engine/core/axes.hpp"
+#include "engine/core/axis_values.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/run_table.hpp"
@@ -75,12 +75,11 @@ void choose_axis(const Arguments& arguments, std::vector<Run>& runs) {
   for (const Run& opened : runs) {
     std::ranges::copy(imported_points(opened), std::back_inserter(points));
   }
-  NamedAxis axis;
-  arguments.read("x", axis, [&](const auto& text) { return axis_named(axes_of(points), text); });
+  Axis axis;
+  arguments.read("x", axis,
+                 [&](const auto& text) { return AxisValues(points).imported_named(text); });
   for (Run& opened : runs) {
-    if (find_axis(axes_of(imported_points(opened)), axis.name) != nullptr) {
-      choose_x_axis(opened, axis);
-    }
+    choose_x_axis(opened, axis);
   }
 }
 

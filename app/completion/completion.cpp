@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 
+#include "engine/core/axes.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/text/text.hpp"
@@ -28,29 +28,17 @@ Words names_of(const Range& items, Name name) {
   return names;
 }
 
-template <class Enum>
-Words ids(size_t count = EnumTable<Enum>::rows.size()) {
-  const auto all = ids_of<Enum>();
-  return {all.begin(), all.begin() + static_cast<ptrdiff_t>(count)};
-}
-
 /// Where the help does not list them all, or not on every command.
 Words values_from_tables(const OptionOutline& option) {
-  const Words kernels = names_of(catalogue(), &KernelInfo::id);
-  const std::map<std::string, Words> by_name = {
-      {"--kernel", kernels},
-      {"--preset", names_of(presets(), &Preset::id)},
-      {"--op", ids<Op>()},
-      {"--type", ids<Type>()},
-      {"--memory", ids<Memory>()},
-      {"--pattern", ids<Pattern>(static_cast<size_t>(Pattern::values))},
-      {"--accumulate", ids<Accumulate>()},
-      {"--cache", ids<Cache>()},
-      {"--x", ids<Setting>()}};
-  if (const auto found = by_name.find(option.name); found != by_name.end()) {
-    return found->second;
+  if (option.name == "--preset") {
+    return names_of(presets(), &Preset::id);
   }
-  return option.value_name == "KERNEL" ? kernels : Words();
+  if (option.name == "--x") {
+    return names_of(built_in_axes(), &Axis::id);
+  }
+  const SweepOption* swept =
+      find_sweep_option(option.value_name == "KERNEL" ? "kernel" : option.name.substr(2));
+  return swept != nullptr ? names_of(swept->choices, std::identity()) : Words();
 }
 
 /// From a value named "on|off", or from help such as "The theme: light (default), dark or grey".

@@ -6,6 +6,8 @@
 #include "app/completion/completion.hpp"
 #include "app/gui/commands.hpp"
 #include "app/verbatim_help.hpp"
+#include "engine/core/metrics.hpp"
+#include "engine/plot/views.hpp"
 #include "engine/system/resources.hpp"
 #include "engine/text/text.hpp"
 
@@ -42,7 +44,8 @@ std::string refuse_empty(const std::string& text) {
 
 /// Gives a function that adds options under that heading of the help.
 auto adder(CLI::App& command, const char* heading) {
-  return [&command, heading](const char* name, auto& value, const char* type, const char* help) {
+  return [&command, heading](const char* name, auto& value, const char* type,
+                             const std::string& help) {
     CLI::Option* option =
         command.add_option(name, value, help)->type_name(type)->check(refuse_empty);
     return heading != nullptr ? option->group(heading) : option;
@@ -100,18 +103,17 @@ void declare_plot(CLI::App& command, wf::PlotArguments& arguments) {
   const auto add = adder(command, nullptr);
   add("FILE", arguments.files, "", "Run files, or names such as recorded:h100/ladder; overlaid");
   add("-o,--output", arguments.output, "FILE", "The picture to write: .png, .svg or .pdf");
-  add("--view", arguments.view, "NAME", "curves, ladder, memory, accuracy, compare or step");
-  add("--metric", arguments.metric, "NAME",
-      "bandwidth, throughput, time, peak, speedup, error or ratio");
-  add("--x", arguments.x, "SETTING",
+  add("--view", arguments.view, "NAME",
+      wf::join(wf::ids_of<wf::View>(), ", ", std::identity()) + ", compare or step");
+  add("--metric", arguments.metric, "NAME", wf::either_of(wf::ids_of<wf::Metric>()));
+  add("--x", arguments.x, "AXIS",
       "The x axis: n, block, offset, chunk, type, memory, ..., or an axis of another tool's file");
   add("--baseline", arguments.baseline, "KERNEL", "What speed-ups are counted from");
   add("--reference", arguments.reference, "RUN",
       "What ratios are to: a file, or its place (default 1)");
   add("--clock", arguments.clock, "NAME", "device (wherever a kernel has it; default) or call");
   add("--at", arguments.at, "COUNT", "The elements, where one size is shown: 16Mi, 1e8");
-  add("--only", arguments.only, "SETTING=LIST",
-      "Show only these, as in kernel=cub,tuned; may repeat")
+  add("--only", arguments.only, "AXIS=LIST", "Show only these, as in kernel=cub,tuned; may repeat")
       ->allow_extra_args(false);
   add("--x-scale", arguments.x_scale, "NAME", "log or linear");
   add("--y-scale", arguments.y_scale, "NAME", "log or linear");

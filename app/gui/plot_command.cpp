@@ -19,50 +19,19 @@
 namespace wf {
 namespace {
 
-/// A command line holds no control character, so a name that has one is given as it is shown.
-const std::string* spelled(const AxisValues& axes, Setting setting, std::string_view text) {
-  const auto& values = axes.values(setting);
-  const auto found =
-      std::ranges::find(values, text, [](const std::string& v) { return printable(v); });
-  return found == values.end() ? nullptr : &*found;
-}
-
-/// The value as the runs spell it. The window falls back on what a run has; a script must be told.
-std::string value_in(const AxisValues& axes, Setting setting, std::string_view text) {
-  if (const std::string* exact = spelled(axes, setting, text)) {
-    return *exact;
-  }
-  const auto& values = axes.values(setting);
-  std::vector<std::string> spellings = {std::string(text), lower_case(text)};
-  if (!text.empty() && text[0] >= '0' && text[0] <= '9' && setting != Setting::kernel) {
-    spellings = {format_count(parse_count(text)), std::to_string(parse_count(text))};
-  }
-  if (const auto found = std::ranges::find_first_of(values, spellings); found != values.end()) {
-    return *found;
-  }
-  constexpr size_t most_listed = 40;
-  throw InputError(fmt::format(
-      "no point has {} {}; the runs have {}{}", id_of(setting), quote(text),
-      values.empty() ? "none"
-                     : join(std::span(values).first(std::min(values.size(), most_listed)), ", ",
-                            std::identity()),
-      values.size() > most_listed ? ", ..." : ""));
-}
-
 void add_filter(const std::string& text, const AxisValues& axes, Filter& filter) {
   const size_t equals = text.find('=');
   if (equals == std::string::npos || trim(text.substr(equals + 1)).empty()) {
-    throw InputError(quote(text) +
-                     " is not a setting with its values; write as in kernel=cub,tuned");
+    throw InputError(quote(text) + " is not an axis with its values; write as in kernel=cub,tuned");
   }
-  const auto setting = parse_id<Setting>(trim(text.substr(0, equals)));
+  const Axis& axis = axes.named(trim(text.substr(0, equals)));
   const std::string_view list = std::string_view(text).substr(equals + 1);
-  std::vector<std::string>& wanted = filter[setting];
-  if (const std::string* whole = spelled(axes, setting, list)) {
-    wanted.push_back(*whole);  // a kernel's name may hold commas
-  } else if (list != "all") {
-    for (const std::string_view value : split(list, ',')) {
-      wanted.push_back(value_in(axes, setting, value));
+  std::vector<std::string>& wanted = filter[axis];
+  // The name of a kernel or of a type may hold commas.
+  const bool one_name = std::ranges::count(axes.values(axis), list, printable) > 0;
+  if (one_name || list != "all") {
+    for (const std::string_view value : one_name ? std::vector{list} : split(list, ',')) {
+      wanted.push_back(axes.value_named(axis, value));
     }
   }
 }
@@ -73,39 +42,40 @@ View view_for(const PlotArguments& arguments, View usual) {
   const bool wants_axes =
       !(arguments.x + arguments.x_scale + arguments.y_scale + arguments.x_range + arguments.y_range)
            .empty();
-  if ((!(arguments.metric + arguments.reference).empty() && usual != View::ladder) ||
-      !arguments.x.empty() || (wants_axes && usual != View::accuracy)) {
+  if ((!(arguments.metric + arguments.reference).empty() && !info_of(usual).any_metric) ||
+      !arguments.x.empty() || (wants_axes && !info_of(usual).has_plots)) {
     view = View::curves;
   }
   option("view", arguments.view, [&](const auto& text) {
     // The Compare tab's chart is the curves of a ratio. The Step view never comes here.
-    const std::vector<std::string_view> names = {"curves",   "ladder",  "memory",
-                                                 "accuracy", "compare", "step"};
-    view = static_cast<View>(index_of_id(text, names, "view") % EnumTable<View>::rows.size());
+    std::vector<std::string_view> names = ids_of<View>();
+    names.insert(names.end(), {"compare", "step"});
+    const size_t place = index_of_id(text, names, "view");
+    view = place < every<View>().size() ? every<View>()[place] : View::curves;
   });
   return view;
 }
 
-/// An option that the view would ignore is more likely a mistake than a wish.
+/// An option that the view would ignore is more likely a mistake than meant.
 void refuse_unused(const PlotArguments& arguments, const ChartRequest& made) {
   const bool curves = made.view == View::curves;
   const bool ladder = made.view == View::ladder;
-  const bool has_axes = curves || made.view == View::accuracy;
+  const ViewInfo& view = info_of(made.view);
   const auto require = [](const char* name, const std::string& text, bool used, const char* where) {
     if (!text.empty() && !used) {
       throw InputError(fmt::format("--{} has no effect on this chart; it is for {}", name, where));
     }
   };
-  require("metric", arguments.metric, curves || ladder, "--view curves and ladder");
+  require("metric", arguments.metric, view.any_metric, "--view curves and ladder");
   require("reference", arguments.reference, made.metric == Metric::ratio, "--metric ratio");
-  require("x", arguments.x, curves, "--view curves");
+  require("x", arguments.x, view.any_x, "--view curves");
   require("baseline", arguments.baseline, ladder || (curves && made.metric == Metric::speedup),
           "--metric speedup and --view ladder");
   require("at", arguments.at, !curves || shows_one_size(made), "charts that show one size");
-  require("x-scale", arguments.x_scale, has_axes && made.log_x, "curves over a number");
-  require("y-scale", arguments.y_scale, has_axes, "--view curves and accuracy");
-  require("x-range", arguments.x_range, has_axes, "--view curves and accuracy");
-  require("y-range", arguments.y_range, has_axes, "--view curves and accuracy");
+  require("x-scale", arguments.x_scale, view.has_plots && made.log_x, "curves over a number");
+  require("y-scale", arguments.y_scale, view.has_plots, "--view curves and accuracy");
+  require("x-range", arguments.x_range, view.has_plots, "--view curves and accuracy");
+  require("y-range", arguments.y_range, view.has_plots, "--view curves and accuracy");
   require("phases", arguments.phases, made.view == View::memory, "--view memory");
 }
 
@@ -134,7 +104,7 @@ void read_ratio(const PlotArguments& arguments, ChartRequest& request) {
 }
 
 ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPtr>& runs) {
-  const AxisValues axes(points_of(runs));
+  const AxisValues axes = axis_values(points_of(runs));
   ChartRequest request = default_request(*runs.front());
   const View view = view_for(arguments, request.view);
   if (view != request.view && view != View::curves) {
@@ -142,30 +112,24 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
   }
   request.view = view;
   option("baseline", arguments.baseline, [&](const auto& text) {
-    request.baseline = value_in(axes, Setting::kernel, text);
+    request.baseline = axes.value_named(kernel_axis(), text);
     request.metric = view == View::curves ? Metric::speedup : request.metric;
   });
   option("metric", arguments.metric,
          [&](const auto& text) { request.metric = parse_id<Metric>(text); });
   option("x", arguments.x, [&](const auto& text) {
-    if (read_axis(text, axes, request)) {
-      return;
-    }
-    request.x = parse_id<Setting>(text == "size" || text == "sizes" ? "n" : text);
+    request.x = axes.named(text);
     if (axes.values(*request.x).empty()) {
-      throw InputError(fmt::format("no point of these runs has a {} setting", id_of(*request.x)));
+      throw InputError(fmt::format("no point of these runs has a {} axis", request.x->id));
     }
   });
   option("clock", arguments.clock,
          [&](const auto& text) { request.clock = parse_id<Clock>(text); });
-  option("at", arguments.at,
-         [&](const auto& text) { request.size = parse_count(value_in(axes, Setting::n, text)); });
+  option("at", arguments.at, [&](const auto& text) {
+    request.size = parse_count(axes.value_named(size_axis(), text));
+  });
   for (const std::string& filter : arguments.only) {
-    option("only", filter, [&](const auto& text) {
-      if (!read_axis_filter(text, axes, request)) {
-        add_filter(text, axes, request.only);
-      }
-    });
+    option("only", filter, [&](const auto& text) { add_filter(text, axes, request.only); });
   }
   option("x-scale", arguments.x_scale,
          [&](const auto& text) { request.log_x = is_second(text, "scale", "linear", "log"); });

@@ -12,12 +12,6 @@ namespace wf {
 /// Every run of the files. A file with several gives way to a name for each, as "both.csv#2".
 std::vector<RunPtr> open_all(std::vector<std::string>& files);
 
-/// Reads --x, unless it names a setting rather than another tool's axis.
-bool read_axis(const std::string& text, const AxisValues& axes, ChartRequest& request);
-
-/// The same for --only.
-bool read_axis_filter(const std::string& text, const AxisValues& axes, ChartRequest& request);
-
 /// Refuses a metric or a view that the points lack, and tells standard error what was chosen.
 void account_for_imports(const PlotArguments& arguments, const ChartRequest& asked,
                          const Described& described);

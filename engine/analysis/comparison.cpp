@@ -6,34 +6,27 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/axes.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
 
-/// The settings that leave the task the same. Kernel, operation, type and size must always agree.
-constexpr std::array circumstances = {Setting::memory, Setting::pattern, Setting::seed,
-                                      Setting::block,  Setting::offset,  Setting::accumulate,
-                                      Setting::cache,  Setting::chunk};
-
-/// Empty where the setting has no bearing on the point.
-std::string value_of(const Case& point, Setting setting) {
-  if (is_imported(point) || (setting == Setting::memory && point.memory == Memory::host) ||
-      (setting == Setting::accumulate && point.op != Op::sum)) {
+/// Empty where the axis has no bearing on the point.
+std::string value_of(const Case& point, const Axis& axis) {
+  if (!axis.applies(point) || (axis.id == "accumulate" && point.op != Op::sum)) {
     return {};
   }
-  std::string text = setting_text(point, setting);
-  if (setting == Setting::pattern && !point.source.empty()) {
-    text += " " + point.source;
-  }
+  std::string text = axis.text(point);
+  append(text, " ", axis == pattern_axis() ? point.source : "");
   return text;
 }
 
 /// The one value that the run has for it, which may be none; nothing if it has several.
-std::optional<std::string> constant_value(const Run& run, Setting setting) {
+std::optional<std::string> constant_value(const Run& run, const Axis& axis) {
   std::string found;
   for (const Measurement& m : run.points) {
-    const std::string value = value_of(m.point, setting);
+    const std::string value = value_of(m.point, axis);
     if (!found.empty() && !value.empty() && value != found) {
       return std::nullopt;
     }
@@ -42,29 +35,18 @@ std::optional<std::string> constant_value(const Run& run, Setting setting) {
   return found;
 }
 
-Case ignoring(Case point, std::span<const Setting> settings) {
-  const auto reset = [&](Setting setting, auto& field) {
-    if (std::ranges::count(settings, setting) > 0 && !value_of(point, setting).empty()) {
-      field = {};
+Case ignoring(Case point, std::span<const Axis> axes) {
+  for (const Axis& axis : axes) {
+    if (!value_of(point, axis).empty()) {
+      point = axis.without(std::move(point));
     }
-  };
-  if (std::ranges::count(settings, Setting::memory) > 0 && point.memory != Memory::host) {
-    point.memory = Memory::device;
   }
-  reset(Setting::pattern, point.source);
-  reset(Setting::pattern, point.pattern);
-  reset(Setting::seed, point.seed);
-  reset(Setting::block, point.block);
-  reset(Setting::offset, point.offset);
-  reset(Setting::accumulate, point.accumulate);
-  reset(Setting::cache, point.cache);
-  reset(Setting::chunk, point.chunk_bytes);
   return point;
 }
 
 /// Gives each new point that has no partner yet the first free old point with the same key.
 void pair_up(std::vector<PointPair>& pairs, std::vector<const Measurement*>& unpaired,
-             std::span<const Setting> ignored) {
+             std::span<const Axis> ignored) {
   std::multimap<Case, size_t> places;
   for (size_t i = 0; i < unpaired.size(); ++i) {
     places.emplace(ignoring(unpaired[i]->point, ignored), i);
@@ -80,18 +62,18 @@ void pair_up(std::vector<PointPair>& pairs, std::vector<const Measurement*>& unp
   std::erase(unpaired, nullptr);
 }
 
-void warn_of_settings(std::span<const Setting> ignored, Comparison& comparison) {
-  for (const Setting setting : ignored) {
+void warn_of_axes(std::span<const Axis> ignored, Comparison& comparison) {
+  for (const Axis& axis : ignored) {
     const auto differing = std::ranges::find_if(comparison.pairs, [&](const PointPair& pair) {
       return pair.matched() &&
-             value_of(pair.before->point, setting) != value_of(pair.after->point, setting);
+             value_of(pair.before->point, axis) != value_of(pair.after->point, axis);
     });
     if (differing != comparison.pairs.end()) {
       comparison.warnings.push_back(
           fmt::format("points are matched although their {} differs: {} in the old run, {} in the "
                       "new",
-                      id_of(setting), quote(value_of(differing->before->point, setting)),
-                      quote(value_of(differing->after->point, setting))));
+                      axis.id, quote(value_of(differing->before->point, axis)),
+                      quote(value_of(differing->after->point, axis))));
     }
   }
 }
@@ -108,19 +90,20 @@ Comparison match(const Run& before, const Run& after) {
   }
   pair_up(comparison.pairs, unpaired, {});
 
-  // A setting with one value in each run tells none of their points apart, so it can be ignored
+  // An axis with one value in each run tells none of their points apart, so it can be ignored
   // without ambiguity.
-  std::vector<Setting> ignored;
-  for (const Setting setting : circumstances) {
-    const auto old_value = unpaired.empty() ? std::nullopt : constant_value(before, setting);
-    const auto new_value = old_value ? constant_value(after, setting) : std::nullopt;
+  std::vector<Axis> ignored;
+  for (const Axis& axis : built_in_axes()) {
+    const auto old_value =
+        unpaired.empty() || axis.defines_task ? std::nullopt : constant_value(before, axis);
+    const auto new_value = old_value ? constant_value(after, axis) : std::nullopt;
     if (new_value && *new_value != *old_value) {
-      ignored.push_back(setting);
+      ignored.push_back(axis);
     }
   }
   if (!ignored.empty()) {
     pair_up(comparison.pairs, unpaired, ignored);
-    warn_of_settings(ignored, comparison);
+    warn_of_axes(ignored, comparison);
   }
   for (const Measurement* m : unpaired) {
     comparison.pairs.push_back({.before = m});
@@ -153,9 +136,7 @@ class HostDrift {
     std::map<Case, std::map<uint64_t, double>> series;
     for (const PointPair& pair : pairs) {
       if (pair.ratio && depends_on_host(pair) && !pair.after->imported) {
-        Case key = pair.after->point;
-        key.n = 0;
-        series[key][pair.after->point.n] = std::log(pair.ratio->value);
+        series[without_size(pair.after->point)][pair.after->point.n] = std::log(pair.ratio->value);
       }
     }
     for (const auto& [key, by_size] : series) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/axis_values.hpp"
 #include "engine/formats/table.hpp"
 #include "engine/json/json_writer.hpp"
 #include "engine/text/text.hpp"
@@ -24,39 +25,40 @@ std::string_view clock_of(const PointPair& pair) {
   return pair.ratio ? clock_word(*pair.after, pair.ratio->clock) : "";
 }
 
-// Scripts depend on these names. Add columns at the end, and remove none.
+// Scripts depend on these names and their order. The axes after `chunk` get columns at the end.
 Table full_table(const Comparison& comparison) {
+  const ptrdiff_t leading = &axis_named("chunk") + 1 - built_in_axes().data();
   Table table;
-  for (const Setting setting : every<Setting>()) {
-    table.columns.emplace_back(id_of(setting));
+  for (const Axis& axis : built_in_axes()) {
+    table.columns.push_back(axis.id);
   }
-  table.columns.insert(table.columns.end(),
+  table.columns.insert(table.columns.begin() + leading,
                        {"axes", "verdict", "ratio", "ratio_low", "ratio_high", "clock",
                         "old_time_s", "new_time_s", "old_status", "new_status", "note"});
   for (const PointPair& pair : comparison.pairs) {
     Row& row = table.rows.emplace_back();
-    for (const Setting setting : every<Setting>()) {
-      const auto number = setting_number(pair.either().point, setting);
-      row.push_back(number ? Value(*number) : word(setting_text(pair.either().point, setting)));
+    for (const Axis& axis : built_in_axes()) {
+      row.push_back(axis.value(pair.either().point));
     }
     const Interval* interval = pair.interval();
     const auto status = [](const Measurement* m) { return word(m ? id_of(m->status) : ""); };
-    row.insert(row.end(), {word(axes_of(pair)), word(id_of(pair.verdict)),
-                           pair.ratio ? figure(pair.ratio->value) : Value(),
-                           interval ? figure(interval->low) : Value(),
-                           interval ? figure(interval->high) : Value(), word(clock_of(pair)),
-                           figure(compared_time_s(pair, pair.before)),
-                           figure(compared_time_s(pair, pair.after)), status(pair.before),
-                           status(pair.after), word(remark_on(pair))});
+    row.insert(
+        row.begin() + leading,
+        {word(axes_of(pair)), word(id_of(pair.verdict)),
+         pair.ratio ? figure(pair.ratio->value) : Value(),
+         interval ? figure(interval->low) : Value(), interval ? figure(interval->high) : Value(),
+         word(clock_of(pair)), figure(compared_time_s(pair, pair.before)),
+         figure(compared_time_s(pair, pair.after)), status(pair.before), status(pair.after),
+         word(remark_on(pair))});
   }
   return table;
 }
 
 Table readable_table(const Comparison& comparison, bool matched) {
-  const std::vector<Setting> settings = telling_settings(comparison);
+  const std::vector<Axis> axes = telling_axes(comparison);
   Table table;
-  for (const Setting setting : settings) {
-    table.columns.emplace_back(id_of(setting));
+  for (const Axis& axis : axes) {
+    table.columns.push_back(axis.id);
   }
   table.columns.insert(table.columns.end(),
                        {"axes", "clock", "old", "new", "new/old", "interval", "verdict", "note"});
@@ -65,8 +67,8 @@ Table readable_table(const Comparison& comparison, bool matched) {
       continue;
     }
     Row& row = table.rows.emplace_back();
-    for (const Setting setting : settings) {
-      row.push_back(word(setting_text(pair.either().point, setting)));
+    for (const Axis& axis : axes) {
+      row.push_back(word(axis.text(pair.either().point)));
     }
     const auto time = [&](const Measurement* side) {
       const auto seconds = compared_time_s(pair, side);
@@ -91,24 +93,20 @@ JsonText texts_to_json(const std::vector<std::string>& texts) {
 
 }  // namespace
 
-std::vector<Setting> telling_settings(const Comparison& comparison) {
-  std::vector<Setting> settings = every<Setting>();
-  std::erase_if(settings, [&](Setting setting) {
-    std::string first;
-    return setting != Setting::kernel && setting != Setting::n &&
-           std::ranges::none_of(comparison.pairs, [&](const PointPair& pair) {
-             const Case& point = pair.either().point;
-             const bool implied = setting == Setting::memory && point.memory == Memory::host;
-             const std::string text = implied ? "" : setting_text(point, setting);
-             first = first.empty() ? text : first;
-             return !text.empty() && text != first;
-           });
+std::vector<Axis> telling_axes(const Comparison& comparison) {
+  PointList points(comparison.pairs.size());
+  std::ranges::transform(comparison.pairs, points.begin(),
+                         [](const PointPair& pair) { return &pair.either(); });
+  const AxisValues values(points);
+  std::vector<Axis> axes;
+  std::ranges::copy_if(built_in_axes(), std::back_inserter(axes), [&](const Axis& axis) {
+    return axis == kernel_axis() || axis == size_axis() || values.varies(axis);
   });
-  return settings;
+  return axes;
 }
 
 std::string axes_of(const PointPair& pair) {
-  return describe(coordinates_of(pair.either()));
+  return describe(coordinates_of(pair.either().point));
 }
 
 std::optional<double> compared_time_s(const PointPair& pair, const Measurement* side) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/analysis/comparison.hpp"
+#include "engine/core/axes.hpp"
 
 namespace wf {
 
@@ -18,8 +19,8 @@ std::string comparison_to_json(const Run& before, const Run& after, const Compar
 /// For a reader: the matched points, the unmatched ones, the warnings and the counts.
 std::string comparison_to_text(const Run& before, const Run& after, const Comparison& comparison);
 
-/// The kernel and the size, and each other setting in which the pairs differ.
-std::vector<Setting> telling_settings(const Comparison& comparison);
+/// The kernel and the size, and each other built-in axis in which the pairs differ.
+std::vector<Axis> telling_axes(const Comparison& comparison);
 
 /// Another tool's axes and GPU; empty for Warpfold's own points.
 std::string axes_of(const PointPair& pair);

@@ -19,7 +19,7 @@ std::string status_with_note(const Measurement& m) {
 /// Why the point fails any gate, whatever its limit.
 std::string breakage_of(const PointPair& pair) {
   const Measurement* after = pair.after;
-  if (after != nullptr && (after->status == Status::wrong || after->status == Status::failed)) {
+  if (after != nullptr && is_fault(after->status)) {
     return status_with_note(*after);
   }
   if (pair.ratio || pair.before == nullptr || pair.before->status != Status::ok) {

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <ranges>
 
 #include <fmt/core.h>
 
+#include "engine/core/axes.hpp"
 #include "engine/formats/table.hpp"
 #include "engine/text/units.hpp"
 
@@ -120,7 +122,46 @@ std::string where_the_gpu_wins(const Run& run) {
              : "The GPU against the CPU, by call times.\n\n" + render(table, Format::table);
 }
 
+InputSpec on_host(InputSpec input) {
+  input.memory = Memory::host;
+  return input;
+}
+
 }  // namespace
+
+std::vector<Crossover> crossovers(const Run& run) {
+  const auto usable = [](const Measurement& m) {
+    return m.status == Status::ok && m.call_time && !m.imported;
+  };
+  std::map<InputSpec, const Measurement*> fastest_cpu;
+  for (const Measurement& m : run.points) {
+    if (usable(m) && m.point.memory == Memory::host) {
+      const Measurement*& best = fastest_cpu.try_emplace(m.point.input(), &m).first->second;
+      best = m.call_time->median_s() < best->call_time->median_s() ? &m : best;
+    }
+  }
+  std::map<Case, std::map<uint64_t, const Measurement*>> series;
+  for (const Measurement& m : run.points) {
+    if (usable(m) && m.point.memory != Memory::host && fastest_cpu.contains(on_host(m.point))) {
+      series[without_size(m.point)][m.point.n] = &m;
+    }
+  }
+
+  std::vector<Crossover> found;
+  for (const auto& [key, by_size] : series) {
+    const Measurement& largest = *by_size.rbegin()->second;
+    const Measurement& baseline = *fastest_cpu.at(on_host(largest.point));
+    Crossover& crossover = found.emplace_back(
+        Crossover{largest.point, baseline.point.kernel, {}, speedup(largest, baseline)->ratio});
+    for (const auto& [n, gpu] : std::views::reverse(by_size)) {
+      if (speedup(*gpu, *fastest_cpu.at(on_host(gpu->point)))->ratio <= 1) {
+        break;
+      }
+      crossover.from_n = n;
+    }
+  }
+  return found;
+}
 
 std::string findings_of(const Run& run) {
   if (run.preset == "versus") {

@@ -42,7 +42,7 @@ std::string_view take_line(std::string_view& text) {
 
 std::optional<CompiledCode> find_in_cache(std::string_view recipe) {
   try {
-    const std::string entry = read_text_file(entry_path(recipe));
+    const std::string entry = read_bytes(entry_path(recipe));
     std::string_view rest = entry;
     if (const std::string_view checksum = take_line(rest); checksum != digest(rest)) {
       return std::nullopt;

@@ -1,161 +1,277 @@
 #include "engine/core/axes.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
-#include <set>
-#include <tuple>
 
-#include <fmt/core.h>
-
-#include "engine/text/errors.hpp"
+#include "engine/core/imported.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
 
-/// What speaks for an axis as the x axis.
-struct Merit {
-  bool is_size = false;
-  bool has_rates = false;
-  size_t points = 0;  // that have a time
-  std::set<std::pair<std::string_view, std::vector<Coordinate>>> curves;
-
-  size_t links() const { return points - curves.size(); }
-};
-
-std::map<std::string, Merit> merits_of(const PointList& points) {
-  // A sample is enough to choose by, and bounds the work on a huge file.
-  constexpr size_t enough = 5000;
-  std::map<std::string, Merit> merits;
-  size_t taken = 0;
-  for (const Measurement* m : points) {
-    if (m->status != Status::ok || ++taken > enough) {
-      continue;
-    }
-    const std::vector<Coordinate> coordinates = coordinates_of(*m);
-    const std::string size = size_axis(coordinates);
-    for (size_t i = 0; i < coordinates.size(); ++i) {
-      std::vector<Coordinate> others = coordinates;
-      others.erase(others.begin() + static_cast<ptrdiff_t>(i));
-      Merit& merit = merits[coordinates[i].axis];
-      merit.is_size = merit.is_size || coordinates[i].axis == size;
-      merit.has_rates = merit.has_rates || m->imported->bytes_per_s;
-      ++merit.points;
-      merit.curves.emplace(m->point.kernel, std::move(others));
-    }
+template <class T>
+Value to_value(const T& field) {
+  if constexpr (std::is_enum_v<T>) {
+    return std::string(id_of(field));
+  } else {
+    return field;
   }
-  return merits;
+}
+
+template <class T>
+T from_value(const Value& value) {
+  if constexpr (std::is_enum_v<T>) {
+    return parse_id<T>(std::get<std::string>(value));
+  } else {
+    return std::get<T>(value);
+  }
+}
+
+/// `member` is a count, an enumeration with a table, or a kernel's id.
+template <auto member, auto list>
+AxisField field() {
+  using T = std::remove_cvref_t<decltype(Case().*member)>;
+  AxisField made{
+      .get = [](const Case& point) { return to_value(point.*member); },
+      .set = [](Case& point, const Value& value) { point.*member = from_value<T>(value); },
+      .get_list =
+          [](const Sweep& sweep) {
+            std::vector<Value> values((sweep.*list).size());
+            std::ranges::transform(sweep.*list, values.begin(), to_value<T>);
+            return values;
+          },
+      .set_list =
+          [](Sweep& sweep, const std::vector<Value>& values) {
+            std::vector<T> fields(values.size());
+            std::ranges::transform(values, fields.begin(), from_value<T>);
+            sweep.*list = std::move(fields);
+          }};
+  if constexpr (std::is_enum_v<T>) {
+    made.rank = [](const Case& point) -> uint64_t { return rank_of(point.*member); };
+    made.choices = [] { return ids_of<T>(); };
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    made.rank = [](const Case& point) -> uint64_t { return kernel_rank(point.*member); };
+    made.choices = kernel_ids;
+  } else {
+    made.rank = [](const Case& point) { return point.*member; };
+  }
+  return made;
+}
+
+std::vector<Axis> axis_table() {
+  return {
+      {.id = "kernel",
+       .label = "Kernel",
+       .field = field<&Case::kernel, &Sweep::kernels>(),
+       .required = true,
+       .defines_task = true},
+      {.id = "op",
+       .label = "Operation",
+       .field = field<&Case::op, &Sweep::ops>(),
+       .required = true,
+       .defines_task = true},
+      {.id = "type",
+       .label = "Type",
+       .field = field<&Case::type, &Sweep::types>(),
+       .required = true,
+       .defines_task = true},
+      {.id = "memory",
+       .label = "Memory",
+       .field = field<&Case::memory, &Sweep::memories>(),
+       .required = true},
+      {.id = "n",
+       .label = "Size",
+       .field = field<&Case::n, &Sweep::sizes>(),
+       .option = "sizes",
+       .help = "elements: 3001, 1e8, 2^24, 4Mi, 2^10..2^28 (default), 2^10..2^30:x4, 0..64:+8",
+       .required = true,
+       .defines_task = true,
+       .unit = "elements",
+       .logarithmic = true,
+       .abbreviated = true},
+      {.id = "pattern",
+       .label = "Pattern",
+       .field = field<&Case::pattern, &Sweep::patterns>(),
+       .subtitle = "input: {}",
+       .subtitle_if_default = true},
+      {.id = "seed",
+       .label = "Seed",
+       .field = field<&Case::seed, &Sweep::seeds>(),
+       .help = "seeds of the patterns and check inputs"},
+      {.id = "block",
+       .label = "Block size",
+       .field = field<&Case::block, &Sweep::blocks>(),
+       .help = "threads per block, for lesson kernels",
+       .swept_for = [](const KernelInfo& k, Op) { return k.provider == Provider::lesson; },
+       .unit = "threads",
+       .least = 1,
+       .most = 1024,
+       .logarithmic = true,
+       .subtitle = "blocks of {}"},
+      {.id = "offset",
+       .label = "Offset",
+       .field = field<&Case::offset, &Sweep::offsets>(),
+       .help = "elements past an aligned address",
+       .unit = "elements",
+       .most = 1 << 20,
+       .subtitle = "offset {}"},
+      {.id = "accumulate",
+       .label = "Accumulator",
+       .field = field<&Case::accumulate, &Sweep::accumulates>(),
+       .help = "a wide sum is in i64 or f64",
+       .swept_for = [](const KernelInfo&, Op op) { return op == Op::sum; },
+       .subtitle = "{} accumulator"},
+      {.id = "cache",
+       .label = "Cache",
+       .field = field<&Case::cache, &Sweep::caches>(),
+       .help = "a cold cache is emptied before each sample",
+       .subtitle = "{} cache",
+       .subtitle_if_default = true},
+      {.id = "chunk",
+       .label = "Chunk size",
+       .field = field<&Case::chunk_bytes, &Sweep::chunks>(),
+       .help = "bytes that 'scattered' reads in one piece",
+       .swept_for = [](const KernelInfo& kernel, Op) { return kernel.config.chunked; },
+       .unit = "bytes",
+       .least = 16,
+       .most = 1 << 30,
+       .logarithmic = true,
+       .abbreviated = true,
+       .subtitle = "chunks of {}B",
+       .subtitle_if_default = true},
+  };
+}
+
+std::string spelled(const Axis& axis, const Value& value) {
+  const auto* count = std::get_if<uint64_t>(&value);
+  return count != nullptr && axis.abbreviated ? format_count(*count) : to_text(value);
+}
+
+Value imported_value(const Axis& axis, const Case& point) {
+  if (!axis.imported) {
+    return axis == kernel_axis() || (axis == size_axis() && point.n > 0) ? axis.field.get(point)
+                                                                         : Value();
+  }
+  const auto& coordinates = point.imported->coordinates;
+  const auto found = std::ranges::find(coordinates, axis.id, &Coordinate::axis);
+  if (found != coordinates.end()) {
+    return found->value;
+  }
+  const std::string& device = point.imported->device_name;
+  return axis == device_axis() && !device.empty() ? Value(device) : Value();
+}
+
+Case imported_without(const Axis& axis, const Case& point) {
+  ImportedAxes rest = *point.imported;
+  const std::string name = axis == size_axis() ? size_axis_name(rest.coordinates) : axis.id;
+  if (axis.imported || axis == size_axis()) {
+    std::erase_if(rest.coordinates, [&](const Coordinate& c) { return c.axis == name; });
+  }
+  if (axis == device_axis()) {
+    rest = {std::move(rest.coordinates)};
+  }
+  return imported_case(axis == kernel_axis() ? "" : point.kernel, std::move(rest));
 }
 
 }  // namespace
 
-PointList imported_points(const Run& run) {
-  PointList points;
-  for (const Measurement& m : run.points) {
-    if (m.imported) {
-      points.push_back(&m);
-    }
+Value Axis::value(const Case& point) const {
+  if (point.imported) {
+    return imported_value(*this, point);
   }
-  return points;
+  return imported || (least > 0 && rank(point) == 0) ? Value() : field.get(point);
 }
 
-std::vector<NamedAxis> axes_of(const PointList& points) {
-  std::vector<NamedAxis> axes;
-  std::map<std::string, size_t> places;
-  std::set<Coordinate> seen;
-  for (const Measurement* m : points) {
-    for (const Coordinate& coordinate : coordinates_of(*m)) {
-      const auto [place, is_new] = places.try_emplace(coordinate.axis, axes.size());
-      NamedAxis& axis =
-          is_new ? axes.emplace_back(NamedAxis{coordinate.axis, {}}) : axes[place->second];
-      if (seen.insert(coordinate).second) {
-        axis.values.push_back(coordinate.value);
-        axis.numeric = axis.numeric && number_in(coordinate.value);
-      }
+std::string Axis::text(const Case& point) const {
+  return spelled(*this, value(point));
+}
+
+std::string Axis::shortened(const std::string& text) const {
+  return imported ? short_value(text) : text;
+}
+
+std::optional<double> Axis::number(const Case& point) const {
+  const Value held = value(point);
+  if (const auto* count = std::get_if<uint64_t>(&held)) {
+    return static_cast<double>(*count);
+  }
+  return imported ? number_in(to_text(held)) : std::nullopt;
+}
+
+bool Axis::applies(const Case& point) const {
+  return !std::holds_alternative<std::monostate>(value(point)) &&
+         (point.memory != Memory::host || *this != memory_axis());
+}
+
+Case Axis::without(Case point) const {
+  if (point.imported) {
+    return imported_without(*this, point);
+  }
+  static const Case blank;
+  for (const Axis& axis : built_in_axes()) {
+    // Whether there is a block or chunk size depends on the kernel, so they go with it.
+    if (axis == *this || (axis.least > 0 && *this == kernel_axis())) {
+      axis.field.set(point, axis.field.get(blank));
     }
   }
-  for (NamedAxis& axis : axes) {
-    if (axis.numeric) {
-      std::ranges::stable_sort(axis.values, {}, [](const auto& text) { return *number_in(text); });
-    }
+  if (*this == pattern_axis()) {
+    point.source.clear();
   }
+  return point;
+}
+
+std::span<const Axis> built_in_axes() {
+  static const std::vector<Axis> axes = axis_table();
   return axes;
 }
 
-const NamedAxis* find_axis(std::span<const NamedAxis> axes, std::string_view name) {
-  const auto found = std::ranges::find(axes, name, &NamedAxis::name);
-  return found == axes.end() ? nullptr : &*found;
+const Axis& axis_named(std::string_view id) {
+  std::vector<std::string_view> ids(built_in_axes().size());
+  std::ranges::transform(built_in_axes(), ids.begin(), &Axis::id);
+  return built_in_axes()[index_of_id(id, ids, "axis")];
 }
 
-const NamedAxis& axis_named(std::span<const NamedAxis> axes, std::string_view text) {
-  if (const NamedAxis* exact = find_axis(axes, text)) {
-    return *exact;
-  }
-  const auto resembles = [&](const NamedAxis& axis) {
-    return lower_case(axis.name) == lower_case(text);
-  };
-  if (std::ranges::count_if(axes, resembles) == 1) {
-    return *std::ranges::find_if(axes, resembles);
-  }
-  const auto listed = axes.first(std::min<size_t>(axes.size(), 40));
-  throw InputError(fmt::format(
-      "no axis is called {}; {}", quote(text),
-      axes.empty()
-          ? "only the points of NVBench and Google Benchmark have axes, and these have none"
-          : "there are " + join(listed, ", ", [](const auto& a) { return quote(a.name); })));
+Axis imported_axis(const std::string& name) {
+  return {.id = name, .label = name, .imported = true};
 }
 
-std::optional<std::string> value_on(const Measurement& m, std::string_view axis) {
-  const std::vector<Coordinate> coordinates = coordinates_of(m);
-  const auto found = std::ranges::find(coordinates, axis, &Coordinate::axis);
-  return found == coordinates.end() ? std::nullopt : std::optional(found->value);
+const Axis& kernel_axis() {
+  static const Axis& axis = axis_named("kernel");
+  return axis;
 }
 
-std::optional<double> number_in(std::string_view value) {
-  const auto number = whole_text_as<double>(value);
-  return number && std::isfinite(*number) ? number : std::nullopt;
+const Axis& op_axis() {
+  static const Axis& axis = axis_named("op");
+  return axis;
 }
 
-std::string likely_axis(const PointList& points, std::span<const NamedAxis> axes) {
-  std::map<std::string, Merit> merits = merits_of(points);
-  const auto rank = [&](const NamedAxis& axis) {
-    const Merit& merit = merits[axis.name];
-    // A few chance pairs do not make curves.
-    const size_t links = 2 * merit.links() >= merit.points ? merit.links() : 0;
-    return std::tuple(axis.values.size() > 1, merit.is_size, axis.numeric && links > 0,
-                      axis.name != "Device", merit.has_rates, links, merit.points,
-                      axis.values.size());
-  };
-  const auto best = std::ranges::max_element(axes, {}, rank);
-  return best != axes.end() && best->values.size() > 1 ? best->name : "";
+const Axis& type_axis() {
+  static const Axis& axis = axis_named("type");
+  return axis;
 }
 
-std::string x_axis_of(const Run& run) {
-  const PointList points = imported_points(run);
-  const std::vector<NamedAxis> axes = axes_of(points);
-  return find_axis(axes, run.x_axis) != nullptr ? run.x_axis : likely_axis(points, axes);
+const Axis& memory_axis() {
+  static const Axis& axis = axis_named("memory");
+  return axis;
 }
 
-void choose_x_axis(Run& run, const NamedAxis& axis) {
-  run.x_axis = axis.name;
-  std::map<std::string_view, size_t> ranks;
-  for (const std::string& value : axis.values) {
-    ranks.emplace(value, ranks.size());
-  }
-  std::map<std::pair<std::string, std::vector<Coordinate>>, size_t> curves;
-  std::multimap<std::pair<size_t, size_t>, Measurement> ordered;
-  for (Measurement& m : run.points) {
-    std::vector<Coordinate> others = coordinates_of(m);
-    std::erase_if(others, [&](const Coordinate& c) { return c.axis == axis.name; });
-    const size_t curve = curves.try_emplace({m.point.kernel, others}, curves.size()).first->second;
-    const auto rank = ranks.find(value_on(m, axis.name).value_or(""));
-    ordered.emplace(std::pair(curve, rank == ranks.end() ? 0 : rank->second), std::move(m));
-  }
-  run.points.clear();
-  for (auto& [place, m] : ordered) {
-    run.points.push_back(std::move(m));
-  }
+const Axis& size_axis() {
+  static const Axis& axis = axis_named("n");
+  return axis;
+}
+
+const Axis& pattern_axis() {
+  static const Axis& axis = axis_named("pattern");
+  return axis;
+}
+
+const Axis& device_axis() {
+  static const Axis axis = imported_axis("Device");
+  return axis;
+}
+
+std::string default_text(const Axis& axis) {
+  const std::vector<Value> values = axis.field.get_list(Sweep());
+  return values.empty() ? axis.text({}) : spelled(axis, values.front());
 }
 
 }  // namespace wf

@@ -1,48 +1,99 @@
-// The axes that other tools' points have among them, and the one that a chart starts with.
+// The axes: whatever a sweep can vary, a table can list and a chart can have along x.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "engine/core/run.hpp"
+#include "engine/core/catalogue.hpp"
+#include "engine/core/sweep.hpp"
+#include "engine/core/value.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 
-struct NamedAxis {
-  std::string name;
-  std::vector<std::string> values;  // rising if they are numbers, otherwise as they first appear
-  bool numeric = true;
+/// How an axis reaches its value in a Case and its list in a Sweep. A value is a count or text.
+struct AxisField {
+  Value (*get)(const Case&) = nullptr;
+  void (*set)(Case&, const Value&) = nullptr;  // throws an InputError for an unknown id
+  std::vector<Value> (*get_list)(const Sweep&) = nullptr;
+  void (*set_list)(Sweep&, const std::vector<Value>&) = nullptr;
+  uint64_t (*rank)(const Case&) = nullptr;
+  std::vector<std::string_view> (*choices)() = nullptr;  // null for a count
 };
 
-using PointList = std::vector<const Measurement*>;
+/// A row of the table in axes.cpp, or one made at run time for an axis of another tool's file.
+struct Axis {
+  std::string id;  // in JSON and CSV, and for --x and --only
+  std::string label;
+  AxisField field;
+  std::string_view option;  // if it is not the id
+  std::string_view help;    // follows the choices, if there are any
+  /// The kernels and operations that it is swept for; all, if this is null.
+  bool (*swept_for)(const KernelInfo&, Op) = nullptr;
+  bool required = false;      // files and tables always give it
+  bool defines_task = false;  // cases that differ in it are never compared
 
-/// The run's points that another tool measured.
-PointList imported_points(const Run& run);
+  // For counts.
+  std::string_view unit;
+  uint64_t least = 0;  // of an option's values. If it is above 0, a case with 0 has no such axis
+  uint64_t most = max_count;
+  bool logarithmic = false;  // on a chart, where it spans enough
+  bool abbreviated = false;  // as "16Mi"
 
-/// In the order in which they first appear.
-std::vector<NamedAxis> axes_of(const PointList& points);
+  /// Names the value in a chart's subtitle, where all points share it and it is not the default.
+  std::string_view subtitle;
+  bool subtitle_if_default = false;
 
-/// Null if there is none of exactly that name.
-const NamedAxis* find_axis(std::span<const NamedAxis> axes, std::string_view name);
+  bool imported = false;
 
-/// The axis that a user means, in any letter case. Throws an InputError that lists them.
-const NamedAxis& axis_named(std::span<const NamedAxis> axes, std::string_view text);
+  bool is_count() const { return !imported && field.choices == nullptr; }
+  /// Elements are limited, so that their bytes can be counted.
+  uint64_t most_in_file() const { return unit == "elements" ? max_count : ~uint64_t{0}; }
+  /// Empty where the case has no such axis.
+  Value value(const Case& point) const;
+  /// The value as options spell it ("f32", "16Mi"), or as another tool's file does.
+  std::string text(const Case& point) const;
+  /// That text for a reader, who would rather see another tool's 16777216 as 16Mi.
+  std::string shortened(const std::string& text) const;
+  std::optional<double> number(const Case& point) const;
+  /// Whether the value was chosen. A CPU kernel has a memory kind, but only the one.
+  bool applies(const Case& point) const;
+  /// Puts the values of a built-in axis in their natural order.
+  uint64_t rank(const Case& point) const { return field.rank(point); }
+  /// The case with no value of its own here, so that cases which differ only here are equal.
+  Case without(Case point) const;
 
-/// The point's value on that axis, if it has the axis.
-std::optional<std::string> value_on(const Measurement& m, std::string_view axis);
+  bool operator==(const Axis& other) const { return imported == other.imported && id == other.id; }
+  bool operator<(const Axis& other) const {
+    return imported != other.imported ? other.imported : id < other.id;
+  }
+};
 
-/// The finite number that a value is, if it is one.
-std::optional<double> number_in(std::string_view value);
+/// In the order of the columns.
+std::span<const Axis> built_in_axes();
+/// Throws an InputError that lists the ids.
+const Axis& axis_named(std::string_view id);
+Axis imported_axis(const std::string& name);
 
-/// A plain size that varies, or else the axis that gives the longest curves, with numbers before
-/// names and bandwidths before bare times. Empty if nothing varies.
-std::string likely_axis(const PointList& points, std::span<const NamedAxis> axes);
+// Those that code has special rules for.
+const Axis& kernel_axis();
+const Axis& op_axis();
+const Axis& type_axis();
+const Axis& memory_axis();
+const Axis& size_axis();
+const Axis& pattern_axis();
+/// Tells the GPUs of another tool's file apart, where it has several.
+const Axis& device_axis();
 
-/// The user's choice, or else the likely one.
-std::string x_axis_of(const Run& run);
+/// The value that a sweep has unless it is told otherwise, as text.
+std::string default_text(const Axis& axis);
 
-/// Records the user's choice, and puts the points in order along it, curve by curve.
-void choose_x_axis(Run& run, const NamedAxis& axis);
+/// The same for all points of one curve over the size.
+inline Case without_size(Case point) {
+  return size_axis().without(std::move(point));
+}
 
 }  // namespace wf

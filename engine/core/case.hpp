@@ -2,11 +2,13 @@
 
 #include <compare>
 #include <cstdint>
-#include <optional>
 #include <string>
+#include <tuple>
+#include <vector>
 
 #include "engine/core/memory.hpp"
 #include "engine/core/operations.hpp"
+#include "engine/core/shared_optional.hpp"
 
 namespace wf {
 
@@ -23,6 +25,10 @@ struct EnumTable<Pattern> {
                                                               {Pattern::values, "values"},
                                                               {Pattern::file, "file"}});
 };
+
+constexpr bool needs_source(Pattern pattern) {
+  return pattern == Pattern::values || pattern == Pattern::file;
+}
 
 enum class Cache { cold, hot };
 
@@ -49,55 +55,38 @@ struct InputSpec {
   auto operator<=>(const InputSpec&) const = default;
 };
 
-/// Everything that defines one point.
+/// A benchmark's place on one of its axes, as the file spells it.
+struct Coordinate {
+  std::string axis;
+  std::string value;
+
+  auto operator<=>(const Coordinate&) const = default;
+};
+
+/// Where a point of another tool's file is on that file's axes.
+struct ImportedAxes {
+  std::vector<Coordinate> coordinates;
+  uint64_t device = 0;  // the file's first GPU, its second, and so on
+  /// Only where the file has several. It is not compared, so that files of different GPUs match.
+  std::string device_name;
+
+  auto key() const { return std::tie(device, coordinates); }
+  bool operator==(const ImportedAxes& other) const { return key() == other.key(); }
+  auto operator<=>(const ImportedAxes& other) const { return key() <=> other.key(); }
+};
+
+/// Everything that defines one point. Each member has a row in axes.cpp.
 struct Case : InputSpec {
   std::string kernel;
   uint64_t block = 0;        // threads; 0 where the kernel chooses for itself
   uint64_t chunk_bytes = 0;  // 0 unless the kernel reads in chunks
   Cache cache = Cache::cold;
+  /// Set for another tool's point, which besides has only `kernel`, its name, and perhaps `n`.
+  SharedOptional<ImportedAxes> imported;
 
   const InputSpec& input() const { return *this; }
   auto operator<=>(const Case&) const = default;
 };
-
-/// The parts of a case that a sweep can vary. Any can be a chart's x axis.
-enum class Setting {
-  kernel,
-  op,
-  type,
-  memory,
-  n,
-  pattern,
-  seed,
-  block,
-  offset,
-  accumulate,
-  cache,
-  chunk
-};
-
-template <>
-struct EnumTable<Setting> {
-  static constexpr auto what = "setting";
-  static constexpr auto rows = std::to_array<Named<Setting>>({{Setting::kernel, "kernel"},
-                                                              {Setting::op, "op"},
-                                                              {Setting::type, "type"},
-                                                              {Setting::memory, "memory"},
-                                                              {Setting::n, "n"},
-                                                              {Setting::pattern, "pattern"},
-                                                              {Setting::seed, "seed"},
-                                                              {Setting::block, "block"},
-                                                              {Setting::offset, "offset"},
-                                                              {Setting::accumulate, "accumulate"},
-                                                              {Setting::cache, "cache"},
-                                                              {Setting::chunk, "chunk"}});
-};
-
-/// The value of a setting that is a number, unless it does not apply to this case.
-std::optional<uint64_t> setting_number(const Case& point, Setting setting);
-
-/// The value of any setting as options spell it ("f32", "16Mi"); empty if it does not apply.
-std::string setting_text(const Case& point, Setting setting);
 
 /// "shuffle, sum of 16Mi f32 in device memory".
 std::string describe(const Case& point);

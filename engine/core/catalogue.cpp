@@ -167,10 +167,18 @@ KernelInfo kernel_or_user(std::string_view id) {
              : KernelInfo{id, id, Family::beyond, 0, "", Provider::lesson, folds_and_bins, {}};
 }
 
-const KernelInfo& kernel_named(std::string_view id) {
+std::vector<std::string_view> kernel_ids() {
   std::vector<std::string_view> ids(kernel_table.size());
   std::ranges::transform(kernel_table, ids.begin(), &KernelInfo::id);
-  return kernel_table[index_of_id(id, ids, "kernel")];
+  return ids;
+}
+
+size_t kernel_rank(std::string_view id) {
+  return std::ranges::find(kernel_table, id, &KernelInfo::id) - kernel_table.begin();
+}
+
+const KernelInfo& kernel_named(std::string_view id) {
+  return kernel_table[index_of_id(id, kernel_ids(), "kernel")];
 }
 
 }  // namespace wf

@@ -79,6 +79,10 @@ struct KernelInfo {
 
 /// In the order of the menus.
 std::span<const KernelInfo> catalogue();
+std::vector<std::string_view> kernel_ids();
+/// Its place there. An unknown id comes last.
+size_t kernel_rank(std::string_view id);
+
 /// Null for an id that this version does not know, as a file may hold.
 const KernelInfo* find_kernel(std::string_view id);
 /// Throws an InputError that lists the ids.

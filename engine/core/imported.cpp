@@ -1,6 +1,7 @@
 #include "engine/core/imported.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/core/catalogue.hpp"
 #include "engine/text/text.hpp"
@@ -8,10 +9,6 @@
 
 namespace wf {
 namespace {
-
-// The coordinates travel in Case::source, each part after this character, which printable text
-// lacks. Warpfold's own uniform input has no source, so the two kinds of case never meet.
-constexpr char mark = '\x1f';
 
 std::optional<uint64_t> count_in(const std::string& value) {
   const auto count = whole_text_as<uint64_t>(value);
@@ -38,48 +35,33 @@ std::string_view title_of(Tool tool) {
   return tool == Tool::nvbench ? "NVBench" : "Google Benchmark";
 }
 
-Case imported_case(std::string_view name, std::span<const Coordinate> coordinates,
-                   uint64_t device) {
+Case imported_case(std::string_view name, ImportedAxes axes) {
   Case point;
   point.kernel = printable(name);
   if (find_kernel(point.kernel) != nullptr) {
     point.kernel += " (imported)";  // or it would get that kernel's title and lesson
   }
-  point.seed = device;
-  point.source = std::string(1, mark);
-  const std::string sized = size_axis(coordinates);
-  for (const auto& [axis, value] : coordinates) {
-    point.source += printable(axis) + mark + printable(value) + mark;
+  const std::string sized = size_axis_name(axes.coordinates);
+  for (auto& [axis, value] : axes.coordinates) {
     if (!sized.empty() && axis == sized) {
       point.n = count_in(value).value_or(0);
     }
+    axis = printable(axis);
+    value = printable(value);
   }
+  point.imported = SharedOptional(std::move(axes));
   return point;
 }
 
-bool is_imported(const Case& point) {
-  return point.pattern == Pattern::uniform && point.source.starts_with(mark);
-}
-
 std::vector<Coordinate> coordinates_of(const Case& point) {
-  std::vector<Coordinate> coordinates;
-  std::string_view rest = is_imported(point) ? std::string_view(point.source).substr(1) : "";
-  const auto take = [&] {
-    const std::string_view part = rest.substr(0, rest.find(mark));
-    rest.remove_prefix(std::min(rest.size(), part.size() + 1));
-    return std::string(part);
-  };
-  while (!rest.empty()) {
-    coordinates.push_back({take(), take()});
+  ImportedAxes axes = point.imported ? *point.imported : ImportedAxes();
+  if (!axes.device_name.empty()) {
+    axes.coordinates.push_back({"Device", axes.device_name});
   }
-  return coordinates;
+  return std::move(axes.coordinates);
 }
 
-uint64_t device_of(const Case& point) {
-  return is_imported(point) ? point.seed : 0;
-}
-
-std::string size_axis(std::span<const Coordinate> coordinates) {
+std::string size_axis_name(std::span<const Coordinate> coordinates) {
   std::vector<std::string> counts;
   for (const auto& [axis, value] : coordinates) {
     if (count_in(value) && axis != "threads") {
@@ -94,6 +76,11 @@ std::string size_axis(std::span<const Coordinate> coordinates) {
 
 std::string argument_axis(size_t number) {
   return "arg" + std::to_string(number);
+}
+
+std::optional<double> number_in(std::string_view value) {
+  const auto number = whole_text_as<double>(value);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::string short_value(const std::string& value) {

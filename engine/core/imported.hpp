@@ -1,4 +1,4 @@
-// Points that another tool measured. They have a name and axes, and none of Warpfold's settings.
+// Points that another tool measured. They have a name and the axes of their file.
 #pragma once
 
 #include <optional>
@@ -22,39 +22,29 @@ struct EnumTable<Tool> {
 /// "Google Benchmark".
 std::string_view title_of(Tool tool);
 
-/// A benchmark's place on one of its axes, as the file spells it.
-struct Coordinate {
-  std::string axis;
-  std::string value;
-
-  auto operator<=>(const Coordinate&) const = default;
-};
-
 /// What the tool reported beside the times. No rate is ever worked out from a size.
 struct Imported {
   Tool tool = Tool::nvbench;
-  std::string device;  // only where the file has several
   std::optional<double> bytes_per_s;
   std::optional<double> items_per_s;
 
   bool operator==(const Imported&) const = default;
 };
 
-/// The key of another tool's point: the same in every file that has this benchmark at these
-/// coordinates on its first GPU (`device` 0), its second, and so on. Only `kernel`, the name, is
-/// to be read directly: setting_text() is empty for every other setting but a plain size.
-Case imported_case(std::string_view name, std::span<const Coordinate> coordinates,
-                   uint64_t device = 0);
+/// Makes the texts printable, and sets `n` if a coordinate plainly counts elements.
+Case imported_case(std::string_view name, ImportedAxes axes);
 
-bool is_imported(const Case& point);
+/// With "Device" last where the file has several GPUs. None for a case of Warpfold's.
 std::vector<Coordinate> coordinates_of(const Case& point);
-uint64_t device_of(const Case& point);
 
 /// The axis that plainly counts elements, by its name or as a lone argument; empty if none does.
-std::string size_axis(std::span<const Coordinate> coordinates);
+std::string size_axis_name(std::span<const Coordinate> coordinates);
 
 /// The axis of a Google Benchmark argument that has no name. The first is number 1.
 std::string argument_axis(size_t number);
+
+/// The finite number that a value is, if it is one.
+std::optional<double> number_in(std::string_view value);
 
 /// A whole number as format_count spells it, and anything else as it is.
 std::string short_value(const std::string& value);

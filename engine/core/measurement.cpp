@@ -1,16 +1,6 @@
 #include "engine/core/measurement.hpp"
 
 namespace wf {
-namespace {
-
-/// A reported rate belongs to the point's own time, and is scaled to any other.
-std::optional<double> reported(const Measurement& m, std::optional<double> per_s, double seconds) {
-  const auto& timing = m.timing(m.best_clock());
-  return per_s && timing ? std::optional(*per_s / 1e9 * (timing->median_s() / seconds))
-                         : std::nullopt;
-}
-
-}  // namespace
 
 Measurement unmeasured(const Case& point, Status status, std::string reason) {
   return {.point = point, .status = status, .note = std::move(reason)};
@@ -18,20 +8,6 @@ Measurement unmeasured(const Case& point, Status status, std::string reason) {
 
 double bandwidth_gb_s(const Case& point, double seconds) {
   return static_cast<double>(point.bytes()) / seconds / 1e9;
-}
-
-double throughput_gelem_s(const Case& point, double seconds) {
-  return static_cast<double>(point.n) / seconds / 1e9;
-}
-
-std::optional<double> bandwidth_gb_s(const Measurement& m, double seconds) {
-  return m.imported ? reported(m, m.imported->bytes_per_s, seconds)
-                    : bandwidth_gb_s(m.point, seconds);
-}
-
-std::optional<double> throughput_gelem_s(const Measurement& m, double seconds) {
-  return m.imported ? reported(m, m.imported->items_per_s, seconds)
-                    : throughput_gelem_s(m.point, seconds);
 }
 
 std::string_view status_word(const Measurement& m) {
@@ -43,14 +19,6 @@ std::string_view clock_word(const Measurement& m, Clock clock) {
     return clock == Clock::device ? "manual" : "real";
   }
   return id_of(clock);
-}
-
-std::vector<Coordinate> coordinates_of(const Measurement& m) {
-  std::vector<Coordinate> coordinates = coordinates_of(m.point);
-  if (m.imported && !m.imported->device.empty()) {
-    coordinates.push_back({"Device", m.imported->device});
-  }
-  return coordinates;
 }
 
 std::optional<Speedup> speedup(const Measurement& point, const Measurement& baseline,

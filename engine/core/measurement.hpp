@@ -12,14 +12,27 @@ namespace wf {
 
 enum class Status { ok, wrong, skipped, failed };
 
+struct StatusInfo {
+  Status value;
+  std::string_view id;
+  std::string_view in_chart;  // in place of a figure that is not there
+  bool is_fault = false;
+};
+
 template <>
 struct EnumTable<Status> {
   static constexpr auto what = "status";
-  static constexpr auto rows = std::to_array<Named<Status>>({{Status::ok, "ok"},
-                                                             {Status::wrong, "wrong"},
-                                                             {Status::skipped, "skipped"},
-                                                             {Status::failed, "failed"}});
+  static constexpr auto rows = std::to_array<StatusInfo>({
+      {Status::ok, "ok", "not shown"},
+      {Status::wrong, "wrong", "wrong result", true},
+      {Status::skipped, "skipped", "not measured"},
+      {Status::failed, "failed", "failed", true},
+  });
 };
+
+constexpr bool is_fault(Status status) {
+  return info_of(status).is_fault;
+}
 
 /// Device time runs between two events on the GPU. Call time is the wall clock until the result
 /// is on the host.
@@ -36,23 +49,32 @@ struct EnumTable<Clock> {
 /// during `compute`, so their `transfer` is zero.
 enum class Phase { allocate, fill, transfer, compute, copy_back, free };
 
+struct PhaseInfo {
+  Phase value;
+  std::string_view id;
+  std::string_view label;
+  bool in_call = false;
+};
+
 template <>
 struct EnumTable<Phase> {
   static constexpr auto what = "phase";
-  static constexpr auto rows = std::to_array<Named<Phase>>({{Phase::allocate, "allocate"},
-                                                            {Phase::fill, "fill"},
-                                                            {Phase::transfer, "transfer"},
-                                                            {Phase::compute, "compute"},
-                                                            {Phase::copy_back, "copy_back"},
-                                                            {Phase::free, "free"}});
+  static constexpr auto rows = std::to_array<PhaseInfo>({
+      {Phase::allocate, "allocate", "Allocate"},
+      {Phase::fill, "fill", "Fill"},
+      {Phase::transfer, "transfer", "Transfer", true},
+      {Phase::compute, "compute", "Compute", true},
+      {Phase::copy_back, "copy_back", "Copy back", true},
+      {Phase::free, "free", "Free"},
+  });
 };
 
 /// Wall-clock seconds for each phase.
 struct Phases {
   std::array<double, EnumTable<Phase>::rows.size()> seconds{};
 
-  double& operator[](Phase phase) { return seconds[static_cast<size_t>(phase)]; }
-  double operator[](Phase phase) const { return seconds[static_cast<size_t>(phase)]; }
+  double& operator[](Phase phase) { return seconds[rank_of(phase)]; }
+  double operator[](Phase phase) const { return seconds[rank_of(phase)]; }
   bool operator==(const Phases&) const = default;
 };
 
@@ -93,8 +115,8 @@ struct Measurement {
   std::optional<FreeMemory> device_free;
   std::optional<ResourceUsage> usage;
 
-  /// Set where another tool measured it. Then `point` is a imported_case(), and `ok` means only
-  /// that the tool gave a time: nothing was checked.
+  /// Set where another tool measured it. Then `ok` means only that the tool gave a time: nothing
+  /// was checked.
   SharedOptional<Imported> imported;
 
   /// The device's clock where there is a device time.
@@ -108,22 +130,14 @@ struct Measurement {
 /// A point that has only a status and a reason.
 Measurement unmeasured(const Case& point, Status status, std::string reason);
 
-/// The point's rate at that time. Another tool's point has one only if the tool reported it.
-std::optional<double> bandwidth_gb_s(const Measurement& m, double seconds);
-std::optional<double> throughput_gelem_s(const Measurement& m, double seconds);
-
 /// Input bytes over time, in 10^9 B/s. For Warpfold's own cases only.
 double bandwidth_gb_s(const Case& point, double seconds);
-double throughput_gelem_s(const Case& point, double seconds);
 
 /// The status as a reader is told it: "unchecked" where another tool's point is `ok`.
 std::string_view status_word(const Measurement& m);
 
 /// "device" or "call"; Google Benchmark's are "manual" and "real".
 std::string_view clock_word(const Measurement& m, Clock clock);
-
-/// Another tool's axes, with "Device" last where its file has several.
-std::vector<Coordinate> coordinates_of(const Measurement& m);
 
 struct Speedup {
   double ratio;  // the baseline's time over the point's

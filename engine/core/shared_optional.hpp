@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <memory>
 
 namespace wf {
@@ -17,6 +18,11 @@ class SharedOptional {
   const T* operator->() const { return value_.get(); }
   bool operator==(const SharedOptional& other) const {
     return value_ == other.value_ || (value_ && other.value_ && *value_ == *other.value_);
+  }
+  std::strong_ordering operator<=>(const SharedOptional& other) const
+    requires std::three_way_comparable<T, std::strong_ordering>
+  {
+    return *this && other ? *value_ <=> *other.value_ : bool{*this} <=> bool{other};
   }
 
  private:

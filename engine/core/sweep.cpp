@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "engine/core/axes.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/core/value.hpp"
 #include "engine/text/errors.hpp"
@@ -20,20 +22,6 @@ void require_room(size_t points) {
         fmt::format("the sweep has more than the {} points allowed; choose fewer kernels or sizes",
                     max_points_per_sweep));
   }
-}
-
-/// Replaces each case by one for every value of the setting.
-template <class T, class Owner>
-void vary(std::vector<Case>& cases, T Owner::* setting, const std::vector<T>& values) {
-  require_room(cases.size() * values.size());
-  std::vector<Case> varied;
-  for (Case& point : cases) {
-    for (const T& value : values) {
-      point.*setting = value;
-      varied.push_back(point);
-    }
-  }
-  cases = std::move(varied);
 }
 
 std::vector<Memory> memories_for(const KernelInfo& kernel, std::vector<Memory> memories) {
@@ -53,24 +41,25 @@ std::vector<uint64_t> sizes_for(const Sweep& sweep, Type type) {
   return sweep.sizes.empty() || count == 0 ? std::vector<uint64_t>{count} : sweep.sizes;
 }
 
-std::vector<Case> expand_kernel(const Sweep& sweep, const KernelInfo& kernel, Op op, Type type) {
-  std::vector<Case> cases = {{{.op = op, .type = type, .source = sweep.source}, {}}};
-  cases[0].kernel = kernel.id;
-  vary(cases, &Case::memory, memories_for(kernel, sweep.memories));
-  vary(cases, &Case::pattern, sweep.patterns);
-  vary(cases, &Case::seed, sweep.seeds);
-  vary(cases, &Case::offset, sweep.offsets);
-  vary(cases, &Case::cache, sweep.caches);
-  if (op == Op::sum) {
-    vary(cases, &Case::accumulate, sweep.accumulates);
+std::vector<Case> expand_kernel(Sweep sweep, const KernelInfo& kernel, Op op, Type type) {
+  sweep.sizes = sizes_for(sweep, type);
+  sweep.memories = memories_for(kernel, sweep.memories);
+  sweep.kernels = {std::string(kernel.id)};
+  sweep.ops = {op};
+  sweep.types = {type};
+  std::vector<Case> cases = {{{.source = sweep.source}, {}}};
+  for (const Axis& axis : built_in_axes()) {
+    if (axis.swept_for != nullptr && !axis.swept_for(kernel, op)) {
+      continue;
+    }
+    const std::vector<Value> values = axis.field.get_list(sweep);
+    require_room(cases.size() * values.size());
+    for (const Case& point : std::exchange(cases, {})) {
+      for (const Value& value : values) {
+        axis.field.set(cases.emplace_back(point), value);
+      }
+    }
   }
-  if (kernel.provider == Provider::lesson) {
-    vary(cases, &Case::block, sweep.blocks);
-  }
-  if (kernel.config.chunked) {
-    vary(cases, &Case::chunk_bytes, sweep.chunks);
-  }
-  vary(cases, &Case::n, sizes_for(sweep, type));
   return cases;
 }
 
@@ -80,7 +69,7 @@ std::vector<KernelInfo> kernels_for(const Sweep& sweep, Op op, std::string_view 
        sweep.kernels.empty() && user.empty() ? default_kernels(op) : sweep.kernels) {
     kernels.push_back(kernel_named(id));
   }
-  // Last in its heat, so that what it may do to an input cannot be laid at a baseline's door.
+  // Last among those that share its input, so that no other is blamed for its changes to it.
   if (!user.empty()) {
     kernels.push_back(kernel_or_user(user));
   }
@@ -153,6 +142,16 @@ std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,
     std::ranges::move(group, std::back_inserter(cases));
   }
   return cases;
+}
+
+Sweep sweep_of(const Case& point) {
+  Sweep sweep{.source = point.source};
+  for (const Axis& axis : built_in_axes()) {
+    if (const Value value = axis.value(point); !std::holds_alternative<std::monostate>(value)) {
+      axis.field.set_list(sweep, {value});
+    }
+  }
+  return sweep;
 }
 
 }  // namespace wf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ struct SamplingLimits {
   bool operator==(const SamplingLimits&) const = default;
 };
 
-/// Lists of settings, of which every combination is a point.
+/// A list of values for each axis, of which every combination is a point.
 struct Sweep {
   std::vector<std::string> kernels;  // empty: the default ones that support the operation
   std::vector<Op> ops = {Op::sum};
@@ -41,16 +42,21 @@ std::vector<uint64_t> default_sizes();
 std::vector<std::string> default_kernels(Op op);
 Type default_type(Op op);
 
-/// One setting of a sweep as text. The command line, presets and run files all spell it this way.
+/// An axis of a sweep as text, or a user's own numbers. The command line, the settings panel,
+/// presets and run files all spell it this way.
 struct SweepOption {
-  std::string_view name;  // without the dashes
-  std::string_view help;
-  void (*parse)(Sweep&, std::string_view);
-  std::string (*spell)(const Sweep&);  // empty where nothing is set
+  std::string name;  // without the dashes
+  std::string label;
+  std::string help;
+  std::string placeholder;                // for an empty field
+  std::vector<std::string_view> choices;  // none for numbers or a path
+  std::function<void(Sweep&, std::string_view)> parse;
+  std::function<std::string(const Sweep&)> spell;  // empty where nothing is set
 };
 
 std::span<const SweepOption> sweep_options();
-
+/// Null if there is none of that name.
+const SweepOption* find_sweep_option(std::string_view name);
 /// Throws an InputError that names the option and says what it accepts.
 void set_option(Sweep& sweep, std::string_view name, std::string_view text);
 
@@ -66,5 +72,8 @@ enum class Unsupported { keep, leave_out };
 /// `user` is the id of a user's kernel, which joins every sweep in place of the default kernels.
 std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported = Unsupported::keep,
                          std::string_view user = {});
+
+/// The sweep that expands to that point alone.
+Sweep sweep_of(const Case& point);
 
 }  // namespace wf

@@ -1,12 +1,11 @@
+// A sweep as text: an option for each axis.
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "engine/core/catalogue.hpp"
-#include "engine/core/sweep.hpp"
+#include "engine/core/axes.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
-#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -16,124 +15,137 @@ std::vector<std::string_view> items_of(std::string_view text) {
   return trim(text).empty() ? std::vector{text} : split(text, ',');
 }
 
-template <class Enum>
-std::vector<Enum> parse_ids(std::string_view text) {
-  std::vector<Enum> values;
-  for (const std::string_view id : items_of(text)) {
-    values.push_back(parse_id<Enum>(id));
-  }
-  return values;
-}
-
-template <auto member>
-constexpr SweepOption id_list(std::string_view name, std::string_view help) {
-  using Enum = typename std::remove_reference_t<decltype(Sweep{}.*member)>::value_type;
-  return {name, help,
-          [](Sweep& sweep, std::string_view text) { sweep.*member = parse_ids<Enum>(text); },
-          [](const Sweep& sweep) { return join(sweep.*member, ",", id_of<Enum>); }};
-}
-
-template <auto member, uint64_t least = 0, uint64_t most = max_count>
-constexpr SweepOption count_list(std::string_view name, std::string_view help) {
-  const auto parse = [](Sweep& sweep, std::string_view text) {
-    std::vector<uint64_t> counts = parse_counts(text);
-    for (const uint64_t count : counts) {
-      if (count < least || count > most) {
+SweepOption count_option(const Axis& axis) {
+  const auto parse = [&axis](Sweep& sweep, std::string_view text) {
+    std::vector<Value> values;
+    for (const uint64_t count : parse_counts(text)) {
+      if (count < axis.least || count > axis.most) {
         throw InputError(
-            fmt::format("{} is out of range; choose from {} to {}", count, least, most));
+            fmt::format("{} is out of range; choose from {} to {}", count, axis.least, axis.most));
+      }
+      values.emplace_back(count);
+    }
+    axis.field.set_list(sweep, values);
+  };
+  const auto spell = [&axis](const Sweep& sweep) {
+    std::vector<uint64_t> counts;
+    for (const Value& value : axis.field.get_list(sweep)) {
+      counts.push_back(std::get<uint64_t>(value));
+    }
+    return format_counts(counts);
+  };
+  std::string help(axis.help);
+  append(help, " ", spell({}).empty() ? "" : "(default " + spell({}) + ")");
+  return {std::string(axis.option.empty() ? axis.id : axis.option),
+          axis.label,
+          help,
+          spell({}).empty() ? "automatic" : spell({}),
+          {},
+          parse,
+          spell};
+}
+
+SweepOption choice_option(const Axis& axis, const std::vector<std::string_view>& choices) {
+  std::string help = join(choices, ", ", [&](std::string_view id) {
+    return std::string(id) + (id == default_text(axis) ? " (default)" : "");
+  });
+  append(help, "; ", axis.help);
+  const auto parse = [&axis, choices](Sweep& sweep, std::string_view text) {
+    std::vector<Value> values;
+    for (const std::string_view id : items_of(text)) {
+      values.emplace_back(std::string(choices[index_of_id(id, choices, lower_case(axis.label))]));
+    }
+    axis.field.set_list(sweep, values);
+    if (axis == pattern_axis()) {
+      sweep.source.clear();
+    }
+  };
+  const auto spell = [&axis, choices](const Sweep& sweep) {
+    return join(axis.field.get_list(sweep), ",", [&](const Value& value) {
+      return std::ranges::count(choices, to_text(value)) > 0 ? to_text(value) : "";
+    });
+  };
+  return {axis.id, axis.label, help, "", choices, parse, spell};
+}
+
+/// It also takes the names of groups.
+SweepOption kernel_option() {
+  const auto parse = [](Sweep& sweep, std::string_view text) {
+    std::vector<std::string> ids;
+    for (const std::string_view item : items_of(text)) {
+      if (item != "all" && item != "ladder") {
+        ids.emplace_back(kernel_named(item).id);
+        continue;
+      }
+      for (const KernelInfo& kernel : catalogue()) {
+        if (item == "all" || kernel.family == Family::ladder) {
+          ids.emplace_back(kernel.id);
+        }
       }
     }
-    sweep.*member = std::move(counts);
+    sweep.kernels = std::move(ids);
   };
-  return {name, help, parse, [](const Sweep& sweep) { return format_counts(sweep.*member); }};
+  return {"kernel",
+          "Kernel",
+          "ids from 'warpfold list', or ladder, or all",
+          "",
+          kernel_ids(),
+          parse,
+          [](const Sweep& sweep) { return join(sweep.kernels, ",", std::identity()); }};
 }
 
-template <Pattern pattern>
-constexpr SweepOption user_numbers(std::string_view name, std::string_view help) {
-  const auto parse = [](Sweep& sweep, std::string_view text) {
+/// For a pattern that needs a source.
+SweepOption source_option(Pattern pattern, const char* name, const char* label, const char* help,
+                          const char* example) {
+  const auto parse = [pattern](Sweep& sweep, std::string_view text) {
     sweep.patterns = {pattern};
     sweep.source = text;
   };
-  return {name, help, parse, [](const Sweep& sweep) {
+  return {name, label, help, example, {}, parse, [pattern](const Sweep& sweep) {
             return sweep.patterns == std::vector{pattern} ? sweep.source : std::string();
           }};
 }
 
-void parse_kernels(Sweep& sweep, std::string_view text) {
-  std::vector<std::string> ids;
-  for (const std::string_view item : items_of(text)) {
-    if (item != "all" && item != "ladder") {
-      ids.emplace_back(kernel_named(item).id);
-      continue;
-    }
-    for (const KernelInfo& kernel : catalogue()) {
-      if (item == "all" || kernel.family == Family::ladder) {
-        ids.emplace_back(kernel.id);
-      }
+std::vector<SweepOption> make_options() {
+  std::vector<SweepOption> options;
+  for (const Axis& axis : built_in_axes()) {
+    if (axis == kernel_axis()) {
+      options.push_back(kernel_option());
+    } else if (axis == pattern_axis()) {
+      std::vector<Pattern> generated = every<Pattern>();
+      std::erase_if(generated, needs_source);
+      options.push_back(choice_option(axis, ids_of(generated)));
+      options.push_back(source_option(Pattern::values, "values", "Values",
+                                      "your own numbers, as 1,5,nan; repeated to fill --sizes",
+                                      "1, 5, nan"));
+      options.push_back(source_option(Pattern::file, "input", "File", "a NumPy .npy file to reduce",
+                                      "NumPy .npy"));
+    } else {
+      options.push_back(axis.is_count() ? count_option(axis)
+                                        : choice_option(axis, axis.field.choices()));
     }
   }
-  sweep.kernels = std::move(ids);
+  // A run file's sweeps have these two the other way round than its points.
+  std::iter_swap(std::ranges::find(options, "memory", &SweepOption::name),
+                 std::ranges::find(options, "sizes", &SweepOption::name));
+  return options;
 }
-
-std::string spell_kernels(const Sweep& sweep) {
-  return join(sweep.kernels, ",", [](const std::string& id) { return id; });
-}
-
-// `values` and `file` come with their own options.
-const std::vector<std::string_view> generated_patterns = ids_of<Pattern>(
-    {Pattern::uniform, Pattern::ones, Pattern::iota, Pattern::wide_range, Pattern::cancelling});
-
-void parse_patterns(Sweep& sweep, std::string_view text) {
-  std::vector<Pattern> patterns;
-  for (const std::string_view id : items_of(text)) {
-    patterns.push_back(static_cast<Pattern>(index_of_id(id, generated_patterns, "pattern")));
-  }
-  sweep.patterns = std::move(patterns);
-  sweep.source.clear();
-}
-
-std::string spell_patterns(const Sweep& sweep) {
-  return join(sweep.patterns, ",",
-              [](Pattern pattern) { return pattern < Pattern::values ? id_of(pattern) : ""; });
-}
-
-constexpr std::array options = {
-    SweepOption{"kernel", "ids from 'warpfold list', or ladder, or all", parse_kernels,
-                spell_kernels},
-    id_list<&Sweep::ops>("op", "sum (default), product, min, max, argmin, argmax, histogram, sort"),
-    id_list<&Sweep::types>("type", "u8, i32, i64, f16, bf16, f32 (default), f64"),
-    count_list<&Sweep::sizes>("sizes",
-                              "elements: 3001, 1e8, 2^24, 4Mi, 2^10..2^28 (default), "
-                              "2^10..2^30:x4, 0..64:+8"),
-    id_list<&Sweep::memories>("memory",
-                              "host, device (default), mapped, pinned, pageable, managed, "
-                              "managed-prefetch, managed-resident"),
-    SweepOption{"pattern", "uniform (default), ones, iota, wide-range, cancelling", parse_patterns,
-                spell_patterns},
-    user_numbers<Pattern::values>("values",
-                                  "your own numbers, as 1,5,nan; repeated to fill --sizes"),
-    user_numbers<Pattern::file>("input", "a NumPy .npy file to reduce"),
-    count_list<&Sweep::seeds>("seed", "seeds of the patterns and check inputs (default 1)"),
-    count_list<&Sweep::blocks, 1, 1024>("block",
-                                        "threads a block, for lesson kernels (default 256)"),
-    count_list<&Sweep::offsets, 0, 1 << 20>("offset",
-                                            "elements past an aligned address (default 0)"),
-    id_list<&Sweep::accumulates>("accumulate", "native (default), or wide: sums in i64 or f64"),
-    id_list<&Sweep::caches>("cache", "cold (default): emptied before each sample; or hot"),
-    count_list<&Sweep::chunks, 16, 1 << 30>("chunk",
-                                            "bytes that 'scattered' reads in one piece "
-                                            "(default 4Ki)"),
-};
 
 }  // namespace
 
 std::span<const SweepOption> sweep_options() {
+  static const std::vector<SweepOption> options = make_options();
   return options;
 }
 
+const SweepOption* find_sweep_option(std::string_view name) {
+  const auto found = std::ranges::find(sweep_options(), name, &SweepOption::name);
+  return found == sweep_options().end() ? nullptr : &*found;
+}
+
 void set_option(Sweep& sweep, std::string_view name, std::string_view text) {
-  const auto* option = std::ranges::find(options, name, &SweepOption::name);
-  if (option == options.end()) {
+  const SweepOption* option = find_sweep_option(name);
+  if (option == nullptr) {
     throw InputError(fmt::format("unknown setting {}", quote(name)));
   }
   try {

@@ -63,30 +63,29 @@ JsonObject imported_members(const Measurement& m) {
   JsonObject json;
   json.add("kernel", m.point.kernel)
       .add("tool", m.imported->tool)
-      .add("axes", json_list(coordinates_of(m.point), axis_json))
+      .add("axes", json_list(m.point.imported->coordinates, axis_json))
       .add_unless("n", m.point.n)
-      .add_unless("device", device_of(m.point))
-      .add_unless("device_name", m.imported->device)
+      .add_unless("device", m.point.imported->device)
+      .add_unless("device_name", m.point.imported->device_name)
       .add("bytes_per_s", m.imported->bytes_per_s)
       .add("items_per_s", m.imported->items_per_s);
   return json;
 }
 
 void read_imported(Json json, Measurement& m) {
-  const std::vector<Coordinate> coordinates = read_list(json, "axes", [](Json axis) {
+  ImportedAxes axes{read_list(json, "axes", [](Json axis) {
     return Coordinate{axis["name"].text(), axis["value"].text()};
-  });
+  })};
   // An importer may add to the most that a file can have, to tell copies apart.
-  if (coordinates.size() > 2 * max_axes) {
+  if (axes.coordinates.size() > 2 * max_axes) {
     json["axes"].must_be("a shorter list");
   }
-  m.point =
-      imported_case(json["kernel"].text(), coordinates, count_if_there(json, "device").value_or(0));
-  Imported imported{.tool = json["tool"].id<Tool>(),
-                    .bytes_per_s = positive_if_there(json, "bytes_per_s"),
-                    .items_per_s = positive_if_there(json, "items_per_s")};
-  json.read("device_name", imported.device);
-  m.imported = SharedOptional(std::move(imported));
+  json.read("device", axes.device);
+  json.read("device_name", axes.device_name);
+  m.point = imported_case(json["kernel"].text(), std::move(axes));
+  m.imported = SharedOptional(Imported{.tool = json["tool"].id<Tool>(),
+                                       .bytes_per_s = positive_if_there(json, "bytes_per_s"),
+                                       .items_per_s = positive_if_there(json, "items_per_s")});
 }
 
 }  // namespace wf

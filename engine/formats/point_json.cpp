@@ -1,6 +1,8 @@
 // Cases and measurements as JSON.
 #include <cmath>
 
+#include "engine/core/axes.hpp"
+#include "engine/core/metrics.hpp"
 #include "engine/formats/imported_json.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/text/units.hpp"
@@ -16,19 +18,15 @@ JsonText rounded(double figure) {
 JsonObject case_members(const Case& point) {
   static const Case assumed;
   JsonObject json;
-  json.add("kernel", point.kernel)
-      .add("op", point.op)
-      .add("type", point.type)
-      .add("memory", point.memory)
-      .add("n", point.n)
-      .add_unless("pattern", point.pattern, assumed.pattern)
-      .add_unless("source", point.source)
-      .add_unless("seed", point.seed, assumed.seed)
-      .add_unless("block", point.block)
-      .add_unless("offset", point.offset)
-      .add_unless("accumulate", point.accumulate, assumed.accumulate)
-      .add_unless("cache", point.cache, assumed.cache)
-      .add_unless("chunk", point.chunk_bytes);
+  for (const Axis& axis : built_in_axes()) {
+    if (const Value value = axis.field.get(point);
+        axis.required || value != axis.field.get(assumed)) {
+      json.add(axis.id, value_to_json(value));
+    }
+    if (axis == pattern_axis()) {
+      json.add_unless("source", point.source);
+    }
+  }
   return json;
 }
 
@@ -69,13 +67,11 @@ std::optional<Timing> read_timing(Json json, TimingKeys keys) {
 /// For people and scripts. Readers work these out again from the samples.
 void add_figures(JsonObject& json, const Measurement& measurement) {
   if (const auto& timing = measurement.timing(measurement.best_clock())) {
-    const double seconds = timing->median_s();
-    json.add("time_s", rounded(seconds));
-    if (const auto bandwidth = bandwidth_gb_s(measurement, seconds)) {
-      json.add("bandwidth_gb_s", rounded(*bandwidth));
-    }
-    if (const auto throughput = throughput_gelem_s(measurement, seconds)) {
-      json.add("throughput_gelem_s", rounded(*throughput));
+    json.add("time_s", rounded(timing->median_s()));
+  }
+  for (const MetricInfo& metric : EnumTable<Metric>::rows) {
+    if (const auto figure = metric.in_json ? metric_of(measurement, metric.value) : std::nullopt) {
+      json.add(metric.csv_column, rounded(*figure));
     }
   }
   if (measurement.call_time) {
@@ -136,24 +132,13 @@ JsonText to_json(const Case& point) {
 
 Case read_case(Json json) {
   Case point;
-  point.kernel = json["kernel"].text();
-  point.op = json["op"].id<Op>();
-  point.type = json["type"].id<Type>();
-  point.memory = json["memory"].id<Memory>();
-  point.n = json["n"].count(max_count);
-  json.read("pattern", point.pattern);
+  for (const Axis& axis : built_in_axes()) {
+    if (const auto member = axis.required ? json[axis.id] : json.find(axis.id)) {
+      axis.field.set(point,
+                     axis.is_count() ? Value(member->count(axis.most_in_file())) : member->text());
+    }
+  }
   json.read("source", point.source);
-  json.read("seed", point.seed);
-  json.read("block", point.block);
-  if (const auto offset = json.find("offset")) {
-    point.offset = offset->count(max_count);
-  }
-  json.read("accumulate", point.accumulate);
-  json.read("cache", point.cache);
-  json.read("chunk", point.chunk_bytes);
-  if (is_imported(point)) {
-    json["source"].must_be("numbers or a path");
-  }
   return point;
 }
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
+#include <ctime>
 #include <vector>
 
 #include <fmt/core.h>
 
 #include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -51,29 +52,14 @@ std::optional<std::string> ungrouped(std::string_view whole, char mark) {
 
 /// "2031-05-17 11:30:00+02:00" as "2031-05-17T09:30:00Z". Empty for any other shape.
 std::string moment_in(std::string_view cell) {
-  namespace chrono = std::chrono;
-  std::string shape(cell.substr(0, 26));
-  std::ranges::replace_if(shape, [](char c) { return c >= '0' && c <= '9'; }, '0');
-  std::ranges::replace(shape, ' ', 'T');
-  const std::string zone = shape.substr(std::min<size_t>(19, shape.size()));
-  const bool has_offset =
-      zone.find_first_of("+-") == 0 && (zone.substr(1) == "00:00" || zone.substr(1) == "0000");
-  if (!shape.starts_with("0000-00-00T00:00:00") || (!zone.empty() && zone != "Z" && !has_offset)) {
-    return {};
-  }
-  const auto at = [&](size_t place, size_t length = 2) {
-    return *whole_text_as<int>(cell.substr(place, length));
-  };
-  const auto date = chrono::year(at(0, 4)) / at(5) / at(8);
-  const int east = has_offset ? (zone[0] == '-' ? -1 : 1) * (60 * at(20) + at(cell.size() - 2)) : 0;
-  const auto utc = chrono::sys_days(date) + chrono::minutes(60 * at(11) + at(14) - east);
-  const chrono::sys_days midnight = chrono::floor<chrono::days>(utc);
-  const chrono::year_month_day day(midnight);
-  const auto minutes = (utc - midnight).count();
-  return date.ok() ? fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int(day.year()),
-                                 unsigned(day.month()), unsigned(day.day()), minutes / 60,
-                                 minutes % 60, at(17))
-                   : "";
+  std::string text(cell);
+  std::ranges::replace(text, ' ', 'T');
+  std::tm time{};
+  const char* rest = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
+  rest = rest != nullptr && *rest != '\0' ? strptime(rest, "%z", &time) : rest;
+  const auto east_s = time.tm_gmtoff;
+  return rest != nullptr && *rest == '\0' && time.tm_year >= 0 ? format_utc(timegm(&time) - east_s)
+                                                               : "";
 }
 
 }  // namespace

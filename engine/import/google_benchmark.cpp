@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/import/cells.hpp"
 #include "engine/import/imported_run.hpp"
 #include "engine/import/importers.hpp"
 #include "engine/text/errors.hpp"
@@ -258,7 +259,7 @@ Run read_google_benchmark(Json root) {
   }
   Run run = imported_run(Tool::google_benchmark, std::move(rows), {});
   if (const auto date = context ? context->find("date") : std::nullopt) {
-    run.date = day_of(date->text());
+    run.date = date_in(date->text().substr(0, 10));
   }
   if (fits > 0) {
     remark(run, "The rows of complexity fits (BigO and RMS) have no time, and are left out.");

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/axes.hpp"
+#include "engine/core/axis_values.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
@@ -62,11 +62,11 @@ std::optional<GpuInfo> gpu_of(const std::map<uint64_t, Device>& devices) {
 }
 
 Measurement measurement_of(Tool tool, const ImportedRow& row, const Device& device) {
-  Measurement m{.point = imported_case(row.name.empty() ? "unnamed" : row.name, row.coordinates,
-                                       device.place),
+  Measurement m{.point = imported_case(row.name.empty() ? "unnamed" : row.name,
+                                       {row.coordinates, device.place, device.label}),
                 .status = row.status,
                 .note = row.note};
-  Imported imported{.tool = tool, .device = device.label};
+  Imported imported{.tool = tool};
   if (m.status == Status::ok && !row.device_time && !row.call_time) {
     m.status = Status::skipped;
     append(m.note, "; ", fmt::format("{} gave no time", title_of(tool)));
@@ -100,14 +100,6 @@ void require_room(size_t points) {
   if (points >= max_points_per_file) {
     throw InputError(fmt::format("it has more than the {} points allowed", max_points_per_file));
   }
-}
-
-std::string day_of(std::string_view date) {
-  std::string day(date.substr(0, 10));
-  std::ranges::replace(day, '/', '-');
-  std::string shape = day;
-  std::ranges::replace_if(shape, [](char c) { return c >= '0' && c <= '9'; }, '0');
-  return shape == "0000-00-00" ? day : "";
 }
 
 Run imported_run(Tool tool, std::vector<ImportedRow> rows,

@@ -16,9 +16,6 @@ void remark(Run& run, std::string text);
 /// Throws an InputError where a run could take no further point.
 void require_room(size_t points);
 
-/// The day of a date that starts with its year, as 2031-05-17; otherwise nothing.
-std::string day_of(std::string_view date);
-
 /// One row of another tool's file.
 struct ImportedRow {
   std::string name;

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/axes.hpp"
+#include "engine/core/axis_values.hpp"
 #include "engine/import/imported_run.hpp"
 #include "engine/import/importers.hpp"
 #include "engine/text/errors.hpp"
@@ -175,10 +175,10 @@ void decide_axes(const std::vector<Draft*>& drafts, std::set<std::string>& unrea
 }
 
 std::string late_axes(const Sheet& sheet, const Run& run) {
-  const std::vector<NamedAxis> axes = axes_of(imported_points(run));
+  const AxisValues axes(all_points(run));
   const auto late = std::span(sheet.titles()).subspan(sheet.column("skipped").value_or(0));
   return join(late, ", ", [&](const std::string& title) {
-    return title != "Device" && find_axis(axes, title) != nullptr ? quote(title) : "";
+    return title != "Device" && !axes.values(imported_axis(title)).empty() ? quote(title) : "";
   });
 }
 

@@ -8,6 +8,7 @@
 #include "engine/import/importers.hpp"
 #include "engine/system/files.hpp"
 #include "engine/system/gzip.hpp"
+#include "engine/text/encoding.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 
@@ -24,6 +25,15 @@ std::pair<std::string, std::optional<size_t>> split_run_number(const std::string
   return {number ? path.substr(0, hash) : path, number};
 }
 
+void refuse_binary(std::string_view text) {
+  if (text.starts_with("PK\x03\x04") || text.starts_with("\u00d0\u00cf\x11\u00e0")) {
+    throw InputError("it is a workbook or an archive; save the sheet as CSV");
+  }
+  if (text.substr(0, 512).find('\0') != std::string_view::npos) {
+    throw InputError("it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8");
+  }
+}
+
 std::vector<Run> alone(Run run) {
   std::vector<Run> runs;
   runs.push_back(std::move(run));  // a list in braces would copy it
@@ -32,8 +42,10 @@ std::vector<Run> alone(Run run) {
 
 }  // namespace
 
-std::vector<Run> runs_from_text(std::string_view text) {
+std::vector<Run> runs_from_text(std::string bytes) {
+  const std::string text = decode_text(std::move(bytes));
   if (!looks_like_json(text)) {
+    refuse_binary(text);
     return import_csv(text);
   }
   std::optional<Run> imported = import_json(text);
@@ -45,10 +57,9 @@ std::vector<Run> open_runs(const std::string& path) {
     return alone(open_recorded(path));
   }
   const auto [file, number] = split_run_number(path);
-  const std::string text = read_text_file(file);
+  std::string bytes = read_bytes(file);
   try {
-    std::vector<Run> runs =
-        is_gzip(text) ? runs_from_text(decode_text(gunzip(text), file)) : runs_from_text(text);
+    std::vector<Run> runs = runs_from_text(is_gzip(bytes) ? gunzip(bytes) : std::move(bytes));
     if (!number) {
       return runs;
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "engine/core/run.hpp"
@@ -11,7 +10,7 @@ namespace wf {
 
 /// Tells the format by the content: a run file, NVBench's JSON or CSV, Google Benchmark's JSON, or
 /// Warpfold's CSV, which alone may hold several runs.
-std::vector<Run> runs_from_text(std::string_view text);
+std::vector<Run> runs_from_text(std::string bytes);
 
 /// The runs of a file of any format that Warpfold reads; there is at least one. Also opens a
 /// built-in recorded run by a name such as "recorded:h100/ladder".

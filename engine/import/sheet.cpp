@@ -247,7 +247,9 @@ std::optional<std::string> Sheet::plain(Column column) const {
   }
   const auto by_point = plain_number(cell(column), '.');
   const auto by_comma = plain_number(cell(column), ',');
-  if (by_point && by_comma && by_point != by_comma) {
+  // A spreadsheet that groups digits with points does not put commas between cells.
+  const bool plain_csv = delimiter_ == ',' && cell(column).find(',') == std::string_view::npos;
+  if (by_point && by_comma && by_point != by_comma && !plain_csv) {
     refuse(column, fmt::format("which could be {} or {}, and no other number shows the decimal "
                                "mark; save the file without thousands separators",
                                *by_point, *by_comma));

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/axes.hpp"
+#include "engine/core/metrics.hpp"
 #include "engine/import/cells.hpp"
 #include "engine/import/imported_run.hpp"
 #include "engine/import/importers.hpp"
@@ -94,9 +96,12 @@ class Gatherer {
       throw InputError(fmt::format("line {}: the header has neither 'time_s' nor 'call_time_s'",
                                    sheet.header_line()));
     }
-    const std::string missing = join(
-        std::array{"status", "clock", "pattern", "seed", "block", "offset", "accumulate", "cache"},
-        ", ", [&](const char* name) { return sheet.column(name) ? "" : name; });
+    const auto if_missing = [&](const std::string& name) { return sheet.column(name) ? "" : name; };
+    std::string missing = join(std::array{"status", "clock"}, ", ", if_missing);
+    for (const Axis& axis : built_in_axes()) {
+      // Hardly any kernel has a chunk size, so that column is not missed.
+      append(missing, ", ", axis.required || axis.id == "chunk" ? "" : if_missing(axis.id));
+    }
     if (!missing.empty()) {
       remark(run_, fmt::format("Missing columns, taken at their usual values: {}.", missing));
     }
@@ -109,7 +114,7 @@ class Gatherer {
       return;
     }
     const auto stated = if_real(sheet.number(sheet.column("bandwidth_gb_s")));
-    const auto worked_out = bandwidth_gb_s(m, timing->median_s());
+    const auto worked_out = metric_of(m, Metric::bandwidth);
     // The margins allow for a sheet that keeps three digits, or two decimals.
     if (stated && worked_out && std::abs(*stated - *worked_out) > 0.02 * *stated + 0.005) {
       doubt(Doubt::rate, sheet,

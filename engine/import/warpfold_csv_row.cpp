@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/axes.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/import/imported_run.hpp"
 #include "engine/import/warpfold_csv.hpp"
@@ -119,22 +120,17 @@ Case case_in(const Cells& cells, std::string kernel) {
   // A spreadsheet's user may have changed the letter case of everything.
   point.kernel =
       find_kernel(lower_case(kernel)) != nullptr ? lower_case(kernel) : std::move(kernel);
-  point.op = cells.id<Op>("op");
-  point.type = cells.id<Type>("type");
-  point.memory = cells.id<Memory>("memory");
-  const auto n = cells.count("n", max_count);
-  if (!n) {
-    cells.refuse("n", "and this row needs it");
+  for (const Axis& axis : built_in_axes().subspan(1)) {
+    const auto count = axis.is_count() ? cells.count(axis.id, axis.most_in_file()) : std::nullopt;
+    const auto choice =
+        axis.is_count() ? std::nullopt : cells.choice(axis.id, axis.field.choices());
+    if (count || choice) {
+      axis.field.set(point, count ? Value(*count) : std::string(axis.field.choices()[*choice]));
+    } else if (axis.required || (!axis.is_count() && cells.has(axis.id))) {
+      cells.refuse(axis.id, "and this row needs it");
+    }
   }
-  point.n = *n;
-  point.pattern = cells.id<Pattern>("pattern", point.pattern);
-  point.accumulate = cells.id<Accumulate>("accumulate", point.accumulate);
-  point.cache = cells.id<Cache>("cache", point.cache);
-  point.seed = cells.count("seed").value_or(point.seed);
-  point.block = cells.count("block").value_or(0);
-  point.offset = cells.count("offset", max_count).value_or(0);
-  point.chunk_bytes = cells.count("chunk").value_or(0);
-  if (point.pattern == Pattern::values || point.pattern == Pattern::file) {
+  if (needs_source(point.pattern)) {
     point.source = cells.word("source");
   }
   return point;
@@ -224,8 +220,7 @@ Imported imported_in(const Cells& cells) {
     const auto billions = if_real(cells.amount(name));
     return billions ? if_real(*billions * 1e9) : std::nullopt;
   };
-  return {cells.id<Tool>("tool"), cells.count("device") ? cells.word("hardware") : "",
-          per_s("bandwidth_gb_s"), per_s("throughput_gelem_s")};
+  return {cells.id<Tool>("tool"), per_s("bandwidth_gb_s"), per_s("throughput_gelem_s")};
 }
 
 }  // namespace
@@ -246,7 +241,9 @@ Measurement point_in_row(const Sheet& sheet) {
     m.point = case_in(cells, std::move(kernel));
     read_details(cells, m);
   } else {
-    m.point = imported_case(kernel, coordinates_in(cells), cells.count("device").value_or(0));
+    const auto device = cells.count("device");
+    m.point = imported_case(
+        kernel, {coordinates_in(cells), device.value_or(0), device ? cells.word("hardware") : ""});
     m.imported = SharedOptional(imported_in(cells));
   }
   read_times(cells, m);

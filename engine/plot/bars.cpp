@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/analysis/comparison.hpp"
+#include "engine/analysis/findings.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/plot/chart_data.hpp"
 #include "engine/plot/imported.hpp"
@@ -22,16 +23,15 @@ std::vector<Source> rows_of(const ChartData& data, Chart& chart, Key key) {
   std::vector<Source> rows = data.points;
   std::ranges::stable_sort(rows, {}, [&](const Source& s) { return key(s.measurement->point); });
   if (rows.size() > max_bars) {
-    chart.notes.push_back(
-        {fmt::format("Showing {} of {} bars; a filter brings the others.", max_bars, rows.size())});
+    chart.notes.push_back({fmt::format("Showing {} of {} bars; use the filter to see the others.",
+                                       max_bars, rows.size())});
     rows.resize(max_bars);
   }
   return rows;
 }
 
 std::string absence(const Measurement& m) {
-  constexpr std::array words = {"no value", "wrong result", "not measured", "failed"};
-  return words[static_cast<size_t>(m.status)];
+  return std::string(m.status == Status::ok ? "no value" : info_of(m.status).in_chart);
 }
 
 /// The step that a kernel builds on, or else the one before it on the ladder.
@@ -47,20 +47,6 @@ const KernelInfo* predecessor(const std::string& kernel) {
 std::string short_name(const std::string& kernel) {
   const KernelInfo* info = find_kernel(kernel);
   return info != nullptr && info->step > 0 ? fmt::format("step {}", info->step) : kernel;
-}
-
-std::string value_text(double value, Metric metric) {
-  switch (metric) {
-    case Metric::time:
-      return format_seconds(value);
-    case Metric::peak:
-      return fmt::format("{:.1f}%", value);
-    case Metric::speedup:
-    case Metric::ratio:
-      return format_ratio(value);
-    default:
-      return format_figure(value);
-  }
 }
 
 /// Works out the ladder's ratios, each on one clock.
@@ -104,9 +90,9 @@ std::string gibibytes(uint64_t bytes) {
 }
 
 std::string crossover_text(const std::vector<Crossover>& all, const Case& point) {
-  const Case series = without(point, Setting::n);
-  const auto found = std::ranges::find_if(
-      all, [&](const Crossover& c) { return without(c.gpu, Setting::n) == series; });
+  const Case series = without_size(point);
+  const auto found =
+      std::ranges::find_if(all, [&](const Crossover& c) { return without_size(c.gpu) == series; });
   if (found == all.end()) {
     return "";
   }
@@ -115,15 +101,16 @@ std::string crossover_text(const std::vector<Crossover>& all, const Case& point)
 }
 
 std::vector<Phase> phases_shown(const ChartRequest& request) {
-  return request.call_phases_only ? std::vector{Phase::transfer, Phase::compute, Phase::copy_back}
-                                  : every<Phase>();
+  std::vector<Phase> phases = every<Phase>();
+  std::erase_if(phases,
+                [&](Phase phase) { return request.call_phases_only && !info_of(phase).in_call; });
+  return phases;
 }
 
 Bar phase_bar(const ChartData& data, const Source& source, const std::vector<Crossover>& wins) {
   const Measurement& m = *source.measurement;
   Bar bar{.label = fmt::format("{} · {}", id_of(m.point.memory), m.point.kernel), .source = source};
-  append(bar.label, " · ",
-         data.variant(source, std::array{Setting::kernel, Setting::op, Setting::memory}));
+  append(bar.label, " · ", data.variant(source, {kernel_axis(), op_axis(), memory_axis()}));
   if (m.status != Status::ok || !m.phases) {
     bar.absent = m.status == Status::ok ? "no phases in this run" : absence(m);
     return bar;
@@ -146,21 +133,20 @@ Bar phase_bar(const ChartData& data, const Source& source, const std::vector<Cro
 void describe_ladder(ChartData& data, Chart& chart) {
   const ChartRequest& request = data.request;
   const std::vector<Source> rows =
-      rows_of(data, chart, [](const Case& point) { return rank_of(point, Setting::kernel); });
+      rows_of(data, chart, [](const Case& point) { return kernel_rank(point.kernel); });
   const Baselines baselines(data.runs, request.baseline);
   const auto read = [&](const Source& source) {
     return read_metric(source, request.metric, request.clock, baselines.of(source));
   };
   ClocksUsed clocks;
   for (const Source& source : rows) {
-    if (const auto reading = read_metric(*source.measurement, Metric::time, request.clock, {})) {
+    if (const auto reading = read_metric(source, Metric::time, request.clock)) {
       clocks.add(reading->clock);
     }
   }
 
-  constexpr std::array units = {"GB/s", "Gelem/s", "Time", "Of peak", "Speed-up", "Error", "Ratio"};
-  BarGroup group{.axis = metric_axis(request),
-                 .columns = {units[static_cast<size_t>(request.metric)], "Step's\ngain", "over",
+  BarGroup group{.axis = metric_axis(request.metric),
+                 .columns = {std::string(info_of(request.metric).heading), "Step's\ngain", "over",
                              "In all, over\n" + short_name(request.baseline)},
                  .guides = metric_guides(data)};
   if (request.metric == Metric::ratio) {
@@ -171,14 +157,14 @@ void describe_ladder(ChartData& data, Chart& chart) {
   for (const Source& source : rows) {
     const Measurement& m = *source.measurement;
     Bar bar{data.name_of(m.point.kernel), kernel_style(m.point.kernel), {}, {}, {""}, source};
-    const std::string variant = data.variant(source, std::array{Setting::kernel});
-    if (m.imported && !data.axes.varies(Setting::kernel) && !variant.empty()) {
+    const std::string variant = data.variant(source, {kernel_axis()});
+    if (m.imported && !data.axes.varies(kernel_axis()) && !variant.empty()) {
       bar.label.clear();  // the title has it
     }
     append(bar.label, " · ", variant);
     if (const auto reading = read(source); reading && group.axis.can_show(reading->value)) {
       bar.segments = {{reading->value, bar.marker->colour}};
-      bar.cells[0] = clocks.marked(value_text(reading->value, request.metric), reading->clock);
+      bar.cells[0] = clocks.marked(format_value(reading->value, group.axis.unit), reading->clock);
       bar.label += m.cached ? " (cached)" : "";
     } else {
       bar.absent = absence(m);
@@ -210,7 +196,7 @@ void describe_memory(ChartData& data, Chart& chart) {
     wins[run.get()] = crossovers(*run);
   }
   const auto order = [](const Case& point) {
-    return std::tuple(point.op, point.memory, rank_of(point, Setting::kernel));
+    return std::tuple(rank_of(point.op), rank_of(point.memory), kernel_rank(point.kernel));
   };
   Absences absences;
   for (const Source& source : rows_of(data, chart, order)) {
@@ -229,7 +215,7 @@ void describe_memory(ChartData& data, Chart& chart) {
   }
   absences.write(chart.notes);
   for (const Phase phase : phases_shown(data.request)) {
-    chart.key.push_back({std::string(title_of(phase)), phase_colour(phase)});
+    chart.key.push_back({std::string(info_of(phase).label), phase_colour(phase)});
   }
   chart.subtitle = "wall-clock phases; GPU against CPU by call time, transfer included";
 }

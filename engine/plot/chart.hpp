@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/core/run.hpp"
-#include "engine/plot/axis.hpp"
+#include "engine/plot/plot_axis.hpp"
 #include "engine/plot/plot_option.hpp"
 #include "engine/plot/style.hpp"
 
@@ -60,8 +60,8 @@ struct Guide {
 };
 
 struct Plot {
-  Axis x;
-  Axis y;
+  PlotAxis x;
+  PlotAxis y;
   std::vector<Curve> curves;
   std::vector<Guide> x_guides;
   std::vector<Guide> y_guides;
@@ -84,7 +84,7 @@ struct Bar {
 
 struct BarGroup {
   std::string heading;
-  Axis axis;
+  PlotAxis axis;
   std::vector<std::string> columns;
   std::vector<Bar> bars;
   std::vector<Guide> guides;

@@ -17,43 +17,16 @@ namespace wf {
 namespace {
 
 std::pair<const Run*, Case> input_key(const Source& source) {
-  return {source.run,
-          without(without(source.measurement->point, Setting::kernel), Setting::memory)};
-}
-
-/// Whether a point that has a time has the rates that the metric needs too.
-bool gives(const Measurement& m, Metric metric) {
-  switch (metric) {
-    case Metric::bandwidth:
-      return bandwidth_gb_s(m, 1).has_value();
-    case Metric::throughput:
-      return throughput_gelem_s(m, 1).has_value();
-    case Metric::peak:
-      return bandwidth_gb_s(m, 1) && m.peak_gb_s;
-    default:
-      return true;
-  }
+  return {source.run, memory_axis().without(kernel_axis().without(source.measurement->point))};
 }
 
 std::string why_absent(const Measurement& m, Metric metric) {
   if (m.status != Status::ok) {
     return m.note.empty() ? "the run gives no reason" : m.note;
   }
-  if (m.imported && metric != Metric::speedup && metric != Metric::ratio) {
-    return "the file does not give it";
-  }
-  switch (metric) {
-    case Metric::peak:
-      return "no peak is known for this memory";
-    case Metric::speedup:
-      return "the baseline has no right result on the same input and clock";
-    case Metric::ratio:
-      return "the other run has no right result for the same case and clock";
-    case Metric::error:
-      return "the run gives no error for this result";
-    default:
-      return "the run has no such time";
-  }
+  const MetricInfo& info = info_of(metric);
+  return std::string(m.imported && info.of != nullptr ? "the file does not give it"
+                                                      : info.why_absent);
 }
 
 }  // namespace
@@ -63,7 +36,7 @@ ChartData::ChartData(std::span<const RunPtr> all_runs, ChartRequest chosen,
     : runs(all_runs),
       request(std::move(chosen)),
       points(std::move(shown)),
-      axes(points),
+      axes(axis_values(points)),
       run_labels(request.names_first ? request.run_names : label_runs(runs, request.run_names)),
       stem(shared_stem(axes)) {}
 
@@ -75,31 +48,31 @@ size_t ChartData::place_of(const Run* run) const {
   return std::ranges::find_if(runs, [&](const RunPtr& r) { return r.get() == run; }) - runs.begin();
 }
 
-std::string ChartData::variant(const Source& source, std::span<const Setting> told) const {
+bool ChartData::on_cpu_only() const {
+  return axes.values(memory_axis()) == std::vector{std::string(id_of(Memory::host))};
+}
+
+std::string ChartData::variant(const Source& source, const std::vector<Axis>& told) const {
   const Case& point = source.measurement->point;
-  std::vector<Setting> settings = every<Setting>();
-  std::erase_if(settings, [&](Setting setting) {
-    return !axes.varies(setting) || std::ranges::find(told, setting) != told.end();
-  });
-  std::string text;
-  if (source.measurement->imported) {
-    text = imported_variant(*this, *source.measurement);
-    settings.clear();
-  }
-  for (const Setting setting : settings) {
-    // Where much varies, a name would be mostly defaults.
-    const bool implied =
-        setting == Setting::accumulate || (settings.size() > 2 && setting > Setting::type);
-    const bool left_out = implied && rank_of(point, setting) == rank_of(Case(), setting);
-    if (applies(point, setting) && !left_out) {
-      append(text, " · ", setting_phrase(point, setting));
-    }
-  }
+  const auto tells_apart = [&](const Axis& axis) {
+    return axes.varies(axis) && std::ranges::count(told, axis) == 0;
+  };
+  const bool many = std::ranges::count_if(built_in_axes(), tells_apart) > 2;
+  std::string text = point.imported
+                         ? imported_variant(*this, point)
+                         : join(built_in_axes(), " · ", [&](const Axis& axis) {
+                             // Where much varies, a name would be mostly defaults.
+                             const bool implied =
+                                 axis.id == "accumulate" || (many && !axis.defines_task);
+                             const bool left_out = implied && axis.rank(point) == axis.rank({});
+                             return tells_apart(axis) && axis.applies(point) && !left_out
+                                        ? axis_phrase(axis, point)
+                                        : "";
+                           });
   const bool one_run = run_labels.size() < (request.metric == Metric::ratio ? 3U : 2U);
   const std::string label = one_run ? "" : run_labels[place_of(source.run)];
   // The label of a file with several GPUs may list them all, and the point has named its own.
-  const bool repeats = source.measurement->imported &&
-                       !source.measurement->imported->device.empty() && request.axis != "Device" &&
+  const bool repeats = device_axis().applies(point) && request.x != device_axis() &&
                        label == hardware_name(*source.run);
   append(text, " · ", repeats ? "" : label);
   const auto is_imported = [](const RunPtr& run) { return run->origin == Origin::imported; };
@@ -107,6 +80,15 @@ std::string ChartData::variant(const Source& source, std::span<const Setting> to
     append(text, " · ", "imported");
   }
   return text;
+}
+
+size_t apply_filter(const Filter& filter, std::vector<Source>& points) {
+  return std::erase_if(points,
+                       [&](const Source& s) { return !passes(s.measurement->point, filter); });
+}
+
+const Axis& x_axis_for(const Case& point, const ChartRequest& request) {
+  return request.x->imported && !point.imported ? size_axis() : *request.x;
 }
 
 Baselines::Baselines(std::span<const RunPtr> runs, const std::string& kernel) {
@@ -126,86 +108,53 @@ const Measurement* Baselines::of(const Source& source) const {
   }
   const Case& point = source.measurement->point;
   for (const Measurement* baseline : found->second) {
-    const auto agrees = [&](Setting setting) {
-      return !applies(point, setting) || !applies(baseline->point, setting) ||
-             rank_of(point, setting) == rank_of(baseline->point, setting);
-    };
-    if (agrees(Setting::memory) && agrees(Setting::block) && agrees(Setting::chunk)) {
+    if (std::ranges::all_of(built_in_axes(), [&](const Axis& axis) {
+          return axis.defines_task || !axis.applies(point) || !axis.applies(baseline->point) ||
+                 axis.rank(point) == axis.rank(baseline->point);
+        })) {
       return baseline;
     }
   }
   return nullptr;
 }
 
-std::optional<Reading> read_metric(const Measurement& m, Metric metric, Clock preferred,
-                                   const Measurement* baseline) {
-  if (m.status != Status::ok) {
-    return std::nullopt;
-  }
-  Clock clock = preferred == Clock::call ? Clock::call : m.best_clock();
-  if (metric == Metric::error) {
-    const double error = m.rel_error.value_or(0);
-    return m.rel_error ? std::optional(Reading{error, error, error, preferred}) : std::nullopt;
-  }
-  const auto gain = baseline != nullptr ? speedup(m, *baseline, preferred) : std::nullopt;
-  double ratio = 0;
-  if (metric == Metric::speedup && gain) {
-    clock = gain->clock;
-    ratio = gain->ratio;
-  }
-  const auto& timing = m.timing(clock);
-  if (!timing || (metric == Metric::speedup && !gain) || !gives(m, metric)) {
-    return std::nullopt;
-  }
-  const auto at = [&](double seconds) {
-    switch (metric) {
-      case Metric::time:
-        return seconds;
-      case Metric::throughput:
-        return *throughput_gelem_s(m, seconds);
-      case Metric::peak:
-        return 100 * *bandwidth_gb_s(m, seconds) / *m.peak_gb_s;
-      case Metric::speedup:
-        return ratio * timing->median_s() / seconds;
-      default:
-        return *bandwidth_gb_s(m, seconds);
-    }
-  };
-  const double first = at(timing->lower_quartile_s());
-  const double third = at(timing->upper_quartile_s());
-  return Reading{at(timing->median_s()), std::min(first, third), std::max(first, third), clock};
-}
-
 std::optional<Reading> read_metric(const Source& source, Metric metric, Clock preferred,
                                    const Measurement* baseline) {
-  if (metric != Metric::ratio) {
-    return read_metric(*source.measurement, metric, preferred, baseline);
+  const Measurement& m = *source.measurement;
+  if (metric == Metric::ratio && source.pair != nullptr && source.pair->ratio) {
+    const TimeRatio& ratio = *source.pair->ratio;
+    const Interval span = ratio.interval.value_or(Interval{ratio.value, ratio.value});
+    return Reading{ratio.value, span.low, span.high, ratio.clock};
   }
-  if (source.pair == nullptr || !source.pair->ratio) {
+  if (const auto gain = baseline != nullptr ? speedup(m, *baseline, preferred) : std::nullopt;
+      gain && metric == Metric::speedup) {
+    const Timing& timing = *m.timing(gain->clock);
+    const double baseline_s = gain->ratio * timing.median_s();
+    return Reading{gain->ratio, baseline_s / timing.upper_quartile_s(),
+                   baseline_s / timing.lower_quartile_s(), gain->clock};
+  }
+  const MetricInfo& info = info_of(metric);
+  if (m.status != Status::ok || !metric_of(m, metric)) {
     return std::nullopt;
   }
-  const TimeRatio& ratio = *source.pair->ratio;
-  const Interval span = ratio.interval.value_or(Interval{ratio.value, ratio.value});
-  return Reading{ratio.value, span.low, span.high, ratio.clock};
+  if (!info.timed) {
+    const double value = *metric_of(m, metric);
+    return Reading{value, value, value, preferred};
+  }
+  const Clock clock = preferred == Clock::call ? Clock::call : m.best_clock();
+  const auto& timing = m.timing(clock);
+  if (!timing) {
+    return std::nullopt;
+  }
+  const double first = *info.of(m, timing->lower_quartile_s());
+  const double third = *info.of(m, timing->upper_quartile_s());
+  return Reading{*info.of(m, timing->median_s()), std::min(first, third), std::max(first, third),
+                 clock};
 }
 
-Axis metric_axis(const ChartRequest& request) {
-  switch (request.metric) {
-    case Metric::bandwidth:
-      return {.title = "Bandwidth (GB/s)", .suffix = " GB/s"};
-    case Metric::throughput:
-      return {.title = "Throughput (10⁹ elements/s)", .suffix = " Gelem/s"};
-    case Metric::time:
-      return {"Time", Scale::linear, Unit::seconds};
-    case Metric::peak:
-      return {"Percent of peak", Scale::linear, Unit::percent, {}, "% of peak"};
-    case Metric::speedup:
-      return {"Speed-up", Scale::linear, Unit::ratio, {}, "×"};
-    case Metric::ratio:
-      return {"Time ratio", Scale::linear, Unit::ratio, {}, "×"};
-    default:
-      return {"Relative error"};
-  }
+PlotAxis metric_axis(Metric metric) {
+  const MetricInfo& info = info_of(metric);
+  return {.title = std::string(info.title), .unit = info.unit, .suffix = std::string(info.suffix)};
 }
 
 std::vector<Guide> metric_guides(const ChartData& data) {
@@ -213,21 +162,21 @@ std::vector<Guide> metric_guides(const ChartData& data) {
   if (metric == Metric::peak) {
     return {{100, "peak"}};
   }
-  if (metric == Metric::speedup || metric == Metric::ratio) {
+  if (info_of(metric).unit == Unit::ratio) {
     return {{1, ""}};
   }
   const bool in_elements =
-      metric == Metric::throughput && !data.axes.varies(Setting::type) && !data.axes.has_imported();
+      metric == Metric::throughput && !data.axes.varies(type_axis()) && !data.axes.has_imported();
   if (metric != Metric::bandwidth && !in_elements) {
     return {};
   }
-  std::set<std::tuple<size_t, uint64_t, bool>> seen;
+  std::set<std::tuple<size_t, std::string, bool>> seen;
   std::vector<Guide> guides;
   for (const Source& source : data.points) {
     const Measurement& m = *source.measurement;
     const size_t run = data.place_of(source.run);
     if (!m.peak_gb_s ||
-        !seen.emplace(run, device_of(m.point), crosses_bus(m.point.memory)).second) {
+        !seen.emplace(run, device_axis().text(m.point), crosses_bus(m.point.memory)).second) {
       continue;
     }
     const double value =
@@ -238,7 +187,7 @@ std::vector<Guide> metric_guides(const ChartData& data) {
       same->label = label;  // it holds for more than one run, so it names none
     } else {
       std::string whose = data.run_labels.empty() ? "" : data.run_labels[run];
-      whose = m.imported && !m.imported->device.empty() ? m.imported->device : whose;
+      whose = device_axis().applies(m.point) ? device_axis().text(m.point) : whose;
       append(whose, " ", label);
       guides.push_back({value, whose});
     }
@@ -273,12 +222,10 @@ void Absences::add(const std::string& name, const Measurement& m, Metric metric)
 void Absences::write(std::vector<Note>& notes) const {
   constexpr size_t most_notes = 3;
   constexpr size_t most_names = 3;
-  const auto alarming = [](const Group& g) {
-    return g.status == Status::wrong || g.status == Status::failed;
-  };
+  const auto alarming = [](const Group& g) { return is_fault(g.status); };
   std::vector<Group> groups = groups_;
   std::ranges::stable_partition(groups, alarming);
-  for (const Group& group : std::span(groups).first(std::min(groups.size(), most_notes))) {
+  for (const Group& group : at_most(groups, most_notes)) {
     const size_t named = group.names.size() <= most_names ? group.names.size() : most_names - 1;
     std::string names = join(std::span(group.names).first(named), "; ", std::identity());
     if (named < group.names.size()) {
@@ -288,10 +235,10 @@ void Absences::write(std::vector<Note>& notes) const {
     append(sizes, " to ", group.most_n > group.least_n ? format_count(group.most_n) : "");
     const std::string where =
         group.sizeless > 0 ? counted(group.sizeless, "point") : fmt::format("at {}", sizes);
-    constexpr std::array leads = {"– Not shown", "× Wrong result", "– Not measured", "× Failed"};
-    notes.push_back({fmt::format("{} ({}, {}): {}", leads[static_cast<size_t>(group.status)], names,
-                                 where, group.reason),
-                     alarming(group)});
+    notes.push_back(
+        {fmt::format("{} {} ({}, {}): {}", alarming(group) ? "×" : "–",
+                     capitalised(info_of(group.status).in_chart), names, where, group.reason),
+         alarming(group)});
   }
   if (groups.size() > most_notes) {
     notes.push_back({"Further points are missing for other reasons; the run's table has each."});

@@ -21,11 +21,12 @@ struct ChartData {
 
   size_t place_of(const Run* run) const;
 
-  /// What tells the point from the chart's others, as "pinned · hot", leaving out `told` settings.
-  std::string variant(const Source& source, std::span<const Setting> told) const;
+  /// What tells the point from the chart's others, as "pinned · hot", leaving out `told` axes.
+  std::string variant(const Source& source, const std::vector<Axis>& told) const;
 
   /// A kernel's name in a legend, where the title has the stem.
   std::string name_of(const std::string& kernel) const;
+  bool on_cpu_only() const;
 
   std::span<const RunPtr> runs;
   ChartRequest request;
@@ -34,6 +35,12 @@ struct ChartData {
   std::vector<std::string> run_labels;  // empty for a single run
   std::string stem;                     // that the names of other tools' benchmarks share
 };
+
+/// Returns how many points it removed.
+size_t apply_filter(const Filter& filter, std::vector<Source>& points);
+
+/// The request's x axis. On one of another tool's, Warpfold's points stand at their size.
+const Axis& x_axis_for(const Case& point, const ChartRequest& request);
 
 /// Finds the point of another kernel that a point is fairly compared with.
 class Baselines {
@@ -54,12 +61,10 @@ struct Reading {
 };
 
 /// Empty unless the result was right and the point has what the metric needs.
-std::optional<Reading> read_metric(const Measurement& m, Metric metric, Clock preferred,
-                                   const Measurement* baseline);
-/// The same, and also for a ratio to another run, which has its interval for the quartiles.
+/// A ratio to another run has its interval in place of the quartiles.
 std::optional<Reading> read_metric(const Source& source, Metric metric, Clock preferred,
-                                   const Measurement* baseline);
-Axis metric_axis(const ChartRequest& request);
+                                   const Measurement* baseline = nullptr);
+PlotAxis metric_axis(Metric metric);
 
 /// Lines for the peaks of the points, or for level with the baseline.
 std::vector<Guide> metric_guides(const ChartData& data);
@@ -96,12 +101,5 @@ struct ClocksUsed {
   /// For the subtitle.
   std::string text() const;
 };
-
-// Each view fills in the chart's body and notes, starts its subtitle, and records in the request
-// the scales that it chose.
-void describe_curves(ChartData& data, Chart& chart);
-void describe_accuracy(ChartData& data, Chart& chart);
-void describe_ladder(ChartData& data, Chart& chart);
-void describe_memory(ChartData& data, Chart& chart);
 
 }  // namespace wf

@@ -1,4 +1,4 @@
-// The views that are made of curves: any metric over any setting, and accuracy.
+// The views that are made of curves: any metric over any axis, and accuracy.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -18,22 +18,21 @@ namespace {
 
 using Series = std::vector<Source>;
 
-/// The points that differ in the x setting alone, kernels in the order of the catalogue.
+/// The points that differ in x alone, kernels in the order of the catalogue.
 std::vector<Series> series_of(const ChartData& data) {
-  const Setting x = *data.request.x;
-  // With kernels along x, block sizes that vary must still make curves of their own.
-  const bool by_block = x == Setting::kernel && data.axes.varies(Setting::block);
-  const bool by_chunk = x == Setting::kernel && data.axes.varies(Setting::chunk);
+  const bool by_kernel = data.request.x == kernel_axis();
   std::map<std::tuple<uint64_t, Case, size_t>, Series> groups;
   for (const Source& source : data.points) {
     const Case& point = source.measurement->point;
     Case key = curve_key(point, data.request);
-    key.block = by_block ? point.block : key.block;
-    key.chunk_bytes = by_chunk ? point.chunk_bytes : key.chunk_bytes;
-    if (x == Setting::kernel && !data.axes.varies(Setting::memory)) {
-      key.memory = {};
+    // With kernels along x, block sizes that vary must still make curves of their own, and CPU
+    // kernels join the others unless memory kinds vary.
+    for (const Axis& axis : by_kernel ? built_in_axes() : std::span<const Axis>()) {
+      if (!axis.defines_task) {
+        axis.field.set(key, axis.field.get(data.axes.varies(axis) ? point : Case()));
+      }
     }
-    const uint64_t rank = rank_of(key, Setting::kernel);
+    const uint64_t rank = kernel_rank(key.kernel);
     groups[{rank, std::move(key), data.place_of(source.run)}].push_back(source);
   }
   std::vector<Series> series;
@@ -44,47 +43,47 @@ std::vector<Series> series_of(const ChartData& data) {
   return series;
 }
 
-Axis x_axis(ChartData& data) {
+PlotAxis x_axis(ChartData& data) {
   ChartRequest& request = data.request;
-  if (!request.axis.empty()) {
-    return imported_x_axis(data);
+  const Axis& x = *request.x;
+  if (x.imported ? !data.axes.of(x).numeric : !x.is_count()) {
+    request.log_x.reset();
+    return {x.label, Scale::category, Unit::plain, data.axes.values(x)};
   }
-  const Setting x = *request.x;
   Range values;
   size_t binary = 0;
   size_t decimal = 0;
   for (const Source& source : data.points) {
-    if (const uint64_t value = setting_number(source.measurement->point, x).value_or(0)) {
-      values.include(static_cast<double>(value));
-      binary += std::has_single_bit(value) ? 1 : 0;
-      decimal += value % 10 == 0 ? 1 : 0;
+    const Case& point = source.measurement->point;
+    const double value = x_axis_for(point, request).number(point).value_or(0);
+    if (value > 0 || x.imported) {
+      values.include(value);
+      binary +=
+          value >= 1 && value < 0x1p63 && std::has_single_bit(static_cast<uint64_t>(value)) ? 1 : 0;
+      decimal += std::fmod(value, 10) == 0 ? 1 : 0;
     }
   }
-  const bool grows = x == Setting::n || x == Setting::block || x == Setting::chunk;
-  if (!grows && x != Setting::offset && x != Setting::seed) {
-    Axis axis{std::string(title_of(x)), Scale::category, Unit::plain, data.axes.values(x)};
-    request.log_x.reset();
-    return axis;
+  PlotAxis axis{x.unit.empty() ? x.label : fmt::format("{} ({})", x.label, x.unit)};
+  // Nothing is known of another tool's axis but its values.
+  if (x.imported) {
+    request.log_x = request.log_x.value_or(values.low > 0 && values.high >= 8 * values.low);
+    if (values.low >= 1 && 3 * binary > data.points.size()) {
+      axis.unit = values.high > 0x1p13 ? Unit::count : Unit::threads;
+    }
+  } else {
+    request.log_x = request.log_x.value_or(x.logarithmic && !values.empty() &&
+                                           (values.span() == 0 || values.high >= 4 * values.low));
+    const Unit binary_unit = x.unit == "threads" ? Unit::threads : Unit::count;
+    axis.unit = decimal > binary ? Unit::decimal_count : binary_unit;
   }
-  if (!request.log_x) {
-    request.log_x =
-        grows && !values.empty() && (values.span() == 0 || values.high >= 4 * values.low);
-  }
-  std::string title(title_of(x));
-  if (x != Setting::seed) {
-    const char* unit = x == Setting::block ? "threads" : "elements";
-    title += fmt::format(" ({})", x == Setting::chunk ? "bytes" : unit);
-  }
-  const Unit binary_unit = x == Setting::block ? Unit::threads : Unit::count;
-  return {title, *request.log_x ? Scale::log : Scale::linear,
-          decimal > binary ? Unit::decimal_count : binary_unit};
+  axis.scale = *request.log_x ? Scale::log : Scale::linear;
+  return axis;
 }
 
 std::vector<Guide> cache_guides(const ChartData& data) {
   std::vector<Guide> guides;
-  if (data.request.x != Setting::n || data.request.metric == Metric::error ||
-      data.axes.has_imported() || data.axes.varies(Setting::type) ||
-      data.axes.values(Setting::memory).back() == id_of(Memory::host)) {
+  if (data.request.x != size_axis() || !info_of(data.request.metric).timed ||
+      data.axes.has_imported() || data.axes.varies(type_axis()) || data.on_cpu_only()) {
     return guides;
   }
   const auto element = static_cast<double>(size_of(data.points[0].measurement->point.type));
@@ -107,19 +106,18 @@ bool wants_log_y(const Plot& plot, const ChartRequest& request) {
       }
     }
   }
-  switch (request.metric) {
-    case Metric::peak:
+  switch (info_of(request.metric).log_scale) {
+    case LogScale::never:
       return false;
-    case Metric::error:
-    case Metric::ratio:
+    case LogScale::always:
       return !values.empty();
-    case Metric::speedup:
+    case LogScale::if_wide:
       return values.high > 10 * values.low;
     default:
-      if (!request.axis.empty()) {
+      if (request.x->imported) {
         return values.high > (request.metric == Metric::time ? 5 : 20) * values.low;
       }
-      return (request.x == Setting::n && plot.x.scale == Scale::log) ||
+      return (request.x == size_axis() && plot.x.scale == Scale::log) ||
              values.high > 100 * values.low;
   }
 }
@@ -150,7 +148,7 @@ void report_off_scale(Plot& plot, Metric metric, std::vector<Note>& notes) {
 
 /// Many runs of one kernel, as from a class. The subtitle then names the kernel, not each curve.
 bool goes_by_run(const ChartData& data) {
-  return data.runs.size() > 3 && !data.axes.varies(Setting::kernel);
+  return data.runs.size() > 3 && !data.axes.varies(kernel_axis());
 }
 
 /// Turns each series into a curve that rests on one clock throughout.
@@ -162,15 +160,15 @@ class Plotter {
         baselines_(data.runs, request_.metric == Metric::speedup ? request_.baseline : "") {}
 
   Plot plot(std::vector<Note>& notes) {
-    plot_ = {.x = x_axis(data_), .y = metric_axis(request_)};
+    plot_ = {.x = x_axis(data_), .y = metric_axis(request_.metric)};
     const std::vector<Series> series = series_of(data_);
-    for (const Series& points : std::span(series).first(std::min(series.size(), max_curves))) {
+    for (const Series& points : at_most(series, max_curves)) {
       add_curve(points);
     }
     for (size_t i = 0; i < plot_.curves.size(); ++i) {
       plot_.curves[i].name += curve_clocks_[i] ? clocks_.mark(*curve_clocks_[i]) : "";
     }
-    plot_.curves.front().own_markers = request_.x == Setting::kernel && series.size() == 1;
+    plot_.curves.front().own_markers = request_.x == kernel_axis() && series.size() == 1;
     if (!request_.log_y) {
       request_.log_y = wants_log_y(plot_, request_);
     }
@@ -184,7 +182,7 @@ class Plotter {
       notes.push_back({"Hollow markers: the input was in L2 already, so they may pass the peak."});
     }
     if (series.size() > max_curves) {
-      notes.push_back({fmt::format("Showing {} of {} curves; a filter brings the others.",
+      notes.push_back({fmt::format("Showing {} of {} curves; use the filter to see the others.",
                                    max_curves, series.size())});
     }
     return std::move(plot_);
@@ -194,21 +192,17 @@ class Plotter {
 
  private:
   double x_of(const Measurement& m) const {
-    if (!request_.axis.empty()) {
-      return place_on(plot_.x, m);
-    }
-    const Case& point = m.point;
+    const Axis& x = x_axis_for(m.point, request_);
     if (plot_.x.scale != Scale::category) {
-      return static_cast<double>(setting_number(point, *request_.x).value_or(0));
+      return x.number(m.point).value_or(0);
     }
     const auto& names = plot_.x.categories;
-    return static_cast<double>(std::ranges::find(names, setting_text(point, *request_.x)) -
-                               names.begin());
+    return static_cast<double>(std::ranges::find(names, x.text(m.point)) - names.begin());
   }
 
   /// Another tool's benchmarks have no colours of their own, so they take them in turn.
   void dress_imported(const Source& first, Curve& curve) {
-    const std::vector<std::string>& kernels = data_.axes.values(Setting::kernel);
+    const std::vector<std::string>& kernels = data_.axes.values(kernel_axis());
     const std::string variant = data_.variant(first, {});
     const bool alone = kernels.size() == 1;
     curve.name = alone && !variant.empty() ? "" : data_.name_of(curve.kernel);
@@ -221,16 +215,18 @@ class Plotter {
 
   Curve start_curve(const Source& first) {
     const Case& point = first.measurement->point;
-    const bool by_kernel = request_.x == Setting::kernel;
+    const bool by_kernel = request_.x == kernel_axis();
+    const Axis& x = x_axis_for(point, request_);
+    const std::string variant = data_.variant(first, {kernel_axis(), x});
     Curve curve{.kernel = by_kernel ? "" : point.kernel};
     curve.name = by_kernel ? "" : kernel_name(point.kernel);
-    append(curve.name, " · ", data_.variant(first, std::array{Setting::kernel, *request_.x}));
+    append(curve.name, " · ", variant);
     curve.name = curve.name.empty() ? "default settings" : curve.name;
     curve.style = by_kernel ? neutral_style(plot_.curves.size())
                             : variant_style(kernel_style(curve.kernel), variants_[curve.kernel]++);
     // Shades of one kernel's colour would not tell many runs apart.
     if (goes_by_run(data_)) {
-      curve.name = data_.variant(first, std::array{Setting::kernel, *request_.x});
+      curve.name = variant;
       curve.style = distinct_style(plot_.curves.size());
     }
     if (first.measurement->imported && !by_kernel) {
@@ -238,7 +234,7 @@ class Plotter {
     }
     if (plot_.x.scale == Scale::category || (request_.scattered && first.measurement->imported)) {
       curve.kind = CurveKind::dots;
-    } else if (request_.axis.empty() && !applies(point, *request_.x)) {
+    } else if (!x.applies(point)) {
       curve.kind = CurveKind::level;
     }
     return curve;
@@ -250,7 +246,7 @@ class Plotter {
     std::optional<Clock> clock;
     // Kernels along x share a curve, so they all go by call time if one of them must.
     const bool shared_clock =
-        request_.x == Setting::kernel && std::ranges::any_of(points, [](const Source& s) {
+        request_.x == kernel_axis() && std::ranges::any_of(points, [](const Source& s) {
           return s.measurement->call_time && !s.measurement->device_time;
         });
     for (const Source& source : points) {
@@ -267,7 +263,7 @@ class Plotter {
       curve.dots.push_back(dot_for(points[i], fits ? &*readings[i] : nullptr, curve));
     }
     std::ranges::stable_sort(curve.dots, {}, &Dot::x);
-    if (request_.metric == Metric::error) {
+    if (!info_of(request_.metric).timed) {
       clock.reset();
     }
     if (clock) {
@@ -283,8 +279,8 @@ class Plotter {
     if (reading == nullptr) {
       absences_.add(curve.kernel.empty() ? kernel_name(m.point.kernel) : curve.name, m,
                     request_.metric);
-      const bool alarming = m.status == Status::wrong || m.status == Status::failed;
-      return {.x = x, .kind = alarming ? DotKind::wrong : DotKind::missing, .source = source};
+      return {
+          .x = x, .kind = is_fault(m.status) ? DotKind::wrong : DotKind::missing, .source = source};
     }
     if (source.pair != nullptr) {
       const bool sure =
@@ -321,7 +317,7 @@ Plot error_against_speed(Plot& errors, const ChartRequest& request, ClocksUsed& 
         plot.curves.emplace_back(Curve{curve.kernel, curve.name, curve.style, CurveKind::dots, {}});
     for (Dot dot : curve.dots) {
       const Measurement& m = *dot.source.measurement;
-      const auto speed = read_metric(m, Metric::bandwidth, request.clock, nullptr);
+      const auto speed = read_metric(dot.source, Metric::bandwidth, request.clock);
       if (m.point.n == request.size && speed && m.rel_error) {
         dot.x = speed->value;
         single.dots = {dot};

@@ -22,37 +22,36 @@ namespace wf {
 namespace {
 
 /// Known before the first point is, so that the axis does not change while a run is measured.
-std::optional<Setting> swept_setting(const std::vector<Sweep>& sweeps) {
-  for (const auto& [setting, list] : {std::pair{Setting::n, &Sweep::sizes},
-                                      {Setting::block, &Sweep::blocks},
-                                      {Setting::offset, &Sweep::offsets},
-                                      {Setting::chunk, &Sweep::chunks}}) {
+std::optional<Axis> swept_axis(const std::vector<Sweep>& sweeps) {
+  for (const Axis& axis : built_in_axes()) {
     for (const Sweep& sweep : sweeps) {
-      const bool default_sizes = (sweep.*list).empty() && sweep.source.empty();
-      if ((sweep.*list).size() > 1 || default_sizes) {
-        return setting;
+      const size_t values = axis.field.get_list(sweep).size();
+      const bool default_sizes = values == 0 && sweep.source.empty();
+      if (!axis.unit.empty() && (values > 1 || default_sizes)) {
+        return axis;
       }
     }
   }
   return std::nullopt;
 }
 
-Setting likely_x(const AxisValues& axes) {
-  for (const Setting setting : {Setting::n, Setting::block, Setting::offset, Setting::chunk,
-                                Setting::memory, Setting::type, Setting::op, Setting::pattern}) {
-    if (axes.varies(setting)) {
-      return setting;
-    }
-  }
-  return Setting::n;
+/// A quantity that varies, or else a kind of input.
+Axis likely_x(const AxisValues& axes) {
+  std::vector<Axis> candidates;
+  std::ranges::copy_if(built_in_axes(), std::back_inserter(candidates),
+                       [](const Axis& axis) { return !axis.unit.empty(); });
+  candidates.insert(candidates.end(), {memory_axis(), type_axis(), op_axis(), pattern_axis()});
+  const auto found =
+      std::ranges::find_if(candidates, [&](const Axis& a) { return axes.varies(a); });
+  return found == candidates.end() ? size_axis() : *found;
 }
 
 /// The ladder counts from its first GPU step, and curves from CUB: the kernel to beat.
 std::string likely_baseline(const AxisValues& axes, View view) {
-  if (view != View::ladder && axes.has(Setting::kernel, "cub")) {
+  if (view != View::ladder && axes.has(kernel_axis(), "cub")) {
     return "cub";
   }
-  const auto& kernels = axes.values(Setting::kernel);
+  const auto& kernels = axes.values(kernel_axis());
   const auto on_gpu = std::ranges::find_if(kernels, [](const std::string& id) {
     const KernelInfo* info = find_kernel(id);
     return info != nullptr && info->on_gpu();
@@ -68,7 +67,7 @@ std::optional<uint64_t> likely_size(const std::vector<Source>& points) {
   std::map<uint64_t, size_t> results;
   size_t most = 0;
   for (const Source& source : points) {
-    if (!applies(source.measurement->point, Setting::n)) {
+    if (!size_axis().applies(source.measurement->point)) {
       continue;
     }
     size_t& count = results[source.measurement->point.n];
@@ -82,19 +81,13 @@ std::optional<uint64_t> likely_size(const std::vector<Source>& points) {
   return size;
 }
 
-/// Returns how many points it removed.
-size_t apply_filter(const Filter& filter, std::vector<Source>& points) {
-  return std::erase_if(points,
-                       [&](const Source& s) { return !passes(s.measurement->point, filter); });
-}
-
-/// Applies the filter, then fixes one setting after another at the first point's value, until the
+/// Applies the filter, then fixes one axis after another at the first point's value, until the
 /// chart can be read.
 void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note>& notes) {
   const auto exceeds = [&](size_t most_series) {
     std::set<Case> series;
     return std::ranges::any_of(points, [&](const Source& source) {
-      series.insert(without(without(source.measurement->point, *request.x), Setting::n));
+      series.insert(without_size(request.x->without(source.measurement->point)));
       return series.size() > most_series;
     });
   };
@@ -103,19 +96,20 @@ void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note
   const auto crowded = [&] { return exceeds(most_series); };
   apply_filter(request.only, points);
   std::string fixed;
-  for (const Setting setting :
-       {Setting::op, Setting::type, Setting::seed, Setting::pattern, Setting::offset,
-        Setting::block, Setting::chunk, Setting::cache, Setting::memory}) {
+  // The memory kind comes last, since it changes a curve the most.
+  std::vector<Axis> axes(built_in_axes().begin(), built_in_axes().end());
+  std::ranges::stable_partition(axes, [](const Axis& axis) { return axis != memory_axis(); });
+  for (const Axis& axis : axes) {
     const auto first = std::ranges::find_if(
-        points, [&](const Source& s) { return applies(s.measurement->point, setting); });
-    if (setting == request.x || request.only.contains(setting) || first == points.end() ||
-        !crowded()) {
+        points, [&](const Source& s) { return axis.applies(s.measurement->point); });
+    if (axis == kernel_axis() || axis == size_axis() || axis == request.x ||
+        request.only.contains(axis) || first == points.end() || !crowded()) {
       continue;
     }
-    const std::string value = setting_text(first->measurement->point, setting);
-    if (apply_filter({{setting, {value}}}, points) > 0) {
-      request.only[setting] = {value};
-      append(fixed, ", ", fmt::format("{} {}", lower_case(title_of(setting)), value));
+    const std::string value = axis.text(first->measurement->point);
+    if (apply_filter({{axis, {value}}}, points) > 0) {
+      request.only[axis] = {value};
+      append(fixed, ", ", fmt::format("{} {}", lower_case(axis.label), value));
     }
   }
   if (!fixed.empty()) {
@@ -125,9 +119,9 @@ void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note
 
 void choose(ChartRequest& request, const AxisValues& axes, std::vector<Source>& points,
             std::vector<Note>& notes) {
-  if (request.view != View::curves) {
-    request.x = Setting::n;
-  } else if (request.axis.empty() && (!request.x || axes.values(*request.x).empty())) {
+  if (!info_of(request.view).any_x) {
+    request.x = size_axis();
+  } else if (!request.x || axes.values(*request.x).empty()) {
     request.x = likely_x(axes);
   }
   if (axes.has_native()) {
@@ -172,41 +166,32 @@ std::string title_for(const ChartData& data) {
   if (!axes.has_native()) {
     return imported_title(data);
   }
-  const auto& memories = axes.values(Setting::memory);
-  std::string title = capitalised(listed(axes.values(Setting::op))) + " of ";
+  const auto& memories = axes.values(memory_axis());
+  std::string title = capitalised(listed(axes.values(op_axis()))) + " of ";
   if (axes.sizes().size() == 1) {
     title += format_count(axes.sizes().front()) + " ";
   }
-  title += listed(axes.values(Setting::type));
-  if (!axes.varies(Setting::memory)) {
-    title += fmt::format(" in {} memory", memories.back());
+  title += listed(axes.values(type_axis()));
+  const bool on_cpu = data.on_cpu_only();
+  if (!axes.varies(memory_axis())) {
+    title += fmt::format(" in {} memory", on_cpu || memories.front() != id_of(Memory::host)
+                                              ? memories.front()
+                                              : memories.back());
   }
-  const bool on_cpu = memories.back() == id_of(Memory::host);
   append(title, ", ", listed(distinct(data.runs, [&](const Run& run) {
            return on_cpu ? run.platform.cpu : hardware_name(run);
          })));
   return axes.has_imported() ? title + ", beside imported benchmarks" : title;
 }
 
-/// The settings that all points share and that the title leaves out.
+/// The values that all points share and that the title leaves out.
 std::string conditions(const ChartData& data) {
-  const AxisValues& axes = data.axes;
-  const auto only = [&](Setting setting) {
-    return axes.values(setting).size() == 1 ? axes.values(setting).front() : std::string();
-  };
-  std::string text;
-  const auto add = [&](Setting setting, std::string_view usual, std::string_view before,
-                       std::string_view after) {
-    if (const std::string value = only(setting); !value.empty() && value != usual) {
-      append(text, " · ", fmt::format("{}{}{}", before, value, after));
-    }
-  };
-  add(Setting::pattern, "", "input: ", "");
-  add(Setting::cache, "", "", " cache");
-  add(Setting::block, "256", "blocks of ", "");
-  add(Setting::offset, "0", "offset ", "");
-  add(Setting::accumulate, "native", "", " accumulator");
-  add(Setting::chunk, "", "chunks of ", "B");
+  std::string text = join(built_in_axes(), " · ", [&](const Axis& axis) {
+    const std::vector<std::string>& values = data.axes.values(axis);
+    const bool told =
+        values.size() == 1 && (axis.subtitle_if_default || values[0] != default_text(axis));
+    return told ? fmt::format(fmt::runtime(axis.subtitle), values[0]) : "";
+  });
   append(text, " · ", imported_conditions(data));
   return text;
 }
@@ -237,12 +222,11 @@ void tell_remarks(Chart& chart) {
 }
 
 std::string why_blank(const AxisValues& axes, View view) {
-  if (!axes.has_native() && axes.has_imported() && view > View::ladder) {
-    return view == View::memory ? "The files of other tools have no phases to show."
-                                : "The files of other tools have no errors to show.";
+  if (!axes.has_native() && axes.has_imported() && !info_of(view).needs.empty()) {
+    return fmt::format("The files of other tools have no {} to show.", info_of(view).needs);
   }
-  return axes.values(Setting::kernel).empty() ? "Nothing is measured yet."
-                                              : "No point matches the filter.";
+  return axes.values(kernel_axis()).empty() ? "Nothing is measured yet."
+                                            : "No point matches the filter.";
 }
 
 }  // namespace
@@ -257,28 +241,37 @@ std::vector<Source> points_of(const std::vector<RunPtr>& runs) {
   return points;
 }
 
+AxisValues axis_values(std::span<const Source> points) {
+  PointList list(points.size());
+  std::ranges::transform(points, list.begin(), &Source::measurement);
+  return AxisValues(list);
+}
+
 ChartRequest default_request(const Run& run) {
   if (!imported_points(run).empty()) {
     // With nothing to put along x but the benchmarks and their GPUs, bars say more than dots.
-    const std::string axis = x_axis_of(run);
-    const bool bars = axis.empty() || (axis == "Device" && run.x_axis.empty());
-    return {.view = bars ? View::ladder : View::curves, .axis = run.x_axis};
+    const std::optional<Axis> x = x_axis_of(run);
+    const bool bars = !x || (x == device_axis() && run.x_axis.empty());
+    return {.view = bars ? View::ladder : View::curves,
+            .x = x && x->id == run.x_axis ? x : std::nullopt};
   }
   const Preset* preset = find_preset(run.preset);
   if (preset == nullptr) {
-    return {.x = swept_setting(run.sweeps)};
+    return {.x = swept_axis(run.sweeps)};
   }
-  return {.view = preset->view, .metric = preset->metric, .x = preset->x};
+  return {.view = parse_id<View>(preset->view),
+          .metric = parse_id<Metric>(preset->metric),
+          .x = axis_named(preset->x)};
 }
 
 bool shows_one_size(const ChartRequest& request) {
-  return request.view == View::ladder || request.view == View::memory ||
-         (request.view == View::curves && request.x != Setting::n);
+  const ViewInfo& view = info_of(request.view);
+  return !view.has_plots || (view.any_x && request.x != size_axis() && !request.x->imported);
 }
 
 Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   std::vector<Source> points = points_of(runs);
-  Described described{.chart = {.runs = std::move(runs)}, .axes = AxisValues(points)};
+  Described described{.chart = {.runs = std::move(runs)}, .axes = axis_values(points)};
   Chart& chart = described.chart;
   const bool has_points = !points.empty();
   const ChartRequest asked = request;
@@ -289,7 +282,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   choose(request, described.axes, points, chart.notes);
   if (shows_one_size(request)) {
     std::erase_if(points, [&](const Source& s) {
-      return applies(s.measurement->point, Setting::n) && s.measurement->point.n != request.size;
+      return size_axis().applies(s.measurement->point) && s.measurement->point.n != request.size;
     });
   }
   if (has_points) {
@@ -298,7 +291,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
 
   ChartData data(chart.runs, std::move(request), std::move(points));
   chart.run_labels = data.run_labels;
-  if (!described.axes.has(Setting::kernel, data.request.baseline)) {
+  if (!described.axes.has(kernel_axis(), data.request.baseline)) {
     const View view = data.request.view;
     data.request.baseline =
         likely_baseline(view == View::ladder ? data.axes : described.axes, view);
@@ -306,9 +299,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   if (data.points.empty()) {
     chart.blank = why_blank(described.axes, data.request.view);
   } else {
-    constexpr std::array views = {describe_curves, describe_ladder, describe_memory,
-                                  describe_accuracy};
-    views[static_cast<size_t>(data.request.view)](data, chart);
+    info_of(data.request.view).describe(data, chart);
     if (data.request.metric == Metric::ratio) {
       tell_ratios(data.points, data.request, chart);
     }

@@ -1,14 +1,14 @@
-// From runs and a request to the description of a chart. Nothing in this folder uses Qt.
+// From runs and a request to the description of a chart.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/core/preset.hpp"
-#include "engine/plot/axis_values.hpp"
+#include "engine/core/axis_values.hpp"
+#include "engine/core/metrics.hpp"
 #include "engine/plot/chart.hpp"
+#include "engine/plot/views.hpp"
 
 namespace wf {
 
@@ -16,29 +16,28 @@ namespace wf {
 struct ChartRequest {
   View view = View::curves;
   Metric metric = Metric::bandwidth;
-  std::optional<Setting> x;
+  std::optional<Axis> x;
   Clock clock = Clock::device;  // device: wherever a kernel has one
   std::string baseline;
   std::optional<uint64_t> size;  // for whatever shows one size
   std::optional<bool> log_x;
   std::optional<bool> log_y;
   bool call_phases_only = false;  // leaves allocating, filling and freeing out of the memory view
-  Filter only;  // a crowded chart is narrowed further, by settings that this does not name
+  Filter only;  // a crowded chart is narrowed further, by axes that this does not name
   std::string title;
   size_t reference = 0;                // the place of the run that ratios are to
   std::vector<std::string> run_names;  // tell overlaid runs apart where their hardware does not
   bool names_first = false;            // and even where it does
 
-  // For other tools' points.
-  std::string axis;  // along x, in place of the setting
-  AxisFilter only_axes;
-  bool scattered = false;  // always chosen, never asked for: the points make no curves
+  bool scattered = false;  // never asked for: another tool's points make no curves
 };
 
 /// The view, metric and x axis of the experiment that the run came from, if any.
 ChartRequest default_request(const Run& run);
 
 std::vector<Source> points_of(const std::vector<RunPtr>& runs);
+
+AxisValues axis_values(std::span<const Source> points);
 
 struct Described {
   Chart chart;

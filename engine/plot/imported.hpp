@@ -1,4 +1,4 @@
-// Charts of other tools' points, which have axes in place of settings. Private to this folder.
+// Charts of other tools' points. Private to this folder.
 #pragma once
 
 #include "engine/plot/chart_data.hpp"
@@ -13,16 +13,12 @@ std::vector<Metric> fit_imported(ChartRequest& request, const AxisValues& axes,
 /// The same for all points of one curve.
 Case curve_key(const Case& point, const ChartRequest& request);
 
-/// The x axis for `request.axis`, and a point's place on it.
-Axis imported_x_axis(ChartData& data);
-double place_on(const Axis& axis, const Measurement& m);
-
 /// The words that the names of several benchmarks share, which the title can say once.
 std::string shared_stem(const AxisValues& axes);
 std::string without_stem(const std::string& name, std::string_view stem);
 
 /// The coordinates that tell the point from the chart's others, as "T=F32 · H100".
-std::string imported_variant(const ChartData& data, const Measurement& m);
+std::string imported_variant(const ChartData& data, const Case& point);
 
 /// "Time of BM_sum, H100": for a chart with none of Warpfold's own points.
 std::string imported_title(const ChartData& data);

@@ -1,6 +1,7 @@
 // The title, captions and legend of a chart of other tools' points.
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -12,26 +13,20 @@
 namespace wf {
 namespace {
 
-std::string phrase(const std::string& axis, const std::string& value) {
-  return axis == "Device" ? value : axis + "=" + short_value(value);
-}
-
 std::string hardware_of(const ChartData& data) {
   std::set<std::string> seen = {""};
   const std::string names = join(data.points, " and ", [&](const Source& source) {
-    const std::string& device = source.measurement->imported->device;
-    const std::string name = device.empty() ? hardware_name(*source.run) : device;
+    const std::string name = hardware_name(*source.run, source.measurement->point);
     return seen.insert(name).second ? name : "";
   });
   return seen.size() > 3 ? counted(seen.size() - 1, "GPU") : names;
 }
 
 /// Whether all of the other tools' points have the axis, with one value.
-bool is_shared(const ChartData& data, const std::string& axis) {
-  return find_axis(data.axes.axes(), axis)->values.size() == 1 &&
-         std::ranges::all_of(data.points, [&](const Source& source) {
-           return !source.measurement->imported || value_on(*source.measurement, axis);
-         });
+bool is_shared(const ChartData& data, const Axis& axis) {
+  return !data.axes.varies(axis) && std::ranges::all_of(data.points, [&](const Source& source) {
+    return !source.measurement->imported || axis.applies(source.measurement->point);
+  });
 }
 
 constexpr std::string_view separators = "_/.:";
@@ -72,7 +67,7 @@ std::string without_stem(const std::string& name, std::string_view stem) {
 }
 
 std::string shared_stem(const AxisValues& axes) {
-  const std::vector<std::string>& names = axes.values(Setting::kernel);
+  const std::vector<std::string>& names = axes.values(kernel_axis());
   if (axes.has_native() || names.size() < 2) {
     return {};
   }
@@ -88,42 +83,43 @@ std::string shared_stem(const AxisValues& axes) {
   return {};
 }
 
-std::string imported_variant(const ChartData& data, const Measurement& m) {
+std::string imported_variant(const ChartData& data, const Case& point) {
   const ChartRequest& request = data.request;
-  const std::vector<Coordinate> coordinates = coordinates_of(m);
-  const std::string x = request.axis.empty() ? size_axis(coordinates) : request.axis;
-  return join(coordinates, " · ", [&](const Coordinate& c) {
-    const bool told = c.axis == x || (request.scattered && c.axis != "Device");
-    return told || is_shared(data, c.axis) ? "" : phrase(c.axis, c.value);
+  const std::vector<Coordinate> coordinates = coordinates_of(point);
+  const std::string x = request.x->imported ? request.x->id : size_axis_name(coordinates);
+  return join(coordinates, " · ", [&](const Coordinate& coordinate) {
+    const Axis axis = imported_axis(coordinate.axis);
+    const bool told = axis.id == x || (request.scattered && axis != device_axis());
+    return told || is_shared(data, axis) ? "" : axis_phrase(axis, point);
   });
 }
 
 std::string imported_title(const ChartData& data) {
-  const std::vector<std::string>& names = data.axes.values(Setting::kernel);
+  const std::vector<std::string>& names = data.axes.values(kernel_axis());
   std::string what = names.size() == 1 ? names.front() : counted(names.size(), "benchmark");
   if (!data.stem.empty()) {
     what = data.stem;
   }
   const Metric metric = data.request.metric;
   const bool is_noun = metric != Metric::peak && metric != Metric::ratio;
-  std::string title = is_noun ? fmt::format("{} of {}", title_of(metric), what) : what;
+  std::string title = is_noun ? fmt::format("{} of {}", info_of(metric).label, what) : what;
   append(title, ", ", hardware_of(data));
   return title;
 }
 
 std::string imported_timing(const ChartData& data, const ClocksUsed& clocks) {
-  std::array<std::set<std::string_view>, 2> words;
+  std::map<Clock, std::set<std::string_view>> words;
   std::set<std::string_view> statistics;
   for (const Source& source : data.points) {
     const Measurement& m = *source.measurement;
     const Clock clock = data.request.clock == Clock::call ? Clock::call : m.best_clock();
     if (const auto& timing = m.timing(clock)) {
-      words[static_cast<size_t>(clock)].insert(clock_word(m, clock));
+      words[clock].insert(clock_word(m, clock));
       statistics.insert(timing->is_mean() ? "mean" : "median");
     }
   }
   const auto spelled = [&](Clock clock) {
-    const std::string names = join(words[static_cast<size_t>(clock)], " or ", std::identity());
+    const std::string names = join(words[clock], " or ", std::identity());
     return (names.empty() ? std::string(id_of(clock)) : names) + " time";
   };
   if (!clocks.device && !clocks.call) {
@@ -138,9 +134,9 @@ std::string imported_timing(const ChartData& data, const ClocksUsed& clocks) {
 std::string imported_conditions(const ChartData& data) {
   constexpr size_t most = 4;
   std::vector<std::string> phrases;
-  for (const NamedAxis& axis : data.axes.axes()) {
-    if (axis.name != "Device" && phrases.size() <= most && is_shared(data, axis.name)) {
-      phrases.push_back(phrase(axis.name, axis.values.front()));
+  for (const auto& [axis, values, numeric, varies] : data.axes.imported()) {
+    if (axis != device_axis() && phrases.size() <= most && is_shared(data, axis)) {
+      phrases.push_back(axis.id + "=" + short_value(values.front()));
     }
   }
   return phrases.size() <= most ? join(phrases, " · ", std::identity()) : "";

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "engine/analysis/comparison.hpp"
+#include "engine/plot/chart_data.hpp"
 #include "engine/plot/wording.hpp"
 #include "engine/text/text.hpp"
 
@@ -68,7 +69,7 @@ void attach_ratios(ChartRequest& request, Chart& chart, std::vector<Source>& poi
   if (request.metric != Metric::ratio) {
     return;
   }
-  if (chart.runs.size() < 2 || (request.view != View::curves && request.view != View::ladder)) {
+  if (chart.runs.size() < 2 || !info_of(request.view).any_metric) {
     request.metric = Metric::bandwidth;
     return;
   }
@@ -125,15 +126,15 @@ void tell_ratios(std::span<const Source> shown, const ChartRequest& request, Cha
 
 void fit_runs(size_t most, ChartRequest& request, std::vector<Source>& points,
               std::vector<Note>& notes) {
-  if (points.empty() || points.front().run == points.back().run || request.x == Setting::kernel ||
-      request.only.contains(Setting::kernel)) {
+  if (points.empty() || points.front().run == points.back().run || request.x == kernel_axis() ||
+      request.only.contains(kernel_axis())) {
     return;
   }
   std::map<std::pair<uint64_t, std::string>, std::set<std::pair<const Run*, Case>>> curves;
   for (const Source& source : points) {
     const Case& point = source.measurement->point;
-    curves[{rank_of(point, Setting::kernel), point.kernel}].emplace(
-        source.run, without(without(point, *request.x), Setting::n));
+    curves[{kernel_rank(point.kernel), point.kernel}].emplace(
+        source.run, without_size(request.x->without(point)));
   }
   // From the catalogue's end, where the fastest kernels and the users' own are.
   std::vector<std::string> kept;
@@ -146,11 +147,10 @@ void fit_runs(size_t most, ChartRequest& request, std::vector<Source>& points,
   }
   if (kept.size() < curves.size()) {
     notes.push_back(
-        {fmt::format("Showing {} of {} kernels in every run; a filter brings the others.",
+        {fmt::format("Showing {} of {} kernels in every run; use the filter to see the others.",
                      kept.size(), curves.size())});
-    const Filter filter = {{Setting::kernel, kept}};
-    std::erase_if(points, [&](const Source& s) { return !passes(s.measurement->point, filter); });
-    request.only[Setting::kernel] = std::move(kept);
+    request.only[kernel_axis()] = std::move(kept);
+    apply_filter(request.only, points);
   }
 }
 

@@ -10,21 +10,21 @@
 namespace wf {
 namespace {
 
-void add_filter(Setting setting, std::vector<std::string> values, const AxisValues& whole,
+void add_filter(const Axis& axis, std::vector<std::string> values, const AxisValues& whole,
                 PlotOptions& options) {
   const auto add = [&](std::string_view list) {
-    options.push_back({"only", fmt::format("{}={}", id_of(setting), printable(list))});
+    options.push_back({"only", fmt::format("{}={}", axis.id, printable(list))});
   };
-  std::erase_if(values, [&](const std::string& value) { return !whole.has(setting, value); });
+  std::erase_if(values, [&](const std::string& value) { return !whole.has(axis, value); });
   const auto spoils_a_list = [](const std::string& value) {
     return value.find(',') != std::string::npos || trim(value) != value;
   };
   if (values.empty()) {
-    // Naming a setting keeps a crowded chart from being narrowed by it.
-    if (setting != Setting::kernel && whole.varies(setting)) {
+    // Naming an axis keeps a crowded chart from being narrowed by it.
+    if (axis != kernel_axis() && whole.varies(axis)) {
       add("all");
     }
-  } else if (std::ranges::any_of(values, spoils_a_list)) {
+  } else if (axis.imported || std::ranges::any_of(values, spoils_a_list)) {
     std::ranges::for_each(values, add);
   } else {
     add(join(values, ",", std::identity()));
@@ -72,28 +72,21 @@ PlotOptions plot_options(const ChartRequest& asked, const ChartData& data,
   const auto scale = [](std::optional<bool> log) { return log.value_or(false) ? "log" : "linear"; };
   const bool curves = made.view == View::curves;
   const bool ladder = made.view == View::ladder;
-  const bool has_axes = curves || made.view == View::accuracy;
+  const ViewInfo& view = info_of(made.view);
   add(true, "view", id_of(made.view));
-  add(curves || ladder, "metric", id_of(made.metric));
-  add(!made.axis.empty(), "x", made.axis);
-  add(curves && made.axis.empty() && made.x != default_request(*data.runs.front()).x, "x",
-      id_of(*made.x));
+  add(view.any_metric, "metric", id_of(made.metric));
+  add(view.any_x && (made.x->imported || made.x != default_request(*data.runs.front()).x), "x",
+      made.x->id);
   add(ladder || (curves && made.metric == Metric::speedup), "baseline", made.baseline);
   add(made.metric == Metric::ratio && made.reference > 0, "reference",
       std::to_string(made.reference + 1));
   add(made.clock == Clock::call, "clock", id_of(made.clock));
   add(made.size && (!curves || shows_one_size(made)), "at", format_count(made.size.value_or(0)));
-  for (const auto& [setting, values] : asked.only) {
-    add_filter(setting, values, whole, options);
+  for (const auto& [axis, values] : asked.only) {
+    add_filter(axis, values, whole, options);
   }
-  for (const auto& [axis, values] : asked.only_axes) {
-    add(values.empty(), "only", axis + "=all");
-    for (const std::string& value : values) {
-      add(true, "only", fmt::format("{}={}", axis, value));
-    }
-  }
-  add(has_axes && asked.log_x && made.log_x, "x-scale", scale(made.log_x));
-  add(has_axes && asked.log_y, "y-scale", scale(made.log_y));
+  add(view.has_plots && asked.log_x && made.log_x, "x-scale", scale(made.log_x));
+  add(view.has_plots && asked.log_y, "y-scale", scale(made.log_y));
   add(made.view == View::memory && made.call_phases_only, "phases", "call");
   // Files' names need not be those under which the runs were opened.
   const auto& labels = data.run_labels;
@@ -117,10 +110,10 @@ std::string method_of(const ChartData& data) {
       sampling.add(*source.measurement, request.view == View::memory ? Clock::call : request.clock);
     }
   }
-  const bool timed = request.view != View::curves || request.metric != Metric::error;
+  const bool timed = request.view != View::curves || info_of(request.metric).timed;
   std::string text = timed ? sampling.text() : "";
   if (user) {
-    const auto& caches = data.axes.values(Setting::cache);
+    const auto& caches = data.axes.values(axis_named("cache"));
     append(text, "; ", timed ? join(caches, " and ", std::identity()) + " cache" : "");
     append(text, "; ", "results checked");
   }

@@ -24,12 +24,9 @@ constexpr Colour olive{0x8c8c26, 0xc9cf6a};
 constexpr Colour indigo{0x4a35a8, 0xa795ff};
 constexpr std::array lesson_colours = {green, orange, sky, wine, olive, indigo};
 
-constexpr size_t marker_count = 7;
-constexpr size_t dash_count = 6;
-
 CurveStyle nth_style(Colour colour, size_t first_marker, size_t place) {
-  return {colour, static_cast<Marker>((first_marker + place) % marker_count),
-          static_cast<Dash>(place % dash_count)};
+  return {colour, all_markers[(first_marker + place) % all_markers.size()],
+          all_dashes[place % all_dashes.size()]};
 }
 
 CurveStyle lesson_style(size_t place) {
@@ -81,13 +78,14 @@ CurveStyle variant_style(CurveStyle style, size_t variant) {
   constexpr std::array shades = {0.0, 0.3, -0.4, 0.5, -0.2};
   const double shade = shades[variant % shades.size()];
   style.colour = {shaded(style.colour.on_light, shade), shaded(style.colour.on_dark, shade * 0.8)};
-  style.dash = static_cast<Dash>((static_cast<size_t>(style.dash) + variant) % dash_count);
+  const size_t dash = std::ranges::find(all_dashes, style.dash) - all_dashes.begin();
+  style.dash = all_dashes[(dash + variant) % all_dashes.size()];
   return style;
 }
 
 CurveStyle neutral_style(size_t place) {
   constexpr Colour ink{0x2b313a, 0xdde1e7};
-  return nth_style(variant_style({ink}, place / marker_count).colour, 0, place);
+  return nth_style(variant_style({ink}, place / all_markers.size()).colour, 0, place);
 }
 
 CurveStyle distinct_style(size_t place) {
@@ -96,7 +94,7 @@ CurveStyle distinct_style(size_t place) {
 
 Colour phase_colour(Phase phase) {
   constexpr std::array colours = {indigo, Colour{0xc3c9d2, 0x59616d}, orange, blue, green, wine};
-  return colours[static_cast<size_t>(phase)];
+  return colours[rank_of(phase) % colours.size()];
 }
 
 std::string kernel_name(std::string_view kernel) {

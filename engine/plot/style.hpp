@@ -2,6 +2,7 @@
 // reads in grey print and to colour-blind readers.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -21,6 +22,13 @@ struct Colour {
 
 enum class Marker { circle, square, triangle, diamond, wedge, star, plus };
 enum class Dash { solid, dashed, dotted, dash_dot, long_dash, dash_dot_dot };
+
+// In the order in which curves take them.
+inline constexpr std::array all_markers = {Marker::circle,  Marker::square, Marker::triangle,
+                                           Marker::diamond, Marker::wedge,  Marker::star,
+                                           Marker::plus};
+inline constexpr std::array all_dashes = {Dash::solid,    Dash::dashed,    Dash::dotted,
+                                          Dash::dash_dot, Dash::long_dash, Dash::dash_dot_dot};
 
 struct CurveStyle {
   Colour colour;

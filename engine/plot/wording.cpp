@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/metrics.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 
@@ -33,14 +34,14 @@ std::string timing_line(const Measurement& m, Clock clock) {
 
 /// Empty where another tool reported no rate.
 std::string rate_line(const Measurement& m) {
-  const double seconds = m.timing(m.best_clock())->median_s();
-  const auto bandwidth = bandwidth_gb_s(m, seconds);
-  const auto throughput = throughput_gelem_s(m, seconds);
-  std::string line = bandwidth ? format_figure(*bandwidth) + " GB/s" : "";
-  append(line, ", ", throughput ? format_figure(*throughput) + " Gelem/s" : "");
-  if (bandwidth && m.peak_gb_s) {
-    line += fmt::format(", {:.1f}% of peak", 100 * *bandwidth / *m.peak_gb_s);
-  }
+  const std::string line = join(
+      std::array{Metric::bandwidth, Metric::throughput, Metric::peak}, ", ", [&](Metric metric) {
+        const std::string figure = format_metric(m, metric);
+        return figure.empty()
+                   ? ""
+                   : figure +
+                         std::string(metric == Metric::peak ? " of peak" : info_of(metric).suffix);
+      });
   if (m.imported) {
     return line.empty() ? line : fmt::format("{}, as {} reports", line, title_of(m.imported->tool));
   }
@@ -51,10 +52,9 @@ std::string input_line(const Case& point) {
   std::string input = fmt::format(
       "{} of {} {} ({}), {} memory, {}", capitalised(id_of(point.op)), format_count(point.n),
       id_of(point.type), format_bytes(point.bytes()), id_of(point.memory), id_of(point.pattern));
-  for (const Setting setting :
-       {Setting::block, Setting::chunk, Setting::offset, Setting::accumulate, Setting::cache}) {
-    if (setting_text(point, setting) != setting_text(Case(), setting)) {
-      append(input, ", ", setting_phrase(point, setting));
+  for (const Axis& axis : built_in_axes()) {
+    if (!axis.required && axis != pattern_axis() && axis.rank(point) != axis.rank({})) {
+      append(input, ", ", axis_phrase(axis, point));
     }
   }
   return input;
@@ -75,7 +75,7 @@ void add_phases(const Measurement& m, std::vector<std::string>& lines) {
   if (m.phases) {
     lines.push_back(capitalised(join(every<Phase>(), ", ", [&](Phase phase) {
       const double seconds = (*m.phases)[phase];
-      return seconds > 0 ? lower_case(title_of(phase)) + " " + format_seconds(seconds) : "";
+      return seconds > 0 ? lower_case(info_of(phase).label) + " " + format_seconds(seconds) : "";
     })));
   }
   if (m.device_free) {
@@ -87,58 +87,28 @@ void add_phases(const Measurement& m, std::vector<std::string>& lines) {
 
 }  // namespace
 
-std::string capitalised(std::string_view text) {
-  std::string result(text);
-  if (!result.empty() && result[0] >= 'a' && result[0] <= 'z') {
-    result[0] = static_cast<char>(result[0] - 'a' + 'A');
+std::string axis_phrase(const Axis& axis, const Case& point) {
+  const std::string text = axis.shortened(axis.text(point));
+  if (axis.imported && axis != device_axis()) {
+    return axis.id + "=" + text;
   }
-  return result;
-}
-
-std::string_view title_of(Setting setting) {
-  constexpr std::array titles = {"Kernel", "Operation",   "Type",  "Memory",
-                                 "Size",   "Pattern",     "Seed",  "Block size",
-                                 "Offset", "Accumulator", "Cache", "Chunk size"};
-  static_assert(titles.size() == EnumTable<Setting>::rows.size());
-  return titles[static_cast<size_t>(setting)];
-}
-
-std::string_view title_of(Metric metric) {
-  constexpr std::array titles = {"Bandwidth", "Throughput", "Time",          "% of peak",
-                                 "Speed-up",  "Error",      "Ratio to a run"};
-  static_assert(titles.size() == EnumTable<Metric>::rows.size());
-  return titles[static_cast<size_t>(metric)];
-}
-
-std::string_view title_of(Phase phase) {
-  constexpr std::array titles = {"Allocate", "Fill", "Transfer", "Compute", "Copy back", "Free"};
-  static_assert(titles.size() == EnumTable<Phase>::rows.size());
-  return titles[static_cast<size_t>(phase)];
-}
-
-std::string setting_phrase(const Case& point, Setting setting) {
-  const std::string text = setting_text(point, setting);
-  const bool bare = !setting_number(point, setting) || setting == Setting::n;
-  return bare ? text : fmt::format("{} {}", id_of(setting), text);
+  return axis.is_count() && axis != size_axis() && !text.empty() ? axis.id + " " + text : text;
 }
 
 std::string format_ratio(double ratio) {
-  return format_figure(ratio) + "×";
+  return format_value(ratio, Unit::ratio);
 }
 
-std::string exact_value(const Axis& axis, double value) {
+std::string exact_value(const PlotAxis& axis, double value) {
   if (axis.unit == Unit::seconds) {
     return format_seconds(value);
   }
   return fmt::format("{:.5g}{}", value, axis.suffix);
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::vector<std::string> point_details(const Run& run, const Measurement& m, bool with_phases) {
-  std::vector<std::string> lines = {m.imported ? describe(coordinates_of(m)) : input_line(m.point)};
+  std::vector<std::string> lines = {m.imported ? describe(coordinates_of(m.point))
+                                               : input_line(m.point)};
   if (m.status == Status::ok) {
     add_figures(m, lines);
   }

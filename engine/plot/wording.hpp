@@ -5,30 +5,21 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/core/preset.hpp"
+#include "engine/core/axes.hpp"
 #include "engine/core/run.hpp"
-#include "engine/plot/axis.hpp"
+#include "engine/plot/plot_axis.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 
-std::string capitalised(std::string_view text);
-
-/// "Block size".
-std::string_view title_of(Setting setting);
-std::string_view title_of(Metric metric);
-std::string_view title_of(Phase phase);
-
-/// A setting's value that reads on its own: "hot", "block 256".
-std::string setting_phrase(const Case& point, Setting setting);
+/// A point's value on an axis, in words that read on their own: "hot", "block 256", "T=F32".
+std::string axis_phrase(const Axis& axis, const Case& point);
 
 /// "1.41×".
 std::string format_ratio(double ratio);
 
 /// A value on that axis, with more digits than a tick has: "3071.4 GB/s".
-std::string exact_value(const Axis& axis, double value);
-
-/// "1 point", "3 points".
-std::string counted(size_t count, std::string_view noun);
+std::string exact_value(const PlotAxis& axis, double value);
 
 /// Everything that is known of a point, a line each, to show when it is pointed at.
 std::vector<std::string> point_details(const Run& run, const Measurement& m, bool with_phases);

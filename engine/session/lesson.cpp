@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/plot/axis_values.hpp"
+#include "engine/core/axis_values.hpp"
 #include "engine/plot/wording.hpp"
 #include "engine/system/resources.hpp"
 #include "engine/text/text.hpp"
@@ -99,12 +99,11 @@ std::vector<const Measurement*> right_points(const Run& run, std::string_view ke
 std::string name_among(const Case& point, const std::vector<const Measurement*>& others) {
   std::string name = fmt::format("{} of {} {}", capitalised(id_of(point.op)), format_count(point.n),
                                  id_of(point.type));
-  for (const Setting setting : {Setting::memory, Setting::pattern, Setting::block, Setting::offset,
-                                Setting::accumulate, Setting::cache, Setting::chunk}) {
+  for (const Axis& axis : built_in_axes()) {
     if (std::ranges::any_of(others, [&](const Measurement* other) {
-          return rank_of(other->point, setting) != rank_of(point, setting);
+          return !axis.defines_task && axis.rank(other->point) != axis.rank(point);
         })) {
-      append(name, ", ", setting_phrase(point, setting));
+      append(name, ", ", axis_phrase(axis, point));
     }
   }
   return name;

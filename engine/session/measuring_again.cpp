@@ -1,5 +1,6 @@
 #include "engine/session/measuring_again.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -49,28 +50,8 @@ std::string why_not_again(const Run& run, const Case& point, const Run& here) {
 }
 
 std::vector<Sweep> sweeps_for(std::span<const Case> points) {
-  std::vector<Sweep> sweeps;
-  sweeps.reserve(points.size());
-  for (const Case& point : points) {
-    Sweep& sweep = sweeps.emplace_back();
-    sweep.kernels = {point.kernel};
-    sweep.ops = {point.op};
-    sweep.types = {point.type};
-    sweep.sizes = {point.n};
-    sweep.memories = {point.memory};
-    sweep.patterns = {point.pattern};
-    sweep.source = point.source;
-    sweep.seeds = {point.seed};
-    sweep.offsets = {point.offset};
-    sweep.accumulates = {point.accumulate};
-    sweep.caches = {point.cache};
-    if (point.block != 0) {
-      sweep.blocks = {point.block};
-    }
-    if (point.chunk_bytes != 0) {
-      sweep.chunks = {point.chunk_bytes};
-    }
-  }
+  std::vector<Sweep> sweeps(points.size());
+  std::ranges::transform(points, sweeps.begin(), sweep_of);
   return sweeps;
 }
 

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/text/encoding.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
@@ -21,50 +22,6 @@ namespace wf {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string read_bytes(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status{};
-  if (!file || fstat(file.get(), &status) != 0) {
-    fail_with_errno("read", path);
-  }
-  const auto require_room = [&](size_t size) {
-    if (size > max_file_bytes) {
-      throw InputError(fmt::format("{} is too large; a file may have up to {}", quote(path),
-                                   format_bytes(max_file_bytes)));
-    }
-  };
-  require_room(status.st_size);
-  std::string bytes;
-  bytes.reserve(status.st_size);
-  std::array<char, 1 << 16> buffer{};
-  while (const ssize_t got = read(file.get(), buffer.data(), buffer.size())) {
-    if (got > 0) {
-      require_room(bytes.size() + got);  // a pipe has no size to ask for
-      bytes.append(buffer.data(), got);
-    } else if (errno != EINTR) {
-      fail_with_errno("read", path);
-    }
-  }
-  return bytes;
-}
-
-/// PowerShell's `>` and Notepad's "Unicode" write UTF-16.
-std::string from_utf16(std::string_view bytes, const std::string& path) {
-  const size_t high = bytes.starts_with('\xfe') ? 0 : 1;  // as the byte-order mark says
-  std::u16string units;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8 |
-                                   static_cast<unsigned char>(bytes[i + 1 - high]));
-  }
-  try {
-    // The one conversion of the standard library that is neither deprecated nor tied to a locale.
-    const std::u8string text = fs::path(units).u8string();
-    return {text.begin(), text.end()};
-  } catch (const fs::filesystem_error&) {
-    throw InputError(fmt::format("cannot read {} as UTF-16; save it as UTF-8", quote(path)));
-  }
-}
 
 void write_all(const Descriptor& file, std::string_view bytes, const std::string& path) {
   while (!bytes.empty()) {
@@ -136,18 +93,40 @@ bool is_stream(const std::string& path) {
 
 }  // namespace
 
-std::string read_text_file(const std::string& path) {
-  return decode_text(read_bytes(path), path);
-}
-
-std::string decode_text(std::string bytes, const std::string& path) {
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    return from_utf16(bytes, path);
+std::string read_bytes(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) {
+    fail_with_errno("read", path);
   }
-  if (bytes.starts_with("\xef\xbb\xbf")) {
-    bytes.erase(0, 3);
+  const auto require_room = [&](size_t size) {
+    if (size > max_file_bytes) {
+      throw InputError(fmt::format("{} is too large; a file may have up to {}", quote(path),
+                                   format_bytes(max_file_bytes)));
+    }
+  };
+  require_room(status.st_size);
+  std::string bytes;
+  bytes.reserve(status.st_size);
+  std::array<char, 1 << 16> buffer{};
+  while (const ssize_t got = read(file.get(), buffer.data(), buffer.size())) {
+    if (got > 0) {
+      require_room(bytes.size() + got);  // a pipe has no size to ask for
+      bytes.append(buffer.data(), got);
+    } else if (errno != EINTR) {
+      fail_with_errno("read", path);
+    }
   }
   return bytes;
+}
+
+std::string read_text_file(const std::string& path) {
+  std::string bytes = read_bytes(path);
+  try {
+    return decode_text(std::move(bytes));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot read {}: {}", quote(path), error.what()));
+  }
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -6,11 +6,11 @@
 
 namespace wf {
 
-/// The text as UTF-8 with no byte-order mark, from UTF-8 or UTF-16. Refuses beyond max_file_bytes.
-std::string read_text_file(const std::string& path);
+/// Refuses a file beyond max_file_bytes.
+std::string read_bytes(const std::string& path);
 
-/// The same for bytes that are in memory. `path` is for messages.
-std::string decode_text(std::string bytes, const std::string& path);
+/// The same, through decode_text.
+std::string read_text_file(const std::string& path);
 
 /// Replaces the file in one step, so that a failure leaves the old one whole.
 void write_file(const std::string& path, std::string_view bytes);

@@ -10,6 +10,12 @@
 
 namespace wf {
 
+std::string either_of(const std::vector<std::string_view>& ids) {
+  std::string list = join(at_most(ids, ids.size() - 1), ", ", std::identity());
+  append(list, " or ", ids.back());
+  return list;
+}
+
 size_t index_of_id(std::string_view text, const std::vector<std::string_view>& ids,
                    std::string_view what) {
   const auto found = std::ranges::find(ids, lower_case(text));

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -61,6 +62,9 @@ std::vector<std::string_view> ids_of(const std::vector<Enum>& values = every<Enu
   }
   return ids;
 }
+
+/// "a, b or c".
+std::string either_of(const std::vector<std::string_view>& ids);
 
 /// The place of `text` among `ids`, in any letter case. Throws an InputError that lists them.
 size_t index_of_id(std::string_view text, const std::vector<std::string_view>& ids,

@@ -1,6 +1,8 @@
 #include "engine/text/text.hpp"
 
-#include "engine/text/utf8.hpp"
+#include <locale>
+
+#include <fmt/core.h>
 
 namespace wf {
 namespace {
@@ -10,6 +12,22 @@ namespace {
 bool steers(char32_t c) {
   return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
          (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+/// Takes one character off the front of text that is not empty. Where the bytes there are not
+/// UTF-8, takes one of them and gives nothing.
+std::optional<char32_t> take_character(std::string_view& text) {
+  using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  static const Utf8& utf8 = std::use_facet<Utf8>(std::locale::classic());
+  const auto* first = reinterpret_cast<const char8_t*>(text.data());
+  const char8_t* next = first;
+  char32_t character = 0;
+  char32_t* end = &character;
+  std::mbstate_t state{};
+  utf8.in(state, first, first + text.size(), next, &character, &character + 1, end);
+  text.remove_prefix(std::max<size_t>(next - first, 1));
+  const bool surrogate = character >= 0xd800 && character < 0xe000;  // GCC 12 lets them through
+  return next == first || surrogate ? std::nullopt : std::optional(character);
 }
 
 }  // namespace
@@ -31,6 +49,18 @@ std::string lower_case(std::string_view text) {
     }
   }
   return lower;
+}
+
+std::string capitalised(std::string_view text) {
+  std::string result(text);
+  if (!result.empty() && result[0] >= 'a' && result[0] <= 'z') {
+    result[0] = static_cast<char>(result[0] - 'a' + 'A');
+  }
+  return result;
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

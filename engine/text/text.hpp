@@ -1,8 +1,10 @@
 // Small string helpers. None depends on the locale.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,10 @@ constexpr bool continues_character(char byte) {
 
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+std::string capitalised(std::string_view text);
+
+/// "1 point", "3 points".
+std::string counted(size_t count, std::string_view noun);
 
 /// The trimmed pieces between separators; none if the text is blank.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -36,6 +42,12 @@ std::string join(const Range& items, std::string_view separator, Spell spell) {
     append(list, separator, spell(item));
   }
   return list;
+}
+
+/// The first items, for a list that must stay short.
+template <class Range>
+auto at_most(const Range& items, size_t count) {
+  return std::span(items).first(std::min(std::size(items), count));
 }
 
 /// The number that the text is, if it is that and nothing more.

@@ -206,6 +206,12 @@ std::string format_seconds(double seconds) {
   return format_figure(seconds) + " " + units[unit];
 }
 
+std::string format_utc(std::time_t time) {
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&time, &utc))};
+}
+
 std::string format_figure(double value) {
   const double size = std::abs(value);
   if (size == 0 || !std::isfinite(size)) {

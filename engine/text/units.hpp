@@ -2,11 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace wf {
+
+/// How a figure is written. On a chart, counts tick at powers of two (1Ki, 1Mi), and so do threads
+/// (512, 1024); decimal counts at powers of ten.
+enum class Unit { plain, count, threads, decimal_count, seconds, percent, ratio };
 
 /// The largest count accepted; the bytes of two such inputs still fit in 64 bits.
 inline constexpr uint64_t max_count = uint64_t{1} << 59;
@@ -30,6 +35,9 @@ std::string format_bytes(uint64_t bytes);
 
 /// "4.51 µs".
 std::string format_seconds(double seconds);
+
+/// "2031-05-17T09:30:00Z".
+std::string format_utc(std::time_t time);
 
 /// At least three significant digits: "0.912", "45.1", "3071", "1.20e-09".
 std::string format_figure(double value);

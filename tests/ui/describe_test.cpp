@@ -117,7 +117,7 @@ TEST(Curves, AnySettingCanBeTheXAxis) {
     }
   }
   EXPECT_THAT(names_of(describe_run(run).chart), ElementsAre("CUB · u8", "CUB · f64"));
-  const Chart chart = describe_run(run, {.x = Setting::type, .size = 1024}).chart;
+  const Chart chart = describe_run(run, {.x = type_axis(), .size = 1024}).chart;
   EXPECT_THAT(chart.plots[0].x.categories, ElementsAre("u8", "f64"));
   const auto& dots = chart.plots[0].curves.at(0).dots;
   ASSERT_EQ(dots.size(), 2U);
@@ -131,7 +131,7 @@ TEST(Curves, AKernelWithNoBlockSizeIsALevelAndABaselineForEveryBlock) {
   run.points[0].point.block = 32;
   run.points[1].point.block = 256;
   const Described described = describe_run(run, {.metric = Metric::speedup});
-  EXPECT_EQ(described.request.x, Setting::block);
+  EXPECT_EQ(described.request.x, axis_named("block"));
   const auto& curves = described.chart.plots[0].curves;
   EXPECT_NEAR(curves.at(0).dots.at(0).y, 0.25, 1e-9);
   EXPECT_NEAR(curves.at(0).dots.at(1).y, 0.5, 1e-9);
@@ -160,9 +160,9 @@ TEST(Curves, ACrowdedChartIsNarrowedOrCutAndSaysSo) {
   const Chart narrowed = describe_run(run).chart;
   EXPECT_THAT(names_of(narrowed), ElementsAre("CUB"));
   EXPECT_THAT(narrowed.notes, has_note("seed 1 only"));
-  EXPECT_THAT(describe_run(run, {.only = {{Setting::seed, {}}}}).chart.notes,
+  EXPECT_THAT(describe_run(run, {.only = {{axis_named("seed"), {}}}}).chart.notes,
               has_note("40 of 50 curves"));
-  EXPECT_THAT(names_of(describe_run(run, {.only = {{Setting::seed, {"49", "50"}}}}).chart),
+  EXPECT_THAT(names_of(describe_run(run, {.only = {{axis_named("seed"), {"49", "50"}}}}).chart),
               ElementsAre("CUB · seed 49", "CUB · seed 50"));
 }
 
@@ -236,7 +236,7 @@ TEST(Styles, NoTwoKernelsLookAlike) {
 }
 
 std::vector<std::string> labels(Scale scale, Unit unit, double low, double high, int most) {
-  const Axis axis{"", scale, unit};
+  const PlotAxis axis{"", scale, unit};
   std::vector<std::string> found;
   for (const Tick& tick : ticks(axis, {axis.position(low), axis.position(high)}, most)) {
     found.push_back(tick.label);

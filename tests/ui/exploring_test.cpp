@@ -53,7 +53,7 @@ TEST_F(Exploring, EveryExperimentShowsItsRecordedRunItsViewAndItsText) {
   for (const Preset& preset : presets()) {
     pick("experiment", QString::fromStdString(preset.title));
     EXPECT_EQ(run().preset, preset.id);
-    EXPECT_EQ(window->workspace().current_page().objectName().toStdString(), id_of(preset.view));
+    EXPECT_EQ(window->workspace().current_page().objectName().toStdString(), preset.view);
     EXPECT_EQ(label("experiment-text").toStdString(), preset.text);
     EXPECT_EQ(chart().runs.at(0), window->session().selection.run());
     EXPECT_TRUE(kernel_row(preset.sweeps[0].kernels[0]).checkState(0) == Qt::Checked);

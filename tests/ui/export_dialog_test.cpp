@@ -204,7 +204,7 @@ TEST_F(Exporting, TheCommandMakesTheSamePictureOfImportedFiles) {
 TEST_F(Exporting, AFilterOnAHostileNameSurvivesTheShell) {
   const std::string file = write_run(hostile_run());
   const Figure figure = chart_figure(std::make_shared<const Chart>(
-      describe_run(hostile_run(), {.only = {{Setting::kernel, {hostile_kernel}}}}).chart));
+      describe_run(hostile_run(), {.only = {{kernel_axis(), {hostile_kernel}}}}).chart));
   shell(plot_line(figure, {file}, {}, "a.svg"));
   prepare_export(figure, path("a.svg").toStdString(), PictureSettings())();
   EXPECT_TRUE(contents_of(path("a.svg")) == contents_of(path("shell/a.svg")));

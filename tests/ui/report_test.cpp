@@ -124,7 +124,7 @@ TEST(Report, OfAnotherToolsRunClaimsNoCheckNoLessonAndNoRate) {
   wf::Run run{.origin = Origin::imported, .imported_from = "NVBench"};
   for (const char* elements : {"1024", "2048"}) {
     Measurement& m = run.points.emplace_back();
-    m.point = imported_case("cub", std::vector<Coordinate>{{"Elements", elements}});
+    m.point = imported_case("cub", {.coordinates = {{"Elements", elements}}});
     m.imported = SharedOptional(Imported());
     m.device_time = Timing::from_summary({.seconds = 5e-6, .is_mean = true});
   }
@@ -140,7 +140,7 @@ TEST(Report, ChartsEveryBenchmarkThoughTheyShareNoAxis) {
   for (const auto& [name, axis] : {std::pair{"copy", "Rows"}, {"scan", "Threads"}}) {
     for (const char* value : {"64", "128", "256"}) {
       Measurement& m = run.points.emplace_back();
-      m.point = imported_case(name, std::vector<Coordinate>{{axis, value}});
+      m.point = imported_case(name, {.coordinates = {{axis, value}}});
       m.imported = SharedOptional(Imported());
       m.device_time = Timing::from_summary({.seconds = 5e-6});
     }

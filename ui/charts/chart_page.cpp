@@ -53,7 +53,12 @@ Items size_items(const std::vector<uint64_t>& sizes, uint64_t current) {
 
 template <class Enum>
 QVariant data_of(Enum value) {
-  return static_cast<int>(value);
+  return shown(id_of(value));
+}
+
+/// An imported axis may have the name of a built-in one.
+QVariant data_of(const Axis& axis) {
+  return QString::fromStdString((axis.imported ? "=" : "") + axis.id);
 }
 
 }  // namespace
@@ -62,7 +67,7 @@ ChartPage::ChartPage(Selection& selection, View view)
     : selection_(selection),
       request_{.view = view},
       bar_(new QToolBar),
-      filter_(new FilterControls(request_.only, request_.only_axes, [this] { refresh(); })),
+      filter_(new FilterControls(request_.only, [this] { refresh(); })),
       chart_(new ChartView(selection)),
       background_([this](const QString& problem) {
         chart_->set_chart(std::make_shared<const Chart>(Chart{.blank = problem.toStdString()}));
@@ -80,7 +85,7 @@ ChartPage::ChartPage(Selection& selection, View view)
   connect(&selection, &Selection::run_changed, this, [this] { refresh(); });
   connect(&selection, &Selection::overlay_changed, this, [this] { refresh(); });
   connect(&selection, &Selection::run_replaced, this, [this] {
-    // Another run of the same overlay is no new subject.
+    // Another run of the same overlay keeps the filter and the zoom.
     if (const Overlay overlay = selection_.overlay();
         overlay.runs.size() < 2 || overlay.runs != chart_->chart().runs) {
       request_.only.clear();
@@ -99,14 +104,13 @@ ChartPage::ChartPage(Selection& selection, Presented presented)
 }
 
 void ChartPage::follow_axis(const Run& run) {
-  const ChartRequest defaults = default_request(run);
-  if (const auto x = defaults.x; x != std::exchange(default_x_, x)) {
+  // The user's choice of axis holds for the next run, unless that has another of its own.
+  const std::optional<Axis> x = default_request(run).x;
+  if (x != std::exchange(default_x_, x) || (x && x->imported)) {
     request_.x = x;
     request_.log_x.reset();
   }
-  // The user's choice of axis holds for the next file that has it too.
-  request_.axis = defaults.axis.empty() ? request_.axis : defaults.axis;
-  request_.only_axes.clear();
+  std::erase_if(request_.only, [](const auto& entry) { return entry.first.imported; });
 }
 
 void ChartPage::compare(Overlay runs) {
@@ -179,7 +183,7 @@ QAction* ChartPage::add_toggle(const QString& text, const QString& tip,
 
 void ChartPage::add_controls() {
   metric_ = add_list("metric", "What the chart shows", [this](const QVariant& choice) {
-    request_.metric = static_cast<Metric>(choice.toInt());
+    request_.metric = parse_id<Metric>(choice.toString().toStdString());
     request_.log_y.reset();
   });
   baseline_ =
@@ -189,22 +193,22 @@ void ChartPage::add_controls() {
   reference_ = add_list("reference", "The run whose times the others' are divided by",
                         [this](const QVariant& place) { request_.reference = place.toUInt(); });
   reference_.box->setMaximumWidth(170);
-  x_ = add_list("x", "The setting along the x axis", [this](const QVariant& choice) {
-    const bool is_axis = choice.typeId() == QMetaType::QString;
-    request_.x = is_axis ? Setting::n : static_cast<Setting>(choice.toInt());
-    request_.axis = is_axis ? choice.toString().toStdString() : "";
+  x_ = add_list("x", "The x axis", [this](const QVariant& choice) {
+    const std::string id = choice.toString().toStdString();
+    request_.x = id.starts_with('=') ? imported_axis(id.substr(1)) : axis_named(id);
     request_.log_x.reset();
     request_.log_y.reset();
   });
   x_.box->setMaximumWidth(205);
   size_ = add_list("size", "The number of elements",
                    [this](const QVariant& choice) { request_.size = choice.toULongLong(); });
-  clock_ = add_list(
-      "clock",
-      "Device time runs between two events on the GPU. Call time is the wall clock "
-      "until the result is on the host; CPU kernels, Thrust and pageable copies have "
-      "no other.",
-      [this](const QVariant& choice) { request_.clock = static_cast<Clock>(choice.toInt()); });
+  clock_ = add_list("clock",
+                    "Device time runs between two events on the GPU. Call time is the wall clock "
+                    "until the result is on the host; CPU kernels, Thrust and pageable copies have "
+                    "no other.",
+                    [this](const QVariant& choice) {
+                      request_.clock = parse_id<Clock>(choice.toString().toStdString());
+                    });
   phases_ = add_list("phases", "The phases that are stacked", [this](const QVariant& choice) {
     request_.call_phases_only = choice.toBool();
   });
@@ -248,8 +252,7 @@ void ChartPage::present(const std::shared_ptr<const Described>& described) {
   if (!background_.busy()) {
     offer_metrics(*described);
     update_controls(described->request, described->axes);
-    filter_->present({described, &described->axes}, described->request.only,
-                     described->request.only_axes);
+    filter_->present({described, &described->axes}, described->request.only);
   }
 }
 
@@ -270,31 +273,26 @@ void ChartPage::offer_metrics(const Described& described) {
   Items metrics;
   for (const Metric metric : described.metrics) {
     if (metric != Metric::ratio || !runs.empty()) {
-      metrics.emplace_back(shown(title_of(metric)), data_of(metric));
+      metrics.emplace_back(shown(info_of(metric).label), data_of(metric));
     }
   }
-  const bool free = !presented_ && (view() == View::curves || view() == View::ladder);
+  const bool free = !presented_ && info_of(view()).any_metric;
   offer(metric_, free, metrics, data_of(made.metric));
   offer(reference_, free && made.metric == Metric::ratio, runs, qulonglong{made.reference});
 }
 
 void ChartPage::offer_x(const ChartRequest& made, const AxisValues& axes) {
   Items items;
-  for (const Setting setting : every<Setting>()) {
+  for (const auto& [axis, values, numeric, varies] : axes.entries()) {
     // Another tool's size is one of its axes already.
     const bool wanted =
-        axes.values(setting).size() > 1 && (axes.has_native() || setting != Setting::n);
-    if (wanted || (setting == made.x && made.axis.empty())) {
-      items.emplace_back("by " + shown(title_of(setting)).toLower(), data_of(setting));
+        values.size() > 1 && items.size() < 100 && (axes.has_native() || axis != size_axis());
+    if (wanted || axis == made.x) {
+      items.emplace_back("by " + shown(axis.imported ? axis.label : lower_case(axis.label)),
+                         data_of(axis));
     }
   }
-  for (const NamedAxis& axis : axes.axes()) {
-    if ((axis.values.size() > 1 && items.size() < 100) || axis.name == made.axis) {
-      items.emplace_back("by " + shown(axis.name), QString::fromStdString(axis.name));
-    }
-  }
-  offer(x_, view() == View::curves, items,
-        made.axis.empty() ? data_of(*made.x) : QString::fromStdString(made.axis));
+  offer(x_, info_of(view()).any_x, items, data_of(*made.x));
 }
 
 void ChartPage::update_controls(const ChartRequest& made, const AxisValues& axes) {
@@ -302,7 +300,7 @@ void ChartPage::update_controls(const ChartRequest& made, const AxisValues& axes
   const bool ladder = view() == View::ladder;
 
   Items kernels;
-  for (const std::string& id : axes.values(Setting::kernel)) {
+  for (const std::string& id : axes.values(kernel_axis())) {
     if (kernels.size() < 100 || id == made.baseline) {
       kernels.emplace_back("over " + shown(id), QString::fromStdString(id));
     }
@@ -315,7 +313,7 @@ void ChartPage::update_controls(const ChartRequest& made, const AxisValues& axes
   offer_x(made, axes);
 
   const uint64_t size = made.size.value_or(0);
-  offer(size_, !curves || (shows_one_size(made) && axes.varies(Setting::n)),
+  offer(size_, !curves || (shows_one_size(made) && axes.varies(size_axis())),
         size_items(axes.sizes(), size), qulonglong{size});
   offer(clock_, view() != View::memory && (axes.has_two_clocks() || !axes.has_imported()),
         {{"Device time", data_of(Clock::device)}, {"Call time", data_of(Clock::call)}},

@@ -64,7 +64,7 @@ class ChartPage : public Page {
 
   Selection& selection_;
   ChartRequest request_;
-  std::optional<Setting> default_x_;  // of the run on screen
+  std::optional<Axis> default_x_;  // of the run on screen
   bool stale_ = true;
   Presented presented_;  // set while it compares
   Overlay compared_;

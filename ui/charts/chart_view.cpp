@@ -106,7 +106,7 @@ QStringList ChartView::readout() const {
                                  ? kernel_name(target->source.measurement->point.kernel)
                                  : target->name)};
   if (target->curve) {
-    const Axis& axis = chart_->plots[target->plot].y;
+    const PlotAxis& axis = chart_->plots[target->plot].y;
     const Dot& dot = *geometry_.plots[target->plot].curves[*target->curve].dots[*target->item].dot;
     if (dot.drawn()) {
       lines[0] += shown(": " + exact_value(axis, dot.y));

@@ -187,7 +187,7 @@ class CurvePlacer {
   const PlacedPlot& frame_;
 };
 
-Range positions_of(const Axis& axis, const Range& values) {
+Range positions_of(const PlotAxis& axis, const Range& values) {
   return values.empty() ? values : Range{axis.position(values.low), axis.position(values.high)};
 }
 

@@ -26,7 +26,7 @@ double widest(const QFont& font, const std::vector<Tick>& ticks) {
 }
 
 /// As many ticks as there is room to label.
-std::vector<Tick> x_ticks_for(const Axis& axis, Range range, double width) {
+std::vector<Tick> x_ticks_for(const PlotAxis& axis, Range range, double width) {
   for (int most = static_cast<int>(width / 40);; --most) {
     std::vector<Tick> found = ticks(axis, range, most);
     double closest = width;

@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view unzoomed = "all";
 
 /// Empty if an end is beyond what a double holds.
-std::string range_text(const Axis& axis, Range range) {
+std::string range_text(const PlotAxis& axis, Range range) {
   const auto end = [&](double position) {
     const double value = axis.scale == Scale::log ? std::pow(10.0, position) : position;
     for (int digits = 3; digits <= 17; ++digits) {
@@ -31,7 +31,7 @@ std::string range_text(const Axis& axis, Range range) {
   return low.empty() || high.empty() ? std::string(unzoomed) : low + ".." + high;
 }
 
-Range parse_range(const Axis& axis, std::string_view text) {
+Range parse_range(const PlotAxis& axis, std::string_view text) {
   const size_t dots = text.find("..");
   if (dots == std::string_view::npos) {
     throw InputError(quote(text) + " is not a range; write as in 1Ki..16Mi or 0..3000");
@@ -52,8 +52,8 @@ Range parse_range(const Axis& axis, std::string_view text) {
   return range;
 }
 
-void read_axis(const Chart& chart, std::string_view text, Axis Plot::* axis, Range Viewport::* side,
-               Zoom& zoom) {
+void read_axis(const Chart& chart, std::string_view text, PlotAxis Plot::* axis,
+               Range Viewport::* side, Zoom& zoom) {
   const auto pieces = split(text, ',');
   if (pieces.size() > chart.plots.size()) {
     throw InputError(

@@ -50,8 +50,8 @@ void add_jobs(const RunPtr& run, ChartRequest request, reporting::ChartChoice& c
     jobs.emplace(m.point.op, m.point.type);
   }
   for (const auto& [op, type] : jobs) {
-    request.only = {{Setting::op, {std::string(id_of(op))}},
-                    {Setting::type, {std::string(id_of(type))}}};
+    request.only = {{op_axis(), {std::string(id_of(op))}},
+                    {type_axis(), {std::string(id_of(type))}}};
     add_part(run, request, choice);
   }
 }
@@ -75,12 +75,12 @@ void add_other_benchmarks(const RunPtr& run, const Chart& first, reporting::Char
     }
   }
   for (const auto& [name, points] : left_out) {
-    const std::string axis = likely_axis(points, axes_of(points));
-    const bool bars = axis.empty() || axis == "Device";
+    const std::optional<Axis> x = likely_x_axis(points);
+    const bool bars = !x || x == device_axis();
     add_part(run,
              {.view = bars ? View::ladder : View::curves,
-              .only = {{Setting::kernel, {name}}},
-              .axis = bars ? "" : axis},
+              .x = bars ? std::nullopt : x,
+              .only = {{kernel_axis(), {name}}}},
              choice);
   }
 }
@@ -95,18 +95,17 @@ std::vector<ChartRequest> further_requests(const Run& run, const Described& firs
     requests[2].metric = Metric::time;
     return requests;
   }
-  const std::optional<Setting> x =
-      first.request.view == View::curves ? first.request.x : Setting::n;
+  const std::optional<Axis> x = first.request.view == View::curves ? first.request.x : size_axis();
   std::vector<ChartRequest> requests;
   if (axes.varies(*x)) {
     requests.push_back({.x = x});
   }
-  if (axes.varies(Setting::n)) {
-    requests.push_back({.metric = Metric::time, .x = Setting::n});
+  if (axes.varies(size_axis())) {
+    requests.push_back({.metric = Metric::time, .x = size_axis()});
   }
-  if (axes.varies(Setting::memory)) {
+  if (axes.varies(memory_axis())) {
     requests.push_back({.view = View::memory});
-  } else if (axes.varies(Setting::kernel) && x == Setting::n &&
+  } else if (axes.varies(kernel_axis()) && x == size_axis() &&
              first.request.view != View::accuracy) {
     requests.push_back({.view = View::ladder});
   }
@@ -136,7 +135,7 @@ void require_report_name(const std::string& path) {
 reporting::ChartChoice reporting::choose_charts(const RunPtr& run) {
   ChartChoice choice;
   Described first = describe_chart({run}, default_request(*run));
-  if (first.request.only.contains(Setting::op) || first.request.only.contains(Setting::type)) {
+  if (first.request.only.contains(op_axis()) || first.request.only.contains(type_axis())) {
     add_jobs(run, default_request(*run), choice);
   }
   if (!choice.parts.empty()) {

@@ -18,14 +18,8 @@ namespace {
 constexpr size_t most_rows = 2000;
 constexpr size_t most_problems = 60;
 
-using Points = std::vector<const Measurement*>;
-
-bool is_alarming(Status status) {
-  return status == Status::wrong || status == Status::failed;
-}
-
 /// Evenly spaced, with the first and the last.
-void keep_some(const Points& from, size_t most, Points& kept) {
+void keep_some(const PointList& from, size_t most, PointList& kept) {
   const size_t count = std::min(from.size(), most);
   for (size_t i = 0; i < count; ++i) {
     kept.push_back(from[count == 1 ? 0 : i * (from.size() - 1) / (count - 1)]);
@@ -33,38 +27,31 @@ void keep_some(const Points& from, size_t most, Points& kept) {
 }
 
 /// Curve by curve. Of too many, those that went wrong have the first claim.
-Points rows_of(const Run& run) {
-  Points all;
-  for (const Measurement& m : run.points) {
-    all.push_back(&m);
-  }
-  const auto in_order = [](Points& points) {
+PointList rows_of(const Run& run) {
+  PointList all = all_points(run);
+  const auto in_order = [](PointList& points) {
     std::ranges::stable_sort(points, {}, [](const Measurement* m) {
       const Case& point = m->point;
       // Another tool's points stay in the order of its file.
-      return m->imported ? std::tuple(Op(), Type(), uint64_t{0}, Case(), m)
-                         : std::tuple(point.op, point.type, rank_of(point, Setting::kernel),
-                                      without(point, Setting::n), m);
+      return m->imported ? std::tuple(size_t{0}, size_t{0}, size_t{0}, Case(), m)
+                         : std::tuple(rank_of(point.op), rank_of(point.type),
+                                      kernel_rank(point.kernel), without_size(point), m);
     });
   };
   in_order(all);
   if (all.size() <= most_rows) {
     return all;
   }
-  Points alarming;
-  Points others;
+  PointList alarming;
+  PointList others;
   for (const Measurement* m : all) {
-    (is_alarming(m->status) ? alarming : others).push_back(m);
+    (is_fault(m->status) ? alarming : others).push_back(m);
   }
-  Points kept;
+  PointList kept;
   keep_some(alarming, most_rows - std::min(others.size(), most_rows / 2), kept);
   keep_some(others, most_rows - kept.size(), kept);
   in_order(kept);
   return kept;
-}
-
-std::string percent(std::optional<double> share) {
-  return share ? fmt::format("{:.1f}%", 100 * *share) : "";
 }
 
 const std::vector<html::Column>& figure_columns() {
@@ -80,19 +67,18 @@ std::vector<std::string> figures_of(const Measurement& m) {
   append(check, ", ", m.cached ? "cached" : "");
   // The reasons for the others stand in their own section, each once.
   append(check, ": ", m.status == Status::ok ? m.note : "");
-  const std::string error = m.rel_error ? format_figure(*m.rel_error) : "";
+  const std::string error = format_metric(m, Metric::error);
   const auto& timing = m.timing(m.best_clock());
   if (m.status != Status::ok || !timing) {
     return {"", "", "", "", "", "", error, check};
   }
-  const auto rate = bandwidth_gb_s(m, timing->median_s());
   const auto samples = timing->sample_count();
   return {format_seconds(timing->median_s()),
           std::string(clock_word(m, m.best_clock())) + (timing->is_mean() ? ", mean" : ""),
-          percent(timing->spread()),
+          format_share(timing->spread()),
           samples ? std::to_string(*samples) : "",
-          rate ? format_figure(*rate) : "",
-          percent(rate && m.peak_gb_s ? std::optional(*rate / *m.peak_gb_s) : std::nullopt),
+          format_metric(m, Metric::bandwidth),
+          format_metric(m, Metric::peak),
           error,
           check};
 }
@@ -114,7 +100,7 @@ std::string tally(const Run& run) {
   });
   text = fmt::format("{}: {}.", counted(run.points.size(), "point"), text);
   append(text, " ", run.complete ? "" : "The run is incomplete: it had not ended, or was stopped.");
-  const bool alarming = std::ranges::any_of(run.points, is_alarming, &Measurement::status);
+  const bool alarming = std::ranges::any_of(run.points, is_fault, &Measurement::status);
   return html::element(alarming ? R"(p class="alarm")" : "p", text);
 }
 
@@ -131,8 +117,8 @@ std::string problems_section(const Run& run) {
     if (m.status != Status::ok) {
       std::string wording = m.note;
       std::erase_if(wording, [](char c) { return c >= '0' && c <= '9'; });
-      Problem& problem = problems[{!is_alarming(m.status), m.status,
-                                   rank_of(m.point, Setting::kernel), m.point.kernel, wording}];
+      Problem& problem = problems[{!is_fault(m.status), m.status, kernel_rank(m.point.kernel),
+                                   m.point.kernel, wording}];
       problem = {problem.first != nullptr ? problem.first : &m, problem.count + 1,
                  std::min(problem.least_n, m.point.n), std::max(problem.most_n, m.point.n)};
     }
@@ -145,7 +131,7 @@ std::string problems_section(const Run& run) {
     if (rows.size() < most_problems) {
       rows.push_back({{kernel_name(m.point.kernel), std::string(status_word(m)),
                        std::to_string(problem.count), m.imported ? "" : sizes, m.note},
-                      is_alarming(m.status)});
+                      is_fault(m.status)});
     }
   }
   if (rows.empty()) {
@@ -160,24 +146,22 @@ std::string problems_section(const Run& run) {
 }
 
 std::string points_section(const RunPtr& run) {
-  const AxisValues axes(points_of({run}));
-  std::vector<Setting> settings = every<Setting>();
-  std::erase_if(settings, [&](Setting s) {
-    return s == Setting::kernel || (s != Setting::n && !axes.varies(s));
-  });
+  const AxisValues values(all_points(*run));
+  std::vector<Axis> axes;
   std::vector<html::Column> columns = {{"Kernel"}, {"Axes"}};
-  for (const Setting setting : settings) {
-    columns.push_back(
-        {std::string(title_of(setting)), setting_number(Case(), setting).has_value()});
+  for (const Axis& axis : built_in_axes()) {
+    if (axis == size_axis() || (axis != kernel_axis() && values.varies(axis))) {
+      axes.push_back(axis);
+      columns.push_back({axis.label, axis.is_count()});
+    }
   }
   columns.insert(columns.end(), figure_columns().begin(), figure_columns().end());
 
   std::vector<html::Row> rows;
   for (const Measurement* m : rows_of(*run)) {
-    html::Row row{{m->point.kernel, m->imported ? describe(coordinates_of(*m)) : ""},
-                  is_alarming(m->status)};
-    for (const Setting setting : settings) {
-      row.cells.push_back(m->imported ? "" : setting_text(m->point, setting));
+    html::Row row{{m->point.kernel, describe(coordinates_of(m->point))}, is_fault(m->status)};
+    for (const Axis& axis : axes) {
+      row.cells.push_back(m->imported ? "" : axis.text(m->point));
     }
     std::ranges::move(figures_of(*m), std::back_inserter(row.cells));
     rows.push_back(std::move(row));

@@ -21,10 +21,6 @@
 namespace wf {
 namespace {
 
-const SweepOption& option_named(std::string_view name) {
-  return *std::ranges::find(sweep_options(), name, &SweepOption::name);
-}
-
 QFormLayout* new_form() {
   auto* form = new QFormLayout;
   form->setContentsMargins({});
@@ -82,10 +78,12 @@ SetupPanel::SetupPanel(Selection& selection)
   summary_->setObjectName("summary");
 
   QFormLayout* form = new_form();
-  add_list<Op>(*form, "op", "&Operation");
-  type_ = add_list<Type>(*form, "type", "&Type");
-  form->addRow("&Sizes", make_line("sizes", "Sizes", "automatic"));
-  memory_ = add_list<Memory>(*form, "memory", "Memor&y");
+  for (const auto& [name, label] : {std::pair{"op", "&Operation"},
+                                    {"type", "&Type"},
+                                    {"sizes", "&Sizes"},
+                                    {"memory", "Memor&y"}}) {
+    add_field(*form, *find_sweep_option(name), label);
+  }
 
   auto* more = new QToolButton;
   more->setObjectName("more");
@@ -119,58 +117,56 @@ SetupPanel::SetupPanel(Selection& selection)
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
 
-template <class Enum>
-ChoiceBox* SetupPanel::add_list(QFormLayout& form, const std::string& option, const QString& label,
-                                size_t count) {
-  QStringList ids;
-  for (const auto& row : std::span(EnumTable<Enum>::rows).first(count)) {
-    ids << shown(row.id);
+void SetupPanel::add_field(QFormLayout& form, const SweepOption& option, const QString& label) {
+  Field& added = fields_.emplace_back(Field{&option, QString(label).remove('&')});
+  const auto edited = [this, &option] { take_fields(option.name); };
+  if (!option.choices.empty()) {
+    QStringList ids;
+    std::ranges::transform(option.choices, std::back_inserter(ids), shown);
+    added.box = new ChoiceBox(ids, edited);
+    added.box->setObjectName(shown(option.name));
+    added.box->setToolTip("Pick one, or tick the boxes (Space) for several");
+    form.addRow(label, added.box);
+    // Underlining a key undoes the kerning beside it, which the label's own size does not allow
+    // for.
+    QWidget* name = form.labelForField(added.box);
+    name->setMinimumWidth(name->sizeHint().width() + 3);
+    return;
   }
-  auto* box = new ChoiceBox(ids, [this, option] { take_fields(option); });
-  box->setObjectName(shown(option));
-  box->setToolTip("Pick one, or tick the boxes (Space) for several");
-  form.addRow(label, box);
-  // Underlining a key undoes the kerning beside it, which the label's own size does not allow for.
-  QWidget* name = form.labelForField(box);
-  name->setMinimumWidth(name->sizeHint().width() + 3);
-  fields_.push_back({option, QString(label).remove('&'), box, nullptr});
-  return box;
-}
-
-QLineEdit* SetupPanel::make_line(const std::string& option, const QString& label,
-                                 const QString& placeholder) {
-  auto* line = new QLineEdit;
-  line->setObjectName(shown(option));
-  line->setAccessibleName(label);
+  QLineEdit* line = added.line = new QLineEdit;
+  line->setObjectName(shown(option.name));
+  line->setAccessibleName(added.label);
   line->setMaxLength(1 << 24);  // the default would silently cut a long list of values
-  line->setToolTip(plain_tip(shown(capitalised(option_named(option).help))));
-  line->setPlaceholderText(placeholder);
-  connect(line, &QLineEdit::textEdited, this, [this, option] { take_fields(option); });
-  fields_.push_back({option, label, nullptr, line});
-  return line;
-}
-
-QWidget* SetupPanel::make_more() {
-  QFormLayout* form = new_form();
-  add_list<Pattern>(*form, "pattern", "Pattern", static_cast<size_t>(Pattern::values));
-  form->addRow("Values", make_line("values", "Values", "1, 5, nan"));
-  file_ = make_line("input", "File", "NumPy .npy");
+  line->setToolTip(plain_tip(shown(capitalised(option.help))));
+  line->setPlaceholderText(shown(option.placeholder));
+  connect(line, &QLineEdit::textEdited, this, edited);
+  if (option.name != "input") {
+    form.addRow(label, line);
+    return;
+  }
   auto* browse = new QToolButton;
   browse->setIcon(themed_icon("open"));
   browse->setToolTip("Choose a .npy file");
   browse->setAccessibleName(browse->toolTip());
   connect(browse, &QToolButton::clicked, this, &SetupPanel::choose_file);
-  auto* file_row = new QHBoxLayout;
-  file_row->setSpacing(2);
-  file_row->addWidget(file_);
-  file_row->addWidget(browse);
-  form->addRow("File", file_row);
-  form->addRow("Block size", make_line("block", "Block size", "256"));
-  form->addRow("Offset", make_line("offset", "Offset", "0"));
-  add_list<Cache>(*form, "cache", "Cache");
-  add_list<Accumulate>(*form, "accumulate", "Accumulate");
-  form->addRow("Chunk size", make_line("chunk", "Chunk size", "4Ki"));
-  form->addRow("Seed", make_line("seed", "Seed", "1"));
+  auto* row = new QHBoxLayout;
+  row->setSpacing(2);
+  row->addWidget(line);
+  row->addWidget(browse);
+  form.addRow(label, row);
+}
+
+SetupPanel::Field& SetupPanel::field(std::string_view option) {
+  return *std::ranges::find(fields_, find_sweep_option(option), &Field::option);
+}
+
+QWidget* SetupPanel::make_more() {
+  QFormLayout* form = new_form();
+  for (const SweepOption& option : sweep_options()) {
+    if (option.name != "kernel" && std::ranges::count(fields_, &option, &Field::option) == 0) {
+      add_field(*form, option, shown(option.label));
+    }
+  }
   time_limit_ = new QLineEdit;
   time_limit_->setObjectName("time-limit");
   time_limit_->setToolTip(
@@ -187,7 +183,7 @@ void SetupPanel::choose_file() {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFile);
   connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-    file_->setText(path);
+    field("input").line->setText(path);
     take_fields("input");
   });
   dialog->open();
@@ -214,8 +210,9 @@ void SetupPanel::set_engine(const EngineInfo& engine) {
                    " CPU kernels can be measured.");
   no_gpu_->setVisible(engine.gpus.empty());
   for (const Memory memory : every<Memory>()) {
-    memory_->describe_item(static_cast<int>(memory), shown(info_of(memory).description),
-                           shown(capitalised(why_unavailable(memory, engine))));
+    field("memory").box->describe_item(static_cast<int>(rank_of(memory)),
+                                       shown(info_of(memory).description),
+                                       shown(capitalised(why_unavailable(memory, engine))));
   }
   review();
 }
@@ -228,7 +225,7 @@ Plan SetupPanel::plan() const {
 
 void SetupPanel::present_sweep() {
   for (const Field& field : fields_) {
-    const QString text = QString::fromStdString(option_named(field.option).spell(sweep()));
+    const QString text = QString::fromStdString(field.option->spell(sweep()));
     if (field.box != nullptr) {
       field.box->choose(text);
     } else {
@@ -244,20 +241,17 @@ void SetupPanel::present_sweep() {
 }
 
 void SetupPanel::take_fields(const std::string& edited) {
-  const auto field = [&](std::string_view name) {
-    return *std::ranges::find(fields_, name, &Field::option);
-  };
   // The numbers come from one place. The user's own also bring their own length.
-  const bool own = edited == "values" || edited == "input";
+  const bool user_numbers = edited == "values" || edited == "input";
   for (const char* name : {"values", "input"}) {
-    if (edited != name && (own || edited == "pattern")) {
+    if (edited != name && (user_numbers || edited == "pattern")) {
       field(name).line->clear();
     }
   }
-  if (own && sweep().source.empty()) {
+  if (user_numbers && sweep().source.empty()) {
     field("sizes").line->clear();
   }
-  if (own) {
+  if (user_numbers) {
     field("pattern").box->choose(field(edited).line->text().isEmpty() ? "uniform" : "");
   }
 
@@ -279,7 +273,7 @@ void SetupPanel::take_fields(const std::string& edited) {
     const std::string text = (f.box != nullptr ? f.box->chosen() : f.line->text()).toStdString();
     attempt(f.line, f.label, [&] {
       if (!trim(text).empty()) {
-        option_named(f.option).parse(next, text);
+        f.option->parse(next, text);
       }
     });
   }
@@ -291,7 +285,7 @@ void SetupPanel::take_fields(const std::string& edited) {
   sweep() = std::move(next);
   if (edited == "op" && !sweep().types.empty()) {
     follow_operation();
-    type_->choose(shown(option_named("type").spell(sweep())));
+    field("type").box->choose(shown(field("type").option->spell(sweep())));
   }
   review();
 }
@@ -316,7 +310,7 @@ void SetupPanel::review() {
   Sweep judged = sweep();
   const bool file_decides = judged.patterns == std::vector{Pattern::file};
   judged.types = file_decides ? every<Type>() : judged.types;
-  type_->setEnabled(!file_decides);
+  field("type").box->setEnabled(!file_decides);
   kernels_->present(judged, engine_);
   if (!bad_field_.isEmpty()) {
     conclude(bad_field_, {});
@@ -326,8 +320,8 @@ void SetupPanel::review() {
     const std::vector<Sweep> sweeps = runnable_sweeps(plan, engine);
     return [this, points = expand(sweeps).size(), types = sweeps.front().types] {
       if (!background_.busy() && bad_field_.isEmpty()) {
-        if (!type_->isEnabled() && plan_.sweeps.size() == 1) {
-          type_->choose(shown(join(types, ",", id_of<Type>)));
+        if (!field("type").box->isEnabled() && plan_.sweeps.size() == 1) {
+          field("type").box->choose(shown(join(types, ",", id_of<Type>)));
         }
         conclude({}, shown(counted(points, "point")) + " to measure");
       }

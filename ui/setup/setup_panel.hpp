@@ -41,7 +41,7 @@ class SetupPanel : public QScrollArea {
  private:
   /// The editor of one of sweep_options(): a list or a line.
   struct Field {
-    std::string option;
+    const SweepOption* option;
     QString label;
     ChoiceBox* box = nullptr;
     QLineEdit* line = nullptr;
@@ -49,10 +49,8 @@ class SetupPanel : public QScrollArea {
 
   Sweep& sweep() { return plan_.sweeps[part_]; }
   QWidget* make_more();
-  template <class Enum>
-  ChoiceBox* add_list(QFormLayout& form, const std::string& option, const QString& label,
-                      size_t count = EnumTable<Enum>::rows.size());
-  QLineEdit* make_line(const std::string& option, const QString& label, const QString& placeholder);
+  void add_field(QFormLayout& form, const SweepOption& option, const QString& label);
+  Field& field(std::string_view option);
   void choose_file();
 
   void present_sweep();
@@ -72,9 +70,6 @@ class SetupPanel : public QScrollArea {
   QComboBox* parts_;
   KernelTree* kernels_;
   std::vector<Field> fields_;
-  ChoiceBox* type_ = nullptr;
-  ChoiceBox* memory_ = nullptr;
-  QLineEdit* file_ = nullptr;
   QLineEdit* time_limit_ = nullptr;
   QLabel* summary_;
   Background background_;

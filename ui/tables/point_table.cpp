@@ -1,231 +1,182 @@
 #include "ui/tables/point_table.hpp"
 
-#include <QHeaderView>
-#include <QKeyEvent>
-#include <QScrollBar>
 #include <algorithm>
-#include <cmath>
-#include <tuple>
+#include <map>
 
-#include "engine/plot/axis_values.hpp"
+#include "engine/plot/describe.hpp"
 #include "engine/plot/overlay.hpp"
 #include "engine/plot/wording.hpp"
-#include "ui/charts/canvas.hpp"
-#include "ui/widgets/strings.hpp"
-#include "ui/widgets/tables.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace wf {
 namespace {
 
-std::string cell_text(const PointRows& table, const Source& row, const PointColumn& column) {
-  if (column.text) {
-    return column.text(*row.measurement);
-  }
-  const auto run = std::ranges::find(table.runs, row.run, &RunPtr::get);
-  return table.labels.empty() ? "" : table.labels[run - table.runs.begin()];
+using Number = std::optional<double>;
+
+/// Blank for a result that is not right, so that no sorting can put it among the winners.
+TableColumn figure_column(std::string_view title, Unit unit,
+                          const std::function<Number(const Measurement&)>& value) {
+  const auto figure = [value](const Source& row) {
+    return row.measurement->status == Status::ok ? value(*row.measurement) : std::nullopt;
+  };
+  return {std::string(title),
+          [figure, unit](const Source& row) { return format_value(figure(row), unit); }, figure,
+          Qt::AlignRight, unit == Unit::plain ? "0.00e-00" : ""};
 }
 
-void sort_rows(PointRows& table, const PointColumn& column, bool descending) {
-  // Blank cells come last in either direction.
-  std::vector<std::tuple<bool, double, std::string, size_t>> keys;
-  keys.reserve(table.rows.size());
-  for (const Source& row : table.rows) {
-    const double number = column.order ? column.order(*row.measurement).value_or(NAN) : NAN;
-    std::string text = column.order ? "" : cell_text(table, row, column);
-    const bool blank = text.empty() && std::isnan(number);
-    keys.emplace_back(blank != descending, std::isnan(number) ? 0 : number, std::move(text),
-                      keys.size());
+/// Other tools have their own names for the clocks.
+TableColumn time_column(Clock clock, std::span<const Source> points) {
+  const auto word_of = [clock](const Source& row) { return clock_word(*row.measurement, clock); };
+  const bool agree = !points.empty() &&
+                     std::ranges::count(points, word_of(points[0]), word_of) == std::ssize(points);
+  return figure_column(capitalised(agree ? word_of(points[0]) : id_of(clock)) + " time",
+                       Unit::seconds, [clock](const Measurement& m) {
+                         return m.timing(clock) ? Number(m.timing(clock)->median_s())
+                                                : std::nullopt;
+                       });
+}
+
+TableColumn noise_column(const char* title, Number (Timing::*share)() const) {
+  return figure_column(title, Unit::percent, [share](const Measurement& m) {
+    const auto& timing = m.timing(m.best_clock());
+    const Number found = timing ? (*timing.*share)() : std::nullopt;
+    return found ? Number(100 * *found) : std::nullopt;
+  });
+}
+
+std::vector<TableColumn> result_columns(std::span<const Source> points, const AxisValues& axes) {
+  std::vector<TableColumn> columns = {time_column(Clock::device, points),
+                                      time_column(Clock::call, points)};
+  columns.push_back(
+      {"Check",
+       [](const Source& row) {
+         const Measurement& m = *row.measurement;
+         return m.status == Status::ok && m.cached ? "cached" : std::string(status_word(m));
+       },
+       [](const Source& row) { return static_cast<double>(rank_of(row.measurement->status)); },
+       Qt::AlignHCenter, "unchecked"});
+  for (const MetricInfo& metric : EnumTable<Metric>::rows) {
+    if (metric.of != nullptr && metric.value != Metric::time) {
+      columns.push_back(figure_column(metric.heading, metric.unit, [&metric](const Measurement& m) {
+        return metric_of(m, metric.value);
+      }));
+      columns.back().tip = std::string(metric.title) +
+                           (metric.higher_is_better ? "; higher" : "; lower") + " is better.";
+      append(columns.back().tip, " ",
+             metric.timed ? "It goes by the device time where a point has one." : "");
+    }
   }
-  std::ranges::sort(keys);
-  if (descending) {
-    std::ranges::reverse(keys);
+  columns.push_back(noise_column("Spread", &Timing::spread));
+  if (axes.has_imported()) {
+    columns.push_back(noise_column("Deviation", &Timing::deviation));
   }
-  const std::vector<Source> rows = table.rows;
-  std::ranges::transform(keys, table.rows.begin(),
-                         [&](const auto& key) { return rows[std::get<3>(key)]; });
+  const auto result = [](const Source& row) { return to_text(row.measurement->result); };
+  columns.push_back({"Result", result,
+                     [result](const Source& row) { return whole_text_as<double>(result(row)); },
+                     Qt::AlignHCenter, "0000000000.0000000"});
+  columns.push_back(
+      {.title = "Note",
+       .text = [](const Source& row) { return row.measurement->note; },
+       .widest = "A note of about this many letters and spaces fits without being cut"});
+  return columns;
+}
+
+/// The width is set by what the axis may hold, so that it stays the same while a run is measured.
+TableColumn sized_axis_column(const AxisValues::Entry& entry) {
+  TableColumn column = axis_column(entry);
+  column.widest = entry.axis.is_count() ? "100000" : "";
+  std::vector<std::string_view> values(entry.values.begin(), entry.values.end());
+  values = entry.axis.field.choices != nullptr && entry.axis != kernel_axis()
+               ? entry.axis.field.choices()
+               : values;
+  if (!entry.axis.is_count() && !values.empty()) {
+    column.widest = entry.axis.shortened(
+        std::string(std::ranges::max(values, {}, &std::string_view::size).substr(0, 30)));
+  }
+  return column;
+}
+
+/// With the kernel first.
+std::vector<TableColumn> columns_for(const TableRows& table,
+                                     const std::vector<std::string>& labels) {
+  const AxisValues axes = axis_values(table.rows);
+  const bool native = axes.has_native() || !axes.has_imported();
+  std::vector<TableColumn> columns = {sized_axis_column(axes.of(kernel_axis()))};
+  if (native) {
+    columns[0].widest = "Thrust, counting iterator ______";
+  } else {
+    columns[0].title = "Benchmark";
+    columns[0].order = nullptr;
+  }
+  if (!labels.empty()) {
+    columns.push_back(
+        {.title = "Run",
+         .text =
+             [runs = table.runs, labels](const Source& row) {
+               return labels[std::ranges::find(runs, row.run, &RunPtr::get) - runs.begin()];
+             },
+         .widest = "a-student's-file"});
+  }
+  const auto first_axis = std::ssize(columns);
+  for (const AxisValues::Entry& entry : axes.entries().subspan(1)) {
+    if (native && !entry.axis.imported && (entry.varies || entry.axis == size_axis())) {
+      columns.push_back(sized_axis_column(entry));
+    }
+  }
+  for (TableColumn& column : result_columns(table.rows, axes)) {
+    // Other tools' points lack most figures.
+    if (native || !std::ranges::all_of(table.rows, &std::string::empty, column.text)) {
+      columns.push_back(std::move(column));
+    }
+  }
+  // Many axes would push the times out of sight, so they come after them.
+  auto place = axes.imported().size() <= 4
+                   ? first_axis
+                   : std::ranges::find(columns, "Check", &TableColumn::title) - columns.begin() + 1;
+  for (const AxisValues::Entry& entry : at_most(axes.imported(), max_axes)) {
+    columns.insert(columns.begin() + place++, sized_axis_column(entry));
+  }
+  return columns;
 }
 
 /// Brings each case's points together, with the cases in the order in which they first appear.
 void interleave(std::vector<Source>& rows) {
   std::map<Case, size_t> places;
-  std::vector<std::vector<Source>> groups;
+  std::multimap<size_t, Source> ordered;
   for (const Source& row : rows) {
-    const size_t place = places.try_emplace(row.measurement->point, groups.size()).first->second;
-    (place < groups.size() ? groups[place] : groups.emplace_back()).push_back(row);
+    ordered.emplace(places.try_emplace(row.measurement->point, places.size()).first->second, row);
   }
-  rows.clear();
-  for (const std::vector<Source>& group : groups) {
-    rows.insert(rows.end(), group.begin(), group.end());
-  }
+  std::ranges::transform(ordered, rows.begin(), [](const auto& entry) { return entry.second; });
 }
 
-PointRows arrange(const Overlay& overlay, const std::string& sort_key, bool descending) {
-  PointRows result{
-      overlay.runs, label_runs(overlay.runs, overlay.names), {}, points_of(overlay.runs)};
-  result.columns = columns_for(result.rows, !result.labels.empty());
-  if (!result.labels.empty()) {
-    interleave(result.rows);
+TableRows arrange_points(const Overlay& overlay) {
+  TableRows table{
+      .runs = overlay.runs,
+      .rows = points_of(overlay.runs),
+      .tip = [](const Source& row) { return point_details(*row.run, *row.measurement, true); },
+      .colour =
+          [](const Source& row, const TableColumn&) {
+            const Status status = row.measurement->status;
+            const QColor colour = is_fault(status) ? current_theme().danger : current_theme().muted;
+            return status == Status::ok ? QVariant() : colour;
+          }};
+  const std::vector<std::string> labels = label_runs(overlay.runs, overlay.names);
+  table.columns = columns_for(table, labels);
+  if (!labels.empty()) {
+    interleave(table.rows);
   }
-  if (const auto sorted = std::ranges::find(result.columns, sort_key, &PointColumn::key);
-      sorted != result.columns.end()) {
-    sort_rows(result, *sorted, descending);
-  }
-  return result;
+  return table;
 }
 
 }  // namespace
 
-void PointModel::set_rows(PointRows rows) {
-  beginResetModel();
-  rows_ = std::move(rows);
-  endResetModel();
-}
-
-int PointModel::rowCount(const QModelIndex& parent) const {
-  return parent.isValid() ? 0 : static_cast<int>(rows_.rows.size());
-}
-
-int PointModel::columnCount(const QModelIndex& parent) const {
-  return parent.isValid() ? 0 : static_cast<int>(rows_.columns.size());
-}
-
-QVariant PointModel::data(const QModelIndex& index, int role) const {
-  if (!index.isValid()) {
-    return {};
-  }
-  const Source& row = rows_.rows[index.row()];
-  const Measurement& m = *row.measurement;
-  const PointColumn& column = rows_.columns[index.column()];
-  switch (role) {
-    case Qt::DisplayRole:
-      return shown(cell_text(rows_, row, column));
-    case Qt::DecorationRole:
-      return index.column() == 0 && !m.imported ? kernel_icon(m.point.kernel) : QVariant();
-    case Qt::TextAlignmentRole:
-      return (Qt::AlignVCenter | column.side).toInt();
-    case Qt::ForegroundRole:
-      if (m.status == Status::ok) {
-        return {};
-      }
-      return m.status == Status::skipped ? current_theme().muted : current_theme().danger;
-    case Qt::ToolTipRole: {
-      QStringList lines;
-      for (const std::string& line : point_details(*row.run, m, true)) {
-        lines << shown(line);
-      }
-      return plain_tip(lines.join('\n'));
-    }
-    default:
-      return {};
-  }
-}
-
-QVariant PointModel::headerData(int section, Qt::Orientation orientation, int role) const {
-  if (orientation == Qt::Vertical || section < 0 || section >= columnCount({})) {
-    return {};
-  }
-  const PointColumn& column = rows_.columns[section];
-  if (role == Qt::TextAlignmentRole) {
-    return (Qt::AlignVCenter | column.side).toInt();
-  }
-  if (role == Qt::ToolTipRole) {
-    return "Click, or press Enter in this column, to sort.\n"
-           "Rates go by the device time where a point has one.";
-  }
-  return role == Qt::DisplayRole ? shown(column.title) : QVariant();
-}
-
-PointTable::PointTable(Selection& selection)
-    : selection_(selection), background_([this](const QString&) { present({}); }) {
+PointTable::PointTable(Selection& selection) : SortedTable(selection, "") {
   setAccessibleName("Points");
-  setModel(&model_);
-  set_up_rows(*this);
-  setIconSize(kernel_icon_size);
-  connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &PointTable::sort_by);
-  connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
-          [this](const QItemSelection& chosen) {
-            if (!chosen.empty()) {
-              const Source& row = model_.rows().rows[chosen.front().top()];
-              selection_.select_point(row.measurement->point, row.run);
-            }
-          });
-  connect(&selection, &Selection::run_changed, this, &PointTable::refresh);
-  connect(&selection, &Selection::overlay_changed, this, &PointTable::refresh);
-  connect(&selection, &Selection::selected, this, &PointTable::follow_selection);
-}
-
-void PointTable::keyPressEvent(QKeyEvent* event) {
-  if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) &&
-      currentIndex().isValid()) {
-    sort_by(currentIndex().column());
-  } else {
-    QTableView::keyPressEvent(event);
-  }
-}
-
-void PointTable::sort_by(int section) {
-  const std::string column = model_.rows().columns.at(section).key();
-  descending_ = column == sort_column_ && !descending_;
-  sort_column_ = column;
-  refresh();
-}
-
-void PointTable::refresh() {
-  background_.run_latest(
-      [this, runs = selection_.overlay(), column = sort_column_, down = descending_] {
-        auto rows = std::make_shared<PointRows>(arrange(runs, column, down));
-        return [this, rows] { present(std::move(*rows)); };
-      });
-}
-
-void PointTable::present(PointRows rows) {
-  const bool new_columns = !std::ranges::equal(
-      rows.columns, model_.rows().columns,
-      [](const auto& a, const auto& b) { return a.key() == b.key() && a.widest == b.widest; });
-  const int current_column = currentIndex().column();
-  const QPoint scroll(horizontalScrollBar()->value(), verticalScrollBar()->value());
-  model_.set_rows(std::move(rows));
-  const std::vector<PointColumn>& columns = model_.rows().columns;
-  int sorted = -1;
-  for (int i = 0; i < std::ssize(columns); ++i) {
-    const PointColumn& column = columns[i];
-    sorted = column.key() == sort_column_ ? i : sorted;
-    if (new_columns) {
-      setColumnWidth(i, std::max(fontMetrics().horizontalAdvance(shown(column.widest)) + 12,
-                                 fontMetrics().horizontalAdvance(shown(column.title)) + 28));
-    }
-  }
-  horizontalHeader()->setSortIndicator(sorted,
-                                       descending_ ? Qt::DescendingOrder : Qt::AscendingOrder);
-  follow_selection();
-  if (currentIndex().isValid() && current_column > 0 && !new_columns) {
-    setCurrentIndex(currentIndex().siblingAtColumn(current_column));
-  }
-  horizontalScrollBar()->setValue(scroll.x());
-  verticalScrollBar()->setValue(scroll.y());
-}
-
-void PointTable::follow_selection() {
-  const auto& rows = model_.rows().rows;
-  const bool any_run =
-      std::ranges::count(model_.rows().runs, selection_.picked_in(), &RunPtr::get) == 0;
-  const auto is_selected = [&](const Source& row) {
-    return (any_run || row.run == selection_.picked_in()) &&
-           row.measurement->point == selection_.point();
+  const auto refresh = [this, &selection] {
+    show_rows([overlay = selection.overlay()] { return arrange_points(overlay); });
   };
-  if (selectionModel()->hasSelection() && currentIndex().isValid() &&
-      is_selected(rows[currentIndex().row()])) {
-    return;
-  }
-  const auto found = selection_.point() ? std::ranges::find_if(rows, is_selected) : rows.end();
-  if (found == rows.end()) {
-    clearSelection();
-  } else {
-    const int row = static_cast<int>(found - rows.begin());
-    selectionModel()->setCurrentIndex(
-        model_.index(row, std::max(currentIndex().column(), 0)),
-        QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-  }
+  connect(&selection, &Selection::run_changed, this, refresh);
+  connect(&selection, &Selection::overlay_changed, this, refresh);
 }
 
 }  // namespace wf

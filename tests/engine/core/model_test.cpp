@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/analysis/findings.hpp"
 #include "engine/core/run.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/compiler/launch_plan.hpp"
+#include "engine/core/axes.hpp"
 #include "engine/session/check_sweeps.hpp"
 #include "engine/system/resources.hpp"
 #include "tests/support/cases.hpp"
@@ -17,8 +18,8 @@ using testing::HasSubstr;
 std::vector<std::string> described(std::string_view options) {
   std::vector<std::string> lines;
   for (const Case& point : expand(std::vector{sweep_of(options)})) {
-    lines.push_back(point.kernel + ' ' + setting_text(point, Setting::memory) + ' ' +
-                    setting_text(point, Setting::n) + ' ' + setting_text(point, Setting::block));
+    lines.push_back(point.kernel + ' ' + memory_axis().text(point) + ' ' + size_axis().text(point) +
+                    ' ' + axis_named("block").text(point));
   }
   return lines;
 }

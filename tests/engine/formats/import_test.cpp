@@ -2,7 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/core/axes.hpp"
+#include "engine/core/axis_values.hpp"
+#include "engine/core/metrics.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/run_table.hpp"
 #include "engine/import/open.hpp"
@@ -41,12 +42,12 @@ TEST(Nvbench, GivesEachStateItsTimesRatesAndGpu) {
   EXPECT_EQ(*first.device_time->summary(),
             (Summary{.seconds = 2e-5, .is_mean = true, .deviation = 0.02, .count = 400}));
   EXPECT_EQ(first.call_time->median_s(), 2.5e-5);
-  EXPECT_EQ(bandwidth_gb_s(first, 2e-5), 250);
+  EXPECT_EQ(metric_of(first, Metric::bandwidth), 250);
   EXPECT_EQ(first.peak_gb_s, 1000);
   EXPECT_EQ(*run.points[1].device_time->summary(),
             (Summary{.seconds = 1e-4, .quartiles = Quartiles{9e-5, 1.1e-4}}));
   EXPECT_NE(run.points[2].point, run.points[1].point);
-  EXPECT_EQ(value_on(run.points[2], "Device"), "Beta");
+  EXPECT_EQ(imported_axis("Device").text(run.points[2].point), "Beta");
   EXPECT_EQ(run.points[2].note, "Too large for this card.");
   EXPECT_EQ(run.points[3].status, Status::skipped);
   EXPECT_EQ(run.points[3].note, "NVBench gave no time");
@@ -55,7 +56,7 @@ TEST(Nvbench, GivesEachStateItsTimesRatesAndGpu) {
 TEST(Nvbench, OneBenchmarkHasOneCaseInAllThreeLayouts) {
   const Measurement legacy = imported("nvbench_legacy.json").points.at(0);
   EXPECT_EQ(legacy.device_time->median_s(), 3e-5);
-  EXPECT_EQ(throughput_gelem_s(legacy, 3e-5), 35);
+  EXPECT_EQ(metric_of(legacy, Metric::throughput), 35);
   EXPECT_EQ(legacy.point, imported("nvbench.json").points[0].point);
   EXPECT_EQ(legacy.point, imported("nvbench.csv").points[0].point);
 }
@@ -65,7 +66,7 @@ TEST(Nvbench, ItsCsvHasTwoNoisesAndAxesAmongItsFigures) {
   ASSERT_EQ(run.points.size(), 4);
   EXPECT_EQ(run.points[0].device_time, imported("nvbench.json").points[0].device_time);
   EXPECT_EQ(run.points[0].call_time->deviation(), 0.3);
-  EXPECT_EQ(value_on(run.points[1], "T"), "pair<int, int>");
+  EXPECT_EQ(imported_axis("T").text(run.points[1].point), "pair<int, int>");
   EXPECT_EQ(run.points[1].status, Status::skipped);
   EXPECT_EQ(describe(run.points[3].point), "strided, Stride=2");
   EXPECT_EQ(run.points[3].device_time->deviation(), std::nullopt);
@@ -80,7 +81,7 @@ TEST(GoogleBenchmark, RepetitionsAndAggregatesMakeOnePointEach) {
   ASSERT_EQ(run.points.size(), 6);
   EXPECT_EQ(describe(run.points[0].point), "BM_sum<float>, arg1=1024");
   EXPECT_THAT(run.points[0].call_time->samples_s(), ElementsAre(1.5 / 1e9, 1.25 / 1e9, 9 / 1e9));
-  EXPECT_EQ(bandwidth_gb_s(run.points[0], 1.5 / 1e9), 4);
+  EXPECT_EQ(metric_of(run.points[0], Metric::bandwidth), 4);
   EXPECT_EQ(*run.points[1].call_time->summary(),
             (Summary{.seconds = 2e-6, .deviation = 0.04, .count = 5}));
   EXPECT_EQ(describe(run.points[2].point), "BM_tile, rows=8, columns=16");

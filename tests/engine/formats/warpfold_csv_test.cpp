@@ -198,7 +198,7 @@ class RunMaker {
     Measurement m{.status = any<Status>(), .note = text()};
     if (below(3) == 0) {
       const std::vector<Coordinate> at = {{text(), text()}, {"size", std::to_string(place)}};
-      m.point = imported_case(text(), at);
+      m.point = imported_case(text(), {at});
       m.imported = SharedOptional(Imported{.tool = any<Tool>()});
     } else {
       m.point = {{any<Op>(), any<Type>(), any<Accumulate>(), any<Memory>(), below(1ULL << 59),

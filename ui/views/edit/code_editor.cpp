@@ -4,7 +4,6 @@
 #include <QMimeData>
 #include <QPainter>
 #include <QScrollBar>
-#include <QStringDecoder>
 #include <QSyntaxHighlighter>
 #include <QTextBlock>
 #include <QToolTip>
@@ -73,11 +72,7 @@ CodeEditor::CodeEditor() : gutter_(new QWidget(this)), highlighter_(new Highligh
 }
 
 void CodeEditor::replace_source(const std::string& source) {
-  QStringDecoder decoder(QStringDecoder::Utf8, QStringDecoder::Flag::Stateless);
-  QString text = decoder(QByteArrayView(source));
-  if (decoder.hasError()) {  // an old file's comments, which saving must not lose
-    text = QString::fromLatin1(QByteArrayView(source));
-  }
+  const QString text = QString::fromStdString(source);
   const int kept_line = line();
   const int kept_scroll = verticalScrollBar()->value();
   marks_.clear();

@@ -6,15 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "engine/text/units.hpp"
+
 namespace wf {
 
 enum class Scale { linear, log, category };
 
-/// Counts tick at powers of two (1Ki, 1Mi), and so do threads (512, 1024); decimal counts at powers
-/// of ten.
-enum class Unit { plain, count, threads, decimal_count, seconds, percent, ratio };
-
-struct Axis {
+struct PlotAxis {
   std::string title;
   Scale scale = Scale::linear;
   Unit unit = Unit::plain;
@@ -45,9 +43,9 @@ struct Tick {
 };
 
 /// The data's range with a margin. Never empty or flat, whatever the data.
-Range padded(const Axis& axis, Range data, bool from_zero);
+Range padded(const PlotAxis& axis, Range data, bool from_zero);
 
 /// Round values within the range: about `most` at the most, and some even in a narrow range.
-std::vector<Tick> ticks(const Axis& axis, Range range, int most);
+std::vector<Tick> ticks(const PlotAxis& axis, Range range, int most);
 
 }  // namespace wf

@@ -1,4 +1,4 @@
-#include "engine/plot/axis.hpp"
+#include "engine/plot/plot_axis.hpp"
 
 #include <algorithm>
 #include <array>
@@ -139,12 +139,12 @@ std::vector<double> log_values(Unit unit, Range range, int most) {
 
 }  // namespace
 
-bool Axis::can_show(double value) const {
+bool PlotAxis::can_show(double value) const {
   constexpr double huge = 1e300;  // leaves room for a margin
   return std::abs(value) < huge && (scale != Scale::log || value > 1 / huge);
 }
 
-double Axis::position(double value) const {
+double PlotAxis::position(double value) const {
   return scale == Scale::log ? std::log10(value) : value;
 }
 
@@ -153,7 +153,7 @@ void Range::include(double position) {
   high = std::max(high, position);
 }
 
-Range padded(const Axis& axis, Range data, bool from_zero) {
+Range padded(const PlotAxis& axis, Range data, bool from_zero) {
   if (axis.scale == Scale::category) {
     return {-0.5, static_cast<double>(std::max<size_t>(axis.categories.size(), 1)) - 0.5};
   }
@@ -170,7 +170,7 @@ Range padded(const Axis& axis, Range data, bool from_zero) {
   return {data.low - data.span() * 0.03, data.high + data.span() * (from_zero ? 0.08 : 0.03)};
 }
 
-std::vector<Tick> ticks(const Axis& axis, Range range, int most) {
+std::vector<Tick> ticks(const PlotAxis& axis, Range range, int most) {
   most = std::max(most, 2);
   std::vector<Tick> found;
   if (axis.scale == Scale::category) {
