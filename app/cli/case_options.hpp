@@ -1,7 +1,7 @@
 // The options that several commands share.
 #pragma once
 
-#include "app/cli/command.hpp"
+#include "app/command/command.hpp"
 #include "engine/core/sweep.hpp"
 #include "engine/formats/table.hpp"
 

@@ -5,10 +5,11 @@
 #include <fmt/core.h>
 
 #include "app/cli/case_options.hpp"
-#include "app/cli/console.hpp"
+#include "app/cli/commands.hpp"
 #include "app/cli/measuring.hpp"
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
+#include "app/command/console.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/session/check_sweeps.hpp"
 #include "engine/text/text.hpp"

@@ -4,7 +4,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/case_options.hpp"
-#include "app/cli/console.hpp"
+#include "app/cli/commands.hpp"
+#include "app/command/console.hpp"
 #include "engine/analysis/comparison_table.hpp"
 #include "engine/import/open.hpp"
 #include "engine/text/errors.hpp"

@@ -4,9 +4,10 @@
 #include <fmt/core.h>
 
 #include "app/cli/case_options.hpp"
-#include "app/cli/console.hpp"
+#include "app/cli/commands.hpp"
 #include "app/cli/measuring.hpp"
 #include "app/cli/remote_options.hpp"
+#include "app/command/console.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/measure/engine.hpp"

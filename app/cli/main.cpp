@@ -3,9 +3,9 @@
 
 #include <unistd.h>
 
-#include "app/cli/command.hpp"
-#include "app/cli/console.hpp"
-#include "app/completion/completion.hpp"
+#include "app/cli/commands.hpp"
+#include "app/command/completion.hpp"
+#include "app/command/console.hpp"
 #include "engine/client/askpass.hpp"
 #include "engine/system/process.hpp"
 #include "engine/text/errors.hpp"

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/console.hpp"
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
+#include "app/command/console.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/units.hpp"
 

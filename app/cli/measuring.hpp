@@ -1,7 +1,7 @@
 // What `run` and `check` share: driving an engine from the terminal.
 #pragma once
 
-#include "app/cli/command.hpp"
+#include "app/command/command.hpp"
 #include "engine/session/plan.hpp"
 #include "engine/trace/inspection.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "app/cli/command.hpp"
+#include "app/command/command.hpp"
 #include "engine/client/engine_client.hpp"
 
 namespace wf {

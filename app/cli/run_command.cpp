@@ -2,10 +2,11 @@
 #include <algorithm>
 
 #include "app/cli/case_options.hpp"
-#include "app/cli/console.hpp"
+#include "app/cli/commands.hpp"
 #include "app/cli/measuring.hpp"
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
+#include "app/command/console.hpp"
 #include "engine/analysis/findings.hpp"
 #include "engine/core/axis_values.hpp"
 #include "engine/formats/built_in.hpp"

@@ -3,8 +3,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "app/cli/command.hpp"
-#include "app/cli/console.hpp"
+#include "app/cli/commands.hpp"
+#include "app/command/console.hpp"
 #include "engine/client/single_engine.hpp"
 #include "engine/measure/engine.hpp"
 #include "engine/system/files.hpp"

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/console.hpp"
+#include "app/command/console.hpp"
 #include "engine/formats/kernel_file.hpp"
 #include "engine/session/launch_options.hpp"
 #include "engine/text/errors.hpp"

@@ -1,7 +1,7 @@
 // --source and its options, which `run`, `check` and `trace` share.
 #pragma once
 
-#include "app/cli/command.hpp"
+#include "app/command/command.hpp"
 #include "engine/session/inspecting.hpp"
 
 namespace wf {

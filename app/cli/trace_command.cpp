@@ -2,8 +2,9 @@
 #include <algorithm>
 
 #include "app/cli/case_options.hpp"
-#include "app/cli/console.hpp"
+#include "app/cli/commands.hpp"
 #include "app/cli/source_options.hpp"
+#include "app/command/console.hpp"
 #include "engine/formats/trace_table.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"

@@ -1,4 +1,4 @@
-warpfold_program(warpfold-gui . warpfold_ui warpfold_completion CLI11::CLI11)
+warpfold_program(warpfold-gui . warpfold_ui warpfold_command)
 target_compile_options(warpfold-gui PRIVATE ${WARPFOLD_LIGHT_OPTIMISING})
 
 if(WARPFOLD_TESTS)

@@ -1,75 +1,34 @@
-// The jobs of warpfold-gui. Each returns the exit status, or throws an InputError.
+// The commands of warpfold-gui, and what they share.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "engine/plot/plot_option.hpp"
+#include "app/command/command.hpp"
+#include "engine/text/enum_table.hpp"
+#include "engine/text/errors.hpp"
+#include "ui/picture/export.hpp"
 
 namespace wf {
 
-/// The options of `warpfold gui`, as typed.
-struct GuiArguments {
-  std::vector<std::string> files;
-  std::string preset;
-  std::optional<std::string> remote;
-  std::string remote_program;
-  std::string theme;
-};
+Command gui_command();
+Command plot_command();
+Command report_command();
 
-/// The options of `warpfold plot` that only the Step view has.
-struct StepArguments {
-  std::string kernel;
-  std::string source;
-  std::vector<std::string> launch;
-  std::string op;
-  std::string type;
-  std::string block;
-  std::string values;
-  std::string ptx;
-  std::string frame;
-  std::string tree;
-  std::string pick;
+/// An empty value is more likely an unset shell variable than a request for the default.
+inline void refuse_empty_values(const Arguments& arguments) {
+  for (const auto& [name, text] : arguments.options) {
+    if (text.empty()) {
+      throw InputError(Option{name}.dashed() + ": the value is empty");
+    }
+  }
+}
 
-  bool operator==(const StepArguments&) const = default;
-};
+/// Whether the text is the second of two words. Throws unless it is one of them.
+inline bool is_second(std::string_view text, const char* what, const char* first,
+                      const char* second) {
+  return index_of_id(text, {first, second}, what) == 1;
+}
 
-/// The options of `warpfold plot`, as typed.
-struct PlotArguments {
-  std::vector<std::string> files;
-  std::string output;
-  std::string view;
-  std::string metric;
-  std::string x;
-  std::string baseline;
-  std::string reference;
-  std::string clock;
-  std::string at;
-  std::vector<std::string> only;
-  std::string x_scale;
-  std::string y_scale;
-  std::string phases;
-  std::string x_range;
-  std::string y_range;
-  std::vector<std::string> names;
-  StepArguments step;
-  PlotOptions picture;
-
-  bool operator==(const PlotArguments&) const = default;
-};
-
-/// The options of `warpfold report`, as typed.
-struct ReportArguments {
-  std::string file;
-  std::string output;
-  std::string title;
-};
-
-int open_window(const GuiArguments& arguments);
-int plot(const PlotArguments& arguments);
-int report(const ReportArguments& arguments);
+/// For `plot --view step`. Runs the simulator, and needs no Qt application.
+Figure traced_figure(const Arguments& arguments);
 
 /// Does the work within a Qt application that needs no display.
 void with_no_display(const std::function<void()>& work);

@@ -34,17 +34,17 @@ void report_start(QtMsgType type, const QMessageLogContext& /*context*/, const Q
   }
 }
 
-WindowOptions options_from(const GuiArguments& arguments) {
+WindowOptions options_from(const Arguments& arguments) {
   WindowOptions options{.files = arguments.files};
-  if (!arguments.preset.empty()) {
-    options.preset = preset_named(arguments.preset).id;
+  if (!arguments["preset"].empty()) {
+    options.preset = preset_named(arguments["preset"]).id;
   }
-  if (!arguments.theme.empty()) {
-    options.theme = parse_id<ThemeChoice>(arguments.theme);
+  if (!arguments["theme"].empty()) {
+    options.theme = parse_id<ThemeChoice>(arguments["theme"]);
   }
-  if (arguments.remote) {
-    options.remote = {parse_host(*arguments.remote),
-                      parse_remote_program(arguments.remote_program)};
+  if (arguments.has("remote")) {
+    options.remote = {parse_host(arguments["remote"]),
+                      parse_remote_program(arguments["remote-program"])};
   }
   // A mistyped name is best told in the terminal. Reading is left to the window, as it can be slow.
   for (const std::string& path : options.files) {
@@ -57,9 +57,7 @@ WindowOptions options_from(const GuiArguments& arguments) {
   return options;
 }
 
-}  // namespace
-
-int open_window(const GuiArguments& arguments) {
+Exit open_window(const Arguments& arguments) {
   const WindowOptions options = options_from(arguments);
   if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
       qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
@@ -88,7 +86,29 @@ int open_window(const GuiArguments& arguments) {
     }
   });
   watch.start(100);
-  return QApplication::exec();
+  return QApplication::exec() == 0 ? Exit::fine : Exit::fault;
+}
+
+}  // namespace
+
+Command gui_command() {
+  return {.name = "gui",
+          .summary = "Open the window",
+          .options = {{"preset", "NAME", "The experiment to start on"},
+                      {"theme", "NAME", "system, light or dark"},
+                      {"remote", "HOST", "Measure on another machine, through ssh"},
+                      {.name = "remote-program",
+                       .value_name = "PATH",
+                       .help = "Where warpfold is on that machine, if not on its PATH",
+                       .needs = "remote"}},
+          .files_help = "Run files, a .cu file to edit, or names such as recorded:h200/ladder",
+          .files = FileCount::any,
+          .examples =
+              "  warpfold gui\n"
+              "  warpfold gui --remote me@server\n"
+              "  warpfold gui --preset memory --theme dark\n"
+              "  warpfold gui before.json after.json",
+          .run = open_window};
 }
 
 }  // namespace wf

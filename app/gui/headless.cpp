@@ -1,11 +1,8 @@
 #include <QApplication>
 #include <array>
-#include <cstdio>
 
-#include <fmt/core.h>
-
+#include "app/command/console.hpp"
 #include "app/gui/commands.hpp"
-#include "engine/text/text.hpp"
 
 namespace wf {
 
@@ -16,7 +13,7 @@ void with_no_display(const std::function<void()>& work) {
   qunsetenv("QT_STYLE_OVERRIDE");
   qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
     if (type == QtCriticalMsg || type == QtFatalMsg) {
-      fmt::print(stderr, "warpfold: {}\n", printable(message.toStdString()));
+      say(message.toStdString());
     }
   });
   std::string name = "warpfold";

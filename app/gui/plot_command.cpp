@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "app/gui/commands.hpp"
 #include "app/gui/plot_imported.hpp"
-#include "app/gui/plotting.hpp"
 #include "engine/plot/describe.hpp"
 #include "engine/plot/overlay.hpp"
 #include "engine/system/files.hpp"
@@ -18,6 +18,55 @@
 
 namespace wf {
 namespace {
+
+std::vector<Option> chart_options() {
+  return {
+      {"view", "NAME", join(ids_of<View>(), ", ", std::identity()) + ", compare or step"},
+      {"metric", "NAME", either_of(ids_of<Metric>())},
+      {"x", "AXIS",
+       "The x axis: n, block, offset, chunk, type, memory, ..., or an axis of another tool's file"},
+      {"baseline", "KERNEL", "What speed-ups are counted from"},
+      {"reference", "RUN", "What ratios are to: a file, or its place (default 1)"},
+      {"clock", "NAME", "device (wherever a kernel has it; default) or call"},
+      {"at", "COUNT", "The elements, where one size is shown: 16Mi, 1e8"},
+      {"only", "AXIS=LIST", "Show only these, as in kernel=cub,tuned; may repeat", true},
+      {"x-scale", "NAME", "log or linear"},
+      {"y-scale", "NAME", "log or linear"},
+      {"phases", "NAME", "In the memory view: all (default) or call"},
+      {"x-range", "LOW..HIGH", "Zooms in, as in 1Ki..16Mi"},
+      {"y-range", "LOW..HIGH", "In the axis's unit; seconds for a time"},
+      {"name", "TEXT", "What the legend calls a run; once for each FILE", true}};
+}
+
+std::vector<Option> picture_options() {
+  return {{"style", "NAME", "screen (default), slide, paper or grey; sets the options below"},
+          {"size", "WxH", "1920x1080 (default), 84x60mm, 6.5x4in; a width alone fits the height"},
+          {"dpi", "NUMBER", "Pixels to the inch (default 96; 300 for a size in mm or in)"},
+          {"font", "FAMILY", "An installed font"},
+          {"font-size", "POINTS", "Of the axes' labels, or auto for in proportion to the picture"},
+          {"theme", "NAME", "light (default), dark or grey"},
+          {"title", "TEXT", "In place of the one that says what was reduced"},
+          {"heading", "on|off", "Title and subtitle"},
+          {"footer", "on|off", "GPU, versions and method"}};
+}
+
+std::vector<Option> step_options() {
+  return {{"kernel", "LIST", "One kernel, or two side by side"},
+          {"source", "FILE", "A kernel of your own; it comes first"},
+          {"launch", "NAME=VALUE", "An option of 'trace' for that source; may repeat", true},
+          {"op", "NAME", "The operation (default sum)"},
+          {"type", "NAME", "The element type (default i32)"},
+          {"block", "COUNT", "Threads in a block (default 64)"},
+          {"values", "LIST", "Your own numbers"},
+          {"ptx", "NAME", "optimised (default) or debug"},
+          {"frame", "LIST", "For each kernel, from 1 (default: its finished tree)"},
+          {"tree", "NAME", "line (default) or whole; whether the frame's line stands out"},
+          {"pick", "LIST", "For each kernel, ROW:CELL of a value to trace back, or none"}};
+}
+
+bool has_any(const Arguments& arguments, const std::vector<Option>& options) {
+  return std::ranges::any_of(options, [&](const Option& each) { return arguments.has(each.name); });
+}
 
 void add_filter(const std::string& text, const AxisValues& axes, Filter& filter) {
   const size_t equals = text.find('=');
@@ -37,16 +86,16 @@ void add_filter(const std::string& text, const AxisValues& axes, Filter& filter)
 }
 
 /// Asking for a metric or an axis is asking for a view that has one.
-View view_for(const PlotArguments& arguments, View usual) {
+View view_for(const Arguments& arguments, View usual) {
   View view = usual;
-  const bool wants_axes =
-      !(arguments.x + arguments.x_scale + arguments.y_scale + arguments.x_range + arguments.y_range)
-           .empty();
-  if ((!(arguments.metric + arguments.reference).empty() && !info_of(usual).any_metric) ||
-      !arguments.x.empty() || (wants_axes && !info_of(usual).has_plots)) {
+  const bool wants_axes = !(arguments["x"] + arguments["x-scale"] + arguments["y-scale"] +
+                            arguments["x-range"] + arguments["y-range"])
+                               .empty();
+  if ((!(arguments["metric"] + arguments["reference"]).empty() && !info_of(usual).any_metric) ||
+      arguments.has("x") || (wants_axes && !info_of(usual).has_plots)) {
     view = View::curves;
   }
-  option("view", arguments.view, [&](const auto& text) {
+  arguments.with("view", [&](const auto& text) {
     // The Compare tab's chart is the curves of a ratio. The Step view never comes here.
     std::vector<std::string_view> names = ids_of<View>();
     names.insert(names.end(), {"compare", "step"});
@@ -57,32 +106,32 @@ View view_for(const PlotArguments& arguments, View usual) {
 }
 
 /// An option that the view would ignore is more likely a mistake than meant.
-void refuse_unused(const PlotArguments& arguments, const ChartRequest& made) {
+void refuse_unused(const Arguments& arguments, const ChartRequest& made) {
   const bool curves = made.view == View::curves;
   const bool ladder = made.view == View::ladder;
   const ViewInfo& view = info_of(made.view);
-  const auto require = [](const char* name, const std::string& text, bool used, const char* where) {
-    if (!text.empty() && !used) {
+  const auto require = [&](const char* name, bool used, const char* where) {
+    if (arguments.has(name) && !used) {
       throw InputError(fmt::format("--{} has no effect on this chart; it is for {}", name, where));
     }
   };
-  require("metric", arguments.metric, view.any_metric, "--view curves and ladder");
-  require("reference", arguments.reference, made.metric == Metric::ratio, "--metric ratio");
-  require("x", arguments.x, view.any_x, "--view curves");
-  require("baseline", arguments.baseline, ladder || (curves && made.metric == Metric::speedup),
+  require("metric", view.any_metric, "--view curves and ladder");
+  require("reference", made.metric == Metric::ratio, "--metric ratio");
+  require("x", view.any_x, "--view curves");
+  require("baseline", ladder || (curves && made.metric == Metric::speedup),
           "--metric speedup and --view ladder");
-  require("at", arguments.at, !curves || shows_one_size(made), "charts that show one size");
-  require("x-scale", arguments.x_scale, view.has_plots && made.log_x, "curves over a number");
-  require("y-scale", arguments.y_scale, view.has_plots, "--view curves and accuracy");
-  require("x-range", arguments.x_range, view.has_plots, "--view curves and accuracy");
-  require("y-range", arguments.y_range, view.has_plots, "--view curves and accuracy");
-  require("phases", arguments.phases, made.view == View::memory, "--view memory");
+  require("at", !curves || shows_one_size(made), "charts that show one size");
+  require("x-scale", view.has_plots && made.log_x, "curves over a number");
+  require("y-scale", view.has_plots, "--view curves and accuracy");
+  require("x-range", view.has_plots, "--view curves and accuracy");
+  require("y-range", view.has_plots, "--view curves and accuracy");
+  require("phases", made.view == View::memory, "--view memory");
 }
 
-void read_ratio(const PlotArguments& arguments, ChartRequest& request) {
+void read_ratio(const Arguments& arguments, ChartRequest& request) {
   const std::vector<std::string>& files = arguments.files;
-  const bool compares = lower_case(arguments.view) == "compare";
-  if (arguments.metric.empty() && (compares || !arguments.reference.empty())) {
+  const bool compares = lower_case(arguments["view"]) == "compare";
+  if (!arguments.has("metric") && (compares || arguments.has("reference"))) {
     request.metric = Metric::ratio;
   }
   if (compares && request.metric != Metric::ratio) {
@@ -91,7 +140,7 @@ void read_ratio(const PlotArguments& arguments, ChartRequest& request) {
   if (request.metric == Metric::ratio && files.size() < 2) {
     throw InputError("a ratio needs two runs or more, as in 'warpfold plot old.json new.json'");
   }
-  option("reference", arguments.reference, [&](const std::string& text) {
+  arguments.with("reference", [&](const std::string& text) {
     const auto named = std::ranges::find(files, text);
     request.reference = named != files.end() ? static_cast<size_t>(named - files.begin())
                                              : whole_text_as<size_t>(text).value_or(0) - 1;
@@ -103,7 +152,7 @@ void read_ratio(const PlotArguments& arguments, ChartRequest& request) {
   });
 }
 
-ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPtr>& runs) {
+ChartRequest request_for(const Arguments& arguments, const std::vector<RunPtr>& runs) {
   const AxisValues axes = axis_values(points_of(runs));
   ChartRequest request = default_request(*runs.front());
   const View view = view_for(arguments, request.view);
@@ -111,31 +160,29 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
     request.metric = Metric::bandwidth;
   }
   request.view = view;
-  option("baseline", arguments.baseline, [&](const auto& text) {
+  arguments.with("baseline", [&](const auto& text) {
     request.baseline = axes.value_named(kernel_axis(), text);
     request.metric = view == View::curves ? Metric::speedup : request.metric;
   });
-  option("metric", arguments.metric,
-         [&](const auto& text) { request.metric = parse_id<Metric>(text); });
-  option("x", arguments.x, [&](const auto& text) {
+  arguments.with("metric", [&](const auto& text) { request.metric = parse_id<Metric>(text); });
+  arguments.with("x", [&](const auto& text) {
     request.x = axes.named(text);
     if (axes.values(*request.x).empty()) {
       throw InputError(fmt::format("no point of these runs has a {} axis", request.x->id));
     }
   });
-  option("clock", arguments.clock,
-         [&](const auto& text) { request.clock = parse_id<Clock>(text); });
-  option("at", arguments.at, [&](const auto& text) {
+  arguments.with("clock", [&](const auto& text) { request.clock = parse_id<Clock>(text); });
+  arguments.with("at", [&](const auto& text) {
     request.size = parse_count(axes.value_named(size_axis(), text));
   });
-  for (const std::string& filter : arguments.only) {
-    option("only", filter, [&](const auto& text) { add_filter(text, axes, request.only); });
-  }
-  option("x-scale", arguments.x_scale,
-         [&](const auto& text) { request.log_x = is_second(text, "scale", "linear", "log"); });
-  option("y-scale", arguments.y_scale,
-         [&](const auto& text) { request.log_y = is_second(text, "scale", "linear", "log"); });
-  option("phases", arguments.phases, [&](const auto& text) {
+  arguments.with("only", [&](const auto& text) { add_filter(text, axes, request.only); });
+  arguments.with("x-scale", [&](const auto& text) {
+    request.log_x = is_second(text, "scale", "linear", "log");
+  });
+  arguments.with("y-scale", [&](const auto& text) {
+    request.log_y = is_second(text, "scale", "linear", "log");
+  });
+  arguments.with("phases", [&](const auto& text) {
     request.call_phases_only = is_second(text, "choice", "all", "call");
   });
   request.run_names = file_labels(arguments.files);
@@ -143,23 +190,24 @@ ChartRequest request_for(const PlotArguments& arguments, const std::vector<RunPt
   return request;
 }
 
-Figure figure_of_runs(const PlotArguments& arguments) {
-  if (arguments.step != StepArguments()) {
+Figure figure_of_runs(const Arguments& arguments) {
+  if (has_any(arguments, step_options())) {
     throw InputError(
         "--kernel, --op, --type and their like are for --view step; to show part of a run, write "
         "as in --only kernel=cub,tuned");
   }
-  PlotArguments opened = arguments;
+  Arguments opened = arguments;
   const std::vector<RunPtr> runs = open_all(opened.files);
   ChartRequest request = request_for(opened, runs);
-  if (!arguments.names.empty()) {
-    if (runs.size() < 2 ||
-        std::set(arguments.names.begin(), arguments.names.end()).size() != runs.size() ||
-        arguments.names.size() != runs.size()) {
+  std::vector<std::string> names;
+  arguments.with("name", [&](const std::string& name) { names.push_back(name); });
+  if (!names.empty()) {
+    if (runs.size() < 2 || std::set(names.begin(), names.end()).size() != runs.size() ||
+        names.size() != runs.size()) {
       throw InputError(
           "--name tells overlaid runs apart, so give a different one for each of them");
     }
-    request.run_names = arguments.names;
+    request.run_names = names;
     request.names_first = true;
   }
   Described described = describe_chart(runs, request);
@@ -168,31 +216,32 @@ Figure figure_of_runs(const PlotArguments& arguments) {
   if (!described.chart.blank.empty()) {
     throw InputError("no point has all that --only asks for");
   }
-  const Zoom zoom = parse_zoom(described.chart, {arguments.x_range, arguments.y_range});
+  const Zoom zoom = parse_zoom(described.chart, {arguments["x-range"], arguments["y-range"]});
   return chart_figure(std::make_shared<const Chart>(std::move(described.chart)), zoom);
 }
 
-void refuse_chart_options(PlotArguments arguments) {
-  // Whatever is left once the Step view's own are gone.
-  arguments.output = arguments.view = arguments.at = "";
-  arguments.step = {};
-  arguments.picture = {};
-  if (arguments != PlotArguments()) {
+void refuse_chart_options(Arguments arguments) {
+  arguments.options.erase("view");
+  arguments.options.erase("at");
+  if (!arguments.files.empty() || has_any(arguments, chart_options())) {
     throw InputError(
         "--view step draws the simulator's tree, so it takes no run and no option of a chart");
   }
 }
 
-}  // namespace
-
-int plot(const PlotArguments& arguments) {
-  const bool steps = lower_case(arguments.view) == "step";
-  if ((arguments.files.empty() && !steps) || arguments.output.empty()) {
+Exit plot(const Arguments& arguments) {
+  refuse_empty_values(arguments);
+  const bool steps = lower_case(arguments["view"]) == "step";
+  if ((arguments.files.empty() && !steps) || !arguments.has("o")) {
     throw InputError("name a run and a picture, as in 'warpfold plot run.json -o run.png'");
   }
-  picture_format(arguments.output);
-  require_writable(arguments.output);
-  const PictureSettings settings = settings_from(arguments.picture);
+  picture_format(arguments["o"]);
+  require_writable(arguments["o"]);
+  PlotOptions given;
+  for (const auto& [name, text] : arguments.options) {
+    given.push_back({name, text});
+  }
+  const PictureSettings settings = settings_from(given);
   if (!settings.trim.heading && !settings.trim.title.empty()) {
     throw InputError("--title has no effect with --heading off");
   }
@@ -200,8 +249,41 @@ int plot(const PlotArguments& arguments) {
     refuse_chart_options(arguments);
   }
   const Figure figure = steps ? traced_figure(arguments) : figure_of_runs(arguments);
-  with_no_display([&] { prepare_export(figure, arguments.output, settings)(); });
-  return 0;
+  with_no_display([&] { prepare_export(figure, arguments["o"], settings)(); });
+  return Exit::fine;
+}
+
+}  // namespace
+
+Command plot_command() {
+  std::vector<Option> options = {{.name = "o",
+                                  .value_name = "FILE",
+                                  .help = "The picture to write: .png, .svg or .pdf",
+                                  .alias = "output"}};
+  for (const auto& [heading, group] : {std::pair{"", chart_options()},
+                                       {"The picture", picture_options()},
+                                       {"With --view step, which takes no FILE", step_options()}}) {
+    for (const Option& option : group) {
+      options.emplace_back(option).heading = heading;
+    }
+  }
+  return {.name = "plot",
+          .summary = "Draw the window's chart, with no display",
+          .options = options,
+          .files_help = "Run files, or names such as recorded:h100/ladder; overlaid",
+          .files = FileCount::any,
+          .remark = "What is not given follows the first run's experiment, or else suits the data.",
+          .examples =
+              "  warpfold plot run.json -o run.png\n"
+              "  warpfold plot recorded:h100/ladder --at 16Mi --style paper -o ladder.pdf\n"
+              "  warpfold plot --view step --kernel strided-shared,sequential-shared --style slide "
+              "-o trees.svg\n"
+              "  warpfold plot recorded:h100/overview recorded:h200/overview --only "
+              "kernel=cub,tuned -o GPUs.svg\n"
+              "  warpfold plot before.json after.json --view compare -o change.png\n"
+              "  warpfold plot run.json --metric speedup --baseline cub --size 1200x800 --theme "
+              "dark -o gain.png",
+          .run = plot};
 }
 
 }  // namespace wf

@@ -1,41 +1,33 @@
 #include "app/gui/plot_imported.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 #include <fmt/core.h>
 
-#include "engine/import/open.hpp"
+#include "app/command/console.hpp"
+#include "engine/session/open_runs.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
-namespace {
-
-void say(const std::string& text) {
-  fmt::print(stderr, "warpfold: {}\n", printable(text));
-}
-
-}  // namespace
 
 std::vector<RunPtr> open_all(std::vector<std::string>& files) {
   std::vector<RunPtr> all;
   std::vector<std::string> names;
   for (const std::string& path : files) {
-    std::vector<Run> runs = open_runs(path);
-    for (size_t i = 0; i < runs.size(); ++i) {
-      if (runs[i].points.empty()) {
+    for (const OpenRun& found : read_runs(path)) {
+      if (found.run->points.empty()) {
         throw InputError(quote(path) + " has no points to draw");
       }
-      all.push_back(std::make_shared<const Run>(std::move(runs[i])));
-      names.push_back(runs.size() > 1 ? fmt::format("{}#{}", path, i + 1) : path);
+      all.push_back(found.run);
+      names.push_back(found.path);
     }
   }
   files = std::move(names);
   return all;
 }
 
-void account_for_imports(const PlotArguments& arguments, const ChartRequest& asked,
+void account_for_imports(const Arguments& arguments, const ChartRequest& asked,
                          const Described& described) {
   const ChartRequest& made = described.request;
   const AxisValues& axes = described.axes;
@@ -45,8 +37,8 @@ void account_for_imports(const PlotArguments& arguments, const ChartRequest& ask
   if (!described.chart.blank.empty()) {
     return;
   }
-  if (!(arguments.metric + arguments.baseline).empty() && made.metric == Metric::time &&
-      asked.metric != Metric::time && (!arguments.metric.empty() || made.view == View::curves)) {
+  if (!(arguments["metric"] + arguments["baseline"]).empty() && made.metric == Metric::time &&
+      asked.metric != Metric::time && (arguments.has("metric") || made.view == View::curves)) {
     throw InputError(fmt::format("--metric: the points{} give no {}",
                                  made.x->imported ? " along " + quote(made.x->id) : "",
                                  id_of(asked.metric)));
@@ -58,7 +50,7 @@ void account_for_imports(const PlotArguments& arguments, const ChartRequest& ask
     std::ranges::for_each(run->remarks, say);
   }
   const std::string others = other_x_axes(axes, *made.x);
-  if (arguments.x.empty() && made.x->imported && !others.empty()) {
+  if (!arguments.has("x") && made.x->imported && !others.empty()) {
     say(fmt::format("the x axis is {}; --x chooses another: {}", quote(made.x->id), others));
   }
 }

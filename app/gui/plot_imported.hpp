@@ -13,7 +13,7 @@ namespace wf {
 std::vector<RunPtr> open_all(std::vector<std::string>& files);
 
 /// Refuses a metric or a view that the points lack, and tells standard error what was chosen.
-void account_for_imports(const PlotArguments& arguments, const ChartRequest& asked,
+void account_for_imports(const Arguments& arguments, const ChartRequest& asked,
                          const Described& described);
 
 }  // namespace wf

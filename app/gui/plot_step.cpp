@@ -1,10 +1,10 @@
 // `warpfold plot --view step`.
 #include <fmt/core.h>
 
-#include "app/gui/plotting.hpp"
+#include "app/gui/commands.hpp"
+#include "engine/session/trace_request.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
-#include "ui/views/step/case_bar.hpp"
 #include "ui/views/step/step_figure.hpp"
 
 namespace wf {
@@ -12,59 +12,56 @@ namespace {
 
 using namespace stepping;
 
-std::vector<const KernelInfo*> kernels_of(const StepArguments& step) {
+std::vector<const KernelInfo*> kernels_of(const Arguments& arguments) {
   std::vector<const KernelInfo*> kernels;
-  option("kernel", step.kernel, [&](const auto& text) {
+  arguments.with("kernel", [&](const auto& text) {
     for (const std::string_view id : split(text, ',')) {
       kernels.push_back(&kernel_named(id));
     }
   });
-  const size_t count = kernels.size() + (step.source.empty() ? 0 : 1);
+  const size_t count = kernels.size() + (!arguments.has("source") ? 0 : 1);
   if (count == 0 || count > 2) {
     throw InputError(
         "--view step draws one kernel or two; name them with --kernel or --source, as in "
         "'--kernel strided-shared,sequential-shared'");
   }
-  if (step.source.empty() && !step.launch.empty()) {
+  if (!arguments.has("source") && arguments.has("launch")) {
     throw InputError("--launch describes a kernel of your own, so it needs --source");
   }
   return kernels;
 }
 
-std::vector<TraceRequest> requests_for(const PlotArguments& arguments) {
-  const StepArguments& step = arguments.step;
-  const std::vector<const KernelInfo*> kernels = kernels_of(step);
+std::vector<TraceRequest> requests_for(const Arguments& arguments) {
+  const std::vector<const KernelInfo*> kernels = kernels_of(arguments);
   // What is not given suits the kernels, as in the window.
-  TraceRequest input{.values = step.values, .steps = true};
-  option("op", step.op, [&](const auto& text) { input.op = parse_id<Op>(text); });
+  TraceRequest input{.values = arguments["values"], .steps = true};
+  arguments.with("op", [&](const auto& text) { input.op = parse_id<Op>(text); });
   for (const KernelInfo* kernel : kernels) {
     const TraceRequest fitted = fitted_to(*kernel, input);
-    input.op = step.op.empty() ? fitted.op : input.op;
+    input.op = !arguments.has("op") ? fitted.op : input.op;
     input.type = fitted.type;
     input.block = fitted.block;
   }
-  option("type", step.type, [&](const auto& text) { input.type = parse_id<Type>(text); });
-  option("block", step.block, [&](const auto& text) {
+  arguments.with("type", [&](const auto& text) { input.type = parse_id<Type>(text); });
+  arguments.with("block", [&](const auto& text) {
     input.block = parse_count(text);
     if (input.block == 0 || input.block > 1024) {
       throw InputError("a block has from 1 to 1024 threads");
     }
   });
-  option("ptx", step.ptx, [&](const auto& text) {
+  arguments.with("ptx", [&](const auto& text) {
     input.debug_ptx = is_second(text, "choice", "optimised", "debug");
   });
   std::optional<uint64_t> length;
-  option("at", arguments.at, [&](const auto& text) { length = parse_count(text); });
+  arguments.with("at", [&](const auto& text) { length = parse_count(text); });
   input = with_input(input, length, kernels);
 
   std::vector<TraceRequest> requests;
-  if (!step.source.empty()) {
+  if (arguments.has("source")) {
     TraceRequest& user = requests.emplace_back(input);
-    user.file.path = step.source;
-    for (const std::string& word : step.launch) {
-      user.file.options.push_back("--" + word);
-    }
-    if (step.type.empty() || !kernels.empty()) {
+    user.file.path = arguments["source"];
+    arguments.with("launch", [&](const auto& word) { user.file.options.push_back("--" + word); });
+    if (!arguments.has("type") || !kernels.empty()) {
       user.type.reset();
     }
   }
@@ -93,9 +90,9 @@ Picture finished_tree(const TraceRequest& request) {
 
 /// Reads a list that has an item for each panel.
 template <class Read>
-void for_each_panel(const char* name, const std::string& list, std::vector<Panel>& panels,
+void for_each_panel(const Arguments& arguments, const char* name, std::vector<Panel>& panels,
                     Read read) {
-  option(name, list, [&](const auto& text) {
+  arguments.with(name, [&](const auto& text) {
     const auto items = split(text, ',');
     if (items.size() != panels.size()) {
       throw InputError(fmt::format("give one for each kernel, so {}", panels.size()));
@@ -135,23 +132,22 @@ void choose_cell(std::string_view text, Picture& picture) {
 
 }  // namespace
 
-Figure traced_figure(const PlotArguments& arguments) {
-  const StepArguments& step = arguments.step;
+Figure traced_figure(const Arguments& arguments) {
   bool whole = false;
-  option("tree", step.tree,
-         [&](const auto& text) { whole = is_second(text, "choice", "line", "whole"); });
+  arguments.with("tree",
+                 [&](const auto& text) { whole = is_second(text, "choice", "line", "whole"); });
   std::vector<Panel> panels;
   for (const TraceRequest& request : requests_for(arguments)) {
     panels.push_back({finished_tree(request), request});
   }
-  for_each_panel("frame", step.frame, panels, choose_frame);
+  for_each_panel(arguments, "frame", panels, choose_frame);
   for (auto& [picture, request] : panels) {
     const Timeline& timeline = *picture.timeline;
     picture.tree =
         std::make_shared<const Tree>(build_tree(timeline, timeline.frames[picture.frame].scene));
     picture.whole = whole;
   }
-  for_each_panel("pick", step.pick, panels, choose_cell);
+  for_each_panel(arguments, "pick", panels, choose_cell);
   return step_figure(std::move(panels));
 }
 

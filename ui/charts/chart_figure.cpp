@@ -1,6 +1,7 @@
 // A chart made ready for export.
 #include <algorithm>
 #include <climits>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -19,21 +20,21 @@ class GreyStyles {
  public:
   explicit GreyStyles(const std::vector<Curve>& curves) {
     for (const Curve& curve : curves) {
-      ++still_wanted_[static_cast<size_t>(curve.style.marker)];
+      ++still_wanted_[curve.style.marker];
     }
   }
 
-  CurveStyle next(const CurveStyle& own) {
-    --still_wanted_[static_cast<size_t>(own.marker)];
-    CurveStyle best = own;
+  CurveStyle next(const CurveStyle& usual) {
+    --still_wanted_[usual.marker];
+    CurveStyle best = usual;
     int least = INT_MAX;
-    for (size_t marker = 0; marker < markers_.size(); ++marker) {
-      for (size_t dash = 0; dash < dashes_.size(); ++dash) {
-        const CurveStyle style{{}, static_cast<Marker>(marker), static_cast<Dash>(dash)};
-        const int cost = (taken_.contains(style) ? 1000 : 0) +
-                         4 * (markers_[marker] + dashes_[dash]) +
-                         (style.marker != own.marker ? 2 + std::min(still_wanted_[marker], 1) : 0) +
-                         (style.dash != own.dash ? 1 : 0);
+    for (const Marker marker : all_markers) {
+      for (const Dash dash : all_dashes) {
+        const CurveStyle style{{}, marker, dash};
+        const int cost =
+            (taken_.contains(style) ? 1000 : 0) + 4 * (markers_[marker] + dashes_[dash]) +
+            (style.marker != usual.marker ? 2 + std::min(still_wanted_[marker], 1) : 0) +
+            (style.dash != usual.dash ? 1 : 0);
         if (cost < least) {
           least = cost;
           best = style;
@@ -41,18 +42,18 @@ class GreyStyles {
       }
     }
     taken_.insert(best);
-    ++dashes_[static_cast<size_t>(best.dash)];
+    ++dashes_[best.dash];
     // Curves that share a marker differ in shade as well.
     constexpr std::array<uint32_t, 3> shades = {0x000000, 0x8c8c8c, 0x505050};
-    best.colour.on_light = shades[markers_[static_cast<size_t>(best.marker)]++ % shades.size()];
+    best.colour.on_light = shades[markers_[best.marker]++ % shades.size()];
     return best;
   }
 
  private:
   std::set<CurveStyle> taken_;
-  std::array<int, static_cast<size_t>(Marker::plus) + 1> markers_{};
-  decltype(markers_) still_wanted_{};  // by curves yet to come
-  std::array<int, static_cast<size_t>(Dash::dash_dot_dot) + 1> dashes_{};
+  std::map<Marker, int> markers_;
+  std::map<Marker, int> still_wanted_;  // by curves yet to come
+  std::map<Dash, int> dashes_;
 };
 
 void restyle_for_grey(Chart& chart) {

@@ -1,6 +1,6 @@
 #include "ui/shell/view_table.hpp"
 
-#include "engine/plot/wording.hpp"
+#include "engine/plot/views.hpp"
 #include "ui/charts/chart_page.hpp"
 #include "ui/views/compare/compare_page.hpp"
 #include "ui/views/edit/edit_page.hpp"
@@ -23,11 +23,11 @@ ViewEntry chart_entry(View view) {
     return page;
   };
   return {.id = shown(id_of(view)),
-          .title = shown(capitalised(id_of(view))),
+          .title = shown(info_of(view).title),
           .make = make,
           .wants_setup = true,
           // Bars are a table already, and need the height.
-          .wants_table = view == View::curves || view == View::accuracy,
+          .wants_table = info_of(view).has_plots,
           .is_chart = true};
 }
 

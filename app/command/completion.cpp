@@ -1,4 +1,4 @@
-#include "app/completion/completion.hpp"
+#include "app/command/completion.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -29,20 +29,20 @@ Words names_of(const Range& items, Name name) {
 }
 
 /// Where the help does not list them all, or not on every command.
-Words values_from_tables(const OptionOutline& option) {
-  if (option.name == "--preset") {
+Words values_from_tables(const Option& option) {
+  if (option.name == "preset") {
     return names_of(presets(), &Preset::id);
   }
-  if (option.name == "--x") {
+  if (option.name == "x") {
     return names_of(built_in_axes(), &Axis::id);
   }
   const SweepOption* swept =
-      find_sweep_option(option.value_name == "KERNEL" ? "kernel" : option.name.substr(2));
+      find_sweep_option(option.value_name == "KERNEL" ? "kernel" : option.name);
   return swept != nullptr ? names_of(swept->choices, std::identity()) : Words();
 }
 
 /// From a value named "on|off", or from help such as "The theme: light (default), dark or grey".
-Words values_from_help(const OptionOutline& option) {
+Words values_from_help(const Option& option) {
   if (option.value_name.find('|') != std::string::npos) {
     return names_of(split(option.value_name, '|'), std::identity());
   }
@@ -67,7 +67,7 @@ Words values_from_help(const OptionOutline& option) {
 }
 
 /// `typed` is the word so far, whose start up to a comma or an equals sign is kept.
-Offer values_of(const OptionOutline& option, std::string_view typed) {
+Offer values_of(const Option& option, std::string_view typed) {
   if (option.value_name.starts_with("FILE") || option.value_name == "HOST") {
     return {.from_shell = option.value_name == "HOST" ? "hosts" : "files"};
   }
@@ -79,15 +79,20 @@ Offer values_of(const OptionOutline& option, std::string_view typed) {
   return {words};
 }
 
-Offer offer_within(const CommandOutline& command, std::string_view before, std::string_view typed) {
-  for (const OptionOutline& option : command.options) {
-    if (!option.value_name.empty() &&
-        (before == option.name || typed.starts_with(option.name + '='))) {
-      return values_of(option, typed);
+Offer offer_within(const Command& command, std::string_view before, std::string_view typed) {
+  Words names = {"--help", "-h"};
+  for (const Option& option : command.options) {
+    const Words spellings =
+        option.alias.empty() ? Words{option.dashed()} : Words{"--" + option.alias, option.dashed()};
+    for (const std::string& name : spellings) {
+      if (!option.value_name.empty() && (before == name || typed.starts_with(name + '='))) {
+        return values_of(option, typed);
+      }
+      names.push_back(name);
     }
   }
-  if (typed.starts_with('-') || !command.takes_files) {
-    return {names_of(command.options, &OptionOutline::name)};
+  if (typed.starts_with('-') || command.files_help.empty()) {
+    return {names};
   }
   // The recorded runs would crowd out the files, so they wait for a first letter.
   return {typed.empty() ? Words() : names_of(recordings(), &RecordedRun::name), "files"};
@@ -95,13 +100,13 @@ Offer offer_within(const CommandOutline& command, std::string_view before, std::
 
 }  // namespace
 
-std::string complete(std::span<const CommandOutline> commands, std::span<char*> words) {
+std::string complete(std::span<const Command> commands, std::span<char*> words) {
   const std::string_view typed = words.back();
   Offer offer;
   if (words.size() == 1) {
-    offer.words = typed.starts_with('-') ? Words{"--help", "--version"}
-                                         : names_of(commands, &CommandOutline::name);
-  } else if (const auto found = std::ranges::find(commands, words[0], &CommandOutline::name);
+    offer.words =
+        typed.starts_with('-') ? Words{"--help", "--version"} : names_of(commands, &Command::name);
+  } else if (const auto found = std::ranges::find(commands, words[0], &Command::name);
              found != commands.end()) {
     offer = offer_within(*found, words[words.size() - 2], typed);
   }

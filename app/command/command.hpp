@@ -15,17 +15,25 @@ struct Option {
   std::string name;        // "sizes" for --sizes; "o" for -o
   std::string value_name;  // as help shows it; empty for a flag
   std::string help;
+  bool repeats = false;
+  std::string alias;    // a long name for a short one
+  std::string needs;    // the name of an earlier option
+  std::string heading;  // in the help, in place of the usual one
+
+  std::string dashed() const { return (name == "o" ? "-" : "--") + name; }
 };
 
 /// What was typed. Values stay text until the command reads them.
 struct Arguments {
-  std::map<std::string, std::string, std::less<>> options;
+  std::multimap<std::string, std::string, std::less<>> options;
   std::vector<std::string> files;
 
   bool has(std::string_view name) const { return options.contains(name); }
   std::optional<std::string> text(std::string_view name) const;
+  /// Empty if it was not given.
+  std::string operator[](std::string_view name) const { return text(name).value_or(""); }
 
-  /// Calls `use` if the option was given. An InputError gains the option's name.
+  /// Calls `use` for each time that the option was given. An InputError gains the option's name.
   void with(std::string_view name, const std::function<void(const std::string&)>& use) const;
   /// The same, to set `field` to parse(text).
   template <class T, class Parse>
@@ -34,25 +42,20 @@ struct Arguments {
   }
 };
 
+enum class FileCount { at_least_one, at_most_one, any };
+
 struct Command {
   std::string name;
   std::string summary;
   std::vector<Option> options;
   std::string files_help;  // empty if it takes no files
+  FileCount files = FileCount::at_least_one;
+  std::string remark;  // above the examples
   std::string examples;
   std::function<Exit(const Arguments&)> run;
 };
 
 /// Runs the command that the words name, or prints help. Throws an InputError.
 Exit dispatch(const std::vector<Command>& commands, int argc, char** argv);
-
-Command run_command();
-Command show_command();
-Command compare_command();
-Command list_command();
-Command devices_command();
-Command trace_command();
-Command check_command();
-Command serve_command();
 
 }  // namespace wf

@@ -1,4 +1,4 @@
-#include "app/cli/console.hpp"
+#include "app/command/console.hpp"
 
 #include <cstdio>
 
