@@ -9,8 +9,8 @@ warpfold_library(warpfold_session "plot;session" PUBLIC warpfold_core)
 target_compile_options(warpfold_session PRIVATE ${WARPFOLD_LIGHT_OPTIMISING})
 
 # The reference and the CPU kernels are loops that only -O3 vectorises.
-warpfold_library(warpfold_host "reference;backend;cpu" PUBLIC warpfold_core
-                 PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)
+warpfold_library(warpfold_host "reference;backend;cpu" PUBLIC warpfold_core warpfold::warpfold
+                 PRIVATE OpenMP::OpenMP_CXX)
 target_compile_options(warpfold_host PRIVATE $<$<NOT:$<BOOL:${WARPFOLD_SANITIZE}>>:-O3>)
 
 # NVRTC is loaded at run time; only its header is used here.
@@ -26,4 +26,4 @@ target_compile_definitions(warpfold_compiler PRIVATE
 
 warpfold_library(warpfold_simulator "simulator;user" PUBLIC warpfold_compiler warpfold_host)
 warpfold_library(warpfold_measure "gpu;measure" PUBLIC warpfold_simulator warpfold_libraries
-                 PRIVATE OpenMP::OpenMP_CXX warpfold::warpfold)
+                 PRIVATE OpenMP::OpenMP_CXX)

@@ -1,12 +1,12 @@
-# CUB, Thrust and the tuned kernels as the engine calls them. Each library is one file, since
-# reading its headers takes as long as compiling all that one element type needs.
+# All that nvcc builds for the engine: CUB, Thrust, the tuned kernels and the timer's. Each library
+# is one file, since reading its headers takes as long as compiling all that one element type needs.
 if(WARPFOLD_LIBRARY_KERNELS OR WARPFOLD_LOCAL_GPUS)
   file(GLOB sources CONFIGURE_DEPENDS library/*.cu)
 else()
   message(STATUS "No GPU was found, so the CUB, Thrust and tuned kernels are left out")
   set(sources library/left_out.cpp)
 endif()
-add_library(warpfold_libraries STATIC library/cub_version.cpp ${sources})
+add_library(warpfold_libraries STATIC library/cub_version.cpp timer/timer_kernels.cu ${sources})
 target_link_libraries(warpfold_libraries PUBLIC warpfold_options CUDA::cudart_static
                       PRIVATE warpfold::warpfold)
 find_path(WARPFOLD_TOOLKIT_CCCL cub/version.cuh HINTS ${CUDAToolkit_INCLUDE_DIRS}

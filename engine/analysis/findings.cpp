@@ -58,7 +58,7 @@ std::vector<Match> matches() {
       {"pageable f32 sum, call time", "streamed", "cpu-parallel", any, Clock::call}};
   for (const Op op : every<Op>()) {
     for (const Type type : every<Type>()) {
-      if (op < Op::histogram && (op != Op::sum || type != Type::f32)) {
+      if (is_fold(op) && (op != Op::sum || type != Type::f32)) {
         list.push_back(
             {fmt::format("{} {}", id_of(type), id_of(op)), "tuned", "cub", plain(op, type)});
       }

@@ -15,35 +15,92 @@ uint64_t divide_up(uint64_t a, uint64_t b) {
   return (a + b - 1) / b;
 }
 
-// The names below are those of kernels/ladder/common/lesson.cuh.
-
-std::string element_name(Type type) {
-  return std::array{"uint8_t", "int", "int64_t", "f16", "bf16", "float", "double"}[size_t(type)];
-}
-
-std::string operation_name(const Case& point) {
-  const std::string element = element_name(point.type);
-  if (point.op == Op::sum && point.accumulate == Accumulate::wide) {
-    return fmt::format("WideSum<{}>", element);
-  }
+std::string instance_name(const DeviceOperator& device, Type type) {
   // A histogram's bins are sums.
-  constexpr std::array names = {"Sum", "Product", "Min", "Max", "ArgMin", "ArgMax", "Sum"};
-  return fmt::format("{}<{}>", names.at(static_cast<size_t>(point.op)), element);
+  return fmt::format("{}<{}>", device.name == "histogram" ? "Sum" : device.name,
+                     info_of(type).lesson_name);
 }
 
+/// The names that it writes are those of kernels/ladder/common/lesson.cuh.
 class Planner {
  public:
-  Planner(const KernelInfo& kernel, const Case& point)
-      : config_(kernel.config), point_(point), operation_(operation_name(point)) {}
+  Planner(const KernelInfo& kernel, const Case& point, const DeviceOperator& device)
+      : config_(kernel.config),
+        point_(point),
+        device_(device),
+        element_(info_of(point.type).lesson_name),
+        instance_(instance_name(device, point.type)),
+        operation_(device.transforms ? fmt::format("Transformed<{}, {}>", instance_, device.inputs)
+                                     : instance_),
+        elements_are_partials_(accumulates_in_own_type(point) && !device.transforms) {}
 
   std::vector<std::string> entries() const {
+    std::vector<std::string> names = main_entries();
+    if (device_.inputs == 2) {
+      names.push_back(set_second_input());
+    }
+    if (device_.finalizes) {
+      names.push_back(finalize());
+    }
+    return names;
+  }
+
+  LaunchPlan plan(uint64_t resident_blocks) && {
+    const uint64_t grid = first_grid(resident_blocks);
+    if (device_.inputs == 2) {
+      const Pointer second{Buffer::input, point_.n * size_of(point_.type)};
+      plan_.launches.push_back({.entry = set_second_input(), .arguments = {second}});
+    }
     switch (config_.finish) {
       case Finish::relaunch:
-        return accumulates_in_own_type(point_) ? std::vector{on_input()}
-                                               : std::vector{on_input(), on_partials()};
+        relaunch(on_input(), input, grid);
+        break;
       case Finish::relaunch_in_input:
-        return accumulates_in_own_type(point_) ? std::vector{on_partials()}
-                                               : std::vector{on_partials(), widen()};
+        relaunch(on_partials(), elements_are_partials_ ? input : widened(grid), grid);
+        break;
+      case Finish::atomic:
+        start_at_identity();
+        add(on_input(), grid, {input, result(), point_.n});
+        break;
+      case Finish::last_block: {
+        plan_.zeroed_bytes = sizeof(uint32_t);
+        const Pointer ticket = reserve_scratch(plan_, plan_.zeroed_bytes);
+        add(on_input(), grid, {input, partials(grid), ticket, result(), point_.n});
+        break;
+      }
+      case Finish::grid_sync:
+        add(on_input(), grid, {input, partials(grid), result(), point_.n}).cooperative = true;
+        break;
+      case Finish::in_place:
+        in_place();
+        break;
+    }
+    if (device_.finalizes) {
+      plan_.launches.push_back(
+          {.entry = finalize(), .arguments = {result(), plan_.result, point_.n}});
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  static constexpr Pointer input{Buffer::input};
+
+  /// Where the last partial result goes.
+  Pointer result() {
+    if (!result_) {
+      result_ = device_.finalizes ? partials(1) : plan_.result;
+    }
+    return *result_;
+  }
+
+  std::vector<std::string> main_entries() const {
+    switch (config_.finish) {
+      case Finish::relaunch:
+        return elements_are_partials_ ? std::vector{on_input()}
+                                      : std::vector{on_input(), on_partials()};
+      case Finish::relaunch_in_input:
+        return elements_are_partials_ ? std::vector{on_partials()}
+                                      : std::vector{on_partials(), widen()};
       case Finish::atomic:
         return {on_input(), set_identity()};
       case Finish::in_place:
@@ -52,39 +109,6 @@ class Planner {
         return {on_input()};
     }
   }
-
-  LaunchPlan plan(uint64_t resident_blocks) && {
-    const uint64_t grid = first_grid(resident_blocks);
-    switch (config_.finish) {
-      case Finish::relaunch:
-        relaunch(on_input(), input, grid);
-        break;
-      case Finish::relaunch_in_input:
-        relaunch(on_partials(), accumulates_in_own_type(point_) ? input : widened(grid), grid);
-        break;
-      case Finish::atomic:
-        start_at_identity();
-        add(on_input(), grid, {input, result, point_.n});
-        break;
-      case Finish::last_block: {
-        plan_.zeroed_bytes = sizeof(uint32_t);
-        const Pointer ticket = reserve_scratch(plan_, plan_.zeroed_bytes);
-        add(on_input(), grid, {input, partials(grid), ticket, result, point_.n});
-        break;
-      }
-      case Finish::grid_sync:
-        add(on_input(), grid, {input, partials(grid), result, point_.n}).cooperative = true;
-        break;
-      case Finish::in_place:
-        in_place();
-        break;
-    }
-    return std::move(plan_);
-  }
-
- private:
-  static constexpr Pointer input{Buffer::input};
-  static constexpr Pointer result{Buffer::result};
 
   std::string entry(const std::string& element) const {
     if (point_.op == Op::histogram) {
@@ -95,14 +119,14 @@ class Planner {
     return fmt::format("reduce<{}{}{}>", operation_, takes_element ? ", " + element : "",
                        config_.fixed_block ? fmt::format(", {}", point_.block) : "");
   }
-  std::string on_input() const { return entry(element_name(point_.type)); }
+  std::string on_input() const { return entry(element_); }
   std::string on_partials() const {
-    return accumulates_in_own_type(point_) ? on_input() : entry(operation_ + "::Value");
+    return elements_are_partials_ ? on_input() : entry(operation_ + "::Value");
   }
   std::string set_identity() const { return fmt::format("set_identity<{}>", operation_); }
-  std::string widen() const {
-    return fmt::format("widen<{}, {}>", operation_, element_name(point_.type));
-  }
+  std::string set_second_input() const { return fmt::format("set_second_input<{}>", element_); }
+  std::string finalize() const { return fmt::format("finalize<{}>", instance_); }
+  std::string widen() const { return fmt::format("widen<{}, {}>", operation_, element_); }
 
   uint64_t tile() const {
     return point_.block * config_.loads * (config_.vector_loads ? 16 / size_of(point_.type) : 1);
@@ -136,7 +160,7 @@ class Planner {
       count = grid;
       grid = config_.grid_stride ? 1 : divide_up(count, tile());
     }
-    add(name, 1, {from, result, count});
+    add(name, 1, {from, result(), count});
   }
 
   /// A tree cannot be built in elements that are narrower than its partial results.
@@ -147,8 +171,8 @@ class Planner {
   }
 
   void start_at_identity() {
-    const uint64_t count = result_bytes(point_) / accumulator_bytes(point_);
-    plan_.launches.push_back({.entry = set_identity(), .block = count, .arguments = {result}});
+    const uint64_t count = point_.op == Op::histogram ? histogram_bins : 1;
+    plan_.launches.push_back({.entry = set_identity(), .block = count, .arguments = {result()}});
   }
 
   void in_place() {
@@ -169,7 +193,12 @@ class Planner {
 
   LaunchConfig config_;
   const Case& point_;
-  std::string operation_;
+  DeviceOperator device_;
+  std::string element_;
+  std::string instance_;
+  std::string operation_;  // as the lesson kernel takes it
+  bool elements_are_partials_;
+  std::optional<Pointer> result_;
   LaunchPlan plan_;
 };
 
@@ -187,18 +216,19 @@ uint64_t padding_of(const LaunchPlan& plan, uint64_t n) {
 }
 
 std::string accumulator_operation_name(const Case& point) {
-  Case wide = point;
-  // The 16-bit floats accumulate as floats do, and their names belong to the lessons alone.
-  wide.type = point.type == Type::f16 || point.type == Type::bf16 ? Type::f32 : point.type;
-  return operation_name(wide);
+  // The small floats accumulate as floats do, and their names belong to the lessons alone.
+  const bool small = is_float(point.type) && size_of(point.type) < sizeof(float);
+  return instance_name(operator_of(point), small ? Type::f32 : point.type);
 }
 
-std::vector<std::string> entries_of(const KernelInfo& kernel, const Case& point) {
-  return Planner(kernel, point).entries();
+std::vector<std::string> entries_of(const KernelInfo& kernel, const Case& point,
+                                    std::optional<DeviceOperator> device) {
+  return Planner(kernel, point, device.value_or(operator_of(point))).entries();
 }
 
-LaunchPlan plan_launches(const KernelInfo& kernel, const Case& point, uint64_t resident_blocks) {
-  return Planner(kernel, point).plan(resident_blocks);
+LaunchPlan plan_launches(const KernelInfo& kernel, const Case& point, uint64_t resident_blocks,
+                         std::optional<DeviceOperator> device) {
+  return Planner(kernel, point, device.value_or(operator_of(point))).plan(resident_blocks);
 }
 
 }  // namespace wf

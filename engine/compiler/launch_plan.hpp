@@ -1,6 +1,7 @@
 // The launches that make up one call of a lesson kernel. The GPU and the simulator both follow it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -55,10 +56,13 @@ std::string accumulator_operation_name(const Case& point);
 
 /// Every entry that a plan for this kernel and case may name, whatever its length. The first is
 /// the one that does the bulk of the work.
-std::vector<std::string> entries_of(const KernelInfo& kernel, const Case& point);
+std::vector<std::string> entries_of(const KernelInfo& kernel, const Case& point,
+                                    std::optional<DeviceOperator> device = {});
 
 /// `resident_blocks` is how many blocks of the first entry the GPU can hold at once. The case must
-/// be one that the kernel supports.
-LaunchPlan plan_launches(const KernelInfo& kernel, const Case& point, uint64_t resident_blocks);
+/// be one that the kernel supports. `device` replaces the case's operator by one with partial
+/// results of the same size. A second input follows the first.
+LaunchPlan plan_launches(const KernelInfo& kernel, const Case& point, uint64_t resident_blocks,
+                         std::optional<DeviceOperator> device = {});
 
 }  // namespace wf

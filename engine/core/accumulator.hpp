@@ -5,32 +5,24 @@
 
 namespace wf {
 
-enum class Scalar { u32, i32, u64, i64, f32, f64 };
-
 inline constexpr size_t histogram_bins = 256;
 /// Argmin and argmax accumulate a Scalar followed, at this offset, by a 64-bit index.
 inline constexpr size_t index_offset = 8;
 /// The index that stands for no element.
 inline constexpr uint64_t no_index = ~uint64_t{0};
 
-constexpr Scalar accumulator_of(const InputSpec& input) {
-  const bool wide = input.op == Op::sum && input.accumulate == Accumulate::wide;
-  switch (input.type) {
-    case Type::u8:
-      return input.op == Op::sum || input.op == Op::product || input.op == Op::histogram
-                 ? Scalar::u64
-                 : Scalar::u32;
-    case Type::i32:
-      return wide ? Scalar::i64 : Scalar::i32;
-    case Type::i64:
-      return Scalar::i64;
-    default:
-      return wide || input.type == Type::f64 ? Scalar::f64 : Scalar::f32;
-  }
+constexpr bool is_wide(const InputSpec& input) {
+  return input.accumulate == Accumulate::wide && !info_of(input.op).wide_operator.empty();
 }
 
-constexpr size_t size_of(Scalar scalar) {
-  return scalar == Scalar::u32 || scalar == Scalar::i32 || scalar == Scalar::f32 ? 4 : 8;
+constexpr DeviceOperator operator_of(const InputSpec& input) {
+  DeviceOperator device = info_of(input.op).device;
+  device.name = is_wide(input) ? info_of(input.op).wide_operator : device.name;
+  return device;
+}
+
+constexpr Scalar accumulator_of(const InputSpec& input) {
+  return info_of(input.type).*(is_wide(input) ? &TypeInfo::wide : info_of(input.op).accumulator);
 }
 
 /// The bytes of one partial result.
@@ -46,8 +38,9 @@ constexpr size_t result_bytes(const InputSpec& input) {
   return accumulator_bytes(input) * (input.op == Op::histogram ? histogram_bins : 1);
 }
 
+/// Whether an element is a partial result as it stands.
 constexpr bool accumulates_in_own_type(const InputSpec& input) {
-  return accumulator_bytes(input) == size_of(input.type);
+  return accumulator_bytes(input) == size_of(input.type) && !operator_of(input).transforms;
 }
 
 }  // namespace wf

@@ -7,35 +7,51 @@
 namespace wf {
 namespace {
 
-template <class... Enum>
-constexpr unsigned bits(Enum... values) {
-  return ((1U << static_cast<unsigned>(values)) | ...);
+template <Op Wanted>
+constexpr bool only(Op op) {
+  return op == Wanted;
+}
+
+template <Op Wanted>
+constexpr bool fold_or(Op op) {
+  return is_fold(op) || op == Wanted;
+}
+
+constexpr bool is_own_total(Type type) {
+  return size_of(info_of(type).total) == size_of(type);
+}
+
+constexpr bool needs_only_combine(Op op) {
+  const OpInfo& row = info_of(op);
+  return row.outputs == Outputs::number && !row.device.transforms && !row.device.finalizes;
 }
 
 // What kernels support.
-constexpr unsigned scalar_ops = bits(Op::sum, Op::product, Op::min, Op::max);
-constexpr unsigned index_ops = bits(Op::argmin, Op::argmax);
-constexpr Support folds{.ops = scalar_ops | index_ops};
-constexpr Support everything{.ops = folds.ops | bits(Op::histogram, Op::sort)};
-constexpr Support folds_and_bins{.ops = folds.ops | bits(Op::histogram)};
-constexpr Support folds_and_sort{.ops = folds.ops | bits(Op::sort)};
-constexpr Support bins{.ops = bits(Op::histogram)};
-constexpr Support indices{.ops = index_ops};
-constexpr Support stored_indices{.ops = index_ops, .churns_memory = true};
-constexpr Support hardware_atomics{.ops = bits(Op::sum, Op::min, Op::max),
-                                   .limit = "the hardware has no such atomic instruction"};
-constexpr Support word_sized{.ops = scalar_ops,
+constexpr Support folds;
+constexpr Support everything{.ops = [](Op) { return true; }};
+constexpr Support folds_and_bins{.ops = fold_or<Op::histogram>};
+constexpr Support folds_and_sort{.ops = fold_or<Op::sort>};
+constexpr Support bins{.ops = only<Op::histogram>};
+constexpr Support indices{.ops = finds_index};
+constexpr Support stored_indices{.ops = finds_index, .churns_memory = true};
+constexpr Support hardware_atomics{
+    .ops = [](Op op) { return info_of(op).atomic == Atomic::instruction; },
+    .limit = "the hardware has no such atomic instruction"};
+constexpr Support word_sized{.ops = [](Op op) { return info_of(op).atomic != Atomic::none; },
                              .limit = "a value with its index is too wide for one atomic"};
-constexpr Support fits_input{.ops = scalar_ops,
-                             .types = bits(Type::i32, Type::i64, Type::f32, Type::f64),
+constexpr Support fits_input{.ops = needs_only_combine,
+                             .types = is_own_total,
                              .widens = false,
                              .limit = "a partial result must fit where an element was"};
 constexpr Support atomic_sums{
-    .ops = bits(Op::sum), .types = fits_input.types, .widens = false, .min_cub = "3.2"};
+    .ops = only<Op::sum>, .types = is_own_total, .widens = false, .min_cub = "3.2"};
 constexpr Support float_sums{
-    .ops = bits(Op::sum), .types = bits(Type::f32, Type::f64), .widens = false, .min_cub = "3.1"};
-constexpr Support exact_sums{.ops = bits(Op::sum),
-                             .types = bits(Type::f16, Type::bf16, Type::f32, Type::f64),
+    .ops = only<Op::sum>,
+    .types = [](Type type) { return is_float(type) && is_own_total(type); },
+    .widens = false,
+    .min_cub = "3.1"};
+constexpr Support exact_sums{.ops = only<Op::sum>,
+                             .types = is_float,
                              .widens = false,
                              .limit = "it is for float sums, and rounds only once",
                              .exact = true};

@@ -52,8 +52,8 @@ struct LaunchConfig {
 
 /// The operations and types that a kernel's idea allows.
 struct Support {
-  unsigned ops = 0;            // a bit for each Op
-  unsigned types = ~0U;        // a bit for each Type
+  bool (*ops)(Op) = is_fold;
+  bool (*types)(Type) = [](Type) { return true; };
   bool widens = true;          // has the wide accumulator
   std::string_view limit;      // why it does no more, where that is worth saying
   std::string_view min_cub;    // the first CUB version that has it

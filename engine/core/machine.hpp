@@ -34,9 +34,10 @@ struct Platform {
 /// What an engine says of itself when it starts.
 struct EngineInfo {
   Platform platform;
-  std::vector<GpuInfo> gpus;  // `--device` counts in this list
-  std::string no_gpu;         // why `gpus` is empty, in plain words
-  std::string no_managed;     // why managed memory is off; empty if it is on
+  std::vector<GpuInfo> gpus;        // `--device` counts in this list
+  std::string no_gpu;               // why `gpus` is empty, in plain words
+  std::string no_managed;           // why managed memory is off; empty if it is on
+  bool libraries_left_out = false;  // known to the engine alone: it is not sent
 
   std::optional<GpuInfo> gpu(uint64_t device) const {
     return device < gpus.size() ? std::optional(gpus[device]) : std::nullopt;

@@ -1,4 +1,5 @@
-// The operations.
+// The operations. All but the histogram and the sort are folds: each element is transformed into a
+// partial result, those are combined, and the last one is finalized.
 #pragma once
 
 #include "engine/core/types.hpp"
@@ -6,20 +7,79 @@
 namespace wf {
 
 enum class Op { sum, product, min, max, argmin, argmax, histogram, sort };
-enum class Accumulate { native, wide };
+
+enum class Outputs { number, index, bins, sorted_input };
+/// How engine/reference/reference.cpp finds the right answer.
+enum class Formula { sum, product, least, greatest, counts, keys };
+/// What engine/reference/check_inputs.cpp makes to show a dropped or doubled element.
+enum class Checks { terms, factors, extremes, any_bits };
+/// How kernels/ladder/common/atomics.cuh combines two partial results.
+enum class Atomic { none, compare_and_swap, instruction };
+
+/// An operator of <warpfold/operations.cuh>, as far as launching it goes.
+struct DeviceOperator {
+  std::string_view name;  // also in kernels/dispatch.hpp
+  unsigned inputs = 1;
+  bool transforms = false;  // its load() does more than convert, so partial results must skip it
+  bool finalizes = false;
+};
+
+struct OpInfo {
+  Op value;
+  std::string_view id;
+  DeviceOperator device;
+  std::string_view wide_operator;  // under --accumulate wide; empty where that does not apply
+  Outputs outputs = Outputs::number;
+  Scalar TypeInfo::* accumulator = &TypeInfo::total;
+  double identity = 0;  // an infinity stands for the limit of an integer type
+  Atomic atomic = Atomic::none;
+  Formula reference = Formula::sum;
+  Checks checks = Checks::terms;
+  /// A float result is within this many times n * epsilon * the sum of the terms' magnitudes.
+  double error_bound = 0;     // 0 if none is known or needed
+  bool in_libraries = false;  // CUB or Thrust has a kernel for it
+  Type default_type = Type::f32;
+  std::string_view type_limit;  // if it takes no other type, the message that says so
+  std::string_view default_kernels =
+      "cpu-sequential divergent-shared sequential-shared shuffle thrust cub tuned";
+};
 
 template <>
 struct EnumTable<Op> {
   static constexpr auto what = "operation";
-  static constexpr auto rows = std::to_array<Named<Op>>({{Op::sum, "sum"},
-                                                         {Op::product, "product"},
-                                                         {Op::min, "min"},
-                                                         {Op::max, "max"},
-                                                         {Op::argmin, "argmin"},
-                                                         {Op::argmax, "argmax"},
-                                                         {Op::histogram, "histogram"},
-                                                         {Op::sort, "sort"}});
+  static constexpr double infinity = std::numeric_limits<double>::infinity();
+  // clang-format off
+  static constexpr auto rows = std::to_array<OpInfo>({
+    {.value = Op::sum, .id = "sum", .device = {"Sum"}, .wide_operator = "WideSum",
+     .atomic = Atomic::instruction, .error_bound = 1, .in_libraries = true},
+    {.value = Op::product, .id = "product", .device = {"Product"}, .identity = 1,
+     .atomic = Atomic::compare_and_swap, .reference = Formula::product, .checks = Checks::factors,
+     .in_libraries = true},
+    {.value = Op::min, .id = "min", .device = {"Min"}, .accumulator = &TypeInfo::ordered,
+     .identity = infinity, .atomic = Atomic::instruction, .reference = Formula::least,
+     .checks = Checks::extremes, .in_libraries = true},
+    {.value = Op::max, .id = "max", .device = {"Max"}, .accumulator = &TypeInfo::ordered,
+     .identity = -infinity, .atomic = Atomic::instruction, .reference = Formula::greatest,
+     .checks = Checks::extremes, .in_libraries = true},
+    {.value = Op::argmin, .id = "argmin", .device = {"ArgMin"}, .outputs = Outputs::index,
+     .accumulator = &TypeInfo::ordered, .identity = infinity, .reference = Formula::least,
+     .checks = Checks::extremes, .in_libraries = true},
+    {.value = Op::argmax, .id = "argmax", .device = {"ArgMax"}, .outputs = Outputs::index,
+     .accumulator = &TypeInfo::ordered, .identity = -infinity, .reference = Formula::greatest,
+     .checks = Checks::extremes, .in_libraries = true},
+    {.value = Op::histogram, .id = "histogram", .device = {"histogram"}, .outputs = Outputs::bins,
+     .reference = Formula::counts, .checks = Checks::any_bits, .in_libraries = true,
+     .default_type = Type::u8, .type_limit = "histograms are of u8 only", .default_kernels =
+         "cpu-sequential histogram-global histogram-shared histogram-lanes cub tuned"},
+    {.value = Op::sort, .id = "sort", .device = {"sort"}, .outputs = Outputs::sorted_input,
+     .reference = Formula::keys, .checks = Checks::any_bits, .in_libraries = true,
+     .default_type = Type::i32, .type_limit = "sorting is of i32 only",
+     .default_kernels = "cpu-parallel thrust"},
+  });
+  // clang-format on
 };
+
+enum class Accumulate { native, wide };
 
 template <>
 struct EnumTable<Accumulate> {
@@ -28,8 +88,17 @@ struct EnumTable<Accumulate> {
       {{Accumulate::native, "native"}, {Accumulate::wide, "wide"}});
 };
 
+constexpr bool is_fold(Op op) {
+  return info_of(op).outputs != Outputs::bins && info_of(op).outputs != Outputs::sorted_input;
+}
+
 constexpr bool finds_index(Op op) {
-  return op == Op::argmin || op == Op::argmax;
+  return info_of(op).outputs == Outputs::index;
+}
+
+/// Whether it looks for the least or the greatest element.
+constexpr bool compares(Op op) {
+  return info_of(op).reference == Formula::least || info_of(op).reference == Formula::greatest;
 }
 
 }  // namespace wf

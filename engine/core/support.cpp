@@ -10,27 +10,19 @@
 namespace wf {
 namespace {
 
-template <class Enum>
-bool has(unsigned bits, Enum value) {
-  return (bits >> static_cast<unsigned>(value) & 1U) != 0;
-}
-
 std::string why_not_for(const KernelInfo& kernel, Op op, Type type, Accumulate accumulate) {
+  const bool library = kernel.provider == Provider::cub || kernel.provider == Provider::thrust;
   std::string reason;
-  if (!has(kernel.support.ops, op)) {
+  if (!kernel.support.ops(op) || (library && !info_of(op).in_libraries)) {
     reason = fmt::format("{} has no {}", kernel.id, id_of(op));
-  } else if (!has(kernel.support.types, type)) {
+  } else if (!kernel.support.types(type) || (library && !info_of(type).in_libraries)) {
     reason = fmt::format("{} does not take {}", kernel.id, id_of(type));
   } else if (accumulate == Accumulate::wide && !kernel.support.widens) {
     reason = fmt::format("{} has no wide accumulator", kernel.id);
-  } else if (op == Op::histogram && type != Type::u8) {
-    return "histograms are of u8 only";
-  } else if (op == Op::sort && type != Type::i32) {
-    return "sorting is of i32 only";
   } else {
-    return {};
+    return std::string(type == info_of(op).default_type ? "" : info_of(op).type_limit);
   }
-  append(reason, ": ", op < Op::histogram ? kernel.support.limit : "");
+  append(reason, ": ", is_fold(op) ? kernel.support.limit : "");
   return reason;
 }
 
@@ -81,6 +73,12 @@ std::string why_unsupported(const KernelInfo& kernel, const Case& point) {
 std::string why_unavailable(const KernelInfo& kernel, const EngineInfo& engine) {
   if (kernel.on_gpu() && engine.gpus.empty()) {
     return engine.no_gpu;
+  }
+  if (engine.libraries_left_out && kernel.on_gpu() && kernel.provider != Provider::lesson) {
+    return fmt::format(
+        "{} is left out of this build, which was made with no GPU; run scripts/start again on the "
+        "machine with the GPU",
+        kernel.id);
   }
   if (version_numbers(engine.platform.cub) < version_numbers(kernel.support.min_cub)) {
     return fmt::format("{} needs CUB {} or later, and this build has {} (see WARPFOLD_CCCL_DIR)",

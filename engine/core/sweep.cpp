@@ -12,6 +12,7 @@
 #include "engine/core/value.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -104,22 +105,12 @@ std::vector<uint64_t> default_sizes() {
 }
 
 std::vector<std::string> default_kernels(Op op) {
-  if (op == Op::histogram) {
-    return {"cpu-sequential", "histogram-global", "histogram-shared", "histogram-lanes", "cub",
-            "tuned"};
-  }
-  if (op == Op::sort) {
-    return {"cpu-parallel", "thrust"};
-  }
-  return {"cpu-sequential", "divergent-shared", "sequential-shared", "shuffle", "thrust", "cub",
-          "tuned"};
+  const auto ids = split(info_of(op).default_kernels, ' ');
+  return {ids.begin(), ids.end()};
 }
 
 Type default_type(Op op) {
-  if (op == Op::histogram) {
-    return Type::u8;
-  }
-  return op == Op::sort ? Type::i32 : Type::f32;
+  return info_of(op).default_type;
 }
 
 std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,

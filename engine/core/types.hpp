@@ -1,39 +1,85 @@
-// The element types.
+// The element types, and the numbers that they accumulate in.
 #pragma once
+
+#include <limits>
 
 #include "engine/text/enum_table.hpp"
 
 namespace wf {
 
+enum class NumberKind { unsigned_integer, signed_integer, ieee_float, brain_float };
+
+enum class Scalar { u32, i32, u64, i64, f32, f64 };
+
+struct ScalarInfo {
+  Scalar value;
+  std::string_view id;
+  size_t bytes;
+  NumberKind kind;
+  std::string_view cuda_name;
+};
+
+template <>
+struct EnumTable<Scalar> {
+  using enum NumberKind;
+  static constexpr auto rows = std::to_array<ScalarInfo>({
+      {Scalar::u32, "u32", 4, unsigned_integer, "unsigned"},
+      {Scalar::i32, "i32", 4, signed_integer, "int"},
+      {Scalar::u64, "u64", 8, unsigned_integer, "unsigned long long"},
+      {Scalar::i64, "i64", 8, signed_integer, "long long"},
+      {Scalar::f32, "f32", 4, ieee_float, "float"},
+      {Scalar::f64, "f64", 8, ieee_float, "double"},
+  });
+};
+
 enum class Type { u8, i32, i64, f16, bf16, f32, f64 };
 
 struct TypeInfo {
   Type value;
-  std::string_view id;
+  std::string_view id;  // also in kernels/dispatch.hpp
   size_t bytes;
-  bool is_float;
+  NumberKind kind;
+  std::string_view numpy_code;   // empty if NumPy has no such type
+  std::string_view lesson_name;  // in kernels/ladder/common/lesson.cuh
+  std::string_view cuda_name;    // in a user's kernel
+  // The accumulators, as the Traits of <warpfold/operations.cuh> have them.
+  Scalar total;
+  Scalar wide;
+  Scalar ordered;
+  bool in_libraries;    // the CUB and Thrust kernels are built for it
+  double overflow = 0;  // of a float: the least magnitude that it cannot hold
 };
 
 template <>
 struct EnumTable<Type> {
+  using enum NumberKind;
+  using enum Scalar;
   static constexpr auto what = "type";
+  // clang-format off
   static constexpr auto rows = std::to_array<TypeInfo>({
-      {Type::u8, "u8", 1, false},
-      {Type::i32, "i32", 4, false},
-      {Type::i64, "i64", 8, false},
-      {Type::f16, "f16", 2, true},
-      {Type::bf16, "bf16", 2, true},
-      {Type::f32, "f32", 4, true},
-      {Type::f64, "f64", 8, true},
+    {Type::u8, "u8", 1, unsigned_integer, "u1", "uint8_t", "unsigned char", u64, u64, u32, true},
+    {Type::i32, "i32", 4, signed_integer, "i4", "int", "int", i32, i64, i32, true},
+    {Type::i64, "i64", 8, signed_integer, "i8", "int64_t", "long long", i64, i64, i64, true},
+    {Type::f16, "f16", 2, ieee_float, "f2", "f16", "__half", f32, f64, f32, true, 0x1.ffep15},
+    {Type::bf16, "bf16", 2, brain_float, "", "bf16", "__nv_bfloat16", f32, f64, f32, true,
+     0x1.ffp127},
+    {Type::f32, "f32", 4, ieee_float, "f4", "float", "float", f32, f64, f32, true, 0x1.ffffffp127},
+    {Type::f64, "f64", 8, ieee_float, "f8", "double", "double", f64, f64, f64, true,
+     std::numeric_limits<double>::infinity()},
   });
+  // clang-format on
 };
 
 constexpr bool is_float(Type type) {
-  return info_of(type).is_float;
+  return info_of(type).overflow != 0;
 }
 
 constexpr size_t size_of(Type type) {
   return info_of(type).bytes;
+}
+
+constexpr size_t size_of(Scalar scalar) {
+  return info_of(scalar).bytes;
 }
 
 }  // namespace wf

@@ -1,7 +1,6 @@
 #include "engine/core/value.hpp"
 
 #include <cmath>
-#include <limits>
 #include <optional>
 
 #include <fmt/core.h>
@@ -29,26 +28,26 @@ std::optional<Number> read_number(std::string_view text) {
   return whole_text_as<Number>(text.starts_with('+') ? text.substr(1) : text);
 }
 
-template <class Integer>
 int64_t read_integer(std::string_view text, Type type) {
-  using Limits = std::numeric_limits<Integer>;
-  if (const auto integer = read_number<Integer>(text)) {
-    return *integer;
-  }
+  const bool is_signed = info_of(type).kind == NumberKind::signed_integer;
+  const auto most = static_cast<int64_t>(~uint64_t{0} >> (64 - 8 * size_of(type) + is_signed));
+  const int64_t least = is_signed ? -most - 1 : 0;
+  auto integer = read_number<int64_t>(text);
   // "1e9" and "3.0" are whole numbers too, as far as a double is exact.
-  const auto real = read_number<double>(text);
-  if (real && *real == std::floor(*real) && std::abs(*real) < 0x1p53 &&
-      *real >= static_cast<double>(Limits::min()) && *real <= static_cast<double>(Limits::max())) {
-    return static_cast<int64_t>(*real);
+  if (const auto real = read_number<double>(text);
+      real && *real == std::floor(*real) && std::abs(*real) < 0x1p53) {
+    integer = static_cast<int64_t>(*real);
   }
-  throw InputError(fmt::format("value {} is not a whole number from {} to {}, as {} needs",
-                               quote(text), +Limits::min(), +Limits::max(), id_of(type)));
+  if (!integer || *integer < least || *integer > most) {
+    throw InputError(fmt::format("value {} is not a whole number from {} to {}, as {} needs",
+                                 quote(text), least, most, id_of(type)));
+  }
+  return *integer;
 }
 
-/// `overflow` is the least magnitude that rounds to infinity in the type.
-double read_real(std::string_view text, Type type, double overflow) {
+double read_real(std::string_view text, Type type) {
   const auto real = read_number<double>(text);
-  if (!real || (std::isfinite(*real) && std::abs(*real) >= overflow)) {
+  if (!real || (std::isfinite(*real) && std::abs(*real) >= info_of(type).overflow)) {
     throw InputError(fmt::format(
         "value {} is not a number that {} can hold; write such as 1.5, -2e3, inf or nan",
         quote(text), id_of(type)));
@@ -56,26 +55,6 @@ double read_real(std::string_view text, Type type, double overflow) {
   // Reading a float directly avoids rounding twice.
   const auto single = type == Type::f32 ? read_number<float>(text) : std::nullopt;
   return single ? *single : *real;
-}
-
-Value read_value(std::string_view text, Type type) {
-  switch (type) {
-    case Type::u8:
-      return read_integer<uint8_t>(text, type);
-    case Type::i32:
-      return read_integer<int32_t>(text, type);
-    case Type::i64:
-      return read_integer<int64_t>(text, type);
-    case Type::f16:
-      return read_real(text, type, 0x1.ffep15);
-    case Type::bf16:
-      return read_real(text, type, 0x1.ffp127);
-    case Type::f32:
-      return read_real(text, type, 0x1.ffffffp127);
-    case Type::f64:
-      break;
-  }
-  return read_real(text, type, std::numeric_limits<double>::infinity());
 }
 
 }  // namespace
@@ -107,7 +86,7 @@ bool same_value(const Value& a, const Value& b) {
 std::vector<Value> parse_values(std::string_view text, Type type) {
   std::vector<Value> values;
   for (const std::string_view item : split(text, ',')) {
-    values.push_back(read_value(item, type));
+    values.push_back(is_float(type) ? Value(read_real(item, type)) : read_integer(item, type));
   }
   return values;
 }

@@ -1,11 +1,10 @@
 #include "engine/cpu/cpu_kernels.hpp"
 
-#include <cstring>
-
+#include "engine/core/accumulator.hpp"
 #include "engine/reference/elements.hpp"
 #include "kernels/cpu/cpu_parallel.hpp"
 #include "kernels/cpu/cpu_sequential.hpp"
-#include "kernels/operation_of.hpp"
+#include "kernels/dispatch.hpp"
 
 namespace wf {
 namespace {
@@ -13,9 +12,15 @@ namespace {
 template <bool Parallel, class Operation>
 void reduce(std::byte* elements, uint64_t n, std::byte* result) {
   const std::span in(reinterpret_cast<const typename Operation::Element*>(elements), n);
-  const auto value =
-      Parallel ? cpu_parallel::reduce<Operation>(in) : cpu_sequential::reduce<Operation>(in);
-  std::memcpy(result, &value, sizeof value);
+  const auto run = [&](auto... second) {
+    store_to(result, Parallel ? cpu_parallel::reduce<Operation>(in, second...)
+                              : cpu_sequential::reduce<Operation>(in, second...));
+  };
+  if constexpr (TwoInputs<Operation>) {
+    run(in.data() + n);
+  } else {
+    run();
+  }
 }
 
 template <bool Parallel>
@@ -23,7 +28,7 @@ void histogram(std::byte* elements, uint64_t n, std::byte* result) {
   std::array<uint64_t, 256> bins{};
   (Parallel ? cpu_parallel::histogram : cpu_sequential::histogram)(
       {reinterpret_cast<const uint8_t*>(elements), n}, bins);
-  std::memcpy(result, bins.data(), sizeof bins);
+  store_to(result, bins);
 }
 
 template <bool Parallel>
@@ -40,7 +45,7 @@ CpuKernel kernel_for(const Case& point) {
     return sort<Parallel>;
   }
   return with_element_type(point.type, [&]<class T>() {
-    return with_operation<T>(point.op, point.accumulate, []<class Operation>() -> CpuKernel {
+    return with_operator<T>(operator_of(point).name, []<class Operation>() -> CpuKernel {
       return reduce<Parallel, Operation>;
     });
   });

@@ -65,16 +65,16 @@ std::string_view enclosed(std::string_view text, char close) {
 }
 
 Type type_of(std::string_view dtype) {
-  constexpr std::array codes = {"u1", "i4", "i8", "f2", "(NumPy has no bf16)", "f4", "f8"};
+  const auto& rows = EnumTable<Type>::rows;
   const std::string_view code = dtype.substr(dtype.find_first_of("<>|=") == 0 ? 1 : 0);
-  const auto* found = std::ranges::find(codes, code);
-  if (found == codes.end()) {
+  const auto* found = std::ranges::find(rows, code, &TypeInfo::numpy_code);
+  if (found == rows.end() || code.empty()) {
     throw InputError(
         fmt::format("its dtype {} is not supported; convert it with astype to uint8, int32, int64, "
                     "float16, float32 or float64",
                     quote(dtype)));
   }
-  return static_cast<Type>(found - codes.begin());
+  return found->value;
 }
 
 }  // namespace

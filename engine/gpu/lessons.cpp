@@ -89,9 +89,11 @@ class LessonKernel final : public GpuKernel {
 
   const std::byte* call(const Buffers& buffers) override {
     const auto address = [&](Pointer pointer) {
-      const std::array bases = {buffers.input, own_scratch_ ? own_scratch_.get() : buffers.scratch,
-                                buffers.result};
-      return bases.at(static_cast<size_t>(pointer.buffer)) + pointer.offset_bytes;
+      if (pointer.buffer == Buffer::scratch) {
+        return (own_scratch_ ? own_scratch_.get() : buffers.scratch) + pointer.offset_bytes;
+      }
+      return (pointer.buffer == Buffer::input ? buffers.input : buffers.result) +
+             pointer.offset_bytes;
     };
     if (identity_) {
       stream_.copy(buffers.result, identity_.get(), result_bytes_);

@@ -6,20 +6,16 @@
 #include "engine/core/accumulator.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/text/errors.hpp"
-#include "kernels/library/library.hpp"
 
 namespace wf {
 namespace {
 
 LibraryKernel kernel_for(const Case& point) {
-  switch (kernel_named(point.kernel).provider) {
-    case Provider::cub:
-      return cub_kernel(point);
-    case Provider::thrust:
-      return thrust_kernel(point);
-    default:
-      return tuned_kernel(point);
+  const Provider provider = kernel_named(point.kernel).provider;
+  if (provider == Provider::cub) {
+    return cub_kernel(library_choice(point));
   }
+  return (provider == Provider::thrust ? thrust_kernel : tuned_kernel)(library_choice(point));
 }
 
 class BoundLibrary final : public GpuKernel {
@@ -64,6 +60,10 @@ class BoundLibrary final : public GpuKernel {
 };
 
 }  // namespace
+
+LibraryChoice library_choice(const Case& point) {
+  return {point.kernel, operator_of(point).name, id_of(point.type), point.n};
+}
 
 std::unique_ptr<GpuKernel> bind_library(const Case& point, const Stream& stream) {
   return std::make_unique<BoundLibrary>(point, stream);

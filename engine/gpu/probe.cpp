@@ -49,7 +49,8 @@ std::string explain_no_gpu(int status, int driver_version, int runtime_version) 
 
 EngineInfo probe_cuda() {
   EngineInfo info{.platform = {.toolkit = version_text(CUDART_VERSION), .cub = cub_version()},
-                  .no_managed = managed_limit().why_off};
+                  .no_managed = managed_limit().why_off,
+                  .libraries_left_out = libraries_left_out()};
   int driver_version = 0;
   int count = 0;
   cudaDriverGetVersion(&driver_version);  // leaves 0 where there is no driver

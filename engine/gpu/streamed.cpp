@@ -7,9 +7,10 @@
 #include <cstring>
 #include <vector>
 
+#include "engine/core/accumulator.hpp"
+#include "engine/gpu/libraries.hpp"
 #include "engine/reference/elements.hpp"
-#include "kernels/library/library.hpp"
-#include "kernels/operation_of.hpp"
+#include "kernels/dispatch.hpp"
 
 namespace wf {
 namespace {
@@ -35,11 +36,12 @@ class Lane {
     call_.stream = stream_.get();
   }
 
-  /// Stages a chunk in one of the two slots, and queues its copy and its reduction.
-  void send(size_t slot, const void* elements, uint64_t count, uint64_t bytes) {
-    std::byte* staged = pinned_.get() + slot * slot_bytes_ + result_room;
-    std::memcpy(staged, elements, bytes);
-    stream_.copy(chunk_.get(), staged, bytes);
+  /// Where to put a chunk for one of the two slots.
+  std::byte* staging(size_t slot) { return pinned_.get() + slot * slot_bytes_ + result_room; }
+
+  /// Queues the copy and the reduction of a staged chunk.
+  void send(size_t slot, uint64_t count, uint64_t bytes) {
+    stream_.copy(chunk_.get(), staging(slot), bytes);
     call_.n = count;
     call_.result = pinned_on_device_ + slot * slot_bytes_;
     check(kernel_.run(call_), "the launch");
@@ -64,40 +66,48 @@ class Lane {
   std::array<Event, 2> done_ = {make_event(), make_event()};
 };
 
-/// What the host does with the chunks' results, for one operation.
+/// What the host does with the chunks' partial results, for one operation.
 struct Combiner {
-  using Partial = std::array<std::byte, 16>;
+  using Partial = std::array<std::byte, 32>;
 
   template <class Operation>
   static Combiner of() {
     using Value = typename Operation::Value;
-    Combiner combiner{.combine = [](Partial& total, const std::byte* result, uint64_t first) {
-      Value a;
-      Value b;
-      std::memcpy(&a, total.data(), sizeof a);
-      std::memcpy(&b, result, sizeof b);
+    static_assert(sizeof(Value) <= sizeof(Partial));
+    Combiner combiner;
+    combiner.combine = [](Partial& total, const std::byte* result, uint64_t first) {
+      Value b = load_from<Value>(result);
       if constexpr (requires { b.index; }) {
         b.index += first;
       }
-      a = Operation::combine(a, b);
-      std::memcpy(total.data(), &a, sizeof a);
-    }};
-    const Value identity = Operation::identity();
-    std::memcpy(combiner.identity.data(), &identity, sizeof identity);
+      store_to(total.data(), Operation::combine(load_from<Value>(total.data()), b));
+    };
+    combiner.finalize = [](const Partial& total, uint64_t n, std::byte* result) {
+      store_to(result, warpfold::Finalizer<Operation>::finalize(load_from<Value>(total.data()), n));
+    };
+    store_to(combiner.identity.data(), Operation::identity());
     return combiner;
   }
 
   Partial identity{};
   void (*combine)(Partial& total, const std::byte* result, uint64_t first_index);
+  void (*finalize)(const Partial& total, uint64_t n, std::byte* result);
 };
 
 class Streamed final : public GpuKernel {
  public:
   Streamed(const Case& point, Combiner combiner, int device)
-      : n_(point.n), size_(size_of(point.type)), combiner_(combiner), device_(device) {
-    const uint64_t chunks = (point.bytes() + chunk_bytes - 1) / chunk_bytes;
+      : n_(point.n),
+        size_(size_of(point.type)),
+        inputs_(operator_of(point).inputs),
+        combiner_(combiner),
+        device_(device) {
+    LibraryChoice choice = library_choice(point);
+    choice.finalizes = false;
+    const uint64_t bytes = n_ * size_ * inputs_;
+    const uint64_t chunks = (bytes + chunk_bytes - 1) / chunk_bytes;
     while (lanes_.size() < std::min(chunks, most_lanes)) {
-      lanes_.emplace_back(tuned_kernel(point), std::min(chunk_bytes, point.bytes()));
+      lanes_.emplace_back(tuned_kernel(choice), std::min(chunk_bytes, bytes));
     }
   }
 
@@ -123,19 +133,23 @@ class Streamed final : public GpuKernel {
     for (const Combiner::Partial& partial : partials) {
       combiner_.combine(total, partial.data(), 0);
     }
-    std::ranges::copy(total, buffers.result_on_host);
+    combiner_.finalize(total, n_, buffers.result_on_host);
     return nullptr;
   }
 
  private:
   void drive(size_t lane, const std::byte* input, Combiner::Partial& total) {
     check(cudaSetDevice(device_), "selecting the GPU");  // each thread has its own current GPU
-    const uint64_t chunk = chunk_bytes / size_;
+    const uint64_t chunk = chunk_bytes / size_ / inputs_;
     const auto first_of = [&](uint64_t turn) { return (turn * lanes_.size() + lane) * chunk; };
     for (uint64_t turn = 0; turn == 0 || first_of(turn - 1) < n_; ++turn) {
       if (const uint64_t first = first_of(turn); first < n_) {
         const uint64_t count = std::min(chunk, n_ - first);
-        lanes_[lane].send(turn % 2, input + first * size_, count, count * size_);
+        for (uint64_t k = 0; k < inputs_; ++k) {
+          std::memcpy(lanes_[lane].staging(turn % 2) + k * count * size_,
+                      input + (k * n_ + first) * size_, count * size_);
+        }
+        lanes_[lane].send(turn % 2, count, inputs_ * count * size_);
       }
       if (turn > 0) {
         combiner_.combine(total, lanes_[lane].receive((turn - 1) % 2), first_of(turn - 1));
@@ -145,6 +159,7 @@ class Streamed final : public GpuKernel {
 
   uint64_t n_;
   uint64_t size_;
+  uint64_t inputs_;
   Combiner combiner_;
   int device_;
   std::vector<Lane> lanes_;
@@ -154,8 +169,8 @@ class Streamed final : public GpuKernel {
 
 std::unique_ptr<GpuKernel> bind_streamed(const Case& point, int device) {
   const Combiner combiner = with_element_type(point.type, [&]<class T>() {
-    return with_operation<T>(point.op, point.accumulate,
-                             []<class Operation>() { return Combiner::of<Operation>(); });
+    return with_operator<T>(operator_of(point).name,
+                            []<class Operation>() { return Combiner::of<Operation>(); });
   });
   return std::make_unique<Streamed>(point, combiner, device);
 }

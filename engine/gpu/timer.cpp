@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/gpu/timer_kernels.hpp"
+#include "kernels/timer/timer_kernels.hpp"
 
 namespace wf {
 namespace {

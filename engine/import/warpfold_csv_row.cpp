@@ -182,7 +182,7 @@ void read_peak(const Cells& cells, Measurement& m) {
 }
 
 void read_details(const Cells& cells, Measurement& m) {
-  const bool is_digest = m.point.op == Op::histogram || m.point.op == Op::sort;
+  const bool is_digest = !is_fold(m.point.op);
   m.result = cells.value("result", is_digest);
   m.expected = cells.value("expected", is_digest);
   m.rel_error = cells.number("rel_error");

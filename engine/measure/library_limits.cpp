@@ -7,7 +7,7 @@ namespace wf {
 std::string why_library_differs(const KernelInfo& kernel, const Case& point,
                                 const Expected& expected) {
   const bool is_cub = kernel.provider == Provider::cub;
-  if (point.op < Op::min || point.op > Op::argmax || (!is_cub && kernel.id != "thrust")) {
+  if (!compares(point.op) || (!is_cub && kernel.id != "thrust")) {
     return {};
   }
   if (std::isnan(expected.extreme)) {
@@ -17,8 +17,7 @@ std::string why_library_differs(const KernelInfo& kernel, const Case& point,
   if (is_cub && finds_index(point.op) && point.n == 0) {
     return "CUB gives index 1 for no elements";
   }
-  const bool greatest = point.op == Op::max || point.op == Op::argmax;
-  if (is_cub && std::isinf(expected.extreme) && (expected.extreme < 0) == greatest) {
+  if (is_cub && expected.extreme == info_of(point.op).identity) {
     return "CUB starts from the type's finite limit, not from infinity";
   }
   return {};

@@ -10,7 +10,6 @@ namespace wf {
 namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Two seeded places, `early` not after `late`.
 struct Places {
@@ -72,11 +71,12 @@ class Maker {
   explicit Maker(const InputSpec& input) : input_(input) {}
 
   std::vector<CheckInput> make() && {
-    if (input_.op == Op::sum) {
+    const Checks checks = info_of(input_.op).checks;
+    if (checks == Checks::terms) {
       sums();
-    } else if (input_.op == Op::product) {
+    } else if (checks == Checks::factors) {
       products();
-    } else if (input_.op < Op::histogram) {
+    } else if (checks == Checks::extremes) {
       extremes();
     } else if constexpr (!Real<T>) {
       for (const CheckTime moment : {CheckTime::before, CheckTime::after}) {
@@ -148,7 +148,7 @@ class Maker {
   }
 
   void extremes() {
-    const bool greatest = input_.op == Op::max || input_.op == Op::argmax;
+    const bool greatest = info_of(input_.op).identity < 0;
     const auto plant = [&](CheckTime moment, std::string name, uint64_t a, uint64_t b, int shift) {
       add(moment, std::move(name), [=, noise = fresh()](uint64_t i) {
         return ranked(greatest, i == a || i == b ? 1 : 2 + static_cast<int>(noise.below(249, i)),
@@ -161,15 +161,11 @@ class Maker {
     plant(CheckTime::after, "an extreme at two seeded places", places.early, places.late, 100);
 
     if constexpr (Real<T>) {
-      add(CheckTime::thorough, "infinities",
-          [=](uint64_t) { return greatest ? -infinity : infinity; });
       add(CheckTime::thorough, "zeros of both signs",
           [=](uint64_t i) { return (i % 2 == 0) == greatest ? -0.0 : 0.0; });
-    } else {
-      using Limits = std::numeric_limits<T>;
-      add(CheckTime::thorough, "elements that equal the identity",
-          [=](uint64_t) { return greatest ? Limits::min() : Limits::max(); });
     }
+    add(CheckTime::thorough, Real<T> ? "infinities" : "elements that equal the identity",
+        [identity = saturated<T>(info_of(input_.op).identity)](uint64_t) { return identity; });
   }
 
   const InputSpec& input_;
@@ -178,17 +174,12 @@ class Maker {
 
 template <class T>
 T poison_element(Op op) {
-  const bool least = op == Op::min || op == Op::argmin;
-  const bool greatest = op == Op::max || op == Op::argmax;
-  if constexpr (Real<T>) {
-    // A minimum by fmin would pass over NaN.
-    return static_cast<T>(least || greatest ? std::copysign(infinity, least ? -1 : 1)
-                                            : not_a_number);
-  } else if (least || greatest) {
-    return least ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
-  } else {
-    return op == Op::product ? 0 : 101;
+  const OpInfo& row = info_of(op);
+  if (row.checks == Checks::extremes) {
+    return saturated<T>(-row.identity);  // a minimum by fmin would pass over NaN
   }
+  const double integer = row.checks == Checks::factors ? 0 : 101;
+  return static_cast<T>(Real<T> ? not_a_number : integer);
 }
 
 }  // namespace

@@ -3,10 +3,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
+#include <cstring>
+#include <limits>
 #include <type_traits>
 
-#include "engine/core/with_type.hpp"
+#include "engine/core/types.hpp"
+#include "kernels/dispatch.hpp"
 
 namespace wf {
 
@@ -59,10 +63,32 @@ using BrainFloat = SmallFloat<7>;
 template <class T>
 concept Real = !std::is_integral_v<T>;
 
+template <class T>
+T load_from(const std::byte* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+void store_to(std::byte* bytes, const auto& value) {
+  std::memcpy(bytes, &value, sizeof value);
+}
+
+/// An infinity becomes the limit of an integer type.
+template <class T>
+T saturated(double x) {
+  if constexpr (!Real<T>) {
+    if (std::isinf(x)) {
+      return x > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+    }
+  }
+  return static_cast<T>(x);
+}
+
 /// Calls `work.operator()<T>()` with the C++ type of `type`.
 template <class Work>
 decltype(auto) with_element_type(Type type, Work work) {
-  return with_type<Half, BrainFloat>(type, work);
+  return with_element<Half, BrainFloat>(id_of(type), work);
 }
 
 }  // namespace wf

@@ -15,31 +15,18 @@ namespace {
 
 // Each tally below has take(first, elements), merge(other) and finish(input).
 
-/// The low bits of an integer, as the accumulator holds them.
-Value wrapped(const InputSpec& input, uint64_t bits) {
-  switch (accumulator_of(input)) {
-    case Scalar::i32:
-      return int64_t{static_cast<int32_t>(bits)};
-    case Scalar::i64:
-      return static_cast<int64_t>(bits);
-    default:
-      return bits;
-  }
-}
-
 bool equals(const Value& integer, Int128 truth) {
   const auto* held = std::get_if<int64_t>(&integer);
   return truth == (held != nullptr ? Int128{*held} : Int128{std::get<uint64_t>(integer)});
 }
 
 Expected rounded(const InputSpec& input, long double truth) {
-  const bool single = accumulator_of(input) == Scalar::f32;
   const double held = correctly_rounded(input, truth);
   const bool lost = std::isinf(held) != std::isinf(truth) || (held == 0) != (truth == 0);
   return {.value = static_cast<double>(truth),
           .unrounded = truth,
           .remark = lost ? fmt::format("the true {} is outside the range of {}", id_of(input.op),
-                                       single ? "f32" : "f64")
+                                       id_of(accumulator_of(input)))
                          : ""};
 }
 
@@ -143,11 +130,7 @@ struct Winner {
     return Greatest ? a > b : a < b;
   }
   static Number identity() {
-    if constexpr (Real<T>) {
-      return (Greatest ? -1 : 1) * std::numeric_limits<double>::infinity();
-    } else {
-      return Greatest ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
-    }
+    return static_cast<Number>(saturated<T>(Greatest ? -HUGE_VAL : HUGE_VAL));
   }
 
   void take(uint64_t first, std::span<const T> elements) {
@@ -223,20 +206,18 @@ template <class T>
 std::unique_ptr<Reference> reference_of(const InputSpec& input) {
   using Sum = std::conditional_t<Real<T>, FloatSum<T>, IntegerSum<T>>;
   using Product = std::conditional_t<Real<T>, FloatProduct<T>, IntegerProduct<T>>;
-  switch (input.op) {
-    case Op::sum:
+  switch (info_of(input.op).reference) {
+    case Formula::sum:
       return std::make_unique<ReferenceOf<T, Sum>>(input);
-    case Op::product:
+    case Formula::product:
       return std::make_unique<ReferenceOf<T, Product>>(input);
-    case Op::min:
-    case Op::argmin:
+    case Formula::least:
       return std::make_unique<ReferenceOf<T, Winner<T, false>>>(input);
-    case Op::max:
-    case Op::argmax:
+    case Formula::greatest:
       return std::make_unique<ReferenceOf<T, Winner<T, true>>>(input);
-    case Op::histogram:
+    case Formula::counts:
       return std::make_unique<ReferenceOf<uint8_t, Counts>>(input);
-    case Op::sort:
+    case Formula::keys:
       break;
   }
   return std::make_unique<ReferenceOf<int32_t, Keys>>(input);

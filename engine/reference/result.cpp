@@ -1,47 +1,36 @@
 #include "engine/reference/result.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
+#include "engine/reference/elements.hpp"
 #include "engine/reference/generator.hpp"
 
 namespace wf {
-namespace {
-
-template <class T>
-T load(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
-}  // namespace
 
 Value decode_result(const InputSpec& input, const std::byte* result) {
   if (finds_index(input.op)) {
-    return index_value(load<uint64_t>(result + index_offset));
+    return index_value(load_from<uint64_t>(result + index_offset));
   }
   if (input.op == Op::histogram) {
-    return histogram_digest(load<std::array<uint64_t, histogram_bins>>(result));
+    return histogram_digest(load_from<std::array<uint64_t, histogram_bins>>(result));
   }
-  switch (accumulator_of(input)) {
-    case Scalar::u32:
-      return uint64_t{load<uint32_t>(result)};
-    case Scalar::i32:
-      return int64_t{load<int32_t>(result)};
-    case Scalar::u64:
-      return load<uint64_t>(result);
-    case Scalar::i64:
-      return load<int64_t>(result);
-    case Scalar::f32:
-      return double{load<float>(result)};
-    case Scalar::f64:
-      break;
+  const ScalarInfo& scalar = info_of(accumulator_of(input));
+  if (scalar.kind == NumberKind::ieee_float) {
+    return scalar.bytes == 4 ? load_from<float>(result) : load_from<double>(result);
   }
-  return load<double>(result);
+  return wrapped(input,
+                 scalar.bytes == 4 ? load_from<uint32_t>(result) : load_from<uint64_t>(result));
+}
+
+Value wrapped(const InputSpec& input, uint64_t bits) {
+  const ScalarInfo& scalar = info_of(accumulator_of(input));
+  const size_t unused = 64 - 8 * scalar.bytes;
+  return scalar.kind == NumberKind::signed_integer
+             ? Value(static_cast<int64_t>(bits << unused) >> unused)
+             : Value(bits << unused >> unused);
 }
 
 Value index_value(uint64_t index) {

@@ -13,6 +13,9 @@ namespace wf {
 /// From result_bytes(input) bytes, laid out as engine/core/accumulator.hpp says. Not for a sort.
 Value decode_result(const InputSpec& input, const std::byte* result);
 
+/// The low bits of an integer, as the accumulator holds them.
+Value wrapped(const InputSpec& input, uint64_t bits);
+
 /// The number, or "none".
 Value index_value(uint64_t index);
 

@@ -28,17 +28,12 @@ CellFormat plain_format(NumberKind kind, size_t bytes) {
 }
 
 CellFormat element_format(Type type) {
-  NumberKind kind = type == Type::u8 ? NumberKind::unsigned_integer : NumberKind::signed_integer;
-  if (is_float(type)) {
-    kind = type == Type::bf16 ? NumberKind::brain_float : NumberKind::ieee_float;
-  }
-  return plain_format(kind, size_of(type));
+  return plain_format(info_of(type).kind, size_of(type));
 }
 
 CellFormat accumulator_format(const Case& point) {
-  const NumberKind kind =
-      is_float(point.type) ? NumberKind::ieee_float : element_format(point.type).kind;
-  CellFormat format = plain_format(kind, size_of(accumulator_of(point)));
+  const ScalarInfo& scalar = info_of(accumulator_of(point));
+  CellFormat format = plain_format(scalar.kind, scalar.bytes);
   format.index_offset = finds_index(point.op) ? index_offset : 0;
   format.bytes = static_cast<uint8_t>(accumulator_bytes(point));
   return format;

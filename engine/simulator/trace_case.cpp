@@ -22,13 +22,13 @@ using sim::JobOutcome;
 bool within_rounding(const Case& point, const JobOutcome& outcome) {
   const auto* result = std::get_if<double>(&outcome.result);
   const bool single = accumulator_of(point) == Scalar::f32;
-  if (point.op != Op::sum || result == nullptr ||
-      !(outcome.sum_of_sizes < (single ? 0x1p127 : 0x1p1023))) {
+  const double bound = info_of(point.op).error_bound;
+  if (bound == 0 || result == nullptr || !(outcome.sum_of_sizes < (single ? 0x1p127 : 0x1p1023))) {
     return true;  // a partial result may overflow or underflow, so there is no bound
   }
   const long double unit = single ? 0x1p-23 : 0x1p-52;
   return std::abs(*result - *outcome.expected.unrounded) <=
-         static_cast<long double>(point.n) * unit * outcome.sum_of_sizes;
+         bound * static_cast<long double>(point.n) * unit * outcome.sum_of_sizes;
 }
 
 /// A float sum or product may differ from the exact one by its rounding. Whether that is all is

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/core/types.hpp"
+
 namespace wf {
 
 inline constexpr int warp_lanes = 32;
@@ -117,8 +119,6 @@ struct Fault {
 };
 
 // ---- The recording ------------------------------------------------------------------------------
-
-enum class NumberKind { unsigned_integer, signed_integer, ieee_float, brain_float };
 
 /// How the bytes of one memory cell are read: a number, and for argmin and argmax an index too.
 struct CellFormat {

@@ -237,16 +237,13 @@ const KernelInfo* Entry::lesson() const {
 }
 
 std::string Entry::argument_for(Tokens parameter, const Case& point) const {
-  constexpr std::array elements = {"unsigned char", "int",   "long long", "__half",
-                                   "__nv_bfloat16", "float", "double"};
   const Token name = name_of(parameter);
   if (is_type(parameter)) {
     const auto& list = declaration_->parameters;
     const auto use = std::ranges::find_if(list, [&](Tokens each) { return has(each, name); });
     if (use != list.end() && has(*use, "*")) {
-      return use == list.begin() || has(*use, "const")
-                 ? elements.at(static_cast<size_t>(point.type))
-                 : accumulator_type_name(point);
+      return use == list.begin() || has(*use, "const") ? std::string(info_of(point.type).cuda_name)
+                                                       : accumulator_type_name(point);
     }
     if (use != list.end()) {
       return "size_t";

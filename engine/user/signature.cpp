@@ -142,9 +142,7 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
 }
 
 std::string accumulator_type_name(const InputSpec& input) {
-  constexpr std::array names = {"unsigned",  "int",   "unsigned long long",
-                                "long long", "float", "double"};
-  return names.at(static_cast<size_t>(accumulator_of(input)));
+  return std::string(info_of(accumulator_of(input)).cuda_name);
 }
 
 void require_types(const Signature& signature, const std::string& name, const InputSpec& input) {
@@ -152,8 +150,8 @@ void require_types(const Signature& signature, const std::string& name, const In
     throw InputError(fmt::format("{} reads {}, not {}", printable(name), id_of(*signature.in),
                                  id_of(input.type)));
   }
-  if (signature.in_is_unsigned && input.type != Type::u8 && input.op >= Op::min &&
-      input.op <= Op::argmax) {
+  if (signature.in_is_unsigned && info_of(input.type).kind != NumberKind::unsigned_integer &&
+      compares(input.op)) {
     throw InputError(
         fmt::format("{} compares unsigned numbers, but those of {} are signed; declare them so",
                     printable(name), id_of(input.type)));

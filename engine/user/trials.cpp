@@ -205,7 +205,7 @@ class Trials {
       point.op = op;
       point.pattern = Pattern::values;
       point.source = plain_numbers;
-      if (op != resolved_.point.op && resolved_.point.op < Op::argmin &&
+      if (op != resolved_.point.op && info_of(resolved_.point.op).outputs == Outputs::number &&
           accumulator_of(point) == accumulator_of(resolved_.point) &&
           resolved_.config.lesson == nullptr) {
         const sim::Job job = sim::make_job(launchable_, point, resolved_.ptx, trial_grid);

@@ -15,23 +15,22 @@ constexpr size_t threads_from = 8 * tile;
 
 // Many running results that do not wait for each other, which the compiler keeps in SIMD registers.
 template <class Op>
-typename Op::Value reduce_tile(std::span<const typename Op::Element> in) {
+typename Op::Value reduce_tile(size_t i, size_t end, const auto*... inputs) {
   constexpr size_t lanes = 32;
   std::array<typename Op::Value, lanes> partial;
   partial.fill(Op::identity());
-  size_t i = 0;
-  for (; i + lanes <= in.size(); i += lanes) {
+  for (; i + lanes <= end; i += lanes) {
 #pragma omp simd
     for (size_t k = 0; k < lanes; ++k) {
-      partial[k] = Op::combine(partial[k], Op::load(in[i + k], 0));
+      partial[k] = Op::combine(partial[k], Op::load(inputs[i + k]..., i + k));
     }
   }
   auto value = Op::identity();
   for (size_t k = 0; k < lanes; ++k) {
     value = Op::combine(value, partial[k]);
   }
-  for (; i < in.size(); ++i) {
-    value = Op::combine(value, Op::load(in[i], 0));
+  for (; i < end; ++i) {
+    value = Op::combine(value, Op::load(inputs[i]..., i));
   }
   return value;
 }
@@ -39,12 +38,12 @@ typename Op::Value reduce_tile(std::span<const typename Op::Element> in) {
 // Takes in the tile that starts at `first`.
 template <class Op>
 typename Op::Value fold_tile(typename Op::Value value, std::span<const typename Op::Element> in,
-                             size_t first) {
+                             size_t first, auto... second) {
   const auto part = in.subspan(first, std::min(tile, in.size() - first));
-  if constexpr (requires { value.index; }) {
+  if constexpr (requires { typename Op::Order; }) {
     // Indices do not vectorise: find the tile's best value, and look for it only if it wins.
     using Order = typename Op::Order;
-    const auto best = reduce_tile<Order>(part);
+    const auto best = reduce_tile<Order>(0, part.size(), part.data());
     if (value.index == warpfold::no_index || Order::beats(best, value.value)) {
       const auto place = std::ranges::find_if(
           part, [&](auto x) { return !Order::beats(best, Order::load(x, 0)); });
@@ -52,24 +51,25 @@ typename Op::Value fold_tile(typename Op::Value value, std::span<const typename 
     }
     return value;
   } else {
-    return Op::combine(value, reduce_tile<Op>(part));
+    return Op::combine(value, reduce_tile<Op>(first, first + part.size(), in.data(), second...));
   }
 }
 
+// `second` is nothing, or a second input.
 template <class Op>
-typename Op::Value reduce(std::span<const typename Op::Element> in) {
+auto reduce(std::span<const typename Op::Element> in, auto... second) {
   auto total = Op::identity();
 #pragma omp parallel if (in.size() >= threads_from)
   {
     auto value = Op::identity();
 #pragma omp for schedule(static) nowait
     for (size_t first = 0; first < in.size(); first += tile) {
-      value = fold_tile<Op>(value, in, first);
+      value = fold_tile<Op>(value, in, first, second...);
     }
 #pragma omp critical
     total = Op::combine(total, value);
   }
-  return total;
+  return warpfold::Finalizer<Op>::finalize(total, in.size());
 }
 
 inline void histogram(std::span<const uint8_t> in, std::span<uint64_t, 256> bins) {
@@ -77,14 +77,14 @@ inline void histogram(std::span<const uint8_t> in, std::span<uint64_t, 256> bins
 #pragma omp parallel if (in.size() >= threads_from)
   {
     // With four copies, a run of equal bytes does not wait on one counter.
-    std::array<std::array<uint64_t, 256>, 4> own{};
+    std::array<std::array<uint64_t, 256>, 4> copies{};
 #pragma omp for schedule(static) nowait
     for (size_t i = 0; i < in.size(); ++i) {
-      ++own[i % 4][in[i]];
+      ++copies[i % 4][in[i]];
     }
 #pragma omp critical
     for (size_t bin = 0; bin < bins.size(); ++bin) {
-      bins[bin] += own[0][bin] + own[1][bin] + own[2][bin] + own[3][bin];
+      bins[bin] += copies[0][bin] + copies[1][bin] + copies[2][bin] + copies[3][bin];
     }
   }
 }

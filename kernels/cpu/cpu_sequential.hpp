@@ -7,14 +7,14 @@
 
 namespace wf::cpu_sequential {
 
-// One running result, and one element after another.
+// One running result, and one element after another. `second` is nothing, or a second input.
 template <class Op>
-typename Op::Value reduce(std::span<const typename Op::Element> in) {
+auto reduce(std::span<const typename Op::Element> in, auto... second) {
   auto value = Op::identity();
   for (size_t i = 0; i < in.size(); ++i) {
-    value = Op::combine(value, Op::load(in[i], i));
+    value = Op::combine(value, Op::load(in[i], second[i]..., i));
   }
-  return value;
+  return warpfold::Finalizer<Op>::finalize(value, in.size());
 }
 
 inline void histogram(std::span<const uint8_t> in, std::span<uint64_t, 256> bins) {

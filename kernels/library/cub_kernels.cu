@@ -13,19 +13,19 @@ namespace wf {
 namespace {
 
 template <class Op>
-LibraryKernel kernel_for([[maybe_unused]] const Case& point) {
+LibraryKernel kernel_for([[maybe_unused]] const LibraryChoice& choice) {
   using Element = typename Op::Element;
   [[maybe_unused]] constexpr bool plain_sum = std::is_same_v<Op, warpfold::Sum<Element, Element>>;
 #if CUB_VERSION >= 300100
   if constexpr (plain_sum && std::is_floating_point_v<Element>) {
-    if (point.kernel == "cub-reproducible") {
+    if (choice.kernel == "cub-reproducible") {
       return {cub_reproducible<Op>};
     }
   }
 #endif
 #if CUB_VERSION >= 300200
   if constexpr (plain_sum) {
-    if (point.kernel == "cub-atomic") {
+    if (choice.kernel == "cub-atomic") {
       return {cub_atomic<Op>};
     }
   }
@@ -39,13 +39,13 @@ LibraryKernel kernel_for([[maybe_unused]] const Case& point) {
 
 }  // namespace
 
-LibraryKernel cub_kernel(const Case& point) {
-  if (point.op == Op::histogram) {
-    const bool narrow = point.n <= UINT32_MAX;
+LibraryKernel cub_kernel(const LibraryChoice& choice) {
+  if (choice.op == "histogram") {
+    const bool narrow = choice.n <= UINT32_MAX;
     return {.run = narrow ? cub_histogram<unsigned> : cub_histogram<unsigned long long>,
             .narrow_bins = narrow};
   }
-  return with_operation_of(point, [&]<class Operation>() { return kernel_for<Operation>(point); });
+  return with_fold(choice, [&]<class Op>() { return kernel_for<Op>(choice); });
 }
 
 }  // namespace wf

@@ -6,18 +6,16 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include "engine/core/with_type.hpp"
+#include "kernels/dispatch.hpp"
 #include "kernels/library/library.hpp"
-#include "kernels/operation_of.hpp"
 
 namespace wf {
 
-/// Calls `work.operator()<Operation>()` with the header library's type for a case's fold.
+/// Calls `work.operator()<Op>()` with the header library's type for a fold.
 template <class Work>
-LibraryKernel with_operation_of(const Case& point, Work work) {
-  return with_type<__half, __nv_bfloat16>(point.type, [&]<class T>() -> LibraryKernel {
-    return with_operation<T>(point.op, point.accumulate, work);
-  });
+LibraryKernel with_fold(const LibraryChoice& choice, Work work) {
+  return with_element<__half, __nv_bfloat16>(
+      choice.type, [&]<class T>() -> LibraryKernel { return with_operator<T>(choice.op, work); });
 }
 
 template <class Op>

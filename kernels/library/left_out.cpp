@@ -3,16 +3,20 @@
 
 namespace wf {
 
-LibraryKernel cub_kernel(const Case& /*point*/) {
-  return {.left_out = true};
+LibraryKernel cub_kernel(const LibraryChoice& /*choice*/) {
+  return {};
 }
 
-LibraryKernel thrust_kernel(const Case& /*point*/) {
-  return {.left_out = true};
+LibraryKernel thrust_kernel(const LibraryChoice& /*choice*/) {
+  return {};
 }
 
-LibraryKernel tuned_kernel(const Case& /*point*/) {
-  return {.left_out = true};
+LibraryKernel tuned_kernel(const LibraryChoice& /*choice*/) {
+  return {};
+}
+
+bool libraries_left_out() {
+  return true;
 }
 
 }  // namespace wf

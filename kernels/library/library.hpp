@@ -1,16 +1,24 @@
 // The kernels that nvcc builds, behind one signature that needs no CUDA compiler to call.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 
 #include <cuda_runtime_api.h>
 
-#include "engine/core/case.hpp"
-
 namespace wf {
 
+struct LibraryChoice {
+  std::string_view kernel;
+  std::string_view op;    // as kernels/dispatch.hpp names it, or "histogram" or "sort"
+  std::string_view type;  // likewise
+  uint64_t n = 0;
+  bool finalizes = true;  // false for a part of an input, which gives a partial result
+};
+
 struct LibraryCall {
-  void* input = nullptr;
+  void* input = nullptr;  // a second input follows the first
   uint64_t n = 0;
   void* result = nullptr;   // laid out as engine/core/accumulator.hpp says
   void* scratch = nullptr;  // as with CUB: while this is null, a call only sets scratch_bytes
@@ -26,13 +34,14 @@ struct LibraryKernel {
   bool keeps_zeroed_scratch = false;
   /// A histogram's bins are 32 bits wide.
   bool narrow_bins = false;
-  /// The program was built on a machine with no GPU.
-  bool left_out = false;
 };
 
-LibraryKernel cub_kernel(const Case& point);
-LibraryKernel thrust_kernel(const Case& point);
-LibraryKernel tuned_kernel(const Case& point);
+LibraryKernel cub_kernel(const LibraryChoice& choice);
+LibraryKernel thrust_kernel(const LibraryChoice& choice);
+LibraryKernel tuned_kernel(const LibraryChoice& choice);
+
+/// True in a build made with no GPU, where those three give no kernel.
+bool libraries_left_out();
 
 std::string cub_version();
 

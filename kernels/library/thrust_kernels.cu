@@ -28,12 +28,12 @@ template <void (*Work)(const LibraryCall&)>
 constexpr LibraryKernel blocking{.run = with_status<Work>, .blocks = true};
 
 template <class Op>
-LibraryKernel kernel_for([[maybe_unused]] const Case& point) {
+LibraryKernel kernel_for([[maybe_unused]] const LibraryChoice& choice) {
   if constexpr (is_argmin<Op> || is_argmax<Op>) {
-    if (point.kernel == "thrust-index-array") {
+    if (choice.kernel == "thrust-index-array") {
       return blocking<thrust_index_array<Op>>;
     }
-    if (point.kernel == "thrust-index-counting") {
+    if (choice.kernel == "thrust-index-counting") {
       return blocking<thrust_index_counting<Op>>;
     }
   }
@@ -42,11 +42,11 @@ LibraryKernel kernel_for([[maybe_unused]] const Case& point) {
 
 }  // namespace
 
-LibraryKernel thrust_kernel(const Case& point) {
-  if (point.op == Op::sort) {
+LibraryKernel thrust_kernel(const LibraryChoice& choice) {
+  if (choice.op == "sort") {
     return blocking<thrust_sort>;
   }
-  return with_operation_of(point, [&]<class Operation>() { return kernel_for<Operation>(point); });
+  return with_fold(choice, [&]<class Op>() { return kernel_for<Op>(choice); });
 }
 
 }  // namespace wf

@@ -19,25 +19,50 @@ cudaError_t run(LibraryCall& call) {
 }
 
 template <class Op>
-LibraryKernel kernel_for([[maybe_unused]] const Case& point) {
+cudaError_t reduce(const typename Op::Element* in, size_t n, warpfold::ResultOf<Op>* out,
+                   void* workspace, cudaStream_t stream) {
+  if constexpr (TwoInputs<Op>) {
+    return warpfold::reduce_pairs<Op>(in, in + n, n, out, workspace, stream);
+  } else {
+    return warpfold::reduce<Op>(in, n, out, workspace, stream);
+  }
+}
+
+template <class Op>
+struct Unfinalized : Op {
+  using Result = typename Op::Value;
+  static __device__ Result finalize(Result value, size_t /*n*/) { return value; }
+};
+
+template <class Op>
+LibraryKernel kernel_for([[maybe_unused]] const LibraryChoice& choice) {
   using Element = typename Op::Element;
   using Value = typename Op::Value;
   if constexpr (std::is_same_v<Op, warpfold::Sum<Element>> && !std::is_integral_v<Element>) {
-    if (point.kernel == "exact") {
+    if (choice.kernel == "exact") {
       return {.run = run<Element, Value, warpfold::exact_sum<Element>>,
               .keeps_zeroed_scratch = true};
     }
   }
-  return {.run = run<Element, Value, warpfold::reduce<Op>>, .keeps_zeroed_scratch = true};
+  if constexpr (requires { &Op::finalize; }) {
+    if (!choice.finalizes) {
+      return {.run = run<Element, Value, reduce<Unfinalized<Op>>>, .keeps_zeroed_scratch = true};
+    }
+  }
+  return {.run = run<Element, warpfold::ResultOf<Op>, reduce<Op>>, .keeps_zeroed_scratch = true};
 }
 
 }  // namespace
 
-LibraryKernel tuned_kernel(const Case& point) {
-  if (point.op == Op::histogram) {
+LibraryKernel tuned_kernel(const LibraryChoice& choice) {
+  if (choice.op == "histogram") {
     return {.run = run<uint8_t, uint64_t, warpfold::histogram>, .keeps_zeroed_scratch = true};
   }
-  return with_operation_of(point, [&]<class Operation>() { return kernel_for<Operation>(point); });
+  return with_fold(choice, [&]<class Op>() { return kernel_for<Op>(choice); });
+}
+
+bool libraries_left_out() {
+  return false;
 }
 
 }  // namespace wf

@@ -1,7 +1,8 @@
 // The operations of a reduction. Each names its Element and the Value that it accumulates, and has
-//   identity()     the result for no elements,
-//   load(x, i)     element number i as a Value (a Value passes through unchanged),
-//   combine(a, b)  associative and commutative, up to rounding.
+//   identity()          the Value of no elements,
+//   load(x, i)          the transform of element number i into a Value; load(x, y, i) for two
+//   inputs, combine(a, b)       associative and commutative, up to rounding, finalize(value, n)  if
+//   the result is not the last Value itself; it then names a Result too.
 // Integers wrap. NaN propagates. Of equal elements the lowest index wins, and -0 equals +0.
 #pragma once
 
@@ -93,6 +94,18 @@ struct Plain {
 };
 
 }  // namespace detail
+
+/// The Result and finalize() of any operation, whether it has its own or not.
+template <class Op, class = void>
+struct Finalizer {
+  using Result = typename Op::Value;
+  static WARPFOLD_ANYWHERE Result finalize(Result value, size_t /*n*/) { return value; }
+};
+template <class Op>
+struct Finalizer<Op, decltype(void(&Op::finalize))> : Op {};
+
+template <class Op>
+using ResultOf = typename Finalizer<Op>::Result;
 
 template <class Element, class Total = typename detail::Traits<Element>::Total>
 struct Sum : detail::Plain<Element, Total> {

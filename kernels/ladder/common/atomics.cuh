@@ -63,3 +63,8 @@ __device__ void atomic_combine(Extreme<Element, Greatest>, T* target, T x) {
     atomic_extreme<!Greatest>(target, bits);
   }
 }
+
+template <class Op, unsigned Inputs, class T>
+__device__ void atomic_combine(Transformed<Op, Inputs>, Partial<T>* target, Partial<T> x) {
+  atomic_combine(Op{}, &target->value, x.value);
+}

@@ -1,5 +1,5 @@
 // What every lesson kernel includes: the operations, the element types, and the small kernels that
-// some launch plans need around a lesson's own.
+// some launch plans need around a lesson's kernel.
 #pragma once
 
 #include <warpfold/detail/vectors.cuh>
@@ -58,4 +58,49 @@ __global__ void widen(const In* in, typename Op::Value* out, size_t n) {
   if (i < n) {
     out[i] = Op::load(in[i], i);
   }
+}
+
+// Runs first if the operation has two inputs.
+template <class In>
+__device__ const In* second_input;
+template <class In>
+__global__ void set_second_input(const In* in) {
+  second_input<In> = in;
+}
+
+// Runs last if the operation has a finalize().
+template <class Op>
+__global__ void finalize(const typename Op::Value* value, typename Op::Result* out, size_t n) {
+  *out = Op::finalize(*value, n);
+}
+
+template <class T>
+struct Partial {
+  T value;
+};
+
+// A lesson kernel calls load() on elements and on partial results alike. Where load() transforms,
+// as a sum of squares does, partial results get a type of their own, which it leaves alone.
+template <class Op, unsigned Inputs>
+struct Transformed {
+  using Element = typename Op::Element;
+  using Value = Partial<typename Op::Value>;
+
+  static __device__ Value identity() { return {Op::identity()}; }
+  static __device__ Value load(Value partial, size_t /*i*/) { return partial; }
+  static __device__ Value load(Element x, size_t i) {
+    if constexpr (Inputs == 2) {
+      return {Op::load(x, second_input<Element>[i], i)};
+    } else {
+      return {Op::load(x, i)};
+    }
+  }
+  static __device__ Value combine(Value a, Value b) { return {Op::combine(a.value, b.value)}; }
+};
+
+template <class T>
+// NOLINTNEXTLINE(readability-identifier-naming)
+__device__ Partial<T> __shfl_down_sync(unsigned mask, Partial<T> x, unsigned distance) {
+  return warpfold::detail::map_words(
+      x, [=](unsigned w) { return __shfl_down_sync(mask, w, distance); });
 }

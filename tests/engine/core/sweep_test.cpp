@@ -104,6 +104,16 @@ TEST(Catalogue, SaysWhyNot) {
   EXPECT_EQ(why_unavailable(kernel_named("cub-atomic"), engine), "");
 }
 
+TEST(Catalogue, KernelsLeftOutOfTheBuildSayHowToGetThem) {
+  EngineInfo engine{.platform = {.cub = "3.2"}, .gpus = {{}}, .libraries_left_out = true};
+  for (const char* id : {"cub", "cub-atomic", "thrust", "tuned", "exact", "streamed"}) {
+    EXPECT_THAT(why_unavailable(kernel_named(id), engine),
+                HasSubstr("run scripts/start again on the machine with the GPU"));
+  }
+  EXPECT_EQ(why_unavailable(kernel_named("shuffle"), engine), "");
+  EXPECT_EQ(why_unavailable(kernel_named("cpu-parallel"), engine), "");
+}
+
 TEST(Check, CoversEveryKernelOperationAndType) {
   std::set<std::tuple<std::string, Op, Type>> covered;
   std::set<Memory> memories;

@@ -70,12 +70,10 @@ void expect_right(const std::string& entry, const std::string& options, uint64_t
 }
 
 TEST(HeaderLibrary, FoldsEveryOperationAndType) {
-  constexpr std::array operations = {"Sum", "Product", "Min", "Max", "ArgMin", "ArgMax"};
-  constexpr std::array elements = {"uint8_t", "int", "int64_t", "f16", "bf16", "float", "double"};
-  for (size_t op = 0; op < operations.size(); ++op) {
-    for (size_t type = 0; type < elements.size(); ++type) {
-      const std::string operation = fmt::format("{}<{}>", operations[op], elements[type]);
-      const std::string options = fmt::format("op={} type={}", id_of(Op(op)), id_of(Type(type)));
+  for (const OpInfo& op : EnumTable<Op>::rows) {
+    for (const Type type : is_fold(op.value) ? every<Type>() : std::vector<Type>()) {
+      const auto operation = fmt::format("{}<{}>", op.device.name, info_of(type).lesson_name);
+      const auto options = fmt::format("op={} type={}", op.id, id_of(type));
       expect_right("reduce_kernel<" + operation + ", 2>", options);
       expect_right("short_reduce_kernel<" + operation + ", 4>", options + " sizes=0,20,2001", 1);
     }

@@ -32,25 +32,26 @@ __device__ __forceinline__ auto combine(Extreme<Element, Greatest>,
 }
 #endif
 
-/// As a tree, which is shorter than a chain and rounds less.
-template <class Op, unsigned Count = Vector<typename Op::Element>::size>
-__device__ __forceinline__ typename Op::Value fold_elements(const typename Op::Element* x) {
+/// As a tree, which is shorter than a chain and rounds less. `i` is the index of x[0].
+template <class Op, unsigned Count, class Element, class... Second>
+__device__ __forceinline__ typename Op::Value fold_elements(const Element* x, size_t i,
+                                                            Second... second) {
   if constexpr (Count == 1) {
-    return Op::load(*x, 0);
+    return Op::load(*x, second[i]..., i);
   } else {
-    return combine(Op{}, fold_elements<Op, Count / 2>(x),
-                   fold_elements<Op, Count / 2>(x + Count / 2));
+    return combine(Op{}, fold_elements<Op, Count / 2>(x, i, second...),
+                   fold_elements<Op, Count / 2>(x + Count / 2, i + Count / 2, second...));
   }
 }
 
-template <class Op>
-__device__ __forceinline__ typename Op::Value fold_vector(Op,
-                                                          const Vector<typename Op::Element>& x) {
-  return fold_elements<Op>(x.item);
+template <class Op, class Element, class... Second>
+__device__ __forceinline__ typename Op::Value fold_vector(Op, const Vector<Element>& x, size_t i,
+                                                          Second... second) {
+  return fold_elements<Op, Vector<Element>::size>(x.item, i, second...);
 }
 
 /// A dot product with ones adds four bytes at once.
-__device__ __forceinline__ uint64_t fold_vector(Sum<uint8_t>, const Vector<uint8_t>& x) {
+__device__ __forceinline__ uint64_t fold_vector(Sum<uint8_t>, const Vector<uint8_t>& x, size_t) {
   unsigned word[4];
   memcpy(word, &x, sizeof word);
   unsigned total = 0;
@@ -66,8 +67,9 @@ template <class Op>
 struct ThreadFold {
   using Element = typename Op::Element;
 
-  __device__ void take(const Vector<Element>& vector, size_t /*v*/) {
-    value = combine(Op{}, value, fold_vector(Op{}, vector));
+  template <class... Second>
+  __device__ void take(const Vector<Element>& vector, size_t /*v*/, size_t i, Second... second) {
+    value = combine(Op{}, value, fold_vector(Op{}, vector, i, second...));
   }
   __device__ typename Op::Value result(const LineSplit<Element>& /*split*/) const { return value; }
 
@@ -81,8 +83,8 @@ template <class Element, bool Greatest>
 struct ThreadFold<ArgExtreme<Element, Greatest>> {
   using Order = Extreme<Element, Greatest>;
 
-  __device__ void take(const Vector<Element>& vector, size_t v) {
-    const auto candidate = fold_vector(Order{}, vector);
+  __device__ void take(const Vector<Element>& vector, size_t v, size_t i) {
+    const auto candidate = fold_vector(Order{}, vector, i);
     if (Order::beats(candidate, best) || best_v == no_index) {
       best = candidate;
       best_v = v;

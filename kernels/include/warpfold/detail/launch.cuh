@@ -59,14 +59,16 @@ cudaError_t spread(Kernel kernel, Tuning tuning, size_t vectors, Grid& grid) {
 /// The 32-bit counters of a block stay in range while it reads no more elements than this.
 constexpr size_t max_elements_a_block = size_t{1} << 30;
 
-template <class Element, class Result>
-cudaError_t launch(void (*kernel)(const Element*, size_t, Result*, Word*), Tuning tuning,
-                   const Element* in, size_t n, Result* out, void* workspace, cudaStream_t stream) {
+template <class Element, class Result, class... Second>
+cudaError_t launch(void (*kernel)(const Element*, size_t, Result*, Word*, Second...), Tuning tuning,
+                   const Element* in, size_t n, Result* out, void* workspace, cudaStream_t stream,
+                   Second... second) {
   const auto unusable = [](const void* address, size_t alignment) {
     return address == nullptr || reinterpret_cast<uintptr_t>(address) % alignment != 0;
   };
-  if ((n > 0 && unusable(in, alignof(Element))) || unusable(out, alignof(Result)) ||
-      unusable(workspace, alignof(Word)) || n > max_blocks * max_elements_a_block) {
+  if ((n > 0 && (unusable(in, alignof(Element)) || ... || unusable(second, alignof(Element)))) ||
+      unusable(out, alignof(Result)) || unusable(workspace, alignof(Word)) ||
+      n > max_blocks * max_elements_a_block) {
     return cudaErrorInvalidValue;
   }
 
@@ -81,7 +83,7 @@ cudaError_t launch(void (*kernel)(const Element*, size_t, Result*, Word*), Tunin
   }
   const size_t blocks =
       std::clamp<size_t>(grid.blocks, divide_up(n, max_elements_a_block), max_blocks);
-  void* arguments[] = {&in, &n, &out, &workspace};
+  void* arguments[] = {&in, &n, &out, &workspace, &second...};
   return cudaLaunchKernel(kernel, static_cast<unsigned>(blocks), grid.threads, arguments, 0,
                           stream);
 }

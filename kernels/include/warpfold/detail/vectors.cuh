@@ -5,12 +5,24 @@
 
 namespace warpfold::detail {
 
-/// As many elements as one 16-byte load brings.
+/// As many elements as one 16-byte load brings, or one that is larger.
 template <class T>
 struct alignas(16) Vector {
-  static constexpr unsigned size = 16 / sizeof(T);
+  static constexpr unsigned size = sizeof(T) < 16 ? 16 / sizeof(T) : 1;
   T item[size];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code
 };
+
+/// Passes a struct through a function of 32-bit words, such as a shuffle.
+template <class T, class Function>
+WARPFOLD_ANYWHERE T map_words(T x, Function function) {
+  unsigned words[(sizeof x + 3) / 4] = {};  // NOLINT(modernize-avoid-c-arrays)
+  memcpy(words, &x, sizeof x);
+  for (unsigned& word : words) {
+    word = function(word);
+  }
+  memcpy(&x, words, sizeof x);
+  return x;
+}
 
 /// An array as a body of whole vectors that starts at an aligned address, and the loose elements
 /// before and after it. Those are fewer than Alignment + 16, so one block can take them at once.

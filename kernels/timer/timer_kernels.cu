@@ -1,4 +1,4 @@
-#include "engine/gpu/timer_kernels.hpp"
+#include "kernels/timer/timer_kernels.hpp"
 
 namespace wf {
 namespace {
