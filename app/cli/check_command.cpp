@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include <fmt/core.h>
@@ -11,7 +10,7 @@
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
 #include "engine/core/catalogue.hpp"
-#include "engine/session/check_sweeps.hpp"
+#include "engine/session/plan.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
@@ -51,7 +50,7 @@ std::vector<Sweep> sweeps_to_check(const Arguments& arguments) {
 
 std::string place_of(const Case& point) {
   return fmt::format("{} (block {}, offset {})", describe(point),
-                     point.block == 0 ? "its own" : std::to_string(point.block), point.offset);
+                     point.block == 0 ? "automatic" : std::to_string(point.block), point.offset);
 }
 
 /// A row for each kernel, with the first thing that went wrong, or else the first reason to skip.
@@ -64,11 +63,10 @@ Table summary_of(const Run& run) {
     return m == nullptr || m->status == Status::ok ? 0 : m->status == Status::skipped ? 1 : 2;
   };
   // In the catalogue's order, and a user's kernel last.
-  std::map<std::pair<ptrdiff_t, std::string>, Tally> tallies;
+  std::map<std::pair<size_t, std::string>, Tally> tallies;
   for (const Measurement& point : run.points) {
     const std::string& id = point.point.kernel;
-    Tally& tally =
-        tallies[{std::ranges::find(catalogue(), id, &KernelInfo::id) - catalogue().begin(), id}];
+    Tally& tally = tallies[{kernel_rank(id), id}];
     ++tally.counts[point.status];
     tally.worst = gravity(&point) > gravity(tally.worst) ? &point : tally.worst;
   }

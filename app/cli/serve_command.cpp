@@ -89,12 +89,13 @@ Exit serve(const Arguments& /*arguments*/) {
 }  // namespace
 
 Command serve_command() {
-  return {.name = "serve",
-          .summary = "Be the engine: take jobs on standard input and answer in JSON lines",
-          .examples =
-              R"(  echo '{"request":"measure","cases":[{"kernel":"cub","op":"sum","type":"f32",)"
-              R"("memory":"device","n":1024}]}' | warpfold serve)",
-          .run = serve};
+  return {
+      .name = "serve",
+      .summary = "Run the engine: read jobs from standard input and write results as JSON lines",
+      .examples =
+          R"(  echo '{"request":"measure","cases":[{"kernel":"cub","op":"sum","type":"f32",)"
+          R"("memory":"device","n":1024}]}' | warpfold serve)",
+      .run = serve};
 }
 
 }  // namespace wf

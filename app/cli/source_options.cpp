@@ -8,7 +8,6 @@
 #include "engine/formats/kernel_file.hpp"
 #include "engine/session/launch_options.hpp"
 #include "engine/text/errors.hpp"
-#include "engine/text/shell_word.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {

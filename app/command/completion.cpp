@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "engine/core/axes.hpp"
-#include "engine/core/catalogue.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/text/text.hpp"
 

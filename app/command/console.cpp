@@ -1,7 +1,5 @@
 #include "app/command/console.hpp"
 
-#include <cstdio>
-
 #include <sys/ioctl.h>
 #include <unistd.h>
 

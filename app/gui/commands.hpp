@@ -1,7 +1,11 @@
 // The commands of warpfold-gui, and what they share.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "app/command/command.hpp"
+#include "engine/plot/describe.hpp"
 #include "engine/text/enum_table.hpp"
 #include "engine/text/errors.hpp"
 #include "ui/picture/export.hpp"
@@ -32,5 +36,13 @@ Figure traced_figure(const Arguments& arguments);
 
 /// Does the work within a Qt application that needs no display.
 void with_no_display(const std::function<void()>& work);
+
+// What `warpfold plot` does for imported files. Every failure is an InputError.
+/// Every run of the files. A file with several gives way to a name for each, as "both.csv#2".
+std::vector<RunPtr> open_all(std::vector<std::string>& files);
+
+/// Refuses a metric or a view that the points lack, and tells standard error what was chosen.
+void account_for_imports(const Arguments& arguments, const ChartRequest& asked,
+                         const Described& described);
 
 }  // namespace wf

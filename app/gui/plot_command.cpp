@@ -1,11 +1,9 @@
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "app/gui/commands.hpp"
-#include "app/gui/plot_imported.hpp"
 #include "engine/plot/describe.hpp"
 #include "engine/plot/overlay.hpp"
 #include "engine/system/files.hpp"

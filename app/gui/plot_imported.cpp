@@ -1,10 +1,9 @@
-#include "app/gui/plot_imported.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "app/command/console.hpp"
+#include "app/gui/commands.hpp"
 #include "engine/session/open_runs.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"

@@ -76,7 +76,7 @@ struct Comparison {
 /// Goes by device time where both points have one and `preferred` allows, otherwise by call time.
 Comparison compare(const Run& before, const Run& after, Clock preferred = Clock::device);
 
-/// The part of the warnings that concerns the runs' machines, pace and matched points.
+/// The part of the warnings that concerns the runs' machines, sampling limits and matched points.
 std::vector<std::string> method_differences(const Run& before, const Run& after,
                                             std::span<const PointPair> pairs);
 

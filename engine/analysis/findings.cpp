@@ -1,6 +1,5 @@
 #include "engine/analysis/findings.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -15,11 +14,11 @@
 namespace wf {
 namespace {
 
-/// One row of `versus`: some points of ours, and how to find the peer of each.
+/// One row of `versus`: some points of Warpfold's kernels, and the baseline of each.
 struct Match {
   std::string job;
-  std::string ours;
-  std::string peer;
+  std::string kernel;
+  std::string baseline;
   std::function<bool(const Case&)> counts;
   Clock clock = Clock::device;
 };
@@ -67,11 +66,11 @@ std::vector<Match> matches() {
   return list;
 }
 
-Case peer_of(Case point, const std::string& peer) {
+Case baseline_of(Case point, const std::string& baseline) {
   point.offset =
-      peer == point.kernel ? 0 : point.offset;  // a kernel's own peer is its aligned self
-  point.memory = peer.starts_with("cpu-") ? Memory::host : point.memory;
-  point.kernel = peer;
+      baseline == point.kernel ? 0 : point.offset;  // a kernel's own baseline is its aligned self
+  point.memory = baseline.starts_with("cpu-") ? Memory::host : point.memory;
+  point.kernel = baseline;
   return point;
 }
 
@@ -85,11 +84,11 @@ std::string versus(const Run& run) {
     std::multimap<double, uint64_t> size_by_ratio;
     double log_sum = 0;
     for (const auto& [point, ours] : by_case) {
-      const auto peer = point.kernel == match.ours && match.counts(point)
-                            ? by_case.find(peer_of(point, match.peer))
-                            : by_case.end();
+      const auto baseline = point.kernel == match.kernel && match.counts(point)
+                                ? by_case.find(baseline_of(point, match.baseline))
+                                : by_case.end();
       const auto found =
-          peer == by_case.end() ? std::nullopt : speedup(*ours, *peer->second, match.clock);
+          baseline == by_case.end() ? std::nullopt : speedup(*ours, *baseline->second, match.clock);
       if (found && found->clock == match.clock) {
         size_by_ratio.emplace(found->ratio, point.n);
         log_sum += std::log(found->ratio);
@@ -97,7 +96,7 @@ std::string versus(const Run& run) {
     }
     if (!size_by_ratio.empty()) {
       const auto ratio = [](double value) { return fmt::format("{:.3f}", value); };
-      table.rows.push_back({match.job, match.ours, match.peer, size_by_ratio.size(),
+      table.rows.push_back({match.job, match.kernel, match.baseline, size_by_ratio.size(),
                             ratio(std::exp(log_sum / static_cast<double>(size_by_ratio.size()))),
                             ratio(size_by_ratio.begin()->first),
                             format_count(size_by_ratio.begin()->second),
@@ -105,7 +104,8 @@ std::string versus(const Run& run) {
     }
   }
   return table.rows.empty() ? ""
-                            : "The peer's time over ours; the mean is geometric.\n\n" +
+                            : "Each figure is the time of 'peer' divided by that of 'ours'. The "
+                              "mean is geometric.\n\n" +
                                   render(table, Format::table);
 }
 

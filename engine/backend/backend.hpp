@@ -61,7 +61,7 @@ class Backend {
 
   /// Host memory in which to prepare what goes to `write`.
   virtual std::span<std::byte> staging() = 0;
-  /// Puts bytes at an offset in the frame. All the elements are written between two calls.
+  /// Puts bytes at an offset in the allocation. All the elements are written between two calls.
   virtual void write(uint64_t offset, std::span<const std::byte> bytes) = 0;
 
   /// The kernel must not outlive the back end or its closing.

@@ -32,7 +32,7 @@ class Planner {
         instance_(instance_name(device, point.type)),
         operation_(device.transforms ? fmt::format("Transformed<{}, {}>", instance_, device.inputs)
                                      : instance_),
-        elements_are_partials_(accumulates_in_own_type(point) && !device.transforms) {}
+        elements_are_partials_(accumulates_in_element_type(point) && !device.transforms) {}
 
   std::vector<std::string> entries() const {
     std::vector<std::string> names = main_entries();

@@ -7,7 +7,7 @@ namespace wf {
 Launchable lesson_launchable(const KernelInfo& kernel, const Case& point) {
   const std::string path = kernel.source_path();
   const bool widens =
-      kernel.config.finish == Finish::relaunch_in_input && !accumulates_in_own_type(point);
+      kernel.config.finish == Finish::relaunch_in_input && !accumulates_in_element_type(point);
   return {.request = {path.substr(path.rfind('/') + 1), std::string(kernel.source()),
                       entries_of(kernel, point)},
           .dynamic_shared_bytes =

@@ -39,7 +39,7 @@ constexpr size_t result_bytes(const InputSpec& input) {
 }
 
 /// Whether an element is a partial result as it stands.
-constexpr bool accumulates_in_own_type(const InputSpec& input) {
+constexpr bool accumulates_in_element_type(const InputSpec& input) {
   return accumulator_bytes(input) == size_of(input.type) && !operator_of(input).transforms;
 }
 

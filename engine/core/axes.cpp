@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/core/imported.hpp"
-#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

@@ -1,7 +1,6 @@
 #include "engine/core/axis_values.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 #include <fmt/core.h>

@@ -17,7 +17,7 @@ constexpr bool fold_or(Op op) {
   return is_fold(op) || op == Wanted;
 }
 
-constexpr bool is_own_total(Type type) {
+constexpr bool sums_in_element_type(Type type) {
   return size_of(info_of(type).total) == size_of(type);
 }
 
@@ -40,14 +40,14 @@ constexpr Support hardware_atomics{
 constexpr Support word_sized{.ops = [](Op op) { return info_of(op).atomic != Atomic::none; },
                              .limit = "a value with its index is too wide for one atomic"};
 constexpr Support fits_input{.ops = needs_only_combine,
-                             .types = is_own_total,
+                             .types = sums_in_element_type,
                              .widens = false,
                              .limit = "a partial result must fit where an element was"};
 constexpr Support atomic_sums{
-    .ops = only<Op::sum>, .types = is_own_total, .widens = false, .min_cub = "3.2"};
+    .ops = only<Op::sum>, .types = sums_in_element_type, .widens = false, .min_cub = "3.2"};
 constexpr Support float_sums{
     .ops = only<Op::sum>,
-    .types = [](Type type) { return is_float(type) && is_own_total(type); },
+    .types = [](Type type) { return is_float(type) && sums_in_element_type(type); },
     .widens = false,
     .min_cub = "3.1"};
 constexpr Support exact_sums{.ops = only<Op::sum>,
@@ -65,7 +65,8 @@ constexpr LaunchConfig fixed_pairs{.loads = 2, .fixed_block = true, .min_block =
 constexpr LaunchConfig striding{
     .loads = 8, .grid_stride = true, .fixed_block = true, .min_block = 32};
 constexpr LaunchConfig one_each{.finish = Finish::atomic, .queues = true};
-constexpr LaunchConfig own_tile{.finish = Finish::in_place, .loads = 8, .dynamic_shared = true};
+constexpr LaunchConfig in_place_tiles{
+    .finish = Finish::in_place, .loads = 8, .dynamic_shared = true};
 
 constexpr LaunchConfig vectors(Finish finish = Finish::relaunch, bool chunked = false) {
   return {.finish = finish,
@@ -124,7 +125,7 @@ constexpr auto kernel_table = std::to_array<KernelInfo>({
   beyond("warp-reduce", "Warp reduce instruction", "shuffle", vectors(), folds),
   beyond("last-block", "Last block finishes", "shuffle", vectors(Finish::last_block), folds),
   beyond("cooperative", "Cooperative grid", "last-block", vectors(Finish::grid_sync), folds),
-  beyond("in-place", "In place", "sequential-shared", own_tile, fits_input),
+  beyond("in-place", "In place", "sequential-shared", in_place_tiles, fits_input),
   beyond("scattered", "Scattered chunks", "shuffle", vectors(Finish::relaunch, true), folds),
 
   histogram("histogram-global", "Global atomics", "", true),

@@ -6,10 +6,6 @@ Measurement unmeasured(const Case& point, Status status, std::string reason) {
   return {.point = point, .status = status, .note = std::move(reason)};
 }
 
-double bandwidth_gb_s(const Case& point, double seconds) {
-  return static_cast<double>(point.bytes()) / seconds / 1e9;
-}
-
 std::string_view status_word(const Measurement& m) {
   return m.imported && m.status == Status::ok ? "unchecked" : id_of(m.status);
 }

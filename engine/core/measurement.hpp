@@ -131,7 +131,9 @@ struct Measurement {
 Measurement unmeasured(const Case& point, Status status, std::string reason);
 
 /// Input bytes over time, in 10^9 B/s. For Warpfold's own cases only.
-double bandwidth_gb_s(const Case& point, double seconds);
+inline double bandwidth_gb_s(const Case& point, double seconds) {
+  return static_cast<double>(point.bytes()) / seconds / 1e9;
+}
 
 /// The status as a reader is told it: "unchecked" where another tool's point is `ok`.
 std::string_view status_word(const Measurement& m);

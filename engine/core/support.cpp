@@ -42,7 +42,7 @@ bool supports(const KernelInfo& kernel, Op op, Type type) {
 
 bool destroys_input(const KernelInfo& kernel, const Case& point) {
   return point.op == Op::sort || kernel.config.finish == Finish::in_place ||
-         (kernel.config.finish == Finish::relaunch_in_input && accumulates_in_own_type(point));
+         (kernel.config.finish == Finish::relaunch_in_input && accumulates_in_element_type(point));
 }
 
 std::string why_unsupported(const KernelInfo& kernel, const Case& point) {

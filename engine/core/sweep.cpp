@@ -13,6 +13,7 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
@@ -80,7 +81,8 @@ std::vector<KernelInfo> kernels_for(const Sweep& sweep, Op op, std::string_view 
 std::vector<Case> expand_one(const Sweep& sweep, Unsupported unsupported, std::string_view user) {
   std::vector<Case> cases;
   for (const Op op : sweep.ops) {
-    for (const Type type : sweep.types.empty() ? std::vector{default_type(op)} : sweep.types) {
+    for (const Type type :
+         sweep.types.empty() ? std::vector{info_of(op).default_type} : sweep.types) {
       for (const KernelInfo& kernel : kernels_for(sweep, op, user)) {
         std::vector<Case> more = expand_kernel(sweep, kernel, op, type);
         std::erase_if(more, [&](const Case& point) {
@@ -97,20 +99,13 @@ std::vector<Case> expand_one(const Sweep& sweep, Unsupported unsupported, std::s
 }  // namespace
 
 std::vector<uint64_t> default_sizes() {
-  std::vector<uint64_t> sizes;
-  for (int power = 10; power <= 28; ++power) {
-    sizes.push_back(uint64_t{1} << power);
-  }
+  static const std::vector<uint64_t> sizes = parse_counts("2^10..2^28");
   return sizes;
 }
 
 std::vector<std::string> default_kernels(Op op) {
   const auto ids = split(info_of(op).default_kernels, ' ');
   return {ids.begin(), ids.end()};
-}
-
-Type default_type(Op op) {
-  return info_of(op).default_type;
 }
 
 std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,

@@ -40,7 +40,6 @@ struct Sweep {
 
 std::vector<uint64_t> default_sizes();
 std::vector<std::string> default_kernels(Op op);
-Type default_type(Op op);
 
 /// An axis of a sweep as text, or a user's own numbers. The command line, the settings panel,
 /// presets and run files all spell it this way.

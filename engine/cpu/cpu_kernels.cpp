@@ -1,6 +1,5 @@
-#include "engine/cpu/cpu_kernels.hpp"
-
 #include "engine/core/accumulator.hpp"
+#include "engine/cpu/cpu_backend.hpp"
 #include "engine/reference/elements.hpp"
 #include "kernels/cpu/cpu_parallel.hpp"
 #include "kernels/cpu/cpu_sequential.hpp"

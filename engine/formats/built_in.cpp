@@ -7,7 +7,7 @@
 
 #include "engine/formats/model_json.hpp"
 #include "engine/formats/run_file.hpp"
-#include "engine/system/gzip.hpp"
+#include "engine/system/files.hpp"
 #include "engine/system/resources.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -31,11 +31,9 @@ std::vector<Preset> read_presets() {
     const Json json = document.root();
     Preset preset{.id = std::string(name_in(preset_folder, resource)),
                   .title = json["title"].text(),
-                  .text = join(json["text"].items(), " ", [](Json line) { return line.text(); }),
-                  .sweeps = read_list(json, "sweeps", read_sweep)};
-    if (const auto sampling = json.find("pace")) {
-      preset.sampling = read_sampling_limits(*sampling);
-    }
+                  .text = join(json["text"].items(), " ", [](Json line) { return line.text(); })};
+    json.read("sweeps", preset.sweeps);
+    json.read("pace", preset.sampling);
     json.read("view", preset.view);
     json.read("metric", preset.metric);
     json.read("x", preset.x);

@@ -1,5 +1,3 @@
-#include "engine/formats/imported_json.hpp"
-
 #include "engine/formats/model_json.hpp"
 
 namespace wf {
@@ -17,12 +15,12 @@ std::optional<double> positive_if_there(Json json, std::string_view key) {
   return member ? std::optional(positive(*member)) : std::nullopt;
 }
 
-std::optional<uint64_t> count_if_there(Json json, std::string_view key) {
-  const auto member = json.find(key);
-  return member ? std::optional(member->count()) : std::nullopt;
-}
-
 }  // namespace
+
+template <>
+inline constexpr auto json_members<Coordinate> =
+    std::tuple{JsonMember{"name", &Coordinate::axis, Presence::required},
+               JsonMember{"value", &Coordinate::value, Presence::required}};
 
 JsonText to_json(const Summary& summary) {
   JsonObject json;
@@ -37,13 +35,12 @@ JsonText to_json(const Summary& summary) {
       .finish();
 }
 
-Summary read_summary(Json json) {
-  const bool is_mean = json.find("mean_s").has_value();
-  Summary summary{.seconds = positive(json[is_mean ? "mean_s" : "median_s"]),
-                  .is_mean = is_mean,
-                  .count = count_if_there(json, "samples"),
-                  .throttled = count_if_there(json, "throttled"),
-                  .repetitions_s = read_list(json, "repetitions_s", positive)};
+void read_json(Json json, Summary& summary) {
+  summary.is_mean = json.find("mean_s").has_value();
+  summary.seconds = positive(json[summary.is_mean ? "mean_s" : "median_s"]);
+  summary.repetitions_s = read_list(json, "repetitions_s", positive);
+  json.read("samples", summary.count);
+  json.read("throttled", summary.throttled);
   if (const auto lower = positive_if_there(json, "q1_s")) {
     summary.quartiles = {*lower, positive(json["q3_s"])};
     if (*lower > summary.seconds || summary.quartiles->upper_s < summary.seconds) {
@@ -53,17 +50,13 @@ Summary read_summary(Json json) {
   if (json.find("rel_deviation")) {
     json.read_amount("rel_deviation", summary.deviation.emplace());
   }
-  return summary;
 }
 
 JsonObject imported_members(const Measurement& m) {
-  const auto axis_json = [](const Coordinate& coordinate) {
-    return JsonObject().add("name", coordinate.axis).add("value", coordinate.value).finish();
-  };
   JsonObject json;
   json.add("kernel", m.point.kernel)
       .add("tool", m.imported->tool)
-      .add("axes", json_list(m.point.imported->coordinates, axis_json))
+      .add("axes", m.point.imported->coordinates)
       .add_unless("n", m.point.n)
       .add_unless("device", m.point.imported->device)
       .add_unless("device_name", m.point.imported->device_name)
@@ -73,9 +66,8 @@ JsonObject imported_members(const Measurement& m) {
 }
 
 void read_imported(Json json, Measurement& m) {
-  ImportedAxes axes{read_list(json, "axes", [](Json axis) {
-    return Coordinate{axis["name"].text(), axis["value"].text()};
-  })};
+  ImportedAxes axes;
+  json.read("axes", axes.coordinates);
   // An importer may add to the most that a file can have, to tell copies apart.
   if (axes.coordinates.size() > 2 * max_axes) {
     json["axes"].must_be("a shorter list");
@@ -83,7 +75,7 @@ void read_imported(Json json, Measurement& m) {
   json.read("device", axes.device);
   json.read("device_name", axes.device_name);
   m.point = imported_case(json["kernel"].text(), std::move(axes));
-  m.imported = SharedOptional(Imported{.tool = json["tool"].id<Tool>(),
+  m.imported = SharedOptional(Imported{.tool = json["tool"].as<Tool>(),
                                        .bytes_per_s = positive_if_there(json, "bytes_per_s"),
                                        .items_per_s = positive_if_there(json, "items_per_s")});
 }

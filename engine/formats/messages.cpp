@@ -3,73 +3,92 @@
 #include <fmt/core.h>
 
 #include "engine/core/catalogue.hpp"
-#include "engine/formats/inspection_json.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
+
+template <>
+inline constexpr auto json_members<Finding> =
+    std::tuple{JsonMember{"severity", &Finding::severity, Presence::required},
+               JsonMember{"line", &Finding::line, Presence::omitted},
+               JsonMember{"text", &Finding::text, Presence::required},
+               JsonMember{"n", &Finding::n, Presence::omitted},
+               JsonMember{"values", &Finding::values, Presence::omitted}};
+
+template <>
+inline constexpr auto json_members<Inspection> =
+    std::tuple{JsonMember{"soundness", &Inspection::soundness, Presence::required},
+               JsonMember{"summary", &Inspection::summary},
+               JsonMember{"launched", &Inspection::launched},
+               JsonMember{"case", &Inspection::point, Presence::required},
+               JsonMember{"findings", &Inspection::findings},
+               JsonMember{"log", &Inspection::log},
+               JsonMember{"ptx", &Inspection::ptx},
+               JsonMember{"counts", &Inspection::counts}};
+
+template <>
+inline constexpr auto json_members<EngineInfo> =
+    std::tuple{JsonMember{"platform", &EngineInfo::platform, Presence::required},
+               JsonMember{"cards", &EngineInfo::gpus},
+               JsonMember{"no_gpu", &EngineInfo::no_gpu, Presence::omitted},
+               JsonMember{"no_managed", &EngineInfo::no_managed, Presence::omitted}};
+
+template <>
+inline constexpr auto json_members<message::Working> =
+    std::tuple{JsonMember{"index", &message::Working::index, Presence::required},
+               JsonMember{"launching", &message::Working::launching, Presence::omitted}};
+
+template <>
+inline constexpr auto json_members<message::Point> =
+    std::tuple{JsonMember{"index", &message::Point::index, Presence::required},
+               JsonMember{"point", &message::Point::measurement, Presence::required}};
+
+template <>
+inline constexpr auto json_members<message::Inspected> =
+    std::tuple{JsonMember{"inspection", &message::Inspected::inspection, Presence::required}};
+
+template <>
+inline constexpr auto json_members<message::Refused> =
+    std::tuple{JsonMember{"reason", &message::Refused::reason, Presence::required}};
+
 namespace {
 
 constexpr std::string_view inspect_id = "inspect";
 
-JsonObject start(std::string_view kind) {
+template <class Kind>
+JsonText encode(const Kind& held) {
   JsonObject json;
-  json.add("message", kind);
-  return json;
-}
-
-JsonText encode(const message::Hello& hello) {
-  return start("hello")
-      .add("version", hello.version)
-      .add("platform", hello.engine.platform)
-      .add("cards", hello.engine.gpus)
-      .add_unless("no_gpu", hello.engine.no_gpu)
-      .add_unless("no_managed", hello.engine.no_managed)
-      .finish();
-}
-
-JsonText encode(const message::Working& working) {
-  return start("working")
-      .add("index", working.index)
-      .add_unless("launching", working.launching)
-      .finish();
-}
-
-JsonText encode(const message::Point& point) {
-  return start("point").add("index", point.index).add("point", point.measurement).finish();
-}
-
-JsonText encode(const message::Inspected& inspected) {
-  return start("inspected").add("inspection", inspected.inspection).finish();
-}
-
-JsonText encode(const message::Done& /*done*/) {
-  return start("done").finish();
-}
-
-JsonText encode(const message::ContextLost& /*lost*/) {
-  return start("spoiled").finish();
-}
-
-JsonText encode(const message::Refused& refused) {
-  return start("refused").add("reason", refused.reason).finish();
-}
-
-message::Hello read_hello(Json json) {
-  message::Hello hello{.version = json["version"].count()};
-  if (hello.version == pipe_version) {
-    hello.engine.platform = read_platform(json["platform"]);
-    hello.engine.gpus = read_list(json, "cards", read_gpu);
-    json.read("no_gpu", hello.engine.no_gpu);
-    json.read("no_managed", hello.engine.no_managed);
+  json.add("message", Kind::kind);
+  if constexpr (std::is_same_v<Kind, message::Hello>) {
+    return to_json(held.engine, json.add("version", held.version));
+  } else if constexpr (HasJsonMembers<Kind>) {
+    return to_json(held, json);
+  } else {
+    return json.finish();
   }
-  return hello;
+}
+
+/// Sets `decoded` if the message is of this kind.
+template <class Kind>
+void decode(Json json, std::optional<Message>& decoded) {
+  if (json["message"].text() != Kind::kind) {
+    return;
+  }
+  Kind held{};
+  if constexpr (std::is_same_v<Kind, message::Hello>) {
+    held.version = json["version"].count();
+    held.engine = held.version == pipe_version ? json.as<EngineInfo>() : EngineInfo();
+  } else if constexpr (HasJsonMembers<Kind>) {
+    read_json(json, held);
+  }
+  decoded = std::move(held);
 }
 
 InspectRequest read_inspect_request(Json json) {
-  InspectRequest inspect_request{.kernel = read_user_kernel(json["kernel"])};
+  InspectRequest inspect_request{.kernel = json["kernel"].as<UserKernel>()};
   json.read("op", inspect_request.requested.op);
   json.read("type", inspect_request.requested.type);
   json.read("accumulate", inspect_request.requested.accumulate);
@@ -113,19 +132,17 @@ Request read_request(std::string_view line) {
     if (job.cases.size() == max_points_per_sweep) {
       throw InputError(fmt::format("a job has at most {} cases", max_points_per_sweep));
     }
-    job.cases.push_back(read_case(json));
+    job.cases.push_back(json.as<Case>());
   });
   const Json json = document.root();
   if (json["request"].text() == inspect_id) {
     return read_inspect_request(json);
   }
-  job.task = json["request"].id<Task>();
+  job.task = json["request"].as<Task>();
   json["cases"].items();  // its items were streamed, but it must be there and be a list
   json.read("device", job.device);
-  if (const auto sampling = json.find("pace")) {
-    job.sampling = read_sampling_limits(*sampling);
-  }
-  job.user_kernels = read_list(json, "own_kernels", read_user_kernel);
+  json.read("pace", job.sampling);
+  json.read("own_kernels", job.user_kernels);
   for (const UserKernel& kernel : job.user_kernels) {
     if (find_kernel(kernel.id) != nullptr) {
       throw InputError(fmt::format("{} is the id of a built-in kernel", quote(kernel.id)));
@@ -139,32 +156,11 @@ std::optional<Message> read_message(std::string_view line) {
     return std::nullopt;
   }
   const JsonDocument document(line);
-  const Json json = document.root();
-  const std::string& kind = json["message"].text();
-  if (kind == "hello") {
-    return read_hello(json);
-  }
-  if (kind == "working") {
-    message::Working working{json["index"].count()};
-    json.read("launching", working.launching);
-    return working;
-  }
-  if (kind == "point") {
-    return message::Point{json["index"].count(), read_measurement(json["point"])};
-  }
-  if (kind == "inspected") {
-    return message::Inspected{read_inspection(json["inspection"])};
-  }
-  if (kind == "done") {
-    return message::Done{};
-  }
-  if (kind == "spoiled") {
-    return message::ContextLost{};
-  }
-  if (kind == "refused") {
-    return message::Refused{json["reason"].text()};
-  }
-  return std::nullopt;
+  std::optional<Message> decoded;
+  [&]<class... Kinds>(const std::variant<Kinds...>&) {
+    (decode<Kinds>(document.root(), decoded), ...);
+  }(Message());
+  return decoded;
 }
 
 }  // namespace wf

@@ -18,28 +18,37 @@ inline constexpr uint64_t pipe_version = 1;
 namespace message {
 
 struct Hello {
+  static constexpr auto kind = "hello";
   uint64_t version = pipe_version;
   EngineInfo engine;
 };
 /// The engine has turned to this case of the job.
 struct Working {
+  static constexpr auto kind = "working";
   uint64_t index;
   /// A user's kernel is running until the next message, and so may be held to a time limit.
   bool launching = false;
 };
 struct Point {
+  static constexpr auto kind = "point";
   uint64_t index;
   Measurement measurement;
 };
-struct Done {};
-/// The whole answer to an Inquiry.
+struct Done {
+  static constexpr auto kind = "done";
+};
+/// The whole answer to an InspectRequest.
 struct Inspected {
+  static constexpr auto kind = "inspected";
   Inspection inspection;
 };
-/// A fault, reported with its point, has spoiled the CUDA context, and the engine is ending.
-struct ContextLost {};
+/// A fault, reported with its point, has corrupted the CUDA context, and the engine is ending.
+struct ContextLost {
+  static constexpr auto kind = "spoiled";
+};
 /// The request was not understood, and nothing of it was done.
 struct Refused {
+  static constexpr auto kind = "refused";
   std::string reason;
 };
 

@@ -3,11 +3,24 @@
 
 #include "engine/core/axes.hpp"
 #include "engine/core/metrics.hpp"
-#include "engine/formats/imported_json.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/text/units.hpp"
 
 namespace wf {
+
+template <>
+inline constexpr auto json_members<FreeMemory> =
+    std::tuple{JsonMember{"before", &FreeMemory::before, Presence::required},
+               JsonMember{"during", &FreeMemory::during, Presence::required},
+               JsonMember{"after", &FreeMemory::after, Presence::required}};
+
+template <>
+inline constexpr auto json_members<ResourceUsage> =
+    std::tuple{JsonMember{"registers", &ResourceUsage::registers},
+               JsonMember{"shared_bytes", &ResourceUsage::shared_bytes},
+               JsonMember{"occupancy", &ResourceUsage::occupancy},
+               JsonMember{"launches", &ResourceUsage::launches}};
+
 namespace {
 
 /// For figures that are worked out from others, or whose further digits mean nothing.
@@ -56,7 +69,7 @@ std::optional<Timing> read_timing(Json json, TimingKeys keys) {
   });
   if (samples.empty()) {
     const auto summary = json.find(keys.summary);
-    return summary ? std::optional(Timing::from_summary(read_summary(*summary))) : std::nullopt;
+    return summary ? std::optional(Timing::from_summary(summary->as<Summary>())) : std::nullopt;
   }
   std::vector<uint32_t> throttled = read_list(json, keys.throttled, [&](Json item) {
     return static_cast<uint32_t>(item.count(samples.size() - 1));
@@ -87,21 +100,7 @@ void add_details(JsonObject& json, const Measurement& measurement) {
     }
     json.add("phases_s", phases.finish());
   }
-  if (const auto& free = measurement.device_free) {
-    json.add("card_free_bytes", JsonObject()
-                                    .add("before", free->before)
-                                    .add("during", free->during)
-                                    .add("after", free->after)
-                                    .finish());
-  }
-  if (const auto& usage = measurement.usage) {
-    json.add("footprint", JsonObject()
-                              .add("registers", usage->registers)
-                              .add("shared_bytes", usage->shared_bytes)
-                              .add("occupancy", usage->occupancy)
-                              .add("launches", usage->launches)
-                              .finish());
-  }
+  json.add("card_free_bytes", measurement.device_free).add("footprint", measurement.usage);
 }
 
 void read_details(Json json, Measurement& measurement) {
@@ -111,17 +110,8 @@ void read_details(Json json, Measurement& measurement) {
       member->read_amount(id_of(phase), phases[phase]);
     }
   }
-  if (const auto member = json.find("card_free_bytes")) {
-    measurement.device_free = {(*member)["before"].count(), (*member)["during"].count(),
-                               (*member)["after"].count()};
-  }
-  if (const auto member = json.find("footprint")) {
-    ResourceUsage& usage = measurement.usage.emplace();
-    member->read("registers", usage.registers);
-    member->read("shared_bytes", usage.shared_bytes);
-    member->read_amount("occupancy", usage.occupancy);
-    member->read("launches", usage.launches);
-  }
+  json.read("card_free_bytes", measurement.device_free);
+  json.read("footprint", measurement.usage);
 }
 
 }  // namespace
@@ -130,8 +120,7 @@ JsonText to_json(const Case& point) {
   return case_members(point).finish();
 }
 
-Case read_case(Json json) {
-  Case point;
+void read_json(Json json, Case& point) {
   for (const Axis& axis : built_in_axes()) {
     if (const auto member = axis.required ? json[axis.id] : json.find(axis.id)) {
       axis.field.set(point,
@@ -139,7 +128,6 @@ Case read_case(Json json) {
     }
   }
   json.read("source", point.source);
-  return point;
 }
 
 JsonText to_json(const Measurement& measurement) {
@@ -161,14 +149,13 @@ JsonText to_json(const Measurement& measurement) {
   return json.finish();
 }
 
-Measurement read_measurement(Json json) {
-  Measurement measurement;
+void read_json(Json json, Measurement& measurement) {
   if (json.find("tool")) {
     read_imported(json, measurement);
   } else {
-    measurement.point = read_case(json);
+    read_json(json, measurement.point);
   }
-  measurement.status = json["status"].id<Status>();
+  measurement.status = json["status"].as<Status>();
   json.read("note", measurement.note);
   json.read("result", measurement.result);
   json.read("expected", measurement.expected);
@@ -180,7 +167,6 @@ Measurement read_measurement(Json json) {
   read_details(json, measurement);
   measurement.device_time = read_timing(json, device_keys);
   measurement.call_time = read_timing(json, call_keys);
-  return measurement;
 }
 
 }  // namespace wf

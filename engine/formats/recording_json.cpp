@@ -1,12 +1,10 @@
-#include "engine/formats/recording_json.hpp"
-
-#include <algorithm>
 #include <charconv>
 #include <iterator>
 #include <limits>
 
 #include <fmt/core.h>
 
+#include "engine/formats/trace_json.hpp"
 #include "engine/text/errors.hpp"
 
 namespace wf {
@@ -89,7 +87,7 @@ std::vector<Json> items_in_groups(Json json, size_t group, bool only_one) {
 
 Operation read_operation(Json json) {
   const std::vector<Json> parts = items_in_groups(json, 7, true);
-  Operation operation{.kind = parts[0].id<OperationKind>(),
+  Operation operation{.kind = parts[0].as<OperationKind>(),
                       .wavefronts = narrow<uint8_t>(parts[1]),
                       .conflicts = narrow<uint8_t>(parts[2]),
                       .conflicting_lanes = narrow<LaneMask>(parts[3]),
@@ -117,8 +115,8 @@ void require(bool holds, std::string_view what) {
 
 TraceBuffer read_buffer(Json json) {
   TraceBuffer buffer{.name = json["name"].text(),
-                     .space = json["space"].id<MemorySpace>(),
-                     .format = {.kind = json["number"].id<NumberKind>(),
+                     .space = json["space"].as<MemorySpace>(),
+                     .format = {.kind = json["number"].as<NumberKind>(),
                                 .value_bytes = narrow<uint8_t>(json["value_bytes"], 8),
                                 .index_offset = narrow<uint8_t>(json["index_offset"], 8),
                                 .bytes = narrow<uint8_t>(json["cell_bytes"], 16)},
@@ -143,13 +141,12 @@ void check_step(const Step& step, const Recording& recording,
               step.warp * warp_lanes < launches[step.launch].threads,
           "a step is of no warp that was launched");
   for (const Operation& operation : step.operations) {
-    const bool in_memory = operation.kind < OperationKind::shuffle;
     for (const Transfer& transfer : operation.transfers) {
       require(transfer.sources <= recording.inputs + recording.joins.size(),
               "a value has no such source");
-      require(!in_memory || (transfer.buffer < recording.buffers.size() &&
-                             uint64_t{transfer.offset} + transfer.bytes <=
-                                 recording.buffers[transfer.buffer].bytes),
+      require(!in_memory(operation.kind) || (transfer.buffer < recording.buffers.size() &&
+                                             uint64_t{transfer.offset} + transfer.bytes <=
+                                                 recording.buffers[transfer.buffer].bytes),
               "an access is outside every buffer");
     }
   }

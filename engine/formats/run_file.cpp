@@ -10,7 +10,6 @@
 #include "engine/formats/model_json.hpp"
 #include "engine/formats/run_table.hpp"
 #include "engine/system/files.hpp"
-#include "engine/system/gzip.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
@@ -55,14 +54,14 @@ Run read_whole(std::string_view text) {
     throw InputError("it is not JSON; a run file is what 'warpfold run -o FILE.json' writes");
   }
   Run run;
-  std::string bad_point;  // held back, since a foreign format or a newer version explains it better
+  std::string bad_point;  // held back, since another format or a newer version explains it better
   const JsonDocument document(text, "points", [&](Json point) {
     if (run.points.size() == max_points_per_file) {
       throw InputError(fmt::format("it has more than the {} points allowed", max_points_per_file));
     }
     try {
       if (bad_point.empty()) {
-        run.points.push_back(read_measurement(point));
+        run.points.push_back(point.as<Measurement>());
       }
     } catch (const InputError& error) {
       bad_point = fmt::format("point {}: {}", run.points.size() + 1, error.what());
@@ -77,18 +76,14 @@ Run read_whole(std::string_view text) {
   root.read("origin", run.origin);
   root.read("date", run.date);
   root.read("preset", run.preset);
-  run.platform = read_platform(root["platform"]);
-  if (const auto gpu = root.find("card")) {
-    run.gpu = read_gpu(*gpu);
-  }
-  run.sweeps = read_list(root, "sweeps", read_sweep);
-  if (const auto sampling = root.find("pace")) {
-    run.sampling = read_sampling_limits(*sampling);
-  }
+  run.platform = root["platform"].as<Platform>();
+  root.read("card", run.gpu);
+  root.read("sweeps", run.sweeps);
+  root.read("pace", run.sampling);
   root.read("complete", run.complete);
-  run.user_kernels = read_list(root, "own_kernels", read_user_kernel);
+  root.read("own_kernels", run.user_kernels);
   root.read("imported_from", run.imported_from);
-  run.remarks = read_list(root, "remarks", [](Json remark) { return remark.text(); });
+  root.read("remarks", run.remarks);
   root.read("x_axis", run.x_axis);
   return run;
 }
@@ -128,7 +123,7 @@ std::vector<Measurement> read_points(std::span<const std::string_view> lines) {
   for (size_t share = 0; share < shares; ++share) {
     readers.push_back(std::async([&, share] {
       for (size_t i = lines.size() * share / shares; i < lines.size() * (share + 1) / shares; ++i) {
-        points[i] = read_measurement(JsonDocument(lines[i]).root());
+        points[i] = JsonDocument(lines[i]).root().as<Measurement>();
       }
     }));
   }

@@ -1,17 +1,31 @@
 #include "engine/formats/trace_json.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include <fmt/core.h>
 
-#include "engine/formats/recording_json.hpp"
-#include "engine/json/json_reader.hpp"
-#include "engine/json/json_writer.hpp"
+#include "engine/formats/model_json.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
+
+template <>
+inline constexpr auto json_members<ThreadId> =
+    std::tuple{JsonMember{"block", &ThreadId::block, Presence::required},
+               JsonMember{"thread", &ThreadId::thread, Presence::required}};
+
+template <>
+inline constexpr auto json_members<Fault> =
+    std::tuple{JsonMember{"kind", &Fault::kind, Presence::required},
+               JsonMember{"line", &Fault::line, Presence::required},
+               JsonMember{"other_line", &Fault::other_line, Presence::required},
+               JsonMember{"launch", &Fault::launch, Presence::required},
+               JsonMember{"threads", &Fault::threads, Presence::required},
+               JsonMember{"address", &Fault::address, Presence::required},
+               JsonMember{"occurrences", &Fault::occurrences, Presence::required},
+               JsonMember{"message", &Fault::message, Presence::required}};
+
 namespace {
 
 constexpr std::string_view trace_format = "warpfold-trace";
@@ -26,83 +40,28 @@ JsonText result_json(const std::string& text) {
   return number && std::isfinite(*number) ? JsonText{text} : to_json(text);
 }
 
-JsonObject& add_counts(JsonObject& object, const Counts& counts) {
-  for (const CountField& field : count_fields()) {
-    object.add(field.id, counts.*field.member);
-  }
-  return object;
-}
-
 JsonText line_json(const LineCounts& line) {
-  JsonObject object;
-  return add_counts(object.add("line", line.line), line.counts).finish();
+  return to_json(line.counts, JsonObject().add("line", line.line));
 }
 
 JsonText launch_json(const LaunchTrace& launch) {
   JsonObject object;
   object.add("entry", launch.entry).add("blocks", launch.blocks).add("threads", launch.threads);
-  return add_counts(object, launch.counts)
-      .add("lines", json_list(launch.lines, line_json, Layout::line_each))
-      .finish();
-}
-
-JsonText fault_json(const Fault& fault) {
-  const auto thread_json = [](const ThreadId& id) {
-    return JsonObject().add("block", id.block).add("thread", id.thread).finish();
-  };
-  return JsonObject()
-      .add("kind", fault_id(fault.kind))
-      .add("line", fault.line)
-      .add("other_line", fault.other_line)
-      .add("launch", fault.launch)
-      .add("threads", json_list(fault.threads, thread_json))
-      .add("address", fault.address)
-      .add("occurrences", fault.occurrences)
-      .add("message", fault.message)
-      .finish();
-}
-
-template <class Number>
-Number read_number(Json json) {
-  return static_cast<Number>(json.count(std::numeric_limits<Number>::max()));
-}
-
-Counts read_counts(Json json) {
-  Counts counts;
   for (const CountField& field : count_fields()) {
-    json.read(field.id, counts.*field.member);
+    object.add(field.id, launch.counts.*field.member);
   }
-  return counts;
+  return object.add("lines", json_list(launch.lines, line_json, Layout::line_each)).finish();
 }
 
 LaunchTrace read_launch(Json json) {
   LaunchTrace launch{.entry = json["entry"].text(),
-                     .blocks = read_number<uint32_t>(json["blocks"]),
+                     .blocks = json["blocks"].as<uint32_t>(),
                      .threads = static_cast<uint32_t>(json["threads"].count(1024)),
-                     .counts = read_counts(json)};
+                     .counts = json.as<Counts>()};
   for (const Json line : json["lines"].items()) {
-    launch.lines.push_back({read_number<int>(line["line"]), read_counts(line)});
+    launch.lines.push_back({line["line"].as<int>(), line.as<Counts>()});
   }
   return launch;
-}
-
-Fault read_fault(Json json) {
-  const std::optional<FaultKind> kind = find_fault_kind(json["kind"].text());
-  if (!kind) {
-    json["kind"].must_be("a kind of fault");
-  }
-  Fault fault{.kind = *kind,
-              .line = read_number<int>(json["line"]),
-              .other_line = read_number<int>(json["other_line"]),
-              .launch = read_number<uint32_t>(json["launch"]),
-              .address = json["address"].text(),
-              .message = json["message"].text(),
-              .occurrences = json["occurrences"].count()};
-  for (const Json id : json["threads"].items()) {
-    fault.threads.push_back(
-        {read_number<uint32_t>(id["block"]), read_number<uint32_t>(id["thread"])});
-  }
-  return fault;
 }
 
 std::string read_result(Json root, std::string_view key) {
@@ -127,7 +86,7 @@ std::string trace_to_json(const Trace& trace) {
       .add_unless("unsupported", trace.unsupported)
       .add("summary", fault_summary(trace))
       .add("notes", trace.notes)
-      .add("faults", json_list(trace.faults, fault_json, Layout::line_each))
+      .add("faults", to_json(trace.faults, Layout::line_each))
       .add("launches", json_list(trace.launches, launch_json, Layout::line_each))
       .add("source_name", trace.source_name)
       .add("source", trace.source);
@@ -159,12 +118,8 @@ Trace trace_from_json(std::string_view text) {
               .expected = read_result(root, "expected"),
               .correct = root["correct"].flag()};
   root.read("unsupported", trace.unsupported);
-  for (const Json note : root["notes"].items()) {
-    trace.notes.push_back(note.text());
-  }
-  for (const Json fault : root["faults"].items()) {
-    trace.faults.push_back(read_fault(fault));
-  }
+  trace.notes = root["notes"].as<std::vector<std::string>>();
+  trace.faults = root["faults"].as<std::vector<Fault>>();
   for (const Json launch : root["launches"].items()) {
     trace.launches.push_back(read_launch(launch));
   }

@@ -135,7 +135,7 @@ std::string trace_verdict(const Trace& trace) {
   }
   text = fmt::format("{}\n{}\n", printable(text), fault_summary(trace));
   for (const Fault& fault : trace.faults) {
-    text += fmt::format("  {}, launch {}{}. {}\n", fault_id(fault.kind), fault.launch + 1,
+    text += fmt::format("  {}, launch {}{}. {}\n", id_of(fault.kind), fault.launch + 1,
                         fault.occurrences > 1 ? fmt::format(", {} times", fault.occurrences) : "",
                         printable(fault.message));
   }

@@ -11,7 +11,7 @@
 namespace wf {
 
 /// `doing` completes "... failed". Throws Skipped if memory ran out, DeviceFault if the context is
-/// spoiled, and a runtime_error for anything else.
+/// corrupted, and a runtime_error for anything else.
 void check(cudaError_t status, std::string_view doing);
 
 /// Errors on release are dropped: they can only echo a fault that is being reported already.

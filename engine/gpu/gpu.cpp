@@ -32,10 +32,6 @@ Gpu::Gpu(uint64_t device, GpuInfo info)
       result_(allocate_device(largest_result)),
       result_on_host_(allocate_pinned(largest_result)) {}
 
-std::span<std::byte> Gpu::staging() const {
-  return {staging_.get(), staging_bytes};
-}
-
 double Gpu::bus_rate_gb_s() {
   if (!bus_rate_gb_s_) {
     bus_rate_gb_s_ = timer_.copy_rate_gb_s(staging_.get(), staging_bytes);

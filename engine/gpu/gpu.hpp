@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/backend/backend.hpp"
 #include "engine/gpu/lessons.hpp"
 #include "engine/gpu/nvml.hpp"
 #include "engine/gpu/timer.hpp"
@@ -18,7 +19,7 @@ class Gpu {
   Lessons& lessons() { return lessons_; }
   bool throttled() const { return sensor_.throttled(); }
 
-  std::span<std::byte> staging() const;
+  std::span<std::byte> staging() const { return {staging_.get(), staging_bytes}; }
   /// Each has room for the largest result.
   std::byte* result() const { return result_.get(); }
   std::byte* result_on_host() const { return result_on_host_.get(); }

@@ -5,7 +5,6 @@
 #include "engine/core/catalogue.hpp"
 #include "engine/gpu/libraries.hpp"
 #include "engine/gpu/prepared_kernel.hpp"
-#include "engine/gpu/streamed.hpp"
 #include "engine/system/stopwatch.hpp"
 #include "engine/text/errors.hpp"
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
-#include "engine/reference/identity.hpp"
+#include "engine/reference/result.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 

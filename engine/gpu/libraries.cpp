@@ -10,18 +10,11 @@
 namespace wf {
 namespace {
 
-LibraryKernel kernel_for(const Case& point) {
-  const Provider provider = kernel_named(point.kernel).provider;
-  if (provider == Provider::cub) {
-    return cub_kernel(library_choice(point));
-  }
-  return (provider == Provider::thrust ? thrust_kernel : tuned_kernel)(library_choice(point));
-}
-
 class BoundLibrary final : public GpuKernel {
  public:
   BoundLibrary(const Case& point, const Stream& stream)
-      : kernel_(kernel_for(point)), call_{.n = point.n, .stream = stream.get()} {
+      : kernel_(library_kernel(library_choice(point))),
+        call_{.n = point.n, .stream = stream.get()} {
     if (kernel_.run == nullptr) {
       throw Skipped("CUB " + cub_version() + " has no such call with 64-bit counts");
     }

@@ -9,15 +9,16 @@
 
 namespace wf {
 
-/// Offsets count in the input's Frame. A call goes: begin_call, transfer, the kernel, bring_back if
-/// it sorts, and restore if it changed the input. Only `transfer` and `bring_back` are timed.
+/// Offsets count from the start of the allocation (InputLayout). A call goes: begin_call, transfer,
+/// the kernel, bring_back if it sorts, and restore if it changed the input. Only `transfer` and
+/// `bring_back` are timed.
 class Placement {
  public:
   virtual ~Placement() = default;
 
-  /// The frame as kernels address it.
+  /// The allocation as kernels address it.
   virtual std::byte* on_device() = 0;
-  /// The frame in pageable memory, for a kernel that moves it itself.
+  /// The allocation in pageable memory, for a kernel that moves it itself.
   virtual std::byte* on_host() { return nullptr; }
 
   virtual void write(uint64_t offset, std::span<const std::byte> bytes) = 0;

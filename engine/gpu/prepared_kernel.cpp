@@ -96,8 +96,8 @@ class PreparedGpuKernel final : public PreparedKernel {
   }
 
   const std::byte* compute() {
-    std::byte* frame = moves_input_ ? placement_.on_host() : placement_.on_device();
-    return kernel_->call({.input = frame + first_byte_,
+    std::byte* base = moves_input_ ? placement_.on_host() : placement_.on_device();
+    return kernel_->call({.input = base + first_byte_,
                           .scratch = scratch_.get(),
                           .result = gpu_.result(),
                           .result_on_host = gpu_.result_on_host()});

@@ -1,7 +1,6 @@
 // A plain copy from pageable memory is slow because one driver thread stages it through pinned
 // memory. Here several threads each take every so-manyth chunk: while the GPU copies and reduces
 // one, the thread stages the next. The GPU holds one chunk for each, however long the input is.
-#include "engine/gpu/streamed.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -107,7 +106,7 @@ class Streamed final : public GpuKernel {
     const uint64_t bytes = n_ * size_ * inputs_;
     const uint64_t chunks = (bytes + chunk_bytes - 1) / chunk_bytes;
     while (lanes_.size() < std::min(chunks, most_lanes)) {
-      lanes_.emplace_back(tuned_kernel(choice), std::min(chunk_bytes, bytes));
+      lanes_.emplace_back(library_kernel(choice), std::min(chunk_bytes, bytes));
     }
   }
 

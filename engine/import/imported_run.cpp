@@ -1,7 +1,6 @@
 #include "engine/import/imported_run.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <fmt/core.h>

@@ -1,7 +1,6 @@
 #include "engine/import/importers.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 

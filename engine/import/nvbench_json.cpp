@@ -1,5 +1,4 @@
 // NVBench's JSON: the versioned layout, and the one before it, which keys everything by name.
-#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>

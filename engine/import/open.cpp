@@ -7,8 +7,6 @@
 #include "engine/formats/run_file.hpp"
 #include "engine/import/importers.hpp"
 #include "engine/system/files.hpp"
-#include "engine/system/gzip.hpp"
-#include "engine/text/encoding.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 

@@ -1,9 +1,7 @@
 // The parts of reading Warpfold's own CSV.
 #pragma once
 
-#include <span>
 #include <string>
-#include <vector>
 
 #include "engine/core/measurement.hpp"
 #include "engine/import/sheet.hpp"

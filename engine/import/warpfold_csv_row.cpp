@@ -1,12 +1,10 @@
 // One row of Warpfold's CSV as a point.
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
 #include "engine/core/axes.hpp"
 #include "engine/core/catalogue.hpp"
-#include "engine/import/imported_run.hpp"
 #include "engine/import/warpfold_csv.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"

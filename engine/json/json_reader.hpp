@@ -37,9 +37,12 @@ class Json {
   double number() const;
   uint64_t count(uint64_t most = ~uint64_t{0}) const;
   Value value() const;
-  template <class Enum>
-  Enum id() const {
-    return parse_id<Enum>(text());
+  /// Anything that `read` takes. A struct needs a read_json(Json, Struct&).
+  template <class T>
+  T as() const {
+    T value{};
+    store(value);
+    return value;
   }
 
   /// Sets `field` from the member if there is one, and leaves it alone if not.
@@ -60,15 +63,26 @@ class Json {
   void store(std::string& field) const { field = text(); }
   void store(bool& field) const { field = flag(); }
   void store(double& field) const { field = number(); }
-  void store(uint64_t& field) const { field = count(); }
   void store(Value& field) const { field = value(); }
   template <class T>
   void store(std::optional<T>& field) const {
     store(field.emplace());
   }
-  template <class Enum>
-  void store(Enum& field) const {
-    field = id<Enum>();
+  template <class T>
+  void store(std::vector<T>& list) const {
+    for (const Json item : items()) {
+      item.store(list.emplace_back());
+    }
+  }
+  template <class T>
+  void store(T& field) const {
+    if constexpr (std::is_enum_v<T>) {
+      field = parse_id<T>(text());
+    } else if constexpr (std::is_integral_v<T>) {
+      field = static_cast<T>(count(std::numeric_limits<T>::max()));
+    } else {
+      read_json(*this, field);
+    }
   }
 
   const nlohmann::json* value_;

@@ -8,8 +8,8 @@
 #include "engine/measure/library_limits.hpp"
 #include "engine/measure/sampler.hpp"
 #include "engine/reference/check_inputs.hpp"
-#include "engine/reference/patterns.hpp"
-#include "engine/reference/produce.hpp"
+#include "engine/reference/generator.hpp"
+#include "engine/reference/reference.hpp"
 #include "engine/system/stopwatch.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -120,9 +120,9 @@ class CaseGroup {
   }
 
   void surround_with_poison() {
-    const InputLayout frame(input_);
-    for (const auto& [from, to] : {std::pair<uint64_t, uint64_t>{0, frame.first_byte},
-                                   {frame.end_byte, frame.total_bytes}}) {
+    const InputLayout layout(input_);
+    for (const auto& [from, to] : {std::pair<uint64_t, uint64_t>{0, layout.first_byte},
+                                   {layout.end_byte, layout.total_bytes}}) {
       const uint64_t size = size_of(input_.type);
       const std::span<std::byte> staging = backend_->staging();
       for (uint64_t offset = from; offset < to; offset += staging.size()) {

@@ -1,4 +1,4 @@
-// A heat: the cases that share one input, checked and timed side by side.
+// The cases that share one input, checked and timed side by side.
 #pragma once
 
 #include <functional>
@@ -20,7 +20,7 @@ struct GroupOutcome {
 };
 
 /// The cases must be ones that their kernels support. `working` is told the place of the case that
-/// is about to run, so that a crash can be laid at the right door.
+/// is about to run, so that a crash is reported for the right case.
 GroupOutcome run_case_group(std::span<const Case> cases, Task task, SamplingLimits sampling,
                             const OpenBackend& open_backend,
                             const std::function<void(size_t)>& working);

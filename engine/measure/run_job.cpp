@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/axes.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/measure/user_backend.hpp"
 #include "engine/text/text.hpp"
@@ -20,13 +21,13 @@ class SlowKernels {
 
   void note(const Measurement& measurement) {
     if (measurement.call_time && measurement.call_time->median_s() >= limit_s_) {
-      slow_.try_emplace(series_of(measurement.point), measurement.point.n,
+      slow_.try_emplace(without_size(measurement.point), measurement.point.n,
                         measurement.call_time->median_s());
     }
   }
 
   std::string why_not(const Case& point) const {
-    const auto found = slow_.find(series_of(point));
+    const auto found = slow_.find(without_size(point));
     if (found == slow_.end() || point.n <= found->second.first) {
       return {};
     }
@@ -36,11 +37,6 @@ class SlowKernels {
   }
 
  private:
-  static Case series_of(Case point) {
-    point.n = 0;
-    return point;
-  }
-
   double limit_s_;
   std::map<Case, std::pair<uint64_t, double>> slow_;
 };

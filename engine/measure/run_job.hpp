@@ -8,7 +8,7 @@ namespace wf {
 using Send = std::function<void(const Message&)>;
 
 /// Sends a Point for each case and then Done, and returns true. After a fault on the GPU it sends
-/// Spoiled instead of the rest and returns false: the process must then end.
+/// ContextLost instead of the rest and returns false: the process must then end.
 bool run_job(const Job& job, const EngineInfo& engine, const OpenBackend& open_backend,
              const Send& send);
 

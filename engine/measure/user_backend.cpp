@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/reference/check_inputs.hpp"
-#include "engine/reference/identity.hpp"
+#include "engine/reference/result.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 

@@ -69,7 +69,7 @@ class Gains {
     const auto gain = baseline != nullptr
                           ? speedup(*source.measurement, *baseline, data_.request.clock)
                           : std::nullopt;
-    return gain ? clocks_.marked(format_ratio(gain->ratio), gain->clock) : "";
+    return gain ? clocks_.marked(format_value(gain->ratio, Unit::ratio), gain->clock) : "";
   }
 
   const ChartData& data_;

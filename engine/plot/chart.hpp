@@ -49,8 +49,8 @@ struct Curve {
   std::string name;
   CurveStyle style;
   CurveKind kind = CurveKind::line;
-  std::vector<Dot> dots;     // by rising x
-  bool own_markers = false;  // its dots are kernels, each in its own style, and it has no legend
+  std::vector<Dot> dots;        // by rising x
+  bool kernel_markers = false;  // its dots are kernels, each in its own style, and it has no legend
 };
 
 /// A labelled line at a fixed value, such as the GPU's peak.

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/plot/chart.hpp"
 #include "engine/plot/describe.hpp"
 
 namespace wf {
@@ -101,5 +102,17 @@ struct ClocksUsed {
   /// For the subtitle.
   std::string text() const;
 };
+
+/// Marks the curves and bars of users' kernels that the simulator has something against, and adds
+/// a note that says what.
+void mark_warnings(Chart& chart);
+
+// What lets a reader judge a chart and make it again. Private to this folder.
+/// The options with which `warpfold plot` draws the chart. `asked` is the request before
+/// any of its open choices was made. A new member of ChartRequest needs its option here.
+PlotOptions plot_options(const ChartRequest& asked, const ChartData& data, const AxisValues& whole);
+
+/// How the chart's points were timed and checked, in one sentence.
+std::string method_of(const ChartData& data);
 
 }  // namespace wf

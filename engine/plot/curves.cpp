@@ -9,7 +9,6 @@
 #include "engine/analysis/comparison.hpp"
 #include "engine/plot/chart_data.hpp"
 #include "engine/plot/imported.hpp"
-#include "engine/plot/wording.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 
@@ -168,7 +167,7 @@ class Plotter {
     for (size_t i = 0; i < plot_.curves.size(); ++i) {
       plot_.curves[i].name += curve_clocks_[i] ? clocks_.mark(*curve_clocks_[i]) : "";
     }
-    plot_.curves.front().own_markers = request_.x == kernel_axis() && series.size() == 1;
+    plot_.curves.front().kernel_markers = request_.x == kernel_axis() && series.size() == 1;
     if (!request_.log_y) {
       request_.log_y = wants_log_y(plot_, request_);
     }

@@ -12,9 +12,6 @@
 #include "engine/plot/chart_data.hpp"
 #include "engine/plot/imported.hpp"
 #include "engine/plot/overlay.hpp"
-#include "engine/plot/recipe.hpp"
-#include "engine/plot/warnings.hpp"
-#include "engine/plot/wording.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 

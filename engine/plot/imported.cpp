@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/plot/wording.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {

@@ -1,6 +1,5 @@
 // The title, captions and legend of a chart of other tools' points.
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 

@@ -9,7 +9,6 @@
 
 #include "engine/analysis/comparison.hpp"
 #include "engine/plot/chart_data.hpp"
-#include "engine/plot/wording.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {

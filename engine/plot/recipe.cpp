@@ -1,9 +1,8 @@
-#include "engine/plot/recipe.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "engine/plot/chart_data.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 

@@ -1,7 +1,6 @@
 #include "engine/plot/style.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <fmt/core.h>

@@ -1,7 +1,6 @@
-#include "engine/plot/warnings.hpp"
-
 #include <algorithm>
 
+#include "engine/plot/chart_data.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {

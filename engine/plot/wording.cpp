@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "engine/core/metrics.hpp"
-#include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 
 namespace wf {
@@ -93,10 +92,6 @@ std::string axis_phrase(const Axis& axis, const Case& point) {
     return axis.id + "=" + text;
   }
   return axis.is_count() && axis != size_axis() && !text.empty() ? axis.id + " " + text : text;
-}
-
-std::string format_ratio(double ratio) {
-  return format_value(ratio, Unit::ratio);
 }
 
 std::string exact_value(const PlotAxis& axis, double value) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "engine/core/axes.hpp"
@@ -14,9 +13,6 @@ namespace wf {
 
 /// A point's value on an axis, in words that read on their own: "hot", "block 256", "T=F32".
 std::string axis_phrase(const Axis& axis, const Case& point);
-
-/// "1.41×".
-std::string format_ratio(double ratio);
 
 /// A value on that axis, with more digits than a tick has: "3071.4 GB/s".
 std::string exact_value(const PlotAxis& axis, double value);

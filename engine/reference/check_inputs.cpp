@@ -1,6 +1,5 @@
 #include "engine/reference/check_inputs.hpp"
 
-#include <cmath>
 #include <limits>
 
 #include "engine/core/accumulator.hpp"

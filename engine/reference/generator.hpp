@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "engine/core/case.hpp"
+
 namespace wf {
 
 /// Writes elements first to first + count - 1.
@@ -53,5 +55,9 @@ class Noise {
  private:
   uint64_t key_;
 };
+
+/// The input that is timed: a pattern, or the user's numbers, repeated if n is larger than they
+/// are many. Throws an InputError for numbers or a file that do not fit the type.
+Generator timed_input(const InputSpec& input);
 
 }  // namespace wf

@@ -1,9 +1,8 @@
-#include "engine/reference/identity.hpp"
-
 #include <cstring>
 
 #include "engine/core/accumulator.hpp"
 #include "engine/reference/elements.hpp"
+#include "engine/reference/result.hpp"
 
 namespace wf {
 namespace {

@@ -1,5 +1,3 @@
-#include "engine/reference/patterns.hpp"
-
 #include <memory>
 
 #include <fmt/core.h>
@@ -7,6 +5,7 @@
 #include "engine/core/value.hpp"
 #include "engine/formats/npy.hpp"
 #include "engine/reference/elements.hpp"
+#include "engine/reference/generator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 

@@ -1,7 +1,7 @@
-#include "engine/reference/produce.hpp"
-
 #include <algorithm>
 #include <vector>
+
+#include "engine/reference/reference.hpp"
 
 namespace wf {
 

@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "engine/core/case.hpp"
 #include "engine/core/value.hpp"
+#include "engine/reference/generator.hpp"
 
 namespace wf {
 
@@ -38,5 +40,13 @@ double correctly_rounded(const InputSpec& input, long double truth);
 
 /// |result - truth| / |truth|; empty where that means nothing, as for a digest that differs.
 std::optional<double> relative_error(const Value& result, const Expected& expected);
+
+/// Takes the bytes that belong this far into the input.
+using Deliver = std::function<void(uint64_t offset_bytes, std::span<const std::byte> bytes)>;
+
+/// Makes an input on all cores, one `staging` at a time, and returns its right answer. `staging`
+/// must be aligned for the elements and hold at least one.
+Expected produce(const InputSpec& input, const Generator& generator, std::span<std::byte> staging,
+                 const Deliver& deliver);
 
 }  // namespace wf

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "engine/core/case.hpp"
 #include "engine/core/value.hpp"
@@ -39,5 +41,9 @@ class SortInspector {
   int32_t last_ = INT32_MIN;
   std::optional<uint64_t> first_disorder_;
 };
+
+// The identity of an operation as bytes, for padding and for the start of an atomic result.
+std::vector<std::byte> identity_elements(const InputSpec& input, uint64_t count);
+std::vector<std::byte> identity_accumulators(const InputSpec& input, uint64_t count);
 
 }  // namespace wf

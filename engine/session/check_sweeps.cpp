@@ -1,5 +1,4 @@
-#include "engine/session/check_sweeps.hpp"
-
+#include "engine/session/plan.hpp"
 #include "engine/text/units.hpp"
 
 namespace wf {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/axis_values.hpp"
+#include "engine/core/metrics.hpp"
 #include "engine/plot/wording.hpp"
 #include "engine/system/resources.hpp"
 #include "engine/text/text.hpp"
@@ -213,8 +214,8 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
 
   RunFacts facts;
   if (gain) {
-    facts.headline =
-        fmt::format("{} as fast as {}", format_ratio(gain->ratio), brief_name(baseline));
+    facts.headline = fmt::format("{} as fast as {}", format_value(gain->ratio, Unit::ratio),
+                                 brief_name(baseline));
   } else if (m.status == Status::ok && m.timing(clock)) {
     facts.headline = format_figure(bandwidth_gb_s(m.point, m.timing(clock)->median_s())) + " GB/s";
     append(facts.headline, "; no result for ", baseline.empty() ? "" : brief_name(baseline));

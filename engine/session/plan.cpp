@@ -15,7 +15,8 @@ std::string why_unusable(const KernelInfo& kernel, const Sweep& sweep,
   probe.memory = kernel.on_gpu() ? Memory::pageable : Memory::host;
   std::string reason;
   for (const Op op : sweep.ops) {
-    for (const Type type : sweep.types.empty() ? std::vector{default_type(op)} : sweep.types) {
+    for (const Type type :
+         sweep.types.empty() ? std::vector{info_of(op).default_type} : sweep.types) {
       probe.op = op;
       probe.type = type;
       reason = why_unsupported(kernel, probe);

@@ -38,4 +38,8 @@ Job job_for(const Plan& plan);
 /// The run that the job's points go into.
 Run begin_run(const EngineInfo& engine, const Plan& plan);
 
+/// What `warpfold check` covers. The first sweep has every kernel, operation and type; the others
+/// add offsets, block sizes, memory kinds, hard sums and, unless `quick`, lengths past 2^32.
+std::vector<Sweep> check_sweeps(bool quick);
+
 }  // namespace wf

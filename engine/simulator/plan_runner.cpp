@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
-#include "engine/reference/identity.hpp"
 #include "engine/reference/result.hpp"
 #include "engine/simulator/program/float_format.hpp"
 #include "engine/simulator/simulator.hpp"

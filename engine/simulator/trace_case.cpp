@@ -1,6 +1,5 @@
 #include "engine/simulator/trace_case.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -8,7 +7,7 @@
 
 #include "engine/core/accumulator.hpp"
 #include "engine/reference/check_inputs.hpp"
-#include "engine/reference/patterns.hpp"
+#include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 

@@ -1,8 +1,6 @@
 // One case from source text to Trace: compile, make the input, simulate, compare.
 #pragma once
 
-#include <string>
-
 #include "engine/compiler/launchable.hpp"
 #include "engine/trace/trace.hpp"
 

@@ -12,7 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "engine/text/encoding.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"

@@ -39,4 +39,10 @@ class Descriptor {
 /// Throws an InputError: "cannot <verb> <path>: <what errno says>".
 [[noreturn]] void fail_with_errno(std::string_view verb, const std::string& path);
 
+bool is_gzip(std::string_view bytes);
+std::string gzip(std::string_view text);
+
+/// Throws an InputError if it is damaged, or would grow beyond max_file_bytes.
+std::string gunzip(std::string_view bytes);
+
 }  // namespace wf

@@ -1,7 +1,7 @@
-#include "engine/system/gzip.hpp"
-
 #include <array>
 #include <memory>
+
+#include "engine/system/files.hpp"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -1,5 +1,3 @@
-#include "engine/text/encoding.hpp"
-
 #include <array>
 #include <cerrno>
 #include <cstdint>
@@ -9,6 +7,7 @@
 #include <iconv.h>
 
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

@@ -1,4 +1,3 @@
-#include "engine/text/shell_word.hpp"
 
 #include <algorithm>
 

@@ -59,4 +59,11 @@ std::optional<Number> whole_text_as(std::string_view text) {
                                                                   : std::nullopt;
 }
 
+/// A file's bytes as UTF-8 with no byte-order mark. They may be UTF-8, UTF-16 with that mark, as
+/// PowerShell writes, or Windows-1252, as Excel's plain CSV is. Throws an InputError.
+std::string decode_text(std::string bytes);
+
+/// One word of a command that a user is shown, with no control character in it.
+std::string shell_word(std::string_view text);
+
 }  // namespace wf

@@ -74,7 +74,7 @@ struct Inspection {
   Soundness soundness = Soundness::refused;
   std::string summary;   // of the worst that was found, as a clause
   std::string launched;  // how, with every guess
-  Case point;            // the wish, fulfilled; its length is one block's share
+  Case point;            // the request, completed; its length is one block's share
   std::vector<Finding> findings;
   std::string log;  // the compiler's
   std::string ptx;

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <map>
 
 #include <fmt/core.h>
 
@@ -34,10 +33,6 @@ constexpr auto fields = std::to_array<CountField>({
 });
 static_assert(fields.size() * sizeof(std::uint64_t) == sizeof(Counts));
 
-constexpr auto fault_ids =
-    std::to_array<std::string_view>({"race", "out-of-bounds", "misaligned", "uninitialized",
-                                     "divergent-barrier", "bad-shuffle", "step-limit", "trap"});
-
 float half_value(std::uint64_t bits) {
   const auto exponent = static_cast<int>((bits >> 10) & 31);
   const auto fraction = static_cast<float>(bits & 1023);
@@ -58,37 +53,6 @@ std::uint64_t read_bits(std::span<const std::uint8_t> cell, std::size_t offset, 
   return bits;
 }
 
-}  // namespace
-
-Counts& Counts::operator+=(const Counts& other) {
-  for (const CountField& field : fields) {
-    this->*field.member += other.*field.member;
-  }
-  return *this;
-}
-
-std::span<const CountField> count_fields() {
-  return fields;
-}
-
-double mean_active_lanes(const Counts& counts) {
-  return counts.instructions == 0
-             ? 0
-             : static_cast<double>(counts.active_lanes) / static_cast<double>(counts.instructions);
-}
-
-std::string_view fault_id(FaultKind kind) {
-  return fault_ids.at(static_cast<std::size_t>(kind));
-}
-
-std::optional<FaultKind> find_fault_kind(std::string_view id) {
-  const auto* found = std::ranges::find(fault_ids, id);
-  if (found == fault_ids.end()) {
-    return std::nullopt;
-  }
-  return static_cast<FaultKind>(found - fault_ids.begin());
-}
-
 std::string number_text(NumberKind kind, int bytes, std::uint64_t bits) {
   const int unused = 64 - 8 * std::clamp(bytes, 1, 8);
   const auto low = static_cast<std::uint32_t>(bits);
@@ -106,6 +70,25 @@ std::string number_text(NumberKind kind, int bytes, std::uint64_t bits) {
     return fmt::format("{}", std::bit_cast<double>(bits));
   }
   return fmt::format("{}", bytes == 2 ? half_value(bits) : std::bit_cast<float>(low));
+}
+
+}  // namespace
+
+Counts& Counts::operator+=(const Counts& other) {
+  for (const CountField& field : fields) {
+    this->*field.member += other.*field.member;
+  }
+  return *this;
+}
+
+std::span<const CountField> count_fields() {
+  return fields;
+}
+
+double mean_active_lanes(const Counts& counts) {
+  return counts.instructions == 0
+             ? 0
+             : static_cast<double>(counts.active_lanes) / static_cast<double>(counts.instructions);
 }
 
 std::string cell_text(const CellFormat& format, std::span<const std::uint8_t> cell) {
@@ -155,21 +138,6 @@ Counts total_counts(const Trace& trace) {
     total += launch.counts;
   }
   return total;
-}
-
-std::vector<LineCounts> total_line_counts(const Trace& trace) {
-  std::map<int, Counts> by_line;
-  for (const LaunchTrace& launch : trace.launches) {
-    for (const LineCounts& line : launch.lines) {
-      by_line[line.line] += line.counts;
-    }
-  }
-  std::vector<LineCounts> lines;
-  lines.reserve(by_line.size());
-  for (const auto& [line, counts] : by_line) {
-    lines.push_back({line, counts});
-  }
-  return lines;
 }
 
 std::string fault_summary(const Trace& trace) {

@@ -93,9 +93,17 @@ enum class FaultKind {
   trap,  // a failed assert, or __trap()
 };
 
-/// Such as "out-of-bounds".
-std::string_view fault_id(FaultKind kind);
-std::optional<FaultKind> find_fault_kind(std::string_view id);
+template <>
+struct EnumTable<FaultKind> {
+  using enum FaultKind;
+  static constexpr auto what = "kind of fault";
+  // clang-format off
+  static constexpr auto rows = std::to_array<Named<FaultKind>>({
+      {race, "race"}, {out_of_bounds, "out-of-bounds"}, {misaligned, "misaligned"},
+      {uninitialized, "uninitialized"}, {divergent_barrier, "divergent-barrier"},
+      {bad_shuffle, "bad-shuffle"}, {step_limit, "step-limit"}, {trap, "trap"}});
+  // clang-format on
+};
 
 struct ThreadId {
   std::uint32_t block = 0;
@@ -129,8 +137,6 @@ struct CellFormat {
   bool operator==(const CellFormat&) const = default;
 };
 
-/// A number from its little-endian bits, as short as reads back the same.
-std::string number_text(NumberKind kind, int bytes, std::uint64_t bits);
 /// "7", or "7 @12" for a value with its index. `cell` has format.bytes bytes.
 std::string cell_text(const CellFormat& format, std::span<const std::uint8_t> cell);
 
@@ -182,6 +188,11 @@ enum class OperationKind {
   warp_reduce,  // every lane receives the reduction over all lanes listed
   offer,        // the lanes' own values, as they go into the shuffle or reduction that follows
 };
+
+constexpr bool in_memory(OperationKind kind) {
+  return kind == OperationKind::load || kind == OperationKind::store ||
+         kind == OperationKind::atomic;
+}
 
 /// One instruction of one warp. Local memory and accesses out of bounds are not recorded.
 struct Operation {
@@ -258,8 +269,6 @@ struct Trace {
 };
 
 Counts total_counts(const Trace& trace);
-/// Summed over the launches; ascending by line.
-std::vector<LineCounts> total_line_counts(const Trace& trace);
 /// One sentence on the faults. With none, it claims no more than was seen.
 std::string fault_summary(const Trace& trace);
 

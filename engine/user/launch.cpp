@@ -59,7 +59,7 @@ LaunchPlan plan_as_lesson(const UserLaunch& config, const Case& point, uint64_t 
 }
 
 bool needs_finisher(const UserLaunch& config, const Case& point) {
-  return config.output == Output::partials && !accumulates_in_own_type(point);
+  return config.output == Output::partials && !accumulates_in_element_type(point);
 }
 
 std::string finisher(const Case& point) {

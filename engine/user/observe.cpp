@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/accumulator.hpp"
-#include "engine/reference/patterns.hpp"
+#include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 
@@ -80,7 +80,7 @@ class Watcher {
 bool can_be_watched(const KernelInfo& lesson, const Case& point) {
   const Finish finish = lesson.config.finish;
   return finish == Finish::relaunch || finish == Finish::atomic ||
-         (finish == Finish::relaunch_in_input && accumulates_in_own_type(point));
+         (finish == Finish::relaunch_in_input && accumulates_in_element_type(point));
 }
 
 /// One block, with this many elements for each of its threads.

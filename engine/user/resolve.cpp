@@ -1,7 +1,5 @@
 #include "engine/user/resolve.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
@@ -64,7 +62,7 @@ class Resolver {
     }
     point_.kernel = kernel_.id;
     point_.op = requested_.op;
-    point_.type = requested_.type.value_or(default_type(requested_.op));
+    point_.type = requested_.type.value_or(info_of(requested_.op).default_type);
     point_.accumulate = requested_.accumulate.value_or(Accumulate::native);
     const auto hint = entry_.block();
     point_.block = requested_.block.value_or(hint ? hint->threads : Sweep().blocks.front());

@@ -7,7 +7,7 @@
 
 #include "engine/core/accumulator.hpp"
 #include "engine/reference/check_inputs.hpp"
-#include "engine/reference/patterns.hpp"
+#include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -167,7 +167,7 @@ class Trials {
   void add(const Fault& fault, uint64_t n, bool hangs) {
     const bool unsafe = hangs || fault.kind == FaultKind::out_of_bounds;
     const Soundness soundness = unsafe ? Soundness::unsafe : Soundness::faulty;
-    const std::string kind(hangs ? "never ending" : fault_id(fault.kind));
+    const std::string kind(hangs ? "never ending" : id_of(fault.kind));
     const bool is_new = seen_.emplace(fault.kind, fault.line, hangs).second;
     if (is_new &&
         (seen_.size() <= most_faults || rank_of(soundness) > rank_of(inspection_.soundness))) {
@@ -234,7 +234,7 @@ bool is_right_if_padded(ResolvedKernel resolved) {
          std::ranges::none_of(
              padded.findings,
              [](const Finding& each) {
-               return each.text.starts_with(fault_id(FaultKind::uninitialized));
+               return each.text.starts_with(id_of(FaultKind::uninitialized));
              });
 }
 
@@ -244,7 +244,7 @@ std::string advice_on_launch(const ResolvedKernel& resolved, const Inspection& i
   const UserLaunch& config = resolved.config;
   const auto says = [&](std::string_view words) {
     return std::ranges::any_of(inspection.findings, [&](const Finding& each) {
-      return each.text.starts_with(fault_id(FaultKind::out_of_bounds)) &&
+      return each.text.starts_with(id_of(FaultKind::out_of_bounds)) &&
              each.text.find(words) != std::string::npos;
     });
   };

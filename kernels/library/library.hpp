@@ -36,11 +36,14 @@ struct LibraryKernel {
   bool narrow_bins = false;
 };
 
+LibraryKernel library_kernel(const LibraryChoice& choice);
+
+// Its parts, a file each.
 LibraryKernel cub_kernel(const LibraryChoice& choice);
 LibraryKernel thrust_kernel(const LibraryChoice& choice);
 LibraryKernel tuned_kernel(const LibraryChoice& choice);
 
-/// True in a build made with no GPU, where those three give no kernel.
+/// True in a build made with no GPU, where library_kernel gives none.
 bool libraries_left_out();
 
 std::string cub_version();

@@ -61,8 +61,4 @@ LibraryKernel tuned_kernel(const LibraryChoice& choice) {
   return with_fold(choice, [&]<class Op>() { return kernel_for<Op>(choice); });
 }
 
-bool libraries_left_out() {
-  return false;
-}
-
 }  // namespace wf

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "engine/gpu/libraries.hpp"
-#include "engine/reference/patterns.hpp"
-#include "engine/reference/produce.hpp"
+#include "engine/reference/generator.hpp"
+#include "engine/reference/reference.hpp"
 #include "tests/gpu/gpu_test.hpp"
 
 namespace wf::test {
@@ -15,7 +15,7 @@ namespace {
 class Caller {
  public:
   explicit Caller(const std::string& options)
-      : point_(cases_of(options).at(0)), kernel_(tuned_kernel(library_choice(point_))) {
+      : point_(cases_of(options).at(0)), kernel_(library_kernel(library_choice(point_))) {
     std::vector<std::byte> staging(1 << 20);
     produce(point_, timed_input(point_), staging, [&](uint64_t offset, auto bytes) {
       stream.copy(input_.get() + offset, bytes.data(), bytes.size());

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/reference/produce.hpp"
+#include "engine/reference/reference.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf::test {

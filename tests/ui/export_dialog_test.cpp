@@ -15,7 +15,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/system/files.hpp"
-#include "engine/text/shell_word.hpp"
+#include "engine/text/text.hpp"
 #include "tests/ui/hostile.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/exporting/plot_line.hpp"

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/plot/wording.hpp"
 #include "engine/session/freeing.hpp"
 #include "engine/text/units.hpp"
 #include "ui/charts/chart_view.hpp"

@@ -5,9 +5,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <algorithm>
-#include <span>
 
-#include "engine/plot/wording.hpp"
 #include "ui/widgets/strings.hpp"
 #include "ui/widgets/theme.hpp"
 

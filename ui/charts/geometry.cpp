@@ -1,9 +1,7 @@
 #include "ui/charts/geometry.hpp"
 
-#include <QLineF>
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <span>
 
 namespace wf {

@@ -33,7 +33,7 @@ double end_of(const PlacedCurve& curve, const PlacedPlot& plot) {
 }  // namespace
 
 Legend::Legend(const Plot& plot, const QSizeF& box, double least_height) {
-  if (std::ranges::all_of(plot.curves, &Curve::own_markers)) {
+  if (std::ranges::all_of(plot.curves, &Curve::kernel_markers)) {
     columns_ = {gap};
   } else if (!lay_out_beside(plot, box) || is_narrow(box.width())) {
     lay_out_below(plot, box.width());
@@ -94,7 +94,7 @@ QMarginsF Legend::room() const {
 void Legend::paint(const Canvas& canvas, const QRectF& box, PlacedPlot& plot) const {
   std::vector<PlacedCurve*> order;
   for (PlacedCurve& curve : plot.curves) {
-    if (!curve.curve->own_markers) {
+    if (!curve.curve->kernel_markers) {
       order.push_back(&curve);
     }
   }

@@ -148,7 +148,7 @@ void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius
       continue;
     }
     last = &placed;
-    const CurveStyle style = curve.curve->own_markers
+    const CurveStyle style = curve.curve->kernel_markers
                                  ? kernel_style(dot->source.measurement->point.kernel)
                                  : curve.curve->style;
     if (dot->kind == DotKind::wrong) {

@@ -1,8 +1,6 @@
 // A zoom as `warpfold plot` spells it: for each axis, LOW..HIGH or "all" for each plot.
 #pragma once
 
-#include <string_view>
-
 #include "ui/charts/geometry.hpp"
 
 namespace wf {

@@ -14,7 +14,6 @@
 #include <fmt/core.h>
 
 #include "engine/formats/built_in.hpp"
-#include "engine/plot/wording.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "ui/exporting/picture_form.hpp"

@@ -1,10 +1,8 @@
 #include "ui/exporting/plot_line.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
-#include "engine/text/shell_word.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/plot/wording.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 #include "ui/report/html.hpp"

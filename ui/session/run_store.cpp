@@ -5,8 +5,8 @@
 
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
-#include "engine/plot/wording.hpp"
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {

@@ -1,6 +1,6 @@
 #include "ui/session/session.hpp"
 
-#include "engine/plot/wording.hpp"
+#include "engine/text/text.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/run.hpp"
-#include "engine/plot/wording.hpp"
+#include "engine/text/text.hpp"
 #include "ui/session/session.hpp"
 #include "ui/setup/login_dialogs.hpp"
 #include "ui/widgets/strings.hpp"

@@ -3,10 +3,8 @@
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 #include <algorithm>
-#include <array>
 #include <map>
 
-#include "engine/plot/wording.hpp"
 #include "engine/session/plan.hpp"
 #include "ui/charts/canvas.hpp"
 #include "ui/widgets/strings.hpp"

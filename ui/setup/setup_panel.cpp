@@ -9,7 +9,6 @@
 #include <QToolButton>
 #include <algorithm>
 
-#include "engine/plot/wording.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
@@ -44,7 +43,7 @@ void make_explicit(Sweep& sweep) {
     sweep.kernels = default_kernels(sweep.ops.front());
   }
   if (sweep.types.empty()) {
-    sweep.types = {default_type(sweep.ops.front())};
+    sweep.types = {info_of(sweep.ops.front()).default_type};
   }
 }
 
@@ -297,7 +296,7 @@ void SetupPanel::follow_operation() {
     return why_unusable(kernel, current, {}).empty();
   };
   if (std::ranges::none_of(catalogue(), suits)) {
-    current.types = {default_type(current.ops.front())};
+    current.types = {info_of(current.ops.front()).default_type};
   }
   if (std::ranges::none_of(catalogue(), [&](const KernelInfo& kernel) {
         return suits(kernel) && std::ranges::count(current.kernels, kernel.id) > 0;

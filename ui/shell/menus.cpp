@@ -7,8 +7,8 @@
 #include <QStatusBar>
 #include <QTreeWidget>
 
-#include "engine/plot/wording.hpp"
 #include "engine/system/resources.hpp"
+#include "engine/text/text.hpp"
 #include "ui/setup/gpu_menu.hpp"
 #include "ui/setup/setup_panel.hpp"
 #include "ui/shell/experiment_chooser.hpp"

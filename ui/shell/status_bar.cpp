@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QProgressBar>
 
-#include "engine/plot/wording.hpp"
+#include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 #include "ui/widgets/strings.hpp"
 

@@ -4,7 +4,6 @@
 #include <QFontInfo>
 #include <QRegularExpression>
 #include <algorithm>
-#include <array>
 
 #include "engine/text/text.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "engine/compiler/launch_plan.hpp"
 #include "engine/core/axes.hpp"
-#include "engine/session/check_sweeps.hpp"
+#include "engine/session/plan.hpp"
 #include "engine/system/resources.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/scratch.hpp"

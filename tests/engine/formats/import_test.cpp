@@ -8,7 +8,6 @@
 #include "engine/formats/run_table.hpp"
 #include "engine/import/open.hpp"
 #include "engine/system/files.hpp"
-#include "engine/system/gzip.hpp"
 #include "engine/text/text.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -48,7 +48,7 @@ void expect_caught(Op op, Type type, int skip, int more) {
     EXPECT_EQ(point.status, point.point.kernel == "cpu-parallel" ? Status::wrong : Status::ok)
         << describe(point.point) << ", skip " << skip << ", more " << more;
   }
-  EXPECT_EQ(points.empty(), !is_fold(op) && type != default_type(op));
+  EXPECT_EQ(points.empty(), !is_fold(op) && type != info_of(op).default_type);
 }
 
 TEST(Check, CatchesOneDroppedOrStrayElementInEveryOperationAndType) {

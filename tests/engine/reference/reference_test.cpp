@@ -7,8 +7,7 @@
 #include "engine/cpu/cpu_backend.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/elements.hpp"
-#include "engine/reference/patterns.hpp"
-#include "engine/reference/produce.hpp"
+#include "engine/reference/generator.hpp"
 #include "engine/reference/result.hpp"
 #include "tests/support/cases.hpp"
 

@@ -22,8 +22,8 @@ Fault expect_fault(FaultKind kind, std::string_view body, const LaunchSetup& set
       return fault;
     }
   }
-  ADD_FAILURE() << "no " << fault_id(kind) << " at line " << line_with(source, "// here")
-                << " among " << testing::PrintToString(trace.faults) << trace.unsupported;
+  ADD_FAILURE() << "no " << id_of(kind) << " at line " << line_with(source, "// here") << " among "
+                << testing::PrintToString(trace.faults) << trace.unsupported;
   return {};
 }
 

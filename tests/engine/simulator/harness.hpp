@@ -43,7 +43,7 @@ std::string ptx_kernel(std::string_view body);
 int line_with(std::string_view source, std::string_view text);
 
 inline std::ostream& operator<<(std::ostream& stream, const Fault& fault) {
-  return stream << fault_id(fault.kind) << ": " << fault.message;
+  return stream << id_of(fault.kind) << ": " << fault.message;
 }
 
 }  // namespace wf

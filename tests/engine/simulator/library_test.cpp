@@ -5,7 +5,7 @@
 #include "engine/compiler/compiler.hpp"
 #include "engine/core/accumulator.hpp"
 #include "engine/reference/check_inputs.hpp"
-#include "engine/reference/produce.hpp"
+#include "engine/reference/reference.hpp"
 #include "engine/reference/result.hpp"
 #include "engine/simulator/simulator.hpp"
 #include "tests/support/cases.hpp"

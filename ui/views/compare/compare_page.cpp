@@ -8,8 +8,8 @@
 #include <map>
 
 #include "engine/formats/built_in.hpp"
-#include "engine/plot/wording.hpp"
 #include "engine/session/measuring_again.hpp"
+#include "engine/text/text.hpp"
 #include "ui/charts/chart_page.hpp"
 #include "ui/session/session.hpp"
 #include "ui/widgets/controls.hpp"

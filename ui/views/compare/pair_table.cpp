@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "engine/analysis/comparison_table.hpp"
-#include "engine/plot/describe.hpp"
 #include "engine/plot/wording.hpp"
 #include "ui/widgets/theme.hpp"
 

@@ -131,7 +131,7 @@ void AttemptSettings::show(const UserKernel& kernel, const std::optional<Case>& 
 
 void AttemptSettings::suit(const KernelInfo* lesson) {
   const Op op = *choice_of<Op>(*op_);
-  if (lesson == nullptr || !supports(*lesson, op, default_type(op))) {
+  if (lesson == nullptr || !supports(*lesson, op, info_of(op).default_type)) {
     const bool counts = lesson != nullptr && lesson->family == Family::histogram;
     set_choice(*op_, counts ? Op::histogram : Op::sum);
   }

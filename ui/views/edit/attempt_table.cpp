@@ -1,7 +1,6 @@
 #include "ui/views/edit/attempt_table.hpp"
 
 #include <QHeaderView>
-#include <algorithm>
 
 #include "engine/text/units.hpp"
 #include "engine/trace/inspection.hpp"

@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/plot/wording.hpp"
 #include "engine/session/attempts.hpp"
 #include "engine/session/inspecting.hpp"
 #include "engine/session/launch_options.hpp"
 #include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/charts/chart_page.hpp"
 #include "ui/views/edit/attempt_table.hpp"
 #include "ui/views/edit/code_editor.hpp"

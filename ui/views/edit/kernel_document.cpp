@@ -34,7 +34,7 @@ std::optional<Draft> read_draft(const QString& file) {
       return std::nullopt;  // it is left for the later Warpfold that wrote it
     }
     return Draft{QString::fromStdString(document.root()["path"].text()),
-                 read_user_kernel(document.root()["kernel"])};
+                 document.root()["kernel"].as<UserKernel>()};
   } catch (const InputError&) {
     return std::nullopt;
   }

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "engine/plot/style.hpp"
-#include "engine/plot/wording.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf::stepping {

@@ -4,7 +4,6 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QStandardItemModel>
-#include <algorithm>
 
 #include "engine/session/lesson.hpp"
 #include "engine/text/errors.hpp"

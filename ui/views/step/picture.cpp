@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/plot/wording.hpp"
 #include "ui/source/syntax.hpp"
 #include "ui/views/step/captions.hpp"
 #include "ui/widgets/strings.hpp"
@@ -29,8 +28,8 @@ QStringList subtitle_lines(const Picture& picture, double width) {
   }
   if (!timeline.trace.faults.empty()) {
     const Fault& first = timeline.trace.faults.front();
-    text += " First: " + std::string(fault_id(first.kind)) + ", line " +
-            std::to_string(first.line) + ".";
+    text +=
+        " First: " + std::string(id_of(first.kind)) + ", line " + std::to_string(first.line) + ".";
   }
   if (picture.tree && picture.tree->cut_short) {
     text += " Only the top of the tree is drawn.";

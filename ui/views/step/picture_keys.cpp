@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/plot/wording.hpp"
 #include "ui/views/step/picture.hpp"
 #include "ui/widgets/strings.hpp"
 

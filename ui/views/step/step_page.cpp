@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/plot/wording.hpp"
 #include "engine/text/errors.hpp"
 #include "ui/source/source_view.hpp"
 #include "ui/views/step/captions.hpp"
@@ -217,7 +216,7 @@ void StepPage::list_findings() {
     for (size_t i = 0; i < found.faults.size(); ++i) {
       auto* item = new QListWidgetItem(
           themed_icon("fault", current_theme().danger),
-          whose + shown(fault_id(found.faults[i].kind)) + ". " + shown(found.faults[i].message),
+          whose + shown(id_of(found.faults[i].kind)) + ". " + shown(found.faults[i].message),
           findings_);
       item->setData(side_role, qulonglong{side});
       item->setData(fault_role, qulonglong{i});

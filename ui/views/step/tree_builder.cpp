@@ -23,10 +23,6 @@ struct Event {
   std::vector<const Operation*> pieces;  // for an offer, all 32-bit parts of the values
 };
 
-bool in_memory(const Operation& operation) {
-  return operation.kind < OperationKind::shuffle;
-}
-
 bool writes(const Operation& operation) {
   return operation.kind == OperationKind::store || operation.kind == OperationKind::atomic ||
          operation.kind == OperationKind::offer;
@@ -38,8 +34,8 @@ std::vector<Event> events_of(const Step& step, size_t frame) {
   for (const Operation& operation : step.operations) {
     if (operation.kind == OperationKind::offer) {
       offer = &operation;
-    } else if (in_memory(operation) || offer != nullptr) {
-      events.push_back({frame, step.warp, &operation, in_memory(operation) ? nullptr : offer});
+    } else if (in_memory(operation.kind) || offer != nullptr) {
+      events.push_back({frame, step.warp, &operation, in_memory(operation.kind) ? nullptr : offer});
     }
   }
   return events;
@@ -159,7 +155,7 @@ class Builder {
     std::map<int, Extent> extents;
     for (const std::vector<Event>& level : events_) {
       for (const Event& event : level) {
-        if (in_memory(*event.operation)) {
+        if (in_memory(event.operation->kind)) {
           axes(*event.operation, extents);
         } else {
           extents.try_emplace(registers);
@@ -230,7 +226,7 @@ class Builder {
     const size_t before = timeline_.frames[scene_.frames.front()].first_step;
     for (const Step& step : std::span(recording_.steps).first(before)) {
       for (const Operation& operation : step.operations) {
-        if (!in_memory(operation) || !writes(operation)) {
+        if (!in_memory(operation.kind) || !writes(operation)) {
           continue;
         }
         for (const Transfer& transfer : operation.transfers) {
@@ -283,7 +279,7 @@ class Builder {
   void add(int number, const Event& event) {
     Level& level = tree_.levels[number];
     level.first_frame = std::min(level.first_frame, event.frame);
-    if (in_memory(*event.operation)) {
+    if (in_memory(event.operation->kind)) {
       add_access(number, event);
     } else if (event.offer == nullptr) {
       add_offer(number, event);

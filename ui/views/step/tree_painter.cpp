@@ -1,7 +1,6 @@
 // The tree: strips of cells, rows of threads, and the arrows between them.
 #include <QPainterPath>
 #include <algorithm>
-#include <cmath>
 
 #include "ui/views/step/picture.hpp"
 
