@@ -5,7 +5,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/command/console.hpp"
-#include "engine/client/single_engine.hpp"
+#include "engine/client/engine_client.hpp"
 #include "engine/measure/engine.hpp"
 #include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"

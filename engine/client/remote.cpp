@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/client/single_engine.hpp"
+#include "engine/client/engine_client.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 

@@ -1,10 +1,9 @@
-#include "engine/client/single_engine.hpp"
-
 #include <cstdlib>
 #include <thread>
 
 #include <unistd.h>
 
+#include "engine/client/engine_client.hpp"
 #include "engine/system/local_socket.hpp"
 #include "engine/system/stopwatch.hpp"
 

@@ -1,8 +1,7 @@
-#include "engine/gpu/probe.hpp"
-
 #include <fmt/core.h>
 
 #include "engine/gpu/cuda.hpp"
+#include "engine/gpu/gpu_backend.hpp"
 #include "engine/gpu/managed.hpp"
 #include "engine/gpu/nvml.hpp"
 #include "kernels/library/library.hpp"

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/measure/library_limits.hpp"
 #include "engine/measure/sampler.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/generator.hpp"

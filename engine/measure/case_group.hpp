@@ -3,10 +3,13 @@
 
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "engine/backend/backend.hpp"
+#include "engine/core/catalogue.hpp"
 #include "engine/core/job.hpp"
+#include "engine/reference/reference.hpp"
 
 namespace wf {
 
@@ -24,5 +27,10 @@ struct GroupOutcome {
 GroupOutcome run_case_group(std::span<const Case> cases, Task task, SamplingLimits sampling,
                             const OpenBackend& open_backend,
                             const std::function<void(size_t)>& working);
+
+/// Libraries are called as their users call them, and on a few inputs they do not promise what the
+/// project's rules do. Gives the reason if this is one of those inputs.
+std::string why_library_differs(const KernelInfo& kernel, const Case& point,
+                                const Expected& expected);
 
 }  // namespace wf

@@ -4,7 +4,6 @@
 #include "engine/cpu/cpu_backend.hpp"
 #include "engine/gpu/gpu.hpp"
 #include "engine/gpu/gpu_backend.hpp"
-#include "engine/gpu/probe.hpp"
 #include "engine/measure/user_backend.hpp"
 #include "engine/system/resources.hpp"
 

@@ -1,6 +1,6 @@
-#include "engine/measure/library_limits.hpp"
-
 #include <cmath>
+
+#include "engine/measure/case_group.hpp"
 
 namespace wf {
 

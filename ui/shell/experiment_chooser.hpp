@@ -2,7 +2,7 @@
 
 #include <QComboBox>
 
-#include "engine/core/preset.hpp"
+#include "engine/formats/built_in.hpp"
 #include "ui/session/session.hpp"
 
 class QToolBar;

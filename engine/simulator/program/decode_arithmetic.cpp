@@ -28,8 +28,11 @@ void emit(Builder& builder, const Arithmetic& how, unsigned result_bytes, Slot o
   std::ranges::copy(in, instruction.in.begin());
 }
 
+constexpr std::array roundings{Rounding::nearest, Rounding::toward_zero, Rounding::down,
+                               Rounding::up};
+
 Rounding take_rounding(Opcode& opcode) {
-  return static_cast<Rounding>(opcode.take_one_of({"rn", "rz", "rm", "rp"}).value_or(0));
+  return roundings.at(opcode.take_one_of({"rn", "rz", "rm", "rp"}).value_or(0));
 }
 
 /// mov, which also packs a list of registers into one, or unpacks it.
@@ -69,7 +72,7 @@ void decode_conversion(Opcode& opcode, Builder& builder) {
   how.other_type = from;
   const std::optional<int> to_integer = opcode.take_one_of({"rni", "rzi", "rmi", "rpi"});
   how.to_integer = to_integer.has_value();
-  how.rounding = to_integer ? static_cast<Rounding>(*to_integer) : take_rounding(opcode);
+  how.rounding = to_integer ? roundings.at(*to_integer) : take_rounding(opcode);
   how.flush_subnormals = opcode.take("ftz");
   how.saturate = opcode.take("sat");
   how.bitwise &= !how.saturate;

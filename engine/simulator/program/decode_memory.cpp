@@ -7,14 +7,12 @@ namespace {
 using Kind = ptx::Operand::Kind;
 
 AddressSpace take_space(Opcode& opcode) {
-  if (opcode.take("shared::cta")) {
-    return AddressSpace::shared;
-  }
-  if (opcode.take_one_of({"param::entry", "param::func"})) {
-    return AddressSpace::parameter;
-  }
-  return static_cast<AddressSpace>(
-      opcode.take_one_of({"global", "shared", "local", "const", "param"}).value_or(-1) + 1);
+  using enum AddressSpace;
+  // clang-format off
+  return opcode.take_as<AddressSpace>({{"global", global}, {"shared", shared}, {"shared::cta", shared},
+      {"local", local}, {"const", constant}, {"param", parameter}, {"param::entry", parameter},
+      {"param::func", parameter}}).value_or(generic);
+  // clang-format on
 }
 
 MemoryOrder take_order(Opcode& opcode) {

@@ -6,15 +6,12 @@
 namespace wf::sim {
 namespace {
 
-int required(std::optional<int> choice) {
+template <class T>
+T required(std::optional<T> choice) {
   if (!choice) {
     throw Unsupported{};
   }
   return *choice;
-}
-
-Collective after(Collective first, int steps) {
-  return static_cast<Collective>(static_cast<int>(first) + steps);
 }
 
 /// The operands are the results, then `values` values, then the mask of lanes.
@@ -36,15 +33,20 @@ void emit_collective(Builder& builder, Collective kind, const Arithmetic& how, s
 void decode_collective(Opcode& opcode, Builder& builder) {
   required(opcode.take_one_of({"sync"}));
   const Arithmetic plain{.type = opcode.take_type()};
+  using enum Collective;
   if (opcode.name() == "shfl") {
-    const int mode = required(opcode.take_one_of({"up", "down", "bfly", "idx"}));
-    emit_collective(builder, after(Collective::shuffle_up, mode), plain, 3);
+    const auto mode = opcode.take_as<Collective>({{"up", shuffle_up},
+                                                  {"down", shuffle_down},
+                                                  {"bfly", shuffle_xor},
+                                                  {"idx", shuffle_index}});
+    emit_collective(builder, required(mode), plain, 3);
   } else if (opcode.name() == "vote") {
-    const int mode = required(opcode.take_one_of({"all", "any", "uni", "ballot"}));
-    emit_collective(builder, after(Collective::vote_all, mode), plain, 1);
+    const auto mode = opcode.take_as<Collective>(
+        {{"all", vote_all}, {"any", vote_any}, {"uni", vote_uniform}, {"ballot", ballot}});
+    emit_collective(builder, required(mode), plain, 1);
   } else if (opcode.name() == "match") {
-    const int mode = required(opcode.take_one_of({"any", "all"}));
-    emit_collective(builder, after(Collective::match_any, mode), plain, 1);
+    const auto mode = opcode.take_as<Collective>({{"any", match_any}, {"all", match_all}});
+    emit_collective(builder, required(mode), plain, 1);
   } else {
     constexpr auto names =
         std::to_array<std::string_view>({"add", "min", "max", "and", "or", "xor"});
@@ -63,8 +65,11 @@ void decode_barrier(Opcode& opcode, Builder& builder) {
   }
   opcode.take("cta");
   const bool reduces = opcode.take("red");
-  const int kind = reduces ? 2 + required(opcode.take_one_of({"popc", "and", "or"}))
-                           : required(opcode.take_one_of({"sync", "arrive"}));
+  const BarrierKind kind = required(opcode.take_as<BarrierKind>({{"popc", BarrierKind::count},
+                                                                 {"and", BarrierKind::all},
+                                                                 {"or", BarrierKind::any},
+                                                                 {"arrive", BarrierKind::arrive},
+                                                                 {"sync", BarrierKind::sync}}));
   const std::size_t first = reduces ? 1 : 0;
   const bool has_count = builder.operand_count() == (reduces ? 4 : 2);
   const Slot number = builder.source(first, word_type);
@@ -77,7 +82,7 @@ void decode_barrier(Opcode& opcode, Builder& builder) {
     result = builder.destination(0);
   }
   Instruction& instruction = builder.emit(Action::barrier);
-  instruction.barrier = static_cast<BarrierKind>(kind);
+  instruction.barrier = kind;
   instruction.aligned = opcode.name() == "bar" || opcode.take("aligned");
   instruction.in = {number, count, predicate, zero_slot, zero_slot};
   instruction.out[0] = result;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -26,6 +27,12 @@ class Opcode {
   bool take(std::string_view modifier);
   /// The position in `choices` of the one that is there.
   std::optional<int> take_one_of(std::initializer_list<std::string_view> choices);
+  /// The same, giving the value that stands beside the choice.
+  template <class T>
+  std::optional<T> take_as(std::initializer_list<std::pair<std::string_view, T>> choices) {
+    const auto* found = std::ranges::find_if(choices, [&](const auto& c) { return take(c.first); });
+    return found == choices.end() ? std::nullopt : std::optional(found->second);
+  }
   void drop_with_prefix(std::string_view prefix);
   /// The first type that is left. Throws Unsupported if there is none.
   ScalarType take_type();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -15,13 +16,11 @@ constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 32;
 constexpr std::uint64_t max_int = 0x7fffffff;
 
 std::optional<Space> space_named(std::string_view directive) {
-  constexpr auto names =
-      std::to_array<std::string_view>({".reg", ".global", ".const", ".shared", ".local", ".param"});
-  const auto* found = std::ranges::find(names, directive);
-  if (found == names.end()) {
-    return std::nullopt;
-  }
-  return static_cast<Space>(found - names.begin());
+  using enum Space;
+  static const std::map<std::string_view, Space> names{{".reg", reg},        {".global", global},
+                                                       {".const", constant}, {".shared", shared},
+                                                       {".local", local},    {".param", param}};
+  return names.contains(directive) ? std::optional(names.at(directive)) : std::nullopt;
 }
 
 /// 0 if the directive is not a type.

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/gpu/probe.hpp"
+#include "engine/gpu/gpu_backend.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace wf::test {
