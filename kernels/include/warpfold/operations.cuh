@@ -1,8 +1,8 @@
 // The operations of a reduction. Each names its Element and the Value that it accumulates, and has
-//   identity()          the Value of no elements,
-//   load(x, i)          the transform of element number i into a Value; load(x, y, i) for two
-//   inputs, combine(a, b)       associative and commutative, up to rounding, finalize(value, n)  if
-//   the result is not the last Value itself; it then names a Result too.
+//   identity()          the Value of no elements;
+//   load(x, i)          the Value of element number i, or load(x, y, i) if there are two inputs;
+//   combine(a, b)       associative and commutative, up to rounding;
+//   finalize(value, n)  only if the result of n elements is not their Value. It is a Result.
 // Integers wrap. NaN propagates. Of equal elements the lowest index wins, and -0 equals +0.
 #pragma once
 
@@ -28,38 +28,54 @@ struct FloatTraits {
   static WARPFOLD_ANYWHERE Real bottom() { return -INFINITY; }
 };
 
-template <class TotalType, class WideType, class OrderedType, OrderedType Bottom, OrderedType Top>
+template <class Integer, class TotalType, class WideType, class OrderedType = Integer>
 struct IntegerTraits {
   using Total = TotalType;
   using Wide = WideType;
   using Ordered = OrderedType;
-  static WARPFOLD_ANYWHERE Ordered top() { return Top; }
-  static WARPFOLD_ANYWHERE Ordered bottom() { return Bottom; }
+  static constexpr bool has_sign = Integer(-1) < Integer(1);
+  static WARPFOLD_ANYWHERE Ordered top() {
+    return static_cast<Ordered>(~uint64_t{0} >> (64 - 8 * sizeof(Integer) + has_sign));
+  }
+  static WARPFOLD_ANYWHERE Ordered bottom() { return has_sign ? ~top() : 0; }
 };
 
-// The general case is __half and __nv_bfloat16, so that their large headers stay out of this one.
+// The general case is the floats of 8 and 16 bits, so that their large headers stay out of this
+// one.
 template <class Element>
 struct Traits : FloatTraits<float> {
-  static_assert(sizeof(Element) == 2 && __is_class(Element),
-                "elements are uint8_t, int32_t, int64_t, __half, __nv_bfloat16, float or double");
+  static_assert(sizeof(Element) <= 2 && __is_class(Element),
+                "elements are integers of 8, 32 or 64 bits, or floats of 8, 16, 32 or 64");
 };
 template <>
 struct Traits<float> : FloatTraits<float> {};
 template <>
 struct Traits<double> : FloatTraits<double> {};
 template <>
-struct Traits<uint8_t> : IntegerTraits<uint64_t, uint64_t, uint32_t, 0, UINT8_MAX> {};
+struct Traits<int8_t> : IntegerTraits<int8_t, int64_t, int64_t, int32_t> {};
 template <>
-struct Traits<int32_t> : IntegerTraits<int32_t, int64_t, int32_t, INT32_MIN, INT32_MAX> {};
+struct Traits<uint8_t> : IntegerTraits<uint8_t, uint64_t, uint64_t, uint32_t> {};
 template <>
-struct Traits<int64_t> : IntegerTraits<int64_t, int64_t, int64_t, INT64_MIN, INT64_MAX> {};
+struct Traits<int32_t> : IntegerTraits<int32_t, int32_t, int64_t> {};
+template <>
+struct Traits<uint32_t> : IntegerTraits<uint32_t, uint32_t, uint64_t> {};
+// Which of these are int64_t and uint64_t depends on the compiler.
+template <>
+struct Traits<long> : IntegerTraits<long, long, long> {};
+template <>
+struct Traits<long long> : IntegerTraits<long long, long long, long long> {};
+template <>
+struct Traits<unsigned long> : IntegerTraits<unsigned long, unsigned long, unsigned long> {};
+template <>
+struct Traits<unsigned long long>
+    : IntegerTraits<unsigned long long, unsigned long long, unsigned long long> {};
 
 template <class To, class From>
 WARPFOLD_ANYWHERE To convert(From x) {
-  if constexpr (sizeof(From) == 2) {
+  if constexpr (sizeof(From) <= 2 && __is_class(From)) {
     return static_cast<To>(static_cast<float>(x));
   } else {
-    return static_cast<To>(x);
+    return static_cast<To>(x);  // NOLINT(bugprone-signed-char-misuse): int8_t is a number
   }
 }
 
@@ -68,12 +84,27 @@ template <class T>
 WARPFOLD_ANYWHERE T wrapping(T x) {
   return x;
 }
-WARPFOLD_ANYWHERE uint32_t wrapping(int32_t x) {
-  return static_cast<uint32_t>(x);
+WARPFOLD_ANYWHERE unsigned wrapping(int x) {
+  return static_cast<unsigned>(x);
 }
-WARPFOLD_ANYWHERE uint64_t wrapping(int64_t x) {
-  return static_cast<uint64_t>(x);
+WARPFOLD_ANYWHERE unsigned long wrapping(long x) {
+  return static_cast<unsigned long>(x);
 }
+WARPFOLD_ANYWHERE unsigned long long wrapping(long long x) {
+  return static_cast<unsigned long long>(x);
+}
+
+/// std::conditional_t, whose header NVRTC lacks.
+template <bool Condition, class Then, class Else>
+struct Choice {
+  using Type = Then;
+};
+template <class Then, class Else>
+struct Choice<false, Then, Else> {
+  using Type = Else;
+};
+template <bool Condition, class Then, class Else>
+using If = typename Choice<Condition, Then, Else>::Type;
 
 template <class T>
 constexpr bool is_integer = T(1) / T(2) == 0;
