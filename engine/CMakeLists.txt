@@ -14,7 +14,7 @@ warpfold_library(warpfold_host "reference;backend;cpu" PUBLIC warpfold_core warp
 target_compile_options(warpfold_host PRIVATE $<$<NOT:$<BOOL:${WARPFOLD_SANITIZE}>>:-O3>)
 
 # NVRTC is loaded at run time; only its header is used here.
-warpfold_library(warpfold_compiler compiler PUBLIC warpfold_core)
+warpfold_library(warpfold_compiler compiler PUBLIC warpfold_core PRIVATE warpfold::warpfold)
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include_dir)
 cmake_path(GET CUDA_nvrtc_LIBRARY PARENT_PATH nvrtc_dir)
 target_include_directories(warpfold_compiler SYSTEM PRIVATE ${cuda_include_dir})

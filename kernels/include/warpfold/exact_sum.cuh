@@ -1,6 +1,5 @@
 #pragma once
 
-#include <warpfold/detail/exact_double_kernel.cuh>
 #include <warpfold/detail/exact_kernel.cuh>
 #include <warpfold/detail/launch.cuh>
 #include <warpfold/workspace.cuh>
@@ -19,13 +18,8 @@ cudaError_t exact_sum(const Element* in, size_t n, typename Sum<Element>::Value*
                 "integer sums are exact already");
   // With more blocks, their bins would take the room that L1 needs for the loads in flight.
   constexpr detail::Tuning tuning{4, detail::exact_block, 4};
-  if constexpr (sizeof(Element) == 8) {
-    return detail::launch(detail::exact_double_kernel<tuning.loads>, tuning, in, n, out, workspace,
-                          stream);
-  } else {
-    return detail::launch(detail::exact_kernel<Element, tuning.loads>, tuning, in, n, out,
-                          workspace, stream);
-  }
+  return detail::launch(detail::exact_kernel<Element, tuning.loads>, tuning, in, n, out, workspace,
+                        stream);
 }
 
 }  // namespace warpfold

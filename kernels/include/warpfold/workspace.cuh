@@ -6,12 +6,12 @@
 #pragma once
 
 #include <cuda_runtime.h>
-#include <warpfold/detail/mailbox.cuh>
+#include <warpfold/detail/sizes.cuh>
 
 namespace warpfold {
 
 inline size_t workspace_bytes() {
-  return detail::workspace_words * sizeof(detail::Word);
+  return detail::max_workspace_bytes;
 }
 
 inline cudaError_t prepare_workspace(void* workspace, cudaStream_t stream = nullptr) {

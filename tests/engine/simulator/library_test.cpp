@@ -1,4 +1,4 @@
-// The header library's kernels, compiled for the oldest GPU and so on their portable path.
+// The header library's kernels, compiled for the oldest GPU unless another is named.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -20,15 +20,15 @@ struct Answered {
 
 /// Launches twice on one workspace, as the second launch depends on what the first left there.
 Answered simulate(const std::string& entry, const Case& point, const Generator& generator,
-                  uint64_t blocks, int launches = 2) {
+                  uint64_t blocks, int launches = 2, uint64_t compute_capability = 75) {
   const CompiledCode code = compile({"library.cu",
                                      "#include \"common/lesson.cuh\"\n"
-                                     "#include <warpfold/detail/exact_double_kernel.cuh>\n"
+                                     "#include <warpfold/detail/exact_kernel.cuh>\n"
                                      "#include <warpfold/detail/histogram_kernel.cuh>\n"
                                      "#include <warpfold/detail/reduce_kernel.cuh>\n",
                                      {"warpfold::detail::" + entry},
                                      CodeKind::ptx,
-                                     75});
+                                     compute_capability});
   std::vector<uint8_t> input(std::max<uint64_t>(point.bytes(), 8));
   const Expected expected =
       produce(point, generator, std::as_writable_bytes(std::span(input)), [](uint64_t, auto) {});
@@ -86,12 +86,15 @@ TEST(HeaderLibrary, CountsBytes) {
 }
 
 template <class Real>
-void expect_hard_sums(const std::string& entry, const std::string& type) {
+void expect_hard_sums(const std::string& entry, const std::string& type,
+                      uint64_t compute_capability = 75) {
   for (const std::vector<Real>& terms : hard_sums<Real>()) {
     const Case point =
         cases_of(fmt::format("kernel=exact offset=1 type={} sizes={}", type, terms.size())).at(0);
     const Value sum =
-        simulate(entry, point, generator_of<Real>([&](uint64_t i) { return terms[i]; }), 2).result;
+        simulate(entry, point, generator_of<Real>([&](uint64_t i) { return terms[i]; }), 2, 2,
+                 compute_capability)
+            .result;
     EXPECT_TRUE(same_value(sum, rounded_sum(terms)))
         << to_text(sum) << " for " << testing::PrintToString(terms);
   }
@@ -99,16 +102,20 @@ void expect_hard_sums(const std::string& entry, const std::string& type) {
 
 TEST(HeaderLibrary, RoundsHardSumsCorrectly) {
   expect_hard_sums<float>("exact_kernel<float, 4>", "f32");
-  expect_hard_sums<double>("exact_double_kernel<4>", "f64");
+  expect_hard_sums<float>("exact_kernel<float, 4>", "f32", 90);
+  expect_hard_sums<double>("exact_kernel<double, 4>", "f64");
   expect_right("exact_kernel<f16, 4>", "type=f16");
   expect_right("exact_kernel<bf16, 4>", "type=bf16");
 }
 
 TEST(HeaderLibrary, LosesNothingWithBinsFilledPastTheirLimit) {
   const Case point = cases_of("kernel=exact sizes=5120000").at(0);  // 20,000 for each thread
-  const Answered got = simulate("exact_kernel<float, 4>", point, full_bins(point.n), 1, 1);
-  EXPECT_EQ(got.expected.value, Value(double{full_bin_sum}));
-  EXPECT_EQ(got.result, got.expected.value);
+  for (const uint64_t compute_capability : {75, 90}) {              // in integers, and in doubles
+    const Answered got =
+        simulate("exact_kernel<float, 4>", point, full_bins(point.n), 1, 1, compute_capability);
+    EXPECT_EQ(got.expected.value, Value(double{full_bin_sum}));
+    EXPECT_EQ(got.result, got.expected.value);
+  }
 }
 
 }  // namespace

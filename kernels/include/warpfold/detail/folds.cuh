@@ -1,77 +1,23 @@
 // From a vector to a thread, a warp and a block.
 #pragma once
 
-#include <warpfold/detail/reading.cuh>
+#include <warpfold/detail/batch_folds.cuh>
 
 namespace warpfold::detail {
 
 constexpr unsigned whole_warp = 0xffffffff;
 
-template <class Op>
-__device__ __forceinline__ typename Op::Value combine(Op, typename Op::Value a,
-                                                      typename Op::Value b) {
-  return Op::combine(a, b);
-}
-
-#if __CUDA_ARCH__ >= 800
-// One instruction where there would be two comparisons and a choice.
-template <class Element, bool Greatest>
-__device__ __forceinline__ auto combine(Extreme<Element, Greatest>,
-                                        typename Extreme<Element, Greatest>::Value a,
-                                        typename Extreme<Element, Greatest>::Value b) {
-  if constexpr (sizeof(a) == 4 && !is_integer<decltype(a)>) {
-    if constexpr (Greatest) {
-      asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-    } else {
-      asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-    }
-    return a;
-  } else {
-    return Extreme<Element, Greatest>::combine(a, b);
-  }
-}
-#endif
-
-/// As a tree, which is shorter than a chain and rounds less. `i` is the index of x[0].
-template <class Op, unsigned Count, class Element, class... Second>
-__device__ __forceinline__ typename Op::Value fold_elements(const Element* x, size_t i,
-                                                            Second... second) {
-  if constexpr (Count == 1) {
-    return Op::load(*x, second[i]..., i);
-  } else {
-    return combine(Op{}, fold_elements<Op, Count / 2>(x, i, second...),
-                   fold_elements<Op, Count / 2>(x + Count / 2, i + Count / 2, second...));
-  }
-}
-
-template <class Op, class Element, class... Second>
-__device__ __forceinline__ typename Op::Value fold_vector(Op, const Vector<Element>& x, size_t i,
-                                                          Second... second) {
-  return fold_elements<Op, Vector<Element>::size>(x.item, i, second...);
-}
-
-/// A dot product with ones adds four bytes at once.
-__device__ __forceinline__ uint64_t fold_vector(Sum<uint8_t>, const Vector<uint8_t>& x, size_t) {
-  unsigned word[4];
-  memcpy(word, &x, sizeof word);
-  unsigned total = 0;
-#pragma unroll
-  for (const unsigned bytes : word) {
-    total = __dp4a(bytes, 0x01010101U, total);
-  }
-  return total;
-}
-
 /// What one thread has seen so far.
 template <class Op>
 struct ThreadFold {
-  using Element = typename Op::Element;
+  static_assert(sizeof(typename Op::Value) <= max_value_bytes, "a Value has at most 128 bytes");
 
-  template <class... Second>
-  __device__ void take(const Vector<Element>& vector, size_t /*v*/, size_t i, Second... second) {
-    value = combine(Op{}, value, fold_vector(Op{}, vector, i, second...));
+  /// `i` is the index of the vector's first element.
+  template <class Elements>
+  __device__ void take(const Elements& vector, size_t i) {
+    value = combine(Op{}, value, fold_batch(Op{}, vector, [&](unsigned k) { return i + k; }));
   }
-  __device__ typename Op::Value result(const LineSplit<Element>& /*split*/) const { return value; }
+  __device__ typename Op::Value result() const { return value; }
 
   typename Op::Value value = Op::identity();
 };
@@ -82,38 +28,107 @@ struct ThreadFold {
 template <class Element, bool Greatest>
 struct ThreadFold<ArgExtreme<Element, Greatest>> {
   using Order = Extreme<Element, Greatest>;
+  using Elements = VectorBatch<Element, 1>;
 
-  __device__ void take(const Vector<Element>& vector, size_t v, size_t i) {
-    const auto candidate = fold_vector(Order{}, vector, i);
-    if (Order::beats(candidate, best) || best_v == no_index) {
+  __device__ void take(const Elements& vector, size_t i) {
+    const auto candidate = fold_batch(Order{}, vector, [](unsigned) { return 0; });
+    if (beats(Order{}, candidate, best) || static_cast<int64_t>(best_i) < 0) {
       best = candidate;
-      best_v = v;
+      best_i = i;
       best_vector = vector;
     }
   }
 
-  __device__ Indexed<typename Order::Value> result(const LineSplit<Element>& split) const {
-    unsigned place = Vector<Element>::size - 1;
+  __device__ Indexed<typename Order::Value> result() const {
+    unsigned place = Elements::size - 1;
 #pragma unroll
-    for (int k = Vector<Element>::size - 2; k >= 0; --k) {
-      place = Order::beats(best, Order::load(best_vector.item[k], 0)) ? place : k;
+    for (int k = Elements::size - 2; k >= 0; --k) {
+      place = beats(Order{}, best, Order::load(best_vector.get(k), 0)) ? place : k;
     }
-    return {best, best_v == no_index ? no_index : split.index_of(best_v) + place};
+    return {best, best_i == no_index ? no_index : best_i + place};
   }
 
   typename Order::Value best = Order::identity();
-  uint64_t best_v = no_index;
-  Vector<Element> best_vector{};
+  uint64_t best_i = no_index;
+  Elements best_vector{};
 };
 
-/// Every lane gets the result.
-template <class Op>
-__device__ __forceinline__ typename Op::Value fold_warp(Op, typename Op::Value value) {
+/// Takes those of the vectors first, first + stride, ... that exist, `Loads` at the most. All the
+/// loads are in flight before the first is used. `split` is of the first input.
+template <unsigned Loads, class Op, class T, unsigned Count, class Parts, class Index>
+__device__ __forceinline__ void fold_round(ThreadFold<Op>& fold, Inputs<T, Count> in,
+                                           const Parts& split, Index first, Index stride) {
+  const auto vectors = static_cast<Index>(split.vectors);
+  const Inputs<T, Count> body = in + split.head;
+  VectorBatch<T, Count> loaded[Loads] = {};
 #pragma unroll
-  for (unsigned distance = 16; distance > 0; distance /= 2) {
-    value = combine(Op{}, value, __shfl_xor_sync(whole_warp, value, distance));
+  for (unsigned k = 0; k < Loads; ++k) {
+    if (const Index v = first + k * stride; v < vectors) {
+      loaded[k] =
+          VectorBatch<T, Count>::template load<Path::streaming>(body + size_t{v} * Vector<T>::size);
+    }
+  }
+  if constexpr (scales_batches<Op>) {
+    if (first + (Loads - 1) * stride < vectors) {
+      fold.take(bit_cast<Batch<T, Loads * Vector<T>::size>>(loaded), 0);
+      return;
+    }
+  }
+#pragma unroll
+  for (unsigned k = 0; k < Loads; ++k) {
+    if (const Index v = first + k * stride; v < vectors) {
+      fold.take(loaded[k], split.index_of(v));
+    }
+  }
+}
+
+/// The share of thread `rank` among `threads`: every so many vectors, and one loose element.
+template <class Op, unsigned Loads, class T, unsigned Count, class Parts>
+__device__ __forceinline__ typename Op::Value fold_share(Inputs<T, Count> in, const Parts& split,
+                                                         size_t rank, size_t threads) {
+  const size_t i = split.index_of_loose(rank);
+  const auto loose = Batch<T, 1, Count>::load_some(in + i, rank < split.loose);
+  ThreadFold<Op> fold;
+#pragma unroll 1
+  for (size_t v = rank; v < split.vectors; v += Loads * threads) {
+    fold_round<Loads>(fold, in, split, v, threads);
+  }
+  return rank < split.loose ? combine(Op{}, fold.result(), loose.template value<Op>(0, i))
+                            : fold.result();
+}
+
+template <class T>
+__device__ __forceinline__ T shuffle(T x, unsigned lane) {
+  return map_words(x, [&](unsigned word) { return __shfl_sync(whole_warp, word, lane); });
+}
+
+template <class T>
+__device__ __forceinline__ T shuffle_xor(T x, unsigned distance) {
+  return map_words(x, [&](unsigned word) { return __shfl_xor_sync(whole_warp, word, distance); });
+}
+
+/// Within each group of `lanes` neighbours, a power of two. Every lane gets its group's result.
+template <class Op>
+__device__ __forceinline__ typename Op::Value fold_lanes(typename Op::Value value, unsigned lanes) {
+#pragma unroll 1
+  for (unsigned distance = lanes / 2; distance > 0; distance /= 2) {
+    value = combine(Op{}, value, shuffle_xor(value, distance));
   }
   return value;
+}
+
+/// Every lane gets the result.
+template <class Op, class Value>
+__device__ __forceinline__ Value fold_warp(Op, Value value) {
+  if constexpr (sizeof(Value) > 8) {
+    return fold_lanes<Op>(value, 32);  // five copies of a long combine() would take long to fetch
+  } else {
+#pragma unroll
+    for (unsigned distance = 16; distance > 0; distance /= 2) {
+      value = combine(Op{}, value, shuffle_xor(value, distance));
+    }
+    return value;
+  }
 }
 
 __device__ __forceinline__ uint32_t least_in_warp(uint32_t x) {
@@ -129,7 +144,7 @@ template <class Element, bool Greatest, class T>
 __device__ __forceinline__ Indexed<T> fold_warp(ArgExtreme<Element, Greatest>, Indexed<T> own) {
   using Order = Extreme<Element, Greatest>;
   const T best = fold_warp(Order{}, own.value);
-  const uint64_t index = Order::beats(best, own.value) ? no_index : own.index;
+  const uint64_t index = beats(Order{}, best, own.value) ? no_index : own.index;
   const uint32_t high = least_in_warp(static_cast<uint32_t>(index >> 32));
   const uint32_t low = least_in_warp(index >> 32 == high ? static_cast<uint32_t>(index) : ~0U);
   return {best, uint64_t{high} << 32 | low};
@@ -138,13 +153,13 @@ __device__ __forceinline__ Indexed<T> fold_warp(ArgExtreme<Element, Greatest>, I
 /// Thread 0 gets the result. The block is whole warps.
 template <class Op>
 __device__ __forceinline__ typename Op::Value fold_block(typename Op::Value value) {
-  alignas(16) __shared__ typename Op::Value of_warp[32];
+  __shared__ Shared<typename Op::Value, 32> of_warp;
   value = fold_warp(Op{}, value);
   if (threadIdx.x % 32 == 0) {
     of_warp[threadIdx.x / 32] = value;
   }
   __syncthreads();
-  if (blockDim.x == min_block) {
+  if (sizeof value <= 8 && blockDim.x == min_block) {
     // Eight values in a row take one thread less time than five rounds of shuffles.
     if (threadIdx.x == 0) {
 #pragma unroll

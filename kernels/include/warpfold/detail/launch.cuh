@@ -1,91 +1,81 @@
-// Choosing a grid, and launching on it.
+// Launching a kernel as plan.hpp says.
 #pragma once
-
-#include <algorithm>
 
 #include <cuda_runtime.h>
 #include <warpfold/detail/mailbox.cuh>
-#include <warpfold/detail/reading.cuh>
+#include <warpfold/detail/plan.hpp>
 
 namespace warpfold::detail {
 
-/// Found by search on H100 and H200 GPUs.
-struct Tuning {
-  unsigned loads;  // of 16 bytes, in flight for each thread
-  unsigned block;  // for large inputs; also the largest that the kernel takes
-  unsigned blocks_per_multiprocessor = 1;
-  /// Whether long inputs get more blocks than fit at once, which evens out slow multiprocessors.
-  bool waves = false;
-};
-
-constexpr size_t divide_up(size_t a, size_t b) {
-  return (a + b - 1) / b;
+template <class T>
+bool is_usable(const T* address, size_t alignment = alignof(T)) {
+  return address != nullptr && reinterpret_cast<uintptr_t>(address) % alignment == 0;
 }
 
-struct Grid {
-  size_t blocks;
-  unsigned threads;
-};
+/// The pointers of one call, and its stream.
+template <class Element, class Result>
+struct Call {
+  const Element* in;
+  const Element* second;  // the same as `in` if there is one input
+  const int64_t* offsets;
+  Result* out;
+  void* workspace;
+  cudaStream_t stream;
 
-/// For an input that is too long for one block.
-template <class Kernel>
-cudaError_t spread(Kernel kernel, Tuning tuning, size_t vectors, Grid& grid) {
-  int device = 0;
-  int count = 0;
-  cudaError_t status = cudaGetDevice(&device);
-  if (status == cudaSuccess) {
-    status = cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device);
-  }
-  const auto multiprocessors = static_cast<size_t>(count);
-
-  // A short input is all latency: small blocks, and on every multiprocessor before any gets two.
-  if (status != cudaSuccess || vectors <= multiprocessors * 2 * min_block) {
-    grid = {std::min(divide_up(vectors, min_block), multiprocessors), min_block};
-    return status;
+  bool is_valid(size_t elements) const {
+    return (elements == 0 || (is_usable(in, sizeof *in) && is_usable(second, sizeof *in))) &&
+           is_usable(out) && is_usable(workspace, alignof(Word)) && elements <= max_elements;
   }
 
-  int fitting = 0;
-  status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, kernel, tuning.block, 0);
-  const size_t resident =
-      multiprocessors * std::clamp<size_t>(fitting, 1, tuning.blocks_per_multiprocessor);
-  const size_t rounds = divide_up(vectors, size_t{tuning.loads} * tuning.block);
-  constexpr size_t rounds_a_block = 16;  // enough to hide a block's start and end
-  const size_t waves =
-      tuning.waves ? std::min(rounds / rounds_a_block, size_t{max_blocks}) / resident : 1;
-  grid = {std::clamp(rounds, multiprocessors, resident * std::max<size_t>(waves, 1)), tuning.block};
-  return status;
-}
-
-/// The 32-bit counters of a block stay in range while it reads no more elements than this.
-constexpr size_t max_elements_a_block = size_t{1} << 30;
-
-template <class Element, class Result, class... Second>
-cudaError_t launch(void (*kernel)(const Element*, size_t, Result*, Word*, Second...), Tuning tuning,
-                   const Element* in, size_t n, Result* out, void* workspace, cudaStream_t stream,
-                   Second... second) {
-  const auto unusable = [](const void* address, size_t alignment) {
-    return address == nullptr || reinterpret_cast<uintptr_t>(address) % alignment != 0;
-  };
-  if ((n > 0 && (unusable(in, alignof(Element)) || ... || unusable(second, alignof(Element)))) ||
-      unusable(out, alignof(Result)) || unusable(workspace, alignof(Word)) ||
-      n > max_blocks * max_elements_a_block) {
-    return cudaErrorInvalidValue;
-  }
-
-  // One block that needs one round of loads is quicker than several that have to meet.
-  const size_t vectors = n / Vector<Element>::size;
-  const size_t threads = std::max<size_t>(divide_up(vectors, tuning.loads * 32) * 32, min_block);
-  Grid grid{1, static_cast<unsigned>(threads)};
-  if (threads > tuning.block) {
-    if (const cudaError_t status = spread(kernel, tuning, vectors, grid); status != cudaSuccess) {
+  /// `planner` makes a Plan from a Gpu. A kernel of one input ignores the last argument.
+  template <class Function, class Planner>
+  cudaError_t launch(Function* kernel, Tuning tuning, size_t n, bool one_block, Planner planner) {
+    Gpu gpu;
+    if (const cudaError_t status = one_block ? cudaSuccess : describe(kernel, tuning, gpu)) {
       return status;
     }
+    Plan plan = planner(gpu);
+    if (plan.blocks > INT32_MAX) {
+      return cudaErrorInvalidValue;
+    }
+    void* arguments[12] = {&in, &n, &out, &workspace, &offsets};
+    void** next = arguments + (offsets != nullptr ? 5 : 4);
+    for (size_t k = 0; k < plan.parameter_count; ++k) {
+      *next++ = &plan.parameters[k];
+    }
+    *next = &second;
+    return cudaLaunchKernel(kernel, static_cast<unsigned>(plan.blocks),
+                            static_cast<unsigned>(plan.threads), arguments, 0, stream);
   }
-  const size_t blocks =
-      std::clamp<size_t>(grid.blocks, divide_up(n, max_elements_a_block), max_blocks);
-  void* arguments[] = {&in, &n, &out, &workspace, &second...};
-  return cudaLaunchKernel(kernel, static_cast<unsigned>(blocks), grid.threads, arguments, 0,
-                          stream);
+
+  template <class Function>
+  static cudaError_t describe(Function* kernel, Tuning tuning, Gpu& gpu) {
+    int device = 0;
+    int multiprocessors = 0;
+    int fitting = 0;
+    cudaError_t status = cudaGetDevice(&device);
+    if (status == cudaSuccess) {
+      status = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    }
+    if (status == cudaSuccess) {
+      status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, kernel, tuning.block, 0);
+    }
+    gpu.multiprocessors = static_cast<size_t>(multiprocessors);
+    gpu.resident_blocks = gpu.multiprocessors * static_cast<size_t>(std::max(fitting, 1));
+    return status;
+  }
+};
+
+/// For a kernel that reads one whole array and is no fold.
+template <class Element, class Result>
+cudaError_t launch(void (*kernel)(const Element*, size_t, Result*, Word*), Tuning tuning,
+                   const Element* in, size_t n, Result* out, void* workspace, cudaStream_t stream) {
+  Call<Element, Result> call{in, in, nullptr, out, workspace, stream};
+  if (!call.is_valid(n)) {
+    return cudaErrorInvalidValue;
+  }
+  return call.launch(kernel, tuning, n, fits_one_block(tuning, n * sizeof(Element)),
+                     [&](Gpu gpu) { return plan_array(tuning, n, sizeof(Element), gpu); });
 }
 
 }  // namespace warpfold::detail

@@ -9,14 +9,13 @@
 // after all the others have, as the blocks of CUB's scans also rely on.
 #pragma once
 
-#include <warpfold/operations.cuh>
+#include <warpfold/detail/sizes.cuh>
 
 namespace warpfold::detail {
 
 using Word = unsigned long long;
 
-constexpr unsigned max_blocks = 4096;
-constexpr size_t workspace_words = 4 * max_blocks;
+static_assert(max_blocks * 2 * max_value_bytes <= max_workspace_bytes);
 
 __device__ __forceinline__ bool is_last_block() {
   return blockIdx.x == gridDim.x - 1;
@@ -35,11 +34,11 @@ __device__ __forceinline__ Word load_relaxed(const Word* address) {
 /// A value as 32-bit pieces, each of which shares a word with the sign of its arrival.
 template <class T>
 struct Pieces {
-  static constexpr unsigned count = sizeof(T) / 4;
+  static constexpr unsigned count = (sizeof(T) + 3) / 4;
   Pieces() = default;
-  __device__ explicit Pieces(T value) { memcpy(piece, &value, sizeof value); }
+  __device__ explicit Pieces(T value) : piece{} { memcpy(piece, &value, sizeof value); }
   __device__ T join() const {
-    T value;
+    T value{};
     memcpy(&value, piece, sizeof value);
     return value;
   }
@@ -55,7 +54,7 @@ struct Pieces<Indexed<T>> {
     memcpy(piece + 2, &x.value, sizeof(T));
   }
   __device__ Indexed<T> join() const {
-    Indexed<T> x;
+    Indexed<T> x{};
     memcpy(&x.index, piece, 8);
     memcpy(&x.value, piece + 2, sizeof(T));
     return x;

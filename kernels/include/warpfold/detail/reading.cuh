@@ -1,16 +1,15 @@
-// The loop that every kernel of the library reads its input with.
+// Reading one whole array with a grid of threads.
 #pragma once
 
+#include <warpfold/detail/sizes.cuh>
 #include <warpfold/detail/vectors.cuh>
 
 namespace warpfold::detail {
 
 /// With the body on a cache line, no two warps want the same sector, wherever the input starts.
+/// The smallest block has a thread for each loose element.
 template <class T>
 using LineSplit = Split<T, 128>;
-
-/// No launch has smaller blocks, so that block 0 has a thread for each loose element.
-constexpr unsigned min_block = 256;
 
 /// Each byte is read once, so it is kept out of L1.
 __device__ __forceinline__ uint4 load_streaming(const void* address) {

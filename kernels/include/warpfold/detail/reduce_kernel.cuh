@@ -8,29 +8,14 @@
 
 namespace warpfold::detail {
 
-template <class Op, class Element, class... Second>
-__device__ __forceinline__ typename Op::Value load_loose_element(const Element* in,
-                                                                 const LineSplit<Element>& split,
-                                                                 Second... second) {
-  const size_t i = split.index_of_loose(threadIdx.x);
-  return threadIdx.x < split.loose ? Op::load(in[i], second[i]..., i) : Op::identity();
-}
-
 template <class Op, unsigned Loads, class... Second>
 __global__ void __launch_bounds__(512)
     reduce_kernel(const typename Op::Element* in, size_t n, ResultOf<Op>* out, Word* workspace,
                   Second... second) {
-  using Element = typename Op::Element;
   using Value = typename Op::Value;
-  const LineSplit<Element> split(in, n);
-
-  // Each thread folds its vectors; the first few also take the loose elements at the two ends.
-  Value value = blockIdx.x == 0 ? load_loose_element<Op>(in, split, second...) : Op::identity();
-  ThreadFold<Op> fold;
-  read_all<Loads>(split, [&](const Vector<Element>& vector, size_t v) {
-    fold.take(vector, v, split.index_of(v), second...);
-  });
-  value = combine(Op{}, value, fold.result(split));
+  Value value =
+      fold_share<Op, Loads>(inputs_of(in, second...), LineSplit<typename Op::Element>(in, n),
+                            blockIdx.x * blockDim.x + threadIdx.x, threads_in_grid());
 
   // The last block takes in the results of the others as if they were more of its input.
   if (is_last_block()) {
@@ -58,12 +43,14 @@ __global__ void __launch_bounds__(1024)
                         Second... second) {
   using Element = typename Op::Element;
   const LineSplit<Element> split(in, static_cast<unsigned>(n));
-  auto value = load_loose_element<Op>(in, split, second...);
+  const auto inputs = inputs_of(in, second...);
+  const size_t i = split.index_of_loose(threadIdx.x);
+  const bool has_loose = threadIdx.x < split.loose;
+  const auto loose = Batch<Element, 1, 1 + sizeof...(Second)>::load_some(inputs + i, has_loose);
   ThreadFold<Op> fold;
-  read_round<Loads>(split, threadIdx.x, blockDim.x, [&](const Vector<Element>& vector, size_t v) {
-    fold.take(vector, v, split.index_of(v), second...);
-  });
-  value = fold_block<Op>(combine(Op{}, value, fold.result(split)));
+  fold_round<Loads>(fold, inputs, split, threadIdx.x, blockDim.x);
+  const auto value = fold_block<Op>(
+      has_loose ? combine(Op{}, fold.result(), loose.template value<Op>(0, i)) : fold.result());
   if (threadIdx.x == 0) {
     *out = Finalizer<Op>::finalize(value, n);
   }

@@ -28,8 +28,9 @@ WARPFOLD_ANYWHERE T map_words(T x, Function function) {
 /// before and after it. Those are fewer than Alignment + 16, so one block can take them at once.
 template <class T, unsigned Alignment = 16>
 struct Split {
-  WARPFOLD_ANYWHERE Split(const T* data, size_t n) {
-    const size_t to_boundary = (0 - reinterpret_cast<uintptr_t>(data)) % Alignment / sizeof(T);
+  WARPFOLD_ANYWHERE Split(const T* data, size_t n, unsigned alignment = Alignment) {
+    const size_t to_boundary =
+        ((0 - reinterpret_cast<uintptr_t>(data)) & (alignment - 1)) / sizeof(T);
     head = static_cast<unsigned>(to_boundary < n ? to_boundary : n);
     body = reinterpret_cast<const Vector<T>*>(data + head);
     vectors = (n - head) / Vector<T>::size;

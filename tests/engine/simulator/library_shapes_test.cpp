@@ -1,0 +1,181 @@
+// The header library's folds along an axis and over segments, launched as the library plans them.
+#include <cstring>
+
+#include <gmock/gmock.h>
+
+#include "engine/compiler/compiler.hpp"
+#include "engine/compiler/library_plan.hpp"
+#include "engine/simulator/simulator.hpp"
+#include "engine/system/files.hpp"
+#include "tests/support/fold_shapes.hpp"
+
+namespace wf::test::library_shapes {
+namespace {
+
+using namespace warpfold;
+
+template <class T>
+std::span<const uint8_t> bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const uint8_t*>(values.data()), values.size() * sizeof(T)};
+}
+
+struct SimulatedArrays {
+  std::span<const uint8_t> in;
+  std::span<const uint8_t> second;
+  std::span<const uint8_t> offsets;
+  uint64_t skew_bytes;
+  uint64_t outputs;
+  CellFormat result;
+};
+
+/// On a GPU of two multiprocessors. The workspace must end as it began.
+std::vector<uint8_t> simulate_fold(LibraryJob job, const SimulatedArrays& arrays,
+                                   uint64_t compute_capability) {
+  static const std::string own =
+      read_text_file(WARPFOLD_SOURCE_DIR "/tests/support/fingerprint.cuh");
+  job.multiprocessors = 2;
+  job.second = {Buffer::input, 1};  // these stand for buffers of their own
+  job.offsets = {Buffer::input, 2};
+  const LaunchPlan plan = plan_library(job, 5);
+  if (plan.launches.empty()) {
+    return {};
+  }
+  const CompiledCode code =
+      compile({"library.cu",
+               library_source(job) + "#include \"own.cuh\"\nusing namespace warpfold;\n",
+               library_entries(job),
+               CodeKind::ptx,
+               compute_capability,
+               {{"own.cuh", own}}});
+
+  sim::Simulator simulator(code.code, {.step_limit = 100'000'000});
+  const auto filled = [&](const char* name, std::span<const uint8_t> bytes, uint64_t skew = 0) {
+    return simulator.allocate(
+        {.name = name, .bytes = bytes.size(), .skew = skew, .contents = bytes});
+  };
+  const std::vector<uint8_t> zeros(plan.zeroed_bytes);
+  const std::array inputs{filled("in", arrays.in, arrays.skew_bytes),
+                          filled("second", arrays.second), filled("offsets", arrays.offsets)};
+  const uint64_t workspace = filled("workspace", zeros);
+  const uint64_t out =
+      simulator.allocate({.name = "out", .bytes = arrays.outputs * arrays.result.bytes});
+
+  const Launch& launch = plan.launches.at(0);
+  sim::KernelCall call{code.symbols[0], launch.entry, launch.grid, launch.block};
+  for (const Argument& argument : launch.arguments) {
+    if (const auto* pointer = std::get_if<Pointer>(&argument)) {
+      const uint64_t written = pointer->buffer == Buffer::result ? out : workspace;
+      call.arguments.push_back(pointer->buffer == Buffer::input ? inputs.at(pointer->offset_bytes)
+                                                                : written);
+    } else {
+      call.arguments.push_back(std::get<uint64_t>(argument));
+    }
+  }
+  simulator.launch(call);
+  const auto results = simulator.read_result(out, arrays.result, arrays.outputs);
+  EXPECT_TRUE(simulator.read_result(workspace, {}, zeros.size() / 4) == zeros);
+  const Trace trace = simulator.finish();
+  EXPECT_EQ(trace.unsupported, "");
+  EXPECT_TRUE(trace.faults.empty()) << trace.faults[0].message;
+  return results;
+}
+
+template <class Op, unsigned Inputs = 1>
+auto simulated(const char* name, uint64_t compute_capability = 90) {
+  using T = typename Op::Element;
+  using Result = ResultOf<Op>;
+  return [=](const FoldShape& shape, const std::vector<T>& in, const std::vector<T>& second,
+             unsigned skew) {
+    const LibraryJob job{name,
+                         sizeof(T),
+                         sizeof(typename Op::Value),
+                         Inputs,
+                         shape.outer,
+                         shape.reduced,
+                         shape.inner,
+                         shape.offsets.empty() ? std::nullopt : std::optional(shape.outer)};
+    const CellFormat cell{.value_bytes = sizeof(Result) == 8 ? 8 : 4,
+                          .index_offset = sizeof(Result) == 16 ? 8 : 0,
+                          .bytes = sizeof(Result)};
+    const std::vector<uint8_t> bytes =
+        simulate_fold(job,
+                      {bytes_of(in), bytes_of(second), bytes_of(shape.offsets), skew * sizeof(T),
+                       shape.outputs(), cell},
+                      compute_capability);
+    std::vector<Result> results(bytes.size() / sizeof(Result));
+    std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(results.data()));
+    return results;
+  };
+}
+
+#define SIMULATED(...) simulated<__VA_ARGS__>(#__VA_ARGS__)
+
+TEST(LibraryShapes, GiveAUsersOperationEachElementOnceWithItsIndex) {
+  using Op = Fingerprint<int, uint32_t, 1>;
+  expect_like_host<Op>(SIMULATED(Fingerprint<int, uint32_t, 1>), 1, 0);
+  expect_like_host<Op>(SIMULATED(Fingerprint<int, uint32_t, 1>), 1, 1);
+}
+
+TEST(LibraryShapes, TakeTwoInputsOfBytesAndAValueOfThreeBytes) {
+  using Op = Fingerprint<uint8_t, uint8_t, 3>;
+  expect_like_host<Op, 2>(simulated<Op, 2>("Fingerprint<uint8_t, uint8_t, 3>"), 1, 0);
+}
+
+TEST(LibraryShapes, TakeTheLargestValue) {
+  using Op = Fingerprint<int64_t, uint64_t, 16>;
+  expect_like_host<Op>(SIMULATED(Fingerprint<int64_t, uint64_t, 16>), 1, 1);
+}
+
+TEST(LibraryShapes, FindTheFirstOfEqualElementsOnTheOldestGpu) {
+  expect_like_host<ArgMax<float>>(simulated<ArgMax<float>>("ArgMax<float>", 75), 1, 0);
+}
+
+TEST(LibraryShapes, ComputeVariances) {
+  expect_like_host<Variance<float>>(SIMULATED(Variance<float>), 1, 1, 1e-6);
+}
+
+/// As many times over as a short kernel and a long one take.
+template <class Fold, class T>
+void expect_repeated(Fold fold, const std::vector<T>& pattern, double (*answer)(double copies)) {
+  for (const uint64_t copies : {1, 11000}) {
+    std::vector<T> in;
+    while (in.size() < copies * pattern.size()) {
+      in.insert(in.end(), pattern.begin(), pattern.end());
+    }
+    const double got = fold({1, in.size(), 1}, in, {}, 1).at(0);
+    const double wanted = answer(static_cast<double>(copies));
+    EXPECT_THAT(got, testing::NanSensitiveDoubleNear(
+                         wanted, std::isfinite(wanted) ? 1e-6 * std::abs(wanted) : 0))
+        << copies << " times " << testing::PrintToString(pattern);
+  }
+}
+
+#define EXPECT_REPEATED(Op, answer, ...)                                \
+  expect_repeated(SIMULATED(Op), std::vector<Op::Element>{__VA_ARGS__}, \
+                  []([[maybe_unused]] double n) -> double { return answer; })
+
+TEST(LibraryStatistics, NeitherCancelNorOverflowNorUnderflow) {
+  constexpr float inf = INFINITY;
+  EXPECT_REPEATED(Variance<float>, 2.0 / 3, 10000001, 10000002, 10000003);
+  EXPECT_REPEATED(Variance<float>, 0, 1000.1F, 1000.1F);
+  EXPECT_REPEATED(Variance<float>, 1e38, 1e19F, -1e19F);
+  EXPECT_REPEATED(Variance<float>, inf, 3e38F, -3e38F);
+  EXPECT_REPEATED(Variance<float>, NAN, 1, inf);
+  EXPECT_REPEATED(Variance<double>, 1e308, 1e154, -1e154);
+  EXPECT_REPEATED(Variance<int8_t>, 16256.25 * 2 / 3 + 1.0 / 18, -128, 127, 0, 0, 127, -128);
+  EXPECT_REPEATED(Mean<float>, 2.5e38, 3e38F, 2e38F);
+  EXPECT_REPEATED(Mean<float>, -inf, 1, -inf);
+  EXPECT_REPEATED(Norm<float>, 1e20 * std::sqrt(n), 1e20F, 1, 1);
+  EXPECT_REPEATED(Norm<float>, 5e-30 * std::sqrt(n), 3e-30F, 4e-30F);
+  EXPECT_REPEATED(Norm<float>, NAN, NAN, inf);
+  EXPECT_REPEATED(Norm<double>, 5e-200 * std::sqrt(n), 3e-200, 4e-200);
+  EXPECT_REPEATED(LogSumExp<float>, 1000 + std::log(2 * n), 1000, 1000);
+  EXPECT_REPEATED(LogSumExp<float>, std::log(n), -inf, 0, -inf);
+  EXPECT_REPEATED(LogSumExp<float>, -inf, -inf, -inf);
+  EXPECT_REPEATED(LogSumExp<float>, inf, inf, -inf, inf);
+  EXPECT_REPEATED(LogSumExp<float>, NAN, inf, NAN);
+  EXPECT_REPEATED(AbsMax<int>, 2147483648.0, INT32_MIN, 5);
+}
+
+}  // namespace
+}  // namespace wf::test::library_shapes
