@@ -1,0 +1,7 @@
+warpfold_program(library_benchmark . warpfold::warpfold CUDA::cudart_static)
+target_sources(library_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/kernels/timer/timer_kernels.cu)
+if(WARPFOLD_CCCL_DIR)
+  target_include_directories(library_benchmark BEFORE PRIVATE ${WARPFOLD_CCCL_DIR})
+endif()
+list(GET CMAKE_CUDA_ARCHITECTURES 0 first)
+set_target_properties(library_benchmark PROPERTIES CUDA_ARCHITECTURES ${first})
