@@ -66,6 +66,7 @@ struct Plot {
   std::vector<Guide> x_guides;
   std::vector<Guide> y_guides;
   bool whiskers = false;  // in place of bands, which would hide each other; curves stand apart
+  std::string heading;    // says what it is for, where a chart has several
 };
 
 struct Segment {
@@ -80,6 +81,8 @@ struct Bar {
   std::string absent;              // stands in place of the segments
   std::vector<std::string> cells;  // one for each column
   Source source;
+  size_t lane = 0;         // its place in a row that has a bar for each run
+  bool starts_row = true;  // otherwise it shares the row and the label of the bar before
 };
 
 struct BarGroup {
@@ -88,6 +91,7 @@ struct BarGroup {
   std::vector<std::string> columns;
   std::vector<Bar> bars;
   std::vector<Guide> guides;
+  size_t lanes = 1;
 };
 
 struct Swatch {

@@ -20,16 +20,28 @@ std::pair<const Run*, Case> input_key(const Source& source) {
   return {source.run, memory_axis().without(kernel_axis().without(source.measurement->point))};
 }
 
+/// An environment variable tells whoever ran the sweep what to change, and nobody else anything.
+std::string without_variable(std::string note) {
+  constexpr std::string_view variable = "WARPFOLD_MANAGED_LIMIT";
+  const size_t at = note.find(variable);
+  if (at == std::string::npos) {
+    return note;
+  }
+  return note.starts_with("managed memory is")
+             ? "managed memory was turned off on that machine"
+             : note.replace(at, variable.size(), "that machine's limit");
+}
+
+}  // namespace
+
 std::string why_absent(const Measurement& m, Metric metric) {
   if (m.status != Status::ok) {
-    return m.note.empty() ? "the run gives no reason" : m.note;
+    return m.note.empty() ? "the run gives no reason" : without_variable(m.note);
   }
   const MetricInfo& info = info_of(metric);
   return std::string(m.imported && info.of != nullptr ? "the file does not give it"
                                                       : info.why_absent);
 }
-
-}  // namespace
 
 ChartData::ChartData(std::span<const RunPtr> all_runs, ChartRequest chosen,
                      std::vector<Source> shown)
@@ -181,8 +193,8 @@ std::vector<Guide> metric_guides(const ChartData& data) {
     }
     const double value =
         *m.peak_gb_s / static_cast<double>(in_elements ? size_of(m.point.type) : 1);
-    const std::string label = fmt::format(
-        "{} {} GB/s", crosses_bus(m.point.memory) ? "bus" : "peak", format_figure(*m.peak_gb_s));
+    const std::string label = fmt::format("{} {}{}", crosses_bus(m.point.memory) ? "bus" : "peak",
+                                          format_figure(value), info_of(metric).suffix);
     if (const auto same = std::ranges::find(guides, value, &Guide::value); same != guides.end()) {
       same->label = label;  // it holds for more than one run, so it names none
     } else {
@@ -241,7 +253,7 @@ void Absences::write(std::vector<Note>& notes) const {
          alarming(group)});
   }
   if (groups.size() > most_notes) {
-    notes.push_back({"Further points are missing for other reasons; the run's table has each."});
+    notes.push_back({"More points are missing for other reasons; the table lists them."});
   }
 }
 

@@ -70,6 +70,9 @@ PlotAxis metric_axis(Metric metric);
 /// Lines for the peaks of the points, or for level with the baseline.
 std::vector<Guide> metric_guides(const ChartData& data);
 
+/// Why a point has no value, for a reader who was not there when it was measured.
+std::string why_absent(const Measurement& m, Metric metric);
+
 /// Gathers the points that cannot be drawn into a few notes that say why.
 class Absences {
  public:

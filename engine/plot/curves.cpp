@@ -134,11 +134,11 @@ void report_off_scale(Plot& plot, Metric metric, std::vector<Note>& notes) {
     }
   }
   if (zeros > 0) {
-    notes.push_back({metric == Metric::error
-                         ? fmt::format("Marks on the bottom edge: {} with no error at all.",
-                                       counted(zeros, "point"))
-                         : fmt::format("Not drawn: {} at zero, which a log axis cannot show.",
-                                       counted(zeros, "point"))});
+    notes.push_back(
+        {metric == Metric::error
+             ? fmt::format("Marks on the bottom edge: {} with zero error.", counted(zeros, "point"))
+             : fmt::format("Not drawn: {} at zero, which a log axis cannot show.",
+                           counted(zeros, "point"))});
   }
   if (others > 0) {
     notes.push_back({fmt::format("Not drawn: {} with no finite value.", counted(others, "point"))});
@@ -178,7 +178,8 @@ class Plotter {
     absences_.write(notes);
     report_off_scale(plot_, request_.metric, notes);
     if (any_cached_) {
-      notes.push_back({"Hollow markers: the input was in L2 already, so they may pass the peak."});
+      notes.push_back(
+          {"Hollow markers: the input was already in L2, so they can exceed the peak."});
     }
     if (series.size() > max_curves) {
       notes.push_back({fmt::format("Showing {} of {} curves; use the filter to see the others.",
@@ -306,6 +307,14 @@ class Plotter {
   bool any_cached_ = false;
 };
 
+/// No f32 result can promise less than the error of rounding the exact one.
+std::vector<Guide> rounding_guides(const ChartData& data) {
+  if (!data.axes.has(type_axis(), std::string(id_of(Type::f32)))) {
+    return {};
+  }
+  return {{0x1p-24, "one f32 rounding"}};
+}
+
 /// One dot for each curve of `errors`: its error at the request's size, against its bandwidth.
 Plot error_against_speed(Plot& errors, const ChartRequest& request, ClocksUsed& clocks) {
   Plot plot{.x = {fmt::format("Bandwidth at {} (GB/s)", format_count(*request.size)), Scale::log},
@@ -357,6 +366,15 @@ void describe_accuracy(ChartData& data, Chart& chart) {
   Plot errors = Plotter(data).plot(chart.notes);
   ClocksUsed clocks;
   Plot speeds = error_against_speed(errors, data.request, clocks);
+  errors.heading = "How the error grows with the input";
+  speeds.heading = "Error and speed: lower right is better";
+  errors.y_guides = speeds.y_guides = rounding_guides(data);
+  for (Guide& guide : errors.y_guides) {
+    guide.label.clear();  // the curves crowd around it
+  }
+  chart.notes.insert(chart.notes.begin(),
+                     {"Relative error is |result − exact| / |exact|: at 1e-6, about six digits "
+                      "are correct; at 1, none."});
   chart.plots.push_back(std::move(errors));
   chart.plots.push_back(std::move(speeds));
   chart.subtitle = "error against the exact result";

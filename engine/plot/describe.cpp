@@ -132,6 +132,20 @@ void choose(ChartRequest& request, const AxisValues& axes, std::vector<Source>& 
   }
 }
 
+/// Turns the hidden kernels into a filter. False if that leaves none.
+bool apply_hidden(ChartRequest& request, const AxisValues& axes) {
+  const auto filtered = request.only.find(kernel_axis());
+  std::vector<std::string> kernels = filtered == request.only.end() || filtered->second.empty()
+                                         ? axes.values(kernel_axis())
+                                         : filtered->second;
+  if (std::erase_if(kernels, [&](const std::string& id) { return request.hidden.contains(id); }) ==
+      0) {
+    return true;
+  }
+  request.only[kernel_axis()] = kernels;
+  return !kernels.empty();
+}
+
 std::string listed(const std::vector<std::string>& items) {
   std::string text;
   for (size_t i = 0; i < items.size(); ++i) {
@@ -220,7 +234,7 @@ void tell_remarks(Chart& chart) {
 
 std::string why_blank(const AxisValues& axes, View view) {
   if (!axes.has_native() && axes.has_imported() && !info_of(view).needs.empty()) {
-    return fmt::format("The files of other tools have no {} to show.", info_of(view).needs);
+    return fmt::format("Imported files have no {} to show.", info_of(view).needs);
   }
   return axes.values(kernel_axis()).empty() ? "Nothing is measured yet."
                                             : "No point matches the filter.";
@@ -271,6 +285,7 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   Described described{.chart = {.runs = std::move(runs)}, .axes = axis_values(points)};
   Chart& chart = described.chart;
   const bool has_points = !points.empty();
+  const bool all_hidden = !apply_hidden(request, described.axes);
   const ChartRequest asked = request;
   attach_ratios(request, chart, points);
   if (described.axes.has_imported()) {
@@ -293,7 +308,9 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
     data.request.baseline =
         likely_baseline(view == View::ladder ? data.axes : described.axes, view);
   }
-  if (data.points.empty()) {
+  if (all_hidden) {
+    chart.blank = "Tick a kernel to see its results.";
+  } else if (data.points.empty()) {
     chart.blank = why_blank(described.axes, data.request.view);
   } else {
     info_of(data.request.view).describe(data, chart);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct ChartRequest {
   std::optional<bool> log_y;
   bool call_phases_only = false;  // leaves allocating, filling and freeing out of the memory view
   Filter only;  // a crowded chart is narrowed further, by axes that this does not name
+  std::set<std::string> hidden;  // kernels to leave out, whatever `only` says
   std::string title;
   size_t reference = 0;                // the place of the run that ratios are to
   std::vector<std::string> run_names;  // tell overlaid runs apart where their hardware does not

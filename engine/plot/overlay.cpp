@@ -97,14 +97,14 @@ void tell_ratios(std::span<const Source> shown, const ChartRequest& request, Cha
   }
   const std::vector<std::string>& labels = chart.run_labels;
   std::string subtitle = fmt::format(
-      "time of {} over that of {}", labels.size() == 2 ? labels[1 - request.reference] : "each run",
-      labels[request.reference]);
+      "time of {} divided by time of {}",
+      labels.size() == 2 ? labels[1 - request.reference] : "each run", labels[request.reference]);
   append(subtitle, " · ", chart.subtitle);
   chart.subtitle = std::move(subtitle);
 
   std::string text = fmt::format("Of the points shown: {}.", count_verdicts(verdicts));
   if (request.view == View::curves) {
-    text += " Below 1 is faster; a hollow marker shows no sure change.";
+    text += " Below 1 is faster. A hollow marker means no significant change.";
   }
   chart.notes.insert(chart.notes.begin(), {text});
 

@@ -116,7 +116,7 @@ std::string method_of(const ChartData& data) {
     append(text, "; ", timed ? join(caches, " and ", std::identity()) + " cache" : "");
     append(text, "; ", "results checked");
   }
-  append(text, "; ", imported ? "imported figures are as their file gives them" : "");
+  append(text, "; ", imported ? "imported figures are unchanged from their file" : "");
   return "Method: " + text + ".";
 }
 

@@ -91,6 +91,11 @@ CurveStyle distinct_style(size_t place) {
   return lesson_style(place);
 }
 
+Colour run_colour(size_t place) {
+  constexpr std::array colours = {blue, orange, green, wine};
+  return colours[place % colours.size()];
+}
+
 Colour phase_colour(Phase phase) {
   constexpr std::array colours = {indigo, Colour{0xc3c9d2, 0x59616d}, orange, blue, green, wine};
   return colours[rank_of(phase) % colours.size()];

@@ -50,6 +50,8 @@ CurveStyle neutral_style(size_t place);
 /// For curves that differ in their run alone.
 CurveStyle distinct_style(size_t place);
 
+/// For bars that stand for a run, as of one GPU beside another.
+Colour run_colour(size_t place);
 Colour phase_colour(Phase phase);
 
 /// "7. Sequential, shared"; the id itself for a kernel that this version does not know.

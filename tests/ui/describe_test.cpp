@@ -197,17 +197,15 @@ TEST(MemoryView, StacksPhasesAndSaysWhereTheGpuWins) {
   run.points[5].point.memory = Memory::managed;
   for (Measurement& m : run.points) {
     m.phases = {{1e-3, 2e-3, 3e-3, 4e-3, 5e-3, 6e-3}};
-    m.device_free = {uint64_t{8} << 30, 0, uint64_t{7} << 30};
   }
   run.points[5] = unmeasured(run.points[5].point, Status::skipped, "managed memory is off");
 
   const Chart chart = describe_run(run, {.view = View::memory}).chart;
   const auto& bars = chart.groups.at(0).bars;
-  ASSERT_EQ(bars.size(), 4U);
+  ASSERT_EQ(bars.size(), 3U);
   EXPECT_EQ(bars[1].segments.size(), 6U);
-  EXPECT_THAT(bars[1].cells, ElementsAre("21.0 ms", "20.0 µs", "from 1e6", "8.00 / 7.00"));
-  EXPECT_EQ(bars[2].cells.at(2), "not by 1e6");
-  EXPECT_EQ(bars[3].absent, "not measured");
+  EXPECT_THAT(bars[1].cells, ElementsAre("21.0 ms", "20.0 µs", "from 1e6"));
+  EXPECT_EQ(bars[2].cells.at(2), "no");
   EXPECT_THAT(chart.notes, has_note("managed memory is off"));
   const Chart calls = describe_run(run, {.view = View::memory, .call_phases_only = true}).chart;
   EXPECT_EQ(calls.groups[0].bars[1].cells[0], "12.0 ms");

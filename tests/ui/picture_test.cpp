@@ -1,6 +1,4 @@
 // Exported pictures: their sizes, their text, and their layout in each style.
-#include <QPaintEngine>
-#include <QPainterPath>
 #include <QProcess>
 #include <QStandardPaths>
 #include <QXmlStreamReader>
@@ -12,6 +10,7 @@
 #include "engine/formats/built_in.hpp"
 #include "engine/text/errors.hpp"
 #include "tests/ui/hostile.hpp"
+#include "tests/ui/notary.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/charts/zoom_options.hpp"
 #include "ui/picture/fonts.hpp"
@@ -30,89 +29,6 @@ Figure figure_of(const Run& run, const ChartRequest& request) {
 Figure recorded_figure(const std::string& name) {
   const Run run = open_recorded(name);
   return figure_of(run, default_request(run));
-}
-
-/// A device that notes where each piece of text lands, and the strokes of the legend's samples.
-class Notary : public QPaintDevice, private QPaintEngine {
- public:
-  struct Text {
-    QString text;
-    QPolygonF place;  // from the baseline to the top of a capital
-    int size;
-  };
-
-  Notary(const Figure& figure, const PictureSettings& settings)
-      : QPaintEngine(AllFeatures), sheet(lay_out_sheet(figure, settings)) {
-    const ExportFont font(settings);
-    QPainter target(this);
-    figure.paint(target, sheet.units, settings.colours(), settings.trim);
-  }
-
-  Sheet sheet;
-  std::vector<Text> texts;
-  std::vector<std::pair<QList<qreal>, QSizeF>> samples;  // the dashes, and the marker's extent
-
- private:
-  QPaintEngine* paintEngine() const override { return const_cast<Notary*>(this); }
-  int metric(PaintDeviceMetric which) const override {
-    if (which == PdmWidth || which == PdmHeight) {
-      return 4000;
-    }
-    if (which >= PdmDpiX && which <= PdmPhysicalDpiY) {
-      return 96;
-    }
-    if (which == PdmDevicePixelRatio) {
-      return 1;
-    }
-    return which > PdmDevicePixelRatio ? QPaintDevice::metric(which) : 32;
-  }
-  bool begin(QPaintDevice* /*device*/) override { return true; }
-  bool end() override { return true; }
-  Type type() const override { return User; }
-  void updateState(const QPaintEngineState& /*state*/) override {}
-  void drawPixmap(const QRectF& /*to*/, const QPixmap& /*pixmap*/,
-                  const QRectF& /*from*/) override {
-    ADD_FAILURE() << "a bitmap was drawn";
-  }
-  void drawPath(const QPainterPath& path) override { note_marker(path.boundingRect()); }
-  using QPaintEngine::drawLines;
-  using QPaintEngine::drawPolygon;
-  void drawPolygon(const QPointF* points, int count, PolygonDrawMode /*mode*/) override {
-    note_marker(QPolygonF(QList(points, points + count)).boundingRect());
-  }
-  void drawLines(const QLineF* lines, int /*count*/) override {
-    constexpr double sample_width = 26;
-    if (std::abs(lines->dx() - sample_width) < 1e-6 && lines->dy() == 0) {
-      samples.emplace_back(painter()->pen().dashPattern(), QSizeF());
-    }
-  }
-  void note_marker(const QRectF& box) {
-    if (!samples.empty() && !samples.back().second.isValid()) {
-      samples.back().second = box.size();
-    }
-  }
-  void drawTextItem(const QPointF& at, const QTextItem& item) override {
-    const int size = item.font().pixelSize();
-    const QRectF box(at.x() + 0.3, at.y() - 0.72 * size, item.width() - 0.6, 0.72 * size);
-    texts.push_back({item.text(), painter()->transform().map(QPolygonF(box)), size});
-  }
-};
-
-std::vector<std::string> flaws_of(const Notary& notary) {
-  std::vector<std::string> flaws;
-  for (auto text = notary.texts.begin(); text != notary.texts.end(); ++text) {
-    const std::string words = text->text.toStdString();
-    if (text->text.contains(u'…') ||
-        !QRectF({}, notary.sheet.units).contains(text->place.boundingRect())) {
-      flaws.push_back("cut short: " + words);
-    }
-    for (auto other = notary.texts.begin(); other != text; ++other) {
-      if (text->place.intersects(other->place)) {
-        flaws.push_back(words + " collides with " + other->text.toStdString());
-      }
-    }
-  }
-  return flaws;
 }
 
 class Pictures : public HomeTest {
@@ -140,21 +56,6 @@ class Pictures : public HomeTest {
 
   const Figure overview = recorded_figure("recorded:h100/overview");
 };
-
-TEST_F(Pictures, NoLabelOfARecordedRunIsCutOrCollidesInAnyStyle) {
-  for (const RecordedRun& recording : recordings()) {
-    const Figure figure = recorded_figure(recording.name());
-    for (const PictureStyle style : every<PictureStyle>()) {
-      PictureSettings settings = settings_for(style);
-      // The style's own font, and the wider one that stands in where that is not installed.
-      for (const std::string& font : {std::string(), family_of({}).toStdString()}) {
-        settings.font = font;
-        EXPECT_THAT(flaws_of(Notary(figure, settings)), testing::IsEmpty())
-            << recording.name() << ", " << id_of(style) << ", " << font;
-      }
-    }
-  }
-}
 
 TEST_F(Pictures, APaperColumnHasNoTypeUnderSevenPoints) {
   for (const RecordedRun& recording : recordings()) {

@@ -13,6 +13,10 @@ constexpr double axis_height = 17;
 constexpr double column_gap = 11;
 constexpr double marker_room = 14;
 
+double row_count(const BarGroup& group) {
+  return static_cast<double>(std::ranges::count_if(group.bars, &Bar::starts_row));
+}
+
 double length_of(const Bar& bar) {
   return std::accumulate(bar.segments.begin(), bar.segments.end(), 0.0,
                          [](double sum, const Segment& s) { return sum + s.length; });
@@ -28,7 +32,7 @@ struct Grid {
     double rows = 0;
     double room = box.height();
     for (const BarGroup& group : groups) {
-      rows += static_cast<double>(group.bars.size());
+      rows += row_count(group);
       room -= height_around(group);
     }
     row_height = std::clamp(room / rows, 1.0, 42.0);
@@ -99,7 +103,7 @@ class GroupPainter {
         grid_(grid),
         group_(group),
         rows_(box.left(), box.top() + heading_height, box.width(),
-              grid.row_height * static_cast<double>(group.bars.size())),
+              grid.row_height * row_count(group)),
         area_(rows_.adjusted(grid.label_width, 0, -grid.cells_width(), 0)) {
     area_.setWidth(std::max(area_.width(), 10.0));
     for (const Bar& bar : group.bars) {
@@ -114,14 +118,16 @@ class GroupPainter {
 
   /// Returns where the group ends.
   double paint(std::vector<PlacedBar>& placed) const {
-    for (size_t i = 0; i < group_.bars.size(); i += 2) {
+    for (size_t i = 0; i < static_cast<size_t>(row_count(group_)); i += 2) {
       canvas_.painter.fillRect(row(i), blend(canvas_.theme.paper, canvas_.theme.grid, 0.45));
     }
     paint_heading();
     const double bottom = paint_axis();
-    for (size_t i = 0; i < group_.bars.size(); ++i) {
-      paint_row(group_.bars[i], row(i));
-      placed.push_back({row(i), &group_.bars[i]});
+    size_t rows = 0;
+    for (const Bar& bar : group_.bars) {
+      rows += bar.starts_row ? 1 : 0;
+      paint_row(bar, row(rows - 1));
+      placed.push_back({lane(bar, row(rows - 1)), &bar});
     }
     paint_guides();
     return bottom;
@@ -131,6 +137,11 @@ class GroupPainter {
   QRectF row(size_t index) const {
     return {rows_.left(), rows_.top() + static_cast<double>(index) * grid_.row_height,
             rows_.width(), grid_.row_height};
+  }
+
+  QRectF lane(const Bar& bar, const QRectF& line) const {
+    const double height = line.height() / static_cast<double>(group_.lanes);
+    return {line.left(), line.top() + height * static_cast<double>(bar.lane), line.width(), height};
   }
 
   double x_at(double value) const {
@@ -165,8 +176,8 @@ class GroupPainter {
                    area_.width() /
                    (is_narrow(rows_.width()) && group_.axis.unit != Unit::seconds ? 26 : 48)))) {
       const double x = x_at(tick.position);
-      canvas_.line({x, area_.top()}, {x, area_.bottom() + 3},
-                   QPen(tick.position == 0 ? theme.muted : blend(theme.grid, theme.rule, 0.5), 1));
+      paint_upright(x, area_.top(), area_.bottom() + 3,
+                    QPen(tick.position == 0 ? theme.muted : blend(theme.grid, theme.rule, 0.5), 1));
       canvas_.text({x - 50, area_.bottom() + 3, 100, axis_height - 3}, shown(tick.label),
                    grid_.small, theme.muted, Qt::AlignHCenter);
     }
@@ -174,6 +185,20 @@ class GroupPainter {
     canvas_.text({area_.left() - 60, bottom, area_.width() + 120, 14}, shown(group_.axis.title),
                  figure_font(11), theme.ink, Qt::AlignHCenter);
     return bottom + (group_.axis.title.empty() ? 0 : 14);
+  }
+
+  /// A vertical line, with a gap wherever it would cross the words that stand in place of a bar.
+  void paint_upright(double x, double top, double bottom, const QPen& pen) const {
+    size_t rows = 0;
+    for (const Bar& bar : group_.bars) {
+      rows += bar.starts_row ? 1 : 0;
+      if (!bar.absent.empty() && x > area_.left() &&
+          x < area_.left() + 8 + text_width(grid_.small, shown(bar.absent))) {
+        canvas_.line({x, top}, {x, row(rows - 1).top()}, pen);
+        top = row(rows - 1).bottom();
+      }
+    }
+    canvas_.line({x, top}, {x, bottom}, pen);
   }
 
   void paint_guides() const {
@@ -186,7 +211,7 @@ class GroupPainter {
     for (const Guide& guide : guides) {
       if (range_.contains(guide.value)) {
         const double x = x_at(guide.value);
-        canvas_.line({x, top + 2}, {x, area_.bottom()}, pen);
+        paint_upright(x, top + 2, area_.bottom(), pen);
         canvas_.text({rows_.left(), top, x - 4 - rows_.left(), 12}, shown(guide.label), grid_.small,
                      canvas_.theme.muted, Qt::AlignRight);
         top = top == area_.top() - 14 ? top - 12 : area_.top() - 14;
@@ -201,26 +226,31 @@ class GroupPainter {
       canvas_.marker({label.left() + 5, line.center().y()}, *bar.marker, 3.2);
       label.setLeft(label.left() + marker_room);
     }
-    canvas_.text(label, shown(bar.label), grid_.font, bar.absent.empty() ? theme.ink : theme.muted);
+    if (bar.starts_row) {
+      canvas_.text(label, shown(bar.label), grid_.font,
+                   bar.absent.empty() ? theme.ink : theme.muted);
+    }
     const Status status = bar.source.measurement->status;
     const bool alarming = status == Status::wrong || status == Status::failed;
     canvas_.text({area_.left() + 5, line.top(), line.right() - area_.left(), line.height()},
                  shown(bar.absent), grid_.small, alarming ? theme.danger : theme.muted);
     double end = 0;
-    const double inset = line.height() * 0.16;
+    const double inset = line.height() * (group_.lanes > 1 ? 0.1 : 0.16);
+    const QRectF band = lane(bar, line.adjusted(0, inset, 0, -inset));
     for (size_t i = 0; i < bar.segments.size(); ++i) {
       const double left = x_at(end);
       end += bar.segments[i].length;
-      const QRectF box(left, line.top() + inset, x_at(end) - left, line.height() - 2 * inset);
-      if (bar.segments.size() > 1) {
-        canvas_.patch(box, bar.segments[i].colour, i);
+      const QRectF box(left, band.top(), x_at(end) - left, band.height());
+      if (bar.segments.size() > 1 || group_.lanes > 1) {
+        canvas_.patch(box, bar.segments[i].colour, i + bar.lane);
       } else {
         canvas_.painter.fillRect(box, theme(bar.segments[i].colour));
       }
     }
     for (size_t i = 0; i < bar.cells.size(); ++i) {
       if (grid_.columns[i] > 0) {
-        canvas_.text(cell(i, line), shown(bar.cells[i]), grid_.font, theme.ink, Qt::AlignRight);
+        canvas_.text(cell(i, line), shown(bar.cells[i]), grid_.font,
+                     alarming ? theme.danger : theme.ink, Qt::AlignRight);
       }
     }
   }
@@ -238,10 +268,17 @@ class GroupPainter {
 double bars_height(const std::vector<BarGroup>& groups, double width) {
   double height = 0;
   for (const BarGroup& group : groups) {
-    height += height_around(group) +
-              static_cast<double>(group.bars.size()) * (is_narrow(width) ? 13.5 : 18);
+    height += height_around(group) + row_count(group) * (is_narrow(width) ? 13.5 : 18);
   }
   return height;
+}
+
+bool bars_fit(const std::vector<BarGroup>& groups, const QSizeF& box) {
+  constexpr double least_row = 11;
+  // A column of a paper does without the last figures; a slide has the width for them.
+  return groups.empty() || (Grid(groups, {{}, box}).row_height >= least_row &&
+                            (!is_narrow(box.width()) || box.width() < 1.8 * box.height() ||
+                             box.height() >= bars_height(groups, box.width()) - 1));
 }
 
 std::vector<PlacedBar> paint_bars(const Canvas& canvas, const QRectF& box,

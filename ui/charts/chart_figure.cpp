@@ -118,7 +118,9 @@ Figure chart_figure(std::shared_ptr<const Chart> chart, const Zoom& zoom) {
     if (theme.grey) {
       restyle_for_grey(shaped);
     }
-    paint_chart({painter, theme}, size, shaped, view, Medium::exported);
+    const double growth = growth_to_fit(shaped, size, Medium::exported);
+    painter.scale(1 / growth, 1 / growth);
+    paint_chart({painter, theme}, size * growth, shaped, view, Medium::exported);
   };
   return figure;
 }

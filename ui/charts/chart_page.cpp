@@ -9,9 +9,12 @@
 #include <utility>
 
 #include "engine/session/freeing.hpp"
+#include "engine/text/errors.hpp"
 #include "engine/text/units.hpp"
 #include "ui/charts/chart_view.hpp"
 #include "ui/charts/filter_controls.hpp"
+#include "ui/charts/request_json.hpp"
+#include "ui/widgets/controls.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -55,11 +58,6 @@ QVariant data_of(Enum value) {
   return shown(id_of(value));
 }
 
-/// An imported axis may have the name of a built-in one.
-QVariant data_of(const Axis& axis) {
-  return QString::fromStdString((axis.imported ? "=" : "") + axis.id);
-}
-
 }  // namespace
 
 ChartPage::ChartPage(Selection& selection, View view)
@@ -71,7 +69,6 @@ ChartPage::ChartPage(Selection& selection, View view)
       background_([this](const QString& problem) {
         chart_->set_chart(std::make_shared<const Chart>(Chart{.blank = problem.toStdString()}));
       }) {
-  setObjectName(shown(id_of(view)));
   bar_->setIconSize({14, 14});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -83,15 +80,7 @@ ChartPage::ChartPage(Selection& selection, View view)
   setFocusProxy(chart_);
   connect(&selection, &Selection::run_changed, this, [this] { refresh(); });
   connect(&selection, &Selection::overlay_changed, this, [this] { refresh(); });
-  connect(&selection, &Selection::run_replaced, this, [this] {
-    // Another run of the same overlay keeps the filter and the zoom.
-    if (const Overlay overlay = selection_.overlay();
-        overlay.runs.size() < 2 || overlay.runs != chart_->chart().runs) {
-      request_.only.clear();
-      follow_axis(*selection_.run());
-      chart_->reset_zoom();
-    }
-  });
+  connect(&selection, &Selection::run_replaced, this, [this] { run_replaced_ = true; });
 }
 
 ChartPage::ChartPage(Selection& selection, Presented presented)
@@ -136,11 +125,53 @@ void ChartPage::set_scale(double scale) {
   chart_->set_scale(scale);
 }
 
-void ChartPage::start_from(const ChartRequest& defaults) {
+Metric ChartPage::usual_metric() const {
   // An experiment's metric was chosen for its own view, and for the curves.
-  const bool suits = view() == defaults.view || view() == View::curves;
-  request_ = {
-      .view = view(), .metric = suits ? defaults.metric : Metric::bandwidth, .x = defaults.x};
+  return view() == defaults_.view || view() == View::curves ? defaults_.metric : Metric::bandwidth;
+}
+
+void ChartPage::start_from(const ChartRequest& defaults) {
+  request_ = defaults_ = defaults;
+  refresh();
+}
+
+void ChartPage::offer_views() {
+  views_ = add_list(
+      "chart-kind", "The kind of chart (Alt+1, Alt+2, …)",
+      [this](const QVariant& id) { show_view(parse_id<View>(id.toString().toStdString())); });
+  for (const View view : every<View>()) {
+    views_.box->addItem(shown(info_of(view).title), data_of(view));
+  }
+  bar_->insertAction(metric_.slot, views_.slot);
+  views_.slot->setVisible(true);
+  setTabOrder(views_.box, metric_.box);
+  connect(&selection_, &Selection::hidden_changed, this, [this] { refresh(); });
+}
+
+void ChartPage::show_view(View view) {
+  const bool chosen = request_.metric != usual_metric();
+  if (std::exchange(request_.view, view) != view) {
+    request_.metric = chosen ? request_.metric : usual_metric();
+    request_.log_x.reset();
+    request_.log_y.reset();
+    refresh();
+  }
+}
+
+QJsonObject ChartPage::state() const {
+  QJsonObject state = to_json(request_);
+  const ZoomText zoom = zoom_text(chart_->chart(), chart_->zoom());
+  if (!zoom.x.empty()) {
+    state["x-range"] = QString::fromStdString(zoom.x);
+    state["y-range"] = QString::fromStdString(zoom.y);
+  }
+  return state;
+}
+
+void ChartPage::restore(const QJsonObject& state) {
+  request_ = request_from(state);
+  zoom_ = {state["x-range"].toString().toStdString(), state["y-range"].toString().toStdString()};
+  run_replaced_ = false;
   refresh();
 }
 
@@ -186,15 +217,14 @@ void ChartPage::add_controls() {
     request_.log_y.reset();
   });
   baseline_ =
-      add_list("baseline", "The kernel that speed-ups are counted from",
+      add_list("baseline", "The kernel that speed-ups are relative to",
                [this](const QVariant& id) { request_.baseline = id.toString().toStdString(); });
   baseline_.box->setMaximumWidth(205);
-  reference_ = add_list("reference", "The run whose times the others' are divided by",
+  reference_ = add_list("reference", "The run that the other runs are compared with",
                         [this](const QVariant& place) { request_.reference = place.toUInt(); });
   reference_.box->setMaximumWidth(170);
   x_ = add_list("x", "The x axis", [this](const QVariant& choice) {
-    const std::string id = choice.toString().toStdString();
-    request_.x = id.starts_with('=') ? imported_axis(id.substr(1)) : axis_named(id);
+    request_.x = axis_with_key(choice.toString());
     request_.log_x.reset();
     request_.log_y.reset();
   });
@@ -202,9 +232,9 @@ void ChartPage::add_controls() {
   size_ = add_list("size", "The number of elements",
                    [this](const QVariant& choice) { request_.size = choice.toULongLong(); });
   clock_ = add_list("clock",
-                    "Device time runs between two events on the GPU. Call time is the wall clock "
-                    "until the result is on the host; CPU kernels, Thrust and pageable copies have "
-                    "no other.",
+                    "Device time is measured on the GPU, between two CUDA events. Call time is the "
+                    "wall-clock time until the result is on the host. CPU kernels, Thrust and "
+                    "pageable copies have only a call time.",
                     [this](const QVariant& choice) {
                       request_.clock = parse_id<Clock>(choice.toString().toStdString());
                     });
@@ -232,6 +262,17 @@ void ChartPage::refresh() {
     return;
   }
   const Overlay overlay = presented_ ? compared_ : selection_.overlay();
+  // The filter and the zoom hold for another run of the same overlay, and for a run that comes
+  // back.
+  if (std::exchange(run_replaced_, false) && overlay.runs != chart_->chart().runs) {
+    request_.only.clear();
+    follow_axis(*selection_.run());
+    chart_->reset_zoom();
+  }
+  if (views_.box != nullptr) {
+    set_choice(*views_.box, view());
+    request_.hidden = selection_.hidden();
+  }
   request_.run_names = overlay.names;
   background_.run_latest([this, runs = overlay.runs, request = request_] {
     Described described = describe_chart(runs, request);
@@ -249,6 +290,14 @@ void ChartPage::present(const std::shared_ptr<const Described>& described) {
   }
   // Controls that the user has changed since must not jump back.
   if (!background_.busy()) {
+    if (const auto zoom = std::exchange(zoom_, std::nullopt)) {
+      try {
+        zoom->x.empty() ? chart_->reset_zoom()
+                        : chart_->set_zoom(parse_zoom(chart_->chart(), *zoom));
+      } catch (const InputError&) {
+        chart_->reset_zoom();  // the run's file has changed since
+      }
+    }
     offer_metrics(*described);
     update_controls(described->request, described->axes);
     filter_->present({described, &described->axes}, described->request.only);
@@ -288,10 +337,10 @@ void ChartPage::offer_x(const ChartRequest& made, const AxisValues& axes) {
         values.size() > 1 && items.size() < 100 && (axes.has_native() || axis != size_axis());
     if (wanted || axis == made.x) {
       items.emplace_back("by " + shown(axis.imported ? axis.label : lower_case(axis.label)),
-                         data_of(axis));
+                         key_of(axis));
     }
   }
-  offer(x_, info_of(view()).any_x, items, data_of(*made.x));
+  offer(x_, info_of(view()).any_x, items, key_of(*made.x));
 }
 
 void ChartPage::update_controls(const ChartRequest& made, const AxisValues& axes) {
@@ -317,8 +366,8 @@ void ChartPage::update_controls(const ChartRequest& made, const AxisValues& axes
   offer(clock_, view() != View::memory && (axes.has_two_clocks() || !axes.has_imported()),
         {{"Device time", data_of(Clock::device)}, {"Call time", data_of(Clock::call)}},
         data_of(made.clock));
-  offer(phases_, view() == View::memory, {{"All phases", false}, {"The call's phases", true}},
-        made.call_phases_only);
+  offer(phases_, view() == View::memory,
+        {{"All phases", false}, {"Transfer, compute, copy back", true}}, made.call_phases_only);
 
   const auto& plots = chart_->chart().plots;
   log_x_->setVisible(!plots.empty() && plots[0].x.scale != Scale::category);

@@ -5,6 +5,7 @@
 
 #include "engine/plot/describe.hpp"
 #include "ui/charts/page.hpp"
+#include "ui/charts/zoom_options.hpp"
 #include "ui/session/background.hpp"
 #include "ui/session/selection.hpp"
 
@@ -17,7 +18,7 @@ namespace wf {
 class ChartView;
 class FilterControls;
 
-/// One view of the selected run: the chart, under the controls that suit that view.
+/// A chart of the selected run, under the controls that suit its kind.
 class ChartPage : public Page {
  public:
   /// Told of every chart that comes on screen.
@@ -36,6 +37,11 @@ class ChartPage : public Page {
   View view() const { return request_.view; }
   /// Forgets the user's choices, and takes those of an experiment.
   void start_from(const ChartRequest& defaults);
+  /// Adds the list of the kinds of chart, and leaves out the kernels that the selection hides.
+  void offer_views();
+  void show_view(View view);
+  QJsonObject state() const override;
+  void restore(const QJsonObject& state) override;
   bool idle() const override { return !isVisible() || (!stale_ && !background_.busy()); }
 
  protected:
@@ -53,6 +59,7 @@ class ChartPage : public Page {
                    const std::function<void(const QVariant&)>& chosen);
   QAction* add_toggle(const QString& text, const QString& tip, std::optional<bool>& setting);
   void follow_axis(const Run& run);
+  Metric usual_metric() const;
   void refresh();
   void present(const std::shared_ptr<const Described>& described);
   void update_controls(const ChartRequest& made, const AxisValues& axes);
@@ -66,6 +73,10 @@ class ChartPage : public Page {
   ChartRequest request_;
   std::optional<Axis> default_x_;  // of the run on screen
   bool stale_ = true;
+  bool run_replaced_ = false;     // since the chart was last made
+  ChartRequest defaults_;         // of the experiment
+  std::optional<ZoomText> zoom_;  // for the next chart
+  Control views_;
   Presented presented_;  // set while it compares
   Overlay compared_;
 

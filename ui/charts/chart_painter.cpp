@@ -151,6 +151,19 @@ double chart_height(const Chart& chart, double width) {
          std::max({plots_height(chart.plots, inner), bars_height(chart.groups, inner), 75.0});
 }
 
+double growth_to_fit(const Chart& chart, const QSizeF& size, Medium medium) {
+  constexpr double most_growth = 3;
+  double growth = 1;
+  while (growth < most_growth && !chart.groups.empty()) {
+    const QMarginsF around = Surround(chart, size.width() * growth, medium).around_body();
+    if (bars_fit(chart.groups, (size * growth).shrunkBy(around))) {
+      break;
+    }
+    growth *= 1.04;
+  }
+  return growth;
+}
+
 ChartGeometry paint_chart(const Canvas& canvas, const QSizeF& size, const Chart& chart,
                           const Zoom& zoom, Medium medium) {
   canvas.painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
@@ -160,7 +173,8 @@ ChartGeometry paint_chart(const Canvas& canvas, const QSizeF& size, const Chart&
   const bool cramped = box.width() < 150 || box.height() < 70;
   if (cramped && medium == Medium::exported) {
     throw InputError(
-        "the heading and footer leave no room for the chart; choose a larger size or smaller type");
+        "the heading and footer leave no room for the chart; choose a larger size or a smaller "
+        "font");
   }
   if (!chart.blank.empty() || cramped) {
     canvas.text(box, chart.blank.empty() ? "Too small for the chart." : shown(chart.blank),

@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 #include <QMouseEvent>
+#include <QToolTip>
 #include <QWheelEvent>
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,7 @@
 
 #include "engine/plot/overlay.hpp"
 #include "engine/plot/wording.hpp"
+#include "ui/widgets/glossary.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -50,7 +52,7 @@ void ChartView::set_chart(std::shared_ptr<const Chart> chart) {
 }
 
 void ChartView::set_scale(double scale) {
-  scale_ = scale;
+  wanted_scale_ = scale;
   redraw();
 }
 
@@ -70,6 +72,8 @@ const ChartGeometry& ChartView::layout_of_chart() {
     picture_.setDevicePixelRatio(devicePixelRatio());
     picture_.fill(theme.paper);
     QPainter painter(&picture_);
+    scale_ = std::max(1.0, wanted_scale_ / growth_to_fit(*chart_, QSizeF(size()) / wanted_scale_,
+                                                         Medium::screen));
     painter.scale(scale_, scale_);
     geometry_ = paint_chart({painter, theme}, QSizeF(size()) / scale_, *chart_, zoom_);
     picture_theme_ = &theme;
@@ -83,6 +87,29 @@ void ChartView::reset_zoom() {
     redraw();
     emit zoom_changed();
   }
+}
+
+void ChartView::set_zoom(Zoom zoom) {
+  zoom_ = std::move(zoom);
+  redraw();
+  emit zoom_changed();
+}
+
+bool ChartView::event(QEvent* event) {
+  if (event->type() != QEvent::ToolTip) {
+    return QWidget::event(event);
+  }
+  // Around the plots stand the words, and on them the pointer has its readout.
+  const auto& help = *static_cast<QHelpEvent*>(event);
+  std::string words = chart_->subtitle;
+  for (const Plot& plot : chart_->plots) {
+    append(words, " ", plot.y.title);
+    append(words, " ", join(plot.y_guides, " ", [](const Guide& guide) { return guide.label; }));
+    append(words, " ", join(plot.x_guides, " ", [](const Guide& guide) { return guide.label; }));
+  }
+  const bool on_data = plot_at(help.pos() / scale_) || lifted();
+  QToolTip::showText(help.globalPos(), on_data ? QString() : terms_tip(shown(words)), this);
+  return true;
 }
 
 std::optional<Target> ChartView::selected() const {

@@ -27,6 +27,8 @@ class ChartView : public QWidget {
 
   bool zoomed() const { return !zoom_.empty(); }
   void reset_zoom();
+  const Zoom& zoom() const { return zoom_; }
+  void set_zoom(Zoom zoom);
 
   /// Enlarges everything, for a projector. The layout stays in unenlarged units.
   void set_scale(double scale);
@@ -40,6 +42,7 @@ class ChartView : public QWidget {
   void painted();
 
  protected:
+  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -70,7 +73,8 @@ class ChartView : public QWidget {
   Selection& selection_;
   std::shared_ptr<const Chart> chart_ = std::make_shared<const Chart>();
   Zoom zoom_;
-  double scale_ = 1;
+  double wanted_scale_ = 1;
+  double scale_ = 1;  // less than is wanted, if the rows would not fit
 
   QPixmap picture_;  // of chart_; pointing paints over it
   const Theme* picture_theme_ = nullptr;

@@ -13,26 +13,6 @@ constexpr double vertex_budget = 1600;
 /// A long curve is thinned so many dots at a time, so that painting it needs little memory.
 constexpr size_t thinning_batch = 2048;
 
-/// The part of a segment that is inside the box (Liang and Barsky). The SVG writer cannot clip.
-std::optional<QLineF> clipped(const QLineF& line, const QRectF& box) {
-  double enter = 0;
-  double leave = 1;
-  for (const auto& [speed, room] : {std::pair{-line.dx(), line.x1() - box.left()},
-                                    {line.dx(), box.right() - line.x1()},
-                                    {-line.dy(), line.y1() - box.top()},
-                                    {line.dy(), box.bottom() - line.y1()}}) {
-    if (speed < 0) {
-      enter = std::max(enter, room / speed);
-    } else if (speed > 0) {
-      leave = std::min(leave, room / speed);
-    } else if (room < 0) {
-      return std::nullopt;
-    }
-  }
-  return enter < leave ? std::optional(QLineF(line.pointAt(enter), line.pointAt(leave)))
-                       : std::nullopt;
-}
-
 void add_clipped(const QPolygonF& line, const QRectF& box, std::vector<QPolygonF>& pieces) {
   bool open = false;
   for (qsizetype i = 1; i < line.size(); ++i) {
@@ -227,6 +207,26 @@ Viewport own_view(const Plot& plot) {
 }
 
 }  // namespace
+
+// Liang and Barsky's method. The SVG writer cannot clip.
+std::optional<QLineF> clipped(const QLineF& line, const QRectF& box) {
+  double enter = 0;
+  double leave = 1;
+  for (const auto& [speed, room] : {std::pair{-line.dx(), line.x1() - box.left()},
+                                    {line.dx(), box.right() - line.x1()},
+                                    {-line.dy(), line.y1() - box.top()},
+                                    {line.dy(), box.bottom() - line.y1()}}) {
+    if (speed < 0) {
+      enter = std::max(enter, room / speed);
+    } else if (speed > 0) {
+      leave = std::min(leave, room / speed);
+    } else if (room < 0) {
+      return std::nullopt;
+    }
+  }
+  return enter < leave ? std::optional(QLineF(line.pointAt(enter), line.pointAt(leave)))
+                       : std::nullopt;
+}
 
 Viewport whole_view(const std::vector<Plot>& plots, size_t index) {
   Viewport view = own_view(plots[index]);

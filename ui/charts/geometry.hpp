@@ -66,6 +66,9 @@ struct ChartGeometry {
   std::vector<PlacedBar> bars;
 };
 
+/// The part of a segment that is inside the box.
+std::optional<QLineF> clipped(const QLineF& line, const QRectF& box);
+
 /// Shows every dot and the guides that are near. All plots have the first one's y range.
 Viewport whole_view(const std::vector<Plot>& plots, size_t index);
 

@@ -49,41 +49,11 @@ void paint_turned(const Canvas& canvas, QPointF origin, double degrees, const QR
   canvas.painter.restore();
 }
 
-void paint_guides(const Canvas& canvas, const Plot& plot, const PlacedPlot& placed) {
-  const QRectF& area = placed.area;
-  const QFont font = figure_font(10);
-  QPen pen(canvas.theme.muted, 1);
-  pen.setDashPattern({4, 4});
-  double free_from = area.left() + 5;  // labels step to the right, so that close ones both read
-  std::vector<double> heights;
-  for (const Guide& guide : plot.y_guides) {
-    if (plot.y.can_show(guide.value) && placed.view.y.contains(plot.y.position(guide.value))) {
-      const double y = placed.y_at(plot.y.position(guide.value));
-      canvas.line({area.left(), y}, {area.right(), y}, pen);
-      const double width = text_width(font, shown(guide.label));
-      const bool close =
-          std::ranges::any_of(heights, [y](double other) { return std::abs(other - y) < 14; });
-      heights.push_back(y);
-      const double left = close && free_from + width <= area.right() ? free_from : area.left() + 5;
-      canvas.text({left, y - 14, width, 13}, shown(guide.label), font, canvas.theme.muted);
-      free_from = std::max(free_from, left + width + 10);
-    }
-  }
-  double label_top = area.bottom() - 22;
-  for (const Guide& guide : plot.x_guides) {
-    if (plot.x.can_show(guide.value) && placed.view.x.contains(plot.x.position(guide.value))) {
-      const double x = placed.x_at(plot.x.position(guide.value));
-      canvas.line({x, area.top()}, {x, area.bottom()}, pen);
-      const double width = text_width(font, shown(guide.label));
-      const bool crossed = std::ranges::any_of(plot.x_guides, [&](const Guide& other) {
-        return other.value > guide.value &&
-               placed.x_at(plot.x.position(other.value)) < x + width + 4;
-      });
-      const double left = x + width + 4 < area.right() && !crossed ? x + 4 : x - 4 - width;
-      canvas.text({left, label_top, width, 13}, shown(guide.label), font, canvas.theme.muted);
-      label_top -= 13;
-    }
-  }
+void paint_plot_heading(const Canvas& canvas, const QRectF& box, const Plot& plot) {
+  const QString heading = shown(plot.heading);
+  const bool bold = text_width(figure_font(10, true), heading) <= box.width();
+  const int size = text_width(figure_font(11, true), heading) <= box.width() ? 11 : 10;
+  canvas.text(box, heading, figure_font(size, bold), canvas.theme.ink, Qt::AlignHCenter);
 }
 
 PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
@@ -93,7 +63,9 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
   // A low plot would be left with two ticks.
   const double tick_room = std::clamp(box.height() / 10, 21.0, 32.0);
   const auto y_ticks = ticks(plot.y, view.y, static_cast<int>((box.height() - 40) / tick_room));
-  QRectF area = box.adjusted(title_room + widest(font, y_ticks) + 6, 4, 0, 0);
+  const double heading_room = plot.heading.empty() ? 0 : title_room;
+  QRectF area = box.adjusted(title_room + widest(font, y_ticks) + 6, 4 + heading_room, 0, 0);
+  paint_plot_heading(canvas, {box.topLeft(), QSizeF(box.width(), heading_room)}, plot);
   area.setWidth(std::max(area.width(), 20.0));
   const auto x_ticks = x_ticks_for(plot.x, view.x, area.width());
   const double label_width = std::min(widest(font, x_ticks), 0.45 * box.height());
@@ -112,7 +84,10 @@ PlacedPlot paint_plot(const Canvas& canvas, const QRectF& box, const Plot& plot,
     canvas.text(label, shown(tick.label), font, theme.muted, Qt::AlignRight);
   }
   for (const Tick& tick : x_ticks) {
-    const QPointF at(placed.x_at(tick.position), area.bottom() + 11);
+    // The legend, or the next plot, begins just beyond the box.
+    const double overhang = slanted ? 0 : text_width(font, shown(tick.label)) / 2;
+    const QPointF at(std::min(placed.x_at(tick.position), box.right() + 4 - overhang),
+                     area.bottom() + 11);
     paint_turned(canvas, at, slanted ? -45 : 0,
                  slanted ? QRectF(2 - label_width, -7, label_width, 14) : QRectF(-100, -7, 200, 14),
                  shown(tick.label), slanted ? Qt::AlignRight : Qt::AlignHCenter, theme.muted);

@@ -47,7 +47,7 @@ Range parse_range(const PlotAxis& axis, std::string_view text) {
   };
   const Range range{end(text.substr(0, dots)), end(text.substr(dots + 2))};
   if (range.span() <= 0) {
-    throw InputError(quote(text) + " does not rise");
+    throw InputError(quote(text) + " must go from low to high");
   }
   return range;
 }
