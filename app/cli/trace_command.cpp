@@ -4,6 +4,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/source_options.hpp"
+#include "app/cli/trace_picture.hpp"
 #include "app/command/console.hpp"
 #include "engine/formats/trace_table.hpp"
 #include "engine/text/errors.hpp"
@@ -46,13 +47,21 @@ Exit exit_for(const Trace& trace) {
 
 Exit trace_all(const Arguments& arguments) {
   const Format format = read_format(arguments);
-  const TraceOptions options{.steps = arguments.has("steps"),
+  const bool draws = arguments.has("o");
+  const TraceOptions options{.steps = arguments.has("steps") || draws,
                              .debug_ptx = arguments.has("debug-ptx")};
-  if (options.steps ? format != Format::json : options.debug_ptx) {
-    throw InputError(options.steps ? "--steps needs --format json" : "--debug-ptx needs --steps");
+  if (arguments.has("steps") && format != Format::json) {
+    throw InputError("--steps needs --format json");
+  }
+  if (options.debug_ptx && !options.steps) {
+    throw InputError("--debug-ptx needs --steps or -o");
   }
   const std::optional<UserKernel> user = read_user_kernel(arguments);
   const std::vector<Case> cases = read_cases(arguments, user);
+  if (draws && cases.size() > 2) {
+    throw InputError("-o draws one case, or two side by side, and these settings make " +
+                     std::to_string(cases.size()));
+  }
   for (const Case& point : cases) {
     require_traceable_size(point, options);
   }
@@ -67,13 +76,16 @@ Exit trace_all(const Arguments& arguments) {
       std::ranges::for_each(split(trim(trace_verdict(traces.back())), '\n'), say);
     }
   }
+  if (draws) {
+    draw_traces(traces, arguments);
+  }
   print(render_traces(traces, format));
   return exit;
 }
 
 Exit trace(const Arguments& arguments) {
   try {
-    return trace_all(arguments);
+    return trace_all(arguments.has("o") ? with_picture_defaults(arguments) : arguments);
   } catch (const CompileError& error) {
     say_lines(error.what());
     return Exit::bad_input;
@@ -90,10 +102,11 @@ Command trace_command() {
   });
   std::ranges::copy(source_options(), std::back_inserter(options));
   options.insert(options.end(),
-                 {{"steps", "", "also record every step, as the Step view shows them"},
+                 {{"steps", "", "also record every step, as the Trace tab shows them"},
                   {"debug-ptx", "",
                    "record the steps from unoptimised PTX, which keeps all source lines apart"},
                   format_option()});
+  std::ranges::copy(trace_picture_options(), std::back_inserter(options));
   return {.name = "trace",
           .summary = "Run a kernel in the simulator, with no GPU: counts for each line, and faults",
           .options = options,
@@ -101,6 +114,7 @@ Command trace_command() {
               "  warpfold trace                     (sequential-shared on 1024 elements)\n"
               "  warpfold trace --kernel strided-shared,sequential-shared --type i32 --sizes 256\n"
               "  warpfold trace --kernel shuffle --op argmin --values 4,2,9 --format json\n"
+              "  warpfold trace --kernel strided-shared -o tree.gif\n"
               "  warpfold trace --source mine.cu --entry 'reduce<float>' --items-per-thread 2",
           .run = trace};
 }

@@ -15,6 +15,10 @@ namespace wf {
 Command gui_command();
 Command plot_command();
 Command report_command();
+/// What `warpfold trace -o` hands its traces to.
+Command animate_command();
+
+PictureSettings picture_settings(const Arguments& arguments);
 
 /// An empty value is more likely an unset shell variable than a request for the default.
 inline void refuse_empty_values(const Arguments& arguments) {

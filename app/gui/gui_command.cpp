@@ -35,7 +35,7 @@ void report_start(QtMsgType type, const QMessageLogContext& /*context*/, const Q
 }
 
 WindowOptions options_from(const Arguments& arguments) {
-  WindowOptions options{.files = arguments.files};
+  WindowOptions options{.files = arguments.files, .sequence = arguments["sequence"]};
   if (!arguments["preset"].empty()) {
     options.preset = preset_named(arguments["preset"]).id;
   }
@@ -96,6 +96,7 @@ Command gui_command() {
           .summary = "Open the window",
           .options = {{"preset", "NAME", "The experiment to start on"},
                       {"theme", "NAME", "system, light or dark"},
+                      {"sequence", "FILE", "A saved sequence of views to open, for a lecture"},
                       {"remote", "HOST", "Measure on another machine, through ssh"},
                       {.name = "remote-program",
                        .value_name = "PATH",

@@ -6,7 +6,8 @@ int main(int argc, char** argv) {
   using namespace wf;
   try {
     return static_cast<int>(
-        argc > 1 ? dispatch({gui_command(), plot_command(), report_command()}, argc, argv)
+        argc > 1 ? dispatch({gui_command(), plot_command(), report_command(), animate_command()},
+                            argc, argv)
                  : gui_command().run({}));
   } catch (const std::exception& error) {
     say(error.what());

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "app/command/picture_options.hpp"
 #include "app/gui/commands.hpp"
 #include "engine/plot/describe.hpp"
 #include "engine/plot/overlay.hpp"
@@ -23,10 +24,11 @@ std::vector<Option> chart_options() {
       {"metric", "NAME", either_of(ids_of<Metric>())},
       {"x", "AXIS",
        "The x axis: n, block, offset, chunk, type, memory, ..., or an axis of another tool's file"},
-      {"baseline", "KERNEL", "What speed-ups are counted from"},
-      {"reference", "RUN", "What ratios are to: a file, or its place (default 1)"},
+      {"baseline", "KERNEL", "The kernel that speed-ups are relative to"},
+      {"reference", "RUN",
+       "The run that ratios are relative to: a file, or its position (default 1)"},
       {"clock", "NAME", "device (wherever a kernel has it; default) or call"},
-      {"at", "COUNT", "The elements, where one size is shown: 16Mi, 1e8"},
+      {"at", "COUNT", "The input size, for charts that show one size: 16Mi, 1e8"},
       {"only", "AXIS=LIST", "Show only these, as in kernel=cub,tuned; may repeat", true},
       {"x-scale", "NAME", "log or linear"},
       {"y-scale", "NAME", "log or linear"},
@@ -36,30 +38,20 @@ std::vector<Option> chart_options() {
       {"name", "TEXT", "What the legend calls a run; once for each FILE", true}};
 }
 
-std::vector<Option> picture_options() {
-  return {{"style", "NAME", "screen (default), slide, paper or grey; sets the options below"},
-          {"size", "WxH", "1920x1080 (default), 84x60mm, 6.5x4in; a width alone fits the height"},
-          {"dpi", "NUMBER", "Pixels to the inch (default 96; 300 for a size in mm or in)"},
-          {"font", "FAMILY", "An installed font"},
-          {"font-size", "POINTS", "Of the axes' labels, or auto for in proportion to the picture"},
-          {"theme", "NAME", "light (default), dark or grey"},
-          {"title", "TEXT", "In place of the one that says what was reduced"},
-          {"heading", "on|off", "Title and subtitle"},
-          {"footer", "on|off", "GPU, versions and method"}};
-}
-
 std::vector<Option> step_options() {
-  return {{"kernel", "LIST", "One kernel, or two side by side"},
-          {"source", "FILE", "A kernel of your own; it comes first"},
-          {"launch", "NAME=VALUE", "An option of 'trace' for that source; may repeat", true},
-          {"op", "NAME", "The operation (default sum)"},
-          {"type", "NAME", "The element type (default i32)"},
-          {"block", "COUNT", "Threads in a block (default 64)"},
-          {"values", "LIST", "Your own numbers"},
-          {"ptx", "NAME", "optimised (default) or debug"},
-          {"frame", "LIST", "For each kernel, from 1 (default: its finished tree)"},
-          {"tree", "NAME", "line (default) or whole; whether the frame's line stands out"},
-          {"pick", "LIST", "For each kernel, ROW:CELL of a value to trace back, or none"}};
+  return {
+      {"kernel", "LIST", "One kernel, or two side by side"},
+      {"source", "FILE", "A kernel of your own; it comes first"},
+      {"launch", "NAME=VALUE", "An option of 'trace' for that source; may repeat", true},
+      {"op", "NAME", "The operation (default sum)"},
+      {"type", "NAME", "The element type (default i32)"},
+      {"block", "COUNT", "Threads per block (default 64)"},
+      {"values", "LIST", "Your own numbers"},
+      {"ptx", "NAME", "optimised (default) or debug"},
+      {"frame", "LIST", "For each kernel, from 1 (default: one that shows its idea, or its fault)"},
+      {"tree", "NAME", "line (default) draws the tree up to that frame; whole draws all of it"},
+      {"lanes", "NAME", "The lanes drawn in a shuffle: used (default) or all"},
+      {"pick", "LIST", "For each kernel, ROW:CELL of a value to trace back, or none"}};
 }
 
 bool has_any(const Arguments& arguments, const std::vector<Option>& options) {
@@ -94,7 +86,7 @@ View view_for(const Arguments& arguments, View usual) {
     view = View::curves;
   }
   arguments.with("view", [&](const auto& text) {
-    // The Compare tab's chart is the curves of a ratio. The Step view never comes here.
+    // The Compare tab's chart is the curves of a ratio. The Trace tab never comes here.
     std::vector<std::string_view> names = ids_of<View>();
     names.insert(names.end(), {"compare", "step"});
     const size_t place = index_of_id(text, names, "view");
@@ -144,7 +136,7 @@ void read_ratio(const Arguments& arguments, ChartRequest& request) {
                                              : whole_text_as<size_t>(text).value_or(0) - 1;
     if (request.reference >= files.size()) {
       throw InputError(
-          fmt::format("{} is none of the runs; name one, or give its place from 1 to {}",
+          fmt::format("{} is not one of the runs; name one, or give its position from 1 to {}",
                       quote(text), files.size()));
     }
   });
@@ -191,7 +183,8 @@ ChartRequest request_for(const Arguments& arguments, const std::vector<RunPtr>& 
 Figure figure_of_runs(const Arguments& arguments) {
   if (has_any(arguments, step_options())) {
     throw InputError(
-        "--kernel, --op, --type and their like are for --view step; to show part of a run, write "
+        "options such as --kernel, --op and --type are for --view step; to show part of a run, "
+        "write "
         "as in --only kernel=cub,tuned");
   }
   Arguments opened = arguments;
@@ -202,8 +195,7 @@ Figure figure_of_runs(const Arguments& arguments) {
   if (!names.empty()) {
     if (runs.size() < 2 || std::set(names.begin(), names.end()).size() != runs.size() ||
         names.size() != runs.size()) {
-      throw InputError(
-          "--name tells overlaid runs apart, so give a different one for each of them");
+      throw InputError("give a different --name for each of the overlaid runs");
     }
     request.run_names = names;
     request.names_first = true;
@@ -212,7 +204,7 @@ Figure figure_of_runs(const Arguments& arguments) {
   refuse_unused(arguments, described.request);
   account_for_imports(arguments, request, described);
   if (!described.chart.blank.empty()) {
-    throw InputError("no point has all that --only asks for");
+    throw InputError("no point matches --only");
   }
   const Zoom zoom = parse_zoom(described.chart, {arguments["x-range"], arguments["y-range"]});
   return chart_figure(std::make_shared<const Chart>(std::move(described.chart)), zoom);
@@ -235,14 +227,7 @@ Exit plot(const Arguments& arguments) {
   }
   picture_format(arguments["o"]);
   require_writable(arguments["o"]);
-  PlotOptions given;
-  for (const auto& [name, text] : arguments.options) {
-    given.push_back({name, text});
-  }
-  const PictureSettings settings = settings_from(given);
-  if (!settings.trim.heading && !settings.trim.title.empty()) {
-    throw InputError("--title has no effect with --heading off");
-  }
+  const PictureSettings settings = picture_settings(arguments);
   if (steps) {
     refuse_chart_options(arguments);
   }
@@ -252,6 +237,18 @@ Exit plot(const Arguments& arguments) {
 }
 
 }  // namespace
+
+PictureSettings picture_settings(const Arguments& arguments) {
+  PlotOptions given;
+  for (const auto& [name, text] : arguments.options) {
+    given.push_back({name, text});
+  }
+  PictureSettings settings = settings_from(given);
+  if (!settings.trim.heading && !settings.trim.title.empty()) {
+    throw InputError("--title has no effect with --heading off");
+  }
+  return settings;
+}
 
 Command plot_command() {
   std::vector<Option> options = {{.name = "o",
@@ -270,7 +267,7 @@ Command plot_command() {
           .options = options,
           .files_help = "Run files, or names such as recorded:h100/ladder; overlaid",
           .files = FileCount::any,
-          .remark = "What is not given follows the first run's experiment, or else suits the data.",
+          .remark = "Defaults come from the first run's experiment, or else from its data.",
           .examples =
               "  warpfold plot run.json -o run.png\n"
               "  warpfold plot recorded:h100/ladder --at 16Mi --style paper -o ladder.pdf\n"

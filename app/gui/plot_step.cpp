@@ -71,7 +71,7 @@ std::vector<TraceRequest> requests_for(const Arguments& arguments) {
   return requests;
 }
 
-Picture finished_tree(const TraceRequest& request) {
+Picture traced(const TraceRequest& request) {
   TimelinePtr timeline;
   try {
     timeline = std::make_shared<const Timeline>(run_trace(request, StopFlag()));
@@ -85,7 +85,7 @@ Picture finished_tree(const TraceRequest& request) {
     append(problem, ": ", timeline->trace.unsupported);
     throw InputError(problem);
   }
-  return {.timeline = timeline, .frame = timeline->main_scene().last_move};
+  return {.timeline = timeline};
 }
 
 /// Reads a list that has an item for each panel.
@@ -138,7 +138,19 @@ Figure traced_figure(const Arguments& arguments) {
                  [&](const auto& text) { whole = is_second(text, "choice", "line", "whole"); });
   std::vector<Panel> panels;
   for (const TraceRequest& request : requests_for(arguments)) {
-    panels.push_back({finished_tree(request), request});
+    panels.push_back({traced(request), request});
+  }
+  const Playback playback(
+      {panels[0].picture.timeline, panels.size() > 1 ? panels[1].picture.timeline : nullptr});
+  const size_t key = playback.key_moment();
+  for (size_t side = 0; side < panels.size(); ++side) {
+    Picture& picture = panels[side].picture;
+    // A value to trace back is looked for in the finished tree.
+    picture.frame = arguments.has("pick") ? picture.timeline->main_scene().last_move
+                                          : playback.frame(key, side);
+    arguments.with("lanes", [&](const auto& text) {
+      picture.all_lanes = is_second(text, "choice", "used", "all");
+    });
   }
   for_each_panel(arguments, "frame", panels, choose_frame);
   for (auto& [picture, request] : panels) {

@@ -37,7 +37,7 @@ Command report_command() {
                        .value_name = "FILE",
                        .help = "The page to write: .html",
                        .alias = "output"},
-                      {"title", "TEXT", "In place of the one that names experiment and GPU"}},
+                      {"title", "TEXT", "Your own title, instead of the experiment and the GPU"}},
           .files_help = "A run file, or a name such as recorded:h100/ladder",
           .files = FileCount::at_most_one,
           .examples =

@@ -45,7 +45,7 @@ use_apt() {
   local packages=(g++ cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
   if ! $engine_only; then
     packages+=(libgtest-dev libgmock-dev qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins
-      libgl-dev fonts-dejavu-core)
+      libgl-dev libgif-dev fonts-dejavu-core)
     # Later releases have Qt's OpenGL headers in qt6-base-dev.
     if grep -qs bookworm /etc/os-release; then
       packages+=(libqt6opengl6-dev)
@@ -90,7 +90,7 @@ use_conda() {
     prefix+=-engine
   else
     conda_install "$prefix" "about 3 GB" "${packages[@]}" \
-      gtest gmock qt6-main qt6-charts libgl-devel fonts-conda-forge
+      gtest gmock qt6-main qt6-charts libgl-devel giflib fonts-conda-forge
   fi
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix
   export CXX=$prefix/bin/g++ CUDAHOSTCXX=$prefix/bin/g++ CUDACXX=$prefix/bin/nvcc

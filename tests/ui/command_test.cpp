@@ -1,5 +1,7 @@
 // `warpfold plot` and `warpfold gui`, as processes.
 #include <QImage>
+#include <QImageReader>
+#include <QPainter>
 #include <QProcess>
 #include <csignal>
 
@@ -71,6 +73,43 @@ TEST_F(Command, PlotTakesItsDefaultsFromTheExperimentAndOptionsOverThem) {
   EXPECT_THAT(svg_of("blocks.json --baseline first-add"), HasSubstr("Speed-up over 8. First add"));
 }
 
+TEST_F(Command, ATracesGifHoldsTheSameFramesAsItsPngFiles) {
+  const QString line = "trace --kernel strided-shared --block 16 --size 640x400 -o ";
+  ASSERT_EQ(status_of(line + "tree.gif"), 0) << output;
+  ASSERT_EQ(status_of(line + "tree.png"), 0) << output;
+  QImageReader gif(path("tree.gif"));
+  EXPECT_EQ(gif.loopCount(), -1);
+  // The load, four levels, and the result, whose load and store the compiler may separate.
+  const int frames = gif.imageCount();
+  ASSERT_THAT(frames, testing::AnyOf(6, 7));
+  EXPECT_THAT(output, HasSubstr(std::to_string(frames) + " frames to tree-01.png"));
+  for (int frame = 1; frame <= frames; ++frame) {
+    QImage difference = gif.read().convertToFormat(QImage::Format_RGB32);
+    QPainter painter(&difference);
+    painter.setCompositionMode(QPainter::CompositionMode_Difference);
+    painter.drawImage(0, 0, QImage(path(QString("tree-0%1.png").arg(frame))));
+    painter.end();
+    const QImage grey = difference.convertToFormat(QImage::Format_Grayscale8);
+    EXPECT_LT(*std::max_element(grey.bits(), grey.bits() + grey.sizeInBytes()), 48) << frame;
+  }
+}
+
+TEST_F(Command, TraceDrawsAFaultyKernelAndRefusesWhatItCannotDraw) {
+  EXPECT_EQ(status_of("trace --source " WARPFOLD_SOURCE_DIR "/docs/lab/exercise_1.cu -o a.pdf"), 1);
+  EXPECT_GT(contents_of(path("a.pdf")).count("/Type /Page\n"), 5) << output;
+  for (const auto& [line, cause] : {std::pair{"-o a.svg", "end the name in .gif, .pdf or .png"},
+                                    {"-o absent/a.gif", "absent/a.gif"},
+                                    {"--sizes 8,16,32 -o a.gif", "these settings make 3"},
+                                    {"--kernel cub -o a.gif", "has no steps to draw"},
+                                    {"--block 4 --sizes 2048 -o a.gif", "the limit is 1000"},
+                                    {"--theme pink -o a.gif", "--theme"},
+                                    {"--theme dark", "--theme"}}) {
+    EXPECT_EQ(status_of(QString("trace ") + line), 2) << line;
+    EXPECT_THAT(output, HasSubstr(cause));
+  }
+  EXPECT_FALSE(QFile::exists(path("a.gif")));
+}
+
 TEST_F(Command, PlotOverlaysRuns) {
   write_run(made_up_run("overview"));
   EXPECT_THAT(svg_of("recorded:h100/overview run.json --only kernel=cub"),
@@ -80,9 +119,9 @@ TEST_F(Command, PlotOverlaysRuns) {
 
 TEST_F(Command, PlotDrawsRatiosToAChosenRun) {
   const QString gpus = "recorded:h100/overview recorded:h200/overview ";
-  EXPECT_THAT(svg_of(gpus + "--view compare"), HasSubstr("Time of H200 over that of H100"));
+  EXPECT_THAT(svg_of(gpus + "--view compare"), HasSubstr("Time of H200 divided by time of H100"));
   EXPECT_THAT(svg_of(gpus + "--reference recorded:h200/overview --view ladder"),
-              HasSubstr("Time of H100 over that of H200"));
+              HasSubstr("Time of H100 divided by time of H200"));
   EXPECT_EQ(status_of("plot -o out.svg " + gpus + "--reference 3"), 2);
   EXPECT_EQ(status_of("plot -o out.svg recorded:h100/overview --metric ratio"), 2);
 }
@@ -119,8 +158,8 @@ TEST_F(Command, BadInputGetsOneLineAndLeavesTheOldPicture) {
         {"plot run.json -o old.png --view ladder --at 3001", "--at: no point has n '3001'"},
         {"plot run.json -o old.png --view memory --metric time", "--metric has no effect"},
         {"plot run.json -o old.png --bogus", "--bogus"},
-        {"plot run.json -o old.png --y-range 5..1", "--y-range: '5..1' does not rise"},
-        {"plot run.json -o old.png --name a", "--name tells overlaid runs apart"},
+        {"plot run.json -o old.png --y-range 5..1", "--y-range: '5..1' must go from low to high"},
+        {"plot run.json -o old.png --name a", "give a different --name"},
         {"plot run.json -o old.png --kernel cub", "--only kernel="},
         {"plot run.json -o old.png --font Nope", "'Nope' is not installed"},
         {"plot run.json -o old.png --view step --kernel shuffle", "takes no run"},

@@ -1,9 +1,11 @@
-// A user at the Step tab, with the real simulator behind it.
+// A user at the Trace tab, with the real simulator behind it.
 #include "ui/views/step/step_page.hpp"
 
 #include <QAbstractButton>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDir>
+#include <QImageReader>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QSlider>
@@ -28,7 +30,7 @@ class StepTab : public WindowTest {
  protected:
   StepTab() {
     start();
-    press("Ctrl+5");
+    press("Ctrl+2");
   }
 
   StepView& picture_view(const char* name = "first-picture") const {
@@ -74,7 +76,7 @@ class StepTab : public WindowTest {
 };
 
 TEST_F(StepTab, StepsByLineAccessAndBarrierBothWays) {
-  EXPECT_EQ(picture().frame, picture().timeline->scenes[0].last_move);
+  EXPECT_THAT(source_line(trace(), frame().line), HasSubstr("s[t + d]"));
   press("Home");
   EXPECT_EQ(picture().frame, 0);
   click("line-on");
@@ -109,6 +111,7 @@ TEST_F(StepTab, TakesTypedNumbersAndTellsWhereAValueCameFrom) {
   choose("step-block", "8");
   enter("step-numbers", "-1 5, 3 4 9 3 5 3");
   EXPECT_EQ(trace().result, "31");
+  press("End");
   QTest::mouseClick(picture_view().viewport(), Qt::LeftButton, {},
                     picture_view().place_of({3, 0}).center().toPoint());
   EXPECT_EQ(picked(), "s[0] = 16 (bank 0) comes from 4 inputs: 0, 2, 4, 6.");
@@ -173,7 +176,7 @@ TEST_F(StepTab, ExportsTwoKernelsAsSimulated) {
   std::string svg = exported_svg();
   EXPECT_THAT(svg, HasSubstr("7. Sequential, shared: sum of 64 i32"));
   EXPECT_THAT(svg, HasSubstr("5. Strided, shared: sum of 64 i32"));
-  EXPECT_THAT(svg, HasSubstr("SIMULATED, -G PTX"));
+  EXPECT_THAT(svg, HasSubstr("SIMULATED, UNOPTIMISED"));
   EXPECT_THAT(svg, Not(HasSubstr("<image")));
   EXPECT_THAT(svg, Not(HasSubstr(">1 thread<")));
 
@@ -184,6 +187,21 @@ TEST_F(StepTab, ExportsTwoKernelsAsSimulated) {
   click("copy");
   wait_until_idle();
   EXPECT_EQ(QApplication::clipboard()->image().size(), default_picture_size);
+}
+
+TEST_F(StepTab, ExportsTheWholeTraceInThreeForms) {
+  choose("step-block", "8");
+  for (const QString ending : {"gif", "pdf", "png"}) {
+    find<QAction>("animate-" + ending).trigger();
+    answer_file_dialog(path("tree"));
+  }
+  // The load, three levels, and the result, whose load and store the compiler may separate.
+  QImageReader gif(path("tree.gif"));
+  EXPECT_THAT(gif.imageCount(), testing::AnyOf(5, 6));
+  EXPECT_EQ(gif.size(), QSize(1280, 720));
+  EXPECT_EQ(contents_of(path("tree.pdf")).count("/Type /Page\n"), gif.imageCount());
+  EXPECT_EQ(QDir(path("")).entryList({"tree-*.png"}).size(), gif.imageCount());
+  EXPECT_NE(QImage(path("tree-04.png")), QImage(path("tree-05.png")));
 }
 
 TEST_F(StepTab, ShowsTheFaultsOfAKernelFromAFile) {

@@ -4,8 +4,10 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/text/text.hpp"
 #include "ui/session/tracer.hpp"
 #include "ui/views/step/captions.hpp"
+#include "ui/views/step/loops.hpp"
 #include "ui/views/step/tree_layout.hpp"
 
 namespace wf::stepping {
@@ -164,6 +166,57 @@ TEST(StepTree, APreparingLaunchLightsNoLineOfTheKernel) {
   EXPECT_EQ(timeline->main_scene().launch, 1);
 }
 
+TEST(StepTree, LevelsAreNamedAfterTheirLoop) {
+  const auto names = [](const char* kernel, uint64_t block, uint64_t n) {
+    const Tree tree = build_tree(*timeline_of({.kernel = kernel, .block = block, .n = n}), 0);
+    return join(tree.levels, "|", [](const Level& level) { return level.name; });
+  };
+  EXPECT_EQ(names("divergent-shared", 8, 8), "d = 1|d = 2|d = 4");
+  EXPECT_EQ(names("sequential-global", 8, 8), "d = 4|d = 2|d = 1");
+  EXPECT_THAT(names("unroll-all", 256, 512), testing::StartsWith("d = 128|d = 64|stride 32|"));
+  EXPECT_THAT(names("shuffle", 64, 256),
+              testing::StartsWith("d = 16|d = 8|d = 4|d = 2|d = 1|d = 16"));
+  EXPECT_EQ(names("vector-tree", 64, 256), "count = 64|count = 8");
+}
+
+TEST(StepLoops, AreThoseThatEveryThreadRunsAlike) {
+  const auto values = [](const std::string& source) {
+    const std::vector<Loop> loops = uniform_loops(source, 16);
+    return loops.empty() ? std::vector<int64_t>() : loops.front().values;
+  };
+  EXPECT_THAT(values("for (int s = blockDim.x >> 1; s; s >>= 1) f();"), ElementsAre(8, 4, 2, 1));
+  EXPECT_THAT(values("#define N 3\nfor (int i=0; i<N; i++) {}"), ElementsAre(0, 1, 2));
+  EXPECT_THAT(values("for (k = 9u; k >= (1 + 2); k = k / 3) {}"), ElementsAre(9, 3));
+  for (const char* unknown :
+       {"for (int i = threadIdx.x; i < 64; i += 16) {}", "for (int i = 0; i < n; ++i) {}",
+        "for (int i = 1; i > 0; i *= 1) {}", "for (int i = 1; i < 9; i /= 0) {}",
+        "int a = a + a; for (int i = 0; i < a; ++i) {}", "// for (int i = 0; i < 2; ++i) {}"}) {
+    EXPECT_THAT(values(unknown), ElementsAre()) << unknown;
+  }
+}
+
+TEST(StepTimeline, ARaceIsItsTwoAccessesAndTheFrameToOpenOn) {
+  const TimelinePtr timeline = timeline_of(
+      {.file = {WARPFOLD_SOURCE_DIR "/docs/lab/exercise_1.cu"}, .block = 256, .n = 256});
+  const Race& race = timeline->races.at(0);
+  EXPECT_EQ(access_caption(*timeline, race, race.earlier), "thread 16 writes s[16]");
+  EXPECT_EQ(access_caption(*timeline, race, race.later), "thread 0 reads s[16]");
+  EXPECT_EQ(timeline->key_frame(), race.later.frame);
+  const Tree tree = build_tree(*timeline, 0);
+  EXPECT_EQ(tree.levels.at(*tree.level_at(race.later.frame)).name, "d = 16");
+}
+
+TEST(StepTimeline, TheKeyFrameShowsTheKernelsIdea) {
+  for (const auto& [kernel, idea] : {std::pair{"strided-shared", "s[a + d]"},
+                                     {"sequential-shared", "s[t + d]"},
+                                     {"first-add", "Op::load"},
+                                     {"shuffle", "__shfl_down_sync"}}) {
+    const TimelinePtr timeline = timeline_of({.kernel = kernel, .n = 128});
+    EXPECT_THAT(source_line(timeline->trace, timeline->frames[timeline->key_frame()].line),
+                HasSubstr(idea));
+  }
+}
+
 TEST(StepTimeline, TwoKernelsWaitForEachOtherAtBarriers) {
   const std::array timelines = {timeline_of({.kernel = "sequential-shared", .n = 64}),
                                 timeline_of({.kernel = "strided-shared", .n = 64})};
@@ -194,7 +247,8 @@ TEST(StepTimeline, TwoKernelsShowTheirReadsTogether) {
 TEST(StepCaptions, DoNotCallARoundedSumRight) {
   const TimelinePtr timeline = timeline_of(
       {.kernel = "divergent-shared", .type = Type::f32, .block = 4, .values = "1e8,1,-1e8,1"});
-  EXPECT_THAT(verdict(timeline->trace), HasSubstr("Result 0 by rounding; the exact one is 2."));
+  EXPECT_THAT(verdict(timeline->trace),
+              HasSubstr("Result 0 after rounding; the exact result is 2."));
 }
 
 TEST(StepCaptions, JoinNeighboursIntoRanges) {

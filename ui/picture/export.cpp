@@ -3,7 +3,7 @@
 #include <QBuffer>
 #include <QPageSize>
 #include <QPainter>
-#include <QPdfWriter>
+#include <QScopeGuard>
 #include <QSvgGenerator>
 #include <cmath>
 
@@ -13,6 +13,7 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "ui/picture/fonts.hpp"
+#include "ui/picture/pdf.hpp"
 #include "ui/picture/picture_settings.hpp"
 #include "ui/picture/svg.hpp"
 #include "ui/widgets/strings.hpp"
@@ -20,57 +21,16 @@
 namespace wf {
 namespace {
 
-/// Of the vector formats' own coordinates. It sets no limit to their precision.
-constexpr int vector_dpi = 96;
-
 void paint_onto(QPaintDevice& device, const QRectF& place, const Figure& figure,
                 const PictureSettings& settings, const Sheet& sheet) {
-  const ExportFont font(settings);
   QPainter painter(&device);
-  painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
-  painter.fillRect(place, settings.colours().paper);
-  painter.translate(place.topLeft());
-  const double scale = place.width() / sheet.units.width();
-  painter.scale(scale, scale);
-  figure.paint(painter, sheet.units, settings.colours(), settings.trim);
-}
-
-QString title_of(const Figure& figure, const PictureSettings& settings) {
-  return settings.trim.title.empty() || !settings.trim.heading ? figure.title
-                                                               : shown(settings.trim.title);
-}
-
-/// Qt's pages are whole points. The new text is as long as the old, so that no offset moves.
-void trim_page(QByteArray& pdf, QSizeF points) {
-  const std::string size = fmt::format("{:.3f} {:.3f}", points.width(), points.height());
-  for (const QByteArray box : {"/MediaBox [0 0 ", "/TrimBox [0 0 "}) {
-    const qsizetype at = pdf.indexOf(box);
-    const qsizetype start = at + box.size();
-    const qsizetype room = pdf.indexOf(']', start) - start;
-    if (at >= 0 && room >= std::ssize(size)) {
-      pdf.replace(start, room, QByteArray::fromStdString(size).leftJustified(room));
-    }
-  }
+  paint_sheet(painter, place, figure, settings, sheet);
 }
 
 QByteArray to_pdf(const Figure& figure, const PictureSettings& settings) {
-  const Sheet sheet = lay_out_sheet(figure, settings);
-  const QSizeF points = sheet.inches * 72;
-  const QSizeF page(std::ceil(points.width() - 1e-6), std::ceil(points.height() - 1e-6));
-  QBuffer buffer;
-  buffer.open(QIODevice::WriteOnly);
-  QPdfWriter pdf(&buffer);
-  pdf.setTitle(title_of(figure, settings));
-  pdf.setCreator("Warpfold");
-  pdf.setResolution(vector_dpi);
-  pdf.setPageSize(QPageSize(page, QPageSize::Point, {}, QPageSize::ExactMatch));
-  pdf.setPageMargins({});
-  // A page's origin is at its foot, so it is trimmed at the top.
-  const QPointF corner(0, (page.height() - points.height()) / 72 * vector_dpi);
-  paint_onto(pdf, {corner, sheet.inches * vector_dpi}, figure, settings, sheet);
-  QByteArray bytes = buffer.data();
-  trim_page(bytes, points);
-  return bytes;
+  PdfPages pdf(figure, settings, lay_out_sheet(figure, settings));
+  pdf.add(figure);
+  return pdf.finish();
 }
 
 void write_bytes(const std::string& path, const QByteArray& bytes) {
@@ -82,13 +42,7 @@ std::function<void()> prepare_png(const Figure& figure, const std::string& path,
   const Sheet sheet = lay_out_sheet(figure, settings);
   require_rasterable(sheet);
   return [path, image = to_image(figure, settings, sheet, sheet.pixels),
-          grey = settings.colours().grey] {
-    QBuffer buffer;
-    if (!(grey ? image.convertToFormat(QImage::Format_Grayscale8) : image).save(&buffer, "PNG")) {
-      throw InputError(fmt::format("cannot encode {} as PNG", quote(path)));
-    }
-    write_bytes(path, buffer.data());
-  };
+          grey = settings.colours().grey] { write_png(image, path, grey); };
 }
 
 PictureSettings plain_settings(QSize size, const Theme& theme) {
@@ -98,6 +52,32 @@ PictureSettings plain_settings(QSize size, const Theme& theme) {
 }
 
 }  // namespace
+
+QString title_of(const Figure& figure, const PictureSettings& settings) {
+  return settings.trim.title.empty() || !settings.trim.heading ? figure.title
+                                                               : shown(settings.trim.title);
+}
+
+void paint_sheet(QPainter& painter, const QRectF& place, const Figure& figure,
+                 const PictureSettings& settings, const Sheet& sheet) {
+  const ExportFont font(settings);
+  painter.save();
+  const QScopeGuard restore([&] { painter.restore(); });
+  painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
+  painter.fillRect(place, settings.colours().paper);
+  painter.translate(place.topLeft());
+  const double scale = place.width() / sheet.units.width();
+  painter.scale(scale, scale);
+  figure.paint(painter, sheet.units, settings.colours(), settings.trim);
+}
+
+void write_png(const QImage& image, const std::string& path, bool grey) {
+  QBuffer buffer;
+  if (!(grey ? image.convertToFormat(QImage::Format_Grayscale8) : image).save(&buffer, "PNG")) {
+    throw InputError(fmt::format("cannot encode {} as PNG", quote(path)));
+  }
+  write_bytes(path, buffer.data());
+}
 
 PictureFormat picture_format(const std::string& path) {
   for (const PictureFormat format : every<PictureFormat>()) {

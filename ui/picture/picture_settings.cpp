@@ -184,9 +184,10 @@ Sheet lay_out_sheet(const Figure& figure, const PictureSettings& settings) {
   sheet.units = sheet.inches / unit_length;
   if (sheet.units.width() < least_units.width() ||
       (height && sheet.units.height() < least_units.height())) {
-    throw InputError(fmt::format(
-        "type of {:.3g} pt is too large for a picture of {}; choose a larger size or smaller type",
-        sheet.font_points(), size_text(settings.size)));
+    throw InputError(
+        fmt::format("a font of {:.3g} pt is too large for a picture of {}; choose a larger size or "
+                    "a smaller font",
+                    sheet.font_points(), size_text(settings.size)));
   }
   if (!height) {
     // Whole pixels, so that every format has the same shape.

@@ -61,9 +61,9 @@ struct EnumTable<PictureStyle> {
   static constexpr auto rows = std::to_array<PictureStyleInfo>(
       {{PictureStyle::screen, "screen", "&Screen", "As the window looks, at 1920 by 1080 pixels",
         PictureFormat::png},
-       {PictureStyle::slide, "slide", "S&lide", "Large type on a 16:9 page", PictureFormat::png},
+       {PictureStyle::slide, "slide", "S&lide", "Large text on a 16:9 page", PictureFormat::png},
        {PictureStyle::paper, "paper", "&Paper column",
-        "3.3 inches wide, with type of 7 to 8 points", PictureFormat::pdf},
+        "3.3 inches wide, with text of 7 to 8 points", PictureFormat::pdf},
        {PictureStyle::grey, "grey", "&Grey print",
         "A page's width, with dashes and markers in place of colour", PictureFormat::pdf}});
 };
@@ -85,6 +85,8 @@ struct PictureSize {
 
   bool operator==(const PictureSize&) const = default;
 };
+
+inline constexpr PictureSize default_gif_size{1280, 720};
 
 struct PictureSettings {
   PictureStyle style = PictureStyle::screen;
@@ -128,6 +130,15 @@ Sheet lay_out_sheet(const Figure& figure, const PictureSettings& settings);
 /// Throws an InputError if the sheet has too many pixels for a PNG.
 void require_rasterable(const Sheet& sheet);
 
+/// Of the vector formats' own coordinates. It sets no limit to their precision.
+inline constexpr int vector_dpi = 96;
+
+/// For a file's metadata.
+QString title_of(const Figure& figure, const PictureSettings& settings);
+/// Paints the paper and the figure, enlarged to fill `place`.
+void paint_sheet(QPainter& painter, const QRectF& place, const Figure& figure,
+                 const PictureSettings& settings, const Sheet& sheet);
+void write_png(const QImage& image, const std::string& path, bool grey);
 /// The picture of `sheet`, in that many pixels.
 QImage to_image(const Figure& figure, const PictureSettings& settings, const Sheet& sheet,
                 QSize pixels);

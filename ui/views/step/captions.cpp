@@ -26,6 +26,18 @@ std::string cost_text(const Cost& cost) {
   return text;
 }
 
+std::string shuffle_text(const Operation& operation) {
+  const auto distance = [](const Transfer& transfer) { return transfer.from_lane - transfer.lane; };
+  const int first = distance(operation.transfers.front());
+  // A lane with no such neighbour reads itself.
+  const bool alike = std::ranges::all_of(operation.transfers, [&](const Transfer& transfer) {
+    return distance(transfer) == first || distance(transfer) == 0;
+  });
+  return alike && first > 0
+             ? fmt::format("shuffle, in which lane i reads a register of lane i + {}", first)
+             : "shuffle";
+}
+
 std::string deed(const Recording& recording, const Operation& operation) {
   const auto name = [&] { return recording.buffers[operation.transfers.front().buffer].name; };
   switch (operation.kind) {
@@ -36,7 +48,7 @@ std::string deed(const Recording& recording, const Operation& operation) {
     case OperationKind::atomic:
       return "atomic on " + name();
     case OperationKind::shuffle:
-      return "shuffle";
+      return shuffle_text(operation);
     case OperationKind::warp_reduce:
       return "warp reduction";
     default:
@@ -81,13 +93,14 @@ std::string verdict(const Trace& trace) {
   if (!trace.unsupported.empty()) {
     text = fmt::format("The simulator stopped: {}.", trace.unsupported);
   } else if (!trace.result.empty() && trace.op == "histogram") {
-    text = trace.correct ? "The bins are right." : "The bins are wrong.";
+    text = trace.correct ? "The bins are correct." : "The bins are wrong.";
   } else if (trace.correct && trace.result != trace.expected) {
-    text = fmt::format("Result {} by rounding; the exact one is {}.", trace.result, trace.expected);
+    text = fmt::format("Result {} after rounding; the exact result is {}.", trace.result,
+                       trace.expected);
   } else if (!trace.result.empty()) {
     text = trace.correct
-               ? fmt::format("Result {}, right.", trace.result)
-               : fmt::format("Result {}, wrong: it should be {}.", trace.result, trace.expected);
+               ? fmt::format("Result {} is correct.", trace.result)
+               : fmt::format("Result {} is wrong; expected {}.", trace.result, trace.expected);
   }
   if (trace.recording && trace.recording->truncated) {
     append(text, " ", "Only the first steps are recorded.");
@@ -147,6 +160,21 @@ std::string frame_caption(const Timeline& timeline, size_t frame) {
   append(what, ", ", timeline.frames[frame].barrier ? "wait at the barrier" : "");
   return fmt::format("{} in {}: {}.{}", counted(threads, "thread"), counted(warps, "warp"),
                      what.empty() ? "no data moves" : what, cost_text(cost));
+}
+
+std::string access_caption(const Timeline& timeline, const Race& race, const Race::Access& access) {
+  const bool one_block = race.earlier.by.block == race.later.by.block;
+  return fmt::format("thread {}{} {} {}[{}]", access.by.thread,
+                     one_block ? "" : fmt::format(" of block {}", access.by.block),
+                     access.write ? "writes" : "reads",
+                     timeline.trace.recording->buffers[race.buffer].name, race.cell);
+}
+
+std::string race_caption(const Timeline& timeline, const Race& race) {
+  return fmt::format(
+      "Race: {} at line {}, and {} at line {}. No barrier orders the two.",
+      access_caption(timeline, race, race.earlier), timeline.frames[race.earlier.frame].line,
+      access_caption(timeline, race, race.later), timeline.frames[race.later.frame].line);
 }
 
 std::string tree_caption(const Tree& tree) {
@@ -211,7 +239,7 @@ std::string cell_caption(const Timeline& timeline, const Tree& tree, CellRef at,
                                         : fmt::format(" (sector {})", sector_of(buffer, offset));
   }
   const std::vector<uint32_t> inputs = source_elements(recording, {&value.sources, 1});
-  return inputs.empty() ? text + " is computed from no input's value."
+  return inputs.empty() ? text + " does not depend on any input element."
                         : fmt::format("{} comes from {}: {}.", text,
                                       counted(inputs.size(), "input"), ranges_text(inputs));
 }

@@ -18,6 +18,9 @@ std::string_view source_line(const Trace& trace, int line);
 std::vector<LaneMask> active_lanes(const Timeline& timeline, size_t frame);
 /// Who does what on this line, and what it costs.
 std::string frame_caption(const Timeline& timeline, size_t frame);
+/// "thread 16 writes s[16]".
+std::string access_caption(const Timeline& timeline, const Race& race, const Race::Access& access);
+std::string race_caption(const Timeline& timeline, const Race& race);
 /// What the whole block's work adds up to.
 std::string tree_caption(const Tree& tree);
 

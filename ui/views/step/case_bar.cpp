@@ -2,11 +2,16 @@
 
 #include <QAbstractItemView>
 #include <QFileDialog>
+#include <QJsonArray>
+#include <QKeyEvent>
 #include <QLineEdit>
+#include <QShortcut>
 #include <QStandardItemModel>
 
+#include "engine/session/launch_options.hpp"
 #include "engine/session/lesson.hpp"
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 #include "ui/charts/canvas.hpp"
 #include "ui/widgets/controls.hpp"
@@ -33,19 +38,27 @@ CaseBar::CaseBar(Selection& selection) : selection_(selection) {
   add_input_controls();
   QAction* open = new QAction(themed_icon("open"), "Open a kernel…", this);
   connect(open, &QAction::triggered, this, &CaseBar::ask_for_file);
-  open->setToolTip("Step through a kernel from a .cu file");
+  open->setToolTip("Trace a kernel from a .cu file");
   add_button(*this, "open-kernel", open);
+  for (const auto& [key, list] :
+       {std::pair{Qt::Key_K, first_}, {Qt::Key_C, second_}, {Qt::Key_O, op_}, {Qt::Key_T, type_}}) {
+    new QShortcut(Qt::ALT | key, this, [box = list] { box->setFocus(Qt::ShortcutFocusReason); });
+  }
   connect(&selection, &Selection::selected, this, [this] {
-    requested_.file = {};
+    // Only the choice of a kernel puts a file away, not a run that has lost the selected point.
+    if (std::exchange(selected_, selection_.kernel()) != selection_.kernel() &&
+        !selected_.empty()) {
+      requested_.file = {};
+    }
     change();
   });
   show_choices();
 }
 
 void CaseBar::add_kernel_lists() {
-  first_ = add_field<QComboBox>(*this, "step-kernel", "", "The kernel to step through");
+  first_ = add_field<QComboBox>(*this, "step-kernel", "", "The kernel to trace (Alt+K)");
   second_ = add_field<QComboBox>(*this, "step-beside", "",
-                                 "A second kernel, shown beside it on the same input");
+                                 "A second kernel, shown beside it on the same input (Alt+C)");
   second_->addItem("Compare with…", "");
   for (QComboBox* box : {first_, second_}) {
     for (const KernelInfo& kernel : catalogue()) {
@@ -54,7 +67,7 @@ void CaseBar::add_kernel_lists() {
     box->setMaxVisibleItems(40);
     box->setIconSize(kernel_icon_size);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(box == first_ ? 17 : 13);
+    box->setMinimumContentsLength(18);
     box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 40);
   }
   connect(first_, &QComboBox::activated, this, [this] {
@@ -66,21 +79,21 @@ void CaseBar::add_kernel_lists() {
 }
 
 void CaseBar::add_input_controls() {
-  op_ = add_field<QComboBox>(*this, "step-op", "", "Operation");
+  op_ = add_field<QComboBox>(*this, "step-op", "", "Operation (Alt+O)");
   add_choices<Op>(*op_);
   op_->setMaxVisibleItems(40);
-  type_ = add_field<QComboBox>(*this, "step-type", "", "Element type");
+  type_ = add_field<QComboBox>(*this, "step-type", "", "Element type (Alt+T)");
   add_choices<Type>(*type_);
   type_->setMaxVisibleItems(40);
-  block_ = add_field<QComboBox>(*this, "step-block", "&Block", "Threads in a block");
+  block_ = add_field<QComboBox>(*this, "step-block", "&Block", "Threads per block");
   for (qulonglong threads = 4; threads <= 1024; threads *= 2) {
     block_->addItem(QString::number(threads), threads);
   }
   length_ = add_field<QLineEdit>(*this, "step-length", "&Length",
-                                 "How many elements; typed numbers repeat to fill it");
+                                 "The number of elements. Your numbers are repeated to fill it");
   length_->setFixedWidth(length_->fontMetrics().horizontalAdvance("0000000"));
   numbers_ = add_field<QLineEdit>(*this, "step-numbers", "&Input",
-                                  "Your numbers, with commas or spaces between");
+                                  "Your own numbers, separated by commas or spaces");
   numbers_->setPlaceholderText("3 1 4 1 5");
   numbers_->setMinimumWidth(70);
   numbers_->setMaxLength(100'000);  // the input that a kernel is wrong on may be long
@@ -120,6 +133,7 @@ void CaseBar::choose_input(const TraceRequest& request) {
   requested_.op = request.op;
   requested_.type = request.type.value_or(*requested_.type);
   requested_.block = request.block;
+  second_->setCurrentIndex(0);
   length_->setText(request.n > 0 ? QString::number(request.n) : "");
   numbers_->setText(shown(request.values));
   change();
@@ -177,7 +191,8 @@ void CaseBar::show_choices() {
   block_->setCurrentIndex(block_->findData(qulonglong{request.block}));
   second_->setItemText(0, second_->currentIndex() > 0 ? "No second kernel" : "Compare with…");
   type_->setEnabled(!kernels().empty());
-  type_->setToolTip(from_file ? "A kernel from a file declares its own type" : "Element type");
+  type_->setToolTip(from_file ? "A kernel from a file declares its own type"
+                              : "Element type (Alt+T)");
 
   const auto obstacle = [&](Op op, Type type, uint64_t block) {
     if (kernels().empty()) {
@@ -197,6 +212,58 @@ void CaseBar::show_choices() {
   for (int row = 0; row < block_->count(); ++row) {
     allow(*block_, row, obstacle(request.op, *request.type, block_->itemData(row).toULongLong()));
   }
+}
+
+void CaseBar::keyPressEvent(QKeyEvent* event) {
+  // What the text fields pass on.
+  const int key = event->key();
+  if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_Down || key == Qt::Key_Up) {
+    emit left();
+  } else {
+    QToolBar::keyPressEvent(event);
+  }
+}
+
+QJsonObject CaseBar::state() const {
+  const KernelFile& file = requested_.file;
+  if (file.temporary) {
+    throw InputError("save the kernel in the Edit tab, and press F7 again");
+  }
+  QJsonObject state{{"beside", second_->currentData().toString()},
+                    {"op", shown(id_of(requested_.op))},
+                    {"type", shown(id_of(*requested_.type))},
+                    {"block", static_cast<int>(requested_.block)},
+                    {"at", length_->text()},
+                    {"values", numbers_->text()}};
+  if (!file.path.empty()) {
+    QJsonArray options;
+    std::ranges::transform(file.options, std::back_inserter(options), QString::fromStdString);
+    state["source"] = QString::fromStdString(file.path);
+    state["launch"] = options;
+  }
+  return state;
+}
+
+void CaseBar::restore(const QJsonObject& state) {
+  TraceRequest request{
+      .file = {.path = state["source"].toString().toStdString(), .edition = ++editions_},
+      .op = parse_id<Op>(state["op"].toString("sum").toStdString()),
+      .type = parse_id<Type>(state["type"].toString("i32").toStdString()),
+      .block = static_cast<uint64_t>(std::max(state["block"].toInt(64), 1))};
+  for (const QString& option : state["launch"].toVariant().toStringList()) {
+    // They become words of a command, and the file may be someone else's.
+    const std::string name = option.section('=', 0, 0).mid(2).toStdString();
+    if (!option.startsWith("--") ||
+        (name != "type" && std::ranges::count(launch_options(), name, &LaunchOption::name) == 0)) {
+      throw InputError(quote(option.toStdString()) + " is not a launch option");
+    }
+    request.file.options.push_back(option.toStdString());
+  }
+  requested_ = request;
+  second_->setCurrentIndex(std::max(second_->findData(state["beside"].toString()), 0));
+  length_->setText(state["at"].toString());
+  numbers_->setText(state["values"].toString());
+  change();
 }
 
 void CaseBar::change() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QJsonObject>
 #include <QToolBar>
 
 #include "engine/session/trace_request.hpp"
@@ -10,7 +11,7 @@ class QLineEdit;
 
 namespace wf {
 
-/// The Step view's choice of kernels and input.
+/// The Trace tab's choice of kernels and input.
 class CaseBar : public QToolBar {
   Q_OBJECT
 
@@ -22,11 +23,19 @@ class CaseBar : public QToolBar {
 
   /// Puts a kernel from a file first, until the user selects another.
   void choose_file(const KernelFile& file);
-  /// Takes the input from a request.
+  /// Takes the input from a request, and drops the second kernel.
   void choose_input(const TraceRequest& request);
+  /// For a saved sequence. Both throw an InputError.
+  QJsonObject state() const;
+  void restore(const QJsonObject& state);
 
  signals:
   void changed();
+  /// The user is done with a field, and the keys belong to the picture again.
+  void left();
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
   void add_kernel_lists();
@@ -41,6 +50,7 @@ class CaseBar : public QToolBar {
   Selection& selection_;
   TraceRequest requested_;  // kept when a kernel cannot do it, for the next one that can
   unsigned editions_ = 0;
+  std::string selected_;  // the kernel
   QComboBox* first_ = nullptr;
   QComboBox* second_ = nullptr;
   QComboBox* op_ = nullptr;

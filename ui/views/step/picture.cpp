@@ -11,7 +11,17 @@
 namespace wf::stepping {
 namespace {
 
-constexpr double banks_width = 7 * shared_banks;
+constexpr double banks_width = 540;
+constexpr double banks_height = 36;
+
+/// Not where shared memory only gathers the warps' results.
+bool banks_matter(const Tree& tree) {
+  return std::ranges::any_of(tree.levels, [&](const Level& level) {
+    return std::ranges::count_if(level.arrows, [&](const Arrow& arrow) {
+             return tree.band_of(arrow.at.strip).place == Place::shared;
+           }) >= tree.threads;
+  });
+}
 
 QRectF cut_top(QRectF& box, double height) {
   const QRectF row(box.topLeft(), QSizeF(box.width(), height));
@@ -41,7 +51,7 @@ void paint_heading(const Canvas& canvas, QRectF box, const Picture& picture) {
   const Trace& trace = picture.timeline->trace;
   QRectF row = cut_top(box, 22);
   const bool debug = trace.recording && trace.recording->debug_ptx;
-  const QString origin = debug ? "SIMULATED, -G PTX" : "SIMULATED";
+  const QString origin = debug ? "SIMULATED, UNOPTIMISED" : "SIMULATED";
   const QFont small = figure_font(10, true);
   const QColor colour = canvas.theme(simulated_colour);
   const double width = text_width(small, origin) + 16;
@@ -79,6 +89,13 @@ void paint_code(const Canvas& canvas, const QRectF& box, const Picture& picture)
   }
   canvas.text(row, QString("line %1").arg(line), figure_font(11), canvas.theme.muted);
   row.setLeft(row.left() + 56);
+  if (const auto level = picture.tree->level_at(picture.frame);
+      level && picture.timeline->frames[picture.frame].moves_data) {
+    const QString name = shown(picture.tree->levels[*level].name);
+    const QFont font = figure_font(13, true);
+    canvas.text(row, name, font, canvas.theme.ink, Qt::AlignRight);
+    row.setRight(row.right() - text_width(font, name) - 8);
+  }
   const QString code = shown(source_line(trace, line)).trimmed();
   int size = 15;
   while (size > 9 && text_width(code_font(size), code) > row.width()) {
@@ -98,10 +115,9 @@ void paint_code(const Canvas& canvas, const QRectF& box, const Picture& picture)
 
 void paint_caption(const Canvas& canvas, QRectF box, const Picture& picture) {
   const Version* value = picture.picked_value();
-  const std::string text =
-      value != nullptr ? cell_caption(*picture.timeline, *picture.tree, *picture.picked, *value)
-      : picture.whole  ? tree_caption(*picture.tree)
-                       : frame_caption(*picture.timeline, picture.frame);
+  const std::string text = caption_of(picture);
+  const Inks inks(canvas.theme);
+  const QColor usual = picture.race() != nullptr ? inks.conflict : canvas.theme.ink;
   const int lines = static_cast<int>(box.height() / 16);
   int size = 13;
   while (size > 10 && text_width(figure_font(size), shown(text)) > box.width() * lines * 0.95) {
@@ -109,32 +125,7 @@ void paint_caption(const Canvas& canvas, QRectF box, const Picture& picture) {
   }
   box.setTop(box.top() + 3);
   for (const QString& line : wrapped(figure_font(size), shown(text), box.width(), lines)) {
-    canvas.text(cut_top(box, 16), line, figure_font(size),
-                value != nullptr ? Inks(canvas.theme).lineage : canvas.theme.ink);
-  }
-}
-
-/// A pile for each bank, of the words that one warp wants from it.
-void paint_banks(const Canvas& canvas, QRectF box, const Picture& picture) {
-  const auto loads = bank_loads(*picture.timeline, picture.frame);
-  const int most = loads ? std::ranges::max(*loads) : 0;
-  const Inks inks(canvas.theme);
-  const QRectF label(box.left(), box.bottom() - 13, box.width(), 13);
-  canvas.text(label,
-              most > 1 ? QString("32 banks: %1-way conflict").arg(most)
-                       : (loads ? "32 banks: one word each at most" : "32 banks"),
-              figure_font(10, most > 1), most > 1 ? inks.conflict : canvas.theme.muted,
-              Qt::AlignHCenter);
-  const double width = box.width() / shared_banks;
-  const double height = (box.height() - 16) / std::max(most, 3);
-  for (int bank = 0; bank < shared_banks; ++bank) {
-    const QRectF foot(box.left() + bank * width, label.top() - 2, width - 1.2, 1.5);
-    canvas.painter.fillRect(foot, inks.idle);
-    for (int word = 0; loads && word < loads->at(bank); ++word) {
-      canvas.painter.fillRect(
-          QRectF(foot.left(), foot.top() - (word + 1) * height, foot.width(), height * 0.85),
-          loads->at(bank) > 1 ? inks.conflict : inks.shared);
-    }
+    canvas.text(cut_top(box, 16), line, figure_font(size), value != nullptr ? inks.lineage : usual);
   }
 }
 
@@ -227,6 +218,17 @@ QColor Inks::of(Place place) const {
   return place == Place::global ? global : place == Place::shared ? shared : registers;
 }
 
+std::string caption_of(const Picture& picture) {
+  if (const Version* value = picture.picked_value()) {
+    return cell_caption(*picture.timeline, *picture.tree, *picture.picked, *value);
+  }
+  if (const Race* race = picture.race()) {
+    return race_caption(*picture.timeline, *race);
+  }
+  return picture.whole ? tree_caption(*picture.tree)
+                       : frame_caption(*picture.timeline, picture.frame);
+}
+
 PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) {
   PictureLayout layout;
   QRectF box = QRectF({}, size).adjusted(12, 7, -12, -4);
@@ -237,29 +239,47 @@ PictureLayout lay_out_picture(const Picture& picture, QSizeF size, double zoom) 
   const auto subtitle = static_cast<double>(subtitle_lines(picture, box.width()).size());
   layout.heading = cut_top(box, picture.headed ? 26 + 15 * subtitle : 0);
   layout.code = cut_top(box, picture.whole ? 0 : 24);
-  const double caption = box.width() < 800 && !picture.whole ? 36 : 21;
-  layout.caption = cut_top(box, caption + (box.width() < 420 ? 16 : 0));
-  if (!picture.whole && box.width() > 2.6 * banks_width &&
-      std::ranges::count(picture.tree->bands, Place::shared, &Band::place) > 0) {
-    layout.banks = layout.code | layout.caption;
-    layout.banks.setLeft(box.right() - banks_width);
+  const bool banks = !picture.whole && banks_matter(*picture.tree);
+  const bool banks_beside = banks && box.width() > 2.1 * banks_width;
+  const bool two_lines = box.width() < 760 || banks_beside || !picture.timeline->races.empty();
+  layout.caption = cut_top(box, (two_lines ? 36 : 21) + (box.width() < 420 ? 16 : 0));
+  if (banks_beside) {
+    layout.banks = (layout.code | layout.caption).adjusted(box.width() - banks_width, 0, 0, -4);
     layout.code.setRight(layout.banks.left() - 12);
     layout.caption.setRight(layout.code.right());
+  } else if (banks) {
+    layout.banks = cut_top(box, banks_height + 2).adjusted(0, 0, 0, -2);
+    layout.banks.setWidth(std::min(box.width(), 1.2 * banks_width));
   }
-  const double legend = legend_height(*picture.tree, box.width());
+  const double legend = legend_height(picture, box.width());
   layout.legend = {box.left(), box.bottom() - legend, box.width(), legend};
-  box.adjust(gutter_width - 6, 0, 0, -legend - 2);
+  layout.gutter = gutter_width(*picture.tree);
+  box.adjust(layout.gutter - 6, 0, 0, -legend - 2);
   layout.warps = cut_top(box, picture.whole ? 21 : 24);
   layout.tree_area = box;
-  layout.tree = lay_out_tree(*picture.tree, {box.width() * zoom, box.height()}, picture.focus());
+  layout.tree = lay_out_tree(*picture.tree, {box.width() * zoom, box.height()}, picture.focus(),
+                             !picture.all_lanes);
   return layout;
 }
 
+Picture unfolded(Picture picture) {
+  picture.frame = picture.timeline->scenes[picture.tree->scene].frames.back();
+  return picture;
+}
+
 double growth_to_fit(const Picture& picture, QSizeF size) {
-  for (double growth = 1;; growth *= 1.08) {
+  constexpr double widest_for_values = 1150;  // beyond this, they would be too small to read
+  std::optional<double> in_view;
+  for (double growth = 1;; growth *= 1.05) {
     const PictureLayout layout = lay_out_picture(picture, size * growth);
     if (layout.tree.size.height() <= layout.tree_area.height() + 1) {
-      return growth;
+      in_view = in_view.value_or(growth);
+      if (layout.tree.legible) {
+        return growth;
+      }
+    }
+    if (in_view && size.width() * growth > widest_for_values) {
+      return *in_view;
     }
   }
 }
@@ -283,7 +303,7 @@ void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLa
   if (!layout.banks.isEmpty()) {
     paint_banks(canvas, layout.banks, picture);
   }
-  paint_legend(canvas, layout.legend, *picture.tree);
+  paint_legend(canvas, layout.legend, picture);
 
   const QSizeF excess = layout.tree.size - area.size();
   const bool spills = excess.width() > 1 || excess.height() > 1;
@@ -291,9 +311,9 @@ void paint_picture(const Canvas& canvas, const Picture& picture, const PictureLa
     paint_warps(canvas, layout.warps, picture, layout.tree,
                 layout.warps.translated(scroll.x() - area.left(), 0));
   });
-  paint_within(painter, area.adjusted(-gutter_width, -2, 0, 0), spills,
+  paint_within(painter, area.adjusted(-layout.gutter, -2, 0, 0), spills,
                area.topLeft() - QPointF(0, scroll.y()),
-               [&] { paint_row_names(canvas, picture, layout.tree); });
+               [&] { paint_row_names(canvas, picture, layout.tree, layout.gutter); });
   paint_within(painter, area.adjusted(-2, -2, 2, 0), spills, area.topLeft() - scroll,
                [&] { paint_tree(canvas, picture, layout.tree, {scroll, area.size()}); });
 }

@@ -1,7 +1,8 @@
-// What explains a tree: the legend below it, and the names of its rows.
+// What explains a tree: the legend below it, the names of its rows, and the banks.
 #include <algorithm>
 #include <set>
 
+#include "ui/views/step/captions.hpp"
 #include "ui/views/step/picture.hpp"
 #include "ui/widgets/strings.hpp"
 
@@ -21,7 +22,8 @@ struct LegendItem {
 };
 
 /// Only what this tree has, each at its place in lines of that width.
-std::vector<LegendItem> legend_of(const Tree& tree, const Inks& inks, double width) {
+std::vector<LegendItem> legend_of(const Picture& picture, const Inks& inks, double width) {
+  const Tree& tree = *picture.tree;
   std::vector<LegendItem> items;
   QPointF at;
   const auto add = [&](bool present, const QString& name, Sample sample, const QColor& colour) {
@@ -46,13 +48,14 @@ std::vector<LegendItem> legend_of(const Tree& tree, const Inks& inks, double wid
   add(true, "idle", Sample::idle_thread, inks.idle);
   add(true, "read", Sample::line, inks.read);
   add(true, "write", Sample::line, inks.write);
-  add(has_arrow(&Arrow::unused), "never used", Sample::line, inks.idle);
+  add(picture.all_lanes && has_arrow(&Arrow::unused), "never used", Sample::line, inks.idle);
   add(has([](const Level& level) { return !level.barriers.empty(); }), "barrier", Sample::dashes,
       inks.barrier);
+  add(!picture.timeline->races.empty(), "race", Sample::line, inks.conflict);
   add(has_arrow(&Arrow::conflict), "bank conflict", Sample::cell, inks.conflict);
   add(has_arrow([](const Arrow& arrow) { return arrow.undefined && !arrow.write; }), "? undefined",
       Sample::cell, inks.conflict);
-  add(has([](const Level& level) { return !level.wasted.empty(); }), "wasted in a sector",
+  add(has([](const Level& level) { return !level.wasted.empty(); }), "fetched but unused",
       Sample::hatched_cell, inks.waste);
   return items;
 }
@@ -81,17 +84,64 @@ std::pair<QString, QColor> level_note(const Level& level, size_t until, const Th
 
 }  // namespace
 
-double legend_height(const Tree& tree, double width) {
-  return legend_of(tree, Inks(light_theme()), width).back().at.y() + legend_line;
+double gutter_width(const Tree& tree) {
+  double name = 0;
+  for (const Level& level : tree.levels) {
+    name = std::max(name, text_width(figure_font(11, true), shown(level.name).left(12)));
+  }
+  return 84 + (name > 0 ? name + 6 : 0);
 }
 
-void paint_legend(const Canvas& canvas, const QRectF& box, const Tree& tree) {
-  for (const LegendItem& item : legend_of(tree, Inks(canvas.theme), box.width())) {
+QString words_of(const Picture& picture) {
+  QString words = shown(caption_of(picture));
+  for (const LegendItem& item : legend_of(picture, Inks(light_theme()), 0)) {
+    words += ", " + item.name;
+  }
+  return words;
+}
+
+void paint_banks(const Canvas& canvas, const QRectF& box, const Picture& picture) {
+  constexpr double label_width = 104;
+  const auto loads = bank_loads(*picture.timeline, picture.frame);
+  const int most = loads ? std::ranges::max(*loads) : 0;
+  const Inks inks(canvas.theme);
+  const QRectF numbers(box.left(), box.bottom() - 12, label_width - 6, 12);
+  canvas.text(numbers, "bank", figure_font(10), canvas.theme.muted, Qt::AlignRight);
+  const QString usual = loads ? "no conflict" : "";
+  canvas.text(numbers.translated(0, -14), most > 1 ? QString("%1-way conflict").arg(most) : usual,
+              figure_font(10, most > 1), most > 1 ? inks.conflict : canvas.theme.muted,
+              Qt::AlignRight);
+  const double width = (box.width() - label_width) / shared_banks;
+  const double height = (box.height() - 16) / std::max(most, 3);
+  const int size = width >= 15 ? 10 : 9;
+  const int numbered = width >= 13 ? 1 : (width >= 6.5 ? 2 : 4);  // every so many
+  for (int bank = 0; bank < shared_banks; ++bank) {
+    const int words = loads ? loads->at(bank) : 0;
+    const QColor& colour = words > 1 ? inks.conflict : inks.shared;
+    const QRectF foot(box.left() + label_width + bank * width, numbers.top() - 2, width - 1.5, 1.5);
+    canvas.painter.fillRect(foot, inks.idle);
+    for (int word = 1; word <= words; ++word) {
+      canvas.painter.fillRect(
+          QRectF(foot.left(), foot.top() - word * height, foot.width(), height * 0.85), colour);
+    }
+    if (bank % numbered == 0) {
+      canvas.text({foot.center().x() - 10, numbers.top(), 20, 12}, QString::number(bank),
+                  figure_font(size), words > 0 ? colour : canvas.theme.muted, Qt::AlignHCenter);
+    }
+  }
+}
+
+double legend_height(const Picture& picture, double width) {
+  return legend_of(picture, Inks(light_theme()), width).back().at.y() + legend_line;
+}
+
+void paint_legend(const Canvas& canvas, const QRectF& box, const Picture& picture) {
+  for (const LegendItem& item : legend_of(picture, Inks(canvas.theme), box.width())) {
     const QRectF row(box.topLeft() + item.at, QSizeF(box.width(), legend_line));
     const QRectF mark(row.left() + 3, row.center().y() - 6, 12, 12);
-    if (item.sample <= Sample::hatched_cell) {
+    if (item.sample == Sample::cell || item.sample == Sample::hatched_cell) {
       canvas.rounded(mark, 2, blend(canvas.theme.paper, item.colour, 0.24), QPen(item.colour, 1));
-    } else if (item.sample <= Sample::idle_thread) {
+    } else if (item.sample == Sample::thread || item.sample == Sample::idle_thread) {
       const double inset = item.sample == Sample::thread ? 1 : 3;
       canvas.rounded(mark.adjusted(inset, inset, -inset, -inset), 6, item.colour, Qt::NoPen);
     } else {
@@ -107,11 +157,12 @@ void paint_legend(const Canvas& canvas, const QRectF& box, const Tree& tree) {
   }
 }
 
-void paint_row_names(const Canvas& canvas, const Picture& picture, const TreeLayout& layout) {
+void paint_row_names(const Canvas& canvas, const Picture& picture, const TreeLayout& layout,
+                     double gutter) {
   const Tree& tree = *picture.tree;
   const size_t until = picture.drawn_until();
   const auto name = [&](const QRectF& row, const QString& text, const QColor& colour, bool bold) {
-    const QRectF box(-gutter_width, row.top(), gutter_width - 7, row.height());
+    const QRectF box(-84, row.top(), 77, row.height());
     int size = std::clamp(static_cast<int>(row.height()), 10, 12);
     while (size > 8 && text_width(figure_font(size, bold), text) > box.width()) {
       --size;
@@ -125,10 +176,18 @@ void paint_row_names(const Canvas& canvas, const Picture& picture, const TreeLay
       name(layout.strips[strip], shown(band.name) + start, Inks(canvas.theme).of(band.place), true);
     }
   }
-  for (size_t level = 0; level < tree.levels.size(); ++level) {
-    if (tree.levels[level].first_frame <= until) {
-      const auto [text, colour] = level_note(tree.levels[level], until, canvas.theme);
-      name(layout.threads[level], text, colour, colour != canvas.theme.muted);
+  for (size_t number = 0; number < tree.levels.size(); ++number) {
+    const Level& level = tree.levels[number];
+    if (level.first_frame > until) {
+      continue;
+    }
+    const QRectF& row = layout.threads[number];
+    canvas.text({6 - gutter, row.top(), gutter - 88, row.height()}, shown(level.name),
+                figure_font(11, true),
+                picture.focus().value_or(number) == number ? canvas.theme.ink : canvas.theme.muted);
+    if (!layout.is_direct(level)) {
+      const auto [text, colour] = level_note(level, until, canvas.theme);
+      name(row, text, colour, colour != canvas.theme.muted);
     }
   }
 }

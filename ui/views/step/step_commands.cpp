@@ -2,6 +2,7 @@
 #include <QShortcut>
 #include <QSlider>
 
+#include "ui/session/preference_action.hpp"
 #include "ui/source/source_view.hpp"
 #include "ui/views/step/step_page.hpp"
 #include "ui/views/step/step_view.hpp"
@@ -15,6 +16,7 @@ using stepping::Stride;
 QAction* StepPage::add_command(QToolBar* bar, const char* name, const QString& text,
                                const QList<QKeySequence>& keys, const std::function<void()>& work) {
   auto* action = new QAction(text, this);
+  action->setObjectName(name);
   connect(action, &QAction::triggered, this, work);
   for (const QKeySequence& key : keys) {
     new QShortcut(key, pictures_, action, &QAction::trigger, Qt::WidgetWithChildrenShortcut);
@@ -43,7 +45,7 @@ QToolBar* StepPage::make_transport() {
       add_command(bar, "to-start", "To the start", {Qt::Key_Home}, [jump] { jump(false); }),
       add_command(nullptr, "", "To the end", {Qt::Key_End}, [jump] { jump(true); })};
   add_step("barrier-back", "Back a barrier", Qt::SHIFT | Qt::Key_Left, Stride::barrier, -1);
-  add_step("access-back", "Back to a read or write", Qt::Key_Up, Stride::access, -1);
+  add_step("access-back", "Previous read or write", Qt::Key_Up, Stride::access, -1);
   add_step("line-back", "Back a line", Qt::Key_Left, Stride::line, -1);
   play_ = add_command(bar, "play", "Play or pause", {Qt::Key_Space},
                       [this] { play(!player_.isActive()); });
@@ -57,6 +59,7 @@ QToolBar* StepPage::make_transport() {
   slider_->setObjectName("scrubber");
   slider_->setAccessibleName("Position in the kernel's run");
   slider_->setMinimumWidth(80);
+  slider_->setFocusPolicy(Qt::TabFocus);  // after a drag, the keys still belong to the picture
   slider_->setMaximum(0);
   bar->addWidget(slider_);
   connect(slider_, &QSlider::valueChanged, this, &StepPage::show_moment);
@@ -101,9 +104,17 @@ void StepPage::add_display_commands(QToolBar* bar) {
                       });
   show_source_ = add_switch("show-source", "Source", "Show the source beside the picture",
                             Qt::Key_S, [this](bool on) { source_->setVisible(on); });
-  debug_ptx_ = add_switch("debug-ptx", "-G",
-                          "Step through unoptimised PTX, which keeps to the source's order",
-                          Qt::Key_G, [this](bool /*on*/) { refresh(); });
+  debug_ptx_ =
+      add_switch("debug-ptx", "Unoptimised",
+                 "Compile without optimisation (nvcc -G), so that lines run in source order",
+                 Qt::Key_G, [this](bool /*on*/) { refresh(); });
+  all_lanes_ = add_switch("all-lanes", "All lanes",
+                          "Also draw the lanes of a shuffle whose values are never used", Qt::Key_A,
+                          [this](bool on) {
+                            for (const Side& side : sides_) {
+                              side.view->show_all_lanes(on);
+                            }
+                          });
   const auto zoom = [this](double factor) {
     return [this, factor] {
       for (const Side& side : sides_) {
@@ -114,6 +125,10 @@ void StepPage::add_display_commands(QToolBar* bar) {
   add_command(bar, "zoom-out", "Narrower cells", {Qt::Key_Minus}, zoom(1 / 1.5));
   add_command(bar, "zoom-in", "Wider cells", {Qt::Key_Plus, Qt::Key_Equal}, zoom(1.5));
   add_command(nullptr, "", "Show all cells", {Qt::Key_0}, zoom(0));
+  QAction* lesson = lesson_action(session_, this);
+  add_button(*bar, "lesson-switch", lesson);
+  connect(&session_, &Session::changed, this,
+          [this, lesson] { lesson->setEnabled(!shows_user_kernel()); });
 }
 
 void StepPage::add_pick_keys() {
@@ -126,7 +141,7 @@ void StepPage::add_pick_keys() {
   add_move(Qt::Key_Right, 1, 0);
   add_move(Qt::Key_Up, 0, -1);
   add_move(Qt::Key_Down, 0, 1);
-  add_command(nullptr, "", "Drop the pick", {Qt::Key_Backspace},
+  add_command(nullptr, "", "Clear the selected value", {Qt::Key_Backspace},
               [=] { in_focus()->pick(std::nullopt); });
 }
 

@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -31,15 +32,14 @@ class Arrangement {
     const double room = width - 2 * margin;
     title_ = wrapped(title_font_, trim.heading ? shown(trim.title) : "", room, 3);
     const std::string footer = fmt::format(
-        "Simulated by Warpfold {}, on no GPU · Method: the kernel's PTX, run warp by warp; "
-        "nothing is timed.",
+        "Simulated by Warpfold {}, which runs the kernel's PTX warp by warp. Nothing is timed.",
         program_version());
     footer_ = wrapped(figure_font(10), trim.footer ? shown(footer) : "", room, 3);
     // Two side by side want more room than half.
     least_growth_ = across_ > 1 ? std::max(1.0, 1440 / std::max(width, 700.0)) : 1;
     for (const Picture& picture : pictures_) {
       least_growth_ =
-          std::max(least_growth_, std::min(least_width(picture) * across_ / width, 1.6));
+          std::max(least_growth_, std::min(least_width(picture) * across_ / width, 2.4));
     }
   }
 
@@ -47,22 +47,27 @@ class Arrangement {
     double tallest = 0;
     for (const Picture& picture : pictures_) {
       // With no height to fill, a tree is as flat as it can be.
-      const PictureLayout flat = lay_out_picture(picture, {width_ / across_ * least_growth_, 1});
+      const PictureLayout flat =
+          lay_out_picture(unfolded(picture), {width_ / across_ * least_growth_, 1});
       tallest = std::max(tallest, 1.25 * flat.tree.size.height() - flat.tree_area.height());
     }
     return top() + tallest / least_growth_ * down_ + bottom();
   }
 
+  /// Everything is drawn smaller until the tallest tree fits, and its values fit their cells.
+  double growth_at(double height) const {
+    double growth = least_growth_;
+    for (const Picture& picture : pictures_) {
+      growth *= growth_to_fit(unfolded(picture), share_at(height) * growth);
+    }
+    return growth;
+  }
+
   void paint(const Canvas& canvas, double height) const {
     paint_lines(canvas, title_, title_font_, canvas.theme.ink, 6);
     paint_lines(canvas, footer_, figure_font(10), canvas.theme.muted, height - bottom());
-    // Everything is drawn smaller until the tallest tree fits.
-    const QSizeF share(width_ / across_, std::max(height - top() - bottom(), 40.0) / down_);
-    double growth = least_growth_;
-    for (const Picture& picture : pictures_) {
-      growth *= growth_to_fit(picture, share * growth);
-    }
-    const QSizeF room = share * growth;
+    const double growth = growth_at(height);
+    const QSizeF room = share_at(height) * growth;
     QPainter& painter = canvas.painter;
     painter.save();
     painter.translate(0, top());
@@ -75,18 +80,28 @@ class Arrangement {
   }
 
  private:
-  /// At which its title and its line of code are whole.
+  /// At which its title and its lines of code are whole, so that all frames have one scale.
   static double least_width(const Picture& picture) {
-    const Trace& trace = picture.timeline->trace;
-    const QString code = shown(source_line(trace, picture.timeline->frames[picture.frame].line));
-    return 2 * margin +
-           std::max(
-               picture.headed ? text_width(figure_font(11, true), shown(title_of(trace))) + 95 : 0,
-               picture.whole ? 0 : text_width(code_font(9), code.trimmed()) + 72);
+    const Timeline& timeline = *picture.timeline;
+    std::set<int> lines = {timeline.frames[picture.frame].line};
+    for (const Frame& frame : timeline.frames) {
+      lines.insert(frame.moves_data ? frame.line : 0);
+    }
+    double width = picture.headed
+                       ? text_width(figure_font(11, true), shown(title_of(timeline.trace))) + 95
+                       : 0;
+    for (const int line : picture.whole ? std::set<int>() : lines) {
+      const QString code = shown(source_line(timeline.trace, line)).trimmed();
+      width = std::max(width, text_width(code_font(9), code) + 145);
+    }
+    return 2 * margin + width;
   }
 
   static double height_of(const QStringList& lines, const QFont& font) {
     return lines.empty() ? 0 : static_cast<double>(lines.size()) * line_height(font) + 6;
+  }
+  QSizeF share_at(double height) const {
+    return {width_ / across_, std::max(height - top() - bottom(), 40.0) / down_};
   }
   double top() const { return height_of(title_, title_font_); }
   double bottom() const { return height_of(footer_, figure_font(10)); }
@@ -138,6 +153,7 @@ PlotOptions options_for(const std::vector<Panel>& panels) {
   add("ptx", input.debug_ptx ? "debug" : "");
   add("frame", each([](const Panel& p) { return std::to_string(p.picture.frame + 1); }));
   add("tree", panels.front().picture.whole ? "whole" : "");
+  add("lanes", panels.front().picture.all_lanes ? "all" : "");
   if (std::ranges::any_of(panels,
                           [](const Panel& p) { return p.picture.picked_value() != nullptr; })) {
     add("pick", each([](const Panel& p) {
@@ -160,9 +176,41 @@ Figure step_figure(std::vector<Panel> panels) {
   };
   figure.paint = [all = std::move(panels)](QPainter& painter, const QSizeF& size,
                                            const Theme& theme, const Trim& trim) {
-    Arrangement(all, size.width(), trim).paint({painter, theme}, size.height());
+    // On a slide whose type is too large for the tree, the title and the footer shrink with it.
+    constexpr double slide_width = 800;
+    const double growth =
+        size.width() < 1.5 * size.height()
+            ? 1
+            : std::clamp(slide_width / size.width(), 1.0,
+                         Arrangement(all, size.width(), trim).growth_at(size.height()));
+    painter.scale(1 / growth, 1 / growth);
+    Arrangement(all, size.width() * growth, trim).paint({painter, theme}, size.height() * growth);
   };
   return figure;
+}
+
+Animation step_animation(std::vector<Panel> panels) {
+  const Playback playback(
+      {panels[0].picture.timeline, panels.size() > 1 ? panels[1].picture.timeline : nullptr});
+  std::vector<size_t> moments = playback.slides();
+  if (moments.empty()) {
+    moments = {playback.size() - 1};
+  }
+  const size_t count = moments.size();
+  // Mutable, so that a block's tree is built once for all of its frames.
+  return {count, [playback, moments, all = std::move(panels)](size_t number) mutable {
+            for (size_t side = 0; side < all.size(); ++side) {
+              Picture& picture = all[side].picture;
+              picture.frame = playback.frame(moments.at(number), side);
+              picture.whole = false;
+              picture.picked.reset();
+              const size_t scene = picture.timeline->frames[picture.frame].scene;
+              if (!picture.tree || picture.tree->scene != scene) {
+                picture.tree = std::make_shared<const Tree>(build_tree(*picture.timeline, scene));
+              }
+            }
+            return step_figure(all);
+          }};
 }
 
 }  // namespace wf::stepping

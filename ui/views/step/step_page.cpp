@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/session/lesson.hpp"
 #include "engine/text/errors.hpp"
 #include "ui/source/source_view.hpp"
 #include "ui/views/step/captions.hpp"
@@ -13,6 +14,7 @@
 #include "ui/views/step/step_figure.hpp"
 #include "ui/views/step/step_view.hpp"
 #include "ui/widgets/controls.hpp"
+#include "ui/widgets/glossary.hpp"
 
 namespace wf {
 
@@ -73,19 +75,92 @@ StepPage::StepPage(Session& session)
   connect(&player_, &QTimer::timeout, this, &StepPage::play_on);
   connect(&session, &Session::step_asked, this, &StepPage::show_file);
   connect(case_bar_, &CaseBar::changed, this, &StepPage::refresh);
+  connect(case_bar_, &CaseBar::left, this, [this] { setFocus(); });
   connect(findings_, &QListWidget::currentRowChanged, this, &StepPage::go_to_finding);
-  connect(findings_, &QListWidget::clicked, this,
-          [this](const QModelIndex& index) { go_to_finding(index.row()); });
+  connect(findings_, &QListWidget::clicked, this, [this](const QModelIndex& index) {
+    go_to_finding(index.row());
+    setFocus();
+  });
 }
 
-std::optional<Figure> StepPage::figure() const {
+std::vector<Panel> StepPage::panels() const {
   std::vector<Panel> panels;
   for (const Side& side : sides_) {
     if (side.has_frames()) {
       panels.push_back({side.view->picture(), *side.request});
     }
   }
-  return panels.empty() ? std::nullopt : std::optional(step_figure(std::move(panels)));
+  return panels;
+}
+
+std::optional<Figure> StepPage::figure() const {
+  return playback_.size() == 0 ? std::nullopt : std::optional(step_figure(panels()));
+}
+
+std::optional<Animation> StepPage::animation() const {
+  return playback_.size() == 0 ? std::nullopt : std::optional(step_animation(panels()));
+}
+
+QJsonObject StepPage::state() const {
+  QJsonObject state = case_bar_->state();
+  state["position"] = slider_->value();
+  state["steps"] = slider_->value() == 0;  // a view saved at the start is stepped through
+  for (const QAction* option : {whole_, show_source_, debug_ptx_, all_lanes_}) {
+    state[option->objectName()] = option->isChecked();
+  }
+  return state;
+}
+
+void StepPage::restore(const QJsonObject& state) {
+  case_bar_->restore(state);
+  for (QAction* option : {debug_ptx_, whole_, show_source_, all_lanes_}) {
+    option->setChecked(state[option->objectName()].toBool());
+  }
+  if (state.contains("position")) {
+    wanted_moment_ = std::max(state["position"].toInt(), 0);
+    slider_->setValue(static_cast<int>(opening_moment()));
+    wanted_moment_ = idle() ? std::nullopt : wanted_moment_;
+  }
+}
+
+bool StepPage::advance(int direction) {
+  if (!idle()) {
+    return true;  // a click must not pass over a picture that is still to come
+  }
+  const std::vector<size_t> slides = playback_.slides();
+  const auto next = direction > 0 ? std::ranges::upper_bound(slides, moment())
+                                  : std::ranges::lower_bound(slides, moment());
+  if (whole_->isChecked() || next == (direction > 0 ? slides.end() : slides.begin())) {
+    return false;
+  }
+  play(false);
+  go_to(direction > 0 ? *next : *std::prev(next));
+  return true;
+}
+
+bool StepPage::next_subject(int direction) {
+  const KernelInfo* kernel = neighbour_of(kernel_in_view(session_.selection), direction);
+  while (kernel != nullptr && kernel->provider != Provider::lesson) {
+    kernel = neighbour_of(kernel->id, direction);
+  }
+  if (kernel != nullptr) {
+    session_.selection.select_kernel(std::string(kernel->id));
+  }
+  return true;
+}
+
+size_t StepPage::opening_moment() const {
+  if (playback_.size() == 0 || wanted_moment_) {
+    return wanted_moment_.value_or(0);
+  }
+  if (const Side& side = sides_[0]; side.has_frames()) {
+    const std::vector<Fault>& faults = side.timeline->trace.faults;
+    const auto asked = std::ranges::find(faults, side.request->file.fault_line, &Fault::line);
+    if (const auto frame = asked != faults.end() ? side.timeline->frame_of(*asked) : std::nullopt) {
+      return playback_.moment_of(0, *frame);
+    }
+  }
+  return playback_.key_moment();
 }
 
 void StepPage::show_file(const KernelFile& file, const std::optional<TraceRequest>& input) {
@@ -93,6 +168,7 @@ void StepPage::show_file(const KernelFile& file, const std::optional<TraceReques
     case_bar_->choose_input(*input);
   }
   case_bar_->choose_file(file);
+  whole_->setChecked(false);
   emit session_.raise_asked(this);
   setFocus();
 }
@@ -146,6 +222,7 @@ void StepPage::trace(size_t number, const std::optional<TraceRequest>& request) 
   if (request == before) {
     return;
   }
+  wanted_moment_.reset();
   side.view->setVisible(number == 0 || request);
   take(number, nullptr, "Simulating…");
   if (!request) {
@@ -185,21 +262,16 @@ void StepPage::take(size_t number, TimelinePtr timeline, const QString& message)
   }
   list_findings();
 
-  // It opens on a finished tree, which says more than an empty one. Play starts from the top.
-  size_t finished = 0;
-  for (size_t i = 0; i < sides_.size(); ++i) {
-    if (sides_[i].has_frames()) {
-      finished =
-          std::max(finished, playback_.moment_of(i, sides_[i].timeline->main_scene().last_move));
-    }
-  }
   for (QAction* action : needing_frames_) {
     action->setEnabled(playback_.size() > 0);
   }
   const QSignalBlocker quiet(slider_);
   slider_->setEnabled(playback_.size() > 0);
   slider_->setMaximum(std::max(static_cast<int>(playback_.size()) - 1, 0));
-  slider_->setValue(static_cast<int>(finished));
+  slider_->setValue(static_cast<int>(opening_moment()));
+  if (side.timeline && idle()) {
+    wanted_moment_.reset();
+  }
   untouched_ = true;
   show_moment();
 }
@@ -219,6 +291,7 @@ void StepPage::list_findings() {
           whose + shown(id_of(found.faults[i].kind)) + ". " + shown(found.faults[i].message),
           findings_);
       item->setData(side_role, qulonglong{side});
+      item->setToolTip(terms_tip(item->text()));
       item->setData(fault_role, qulonglong{i});
     }
     for (const std::string& note : found.notes) {

@@ -6,6 +6,7 @@
 #include "ui/charts/page.hpp"
 #include "ui/session/session.hpp"
 #include "ui/session/tracer.hpp"
+#include "ui/views/step/step_figure.hpp"
 #include "ui/views/step/timeline.hpp"
 
 class QComboBox;
@@ -19,12 +20,17 @@ class CaseBar;
 class SourceView;
 class StepView;
 
-/// The Step tab: the selected kernel in the simulator, alone or beside another, line by line.
+/// The Trace tab: the selected kernel in the simulator, alone or beside another, line by line.
 class StepPage : public Page {
  public:
   explicit StepPage(Session& session);
 
   std::optional<Figure> figure() const override;
+  std::optional<Animation> animation() const override;
+  QJsonObject state() const override;
+  void restore(const QJsonObject& state) override;
+  bool advance(int direction) override;
+  bool next_subject(int direction) override;
   void set_scale(double scale) override;
   bool idle() const override;
   bool shows_user_kernel() const override;
@@ -49,6 +55,8 @@ class StepPage : public Page {
   void add_display_commands(QToolBar* bar);
   void add_pick_keys();
 
+  std::vector<stepping::Panel> panels() const;
+  size_t opening_moment() const;
   void show_file(const KernelFile& file, const std::optional<TraceRequest>& input);
   void refresh();
   void trace(size_t number, const std::optional<TraceRequest>& request);
@@ -66,7 +74,9 @@ class StepPage : public Page {
   Session& session_;
   std::array<Side, 2> sides_;
   stepping::Playback playback_;
-  bool untouched_ = true;  // still on the finished tree that it opened on
+  bool untouched_ = true;                // still on the frame that it opened on
+  std::optional<size_t> wanted_moment_;  // to open on, once the traces are there
+
   QTimer player_;
   CaseBar* case_bar_ = nullptr;
   QWidget* pictures_ = nullptr;
@@ -79,6 +89,7 @@ class StepPage : public Page {
   QAction* whole_ = nullptr;
   QAction* show_source_ = nullptr;
   QAction* debug_ptx_ = nullptr;
+  QAction* all_lanes_ = nullptr;
   std::vector<QAction*> needing_frames_;
 };
 

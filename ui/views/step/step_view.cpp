@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "ui/views/step/captions.hpp"
+#include "ui/widgets/glossary.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -80,7 +81,8 @@ void StepView::show_frame(const TimelinePtr& timeline, size_t frame, bool whole)
   const bool another_tree = timeline != picture_.timeline || scene != picture_.tree->scene;
   if (another_tree) {
     picture_ = {.timeline = timeline,
-                .tree = std::make_shared<const Tree>(build_tree(*timeline, scene))};
+                .tree = std::make_shared<const Tree>(build_tree(*timeline, scene)),
+                .all_lanes = all_lanes_};
   }
   const std::optional<size_t> focus = picture_.focus();
   picture_.frame = frame;
@@ -99,6 +101,11 @@ void StepView::show_frame(const TimelinePtr& timeline, size_t frame, bool whole)
 
 void StepView::set_scale(double scale) {
   wanted_scale_ = scale;
+  lay_out();
+}
+
+void StepView::show_all_lanes(bool all) {
+  picture_.all_lanes = all_lanes_ = all;
   lay_out();
 }
 
@@ -147,8 +154,11 @@ void StepView::pick(std::optional<CellRef> cell) {
 
 void StepView::lay_out() {
   scale_ = wanted_scale_;
-  if (picture_.whole && zoom_ == 1) {
-    scale_ /= std::min(growth_to_fit(picture_, QSizeF(size()) / scale_), most_shrinking);
+  // Large type gives way before levels leave the view or values their cells. Only the whole tree
+  // may become smaller than usual.
+  if (picture_.tree && zoom_ == 1 && (picture_.whole || scale_ > 1)) {
+    const double least = picture_.whole ? 1 / most_shrinking : 1;
+    scale_ = std::max(least, scale_ / growth_to_fit(unfolded(picture_), QSizeF(size()) / scale_));
   }
   // Room for the scroll bars is set aside first, or their coming would change the layout again.
   const int bar = verticalScrollBar()->sizeHint().width();
@@ -186,7 +196,7 @@ void StepView::paintEvent(QPaintEvent* /*event*/) {
   paint_picture({painter, theme}, picture_, layout_, scroll());
   if (picture_.tree && !layout_.tree.legible) {
     Canvas(painter, theme)
-        .text({4, layout_.warps.top(), gutter_width - 4, 14}, "+ shows values", figure_font(10),
+        .text({4, layout_.warps.top(), layout_.gutter - 4, 14}, "Zoom in: +", figure_font(10),
               theme.accent);
   }
 }
@@ -222,6 +232,8 @@ bool StepView::viewportEvent(QEvent* event) {
         help.globalPos(),
         plain_tip(shown(cell_caption(*picture_.timeline, *picture_.tree, *cell, value))),
         viewport(), place_of(*cell).toAlignedRect());
+  } else if (picture_.tree && !layout_.tree_area.contains(help.pos() / scale_)) {
+    QToolTip::showText(help.globalPos(), terms_tip(words_of(picture_)), viewport());
   }
   return true;
 }

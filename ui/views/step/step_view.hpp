@@ -21,6 +21,7 @@ class StepView : public QAbstractScrollArea {
 
   /// Enlarges everything, for a projector.
   void set_scale(double scale);
+  void show_all_lanes(bool all);
   /// Widens the columns by that factor; 0 fits them to the view again.
   void zoom_by(double factor);
   /// Moves the pick by cells and strips. With none yet, it starts on the newest value.
@@ -45,6 +46,7 @@ class StepView : public QAbstractScrollArea {
   double wanted_scale_ = 1;
   double scale_ = 1;
   double zoom_ = 1;
+  bool all_lanes_ = false;
 };
 
 }  // namespace wf

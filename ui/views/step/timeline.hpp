@@ -28,18 +28,38 @@ struct Scene {
   size_t last_move = 0;  // the frame that completes its tree
 };
 
+/// The two accesses of a race.
+struct Race {
+  struct Access {
+    size_t frame = 0;
+    ThreadId by;
+    bool write = false;
+  };
+  size_t fault = 0;  // in Trace::faults
+  uint16_t buffer = 0;
+  size_t cell = 0;
+  Access earlier;
+  Access later;
+};
+
 struct Timeline {
   explicit Timeline(Trace recorded);
 
   std::span<const Step> steps_of(size_t frame) const;
   /// The frame that shows a fault best, if its line was recorded.
   std::optional<size_t> frame_of(const Fault& fault) const;
+  /// The frame to open on: that of the first fault, or else one that shows the kernel's idea.
+  size_t key_frame() const;
   /// The first block of the kernel itself, past any launch that only prepares for it.
   const Scene& main_scene() const;
 
   Trace trace;
   std::vector<Frame> frames;  // empty if the kernel cannot be simulated
   std::vector<Scene> scenes;
+  std::vector<Race> races;
+
+ private:
+  void find_races();
 };
 
 using TimelinePtr = std::shared_ptr<const Timeline>;
@@ -66,6 +86,10 @@ class Playback {
   bool stops_at(size_t moment, Stride stride) const;
   /// `direction` is 1 or -1. Ends at the first or last moment.
   size_t step(size_t moment, Stride stride, int direction) const;
+  /// The later of the sides' key frames.
+  size_t key_moment() const;
+  /// Those worth a slide: where data moves, and where there is a fault. None if nothing moves.
+  std::vector<size_t> slides() const;
 
  private:
   std::array<TimelinePtr, 2> timelines_;

@@ -84,6 +84,8 @@ struct Level {
   };
 
   size_t first_frame = ~size_t{0};
+  std::string name;             // "d = 4", "stride 4" or nothing
+  bool shuffle_only = false;    // it reads registers and writes registers
   std::vector<size_t> sources;  // the strips that are drawn for this level to read
   std::vector<size_t> targets;
   std::vector<Arrow> arrows;

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "ui/views/step/loops.hpp"
 #include "ui/views/step/tree.hpp"
 
 namespace wf::stepping {
@@ -156,7 +157,7 @@ class Builder {
     for (const std::vector<Event>& level : events_) {
       for (const Event& event : level) {
         if (in_memory(event.operation->kind)) {
-          axes(*event.operation, extents);
+          extend(*event.operation, extents);
         } else {
           extents.try_emplace(registers);
         }
@@ -168,7 +169,7 @@ class Builder {
     }
   }
 
-  void axes(const Operation& operation, std::map<int, Extent>& extents) const {
+  void extend(const Operation& operation, std::map<int, Extent>& extents) const {
     std::array<size_t, warp_lanes> bytes{};
     for (const Transfer& transfer : operation.transfers) {
       const TraceBuffer& buffer = recording_.buffers[transfer.buffer];
@@ -392,6 +393,14 @@ class Builder {
 Tree build_tree(const Timeline& timeline, size_t scene) {
   Tree tree = Builder(timeline, scene).build();
   mark_unused(tree, *timeline.trace.recording);
+  for (Level& level : tree.levels) {
+    level.shuffle_only = !level.targets.empty() &&
+                         !std::ranges::all_of(level.arrows, &Arrow::write) &&
+                         std::ranges::all_of(level.arrows, [&](const Arrow& arrow) {
+                           return tree.band_of(arrow.at.strip).place == Place::registers;
+                         });
+  }
+  name_levels(tree, timeline);
   return tree;
 }
 

@@ -115,6 +115,12 @@ double stack_rows(const Tree& tree, const Heights& heights, TreeLayout& layout) 
                            : number == heights.focus ? heights.focus_stretch
                                                      : heights.stretch;
     stack(level.sources, 0.5);
+    if (layout.is_direct(level)) {
+      const double gap = 1.5 * unit * stretch;
+      layout.threads.emplace_back(0, y, width, gap);
+      stack(level.targets, gap / unit);
+      continue;
+    }
     y += gap_for(tree, level, false) * unit * stretch;
     layout.threads.emplace_back(0, y, width, 0.8 * unit);
     y += 0.8 * unit;
@@ -184,8 +190,8 @@ std::optional<CellRef> TreeLayout::cell_at(const Tree& tree, QPointF point) cons
   return std::nullopt;
 }
 
-TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> focus) {
-  TreeLayout layout;
+TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> focus, bool simple) {
+  TreeLayout layout{.simple = simple};
   place_columns(tree, std::clamp(room.width(), 1.0, widest_column * tree.threads), layout);
   Heights heights;
   // Cells grow no higher than their text needs. Any further room goes to the arrows.
@@ -203,7 +209,7 @@ TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> foc
   fill_room_by(heights.stretch, 0.7, 2.5);
   if (focus) {
     heights.focus = *focus;
-    fill_room_by(heights.focus_stretch, heights.stretch, 4.5);
+    fill_room_by(heights.focus_stretch, heights.stretch, 6);
   }
   layout.font = std::min(layout.font, std::floor(heights.unit * 0.86));
   return layout;

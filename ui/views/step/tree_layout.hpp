@@ -7,8 +7,8 @@
 
 namespace wf::stepping {
 
-/// The width of a digit in most sans-serif fonts, as a share of the font's size.
 inline constexpr double smallest_font = 7;
+/// The width of a digit in most sans-serif fonts, as a share of the font's size.
 inline constexpr double digit_width = 0.64;
 
 /// A value as a cell shows it: a long number is rounded, and an index has a line of its own.
@@ -22,8 +22,10 @@ struct TreeLayout {
   std::vector<QRectF> threads;  // a row for each level
   double font = 0;              // the size in pixels at which all values that matter fit
   bool legible = false;         // whether they fit at all
+  bool simple = false;          // shuffles go from register to register, with no row of threads
   QSizeF size;
 
+  bool is_direct(const Level& level) const { return simple && level.shuffle_only; }
   QRectF cell_box(const Tree& tree, CellRef at) const;
   QRectF thread_box(size_t level, uint32_t thread) const;
   /// From the level's first strip to its last.
@@ -33,6 +35,7 @@ struct TreeLayout {
 
 /// As wide as the room, and as high unless the levels would then be too flat to read. The levels
 /// below `focus` fold up and give their room to its arrows; those above it stay where they are.
-TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> focus = {});
+TreeLayout lay_out_tree(const Tree& tree, QSizeF room, std::optional<size_t> focus = {},
+                        bool simple = false);
 
 }  // namespace wf::stepping

@@ -2,7 +2,9 @@
 #include <QPainterPath>
 #include <algorithm>
 
+#include "ui/views/step/captions.hpp"
 #include "ui/views/step/picture.hpp"
+#include "ui/widgets/strings.hpp"
 
 namespace wf::stepping {
 namespace {
@@ -13,6 +15,14 @@ constexpr double least_outlined_cell = 7;
 
 /// How much something stands out, in the order of painting.
 enum class Emphasis { faint, past, now };
+
+bool stands_out(std::optional<Emphasis> emphasis) {
+  return emphasis == Emphasis::past || emphasis == Emphasis::now;
+}
+
+Emphasis stronger(std::optional<Emphasis> a, Emphasis b) {
+  return a == Emphasis::now || (a && b == Emphasis::faint) ? *a : b;
+}
 
 struct CellMarks {
   bool read = false;
@@ -34,7 +44,8 @@ class TreePainter {
         visible_(visible),
         inks_(canvas.theme),
         until_(picture.drawn_until()),
-        column_(layout.size.width() / tree_.threads) {
+        column_(layout.size.width() / tree_.threads),
+        race_(picture.race()) {
     if (const Version* value = picture.picked_value()) {
       lineage_ = parts_of(*picture.timeline->trace.recording, {&value->sources, 1});
     }
@@ -61,6 +72,9 @@ class TreePainter {
         paint_strip(strip);
       }
     }
+    if (race_ != nullptr) {
+      paint_race();
+    }
   }
 
  private:
@@ -81,7 +95,7 @@ class TreePainter {
       return above && in_lineage(arrow.at, arrow.sources, arrow.unused) ? Emphasis::now
                                                                         : Emphasis::faint;
     }
-    if (arrow.unused) {
+    if (arrow.unused || race_ != nullptr) {
       return Emphasis::faint;
     }
     return picture_.whole || arrow.frame == picture_.frame ? Emphasis::now : Emphasis::past;
@@ -112,18 +126,75 @@ class TreePainter {
     const double weight = std::clamp(column_ / 14, 0.5, 1.5) * (emphasis != Emphasis::now ? 0.8
                                                                 : picture_.whole          ? 1
                                                                                           : 1.3);
+    const bool direct = layout_.is_direct(tree_.levels[level]);
     for (const Arrow& arrow : tree_.levels[level].arrows) {
-      if (arrow.frame > until_ || emphasis_of(arrow) != emphasis) {
+      if (arrow.frame > until_ || emphasis_of(arrow) != emphasis || (direct && arrow.write) ||
+          (layout_.simple && arrow.unused)) {
         continue;
       }
-      const QRectF cell = layout_.cell_box(tree_, arrow.at);
-      const QRectF thread = thread_mark(level, arrow.thread, column_);
-      const QRectF& upper = arrow.write ? thread : cell;
-      const QRectF& lower = arrow.write ? cell : thread;
-      if (in_view(cell | thread)) {
-        paint_arrow({upper.center().x(), upper.bottom()}, {lower.center().x(), lower.top()},
-                    colour_of(arrow, emphasis), weight, emphasis != Emphasis::faint);
+      const QLineF path = path_of(level, arrow);
+      if (in_view(QRectF(path.p1(), path.p2()).normalized())) {
+        paint_arrow(path.p1(), path.p2(), colour_of(arrow, emphasis), weight,
+                    emphasis != Emphasis::faint);
       }
+    }
+  }
+
+  QLineF path_of(size_t number, const Arrow& arrow) const {
+    const Level& level = tree_.levels[number];
+    const QRectF cell = layout_.cell_box(tree_, arrow.at);
+    const QRectF thread = layout_.is_direct(level)
+                              ? layout_.cell_box(tree_, {level.targets.front(), arrow.thread})
+                              : thread_mark(number, arrow.thread, column_);
+    const QRectF& upper = arrow.write ? thread : cell;
+    const QRectF& lower = arrow.write ? cell : thread;
+    return {upper.center().x(), upper.bottom(), lower.center().x(), lower.top()};
+  }
+
+  /// Its level and its arrow; null if it is another block's.
+  std::pair<size_t, const Arrow*> arrow_of(const Race::Access& access) const {
+    for (size_t level = 0; level < tree_.levels.size(); ++level) {
+      for (const Arrow& arrow : tree_.levels[level].arrows) {
+        const Band& band = tree_.band_of(arrow.at.strip);
+        if (arrow.frame == access.frame && arrow.thread == access.by.thread &&
+            arrow.write == access.write && band.place != Place::registers &&
+            band.buffer == race_->buffer && band.first_cell + arrow.at.cell == race_->cell) {
+          return {level, &arrow};
+        }
+      }
+    }
+    return {0, nullptr};
+  }
+
+  /// The two accesses, heavy and named, over a tree that has faded.
+  void paint_race() const {
+    const QFont font = figure_font(11, true);
+    QRectF taken;
+    for (const Race::Access& access : {race_->earlier, race_->later}) {
+      const auto [level, arrow] = arrow_of(access);
+      if (arrow == nullptr) {
+        continue;
+      }
+      const QLineF path = path_of(level, *arrow);
+      paint_curve(path.p1(), path.p2(), inks_.conflict, 2.6, true);
+      canvas_.rounded(layout_.cell_box(tree_, arrow->at).adjusted(-1, -1, 1, 1), 3, Qt::NoBrush,
+                      QPen(inks_.conflict, 2.2));
+      const QRectF mark = thread_mark(level, arrow->thread, column_);
+      canvas_.rounded(QRectF(mark.center(), QSizeF(0, 0)).adjusted(-5, -5, 5, 5), 5, inks_.conflict,
+                      Qt::NoPen);
+      const QString text = shown(access_caption(*picture_.timeline, *race_, access));
+      QRectF label(0, mark.center().y() - 7.5, text_width(font, text) + 12, 15);
+      label.moveLeft(mark.center().x() + 10);
+      if (label.intersects(taken)) {
+        label.moveLeft(taken.right() + 6);
+      }
+      if (label.right() > layout_.size.width()) {
+        label.moveRight(
+            std::min(mark.center().x() - 10, taken.isNull() ? label.right() : taken.left() - 24));
+      }
+      canvas_.rounded(label, 7, paper(), QPen(inks_.conflict, 1));
+      canvas_.text(label, text, font, inks_.conflict, Qt::AlignHCenter);
+      taken = label;
     }
   }
 
@@ -133,8 +204,14 @@ class TreePainter {
     if (column_ < least_detailed_column) {
       painter.setPen(QPen(colour, 0));
       painter.drawLine(from, to);
-      return;
+    } else {
+      paint_curve(from, to, colour, weight, with_head);
     }
+  }
+
+  void paint_curve(QPointF from, QPointF to, const QColor& colour, double weight,
+                   bool with_head) const {
+    QPainter& painter = canvas_.painter;
     const double head = with_head ? std::min(2 + 2.2 * weight, (to.y() - from.y()) * 0.55) : 0;
     const QPointF neck = to - QPointF(0, head);
     const QPointF bend(0, std::min((neck.y() - from.y()) * 0.4, 16.0));
@@ -169,11 +246,15 @@ class TreePainter {
 
   void paint_threads(size_t number) const {
     const Level& level = tree_.levels[number];
+    if (layout_.is_direct(level)) {
+      return;
+    }
     const bool begun = level.first_frame <= until_;
     std::vector<std::optional<Emphasis>> working(tree_.threads);
     for (const Arrow& arrow : level.arrows) {
-      if (arrow.frame <= until_ && arrow.thread < tree_.threads) {
-        working[arrow.thread] = std::max(working[arrow.thread], {emphasis_of(arrow)});
+      if (arrow.frame <= until_ && arrow.thread < tree_.threads &&
+          !(layout_.simple && arrow.unused)) {
+        working[arrow.thread] = stronger(working[arrow.thread], emphasis_of(arrow));
       }
     }
     for (uint32_t first = 0; first < tree_.threads; first += warp_lanes) {
@@ -189,19 +270,19 @@ class TreePainter {
     double width = 2 * column_;
     uint32_t last = 0;
     for (uint32_t thread = 0; thread < tree_.threads; ++thread) {
-      if (working[thread] > Emphasis::faint) {
+      if (stands_out(working[thread])) {
         width = std::min(width, layout_.thread_box(number, thread).width());
         last = thread;
       }
     }
     const QRectF usual = thread_mark(number, last, width);
     const bool numbered = column_ >= least_detailed_column && usual.height() >= 8 &&
-                          text_width(font, QString::number(last)) < usual.width();
+                          text_width(font, QString::number(last)) + 2 < usual.width();
     for (uint32_t thread = 0; begun && thread < tree_.threads; ++thread) {
-      const double drawn_width = working[thread] > Emphasis::faint ? width : column_ * 0.8;
+      const double drawn_width = stands_out(working[thread]) ? width : column_ * 0.8;
       if (const QRectF mark = thread_mark(number, thread, drawn_width); in_view(mark)) {
         paint_thread(mark, working[thread]);
-        if (numbered && working[thread] > Emphasis::faint) {
+        if (numbered && stands_out(working[thread])) {
           canvas_.text(mark, QString::number(thread), font,
                        working[thread] == Emphasis::now ? paper() : canvas_.theme.ink,
                        Qt::AlignHCenter);
@@ -238,7 +319,7 @@ class TreePainter {
       for (const Arrow& arrow : tree_.levels[level].arrows) {
         if (arrow.at.strip == strip && arrow.frame <= until_ && !arrow.unused) {
           CellMarks& mark = marks[arrow.at.cell];
-          const bool now = !picture_.whole && arrow.frame == picture_.frame;
+          const bool now = !picture_.whole && race_ == nullptr && arrow.frame == picture_.frame;
           (arrow.write ? mark.written : mark.read) = true;
           mark.now |= now;
           mark.conflict |= arrow.conflict;
@@ -320,7 +401,7 @@ class TreePainter {
     const Version* value = tree_.value(at, until_);
     const QColor ink = paint_ground(at, box, mark, value);
     // The columns make room only for values that count. A few of the others would be clutter.
-    const bool roomy = column_ > 4 * smallest_font * digit_width;
+    const bool roomy = !layout_.simple && column_ > 4 * smallest_font * digit_width;
     if (value != nullptr && layout_.legible && (roomy || !value->unused) &&
         box.width() > smallest_font * digit_width) {
       paint_value(box, cell_lines(tree_.band_of(at.strip), *value), ink);
@@ -348,7 +429,8 @@ class TreePainter {
   QRectF visible_;
   Inks inks_;
   size_t until_;
-  double column_;              // the mean width
+  double column_;  // the mean width
+  const Race* race_;
   std::vector<bool> lineage_;  // of the picked value, for each SourceId; empty if there is none
 };
 
