@@ -1,4 +1,4 @@
-// Times the Step view from the moment it is shown until a trace of 1024 elements has been painted:
+// Times the Trace tab from the moment it is shown until a trace of 1024 elements has been painted:
 // starting `warpfold trace`, compiling, simulating, reading the JSON, layout and painting. Exits
 // with 1 if the goal is missed.
 #include <QApplication>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QEventLoop>
 #include <QTimer>
 #include <algorithm>
@@ -100,6 +101,24 @@ class Driver {
 
   void click(const char* name) {
     act([&] { window.findChild<QAbstractButton*>(name)->click(); });
+  }
+
+  /// Presses Run and, with no GPU, agrees to measure the CPU.
+  void run() {
+    click("run");
+    wait_until("the sweep to start", [&] {
+      auto* agree = window.findChild<QAbstractButton*>("measure-cpu");
+      if (agree != nullptr && agree->isVisible()) {
+        agree->click();
+      }
+      return window.session().measurer.running();
+    });
+  }
+
+  void show_chart(View view) {
+    act([&] {
+      window.findChild<QAction*>("chart-" + QString::fromUtf8(id_of(view).data()))->trigger();
+    });
   }
 
   void wait_until_idle() {

@@ -35,7 +35,7 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   // Run is pressed at once, so the wait for the engine counts.
   driver.worst = {};
   double pressed = now_s();
-  driver.click("run");
+  driver.run();
   const auto measured = [&] { return driver.on_screen->origin == Origin::measured; };
   driver.wait_until("the first point",
                     [&] { return measured() || !window.session().measurer.running(); });
@@ -55,7 +55,7 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
 
   // Late in the sweep, where the inputs are large and the calls long.
   pressed = now_s();
-  driver.click("run");
+  driver.run();
   driver.wait_until("the time to stop", [&] {
     return now_s() - pressed > 0.6 * sweep_s || !window.session().measurer.running();
   });
@@ -94,20 +94,24 @@ void write_large_run(const std::string& path) {
 bool open_stage(const QString& path) {
   Driver driver({});
   MainWindow& window = driver.window;
+  driver.click("table-switch");
   driver.wait_until("the first chart", [&] { return driver.on_screen != nullptr; });
   driver.wait_until_idle();
   driver.worst = {};
   driver.doing = "opening";
   const double asked = now_s();
+  const std::clock_t cpu_before = std::clock();
   driver.act([&] { window.session().runs.open({path.toStdString()}); });
   driver.wait_until("the large run", [&] {
     return driver.on_screen->points.size() == large_run_points && window.idle();
   });
   bool met = report("opening it, to chart and table", now_s() - asked, 2, "s");
+  fmt::print("  CPU time of all threads: {:.2f} s\n",
+             static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC);
 
   for (const View view : {View::ladder, View::memory, View::accuracy, View::curves}) {
     driver.doing = fmt::format("showing the {} view", id_of(view));
-    driver.act([&] { window.workspace().show_view(shown(id_of(view))); });
+    driver.show_chart(view);
     driver.wait_until_idle();
   }
   driver.doing = "sorting";
@@ -128,15 +132,10 @@ bool open_stage(const QString& path) {
                 static_cast<double>(usage.ru_maxrss) * 1024 / 1e6, 500, "MB");
   met &= report_stall("longest stall meanwhile", driver);
 
-  // A view keeps its run until it is shown again, so the last of them frees it.
   driver.worst = {};
   driver.doing = "closing";
   const std::weak_ptr<const Run> large = driver.on_screen;
   driver.act([&] { window.session().runs.discard(window.session().runs.current_row()); });
-  for (const View view : every<View>()) {
-    driver.act([&] { window.workspace().show_view(shown(id_of(view))); });
-    driver.wait_until_idle();
-  }
   driver.wait_until("the run to be freed", [&] { return large.expired(); });
   return report_stall("longest stall while closing it", driver) && met;
 }

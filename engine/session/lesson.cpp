@@ -7,6 +7,7 @@
 
 #include "engine/core/axis_values.hpp"
 #include "engine/core/metrics.hpp"
+#include "engine/formats/built_in.hpp"
 #include "engine/plot/wording.hpp"
 #include "engine/system/resources.hpp"
 #include "engine/text/text.hpp"
@@ -94,6 +95,26 @@ std::vector<const Measurement*> right_points(const Run& run, std::string_view ke
     first = end;
   }
   return points;
+}
+
+/// The kernel's baseline or, if the run lacks that, the nearest that it in turn builds on.
+std::string baseline_in(const Run& run, const KernelInfo& kernel) {
+  std::string baseline = baseline_of(kernel);
+  while (!baseline.empty() && right_points(run, baseline).empty()) {
+    baseline = baseline_of(kernel_named(baseline));
+  }
+  return baseline;
+}
+
+std::string where_measured(const KernelInfo& kernel) {
+  for (const Preset& preset : presets()) {
+    for (const Sweep& sweep : preset.sweeps) {
+      if (std::ranges::count(sweep.kernels, kernel.id) > 0) {
+        return fmt::format("The experiment “{}” measures it.", preset.title);
+      }
+    }
+  }
+  return {};
 }
 
 /// "Sum of 64Mi f32, block 128": with whatever tells the point from its kernel's others.
@@ -202,9 +223,9 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
   const std::vector<const Measurement*> all = right_points(run, kernel.id);
   const std::vector<const Measurement*> candidates = picked != nullptr ? std::vector{picked} : all;
   if (candidates.empty()) {
-    return {.headline = "No result in the run on screen"};
+    return {.headline = "No result in the run on screen", .basis = where_measured(kernel)};
   }
-  const std::string baseline = baseline_of(kernel);
+  const std::string baseline = baseline_in(run, kernel);
   const std::vector<const Measurement*> baselines = right_points(run, baseline);
   const auto compared = std::ranges::find_if(
       candidates, [&](const Measurement* m) { return gain_over(baselines, *m).has_value(); });
@@ -218,7 +239,7 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
                                  brief_name(baseline));
   } else if (m.status == Status::ok && m.timing(clock)) {
     facts.headline = format_figure(bandwidth_gb_s(m.point, m.timing(clock)->median_s())) + " GB/s";
-    append(facts.headline, "; no result for ", baseline.empty() ? "" : brief_name(baseline));
+
   } else {
     facts.headline = fmt::format("No speed: this point is {}", id_of(m.status));
     append(facts.headline, ", ", m.note);

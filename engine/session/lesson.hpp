@@ -47,7 +47,8 @@ struct RunFacts {
 };
 
 /// At the picked point, or else at the largest size at which the two kernels can be compared, and
-/// there with the kernel's fastest block or chunk size.
+/// there with the kernel's fastest block or chunk size. The other kernel is the nearest in the run
+/// that this one builds on.
 RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* picked);
 
 }  // namespace wf

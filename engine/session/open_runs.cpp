@@ -241,7 +241,11 @@ void OpenRuns::update_live(const RunPtr& measured) {
     add({.run = run, .recovery = RecoveryFile::create(recovery_folder_), .title = amended_.title});
   }
   entries_.at(row_of(live_)).run = run;
-  show(begins ? row_of(live_) : current_row());
+  const bool is_attempt = !amended_.run && !measured->user_kernels.empty();
+  if (begins && is_attempt) {
+    show_attempts(live_);
+  }
+  show(begins && !is_attempt ? row_of(live_) : current_row());
 }
 
 void OpenRuns::end_live() {
@@ -249,6 +253,39 @@ void OpenRuns::end_live() {
   amended_ = {};
   if (std::exchange(live_, 0) != 0) {
     changed();
+  }
+}
+
+void OpenRuns::show_attempts(unsigned id) {
+  const bool displaces = std::exchange(attempts_, id) != current_ && id != current_;
+  if (!editing_ && current_ != 0) {
+    return;
+  }
+  if (displaces) {
+    displaced_.clear();
+    for (const int row : overlaid_rows()) {
+      displaced_.push_back(at(row).id);
+    }
+    displaced_.push_back(current_);
+  }
+  show(row_of(id));
+}
+
+void OpenRuns::set_editing(bool editing) {
+  if (std::exchange(editing_, editing) == editing) {
+    return;
+  }
+  const std::vector<unsigned> displaced = std::exchange(displaced_, {});
+  if (editing) {
+    // A run with attempts of its own, such as a hand-in, is the one that the user wants to edit.
+    if (row_of(attempts_) >= 0 && selection_.run()->user_kernels.empty()) {
+      show_attempts(attempts_);
+    }
+  } else if (current_ == attempts_ && !displaced.empty() && row_of(displaced.back()) >= 0) {
+    for (OpenRun& entry : entries_) {
+      entry.ticked = std::ranges::count(displaced, entry.id) > 0;
+    }
+    show(row_of(displaced.back()));
   }
 }
 

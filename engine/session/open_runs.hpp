@@ -82,6 +82,10 @@ class OpenRuns {
   void update_live(const RunPtr& measured);
   void end_live();
 
+  /// The run of the user's latest attempts is on screen only while they edit. When they stop, the
+  /// runs that it displaced come back.
+  void set_editing(bool editing);
+
  protected:
   const std::string& recovery_folder() const { return recovery_folder_; }
 
@@ -100,6 +104,7 @@ class OpenRuns {
   void add(OpenRun entry);
   void remove(int row);
   void forget_recovery(int row);
+  void show_attempts(unsigned id);
 
   SelectionState& selection_;
   std::string recovery_folder_;
@@ -107,8 +112,11 @@ class OpenRuns {
   unsigned last_id_ = 0;
   unsigned current_ = 0;
   unsigned live_ = 0;
-  OpenRun amended_;   // has a run while one is measured again
-  OpenRun extended_;  // has a run while an attempt is added to it
+  bool editing_ = false;
+  unsigned attempts_ = 0;
+  std::vector<unsigned> displaced_;  // those that were overlaid, and last the current one
+  OpenRun amended_;                  // has a run while one is measured again
+  OpenRun extended_;                 // has a run while an attempt is added to it
 };
 
 }  // namespace wf

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/core/catalogue.hpp"
+
 namespace wf {
 
 const Measurement* SelectionState::measurement() const {
@@ -28,9 +30,17 @@ void SelectionState::set_overlay(Overlay overlay) {
 
 void SelectionState::show_run(RunPtr run) {
   run_ = std::move(run);
-  const bool lost = point_ && measurement() == nullptr;
+  const bool kernel_lost = !kernel_.empty() && find_kernel(kernel_) == nullptr &&
+                           find_user_kernel(run_->user_kernels, kernel_) == nullptr &&
+                           std::ranges::none_of(run_->points, [&](const Measurement& m) {
+                             return m.point.kernel == kernel_;
+                           });
+  const bool lost = kernel_lost || (point_ && measurement() == nullptr);
   if (lost) {
     point_.reset();
+  }
+  if (kernel_lost) {
+    kernel_.clear();
   }
   run_replaced();
   run_changed();
@@ -58,6 +68,13 @@ void SelectionState::select_point(const Case& point, const Run* picked_in) {
     kernel_ = point.kernel;
     point_ = point;
     selected();
+  }
+}
+
+void SelectionState::hide(std::set<std::string> kernels) {
+  if (kernels != hidden_) {
+    hidden_ = std::move(kernels);
+    hidden_changed();
   }
 }
 

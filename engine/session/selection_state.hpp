@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,14 +35,17 @@ class SelectionState {
   const Run* picked_in() const { return picked_in_; }
   /// The run's measurement of point(), or null. Valid until the run changes.
   const Measurement* measurement() const;
+  /// The kernels whose curves and bars the user has switched off.
+  const std::set<std::string>& hidden() const { return hidden_; }
 
-  /// Shows another run, and drops a point that it lacks.
+  /// Shows another run, and drops a point, or a user's or imported kernel, that it lacks.
   void show_run(RunPtr run);
   /// Shows a later state of the same run, as it is measured.
   void update_run(RunPtr run);
   /// Holds run(), or the run that is about to be shown. Fewer than two runs are no overlay.
   void set_overlay(Overlay overlay);
   void select_kernel(const std::string& kernel);
+  void hide(std::set<std::string> kernels);
   void select_point(const Case& point, const Run* picked_in = nullptr);
 
  protected:
@@ -49,6 +53,7 @@ class SelectionState {
   virtual void run_replaced() {}
   virtual void run_changed() {}
   virtual void overlay_changed() {}
+  virtual void hidden_changed() {}
   /// The kernel or the point has changed.
   virtual void selected() {}
 
@@ -58,6 +63,7 @@ class SelectionState {
   const Run* picked_in_ = nullptr;
   std::string kernel_;
   std::optional<Case> point_;
+  std::set<std::string> hidden_;
 };
 
 }  // namespace wf

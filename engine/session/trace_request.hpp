@@ -16,6 +16,8 @@ struct KernelFile {
   std::string path;
   std::vector<std::string> options;  // further words for `warpfold trace`, such as --entry=NAME
   unsigned edition = 0;              // tells two readings of one file apart
+  bool temporary = false;            // it holds the editor's unsaved text
+  int fault_line = 0;                // of the fault to open on, if there are several
 
   bool operator==(const KernelFile&) const = default;
 };

@@ -6,6 +6,7 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QMimeData>
+#include <QTabWidget>
 #include <QTableView>
 #include <QTest>
 #include <QToolButton>
@@ -124,7 +125,7 @@ TEST(Overlays, DrawARatioWithItsIntervalAndNoneForAWrongResult) {
   EXPECT_LT(dots[0].low, 2);
   EXPECT_FALSE(dots[0].unsure);
   EXPECT_EQ(dots.at(1).kind, DotKind::wrong);
-  EXPECT_THAT(described.chart.subtitle, HasSubstr("Time of run 1 over that of run 2"));
+  EXPECT_THAT(described.chart.subtitle, HasSubstr("Time of run 1 divided by time of run 2"));
 }
 
 TEST_F(Comparing, TheRecordedGpusAreOneChoiceAway) {
@@ -134,7 +135,7 @@ TEST_F(Comparing, TheRecordedGpusAreOneChoiceAway) {
   pick("recorded-gpu", "H100");
   EXPECT_EQ(chart().runs.size(), 1);
   open_compare();
-  EXPECT_THAT(chart().subtitle, HasSubstr("Time of H200 over that of H100"));
+  EXPECT_THAT(chart().subtitle, HasSubstr("Time of H200 divided by time of H100"));
   wait_for_engine();
   EXPECT_FALSE(find<QToolButton>("all-again").isEnabled());
   EXPECT_THAT(find<QToolButton>("all-again").toolTip().toStdString(), HasSubstr("cannot be"));
@@ -143,6 +144,7 @@ TEST_F(Comparing, TheRecordedGpusAreOneChoiceAway) {
 TEST_F(Comparing, TicksOverlayRunsAndTheTableSaysWhoseAPointIs) {
   start({.files = {write_run(taking(1e-3), "before.json"), write_run(taking(2e-3), "after.json")}});
   const QAbstractItemModelTester tester(&window->session().runs);
+  press("Ctrl+T");
   auto& table = accessible<QTableView>("Points");
   EXPECT_THAT(column_of(table, "Run"), ElementsAre("before", "after", "before", "after"));
   table.selectRow(0);
@@ -175,7 +177,11 @@ TEST_F(Comparing, TheTabListsVerdictsUnmatchedPointsAndWarnings) {
   auto& pairs = find<QTableView>("pairs");
   const QAbstractItemModelTester tester(pairs.model());
   EXPECT_THAT(column_of(pairs, "Verdict"), ElementsAre("slower", "within noise"));
+  find<QTabWidget>("compared").setCurrentIndex(1);
+  wait_until_idle();
   EXPECT_THAT(column_of(find<QTableView>("unmatched"), "Verdict"), ElementsAre("only new"));
+  find<QTabWidget>("compared").setCurrentIndex(0);
+  wait_until_idle();
   EXPECT_EQ(find<QListWidget>("warnings").item(0)->text(),
             "The new run was stopped before its end.");
   EXPECT_TRUE(window->workspace().current_page().figure());

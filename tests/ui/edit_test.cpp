@@ -129,7 +129,7 @@ TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
   EXPECT_EQ(editor().source(), typed);
   window.reset();
   start();
-  press("Ctrl+6");
+  press("Ctrl+3");
   EXPECT_EQ(editor().source(), typed);
   QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
   wait_until_idle();
@@ -141,7 +141,7 @@ TEST_F(Editing, ADraftOfVersion1StillOpens) {
   QDir().mkpath(draft_folder());
   QFile::copy(WARPFOLD_FIXTURES "/draft-v1.json", draft_folder() + "/old.json");
   start();
-  press("Ctrl+6");
+  press("Ctrl+3");
   EXPECT_EQ(label("edit-name"), "draft.cu *");
   EXPECT_EQ(editor().source(), "// half done\n");
 }
@@ -153,7 +153,7 @@ TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
   EXPECT_THAT(findings(), HasSubstr("Wrong at length 5: expected 14, got 9"));
   press("F7");
   wait_until_idle();
-  ASSERT_EQ(window->workspace().current_page().objectName(), "step");
+  ASSERT_EQ(window->workspace().current_page().objectName(), "trace");
   EXPECT_EQ(find<QLineEdit>("step-length").text(), "5");
   EXPECT_THAT(findings(), HasSubstr("Launched as total"));
   const auto lines = find<QTextEdit>("step-source").toPlainText();
@@ -161,10 +161,27 @@ TEST_F(Editing, AWrongAnswerOpensInTheStepViewOnItsInput) {
   EXPECT_TRUE(window->workspace().current_page().figure());
 }
 
+TEST_F(Editing, TheExperimentComesBackAfterAnAttemptAsItWasLeft) {
+  start({.preset = "ladder"});
+  wait_for_engine();
+  pick("size", "at 1Mi");
+  tick("cub");
+  const std::string title = chart().title;
+  const size_t bars = chart().groups.at(0).bars.size();
+  press("Ctrl+3");
+  attempt();
+  EXPECT_THAT(attempts(), ElementsAre("mine.cu #1"));
+  press("Ctrl+1");
+  EXPECT_EQ(chart().title, title);
+  EXPECT_EQ(chart().groups.at(0).bars.size(), bars);
+  press("Ctrl+3");
+  EXPECT_THAT(attempts(), ElementsAre("mine.cu #1"));
+}
+
 TEST_F(Editing, ALessonIsAStartingPoint) {
   start();
   wait_for_engine();
-  press("Ctrl+6");
+  press("Ctrl+3");
   for (const QMenu* menu : find<QMenu>("starts").findChildren<QMenu*>()) {
     for (QAction* action : menu->actions()) {
       if (action->text() == "Shared atomics") {
@@ -219,12 +236,13 @@ TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
   wait_for_engine();
   EXPECT_EQ(chart().plots.at(0).curves.at(0).name, "mine.cu (!)");
   EXPECT_EQ(chart().notes.back().text, "(!) mine.cu: race at <b>line</b> 8");
+  press("F9");
   window->session().selection.select_kernel("mine.cu");
   wait_until_idle();
   const auto views = window->findChildren<QTextEdit*>();
   EXPECT_TRUE(std::ranges::any_of(
       views, [](const QTextEdit* view) { return view->toPlainText().contains("void total"); }));
-  press("Ctrl+6");
+  press("Ctrl+3");
   wait_until_idle();
   EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItemCount(), 1);
   for (const int tab : {0, 1}) {

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDir>
 #include <QHeaderView>
 #include <QMenu>
 #include <QTableView>
@@ -53,7 +54,7 @@ TEST_F(Exploring, EveryExperimentShowsItsRecordedRunItsViewAndItsText) {
   for (const Preset& preset : presets()) {
     pick("experiment", QString::fromStdString(preset.title));
     EXPECT_EQ(run().preset, preset.id);
-    EXPECT_EQ(window->workspace().current_page().objectName().toStdString(), preset.view);
+    EXPECT_EQ(find<QComboBox>("chart-kind").currentData().toString().toStdString(), preset.view);
     EXPECT_EQ(label("experiment-text").toStdString(), preset.text);
     EXPECT_EQ(chart().runs.at(0), window->session().selection.run());
     EXPECT_TRUE(kernel_row(preset.sweeps[0].kernels[0]).checkState(0) == Qt::Checked);
@@ -119,6 +120,7 @@ TEST_F(Exploring, ARunOfManyOperationsAndTypesIsBrowsedByLists) {
 
 TEST_F(Exploring, PointingGivesExactValuesAndAClickSelectsEverywhere) {
   start_small();
+  press("Ctrl+T");
   point_at(dot(0, 0));
   EXPECT_EQ(view().readout().value(0), "CUB: 200 GB/s");
   EXPECT_THAT(view().readout().join('\n').toStdString(), HasSubstr("Device time 20.0 µs"));
@@ -163,7 +165,7 @@ TEST_F(Exploring, TheKeyboardReadsPointsZoomsAndChangesTabs) {
   EXPECT_NEAR(plot().view.x.span(), span / 1.5, 1e-9);
   press("0");
   EXPECT_FALSE(view().zoomed());
-  press("Ctrl+2");
+  press("Alt+2");
   EXPECT_EQ(chart().groups.at(0).bars.size(), 2U);
 }
 
@@ -172,6 +174,7 @@ TEST_F(Exploring, TheTableSortsByValueWithWrongResultsLast) {
                         on_device("tuned", 1024, 2e-3), on_device("first-add", 1024, 30e-6)});
   points.points[1].status = Status::wrong;
   start_on(points);
+  press("Ctrl+T");
   auto& table = find<QTableView>();
   const QAbstractItemModelTester tester(table.model(),
                                         QAbstractItemModelTester::FailureReportingMode::Fatal);
@@ -225,7 +228,7 @@ TEST_F(Exploring, ThemeAndSidePaneAreRemembered) {
 
   start();
   EXPECT_TRUE(current_theme().dark);
-  EXPECT_FALSE(find<QAction>("side-pane").isChecked());
+  EXPECT_TRUE(find<QAction>("side-pane").isChecked());
 }
 
 TEST_F(Exploring, PreferencesOfVersionOneAreRead) {
@@ -234,6 +237,74 @@ TEST_F(Exploring, PreferencesOfVersionOneAreRead) {
   EXPECT_EQ(load_preferences(WARPFOLD_FIXTURES "/window-v1.ini"), expected);
   save_preferences(expected, path("new.ini"));
   EXPECT_EQ(load_preferences(path("new.ini")), expected);
+}
+
+TEST_F(Exploring, EverySettingOfTheFirstReleaseStillHolds) {
+  QDir().mkpath(path("config/warpfold"));
+  write_file(preferences_path().toStdString(),
+             contents_of(WARPFOLD_FIXTURES "/window-0.1.0.ini").toStdString());
+  start();
+  EXPECT_TRUE(current_theme().dark);
+  EXPECT_THAT(chart().title, HasSubstr("H200"));
+  EXPECT_EQ(label("lesson-title"), "7. Sequential, shared");
+  EXPECT_EQ(label("experiment-text"), "");
+  window->close();
+  const Preferences kept = load_preferences(preferences_path());
+  EXPECT_EQ(kept.folder, "/home/student/runs");
+  EXPECT_THAT(kept.recent_files, testing::ElementsAre("/home/student/runs/a.json", "/tmp/b.csv"));
+  EXPECT_THAT(kept.machines, testing::ElementsAre(Remote{"me@server", "/opt/warpfold"}));
+}
+
+TEST_F(Exploring, TheChartHasMoreThanHalfOfALaptopsScreen) {
+  start();
+  window->resize(1362, 730);  // 1366x768, less the window's frame
+  wait_for_engine();
+  for (const Preset& preset : presets()) {
+    pick("experiment", QString::fromStdString(preset.title));
+    EXPECT_GT(view().width() * view().height(), 1366 * 768 / 2) << preset.id;
+  }
+  click("table-switch");
+  click("lesson-switch");
+  wait_until_idle();
+  EXPECT_EQ(find<QTableView>().model()->rowCount(), run().points.size());
+  EXPECT_NE(label("lesson-title"), "");
+}
+
+TEST_F(Exploring, NoControlIsClippedInAnyExperimentOrTab) {
+  start();
+  wait_for_engine();
+  press("F9");
+  for (const Preset& preset : presets()) {
+    pick("experiment", QString::fromStdString(preset.title));
+    EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << preset.id;
+  }
+  window->session().selection.select_kernel("vector-tree-shuffle");
+  for (const char* key : {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+1", "Ctrl+2"}) {
+    press(key);
+    EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << key;
+  }
+  find<QComboBox>("step-kernel").setFixedWidth(60);
+  EXPECT_THAT(clipped_controls(), testing::Contains(HasSubstr("17. Vector tree")));
+}
+
+TEST_F(Exploring, WithNoGpuTheTicksChooseAmongTheRecordedCurves) {
+  start();
+  wait_for_engine();
+  for (const KernelInfo& kernel : catalogue()) {
+    const QTreeWidgetItem& row = kernel_row(std::string(kernel.id));
+    EXPECT_TRUE(row.isHidden() || row.flags().testFlag(Qt::ItemIsUserCheckable)) << kernel.id;
+  }
+  EXPECT_THAT(label("kernel-facts").toStdString(), HasSubstr("as fast as step 3"));
+  const auto drawn = [&](const char* kernel) {
+    return std::ranges::count(chart().plots.at(0).curves, kernel, &Curve::kernel);
+  };
+  tick("shuffle");
+  EXPECT_EQ(drawn("shuffle"), 0);
+  pick("recorded-gpu", "H200");
+  EXPECT_EQ(drawn("shuffle"), 0);
+  EXPECT_EQ(drawn("cub"), 1);
+  tick("shuffle");
+  EXPECT_EQ(drawn("shuffle"), 1);
 }
 
 TEST_F(Exploring, PreferencesOfALaterVersionAreLeftAlone) {

@@ -148,7 +148,7 @@ TEST_F(Exporting, TheCommandMakesTheSamePictureOfEveryViewOnAnyScreen) {
   start({.preset = "memory"});
   const std::array styles = {"style-screen", "style-slide", "style-paper", "style-grey"};
   for (int tab = 0; tab < 5; ++tab) {
-    press(qPrintable(QString("Ctrl+%1").arg(tab + 1)));
+    press(tab < 4 ? qPrintable(QString("Alt+%1").arg(tab + 1)) : "Ctrl+2");
     press("Ctrl+E");
     choose_style(styles[tab % styles.size()]);
     expect_same_by_command("png", tab % 2 == 0 ? "2" : "1.5");
@@ -193,7 +193,7 @@ TEST_F(Exporting, TheCommandMakesTheSamePictureOfImportedFiles) {
   for (const std::string name :
        {"nvbench.json", "nvbench.csv", "google_benchmark.json", "own.csv"}) {
     start({.files = {WARPFOLD_SOURCE_DIR "/tests/fixtures/import/" + name}});
-    for (const char* tab : {"Ctrl+1", "Ctrl+2"}) {
+    for (const char* tab : {"Alt+1", "Alt+2"}) {
       press(tab);
       press("Ctrl+E");
       expect_same_by_command("svg");
@@ -216,13 +216,13 @@ TEST_F(Exporting, AFilterOnAHostileNameSurvivesTheShell) {
 
 TEST_F(Exporting, TheCommandMakesTheStepViewsMoment) {
   start();
-  press("Ctrl+5");
+  press("Ctrl+2");
   find<QComboBox>("step-beside").setCurrentText("5. Strided, shared");
   emit find<QComboBox>("step-beside").activated(find<QComboBox>("step-beside").currentIndex());
   type("step-numbers", "-5 7 9 11");
   QTest::keyClick(&find<QLineEdit>("step-numbers"), Qt::Key_Return);
   wait_until_idle();
-  press("Ctrl+5");
+  press("Ctrl+2");
   press("Up");
   press("Ctrl+Right");
   press("Ctrl+E");

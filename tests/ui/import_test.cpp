@@ -109,6 +109,7 @@ TEST_F(Importing, TheWindowOffersTheAxesAndListsNothingMadeUp) {
   EXPECT_EQ(find<QComboBox>("x").currentText(), "by tile");
   pick("x", "by rows");
   EXPECT_EQ(chart().plots.at(0).x.title, "rows");
+  press("Ctrl+T");
   const QAbstractItemModel& table = *find<QTableView>().model();
   std::vector<std::string> cells;
   for (int i = 0; i < table.columnCount(); ++i) {

@@ -1,9 +1,11 @@
 #include "engine/session/lesson.hpp"
 
 #include <QAbstractButton>
+#include <QAbstractTextDocumentLayout>
 #include <QLabel>
 #include <QRegularExpression>
 #include <QTabWidget>
+#include <QTextBlock>
 #include <QTextDocumentFragment>
 #include <QTextEdit>
 #include <QToolBar>
@@ -80,8 +82,7 @@ TEST(Lessons, TheSpeedUpIsTheRunsOwn) {
   EXPECT_EQ(run_facts(run, kernel, nullptr).headline, "2.00× as fast as step 5");
   EXPECT_THAT(run_facts(run, kernel, nullptr).basis, HasSubstr("4Ki f32, device time"));
   EXPECT_THAT(run_facts(run, kernel, &run.points[2]).headline, testing::StartsWith("0.80"));
-  EXPECT_THAT(run_facts(run, kernel, &run.points[4]).headline,
-              HasSubstr("GB/s; no result for step 5"));
+  EXPECT_THAT(run_facts(run, kernel, &run.points[4]).headline, testing::EndsWith(" GB/s"));
   EXPECT_THAT(run_facts(run, kernel_named("shuffle"), nullptr).headline, HasSubstr("No result"));
 
   run.points[3].status = Status::wrong;
@@ -103,6 +104,8 @@ TEST(Lessons, FiguresNameTheSettingsThatVary) {
 
 class LessonPaneTest : public WindowTest {
  protected:
+  LessonPaneTest() { save_preferences({.side_pane = true}, preferences_path()); }
+
   std::string text_of(const QString& name) const { return label(name).toStdString(); }
   std::string document(const QString& name) const {
     return find<QTextEdit>(name).toPlainText().toStdString();
@@ -137,7 +140,7 @@ TEST_F(LessonPaneTest, OpensOnAKernelOfTheRunButBesideTheStepViewOnThatViewsKern
   wait_until_idle();
   EXPECT_EQ(text_of("lesson-title"), "Scattered chunks");
   EXPECT_THAT(text_of("lesson-basis"), HasSubstr("chunk"));
-  press("Ctrl+5");
+  press("Ctrl+2");
   wait_until_idle();
   EXPECT_EQ(text_of("lesson-title"), "7. Sequential, shared");
   press("Ctrl+1");
@@ -163,6 +166,23 @@ TEST_F(LessonPaneTest, PreviousAndNextWalkTheLadder) {
   EXPECT_EQ(text_of("lesson-title"), "<i>mine</i>");
   EXPECT_THAT(document("lesson-text"), HasSubstr("no lesson"));
   EXPECT_EQ(counts(), "");
+}
+
+TEST_F(LessonPaneTest, NoCountIsBrokenOverLines) {
+  start();
+  window->session().selection.select_kernel("shuffle");
+  find<QTabWidget>("lesson-tabs").setCurrentIndex(2);
+  wait_until_idle();
+  const QTextDocument& table = *find<QTextEdit>("lesson-all-counts").document();
+  int numbers = 0;
+  for (QTextBlock block = table.begin(); block.isValid(); block = block.next()) {
+    if (!block.text().isEmpty() && block.text().at(0).isDigit()) {
+      ++numbers;
+      table.documentLayout()->blockBoundingRect(block);  // which lays it out
+      EXPECT_EQ(block.layout()->lineCount(), 1) << block.text().toStdString();
+    }
+  }
+  EXPECT_GT(numbers, 20);
 }
 
 TEST_F(LessonPaneTest, PresentingEnlargesTheTypeAndPutsTheControlsAway) {

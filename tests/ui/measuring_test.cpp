@@ -46,8 +46,7 @@ TEST_F(Measuring, WithNoGpuItSaysSoAndMeasuresTheCpuKernels) {
   wait_for_engine();
   EXPECT_THAT(label("no-gpu").toStdString(), HasSubstr("CPU kernels can be measured"));
   EXPECT_THAT(tip_of("first-add"), HasSubstr("Cannot run"));
-  tick("first-add");
-  EXPECT_EQ(kernel_row("first-add").checkState(0), Qt::Unchecked);
+  EXPECT_TRUE(kernel_row("first-add").isHidden());
   tick("cpu-parallel");
   measure("1Ki,4Ki");
 
@@ -58,6 +57,17 @@ TEST_F(Measuring, WithNoGpuItSaysSoAndMeasuresTheCpuKernels) {
   EXPECT_EQ(chart().origin, "Measured");
   EXPECT_EQ(chart().plots.at(0).curves.size(), 2U);
   EXPECT_THAT(label("status").toStdString(), HasSubstr("Measured 4 points"));
+}
+
+TEST_F(Measuring, WithNoGpuRunAsksBeforeItReplacesARecordedChart) {
+  start();
+  press("F5");
+  wait_for("the question", [] { return QApplication::activeModalWidget() != nullptr; });
+  QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
+  wait_until_idle();
+  EXPECT_EQ(QApplication::activeModalWidget(), nullptr);
+  EXPECT_FALSE(window->session().measurer.running());
+  EXPECT_EQ(window->session().runs.size(), 1);
 }
 
 TEST_F(Measuring, RunSaysWhyItCannot) {
@@ -243,7 +253,7 @@ TEST_F(Measuring, ClosingWarnsOnceIfTheMeasurementsCannotBeKept) {
   write_file(path("data").toStdString(), "a file where the folder should be");
   start();
   measure("1Ki");
-  EXPECT_THAT(notice().toStdString(), HasSubstr("cannot be kept"));
+  EXPECT_THAT(notice().toStdString(), HasSubstr("recovery file cannot be written"));
   EXPECT_FALSE(window->close());
   EXPECT_TRUE(window->close());
 }

@@ -7,6 +7,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QStyleOption>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -20,6 +21,31 @@ namespace {
 QList<QByteArray> status_of(const QString& process) {
   const QByteArray line = contents_of("/proc/" + process + "/stat");
   return line.isEmpty() ? QList<QByteArray>() : line.mid(line.lastIndexOf(')') + 2).split(' ');
+}
+
+/// The text of a control, and by how many pixels it is too wide or too high.
+std::pair<QString, int> overflow_of(const QWidget& widget) {
+  if (const auto* label = qobject_cast<const QLabel*>(&widget)) {
+    return {label->text(), label->wordWrap()
+                               ? label->heightForWidth(label->width()) - label->height()
+                               : label->sizeHint().width() - label->width()};
+  }
+  if (const auto* list = qobject_cast<const QComboBox*>(&widget)) {
+    QStyleOptionComboBox option;
+    option.initFrom(list);
+    const QRect field = list->style()->subControlRect(QStyle::CC_ComboBox, &option,
+                                                      QStyle::SC_ComboBoxEditField, list);
+    const int icon =
+        list->itemIcon(list->currentIndex()).isNull() ? 0 : list->iconSize().width() + 4;
+    return {list->currentText(),
+            list->fontMetrics().horizontalAdvance(list->currentText()) + icon - field.width()};
+  }
+  if (widget.objectName() == "qt_toolbar_ext_button") {
+    return {"the end of a tool bar", 1};
+  }
+  const auto* button = qobject_cast<const QAbstractButton*>(&widget);
+  return button != nullptr ? std::pair(button->text(), button->sizeHint().width() - button->width())
+                           : std::pair(QString(), 0);
 }
 
 }  // namespace
@@ -152,6 +178,24 @@ void WindowTest::tick(const std::string& kernel) const {
   wait_until_idle();
 }
 
+std::vector<std::string> WindowTest::clipped_controls() const {
+  std::vector<std::string> texts;
+  for (const QWidget* widget : window->findChildren<QWidget*>()) {
+    if (const auto [text, excess] = overflow_of(*widget);
+        widget->isVisible() && excess > 0 && !text.isEmpty()) {
+      texts.push_back((widget->objectName() + ": " + text).toStdString());
+    }
+  }
+  return texts;
+}
+
+void WindowTest::press_run() const {
+  click("run");
+  if (QApplication::activeModalWidget() != nullptr) {
+    click("measure-cpu");
+  }
+}
+
 void WindowTest::answer_file_dialog(const QString& file) const {
   auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
   if (dialog == nullptr) {
@@ -167,7 +211,7 @@ void WindowTest::answer_file_dialog(const QString& file) const {
 void WindowTest::measure(const QString& sizes) const {
   wait_for_engine();
   type("sizes", sizes);
-  click("run");
+  press_run();
   wait_for("the sweep", [&] { return !window->session().measurer.running(); });
   wait_until_idle();
 }
@@ -175,7 +219,7 @@ void WindowTest::measure(const QString& sizes) const {
 void WindowTest::start_long_sweep() const {
   wait_for_engine();
   type("sizes", "4000000..4005000:+1");
-  click("run");
+  press_run();
   wait_for("two points", [&] { return !run().complete && run().points.size() >= 2; });
 }
 

@@ -71,6 +71,11 @@ class WindowTest : public HomeTest {
   /// Opens a list, and clicks an item's text or its check box.
   void pick(const QString& list, const QString& item, bool check_box = false) const;
   void tick(const std::string& kernel) const;
+  /// The texts of the labels, lists and buttons that are cut off, or that a tool bar has no room
+  /// for.
+  std::vector<std::string> clipped_controls() const;
+  /// And agrees to measure the CPU, if the window asks.
+  void press_run() const;
   void answer_file_dialog(const QString& file) const;
   /// Presses Run with these sizes, and waits for the end.
   void measure(const QString& sizes) const;

@@ -46,7 +46,7 @@ std::string describe_sheet(const Sheet& sheet, PictureFormat format) {
 /// What must be saved for the command to work, if anything.
 std::string caveat_for(const Figure& figure, const std::string& unsaved) {
   if (!unsaved.empty()) {
-    return "What was measured is in no file yet: first save it as " + unsaved + " (Ctrl+S).";
+    return "This run is not saved yet. First save it as " + unsaved + " (Ctrl+S).";
   }
   // Text that is being edited reaches the simulator through such a file.
   const auto source = std::ranges::find(figure.options, "source", &PlotOption::name);
@@ -186,7 +186,7 @@ void ExportDialog::show_command() {
       figure_, files, settings, fmt::format("{}.{}", name_.toStdString(), id_of(format)))));
   const std::string caveat = caveat_for(figure_, unsaved);
   say(*command_note_,
-      shown("The same picture, with no display" + (caveat.empty() ? ":" : ". " + caveat)),
+      shown("This command makes the same picture" + (caveat.empty() ? ":" : ". " + caveat)),
       !caveat.empty());
 }
 
@@ -210,7 +210,7 @@ void ExportDialog::show_preview() {
   } catch (const InputError& error) {
     possible = false;
     preview_->setText(shown(capitalised(error.what())) + '.');
-    say(*outcome_, "These settings give no picture.", true);
+    say(*outcome_, "No picture can be made with these settings.", true);
   }
   export_->setEnabled(possible);
   copy_picture_->setEnabled(possible);

@@ -113,12 +113,12 @@ void PictureForm::add_size(QFormLayout& form) {
   height_ = make<QDoubleSpinBox>("height", "Height", &QDoubleSpinBox::valueChanged,
                                  [&size](auto& box) { size.height = box.value(); });
   fitted_ = make<QCheckBox>(
-      "fitted", "As high as the figure needs", &QCheckBox::toggled, [this, &size](auto& box) {
+      "fitted", "Fit the height to the figure", &QCheckBox::toggled, [this, &size](auto& box) {
         size.height = box.isChecked() ? std::nullopt : std::optional(height_->value());
       });
   fitted_->setText("To f&it");
   add_row(form, "&Height", {height_, fitted_});
-  dpi_ = make<QSpinBox>("dpi", "Pixels to the inch", &QSpinBox::valueChanged,
+  dpi_ = make<QSpinBox>("dpi", "Pixels per inch", &QSpinBox::valueChanged,
                         [this](auto& box) { settings_.dpi = box.value(); });
   dpi_->setRange(static_cast<int>(dpi_bounds.least), static_cast<int>(dpi_bounds.most));
   dpi_->setSingleStep(50);
@@ -138,25 +138,25 @@ void PictureForm::add_text(QFormLayout& form) {
   font_->addItems(font_families());
   add_row(form, "Fo&nt", {font_});
   font_size_ = make<QDoubleSpinBox>(
-      "font-size", "The size of the axes' labels; other text is in step with it",
+      "font-size", "The size of axis labels. Other text scales with it",
       &QDoubleSpinBox::valueChanged, [this](auto& box) { settings_.font_points = box.value(); });
   font_size_->setRange(font_bounds.least, font_bounds.most);
   font_size_->setDecimals(1);
   font_size_->setSingleStep(0.5);
   font_size_->setSuffix(" pt");
   proportional_ = make<QCheckBox>(
-      "proportional", "In proportion to the picture", &QCheckBox::toggled, [this](auto& box) {
+      "proportional", "Scale the font with the picture", &QCheckBox::toggled, [this](auto& box) {
         settings_.font_points = box.isChecked() ? std::nullopt : std::optional(font_size_->value());
       });
   proportional_->setText("&Auto");
   add_row(form, "Font si&ze", {font_size_, proportional_});
   title_ = make<QLineEdit>(
-      "title", "A title of your own; the usual one moves below it", &QLineEdit::textChanged,
+      "title", "Your own title. The default title becomes the subtitle", &QLineEdit::textChanged,
       [this](auto& field) { settings_.trim.title = field.text().trimmed().toStdString(); });
   add_row(form, "&Title", {title_});
-  heading_ = make<QCheckBox>("heading", "Title and subtitle; a paper's caption may stand for them",
-                             &QCheckBox::toggled,
-                             [this](auto& box) { settings_.trim.heading = box.isChecked(); });
+  heading_ = make<QCheckBox>(
+      "heading", "Show the title and subtitle. Turn this off if the figure has a caption",
+      &QCheckBox::toggled, [this](auto& box) { settings_.trim.heading = box.isChecked(); });
   heading_->setText("Hea&ding");
   footer_ = make<QCheckBox>("footer", "GPU, versions and method", &QCheckBox::toggled,
                             [this](auto& box) { settings_.trim.footer = box.isChecked(); });

@@ -176,7 +176,7 @@ Report::Report(const RunPtr& run, std::string title) : title_(std::move(title)) 
   parts_left_out_ = choice.parts_left_out;
   const std::string findings = findings_of(*run);
   sections_ = {{"findings", "Findings", findings.empty() ? "" : html::preformatted(findings)},
-               {"problems", "Points with no right result", problems_section(*run)},
+               {"problems", "Wrong, failed and skipped points", problems_section(*run)},
                {"kernels", "Kernels", kernels_section(run)},
                {"method", "Method", method_section(*run)},
                {"machine", "GPU and versions", machine_section(*run)},

@@ -98,7 +98,8 @@ std::string tally(const Run& run) {
                        entry.first == "ok" ? "right" : entry.first);
   });
   text = fmt::format("{}: {}.", counted(run.points.size(), "point"), text);
-  append(text, " ", run.complete ? "" : "The run is incomplete: it had not ended, or was stopped.");
+  append(text, " ",
+         run.complete ? "" : "The run is incomplete: it was stopped, or saved before it finished.");
   const bool alarming = std::ranges::any_of(run.points, is_fault, &Measurement::status);
   return html::element(alarming ? R"(p class="alarm")" : "p", text);
 }
@@ -136,9 +137,8 @@ std::string problems_section(const Run& run) {
   if (rows.empty()) {
     return "";
   }
-  return html::table(
-             {{"Kernel"}, {"Status"}, {"Points", true}, {"Sizes", true}, {"Reason, of the first"}},
-             rows) +
+  return html::table({{"Kernel"}, {"Status"}, {"Points", true}, {"Sizes", true}, {"First reason"}},
+                     rows) +
          html::element("p", problems.size() > rows.size()
                                 ? fmt::format("And {} more.", problems.size() - rows.size())
                                 : "");
@@ -166,12 +166,12 @@ std::string points_section(const RunPtr& run) {
     rows.push_back(std::move(row));
   }
   std::string lead =
-      "Times are medians unless marked; the spread is the interquartile range over the median.";
+      "Times are medians unless marked; the spread is the interquartile range divided by the "
+      "median.";
   if (rows.size() < run->points.size()) {
     lead = fmt::format(
-        "These are {} of the {} points: the wrong and failed ones first, then an even choice of "
-        "the "
-        "rest. 'warpfold show --format csv' lists them all. {}",
+        "These are {} of the {} points: the wrong and failed ones first, then an evenly spaced "
+        "sample of the rest. 'warpfold show --format csv' lists them all. {}",
         rows.size(), run->points.size(), lead);
   }
   return html::element("p", lead) + html::table(columns, rows);

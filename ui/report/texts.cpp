@@ -39,30 +39,31 @@ std::string timing_html(const Run& run) {
   const bool on_device = any([](auto& m) { return m.device_time.has_value(); });
   return html::facts(
       {{"Checks",
-        "Before and after its samples, each point ran on inputs for which every order of "
-        "combining gives the same bits, and had to match an exact reference on the host. The "
-        "error is the timed input's distance from its true result, relative to that."},
+        "Each point was checked against an exact reference on the host, before and after it was "
+        "timed. The check uses inputs whose result does not depend on the order of operations. The "
+        "error is |result − exact| / |exact| on the timed input."},
        {"Device time",
         when(on_device,
-             "Runs between two CUDA events, queued with the work while a gate kernel holds the "
-             "stream. All passes and timed copies are inside; compiling and scratch memory are "
-             "not.")},
+             "The time between two CUDA events. The events and the work are queued while a "
+             "blocking kernel holds the stream, so launch latency is excluded. It includes all "
+             "passes and timed copies, but not compiling or allocating scratch memory.")},
        {"Call time",
-        "The wall clock until the result is on the host. CPU kernels, Thrust and pageable copies "
-        "have no other, and † marks them among device times. A ratio never mixes the two clocks."},
+        "The wall-clock time until the result is on the host. CPU kernels, Thrust and pageable "
+        "copies have only a call time, which is marked † among device times. A ratio never mixes "
+        "the two clocks."},
        {"Cold cache",
         when(any([](auto& m) { return m.point.cache == Cache::cold; }),
              "Before each sample the input is driven out of the cache: on the GPU by reading a "
              "buffer of four times L2, and on the CPU by flushing it.")},
-       {"Hot cache",
-        when(any([](auto& m) { return m.point.cache == Cache::hot; }),
-             "The kernel runs once just before each sample. An input that fits L2 is marked as "
-             "cached, and may pass the peak.")},
+       {"Hot cache", when(any([](auto& m) { return m.point.cache == Cache::hot; }),
+                          "The kernel runs once just before each sample. An input that fits L2 is "
+                          "marked as cached, and can exceed the peak.")},
        {"Samples",
         "Kernels that share an input take turns, until their medians are steady or the point has "
         "used its time. Charts show the median and the quartiles."},
        {"Rates",
-        "Bandwidth is the input's bytes over the time, in 10⁹ B/s. The peak is the peak bandwidth "
+        "Bandwidth is the input's bytes divided by the time, in 10⁹ B/s. The peak is the peak "
+        "bandwidth "
         "of "
         "the GPU's memory, or the measured rate of a pinned copy for data that crosses the "
         "bus."}});
@@ -104,17 +105,17 @@ std::string method_section(const Run& run) {
                  ? fmt::format("{} measured these points, by its own method. Warpfold has "
                                "checked no result, and gives only the rates that the file has.",
                                run.imported_from)
-                 : "These points were read from a table, which holds no samples. Their times "
-                   "and verdicts are as it gives them.");
+                 : "These points were read from a table, which has no samples. Their times and "
+                   "statuses are copied from it.");
   }
   constexpr size_t most_sweeps = 40;
   std::string sweeps = join(std::span(run.sweeps).first(std::min(run.sweeps.size(), most_sweeps)),
                             "\n", [](const Sweep& sweep) { return printable(sweep_text(sweep)); });
   append(sweeps, "\n", run.sweeps.size() > most_sweeps ? "…" : "");
-  return timing_html(run) +
-         (sweeps.empty() ? ""
-                         : html::element("p", "What was swept, as options of 'warpfold run':") +
-                               html::preformatted(sweeps));
+  return timing_html(run) + (sweeps.empty()
+                                 ? ""
+                                 : html::element("p", "The sweep, as options of 'warpfold run':") +
+                                       html::preformatted(sweeps));
 }
 
 std::string machine_section(const Run& run) {

@@ -73,6 +73,7 @@ Preferences load_preferences(const QString& path) {
   preferences.recent_files.removeAll(QString());
   preferences.side_pane = file.value("side_pane", preferences.side_pane).toBool();
   preferences.experiment_text = file.value("experiment_text", preferences.experiment_text).toBool();
+  preferences.table = file.value("table", preferences.table).toBool();
   preferences.geometry = QByteArray::fromHex(file.value("geometry").toByteArray());
   preferences.machines = read_machines(file);
   return preferences;
@@ -91,6 +92,7 @@ void save_preferences(const Preferences& preferences, const QString& path) {
                 preferences.recent_files.empty() ? QVariant("") : preferences.recent_files);
   file.setValue("side_pane", preferences.side_pane);
   file.setValue("experiment_text", preferences.experiment_text);
+  file.setValue("table", preferences.table);
   file.setValue("geometry", QString::fromLatin1(preferences.geometry.toHex()));
   write_machines(file, preferences.machines);
 }

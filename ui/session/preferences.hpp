@@ -14,11 +14,13 @@ struct Preferences {
   ThemeChoice theme = ThemeChoice::system;
   QString recorded_gpu;  // "h100"; empty for the first there is
   QString folder;        // of the last file opened or saved
-  bool side_pane = true;
+  bool side_pane = false;
   bool experiment_text = true;
   QByteArray geometry;
   QStringList recent_files;      // the latest first
   std::vector<Remote> machines;  // that have answered, the latest first
+
+  bool table = false;
 
   bool operator==(const Preferences&) const = default;
 };

@@ -17,7 +17,7 @@ RunStore::RunStore(SelectionState& selection, const QString& folder)
       writer_([this](const QString& text) { emit problem(text); }),
       autosaver_([this](const QString& text) {
         if (!std::exchange(told_autosave_failure_, true)) {
-          emit problem("the measurements cannot be kept for the next start, so save them: " + text);
+          emit problem("the recovery file cannot be written, so save the run yourself: " + text);
         }
       }) {
   connect(this, &RunStore::changed, this, [this] {
@@ -63,7 +63,8 @@ void RunStore::before_adding() {
   beginInsertRows({}, 0, 0);
 }
 
-void RunStore::open(std::vector<std::string> paths, Arrival arrival) {
+void RunStore::open(std::vector<std::string> paths, Arrival arrival,
+                    const std::function<void()>& if_all_open) {
   std::erase_if(paths, [this](const std::string& path) {
     const bool is_source = extension_of(path) == ".cu";
     if (is_source) {
@@ -74,7 +75,7 @@ void RunStore::open(std::vector<std::string> paths, Arrival arrival) {
   if (paths.empty()) {
     return;
   }
-  reader_.run([this, paths, arrival] {
+  reader_.run([this, paths, arrival, if_all_open] {
     std::vector<OpenRun> found;
     QStringList failures;
     for (const std::string& path : paths) {
@@ -84,7 +85,12 @@ void RunStore::open(std::vector<std::string> paths, Arrival arrival) {
         failures << shown(error.what());
       }
     }
-    return [this, found, failures, arrival] { take(found, failures, arrival); };
+    return [this, found, failures, arrival, if_all_open] {
+      take(found, failures, arrival);
+      if (failures.empty() && if_all_open) {
+        if_all_open();
+      }
+    };
   });
 }
 
@@ -111,7 +117,8 @@ void RunStore::restore_unsaved(bool show_newest) {
       try {
         found.push_back({file->read(), {}, file});
       } catch (const InputError& error) {
-        failure = "an unsaved run was left where it is: " + shown(error.what());
+        failure = "an unsaved run could not be recovered, and its file is unchanged: " +
+                  shown(error.what());
       }
     }
     return [this, found, failure, show_newest] {

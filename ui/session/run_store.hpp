@@ -22,7 +22,8 @@ class RunStore : public QAbstractListModel, public OpenRuns {
   bool setData(const QModelIndex& index, const QVariant& value, int role) override;
 
   /// Files, or recorded runs by their names. A bad one does not keep the others out.
-  void open(std::vector<std::string> paths, Arrival arrival = Arrival::opened);
+  void open(std::vector<std::string> paths, Arrival arrival = Arrival::opened,
+            const std::function<void()>& if_all_open = {});
   /// Takes up the recovery files that no living window holds.
   void restore_unsaved(bool show_newest);
   /// Only JSON holds all of it, so CSV leaves it unsaved.

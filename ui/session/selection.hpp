@@ -14,6 +14,7 @@ class Selection : public QObject, public SelectionState {
   void run_replaced() override;
   void run_changed() override;
   void overlay_changed() override;
+  void hidden_changed() override;
   void selected() override;
 };
 

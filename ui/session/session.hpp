@@ -34,12 +34,14 @@ class Session : public QObject {
  signals:
   /// For the status bar.
   void told(const QString& text);
-  // These two stay on screen until they are dismissed.
+  // These two stay on screen until they are dismissed, or the user goes elsewhere.
   void notice(const QString& text);
   void problem(const QString& text);
 
   /// What can be measured, or what should stand around the view in front, may have changed.
   void changed();
+  /// The user has gone to another tab, experiment or run.
+  void navigated();
   /// A view asks to come to the front.
   void raise_asked(QWidget* page);
   /// A run of another experiment has come on screen, which is best charted like this.

@@ -31,7 +31,7 @@ class GreyingDelegate : public QStyledItemDelegate {
 }  // namespace
 
 KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
-    : edited_(std::move(edited)) {
+    : selection_(selection), edited_(std::move(edited)) {
   setObjectName("kernels");
   setAccessibleName("Kernels");
   setHeaderHidden(true);
@@ -59,6 +59,22 @@ KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
       selection.select_kernel(item->data(0, Qt::UserRole).toString().toStdString());
     }
   });
+  const auto follow_runs = [this] {
+    std::set<std::string> kernels;
+    const Overlay overlay = selection_.overlay();
+    for (const RunPtr& run : overlay.runs) {
+      for (const Measurement& m : run->points) {
+        kernels.insert(m.point.kernel);
+      }
+    }
+    if (std::exchange(in_run_, kernels) != kernels) {
+      update_rows();
+      unfold_ticked();
+    }
+  };
+  connect(&selection, &Selection::run_changed, this, follow_runs);
+  connect(&selection, &Selection::overlay_changed, this, follow_runs);
+  connect(&selection, &Selection::hidden_changed, this, &KernelTree::update_rows);
   connect(&selection, &Selection::selected, this, [this, &selection] {
     const KernelInfo* kernel = find_kernel(selection.kernel());
     setCurrentItem(kernel != nullptr ? kernels_[kernel - catalogue().data()] : nullptr);
@@ -68,23 +84,39 @@ KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
 std::vector<std::string> KernelTree::ticked() const {
   std::vector<std::string> ids;
   for (size_t i = 0; i < kernels_.size(); ++i) {
-    if (kernels_[i]->checkState(0) == Qt::Checked) {
-      ids.emplace_back(catalogue()[i].id);
+    // The tick of a kernel that cannot run here says only whether it is drawn.
+    const KernelInfo& kernel = catalogue()[i];
+    const bool only_drawn =
+        in_run_.contains(std::string(kernel.id)) && !why_unusable(kernel, sweep_, engine_).empty();
+    if (only_drawn ? std::ranges::count(sweep_.kernels, kernel.id) > 0
+                   : kernels_[i]->checkState(0) == Qt::Checked) {
+      ids.emplace_back(kernel.id);
     }
   }
   return ids;
 }
 
 void KernelTree::present(const Sweep& sweep, const std::optional<EngineInfo>& engine) {
+  sweep_ = sweep;
+  engine_ = engine;
+  update_rows();
+}
+
+void KernelTree::update_rows() {
   const QScopedValueRollback guard(updating_, true);
   for (size_t i = 0; i < kernels_.size(); ++i) {
     const KernelInfo& kernel = catalogue()[i];
-    const std::string reason = why_unusable(kernel, sweep, engine);
+    const std::string id(kernel.id);
+    const std::string reason = why_unusable(kernel, sweep_, engine_);
+    const bool only_drawn = in_run_.contains(id) && !reason.empty();
+    const bool wanted = only_drawn || std::ranges::count(sweep_.kernels, id) > 0;
     QTreeWidgetItem& item = *kernels_[i];
-    item.setCheckState(
-        0, std::ranges::count(sweep.kernels, kernel.id) > 0 ? Qt::Checked : Qt::Unchecked);
-    item.setFlags(item.flags().setFlag(Qt::ItemIsUserCheckable, reason.empty()));
-    item.setToolTip(0, plain_tip(shown(kernel.title) + " (" + shown(kernel.id) + ")" +
+    item.setCheckState(0,
+                       wanted && !selection_.hidden().contains(id) ? Qt::Checked : Qt::Unchecked);
+    item.setFlags(item.flags().setFlag(Qt::ItemIsUserCheckable, reason.empty() || only_drawn));
+    item.setHidden(engine_ && engine_->gpus.empty() && kernel.on_gpu() && !only_drawn);
+    item.setToolTip(0, plain_tip(shown(kernel.title) + " (" + shown(id) + ")" +
+                                 (only_drawn ? "\nThe tick shows or hides its results." : "") +
                                  (reason.empty() ? "" : "\nCannot run: " + shown(reason))));
   }
   update_headings();
@@ -92,6 +124,10 @@ void KernelTree::present(const Sweep& sweep, const std::optional<EngineInfo>& en
 
 void KernelTree::fold_unticked() {
   collapseAll();
+  unfold_ticked();
+}
+
+void KernelTree::unfold_ticked() {
   for (const QTreeWidgetItem* item : kernels_) {
     if (item->checkState(0) == Qt::Checked || item == currentItem()) {
       item->parent()->setExpanded(true);
@@ -103,16 +139,22 @@ void KernelTree::take_tick(QTreeWidgetItem* item) {
   if (updating_) {
     return;
   }
-  {
-    const QScopedValueRollback guard(updating_, true);
-    for (int i = 0; i < item->childCount(); ++i) {
-      if (usable(item->child(i)) || item->checkState(0) == Qt::Unchecked) {
-        item->child(i)->setCheckState(0, item->checkState(0));
+  std::set<std::string> hidden = selection_.hidden();
+  const Qt::CheckState state = item->checkState(0);
+  for (QTreeWidgetItem* row : kernels_) {
+    if ((row == item || row->parent() == item) &&
+        (usable(row) || (state == Qt::Unchecked && !row->isHidden()))) {
+      const QScopedValueRollback guard(updating_, true);
+      const std::string id = row->data(0, Qt::UserRole).toString().toStdString();
+      row->setCheckState(0, state);
+      hidden.erase(id);
+      if (state == Qt::Unchecked && in_run_.contains(id)) {
+        hidden.insert(id);
       }
     }
-    update_headings();
   }
   edited_();
+  selection_.hide(std::move(hidden));
 }
 
 void KernelTree::update_headings() {
@@ -120,15 +162,18 @@ void KernelTree::update_headings() {
     QTreeWidgetItem& heading = *topLevelItem(row);
     int offered = 0;
     int ticks = 0;
+    bool any_listed = false;
     for (int i = 0; i < heading.childCount(); ++i) {
       const QTreeWidgetItem* item = heading.child(i);
+      any_listed = any_listed || !item->isHidden();
       offered += usable(item) ? 1 : 0;
       ticks += usable(item) && item->checkState(0) == Qt::Checked ? 1 : 0;
     }
     const Qt::CheckState some = ticks == offered ? Qt::Checked : Qt::PartiallyChecked;
+    heading.setHidden(!any_listed);
     heading.setCheckState(0, ticks == 0 ? Qt::Unchecked : some);
     heading.setFlags(heading.flags().setFlag(Qt::ItemIsUserCheckable, offered > 0));
-    heading.setToolTip(0, offered > 0 ? "" : "None of these can run; each one's tip says why.");
+    heading.setToolTip(0, offered > 0 ? "" : "None of these can run. Hover over one to see why.");
   }
 }
 

@@ -73,7 +73,7 @@ class MachineDialog : public FormDialog {
     problem_->setObjectName("problem");
     problem_->setProperty("role", "problem");
     forget_->setObjectName("forget");
-    forget_->setToolTip("Take this host off the list");
+    forget_->setToolTip("Remove this host from the list");
     form->addRow("&Host", host_);
     form->addRow("&Program", program_);
     form->addRow(problem_);

@@ -50,7 +50,8 @@ void make_explicit(Sweep& sweep) {
 }  // namespace
 
 SetupPanel::SetupPanel(Selection& selection)
-    : no_gpu_(plain_label()),
+    : no_gpu_(plain_label("No GPU found. Tick kernels to show their recorded results. Only CPU "
+                          "kernels can be measured.")),
       parts_(new QComboBox),
       kernels_(new KernelTree(selection,
                               [this] {
@@ -205,8 +206,7 @@ void SetupPanel::load(Plan plan) {
 
 void SetupPanel::set_engine(const EngineInfo& engine) {
   engine_ = engine;
-  no_gpu_->setText(shown(capitalised(engine.no_gpu)) + (engine.no_gpu.ends_with('.') ? "" : ".") +
-                   " CPU kernels can be measured.");
+  no_gpu_->setToolTip(plain_tip(shown(capitalised(engine.no_gpu))));
   no_gpu_->setVisible(engine.gpus.empty());
   for (const Memory memory : every<Memory>()) {
     field("memory").box->describe_item(static_cast<int>(rank_of(memory)),

@@ -9,8 +9,10 @@
 
 namespace wf {
 
-ExperimentChooser::ExperimentChooser(Session& session, SetupPanel& setup)
-    : session_(session), setup_(setup) {
+ExperimentChooser::ExperimentChooser(Session& session, SetupPanel& setup,
+                                     std::function<void()> chosen)
+    : session_(session), setup_(setup), chosen_(std::move(chosen)) {
+  connect(&session.selection, &Selection::overlay_changed, this, &ExperimentChooser::name_run);
   connect(&session.selection, &Selection::run_replaced, this, &ExperimentChooser::follow_run);
 }
 
@@ -23,46 +25,46 @@ void ExperimentChooser::add_to(QToolBar& bar) {
     experiments_->setItemData(experiments_->count() - 1, plain_tip(shown(preset.text)),
                               Qt::ToolTipRole);
   }
-  connect(experiments_, &QComboBox::activated, this,
-          [this](int row) { choose(presets().at(row)); });
+  connect(experiments_, &QComboBox::activated, this, [this](int row) {
+    chosen_();
+    choose(presets().at(row));
+  });
+  experiments_->setPlaceholderText("None");
 
-  gpus_ = add_field<QComboBox>(bar, "recorded-gpu", "Recor&ded on",
-                               "Whose recorded runs are shown. All overlays them.", 7);
+  gpus_ =
+      add_field<QComboBox>(bar, "recorded-gpu", "Recor&ded on",
+                           "The GPU whose recorded run is shown. All shows them in one chart.", 7);
   for (const RecordedRun& recording : recordings()) {
     if (gpus_->findData(shown(recording.gpu)) < 0) {
       gpus_->addItem(shown(recording.gpu).toUpper(), shown(recording.gpu));
     }
   }
   gpus_->addItem("All", "all");
-  gpus_->setCurrentIndex(std::max(gpus_->findData(session_.preferences.recorded_gpu), 0));
+  gpus_->setPlaceholderText("None");
   connect(gpus_, &QComboBox::activated, this, [this] {
     session_.preferences.recorded_gpu = gpus_->currentData().toString();
+    chosen_();
     show_recording();
   });
 }
 
-void ExperimentChooser::load(const Plan& plan) {
-  if (const int row = experiments_->findData(shown(plan.preset)); row >= 0) {
-    experiments_->setCurrentIndex(row);
-  }
-  setup_.load(plan);
-}
-
 void ExperimentChooser::choose(const Preset& preset) {
-  load({preset.sweeps, preset.sampling, preset.id});
+  preset_ = &preset;
+  setup_.load({preset.sweeps, preset.sampling, preset.id});
   shown_preset_.clear();  // so that choosing it again goes back to the chart that suits it
   show_recording();
 }
 
 void ExperimentChooser::load_run_settings() {
   const Run& run = *session_.selection.run();
-  load({run.sweeps, run.sampling, run.preset});
+  session_.selection.hide({});
+  setup_.load({run.sweeps, run.sampling, run.preset});
   emit session_.told("Loaded the run's settings. Run measures them here.");
 }
 
 void ExperimentChooser::show_recording() {
-  const Preset& preset = presets().at(experiments_->currentIndex());
-  const std::string gpu = gpus_->currentData().toString().toStdString();
+  const Preset& preset = *preset_;
+  const std::string gpu = session_.preferences.recorded_gpu.toStdString();
   std::vector<std::string> names;
   for (const RecordedRun& recording : recordings()) {
     if (recording.preset == preset.id && (names.empty() || gpu == "all")) {
@@ -73,26 +75,52 @@ void ExperimentChooser::show_recording() {
   }
   if (names.empty()) {
     emit session_.told("This experiment has no recorded run. Run measures it here.");
+    experiments_->setCurrentIndex(experiments_->findData(shown(preset.id)));
   }
   session_.runs.open(names, Arrival::browsed);
+}
+
+void ExperimentChooser::step(int direction) {
+  const auto next = static_cast<size_t>(preset_ - presets().data() + direction);
+  if (next < presets().size()) {
+    chosen_();
+    choose(presets()[next]);
+  }
+}
+
+void ExperimentChooser::name_run() {
+  const Overlay overlay = session_.selection.overlay();
+  const Run& run = *session_.selection.run();
+  experiments_->setCurrentIndex(experiments_->findData(shown(run.preset)));
+  const bool recorded = std::ranges::all_of(overlay.runs, [&](const RunPtr& other) {
+    return other->origin == Origin::recorded && other->preset == run.preset;
+  });
+  const QString gpu =
+      overlay.runs.size() > 1 ? "All" : shown(hardware_name(run)).section(' ', 0, 0);
+  gpus_->setCurrentIndex(recorded ? gpus_->findText(gpu) : -1);
 }
 
 void ExperimentChooser::follow_run() {
   const Run& run = *session_.selection.run();
   const Preset* preset = find_preset(run.preset);
-  const bool is_last = !session_.runs.loading();
-  if (const int gpu = gpus_->findText(shown(hardware_name(run)).section(' ', 0, 0));
-      run.origin == Origin::recorded && gpu >= 0 && is_last &&
-      session_.selection.overlay().runs.size() == 1) {
-    gpus_->setCurrentIndex(gpu);
+  name_run();
+  if (preset == nullptr) {
+    if (run.user_kernels.empty()) {  // attempts come and go with the Edit tab
+      session_.selection.hide({});
+      shown_preset_.clear();
+    }
+    return;
   }
-  // The settings follow the run on screen, unless the user has changed them.
-  if (const std::string loaded = setup_.plan().preset;
-      preset != nullptr && !loaded.empty() && loaded != preset->id && is_last) {
-    load({preset->sweeps, preset->sampling, preset->id});
+  if (!session_.runs.loading()) {
+    preset_ = preset;
+    // The settings follow the run on screen, unless the user has changed them.
+    if (const std::string loaded = setup_.plan().preset; !loaded.empty() && loaded != preset->id) {
+      setup_.load({preset->sweeps, preset->sampling, preset->id});
+    }
   }
   // Another run of the same experiment keeps the user's view, so that the two can be compared.
-  if (std::exchange(shown_preset_, run.preset) != run.preset && preset != nullptr) {
+  if (std::exchange(shown_preset_, run.preset) != run.preset) {
+    session_.selection.hide({});
     emit session_.experiment_shown(default_request(run));
   }
 }

@@ -9,6 +9,7 @@
 #include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"
 #include "ui/exporting/export_dialog.hpp"
+#include "ui/picture/picture_settings.hpp"
 #include "ui/report/report.hpp"
 #include "ui/widgets/strings.hpp"
 
@@ -40,8 +41,9 @@ bool FileCommands::can_export(const std::optional<Figure>& figure) {
 }
 
 void FileCommands::open_runs() {
-  auto* dialog = new QFileDialog(&window_, "Open runs", folder_,
-                                 "Results (*.json *.json.gz *.csv *.tsv *.txt);;All files (*)");
+  auto* dialog =
+      new QFileDialog(&window_, "Open", folder_,
+                      "Runs and kernels (*.json *.json.gz *.csv *.tsv *.txt *.cu);;All files (*)");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
@@ -131,7 +133,7 @@ void FileCommands::design_figure(const std::optional<Figure>& figure) {
               &dialog);
   };
   auto* dialog =
-      new ExportDialog(&window_, *figure, paths, paths.empty() ? "step" : usual_name(), ask);
+      new ExportDialog(&window_, *figure, paths, paths.empty() ? "trace" : usual_name(), ask);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->open();
 }
@@ -156,6 +158,50 @@ void FileCommands::copy_figure(const std::optional<Figure>& figure) {
   } catch (const InputError& error) {
     emit session_.problem(shown(error.what()));
   }
+}
+
+void FileCommands::export_animation(const std::optional<Animation>& animation,
+                                    const QString& ending) {
+  if (!animation) {
+    emit session_.problem("there is no trace to export; choose a kernel in the Trace tab");
+    return;
+  }
+  ask_where("Export the whole trace",
+            {"Animation (*.gif)", "A page for each frame (*.pdf)", "Numbered frames (*.png)"},
+            ending, [this, animation](const std::string& path) {
+              PictureSettings settings{.theme = current_theme().dark ? PictureTheme::dark
+                                                                     : PictureTheme::light};
+              settings.size = extension_of(path) == ".gif" ? default_gif_size : settings.size;
+              finish_animation(std::make_shared<AnimationWriter>(*animation, path, settings));
+            });
+}
+
+void FileCommands::finish_animation(const std::shared_ptr<AnimationWriter>& writer) {
+  try {
+    if (writer->draw_next()) {
+      emit session_.told("Drawing " + shown(writer->progress()) + "…");
+      background_.run([=, this] { return [=, this] { finish_animation(writer); }; });
+    } else {
+      emit session_.told("Exported " + shown(writer->progress()));
+    }
+  } catch (const InputError& error) {
+    emit session_.problem(shown(error.what()));
+  }
+}
+
+void FileCommands::choose_sequence(bool is_new, const std::function<void(const QString&)>& use) {
+  auto* dialog = new QFileDialog(&window_, is_new ? "Name the new sequence" : "Open a sequence",
+                                 folder_, "Sequence of views (*.json)");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(is_new ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
+  dialog->setFileMode(is_new ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
+  dialog->setDefaultSuffix("json");
+  dialog->selectFile(is_new ? "lecture.json" : "");
+  connect(dialog, &QFileDialog::fileSelected, this, [this, use](const QString& path) {
+    folder_ = QFileInfo(path).path();
+    use(path);
+  });
+  dialog->open();
 }
 
 void FileCommands::export_report() {

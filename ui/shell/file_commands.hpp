@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "ui/picture/animation.hpp"
 #include "ui/picture/export.hpp"
 #include "ui/session/background.hpp"
 #include "ui/session/session.hpp"
@@ -28,6 +29,10 @@ class FileCommands : public QObject {
   /// As it is on screen. Starts with the format of that ending chosen.
   void export_figure(const std::optional<Figure>& figure, const QString& ending);
   void copy_figure(const std::optional<Figure>& figure);
+  /// As "gif", "pdf" or "png".
+  void export_animation(const std::optional<Animation>& animation, const QString& ending);
+  /// Asks for a sequence to open, or for the name of a new one.
+  void choose_sequence(bool is_new, const std::function<void(const QString&)>& use);
 
   bool busy() const { return background_.busy(); }
   void finish() { background_.finish(); }
@@ -40,6 +45,7 @@ class FileCommands : public QObject {
   QString usual_name() const;
   void write_export(const std::string& path, const std::function<void()>& write);
   void finish_report(const std::shared_ptr<Report>& report, const std::string& path);
+  void finish_animation(const std::shared_ptr<AnimationWriter>& writer);
   void save_as(const QString& title, const QString& filter, const QString& ending);
 
   QWidget& window_;

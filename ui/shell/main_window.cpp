@@ -8,6 +8,7 @@
 
 #include "engine/formats/built_in.hpp"
 #include "ui/setup/setup_panel.hpp"
+#include "ui/shell/help_pane.hpp"
 #include "ui/shell/menus.hpp"
 #include "ui/shell/run_list.hpp"
 #include "ui/widgets/controls.hpp"
@@ -22,10 +23,20 @@ MainWindow::MainWindow(const WindowOptions& options) : session_(options.engine) 
   setWindowIcon(themed_icon("warpfold"));
   status_ = std::make_unique<StatusBar>(session_);
   workspace_ = std::make_unique<Workspace>(session_, make_left_column());
-  experiments_ = std::make_unique<ExperimentChooser>(session_, *setup_);
+  experiments_ = std::make_unique<ExperimentChooser>(session_, *setup_, [this] {
+    emit session_.navigated();
+    workspace_->show_runs();
+  });
+  presenter_ = std::make_unique<Presenter>(session_, *workspace_, *experiments_);
+  behaviour_ = std::make_unique<SharedBehaviour>(*workspace_);
+  auto* help = new HelpPane;
+  addDockWidget(Qt::RightDockWidgetArea, help);
+  resizeDocks({help}, {400}, Qt::Horizontal);
   setCentralWidget(workspace_.get());
   setStatusBar(status_.get());
-  add_commands(*this, {session_, *workspace_, *setup_, *run_list_, *experiments_, files_, opening_},
+  add_commands(*this,
+               {session_, *workspace_, *setup_, *run_list_, *experiments_, files_, opening_,
+                *presenter_, *help},
                options.remote);
   connect(&measurer, &Measurer::started, this, [this] { warned_of_loss_ = false; });
   if (!restoreGeometry(session_.preferences.geometry)) {
@@ -37,6 +48,9 @@ MainWindow::MainWindow(const WindowOptions& options) : session_(options.engine) 
   experiments_->choose(asked != nullptr ? *asked : presets().front());
   session_.runs.restore_unsaved(options.files.empty() && asked == nullptr);
   session_.runs.open(options.files);
+  if (!options.sequence.empty()) {
+    presenter_->open(QString::fromStdString(options.sequence));
+  }
   workspace_->current_page().setFocus();
 }
 
@@ -51,7 +65,7 @@ QWidget* MainWindow::make_left_column() {
   connect(setup_, &SetupPanel::changed, &session_, &Session::changed);
   connect(&session_.measurer, &Measurer::engine_known, setup_,
           [this] { setup_->set_engine(*session_.measurer.engine()); });
-  run_list_ = new RunList(session_.runs, [this] { experiments_->load_run_settings(); });
+  run_list_ = new RunList(session_, [this] { experiments_->load_run_settings(); });
   auto* heading = new QLabel("R&uns");
   heading->setProperty("role", "heading");
   heading->setBuddy(run_list_);

@@ -8,6 +8,8 @@
 #include "ui/shell/experiment_chooser.hpp"
 #include "ui/shell/file_commands.hpp"
 #include "ui/shell/opening.hpp"
+#include "ui/shell/presenter.hpp"
+#include "ui/shell/shared_behaviour.hpp"
 #include "ui/shell/status_bar.hpp"
 #include "ui/shell/workspace.hpp"
 
@@ -21,6 +23,7 @@ struct WindowOptions {
   std::optional<ThemeChoice> theme;
   std::vector<std::string> engine = EngineClient::local_command();
   std::optional<Remote> remote;  // to measure on from the start
+  std::string sequence;          // of views, to open
 };
 
 /// Owns the session, and arranges the parts that show it.
@@ -49,6 +52,8 @@ class MainWindow : public QMainWindow {
   std::unique_ptr<StatusBar> status_;
   std::unique_ptr<Workspace> workspace_;
   std::unique_ptr<ExperimentChooser> experiments_;
+  std::unique_ptr<Presenter> presenter_;
+  std::unique_ptr<SharedBehaviour> behaviour_;
   SetupPanel* setup_ = nullptr;
   RunList* run_list_ = nullptr;
   bool warned_of_loss_ = false;

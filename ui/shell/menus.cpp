@@ -9,12 +9,17 @@
 
 #include "engine/system/resources.hpp"
 #include "engine/text/text.hpp"
+#include "ui/session/preference_action.hpp"
 #include "ui/setup/gpu_menu.hpp"
 #include "ui/setup/setup_panel.hpp"
 #include "ui/shell/experiment_chooser.hpp"
 #include "ui/shell/file_commands.hpp"
+#include "ui/shell/help_pane.hpp"
 #include "ui/shell/opening.hpp"
+#include "ui/shell/presenter.hpp"
+#include "ui/shell/run_command.hpp"
 #include "ui/shell/run_list.hpp"
+#include "ui/shell/sequence_dialog.hpp"
 #include "ui/shell/workspace.hpp"
 #include "ui/widgets/controls.hpp"
 #include "ui/widgets/notice_bar.hpp"
@@ -22,29 +27,28 @@
 namespace wf {
 namespace {
 
-constexpr auto keys_text = R"(<table cellspacing="5">
-<tr><td><b>F5</b>, <b>Esc</b></td><td>run; stop</td></tr>
-<tr><td><b>Alt+X</b></td><td>choose an experiment</td></tr>
-<tr><td><b>Ctrl+1</b>, <b>Ctrl+2</b>, …</td><td>go to a tab and its chart</td></tr>
-<tr><td><b>Ctrl+K</b>, <b>Ctrl+T</b></td><td>go to the kernels; to the table</td></tr>
-<tr><td><b>Space</b></td><td>tick a kernel, or a further item of an open list</td></tr>
-<tr><td><b>Ctrl+arrows</b>, <b>Space</b></td><td>in Runs, go to another run; overlay it</td></tr>
-<tr><td><b>Enter</b></td><td>in the table, sort; in Runs, load the run's settings</td></tr>
-<tr><td colspan="2"><br><i>In a chart</i></td></tr>
-<tr><td><b>arrows</b>, pointing</td><td>exact values, point by point and curve by curve</td></tr>
-<tr><td><b>+</b>, <b>-</b>, wheel, dragging</td><td>zoom</td></tr>
-<tr><td><b>Shift+arrows</b>, Shift+dragging</td><td>move</td></tr>
-<tr><td><b>0</b>, double click</td><td>show all</td></tr>
-<tr><td colspan="2"><br><i>Lessons, and in the Step view</i></td></tr>
-<tr><td><b>Alt+Left</b>, <b>Alt+Right</b></td><td>previous lesson; next lesson</td></tr>
-<tr><td><b>F9</b>, <b>F11</b></td><td>show the lesson; present to a class</td></tr>
-<tr><td><b>Space</b>, <b>Left</b>, <b>Right</b></td><td>play; step by line, with Shift by barrier</td></tr>
-<tr><td><b>Up</b>, <b>Down</b></td><td>step by read or write</td></tr>
-<tr><td><b>Ctrl+arrows</b>, clicking</td><td>see where a value came from</td></tr>
-<tr><td colspan="2"><br><i>In the Edit view</i></td></tr>
-<tr><td><b>F5</b>, <b>F7</b></td><td>compile, check and measure; step through</td></tr>
-<tr><td><b>Ctrl+S</b>, <b>F6</b></td><td>save the kernel; between it and its messages</td></tr>
-</table>)";
+/// A class sees only the lists of experiments and the place in the sequence.
+struct ToolBars {
+  QToolBar& run;
+  QToolBar& experiments;
+  QToolBar& rest;
+  QToolBar& presenting;
+};
+
+QToolBar& add_bar(QMainWindow& window) {
+  QToolBar& bar = *window.addToolBar("Commands");
+  bar.setMovable(false);
+  bar.setIconSize({16, 16});
+  bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  bar.toggleViewAction()->setVisible(false);
+  return bar;
+}
+
+void add_gap(QToolBar& bar) {
+  auto* gap = new QWidget;
+  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  bar.addWidget(gap);
+}
 
 template <class Work>
 QAction* add_command(QMenu& menu, const QString& name, const QString& text,
@@ -76,36 +80,46 @@ QToolButton* add_to_bar(QToolBar& bar, QAction* action, const QIcon& icon) {
   return add_button(bar, action->objectName(), action);
 }
 
-void add_measure_commands(QMenu& menu, QToolBar& bar, const WindowParts& parts,
+void add_measure_commands(QMenu& menu, const ToolBars& bars, const WindowParts& parts,
                           const std::optional<Remote>& remote) {
-  QAction* run = add_command(menu, "run", "&Run", Qt::Key_F5, [parts] {
+  auto* command = new RunCommand(*bars.run.window(), parts.session, parts.setup);
+  QAction* run = add_command(menu, "run", "&Run", Qt::Key_F5, [parts, command] {
     Page& page = parts.workspace.current_page();
-    page.run_tip().isEmpty() ? parts.session.measure(parts.setup.plan()) : page.run();
+    page.run_tip().isEmpty() ? command->run() : page.run();
   });
   QAction* stop = add_command(menu, "stop", "&Stop", Qt::Key_Escape,
                               [parts] { parts.session.measurer.stop(); });
   needing_a_run(parts.session, add_command(menu, "repeat", "&Load this run's settings", {},
                                            [parts] { parts.experiments.load_run_settings(); }));
-  add_to_bar(bar, run, themed_icon("run", Qt::white));
-  add_to_bar(bar, stop, themed_icon("stop"));
-  auto* dismiss = new QShortcut(Qt::Key_Escape, &parts.workspace,
-                                [parts] { parts.workspace.notices().dismiss(); });
+  add_to_bar(bars.run, run, themed_icon("run", Qt::white));
+  add_to_bar(bars.run, stop, themed_icon("stop"));
+  auto* dismiss = new QShortcut(Qt::Key_Escape, &parts.workspace, [parts, &menu] {
+    if (parts.workspace.notices().isVisible()) {
+      parts.workspace.notices().dismiss();
+    } else if (parts.help.isVisible()) {
+      parts.help.hide();
+    } else if (parts.workspace.presenting()) {
+      menu.parent()->findChild<QAction*>("present")->trigger();
+    }
+  });
   QObject::connect(&parts.session, &Session::changed, dismiss, [=] {
     const bool busy = parts.session.measurer.running() || parts.session.measurer.connecting();
     const QString& obstacle = parts.setup.obstacle();
     const QString usual =
         obstacle.isEmpty() ? "Measure the ticked kernels (F5)" : plain_tip(obstacle);
     const QString tip = parts.workspace.current_page().run_tip();
-    run->setEnabled(!tip.isEmpty() || (!busy && obstacle.isEmpty()));
+    // Many clickers have a button that sends F5.
+    run->setEnabled(!tip.isEmpty() ||
+                    (!busy && obstacle.isEmpty() && !parts.workspace.presenting()));
     run->setToolTip(tip.isEmpty() ? usual : tip + " (F5)");
     stop->setEnabled(busy);
     dismiss->setEnabled(!busy);  // Esc means Stop while there is something to stop
   });
 
-  parts.experiments.add_to(bar);
+  parts.experiments.add_to(bars.experiments);
   auto* gpus = new GpuMenu(parts.session);
-  add_field(bar, "gpu", "Measure o&n", "The GPU that Run measures on", 7, gpus);
-  for (QComboBox* box : bar.findChildren<QComboBox*>()) {
+  add_field(bars.rest, "gpu", "Measure o&n", "The GPU that Run measures on", 7, gpus);
+  for (QComboBox* box : bars.experiments.findChildren<QComboBox*>() + QList<QComboBox*>{gpus}) {
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     box->setMaxVisibleItems(30);
   }
@@ -133,15 +147,23 @@ void add_file_commands(QMenu& menu, QToolBar& bar, const WindowParts& parts) {
               [&files, figure] { files.design_figure(figure()); });
   for (const PictureFormat format : every<PictureFormat>()) {
     const QString ending = shown(id_of(format));
-    add_command(exports, "export-" + ending, "Chart as it is, as " + ending.toUpper() + "…", {},
+    add_command(exports, "export-" + ending, "Picture as " + ending.toUpper() + "…", {},
                 [&files, figure, ending] { files.export_figure(figure(), ending); });
+  }
+  exports.addSeparator();
+  for (const auto& [ending, text] : {std::pair{"gif", "Whole trace as an animated &GIF…"},
+                                     {"pdf", "Whole trace as a PDF, a page for each frame…"},
+                                     {"png", "Whole trace as numbered PNG frames…"}}) {
+    add_command(exports, QString("animate-") + ending, text, {}, [parts, format = ending] {
+      parts.files.export_animation(parts.workspace.current_page().animation(), format);
+    });
   }
   exports.addSeparator();
   QAction* report = add_command(exports, "export-report", "&Report as HTML…",
                                 Qt::CTRL | Qt::SHIFT | Qt::Key_R, [&] { files.export_report(); });
   QAction* table = add_command(exports, "export-csv", "Table as CSV…",
                                Qt::CTRL | Qt::SHIFT | Qt::Key_E, [&] { files.export_table(); });
-  QAction* copy = add_command(menu, "copy", "&Copy the chart", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+  QAction* copy = add_command(menu, "copy", "&Copy the picture", Qt::CTRL | Qt::SHIFT | Qt::Key_C,
                               [&files, figure] { files.copy_figure(figure()); });
   menu.addSeparator();
   add_command(menu, "quit", "&Quit", Qt::CTRL | Qt::Key_Q, [&] { bar.window()->close(); });
@@ -170,61 +192,141 @@ void add_theme_commands(QMenu& menu, Preferences& preferences) {
   }
 }
 
-void add_view_commands(QMenu& menu, QToolBar& bar, QMainWindow& window, const WindowParts& parts) {
+void add_view_commands(QMenu& menu, const WindowParts& parts) {
   Workspace& workspace = parts.workspace;
-  Preferences& preferences = parts.session.preferences;
-  const auto add_switch = [&](const char* name, const QString& text, const QKeySequence& keys,
-                              bool& setting) {
-    return checkable(add_command(menu, name, text, keys,
-                                 [parts, &setting](bool on) {
-                                   setting = on;
-                                   emit parts.session.changed();
-                                 }),
-                     setting);
-  };
   for (const ViewEntry& view : workspace.views()) {
     add_command(menu, "to-" + view.id, view.title, view.shortcut, [&workspace, id = view.id] {
       workspace.show_view(id);
       workspace.current_page().setFocus();
     });
   }
+  for (int tab = 0; tab < std::ssize(workspace.views()); ++tab) {
+    menu.addSeparator();
+    menu.addActions(workspace.page(tab).actions());
+  }
   menu.addSeparator();
-  add_command(menu, "to-kernels", "Go to the &kernels", Qt::CTRL | Qt::Key_K,
-              [parts] { parts.setup.findChild<QTreeWidget*>()->setFocus(); });
-  add_command(menu, "to-table", "Go to the &table", Qt::CTRL | Qt::Key_T,
-              [&] { workspace.go_to_table(); });
-  menu.addSeparator();
-  add_theme_commands(*menu.addMenu("T&heme"), preferences);
-  add_switch("experiment-text", "&What to look for", Qt::Key_F8, preferences.experiment_text);
-  menu.addSeparator();
-
-  const ViewEntry side = side_view();
-  QAction* pane = add_switch("side-pane", side.title, side.shortcut, preferences.side_pane);
-  pane->setToolTip("Show or hide this pane (" + side.shortcut.toString() + ")");
-  add_to_bar(bar, pane, themed_icon("pane"));
-  menu.addActions(workspace.side_page().actions());
-  QAction* present = add_command(menu, "present", "Pre&sent", Qt::Key_F11, [&](bool on) {
-    bar.setVisible(!on);
-    window.statusBar()->setVisible(!on);
-    workspace.present(on);
+  QAction* lesson = lesson_action(parts.session, &menu);
+  lesson->setObjectName("side-pane");
+  lesson->setShortcut(side_view().shortcut);
+  QObject::connect(&parts.session, &Session::changed, lesson, [&workspace, lesson] {
+    lesson->setEnabled(workspace.current_view().wants_lesson);
   });
-  present->setToolTip("Full screen and large type, for a class (F11)");
-  add_to_bar(bar, checkable(present, false), themed_icon("present"))
-      ->setToolButtonStyle(Qt::ToolButtonIconOnly);
+  menu.addAction(lesson);
+  menu.addActions(workspace.side_page().actions());
+  menu.addSeparator();
+  add_command(menu, "to-kernels", "Go to the &kernels", Qt::CTRL | Qt::Key_K, [parts] {
+    parts.workspace.show_view(parts.workspace.views().front().id);
+    parts.setup.findChild<QTreeWidget*>()->setFocus();
+  });
+  add_theme_commands(*menu.addMenu("T&heme"), parts.session.preferences);
 }
 
-void add_help_commands(QMenu& menu, QWidget& window) {
-  const auto tell = [&window](const QString& title, const QString& html) {
-    auto* box = new QMessageBox(QMessageBox::NoIcon, title, html, QMessageBox::Close, &window);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->setTextFormat(Qt::RichText);
-    box->open();
+QAction* add_present_commands(QMenu& menu, const ToolBars& bars, QMainWindow& window,
+                              const WindowParts& parts) {
+  QAction* present = checkable(add_command(menu, "present", "&Present", Qt::Key_F11, [] {}), false);
+  present->setToolTip("Full screen with large text, for a class (F11)");
+  add_to_bar(bars.rest, present, themed_icon("present"));
+  QAction* back = add_command(menu, "click-back", "&Back", Qt::Key_PageUp,
+                              [parts] { parts.presenter.click(-1); });
+  QAction* next = add_command(menu, "click-on", "&Next", Qt::Key_PageDown,
+                              [parts] { parts.presenter.click(1); });
+  const auto arrange = [=, &window](bool on) {
+    for (QWidget* widget :
+         QWidgetList{&bars.run, &bars.rest, window.menuBar(), window.statusBar()}) {
+      widget->setVisible(!on);
+    }
+    bars.presenting.setVisible(on);
+    back->setEnabled(on);
+    next->setEnabled(on);
   };
-  add_command(menu, "keys", "&Keys", Qt::Key_F1, [tell] { tell("Keys", keys_text); });
-  add_command(menu, "about", "&About Warpfold", {}, [tell] {
-    tell("About Warpfold", "<b>Warpfold " + shown(program_version()) +
-                               "</b><p>Measures and explains reductions on GPUs.<p>Uses Qt " +
-                               qVersion() + " and Qt Charts.");
+  arrange(false);
+  QObject::connect(present, &QAction::triggered, &window, [parts, arrange](bool on) {
+    arrange(on);
+    parts.help.hide();
+    parts.workspace.present(on);
+    emit parts.session.changed();
+  });
+
+  add_gap(bars.presenting);
+  QLabel* place = plain_label();
+  place->setObjectName("sequence-place");
+  place->setWordWrap(false);
+  bars.presenting.addWidget(place);
+  QObject::connect(
+      &parts.presenter, &Presenter::changed, place, [place, &presenter = parts.presenter] {
+        const size_t count = presenter.views().size();
+        place->setText(count == 0 ? ""
+                                  : QString("%1 of %2").arg(presenter.position() + 1).arg(count));
+      });
+  add_to_bar(bars.presenting, back, themed_icon("line-back"));
+  add_to_bar(bars.presenting, next, themed_icon("line-on"));
+  bars.presenting.addAction(themed_icon("close"), "Leave (Esc)", present, &QAction::trigger);
+  return present;
+}
+
+void add_sequence_commands(QMenu& menu, QAction& present, QWidget& window,
+                           const WindowParts& parts) {
+  Presenter& presenter = parts.presenter;
+  menu.addSeparator();
+  add_command(menu, "add-view", "&Add this view to the sequence", Qt::CTRL | Qt::Key_D, [parts] {
+    if (parts.presenter.path().isEmpty()) {
+      parts.files.choose_sequence(true,
+                                  [parts](const QString& path) { parts.presenter.add(path); });
+    } else {
+      parts.presenter.add();
+    }
+  });
+  add_command(menu, "open-sequence", "&Open a sequence…", Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+              [parts] {
+                parts.files.choose_sequence(
+                    false, [parts](const QString& path) { parts.presenter.open(path); });
+              });
+  const std::array needing_one = {
+      add_command(menu, "play-sequence", "Play the sequence from its &start",
+                  Qt::SHIFT | Qt::Key_F5,
+                  [&] {
+                    presenter.show(0);
+                    if (!present.isChecked()) {
+                      present.trigger();
+                    }
+                  }),
+      add_command(menu, "arrange-sequence", "A&rrange the sequence…", {},
+                  [&] { open_sequence_dialog(window, presenter); }),
+      add_command(menu, "close-sequence", "&Close the sequence", {}, [&] { presenter.close(); })};
+  QObject::connect(&presenter, &Presenter::changed, &menu, [&presenter, needing_one] {
+    for (QAction* action : needing_one) {
+      action->setEnabled(!presenter.path().isEmpty());
+    }
+  });
+  emit presenter.changed();
+}
+
+/// A hidden menu bar would take its keys with it.
+void keep_keys(QWidget& window, const QList<QAction*>& actions) {
+  for (QAction* action : actions) {
+    if (action->menu() != nullptr) {
+      keep_keys(window, action->menu()->actions());
+    } else if (!action->shortcut().isEmpty()) {
+      window.addAction(action);
+    }
+  }
+}
+
+void add_help_commands(QMenu& menu, QWidget& window, HelpPane& help) {
+  add_command(menu, "manual", "&Manual", Qt::Key_F1,
+              [&help] { help.isVisible() ? help.hide() : help.show_page("window.md"); });
+  add_command(menu, "glossary", "&Glossary", Qt::SHIFT | Qt::Key_F1,
+              [&help] { help.show_page("glossary.md"); });
+  add_command(menu, "keys", "&Keys", {}, [&help] { help.show_page("window.md#keys"); });
+  add_command(menu, "lab", "The &lab", {}, [&help] { help.show_page("lab.md"); });
+  add_command(menu, "about", "&About Warpfold", {}, [&window] {
+    auto* box = new QMessageBox(QMessageBox::NoIcon, "About Warpfold",
+                                "<b>Warpfold " + shown(program_version()) +
+                                    "</b><p>Measures and explains reductions on GPUs.<p>Uses Qt " +
+                                    qVersion() + ", Qt Charts and giflib.",
+                                QMessageBox::Close, &window);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
   });
 }
 
@@ -232,21 +334,18 @@ void add_help_commands(QMenu& menu, QWidget& window) {
 
 void add_commands(QMainWindow& window, const WindowParts& parts,
                   const std::optional<Remote>& remote) {
-  QToolBar& bar = *window.addToolBar("Commands");
-  bar.setMovable(false);
-  bar.setIconSize({16, 16});
-  bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  bar.toggleViewAction()->setVisible(false);
-
+  const ToolBars bars{add_bar(window), add_bar(window), add_bar(window), add_bar(window)};
   QMenuBar& menus = *window.menuBar();
   QMenu& file = *menus.addMenu("&File");
-  add_measure_commands(*menus.addMenu("&Measure"), bar, parts, remote);
-  auto* gap = new QWidget;
-  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  bar.addWidget(gap);
-  add_file_commands(file, bar, parts);
-  add_view_commands(*menus.addMenu("&View"), bar, window, parts);
-  add_help_commands(*menus.addMenu("&Help"), window);
+  add_measure_commands(*menus.addMenu("&Measure"), bars, parts, remote);
+  add_gap(bars.rest);
+  add_file_commands(file, bars.rest, parts);
+  add_view_commands(*menus.addMenu("&View"), parts);
+  QMenu& present = *menus.addMenu("&Present");
+  add_sequence_commands(present, *add_present_commands(present, bars, window, parts), window,
+                        parts);
+  add_help_commands(*menus.addMenu("&Help"), window, parts.help);
+  keep_keys(window, menus.actions());
   emit parts.session.changed();
 }
 

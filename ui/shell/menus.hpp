@@ -9,7 +9,9 @@ namespace wf {
 
 class ExperimentChooser;
 class FileCommands;
+class HelpPane;
 class Opening;
+class Presenter;
 class RunList;
 class SetupPanel;
 class Workspace;
@@ -23,6 +25,8 @@ struct WindowParts {
   ExperimentChooser& experiments;
   FileCommands& files;
   Opening& opening;
+  Presenter& presenter;
+  HelpPane& help;
 };
 
 /// `remote` is the machine to measure on from the start.

@@ -67,7 +67,7 @@ void Opening::open_recent(const QString& path) {
   }
   recent_.removeAll(path);
   emit session_.problem("the file " + shown(path.toStdString()) +
-                        " has been moved or deleted, and is now off the recent list");
+                        " has been moved or deleted, so it was removed from the recent files");
 }
 
 void Opening::add_recent_menu(QMenu& file) {

@@ -7,12 +7,13 @@
 #include <algorithm>
 
 #include "ui/session/run_store.hpp"
+#include "ui/session/session.hpp"
 
 namespace wf {
 
-RunList::RunList(RunStore& store, const std::function<void()>& repeat) : store_(store) {
+RunList::RunList(Session& session, const std::function<void()>& repeat) : store_(session.runs) {
   setAccessibleName("Runs");
-  setModel(&store);
+  setModel(&store_);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setTextElideMode(Qt::ElideMiddle);  // the GPU or the time, at the end, tells runs apart
   fit_rows();
@@ -26,13 +27,14 @@ RunList::RunList(RunStore& store, const std::function<void()>& repeat) : store_(
       ->setShortcutContext(Qt::WidgetShortcut);
   connect(this, &QListView::activated, this, repeat);
   connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
-          [this](const QItemSelection& chosen) {
-            if (!chosen.empty()) {
+          [this, &session](const QItemSelection& chosen) {
+            if (!chosen.empty() && chosen.front().top() != store_.current_row()) {
+              emit session.navigated();
               store_.show(chosen.front().top());
             }
           });
-  connect(&store, &RunStore::current_changed, this, &RunList::follow_store);
-  connect(&store, &RunStore::changed, this, &RunList::fit_rows);
+  connect(&store_, &RunStore::current_changed, this, &RunList::follow_store);
+  connect(&store_, &RunStore::changed, this, &RunList::fit_rows);
 }
 
 void RunList::fit_rows() {

@@ -6,12 +6,13 @@
 namespace wf {
 
 class RunStore;
+class Session;
 
 /// The open runs. The selected row is the one on screen, and the ticked ones are drawn with it.
 class RunList : public QListView {
  public:
   /// `repeat` loads the settings of the run on screen.
-  RunList(RunStore& store, const std::function<void()>& repeat);
+  RunList(Session& session, const std::function<void()>& repeat);
 
   /// Asks first if that would lose measurements.
   void close_current();

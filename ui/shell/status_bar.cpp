@@ -42,7 +42,7 @@ StatusBar::StatusBar(Session& session)
 void StatusBar::follow_engine() {
   connect(&measurer_, &Measurer::moving, this, [this] {
     const auto& remote = measurer_.remote();
-    status_->setText(remote ? "Connecting to " + shown(remote->host) + "… Stop (Esc) gives up."
+    status_->setText(remote ? "Connecting to " + shown(remote->host) + "… Stop (Esc) cancels."
                             : "Starting the engine…");
   });
   connect(&measurer_, &Measurer::engine_known, this, [this] {

@@ -1,57 +1,39 @@
 #include "ui/shell/workspace.hpp"
 
-#include <QLabel>
 #include <QScreen>
-#include <QTabBar>
 #include <algorithm>
 
 #include "engine/formats/built_in.hpp"
-#include "ui/tables/point_table.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "ui/widgets/controls.hpp"
 #include "ui/widgets/notice_bar.hpp"
 
 namespace wf {
 
 Workspace::Workspace(Session& session, QWidget* setup)
-    : session_(session),
-      setup_(setup),
-      table_(new PointTable(session.selection)),
-      notices_(new NoticeBar),
-      experiment_text_(plain_label()) {
+    : session_(session), setup_(setup), notices_(new NoticeBar) {
   // Above all columns, so that a tab stays put as those come and go.
-  auto* tabs = new QTabBar;
-  tabs->setObjectName("pages");
-  tabs->setExpanding(false);
-  tabs->setDrawBase(false);
+  tabs_->setObjectName("pages");
+  tabs_->setExpanding(false);
+  tabs_->setDrawBase(false);
   auto* rule = new QFrame;
   rule->setProperty("role", "rule");
-  experiment_text_->setObjectName("experiment-text");
-  experiment_text_->setProperty("role", "banner");
   for (const ViewEntry& view : views_) {
     pages_->addWidget(make_page(view));
-    tabs->addTab(view.title);
+    tabs_->addTab(view.title);
   }
   side_ = make_page(side_view());
-  QSplitter* middle = split(Qt::Vertical, {pages_, table_}, {3700, 1500});
-  middle->setCollapsible(1, true);
-  columns_ = split(Qt::Horizontal, {setup, middle, side_}, {268, 700, 330});
+  columns_ = split(Qt::Horizontal, {setup, pages_, side_}, {250, 700, 330});
   columns_->setCollapsible(0, true);
   columns_->setStretchFactor(1, 1);
-  stack({tabs, rule, notices_, experiment_text_, columns_}, columns_, this);
+  stack({tabs_, rule, notices_, columns_}, columns_, this);
   show_surroundings();
 
-  connect(tabs, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
-  connect(pages_, &QStackedWidget::currentChanged, this, [this, tabs](int tab) {
-    tabs->setCurrentIndex(tab);
-    table_->setVisible(views_.at(tab).wants_table);
-    emit session_.changed();
-  });
-  connect(&session, &Session::raise_asked, pages_, &QStackedWidget::setCurrentWidget);
-  connect(&session, &Session::experiment_shown, this, [this](const ChartRequest& defaults) {
-    if (views_.at(pages_->currentIndex()).is_chart) {
-      show_view(shown(id_of(defaults.view)));
-    }
-  });
+  connect(tabs_, &QTabBar::currentChanged, this, &Workspace::show_tab);
+  connect(&session, &Session::raise_asked, this,
+          [this](QWidget* asking) { show_tab(pages_->indexOf(asking)); });
+  connect(&session, &Session::navigated, notices_, &NoticeBar::dismiss);
   connect(&session, &Session::changed, this, &Workspace::show_surroundings);
   connect(&session, &Session::notice, notices_, &NoticeBar::inform);
   connect(&session, &Session::problem, notices_, &NoticeBar::alarm);
@@ -70,31 +52,47 @@ Page* Workspace::make_page(const ViewEntry& view) {
 }
 
 bool Workspace::idle() const {
-  bool all = table_->idle() && side_->idle();
+  bool all = side_->idle();
   for (int tab = 0; tab < pages_->count(); ++tab) {
     all = all && page(tab).idle();
   }
   return all;
 }
 
-void Workspace::show_view(const QString& id) {
-  pages_->setCurrentIndex(
-      static_cast<int>(std::ranges::find(views_, id, &ViewEntry::id) - views_.begin()));
+void Workspace::show_tab(int tab) {
+  if (tab == pages_->currentIndex()) {
+    return;
+  }
+  emit session_.navigated();
+  // Only the editor ever sees the attempts come and go, so the chart keeps its filter and zoom.
+  session_.runs.set_editing(false);
+  pages_->setCurrentIndex(tab);
+  session_.runs.set_editing(current_view().edits);
+  tabs_->setCurrentIndex(tab);
+  emit session_.changed();
+  if (!tabs_->hasFocus()) {
+    current_page().setFocus();
+  }
 }
 
-void Workspace::go_to_table() {
-  table_->show();
-  table_->setFocus();
+void Workspace::show_view(const QString& id) {
+  const auto found = std::ranges::find(views_, id, &ViewEntry::id);
+  if (found == views_.end()) {
+    throw InputError("there is no tab " + quote(id.toStdString()));
+  }
+  show_tab(static_cast<int>(found - views_.begin()));
+}
+
+void Workspace::show_runs() {
+  if (!current_view().shows_runs) {
+    show_tab(0);
+  }
 }
 
 void Workspace::show_surroundings() {
-  const Preferences& preferences = session_.preferences;
-  const Preset* preset = find_preset(session_.selection.run()->preset);
-  const bool with_setup = !presenting() && views_.at(pages_->currentIndex()).wants_setup;
-  setup_->setVisible(with_setup);
-  side_->setVisible(preferences.side_pane && !current_page().shows_user_kernel());
-  experiment_text_->setText(preset != nullptr ? shown(preset->text) : "");
-  experiment_text_->setVisible(with_setup && preferences.experiment_text && preset != nullptr);
+  setup_->setVisible(!presenting() && current_view().wants_setup);
+  side_->setVisible(session_.preferences.side_pane && current_view().wants_lesson &&
+                    !current_page().shows_user_kernel());
 }
 
 void Workspace::present(bool on) {

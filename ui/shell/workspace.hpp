@@ -2,15 +2,13 @@
 
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTabBar>
 
 #include "ui/shell/view_table.hpp"
-
-class QLabel;
 
 namespace wf {
 
 class NoticeBar;
-class PointTable;
 
 /// The middle of the window: a tab for each view, and around the one in front what it asks for.
 class Workspace : public QWidget {
@@ -19,19 +17,23 @@ class Workspace : public QWidget {
   Workspace(Session& session, QWidget* setup);
 
   const std::vector<ViewEntry>& views() const { return views_; }
+  const ViewEntry& current_view() const { return views_.at(pages_->currentIndex()); }
+  Page& page(int tab) const { return *static_cast<Page*>(pages_->widget(tab)); }
   Page& current_page() const { return page(pages_->currentIndex()); }
   Page& side_page() const { return *side_; }
   NoticeBar& notices() const { return *notices_; }
   bool presenting() const { return usual_columns_.has_value(); }
   bool idle() const;
 
+  /// Throws an InputError for an unknown id.
   void show_view(const QString& id);
-  void go_to_table();
+  /// Goes to the first tab, unless the one in front shows runs.
+  void show_runs();
   /// Large type and no settings, for a class.
   void present(bool on);
 
  private:
-  Page& page(int tab) const { return *static_cast<Page*>(pages_->widget(tab)); }
+  void show_tab(int tab);
   Page* make_page(const ViewEntry& view);
   void show_surroundings();
 
@@ -40,9 +42,9 @@ class Workspace : public QWidget {
   QWidget* setup_;
   QStackedWidget* pages_ = new QStackedWidget;
   Page* side_ = nullptr;
-  PointTable* table_;
+  QTabBar* tabs_ = new QTabBar;
   NoticeBar* notices_;
-  QLabel* experiment_text_;
+
   QSplitter* columns_ = nullptr;
   std::optional<QByteArray> usual_columns_;  // while presenting
 };

@@ -63,7 +63,7 @@ std::vector<TableColumn> result_columns(std::span<const Source> points, const Ax
       columns.back().tip = std::string(metric.title) +
                            (metric.higher_is_better ? "; higher" : "; lower") + " is better.";
       append(columns.back().tip, " ",
-             metric.timed ? "It goes by the device time where a point has one." : "");
+             metric.timed ? "Computed from the device time if the point has one." : "");
     }
   }
   columns.push_back(noise_column("Spread", &Timing::spread));

@@ -9,6 +9,7 @@
 #include "engine/plot/style.hpp"
 #include "engine/text/text.hpp"
 #include "ui/charts/canvas.hpp"
+#include "ui/widgets/glossary.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -115,7 +116,9 @@ class SortedTable::Model : public QAbstractTableModel {
       return (Qt::AlignVCenter | column.side).toInt();
     }
     if (role == Qt::ToolTipRole) {
-      return (shown(column.tip) + "\nClick, or press Enter in this column, to sort.").trimmed();
+      return explained_tip(
+          (shown(column.tip) + "\nClick, or press Enter in this column, to sort.").trimmed(),
+          shown(column.title));
     }
     return role == Qt::DisplayRole ? shown(column.title) : QVariant();
   }
@@ -168,6 +171,12 @@ void SortedTable::keyPressEvent(QKeyEvent* event) {
   }
 }
 
+void SortedTable::showEvent(QShowEvent* /*event*/) {
+  if (stale_) {
+    show_rows(arrange_);
+  }
+}
+
 void SortedTable::sort_by(int section) {
   const std::string column = model_->table().columns.at(section).key();
   descending_ = std::exchange(sort_column_, column) == column && !descending_;
@@ -176,6 +185,11 @@ void SortedTable::sort_by(int section) {
 
 void SortedTable::show_rows(std::function<TableRows()> arrange) {
   arrange_ = std::move(arrange);
+  stale_ = !isVisible();
+  if (stale_) {
+    model_->reset({});  // which lets go of the runs
+    return;
+  }
   background_.run_latest([this, make = arrange_, key = sort_column_, descending = descending_] {
     const auto table = std::make_shared<TableRows>(make());
     if (const auto column = std::ranges::find(table->columns, key, &TableColumn::key);

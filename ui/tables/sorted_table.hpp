@@ -50,6 +50,7 @@ class SortedTable : public QTableView {
   /// `arrange` is called on another thread, and again for each sorting.
   void show_rows(std::function<TableRows()> arrange);
   void keyPressEvent(QKeyEvent* event) override;
+  void showEvent(QShowEvent* event) override;
 
  private:
   class Model;
@@ -63,6 +64,7 @@ class SortedTable : public QTableView {
   std::function<TableRows()> arrange_;
   std::string sort_column_;  // its key
   bool descending_ = false;
+  bool stale_ = false;  // rows wait until they can be seen
   Background background_;
 };
 

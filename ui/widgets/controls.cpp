@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.hpp"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QLabel>
 
@@ -24,6 +25,14 @@ QSplitter* split(Qt::Orientation orientation, const QWidgetList& widgets, const 
   }
   splitter->setSizes(sizes);
   return splitter;
+}
+
+void scale_type(QWidget& widget, double scale, bool bold) {
+  // The window's style sheet would undo a plain setFont() whenever the theme is applied.
+  widget.setStyleSheet(QString("#%1 { font-size: %2px; font-weight: %3; }")
+                           .arg(widget.objectName())
+                           .arg(qRound(QFontInfo(QApplication::font()).pixelSize() * scale))
+                           .arg(bold ? "bold" : "normal"));
 }
 
 QToolButton* add_button(QToolBar& bar, const QString& name, QAction* action) {

@@ -19,6 +19,9 @@ QWidget* stack(const QWidgetList& widgets, QWidget* growing, QWidget* parent = n
 /// None of the widgets can be collapsed.
 QSplitter* split(Qt::Orientation orientation, const QWidgetList& widgets, const QList<int>& sizes);
 
+/// Sets the size of a named widget's type, relative to the usual one.
+void scale_type(QWidget& widget, double scale, bool bold = false);
+
 /// A button that Tab reaches, but that a click does not take the keyboard to.
 QToolButton* add_button(QToolBar& bar, const QString& name, QAction* action);
 

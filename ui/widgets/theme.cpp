@@ -18,7 +18,7 @@ namespace {
 bool dark_on_screen = false;
 
 constexpr auto style_sheet = R"(
-QToolBar { background: @panel; border: none; border-bottom: 1px solid @rule; padding: 3px 6px;
+QToolBar { background: @panel; border: none; border-bottom: 1px solid @rule; padding: 2px 6px;
            spacing: 4px; }
 QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 6px; }
 QToolBar QToolButton:hover { background: @hover; }
@@ -28,13 +28,16 @@ QToolBar QToolButton#qt_toolbar_ext_button { padding: 0; }
 QToolBar QToolButton::menu-indicator { image: none; }
 QToolBar QToolButton#run:enabled { background: #1667c4; color: white; }
 QToolBar QToolButton#run { font-weight: bold; padding: 3px 10px; }
+QToolBar[role="footing"] { border-bottom: none; border-top: 1px solid @rule; padding: 1px 6px; }
+QToolBar[role="footing"] QToolButton { border-color: @rule; padding: 1px 8px; }
+QToolBar[role="footing"] QToolButton:focus { border-color: @ink; }
 QMenuBar { background: @panel; }
 QMenuBar::item:selected { background: @hover; }
 QStatusBar { background: @panel; border-top: 1px solid @rule; }
 QStatusBar::item { border: none; }
 QSplitter::handle { background: @rule; }
 QTabWidget::pane { border: none; border-top: 1px solid @rule; }
-QTabBar::tab { background: transparent; color: @muted; padding: 5px 14px;
+QTabBar::tab { background: transparent; color: @muted; padding: 4px 14px;
                border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: @ink; }
 QTabBar::tab:selected { color: @ink; border-bottom-color: @accent; }
@@ -47,7 +50,7 @@ QLabel[role="heading"] { color: @muted; font-weight: bold; }
 QLabel[role="hint"] { color: @muted; }
 QLabel[role="problem"] { color: @danger; }
 QLabel[role="callout"] { background: @tint; border-radius: 4px; padding: 5px; }
-QLabel[role="banner"] { background: @tint; border-bottom: 1px solid @rule; padding: 4px 10px; }
+QLabel[role="banner"] { background: @tint; border-bottom: 1px solid @rule; padding: 3px 10px; }
 QFrame[role="rule"] { background: @rule; min-height: 1px; max-height: 1px; }
 QFrame[role="notice"] { background: @tint; border-bottom: 1px solid @rule; }
 QFrame[role="alarm"] { background: @alarm; border-bottom: 1px solid @danger; }

@@ -78,7 +78,7 @@ QWidget* ComparePage::make_bar() {
   old_list_ = add_list(*bar, "old-run", "&Old", old_);
   new_list_ = add_list(*bar, "new-run", "Ne&w", new_);
   QToolButton* swap = new_button("swap", "&Swap");
-  swap->setToolTip("Exchange the old run and the new");
+  swap->setToolTip("Swap the old and the new run");
   connect(swap, &QToolButton::clicked, this, [this] {
     std::swap(old_, new_);
     keeps_old_ = true;
@@ -226,13 +226,13 @@ const PointPair* ComparePage::selected_pair() const {
 QString ComparePage::why_not_again(const PointPair& pair) const {
   const Measurer& measurer = session_.measurer;
   if (measurer.running()) {
-    return "A measurement is under way";
+    return "A measurement is running";
   }
   if (!measurer.engine()) {
     return measurer.connecting() ? "The engine is starting" : "The engine has not started";
   }
   if (pair.after->status == Status::wrong) {
-    return "A wrong result stands, whatever a second try gives";
+    return "A wrong result is not measured again";
   }
   const std::string reason =
       wf::why_not_again(*compared_.after, pair.after->point, session_.empty_run());

@@ -50,20 +50,22 @@ QString text_of(uint64_t count) {
 }  // namespace
 
 void AttemptSettings::add_input_fields(QToolBar& bar) {
-  op_ = add_field<QComboBox>(bar, "edit-op", "&Operation", "What the kernel computes",
+  op_ = add_field<QComboBox>(bar, "edit-op", "&Operation", "The operation that the kernel computes",
                              caption_indent);
   add_choices<Op>(*op_);
   op_->removeItem(row_of_choice(*op_, Op::sort));
-  type_ = add_guessed_list<Type>(bar, "edit-type", "T&ype",
-                                 "Of the elements. The guess is what the kernel declares, or f32");
-  block_ = add_line(bar, "edit-block", "&Block",
-                    "Threads in a block. The guess is a constant such as BLOCK_SIZE, or 256", 7);
+  type_ = add_guessed_list<Type>(
+      bar, "edit-type", "T&ype",
+      "The element type. By default, the type that the kernel declares, or f32");
+  block_ = add_line(
+      bar, "edit-block", "&Block",
+      "Threads per block. By default, a constant in the source such as BLOCK_SIZE, or 256", 7);
   sizes_ = add_line(bar, "edit-sizes", "Si&zes",
                     "Lengths to measure: 3001, 1e8, 4Mi, 2^10..2^30:x4", 15);
   sizes_->setText(usual_sizes);
   sizes_->setPlaceholderText(usual_sizes);
   baseline_ = add_field<QComboBox>(bar, "edit-baseline", "&Against",
-                                   "The kernel that takes turns with yours", caption_indent);
+                                   "The built-in kernel to time beside yours", caption_indent);
   baseline_->addItem("Nothing", "");
   for (const KernelInfo& kernel : catalogue()) {
     if (kernel.on_gpu() && kernel.provider != Provider::streamed) {
@@ -75,20 +77,20 @@ void AttemptSettings::add_input_fields(QToolBar& bar) {
 }
 
 void AttemptSettings::add_launch_fields(QToolBar& bar) {
-  entry_ = add_line(bar, "edit-entry", "&Entry",
-                    "Which kernel of the file, such as reduce<float, 256>", 22);
+  entry_ =
+      add_line(bar, "edit-entry", "&Entry", "The kernel to launch, such as reduce<float, 256>", 22);
   entry_->setPlaceholderText("the only kernel");
   entry_->setToolTip(plain_tip(entry_->toolTip()));
-  items_ = add_line(bar, "edit-items", "&Items a thread", "How many elements each thread takes", 7);
+  items_ = add_line(bar, "edit-items", "&Items/thread", "Elements per thread", 7);
   grid_ = add_line(bar, "edit-grid", "&Grid", "The number of blocks, for a grid-stride loop", 7);
-  output_ = add_guessed_list<Output>(
-      bar, "edit-output", "Out&put",
-      "One partial a block in out[blockIdx.x], or an atomic update of out[0]");
+  output_ = add_guessed_list<Output>(bar, "edit-output", "Out&put",
+                                     "How the kernel writes its result: a partial per block to "
+                                     "out[blockIdx.x], or atomically to out[0]");
   shared_ = add_line(bar, "edit-shared", "Shared bytes",
-                     "Dynamic shared memory for a block. The guess is one accumulator a thread", 7);
+                     "Dynamic shared memory per block. By default, one accumulator per thread", 7);
   pad_ = new QCheckBox("Pad");
   pad_->setObjectName("edit-pad");
-  pad_->setToolTip("Fill the input up with the identity, for a kernel that needs whole blocks");
+  pad_->setToolTip("Pad the input with the identity, for a kernel with no bounds check");
   bar.addWidget(pad_);
 }
 

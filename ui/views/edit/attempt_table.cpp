@@ -6,6 +6,7 @@
 #include "engine/trace/inspection.hpp"
 #include "ui/charts/canvas.hpp"
 #include "ui/source/syntax.hpp"
+#include "ui/widgets/glossary.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -48,9 +49,9 @@ void show_speed(QTreeWidgetItem& row, const Run& run, const Measurement& m) {
   }
   if (const auto ratio = baseline != nullptr ? speedup(m, *baseline) : std::nullopt) {
     row.setText(baseline_column, QString::number(ratio->ratio, 'f', 2) + "×");
-    row.setToolTip(baseline_column, plain_tip("Its speed over that of " +
-                                              shown(kernel_name(baseline->point.kernel)) + " at " +
-                                              shown(format_count(m.point.n))));
+    row.setToolTip(baseline_column,
+                   plain_tip("Speed-up over " + shown(kernel_name(baseline->point.kernel)) +
+                             " at " + shown(format_count(m.point.n))));
   }
 }
 
@@ -62,15 +63,20 @@ AttemptTable::AttemptTable(Selection& selection, Chosen chosen) : selection_(sel
   setFrameShape(QFrame::NoFrame);
   setRootIsDecorated(false);
   setIconSize(kernel_icon_size);
-  setHeaderLabels({"Attempt", "GB/s", "Of baseline"});
-  headerItem()->setToolTip(name_column, "Enter or a double click puts one back in the editor");
+  setHeaderLabels({"Attempt", "GB/s", "Speed-up"});
+  headerItem()->setToolTip(name_column,
+                           "Press Enter or double-click to load an attempt into the editor");
   headerItem()->setToolTip(speed_column, "Measured at its largest size");
+  headerItem()->setToolTip(baseline_column,
+                           "Relative to the built-in kernel that it was measured with");
   for (size_t i = 0; i < count_columns.size(); ++i) {
     const int column = first_count_column + static_cast<int>(i);
     headerItem()->setText(column, count_columns[i].heading);
     headerItem()->setToolTip(
         column,
-        QString("%1, simulated on %2 elements").arg(count_columns[i].tip).arg(counted_length));
+        explained_tip(
+            QString("%1, simulated on %2 elements").arg(count_columns[i].tip).arg(counted_length),
+            {}));
   }
   header()->setStretchLastSection(false);
   header()->setSectionResizeMode(QHeaderView::ResizeToContents);

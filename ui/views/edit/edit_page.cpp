@@ -1,4 +1,4 @@
-// The course of an attempt: the compiler and the simulator, then the GPU or the Step view.
+// The course of an attempt: the compiler and the simulator, then the GPU or the Trace tab.
 #include "ui/views/edit/edit_page.hpp"
 
 #include <QAction>
@@ -59,7 +59,7 @@ void EditPage::begin(Goal goal) {
   if (busy_) {
     session_.measurer.stop();
   } else if (session_.measurer.running() || !session_.measurer.engine()) {
-    emit session_.told("The kernel waits for the engine");
+    emit session_.told("Waiting for the engine");
   }
   go_on();
 }
@@ -190,8 +190,8 @@ void EditPage::list_findings() {
             "Run (F5) compiles the kernel, checks it in the simulator and, with a GPU, measures "
             "it."},
            {found_.soundness == Soundness::sound, shown(capitalised(found_.summary)) + '.'},
-           {can_step, "Step through (F7) shows it happen."},
-           {unsafe && has_gpu(), "It is not launched on the GPU unless you insist."},
+           {can_step, "Press F7 to see it in the Trace tab."},
+           {unsafe && has_gpu(), "It was not launched on the GPU."},
            {!found_.launched.empty(), shown(found_.launched)}}) {
     if (holds) {
       findings_->addItem(text);
@@ -215,7 +215,7 @@ void EditPage::step_through(const Finding* finding) {
   const bool has_input = finding != nullptr && finding->n != 0;
   if (has_input && finding->n > max_recorded_elements) {
     emit session_.problem(
-        QString("a length of %1 is too long for the Step view; try a smaller block")
+        QString("a length of %1 is too long for the Trace tab; try a smaller block")
             .arg(finding->n));
     return;
   }
@@ -231,7 +231,10 @@ void EditPage::step_through(const Finding* finding) {
     std::vector<std::string> words = launch_words(tried_.kernel);
     words.insert(words.begin(), "--type=" + std::string(id_of(point.type)));
     emit session_.step_asked(
-        {file, words},
+        {.path = file,
+         .options = words,
+         .temporary = stepped_ != nullptr,
+         .fault_line = has_input ? static_cast<int>(finding->line) : 0},
         TraceRequest{.op = point.op,
                      .type = point.type,
                      .block = point.block,

@@ -72,7 +72,7 @@ class EditPage : public Page {
   bool results_chosen_ = false;             // the user has picked one of their tabs
   bool busy_ = false;                       // the measurer works for this page
   std::optional<Goal> waiting_;             // for the measurer to be free
-  std::unique_ptr<QTemporaryDir> stepped_;  // holds the text for the Step view
+  std::unique_ptr<QTemporaryDir> stepped_;  // holds the text for the Trace tab
 
   QLabel* name_ = nullptr;
   QCheckBox* on_save_ = nullptr;

@@ -67,7 +67,7 @@ QWidget* EditPage::make_file_bar() {
     }
   }
   QToolButton* start = add_button(*bar, "edit-start", starts->menuAction());
-  starts->menuAction()->setToolTip("A template or a lesson's kernel");
+  starts->menuAction()->setToolTip("Start from a template or a lesson's kernel");
   start->setPopupMode(QToolButton::InstantPopup);
   start->setShortcut(Qt::ALT | Qt::Key_T);
 
@@ -79,15 +79,17 @@ QWidget* EditPage::make_file_bar() {
     add_button(*bar, name, action);
     return action;
   };
-  add("edit-open", "open", "Open .cu", "It is read again whenever it is saved elsewhere",
+  add("edit-open", "open", "Open .cu",
+      "Open a .cu file. It is reloaded whenever another editor saves it",
       [this] { ask_for_file(false); });
-  add("edit-save", "save", "Save as", "Ctrl+S in the editor saves it under its name",
+  add("edit-save", "save", "Save as",
+      "Save under a new name. Ctrl+S in the editor saves to the current file",
       [this] { ask_for_file(true); });
   bar->addSeparator();
   settings_.add_input_fields(*bar);
   bar->addSeparator();
-  add("edit-step", "line-on", "Step through",
-      "Open it in the Step view, on the input of the chosen or the worst finding (F7)",
+  add("edit-step", "line-on", "Trace",
+      "Open it in the Trace tab, at the selected or the worst fault (F7)",
       [this] { begin(Goal::step); })
       ->setShortcut(Qt::Key_F7);
   return bar;
@@ -105,7 +107,7 @@ QWidget* EditPage::make_launch_bar() {
   bar->addSeparator();
   on_save_ = new QCheckBox("Run on save");
   on_save_->setObjectName("edit-on-save");
-  on_save_->setToolTip("Whether it is saved here or in another editor");
+  on_save_->setToolTip("Run the kernel whenever it is saved, here or in another editor");
   on_save_->setChecked(true);
   bar->addWidget(on_save_);
   force_ = new QAction(themed_icon("fault", current_theme().danger), "Launch anyway", this);
@@ -148,7 +150,7 @@ QWidget* EditPage::make_result_column() {
   ptx_->setPlaceholderText("The PTX appears here once the kernel compiles.");
   results_ = new QTabWidget;
   results_->setObjectName("edit-results");
-  results_->addTab(chart_, "Race");
+  results_->addTab(chart_, "Speed");
   results_->addTab(ptx_, "PTX");
   results_->setCurrentWidget(ptx_);
   connect(results_, &QTabWidget::tabBarClicked, this, [this] { results_chosen_ = true; });
@@ -202,8 +204,9 @@ void EditPage::connect_parts() {
           Qt::QueuedConnection);
   connect(&session_.measurer, &Measurer::finished, this, &EditPage::end_measuring);
   connect(&session_.runs, &RunStore::source_offered, this, [this](const QString& path) {
-    open(path);
+    untouched_ = false;
     emit session_.raise_asked(this);
+    open(path);
   });
 }
 
@@ -221,8 +224,7 @@ void EditPage::open(const QString& path) {
     untouched_ = false;
     document_->open(path);
     if (document_->restore_draft(document_->path())) {
-      emit session_.problem(
-          "this file's unsaved changes are back from an earlier window; Ctrl+Z undoes them");
+      emit session_.problem("unsaved changes to this file were recovered; Ctrl+Z undoes them");
     }
     settings_.show({}, {});
     forget_findings();

@@ -12,6 +12,7 @@
 #include "ui/source/source_view.hpp"
 #include "ui/source/syntax.hpp"
 #include "ui/widgets/controls.hpp"
+#include "ui/widgets/glossary.hpp"
 
 namespace wf {
 namespace {
@@ -26,19 +27,12 @@ QFont scaled_font(double scale, bool bold = false) {
   return font;
 }
 
-/// The window's style sheet would undo a plain setFont() whenever the theme is applied.
-void set_type(QWidget& widget, double scale, bool bold = false) {
-  widget.setStyleSheet(QString("#%1 { font-size: %2px; font-weight: %3; }")
-                           .arg(widget.objectName())
-                           .arg(scaled_font(scale).pixelSize())
-                           .arg(bold ? "bold" : "normal"));
-}
-
 QTextBrowser* new_browser(const char* name, const QString& title) {
   auto* browser = new QTextBrowser;
   browser->setObjectName(name);
   browser->setAccessibleName(title);
   browser->setFrameShape(QFrame::NoFrame);
+  browser->setWordWrapMode(QTextOption::WordWrap);  // never within a number
   browser->document()->setDocumentMargin(8);
   return browser;
 }
@@ -49,13 +43,13 @@ QString counts_table(const std::vector<CountChange>& changes) {
   QString html = R"(<table width="100%" cellspacing="0" cellpadding="0">)";
   for (const CountChange& change : changes) {
     const uint64_t before = change.before.value_or(change.after);
-    html += QString(R"(<tr><td width="100%">%1</td>)").arg(shown(change.label));
+    html += QString(R"(<tr><td>%1</td>)").arg(shown(change.label));
     if (change.before) {
-      html += QString(R"(<td align="right" style="color:%1">%2&nbsp;→&nbsp;</td>)")
+      html += QString(R"(<td align="right" style="white-space:pre; color:%1">%2&nbsp;→&nbsp;</td>)")
                   .arg(theme.muted.name())
                   .arg(before);
     }
-    html += QString(R"(<td align="%3" style="font-weight:%1">%2</td></tr>)")
+    html += QString(R"(<td align="%3" style="white-space:pre; font-weight:%1">%2</td></tr>)")
                 .arg(before == change.after ? "normal" : "bold")
                 .arg(change.after)
                 .arg(change.before ? "left" : "right");
@@ -196,14 +190,14 @@ void LessonPane::stop_stepping() {
 
 void LessonPane::set_scale(double scale) {
   scale_ = scale;
-  set_type(*title_, scale * 1.15, true);
-  set_type(*speedup_, scale, true);
+  scale_type(*title_, scale * 1.15, true);
+  scale_type(*speedup_, scale, true);
   for (QWidget* widget : std::initializer_list<QWidget*>{usage_, counts_, all_counts_}) {
-    set_type(*widget, scale);
+    scale_type(*widget, scale);
   }
   // The small print may stay smaller on a projector.
   for (QLabel* label : {basis_, counts_basis_}) {
-    set_type(*label, 0.45 + 0.4 * scale);
+    scale_type(*label, 0.45 + 0.4 * scale);
   }
   diff_->set_scale(scale);
   source_->set_scale(scale);
@@ -257,6 +251,7 @@ void LessonPane::show_text() {
       lesson_text(kernel_).value_or("This kernel is not built in, so it has no lesson.");
   text_->setMarkdown(QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())));
   restyle(*text_->document(), scale_);
+  mark_terms(*text_->document());
 }
 
 void LessonPane::show_source() {
@@ -344,6 +339,7 @@ void LessonPane::show_counts() {
   counts_->setText(counts_table(telling_changes(trace, base, telling_counts)));
   counts_->show();
   all_counts_->setHtml(basis.toHtmlEscaped() + counts_table(count_changes(trace, base)));
+  mark_terms(*all_counts_->document());
 }
 
 void LessonPane::show_no_counts(const QString& reason) {

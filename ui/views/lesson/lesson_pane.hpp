@@ -38,7 +38,7 @@ class LessonPane : public Page {
 
   QWidget* make_heading();
   QWidget* make_facts();
-  /// Follows the Step view, if that shows this lesson's kernel; line 0 for none.
+  /// Follows the Trace tab, if that shows this lesson's kernel; line 0 for none.
   void light(const std::string& kernel, int line);
   void stop_stepping();
   void follow_selection();
@@ -55,7 +55,7 @@ class LessonPane : public Page {
   std::string kernel_;
   std::map<std::string, Counted> counted_;
   double scale_ = 1;
-  bool beside_step_ = false;  // the Step view is on screen
+  bool beside_step_ = false;  // the Trace tab is on screen
   bool stepping_ = false;     // and has lit a line
 
   QAction* previous_ = nullptr;
