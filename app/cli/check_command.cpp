@@ -82,14 +82,15 @@ Table summary_of(const Run& run) {
 }
 
 /// All its lengths count as one case.
-Row simulator_row(const UserKernel& kernel, Soundness soundness) {
+Row simulator_row(const InspectedPlan& found) {
+  const Soundness soundness = found.soundness;
   const auto count = [](bool holds) { return uint64_t{holds}; };
-  return {kernel.id + " in the simulator",
+  return {found.plan.user->id + " in the simulator",
           count(soundness == Soundness::sound),
           count(soundness == Soundness::wrong),
           count(soundness == Soundness::unchecked),
           count(soundness == Soundness::faulty || soundness == Soundness::unsafe),
-          kernel.warning};
+          found.summary};
 }
 
 Exit check(const Arguments& arguments) {
@@ -99,16 +100,20 @@ Exit check(const Arguments& arguments) {
   const Measured measured =
       measure({.sweeps = sweeps_to_check(arguments), .task = Task::check}, !user_alone, arguments);
   Table summary = summary_of(measured.run);
-  if (measured.soundness) {
-    summary.rows.push_back(simulator_row(measured.run.user_kernels.at(0), *measured.soundness));
-  }
+  std::ranges::transform(measured.inspected, std::back_inserter(summary.rows), simulator_row);
   print(render(summary, format));
   const auto count = [&](Status status) {
     return std::ranges::count(measured.run.points, status, &Measurement::status);
   };
-  say(fmt::format("{} cases right, {} wrong, {} failed, {} skipped, on {}", count(Status::ok),
-                  count(Status::wrong), count(Status::failed), count(Status::skipped),
-                  hardware_name(measured.run)));
+  if (measured.inspected.empty() || count(Status::skipped) != std::ssize(measured.run.points)) {
+    say(fmt::format("{} cases right, {} wrong, {} failed, {} skipped, on {}", count(Status::ok),
+                    count(Status::wrong), count(Status::failed), count(Status::skipped),
+                    hardware_name(measured.run)));
+  } else {
+    for (const InspectedPlan& found : measured.inspected) {
+      say(verdict_line(found.plan.user->id, found.summary));
+    }
+  }
   return measured.exit;
 }
 

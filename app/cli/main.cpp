@@ -7,6 +7,7 @@
 #include "app/command/completion.hpp"
 #include "app/command/console.hpp"
 #include "engine/client/askpass.hpp"
+#include "engine/compiler/compiler.hpp"
 #include "engine/system/process.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -46,6 +47,9 @@ Exit run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   if (const auto status = relay_prompt(argc, argv)) {
+    return *status;
+  }
+  if (const auto status = serve_as_compiler(argc, argv)) {
     return *status;
   }
   std::signal(SIGXFSZ, SIG_IGN);  // a quota then gives a write error that can be reported

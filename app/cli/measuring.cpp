@@ -80,13 +80,22 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   };
   const auto client = client_for(arguments, tell);
   const auto engine = client->connect(stop_requested);
-  std::optional<Soundness> soundness;
+  Measured measured;
   if (plan.user) {
-    soundness = validate(*client, plan, arguments, stop_requested);
-    job.cases = job_for(plan).cases;
-    job.user_kernels = {*plan.user};
+    measured.inspected = validate(*client, plan, arguments, stop_requested);
   }
-  Measured measured{.run = begin_run(engine.value_or(EngineInfo()), plan), .soundness = soundness};
+  Soundness soundness = Soundness::sound;
+  if (!measured.inspected.empty()) {
+    Job filled_in = job_for(measured.inspected);
+    job.cases = std::move(filled_in.cases);
+    job.user_kernels = std::move(filled_in.user_kernels);
+    plan = measured.inspected.front().plan;
+    soundness = std::ranges::max(measured.inspected, {}, [](const InspectedPlan& each) {
+                  return rank_of(each.soundness);
+                }).soundness;
+  }
+  measured.run = begin_run(engine.value_or(EngineInfo()), plan);
+  measured.run.user_kernels = job.user_kernels;
   const bool no_gpu = engine && lacks_gpu(job, *engine);
 
   Run& run = measured.run;
@@ -104,7 +113,7 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
     tell(fmt::format("stopped after {} of {} points", run.points.size(), job.cases.size()));
     measured.exit = Exit::interrupted;
   } else if (!run.complete || has_fault(run) ||
-             (soundness && rank_of(*soundness) >= rank_of(least_fault(job.task)))) {
+             rank_of(soundness) >= rank_of(least_fault(job.task))) {
     measured.exit = Exit::fault;
   } else if (no_gpu && (needs_gpu || soundness == Soundness::unchecked)) {
     measured.exit = Exit::needs_gpu;

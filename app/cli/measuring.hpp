@@ -2,8 +2,7 @@
 #pragma once
 
 #include "app/command/command.hpp"
-#include "engine/session/plan.hpp"
-#include "engine/trace/inspection.hpp"
+#include "engine/session/inspecting.hpp"
 
 namespace wf {
 
@@ -15,7 +14,7 @@ std::optional<EngineInfo> greet_engine(const Arguments& arguments);
 struct Measured {
   Run run;
   Exit exit = Exit::fine;
-  std::optional<Soundness> soundness;  // of the user's kernel
+  std::vector<InspectedPlan> inspected;  // the user's kernels
 };
 
 /// Does the job in an engine process, with progress on standard error. Ctrl-C, or an engine that

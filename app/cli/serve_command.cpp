@@ -11,7 +11,6 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
-#include "engine/user/inspect.hpp"
 
 namespace wf {
 namespace {
@@ -77,8 +76,7 @@ Exit serve(const Arguments& /*arguments*/) {
       continue;
     }
     if (const auto* inspect_request = std::get_if<InspectRequest>(&*request)) {
-      send(message::Inspected{
-          user::inspect(inspect_request->kernel, inspect_request->requested)->inspection});
+      send(message::Inspected{engine.inspect(*inspect_request)});
     } else if (!engine.run(std::get<Job>(*request), send)) {
       return Exit::fault;
     }

@@ -13,13 +13,13 @@
 namespace wf {
 namespace {
 
-std::string trace_hint(const Case& point, const Finding& finding, const Arguments& arguments) {
-  std::string command = "warpfold trace";
-  for (const Option& option : source_options()) {
-    if (const auto text = arguments.text(option.name)) {
-      command += " --" + option.name + (option.value_name.empty() ? "" : ' ' + shell_word(*text));
-    }
-  }
+std::string trace_hint(UserKernel kernel, const Inspection& inspection, const Finding& finding,
+                       const Arguments& arguments) {
+  const Case& point = inspection.point;
+  std::string command = "warpfold trace --source " + shell_word(*arguments.text("source"));
+  append(command, " ",
+         join(launch_words(as_tried(std::move(kernel), inspection, &finding)), " ", shell_word));
+  command += point.offset != 0 ? fmt::format(" --offset {}", point.offset) : "";
   command += fmt::format(" --op {} --type {} --block {} --sizes {}", id_of(point.op),
                          id_of(point.type), point.block, finding.n);
   constexpr size_t longest_list = 200;
@@ -28,13 +28,17 @@ std::string trace_hint(const Case& point, const Finding& finding, const Argument
 }
 
 /// Says each thing once, however many settings it holds for.
-void say_inspection(const UserKernel& kernel, const Inspection& inspection,
+void say_inspection(const UserKernel& kernel, const Inspection& inspection, Task task,
                     const Arguments& arguments, std::set<std::string>& said) {
   const auto tell = [&](const std::string& line) {
     if (!line.empty() && said.insert(line).second) {
       say(line);
     }
   };
+  if (!inspection.headers.empty()) {
+    tell("These headers are used, and are stored in a saved run: " +
+         join(inspection.headers, ", ", [](const Header& each) { return printable(each.name); }));
+  }
   tell(inspection.launched);
   for (const Finding& finding : inspection.findings) {
     tell(fmt::format("{}{}: {}: {}", kernel.file_name,
@@ -42,12 +46,14 @@ void say_inspection(const UserKernel& kernel, const Inspection& inspection,
                      id_of(finding.severity), finding.text));
   }
   const Finding* worst = worst_finding(inspection);
-  tell(worst != nullptr ? "to look closer: " + trace_hint(inspection.point, *worst, arguments)
-                        : "");
-  if (inspection.soundness == Soundness::sound) {
-    tell(kernel.file_name + " is " + inspection.summary);
-  } else if (inspection.soundness == Soundness::unsafe && !kernel.forced) {
-    tell(kernel.file_name + " is not launched; --force launches it all the same");
+  tell(worst != nullptr ? "for details: " + trace_hint(kernel, inspection, *worst, arguments) : "");
+  // A check ends with its verdicts.
+  if (task != Task::check && inspection.summary.starts_with("right")) {
+    tell(verdict_line(kernel.id, inspection.summary));
+  }
+  if (inspection.soundness == Soundness::unsafe && !kernel.forced) {
+    tell(fmt::format("{} is not launched{}; --force launches it anyway", kernel.id,
+                     inspection.covered != Soundness::unsafe ? " at other lengths" : ""));
   }
 }
 
@@ -57,8 +63,8 @@ std::vector<Option> source_options() {
   std::vector<Option> options = {
       {"source", "FILE", "a kernel of your own, with the parameters (in, out) or (in, out, n)"}};
   for (const LaunchOption& option : launch_options()) {
-    options.push_back(
-        {std::string(option.name), std::string(option.value_name), std::string(option.help)});
+    options.push_back({std::string(option.name), std::string(option.value_name),
+                       std::string(option.help), option.repeats});
   }
   return options;
 }
@@ -77,8 +83,7 @@ std::optional<UserKernel> read_user_kernel(const Arguments& arguments) {
   if (!path) {
     for (const Option& option : source_gpu_options()) {
       if (arguments.has(option.name)) {
-        throw InputError("--" + option.name +
-                         " describes a kernel of your own, so it needs --source");
+        throw InputError(option.dashed() + " describes a kernel of your own, so it needs --source");
       }
     }
     return std::nullopt;
@@ -92,7 +97,10 @@ std::optional<UserKernel> read_user_kernel(const Arguments& arguments) {
 }
 
 AskedFor asked_for(const Arguments& arguments) {
-  return {.accumulate = arguments.has("accumulate"), .block = arguments.has("block")};
+  return {.accumulate = arguments.has("accumulate"),
+          .block = arguments.has("block"),
+          .op = arguments.has("op") || arguments.has("preset"),
+          .sizes = arguments.has("sizes") || arguments.has("values") || arguments.has("input")};
 }
 
 void say_lines(std::string_view log) {
@@ -104,24 +112,31 @@ void say_lines(std::string_view log) {
   }
 }
 
-std::optional<Soundness> validate(EngineClient& client, Plan& plan, const Arguments& arguments,
-                                  const StopFlag& stop) {
+std::string verdict_line(const std::string& id, const std::string& summary) {
+  const bool is_adjective =
+      summary.starts_with("right") || summary.starts_with("wrong") || summary.starts_with("not ");
+  return printable(id) + (is_adjective ? " is " : ": ") + summary;
+}
+
+std::vector<InspectedPlan> validate(EngineClient& client, const Plan& plan,
+                                    const Arguments& arguments, const StopFlag& stop) {
+  say("compiling " + plan.user->file_name + " and checking it in the simulator");
   std::string refusal;
   std::set<std::string> said;
-  const auto tell = [&](const Inspection& found) {
+  const auto tell = [&](const UserKernel& kernel, const Inspection& found) {
     const bool refused = found.soundness == Soundness::refused;
     if (refused && (found.log.empty() || found.findings.front().text == found.summary)) {
       refusal = found.summary;
       return;
     }
-    say_inspection(*plan.user, found, arguments, said);
-    refusal = refused ? plan.user->file_name + " does not compile" : refusal;
+    say_inspection(kernel, found, plan.task, arguments, said);
+    refusal = refused ? kernel.file_name + " does not compile" : refusal;
   };
-  const auto soundness = inspect_plan(client, plan, asked_for(arguments), tell, stop);
-  if (soundness == Soundness::refused) {
+  auto plans = inspect_plan(client, plan, asked_for(arguments), tell, stop);
+  if (plans && plans->empty()) {
     throw InputError(refusal);
   }
-  return soundness;
+  return std::move(plans).value_or(std::vector<InspectedPlan>());
 }
 
 }  // namespace wf

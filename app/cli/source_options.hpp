@@ -20,7 +20,11 @@ AskedFor asked_for(const Arguments& arguments);
 void say_lines(std::string_view log);
 
 /// inspect_plan, with all that it finds said. Throws an InputError if nothing can be launched.
-std::optional<Soundness> validate(EngineClient& client, Plan& plan, const Arguments& arguments,
-                                  const StopFlag& stop);
+/// Empty after Ctrl-C.
+std::vector<InspectedPlan> validate(EngineClient& client, const Plan& plan,
+                                    const Arguments& arguments, const StopFlag& stop);
+
+/// Such as "mine.cu is right up to 256 elements, ..." or "mine.cu: race at line 8 ...".
+std::string verdict_line(const std::string& id, const std::string& summary);
 
 }  // namespace wf

@@ -9,14 +9,14 @@
 #include "engine/formats/trace_table.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
-#include "engine/user/resolve.hpp"
+#include "engine/user/choose.hpp"
 
 namespace wf {
 namespace {
 
 constexpr uint64_t default_size = 1024;
 
-std::vector<Case> read_cases(const Arguments& arguments, const std::optional<UserKernel>& user) {
+std::vector<Case> read_cases(const Arguments& arguments, std::optional<UserKernel>& user) {
   Sweep defaults;
   defaults.sizes = {default_size};
   Sweep sweep = read_sweep(arguments, defaults);
@@ -24,8 +24,13 @@ std::vector<Case> read_cases(const Arguments& arguments, const std::optional<Use
     throw InputError("--kernel and --source each give the kernel; choose one");
   }
   if (user) {
-    const RequestedCase requested = requested_cases(sweep, asked_for(arguments)).front();
-    fill_in(sweep, requested, user::resolve(*user, requested).point);
+    const AskedFor asked = asked_for(arguments);
+    const RequestedCase requested = requested_cases(sweep, asked).front();
+    const user::ResolvedKernel found = user::choose_with_headers(*user, requested).resolved;
+    fill_in(sweep, requested, found.point);
+    if (!asked.sizes) {
+      sweep.sizes = fit_sizes(user::launchable_lengths(found.config, found.point), sweep.sizes);
+    }
     return expand({&sweep, 1}, Unsupported::keep, user->id);
   }
   if (sweep.kernels.empty()) {
@@ -56,7 +61,10 @@ Exit trace_all(const Arguments& arguments) {
   if (options.debug_ptx && !options.steps) {
     throw InputError("--debug-ptx needs --steps or -o");
   }
-  const std::optional<UserKernel> user = read_user_kernel(arguments);
+  std::optional<UserKernel> user = read_user_kernel(arguments);
+  if (user && format == Format::table) {
+    say("compiling " + user->file_name);
+  }
   const std::vector<Case> cases = read_cases(arguments, user);
   if (draws && cases.size() > 2) {
     throw InputError("-o draws one case, or two side by side, and these settings make " +

@@ -12,7 +12,7 @@ namespace wf {
 enum class Exit { fine = 0, fault = 1, bad_input = 2, needs_gpu = 3, interrupted = 130 };
 
 struct Option {
-  std::string name;        // "sizes" for --sizes; "o" for -o
+  std::string name;        // "sizes" for --sizes; "o", "I" and "D" get one dash
   std::string value_name;  // as help shows it; empty for a flag
   std::string help;
   bool repeats = false;
@@ -20,7 +20,7 @@ struct Option {
   std::string needs;    // the name of an earlier option
   std::string heading;  // in the help, in place of the usual one
 
-  std::string dashed() const { return (name == "o" ? "-" : "--") + name; }
+  std::string dashed() const { return (name.size() == 1 && name != "x" ? "-" : "--") + name; }
 };
 
 /// What was typed. Values stay text until the command reads them.

@@ -17,6 +17,7 @@ __global__ void reduce(const int* in, int* out, unsigned n) {
     }
   }
 
+  __syncthreads();
   if (t == 0) {
     out[blockIdx.x] = s[0];
   }

@@ -26,6 +26,9 @@ class PreparedKernel {
  public:
   virtual ~PreparedKernel() = default;
 
+  /// As for check_inputs.
+  virtual int digits() const { return 0; }
+
   /// One untimed call, whose outputs hold junk beforehand.
   virtual Value result() = 0;
 

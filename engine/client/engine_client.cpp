@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/formats/kernel_file.hpp"
 #include "engine/formats/messages.hpp"
 #include "engine/system/stopwatch.hpp"
 #include "engine/text/errors.hpp"
@@ -227,8 +228,24 @@ bool EngineClient::run(const Job& job, const JobListener& listener, const StopFl
   return ledger.finished();
 }
 
-std::optional<Inspection> EngineClient::inspect(const InspectRequest& inspect_request,
+std::optional<Inspection> EngineClient::inspect(InspectRequest inspect_request,
                                                 const StopFlag& stop) {
+  // The engine may be on another machine, so the headers that its compiler misses are found here.
+  std::optional<Inspection> inspection = inspect_once(inspect_request, stop);
+  while (inspection && add_headers(inspect_request.kernel, inspection->missing_headers)) {
+    inspection = inspect_once(inspect_request, stop);
+  }
+  if (inspection) {
+    if (inspection->covered == Soundness::refused) {  // an older engine does not say
+      inspection->covered = inspection->soundness;
+    }
+    inspection->headers = std::move(inspect_request.kernel.headers);
+  }
+  return inspection;
+}
+
+std::optional<Inspection> EngineClient::inspect_once(const InspectRequest& inspect_request,
+                                                     const StopFlag& stop) {
   try {
     if (!connect(stop)) {
       return std::nullopt;

@@ -44,9 +44,11 @@ class EngineClient {
 
   /// Has the engine compile and simulate a user's kernel; no GPU is used. Empty if `stop` came
   /// first. Throws an EngineError.
-  std::optional<Inspection> inspect(const InspectRequest& inspect_request, const StopFlag& stop);
+  std::optional<Inspection> inspect(InspectRequest inspect_request, const StopFlag& stop);
 
  private:
+  std::optional<Inspection> inspect_once(const InspectRequest& inspect_request,
+                                         const StopFlag& stop);
   void retire();
 
   std::vector<std::string> command_;

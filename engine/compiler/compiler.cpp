@@ -1,161 +1,249 @@
+// The two processes exchange lines. A line is a list of fields in hexadecimal, each with a space
+// after it. An answer's first field says what kind it is.
 #include "engine/compiler/compiler.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <ctime>
 #include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <memory>
+#include <mutex>
+#include <thread>
 
 #include <fmt/core.h>
-#include <nvrtc.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include "engine/compiler/code_cache.hpp"
-#include "engine/compiler/headers.hpp"
-#include "engine/compiler/toolkit.hpp"
+#include "engine/compiler/nvrtc.hpp"
+#include "engine/system/process.hpp"
+#include "engine/system/stopwatch.hpp"
 #include "engine/text/text.hpp"
+#include "engine/text/units.hpp"
 
 namespace wf {
 namespace {
 
-namespace fs = std::filesystem;
+using Fields = std::vector<std::string>;
 
-// NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot be parenthesised
-#define WARPFOLD_NVRTC_FUNCTION(member, name) \
-  decltype(name)* member = library.find<decltype(name)>(#name)
-// NOLINTEND(bugprone-macro-parentheses)
+constexpr std::string_view compiler_flag = "--be-the-compiler";
+constexpr const char* limit_variable = "WARPFOLD_COMPILE_LIMIT";
+constexpr uint64_t max_compiler_bytes = uint64_t{2} << 30;
+/// After this long with no request, a compiler ends and so frees its memory.
+constexpr double idle_seconds = 5;
 
-struct Nvrtc {
-  SharedLibrary library = load_nvrtc();
-  WARPFOLD_NVRTC_FUNCTION(version, nvrtcVersion);
-  WARPFOLD_NVRTC_FUNCTION(error_string, nvrtcGetErrorString);
-  WARPFOLD_NVRTC_FUNCTION(create, nvrtcCreateProgram);
-  WARPFOLD_NVRTC_FUNCTION(destroy, nvrtcDestroyProgram);
-  WARPFOLD_NVRTC_FUNCTION(add_name, nvrtcAddNameExpression);
-  WARPFOLD_NVRTC_FUNCTION(compile, nvrtcCompileProgram);
-  WARPFOLD_NVRTC_FUNCTION(lowered_name, nvrtcGetLoweredName);
-  WARPFOLD_NVRTC_FUNCTION(log_size, nvrtcGetProgramLogSize);
-  WARPFOLD_NVRTC_FUNCTION(log, nvrtcGetProgramLog);
-  WARPFOLD_NVRTC_FUNCTION(ptx_size, nvrtcGetPTXSize);
-  WARPFOLD_NVRTC_FUNCTION(ptx, nvrtcGetPTX);
-  WARPFOLD_NVRTC_FUNCTION(cubin_size, nvrtcGetCUBINSize);
-  WARPFOLD_NVRTC_FUNCTION(cubin, nvrtcGetCUBIN);
-};
+/// The limit is on CPU time, so that it does not depend on the machine's load.
+double compile_limit_s() {
+  const char* text = std::getenv(limit_variable);
+  const double seconds = whole_text_as<double>(text != nullptr ? text : "").value_or(0);
+  return seconds > 0 ? seconds : 20;
+}
 
-const Nvrtc& nvrtc() {
-  static const Nvrtc functions;
-  if (!functions.library) {
-    throw CompileError(missing_nvrtc_message());
+std::string line_of(const Fields& fields) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string line;
+  for (const std::string& field : fields) {
+    for (const unsigned char byte : field) {
+      line += digits[byte >> 4];
+      line += digits[byte & 15];
+    }
+    line += ' ';
   }
-  return functions;
+  return line;
 }
 
-void check(nvrtcResult result) {
-  if (result != NVRTC_SUCCESS) {
-    throw CompileError(fmt::format("NVRTC failed: {}", nvrtc().error_string(result)));
+Fields fields_of(std::string_view line) {
+  Fields fields;
+  for (size_t end = 0; (end = line.find(' ')) != line.npos; line.remove_prefix(end + 1)) {
+    std::string& field = fields.emplace_back();
+    for (size_t at = 0; at + 1 < end; at += 2) {
+      unsigned char byte = 0;
+      std::from_chars(&line[at], &line[at] + 2, byte, 16);
+      field += static_cast<char>(byte);
+    }
+  }
+  return fields;
+}
+
+std::string request_line(const NvrtcInput& input) {
+  Fields fields = {input.file_name, input.source, line_of(input.options), line_of(input.entries)};
+  for (const Header& header : input.headers) {
+    fields.insert(fields.end(), {header.name, header.text});
+  }
+  return line_of(fields);
+}
+
+Fields answer_to(const Fields& request) {
+  NvrtcInput input{request.at(0), request.at(1), fields_of(request.at(2)),
+                   fields_of(request.at(3))};
+  for (size_t i = 4; i + 1 < request.size(); i += 2) {
+    input.headers.push_back({request[i], request[i + 1]});
+  }
+  try {
+    const CompiledCode compiled = run_nvrtc(input);
+    return {"code", compiled.code, line_of(compiled.symbols), compiled.log};
+  } catch (const CompileError& error) {
+    return {"error", error.what()};
   }
 }
 
-std::vector<std::string> options_for(const CompileRequest& request) {
-  static const std::vector<std::string> includes = toolkit_include_options(nvrtc().library);
-  std::vector<std::string> options = includes;
-  options.emplace_back("--std=c++20");
-  options.push_back(fmt::format("-arch={}_{}", request.kind == CodeKind::cubin ? "sm" : "compute",
-                                request.compute_capability));
-  options.emplace_back(request.kind == CodeKind::debug_ptx ? "-G" : "-lineinfo");
-  if (!request.prelude.empty()) {
-    options.push_back("--pre-include=" + request.prelude);
-  }
-  return options;
+double processor_seconds() {
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
-std::vector<Header> headers_for(const CompileRequest& request) {
-  std::vector<Header> headers = built_in_headers();
-  for (const Header& header : request.headers) {
-    std::erase_if(headers, [&](const Header& other) { return other.name == header.name; });
-    headers.push_back(header);
-  }
-  return headers;
+uint64_t resident_bytes() {
+  uint64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
 }
 
-std::string recipe_of(const CompileRequest& request, const std::vector<std::string>& options) {
-  int major = 0;
-  int minor = 0;
-  check(nvrtc().version(&major, &minor));
-  return fmt::format(
-      "{}.{}\n{}\n{}\n{}\n{}\n{}", major, minor, join(options, " ", std::identity()),
-      join(request.entries, ";", std::identity()), request.file_name, request.source,
-      join(headers_for(request), "\n", [](const Header& h) { return h.name + '\n' + h.text; }));
-}
-
-template <class Range, class Get>
-std::vector<const char*> c_strings(const Range& items, Get get) {
-  std::vector<const char*> strings(items.size());
-  std::ranges::transform(items, strings.begin(), get);
-  return strings;
-}
-
-class Program {
+/// Ends the process at a limit, when it has been idle, or when nobody listens any more.
+class Watchdog {
  public:
-  explicit Program(const CompileRequest& request) {
-    const std::vector<Header> headers = headers_for(request);
-    const auto texts = c_strings(headers, [](const Header& h) { return h.text.c_str(); });
-    const auto names = c_strings(headers, [](const Header& h) { return h.name.c_str(); });
-    check(nvrtc().create(&program_, request.source.c_str(), request.file_name.c_str(),
-                         static_cast<int>(names.size()), texts.data(), names.data()));
+  void begin() {
+    const std::scoped_lock lock(mutex_);
+    deadline_s_ = processor_seconds() + compile_limit_s();
   }
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
-  ~Program() { destroy_(&program_); }
 
-  CompiledCode build(const CompileRequest& request, const std::vector<std::string>& options) {
-    for (const std::string& entry : request.entries) {
-      check(nvrtc().add_name(program_, entry.c_str()));
+  void end(const Fields& answer) {
+    const std::scoped_lock lock(mutex_);
+    std::cout << line_of(answer) << '\n' << std::flush;
+    deadline_s_.reset();
+    idle_ = {};
+  }
+
+  [[noreturn]] void run() {
+    for (pollfd output{STDOUT_FILENO, 0, 0}; poll(&output, 1, 20) <= 0;) {
+      const std::scoped_lock lock(mutex_);
+      if (!deadline_s_ && idle_.seconds() > idle_seconds) {
+        _exit(0);
+      }
+      const bool late = deadline_s_ && processor_seconds() > *deadline_s_;
+      if (late || (deadline_s_ && resident_bytes() > max_compiler_bytes)) {
+        const std::string limit =
+            late ? fmt::format("{} s, which {} sets", compile_limit_s(), limit_variable)
+                 : format_bytes(max_compiler_bytes) + " of memory";
+        std::cout << line_of({"limit", limit}) << '\n' << std::flush;
+        _exit(0);
+      }
     }
-    const auto words = c_strings(options, [](const std::string& option) { return option.c_str(); });
-    if (nvrtc().compile(program_, static_cast<int>(words.size()), words.data()) != NVRTC_SUCCESS) {
-      throw CompileError(
-          with_advice_on_headers(trim(text(nvrtc().log_size, nvrtc().log)), nvrtc().library));
-    }
-    CompiledCode compiled{request.kind == CodeKind::cubin ? bytes(nvrtc().cubin_size, nvrtc().cubin)
-                                                          : text(nvrtc().ptx_size, nvrtc().ptx)};
-    compiled.log = trim(text(nvrtc().log_size, nvrtc().log));
-    for (const std::string& entry : request.entries) {
-      const char* symbol = nullptr;
-      check(nvrtc().lowered_name(program_, entry.c_str(), &symbol));
-      compiled.symbols.emplace_back(symbol);
-    }
-    return compiled;
+    _exit(0);
   }
 
  private:
-  using GetSize = decltype(nvrtcGetPTXSize)*;
-  using Get = decltype(nvrtcGetPTX)*;
-
-  std::string bytes(GetSize get_size, Get get) const {
-    size_t size = 0;
-    check(get_size(program_, &size));
-    std::string output(size, '\0');
-    check(get(program_, output.data()));
-    return output;
-  }
-
-  std::string text(GetSize get_size, Get get) const {
-    const std::string output = bytes(get_size, get);
-    return output.substr(0, output.find('\0'));
-  }
-
-  nvrtcProgram program_ = nullptr;
-  decltype(nvrtcDestroyProgram)* destroy_ = nvrtc().destroy;
+  std::mutex mutex_;
+  std::optional<double> deadline_s_;  // while it compiles
+  Stopwatch idle_;
 };
+
+/// Compilers that wait for work. Starting one takes longer than a small kernel does.
+class CompilerPool {
+ public:
+  Fields ask(const std::string& request) {
+    std::unique_ptr<Process> process = take();
+    std::optional<std::string> answer = process ? exchange(*process, request) : std::nullopt;
+    if (!answer && (!process || process->exit_status() == 0)) {  // it had ended as idle
+      process = std::make_unique<Process>(
+          std::vector{sibling_program("warpfold"), std::string(compiler_flag)});
+      answer = exchange(*process, request);
+    }
+    if (!answer) {
+      return {"error", fmt::format("the compiler crashed ({})", process->cause_of_end())};
+    }
+    Fields fields = fields_of(*answer);
+    if (fields.at(0) != "limit") {
+      const std::scoped_lock lock(mutex_);
+      idle_.push_back(std::move(process));
+    }
+    return fields;
+  }
+
+ private:
+  std::unique_ptr<Process> take() {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(idle_, [](const auto& process) { return process->has_ended(); });
+    if (idle_.empty()) {
+      return nullptr;
+    }
+    std::unique_ptr<Process> process = std::move(idle_.back());
+    idle_.pop_back();
+    return process;
+  }
+
+  static std::optional<std::string> exchange(Process& process, const std::string& request) {
+    // One that waits, as for a header that is a pipe, uses no processor time.
+    const double wall_limit_s = std::max(10 * compile_limit_s(), 60.0);
+    process.send(request);
+    auto answer = process.read_line(StopFlag(false), wall_limit_s);
+    if (!answer && process.has_output()) {
+      return line_of({"limit", fmt::format("{} s of waiting", wall_limit_s)});
+    }
+    if (!answer) {
+      process.dismiss();
+    }
+    return answer;
+  }
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Process>> idle_;
+};
+
+/// A macro may give a header's absolute path. NVRTC reads that from disk, so it is not cached.
+bool includes_by_macro(std::string_view text) {
+  return std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
+    return line.starts_with('#') && trim(line.substr(1)).starts_with("include") &&
+           line.find_first_of("\"<") == line.npos;
+  });
+}
 
 }  // namespace
 
 CompiledCode compile(const CompileRequest& request) {
-  const std::vector<std::string> options = options_for(request);
-  const std::string recipe = recipe_of(request, options);
+  const std::string line = request_line(nvrtc_input(request));
+  const std::string recipe = nvrtc_version() + ' ' + line;
   if (auto kept = find_in_cache(recipe)) {
     return std::move(*kept);
   }
-  CompiledCode compiled = Program(request).build(request, options);
-  keep_in_cache(recipe, compiled);
+  static CompilerPool pool;
+  Fields answer;
+  try {
+    answer = pool.ask(line);
+  } catch (const EngineError& error) {
+    throw CompileError(error.what());
+  }
+  if (answer.at(0) == "limit") {
+    throw CompileLimitError("compiling was stopped at its limit of " + answer.at(1));
+  }
+  if (answer.at(0) == "error") {
+    throw CompileError(answer.at(1));
+  }
+  CompiledCode compiled{std::move(answer.at(1)), fields_of(answer.at(2)), std::move(answer.at(3))};
+  if (!includes_by_macro(request.source) &&
+      std::ranges::none_of(request.headers, includes_by_macro, &Header::text)) {
+    keep_in_cache(recipe, compiled);
+  }
   return compiled;
+}
+
+std::optional<int> serve_as_compiler(int argc, char** argv) {
+  if (argc != 2 || argv[1] != compiler_flag) {
+    return std::nullopt;
+  }
+  std::ios::sync_with_stdio(false);
+  std::cin.tie(nullptr);
+  // NVRTC searches the working folder for headers, which the cache would miss. This one has none.
+  nvrtc_version();  // loads it first, as the toolkit's path may be relative
+  std::filesystem::current_path("/proc/self/fdinfo");
+  static Watchdog watchdog;
+  std::thread([] { watchdog.run(); }).detach();
+  for (std::string line; std::getline(std::cin, line);) {
+    watchdog.begin();
+    watchdog.end(answer_to(fields_of(line)));
+  }
+  return 0;
 }
 
 }  // namespace wf

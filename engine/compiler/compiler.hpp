@@ -1,6 +1,7 @@
 // Compiles CUDA source with NVRTC. It needs no GPU and no driver, and is safe on several threads.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -12,6 +13,11 @@ namespace wf {
 /// NVRTC is missing, or it refused the source; the message has its log.
 class CompileError : public std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+
+/// The compiler was stopped at its limit of time or memory.
+class CompileLimitError : public CompileError {
+  using CompileError::CompileError;
 };
 
 enum class CodeKind {
@@ -26,8 +32,9 @@ struct CompileRequest {
   std::vector<std::string> entries;  // name expressions
   CodeKind kind = CodeKind::cubin;
   uint64_t compute_capability = 90;
-  std::vector<Header> headers;  // besides those built in
-  std::string prelude;          // the name of a header to read before the source
+  std::vector<Header> headers;       // besides those built in
+  std::string prelude;               // the name of a header to read before the source
+  std::vector<std::string> defines;  // NAME or NAME=VALUE
 
   bool operator==(const CompileRequest&) const = default;
 };
@@ -38,7 +45,12 @@ struct CompiledCode {
   std::string log;                   // its warnings
 };
 
-/// Results are kept on disk, under $XDG_CACHE_HOME/warpfold, by all that went into them.
+/// Results are kept on disk, under $XDG_CACHE_HOME/warpfold, by all that went into them. The
+/// source's folder is not searched, so a header of the user's must be among the request's.
 CompiledCode compile(const CompileRequest& request);
+
+/// NVRTC runs in a second `warpfold` process, so that a crash or a runaway costs only that one.
+/// Does its work and gives the exit status, if this process was started as such.
+std::optional<int> serve_as_compiler(int argc, char** argv);
 
 }  // namespace wf

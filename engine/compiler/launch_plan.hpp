@@ -22,6 +22,8 @@ struct Pointer {
 /// A parameter that is narrower than 64 bits takes the low ones.
 using Argument = std::variant<Pointer, uint64_t>;
 
+inline constexpr size_t max_arguments = 16;
+
 struct Launch {
   std::string entry;  // a C++ name expression, such as "reduce<Sum<float>, float, 256>"
   uint64_t grid = 1;
@@ -29,6 +31,9 @@ struct Launch {
   uint64_t shared_bytes = 0;  // dynamic
   bool cooperative = false;
   std::vector<Argument> arguments;
+  // In two dimensions, how many of the grid's blocks and of a block's threads make a row; else 0.
+  uint64_t grid_x = 0;
+  uint64_t block_x = 0;
 };
 
 struct LaunchPlan {

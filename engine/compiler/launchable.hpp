@@ -13,6 +13,8 @@ struct Launchable {
   CompileRequest request;
   uint64_t dynamic_shared_bytes = 0;
   bool changes_input = false;
+  /// The binary digits of its additions, if they are fewer than the accumulator's; else 0.
+  int digits = 0;
   std::string remark;  // for each of its points
 
   /// `resident_blocks` is how many blocks of the first entry can run at once. May throw Skipped.

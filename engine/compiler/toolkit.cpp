@@ -74,7 +74,7 @@ fs::path include_folder(const SharedLibrary& nvrtc) {
   for (const fs::path& root : roots) {
     if (const auto found = matches(root, "{targets/*/,}include/cooperative_groups.h");
         !found.empty()) {
-      return found.front().parent_path();
+      return fs::absolute(found.front().parent_path());
     }
   }
   return {};

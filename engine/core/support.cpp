@@ -15,7 +15,9 @@ std::string why_not_for(const KernelInfo& kernel, Op op, Type type, Accumulate a
   std::string reason;
   if (!kernel.support.ops(op) || (library && !info_of(op).in_libraries)) {
     reason = fmt::format("{} has no {}", kernel.id, id_of(op));
-  } else if (!kernel.support.types(type) || (library && !info_of(type).in_libraries)) {
+  } else if (!kernel.support.types(type) ||
+             (kernel.on_gpu() && kernel.provider != Provider::lesson &&
+              !info_of(type).in_libraries)) {
     reason = fmt::format("{} does not take {}", kernel.id, id_of(type));
   } else if (accumulate == Accumulate::wide && !kernel.support.widens) {
     reason = fmt::format("{} has no wide accumulator", kernel.id);

@@ -7,7 +7,7 @@
 
 namespace wf {
 
-enum class NumberKind { unsigned_integer, signed_integer, ieee_float, brain_float };
+enum class NumberKind { unsigned_integer, signed_integer, ieee_float, brain_float, e4m3_float };
 
 enum class Scalar { u32, i32, u64, i64, f32, f64 };
 
@@ -32,7 +32,7 @@ struct EnumTable<Scalar> {
   });
 };
 
-enum class Type { u8, i32, i64, f16, bf16, f32, f64 };
+enum class Type { u8, i32, i64, f16, bf16, f32, f64, i8, u32, u64, fp8 };
 
 struct TypeInfo {
   Type value;
@@ -46,7 +46,7 @@ struct TypeInfo {
   Scalar total;
   Scalar wide;
   Scalar ordered;
-  bool in_libraries;    // the CUB and Thrust kernels are built for it
+  bool in_libraries;    // the CUB, Thrust and tuned kernels are built for it
   double overflow = 0;  // of a float: the least magnitude that it cannot hold
 };
 
@@ -66,6 +66,11 @@ struct EnumTable<Type> {
     {Type::f32, "f32", 4, ieee_float, "f4", "float", "float", f32, f64, f32, true, 0x1.ffffffp127},
     {Type::f64, "f64", 8, ieee_float, "f8", "double", "double", f64, f64, f64, true,
      std::numeric_limits<double>::infinity()},
+    {Type::i8, "i8", 1, signed_integer, "i1", "int8_t", "signed char", i64, i64, i32, false},
+    {Type::u32, "u32", 4, unsigned_integer, "u4", "uint32_t", "unsigned", u32, u64, u32, false},
+    {Type::u64, "u64", 8, unsigned_integer, "u8", "uint64_t", "unsigned long long", u64, u64, u64,
+     false},
+    {Type::fp8, "fp8", 1, e4m3_float, "", "fp8", "__nv_fp8_e4m3", f32, f64, f32, false, 464},
   });
   // clang-format on
 };

@@ -11,17 +11,20 @@
 namespace wf {
 
 enum class Output {
-  partials,    // a block leaves its result in out[blockIdx.x]
-  atomic,      // it combines that into out[0]
-  last_block,  // as partials, and the last block to finish leaves their total in out[0]
+  partials,         // a block leaves its result in out[blockIdx.x]
+  atomic,           // it combines that into out[0]
+  last_block,       // as partials, and the last block to finish leaves their total in out[0]
+  atomic_partials,  // it combines its result into out[blockIdx.x]
 };
 
 template <>
 struct EnumTable<Output> {
   static constexpr auto what = "kind of output";
-  static constexpr auto rows = std::to_array<Named<Output>>({{Output::partials, "partials"},
-                                                             {Output::atomic, "atomic"},
-                                                             {Output::last_block, "last-block"}});
+  static constexpr auto rows =
+      std::to_array<Named<Output>>({{Output::partials, "partials"},
+                                    {Output::atomic, "atomic"},
+                                    {Output::last_block, "last-block"},
+                                    {Output::atomic_partials, "atomic-partials"}});
 };
 
 struct Header {
@@ -36,13 +39,20 @@ struct UserKernel {
   std::string file_name;
   std::string source;
 
-  std::string entry;  // a name expression, such as "reduce<float, 256>"
+  std::string entry;  // a name expression, such as "reduce<float, 256>"; or two, as "first+second"
   uint64_t items_per_thread = 0;
   uint64_t grid = 0;  // for a grid-stride loop
   std::optional<Output> output;
   std::optional<uint64_t> shared_bytes;  // dynamic, for a block
   bool padded = false;  // to whole shares of a block, as one with no length always is
 
+  uint64_t block_x = 0;                // threads in a row of a block that has two dimensions
+  std::vector<std::string> arguments;  // NAME=VALUE, for further parameters
+  std::vector<std::string> defines;    // NAME or NAME=VALUE
+  uint64_t architecture = 0;           // to check it for, such as 86; 0 for the GPU's, or else 90
+
+  /// Where headers are looked for: its own folder, then those of -I. Never sent or saved.
+  std::vector<std::string> search_path;
   std::vector<Header> headers;  // the user's own files that the source includes
   std::string id;               // what points call it; never an id of the catalogue
   /// Launch it even if the simulator finds it out of bounds or never ending.

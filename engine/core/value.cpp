@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -30,15 +31,18 @@ std::optional<Number> read_number(std::string_view text) {
 
 int64_t read_integer(std::string_view text, Type type) {
   const bool is_signed = info_of(type).kind == NumberKind::signed_integer;
-  const auto most = static_cast<int64_t>(~uint64_t{0} >> (64 - 8 * size_of(type) + is_signed));
-  const int64_t least = is_signed ? -most - 1 : 0;
+  const uint64_t most = ~uint64_t{0} >> (64 - 8 * size_of(type) + is_signed);
+  const int64_t least = is_signed ? -static_cast<int64_t>(most) - 1 : 0;
+  if (const auto bits = read_number<uint64_t>(text); bits && *bits <= most) {
+    return static_cast<int64_t>(*bits);
+  }
   auto integer = read_number<int64_t>(text);
   // "1e9" and "3.0" are whole numbers too, as far as a double is exact.
   if (const auto real = read_number<double>(text);
       real && *real == std::floor(*real) && std::abs(*real) < 0x1p53) {
     integer = static_cast<int64_t>(*real);
   }
-  if (!integer || *integer < least || *integer > most) {
+  if (!integer || *integer < least || std::cmp_greater(*integer, most)) {
     throw InputError(fmt::format("value {} is not a whole number from {} to {}, as {} needs",
                                  quote(text), least, most, id_of(type)));
   }

@@ -19,8 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Nothing else goes into a run file, whatever a source may ask for.
-constexpr auto header_endings =
-    std::to_array<std::string_view>({".h", ".hh", ".hpp", ".hxx", ".cuh", ".cu", ".inl", ".inc"});
+constexpr auto header_endings = std::to_array<std::string_view>(
+    {".h", ".hh", ".hpp", ".hxx", ".cuh", ".cu", ".inl", ".inc", ".ipp", ".tpp"});
+
+constexpr size_t max_headers = 500;
 
 void require_size(size_t bytes, const std::string& path) {
   if (bytes > max_source_bytes) {
@@ -38,6 +40,37 @@ std::vector<std::string> quoted_includes(std::string_view source) {
     }
   }
   return names;
+}
+
+/// As a compiler does, it looks beside the file that includes it first.
+void add_header(UserKernel& kernel, const std::string& name, const fs::path& beside) {
+  if (std::ranges::count(kernel.headers, name, &Header::name) > 0 ||
+      std::ranges::count(header_endings, extension_of(name)) == 0) {
+    return;
+  }
+  std::vector<fs::path> folders = {beside};
+  folders.insert(folders.end(), kernel.search_path.begin(), kernel.search_path.end());
+  const auto folder = std::ranges::find_if(folders, [&](const fs::path& each) {
+    std::error_code ignored;
+    return fs::is_regular_file(each / name, ignored);
+  });
+  if (folder == folders.end()) {
+    return;
+  }
+  const fs::path file = *folder / name;
+  kernel.headers.push_back({name, read_source_file(file)});
+  size_t bytes = kernel.source.size();
+  for (const Header& header : kernel.headers) {
+    bytes += header.text.size();
+  }
+  require_size(bytes, kernel.file_name);
+  if (kernel.headers.size() > max_headers) {
+    throw InputError(
+        fmt::format("{} includes over {} headers", quote(kernel.file_name), max_headers));
+  }
+  for (const std::string& included : quoted_includes(kernel.headers.back().text)) {
+    add_header(kernel, included, file.parent_path());
+  }
 }
 
 }  // namespace
@@ -65,24 +98,17 @@ UserKernel user_kernel_of(std::string source, const std::string& path) {
   UserKernel kernel{.file_name = name,
                     .source = std::move(source),
                     .id = find_kernel(name) != nullptr ? name + ".cu" : name};
-  size_t bytes = kernel.source.size();
-  std::vector<std::pair<fs::path, std::string>> waiting = {{path, kernel.source}};
-  while (!waiting.empty()) {
-    const auto [includer, text] = std::move(waiting.back());
-    waiting.pop_back();
-    for (const std::string& included : quoted_includes(text)) {
-      const fs::path file = includer.parent_path() / included;
-      std::error_code ignored;
-      if (std::ranges::count(kernel.headers, included, &Header::name) == 0 &&
-          std::ranges::count(header_endings, extension_of(included)) > 0 &&
-          fs::is_regular_file(file, ignored)) {
-        kernel.headers.push_back({included, read_source_file(file)});
-        require_size(bytes += kernel.headers.back().text.size(), path);
-        waiting.emplace_back(file, kernel.headers.back().text);
-      }
-    }
-  }
+  kernel.search_path = {fs::path(path).parent_path()};
+  add_headers(kernel, quoted_includes(kernel.source));
   return kernel;
+}
+
+bool add_headers(UserKernel& kernel, const std::vector<std::string>& names) {
+  const size_t before = kernel.headers.size();
+  for (const std::string& name : kernel.search_path.empty() ? std::vector<std::string>() : names) {
+    add_header(kernel, name, kernel.search_path.front());
+  }
+  return kernel.headers.size() > before;
 }
 
 }  // namespace wf

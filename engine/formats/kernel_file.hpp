@@ -12,4 +12,8 @@ std::string read_source_file(const std::string& path);
 /// path itself need not exist. Throws an InputError.
 UserKernel user_kernel_of(std::string source, const std::string& path);
 
+/// Adds those of these headers that its search path has, and all that they include. False if it
+/// has none. Throws an InputError.
+bool add_headers(UserKernel& kernel, const std::vector<std::string>& names);
+
 }  // namespace wf

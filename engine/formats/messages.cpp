@@ -16,7 +16,13 @@ inline constexpr auto json_members<Finding> =
                JsonMember{"line", &Finding::line, Presence::omitted},
                JsonMember{"text", &Finding::text, Presence::required},
                JsonMember{"n", &Finding::n, Presence::omitted},
-               JsonMember{"values", &Finding::values, Presence::omitted}};
+               JsonMember{"values", &Finding::values, Presence::omitted},
+               JsonMember{"grid", &Finding::grid, Presence::omitted}};
+
+template <>
+inline constexpr auto json_members<Coverage> =
+    std::tuple{JsonMember{"multiple", &Coverage::multiple},
+               JsonMember{"longest", &Coverage::longest, Presence::omitted}};
 
 template <>
 inline constexpr auto json_members<Inspection> =
@@ -27,7 +33,12 @@ inline constexpr auto json_members<Inspection> =
                JsonMember{"findings", &Inspection::findings},
                JsonMember{"log", &Inspection::log},
                JsonMember{"ptx", &Inspection::ptx},
-               JsonMember{"counts", &Inspection::counts}};
+               JsonMember{"counts", &Inspection::counts},
+               JsonMember{"coverage", &Inspection::coverage},
+               JsonMember{"covered", &Inspection::covered},
+               JsonMember{"architecture", &Inspection::architecture, Presence::omitted},
+               JsonMember{"entries", &Inspection::entries, Presence::omitted},
+               JsonMember{"missing_headers", &Inspection::missing_headers, Presence::omitted}};
 
 template <>
 inline constexpr auto json_members<EngineInfo> =
@@ -93,6 +104,10 @@ InspectRequest read_inspect_request(Json json) {
   json.read("type", inspect_request.requested.type);
   json.read("accumulate", inspect_request.requested.accumulate);
   json.read("block", inspect_request.requested.block);
+  json.read("offset", inspect_request.requested.offset);
+  json.read("guess_op", inspect_request.requested.guess_op);
+  inspect_request.requested.sizes = read_list(json, "sizes", [](Json n) { return n.count(); });
+  json.read("device", inspect_request.device);
   return inspect_request;
 }
 
@@ -117,6 +132,10 @@ std::string to_line(const InspectRequest& inspect_request) {
       .add("type", requested.type)
       .add("accumulate", requested.accumulate)
       .add("block", requested.block)
+      .add_unless("offset", requested.offset)
+      .add_unless("guess_op", requested.guess_op)
+      .add_unless("sizes", requested.sizes)
+      .add_unless("device", inspect_request.device)
       .add("kernel", inspect_request.kernel)
       .finish()
       .text;

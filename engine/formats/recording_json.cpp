@@ -16,7 +16,8 @@ struct EnumTable<NumberKind> {
       std::to_array<Named<NumberKind>>({{NumberKind::unsigned_integer, "unsigned"},
                                         {NumberKind::signed_integer, "signed"},
                                         {NumberKind::ieee_float, "float"},
-                                        {NumberKind::brain_float, "bfloat"}});
+                                        {NumberKind::brain_float, "bfloat"},
+                                        {NumberKind::e4m3_float, "e4m3"}});
 };
 
 template <>

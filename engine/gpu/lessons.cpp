@@ -50,6 +50,11 @@ namespace {
 /// A launch with more dynamic shared memory than this has to be allowed first.
 constexpr uint64_t unasked_shared_bytes = 48 * 1024;
 
+dim3 in_rows(uint64_t count, uint64_t row) {
+  return {static_cast<unsigned>(row != 0 ? row : count),
+          static_cast<unsigned>(row != 0 ? count / row : 1)};
+}
+
 class LessonKernel final : public GpuKernel {
  public:
   LessonKernel(const Launchable& launchable, const Case& point, LaunchPlan plan,
@@ -68,13 +73,15 @@ class LessonKernel final : public GpuKernel {
       functions_.push_back(program.function(launch.entry));
     }
     usage_.launches = functions_.size();
-    if (plan_.zeroed_bytes > 0) {
-      own_scratch_ = allocate_device(plan_.scratch_bytes);
-      stream_.fill(own_scratch_.get(), std::byte{0}, plan_.zeroed_bytes);
-    }
     if (plan_.padded_tile != 0) {
       own_scratch_ =
-          upload(identity_accumulators(point, plan_.scratch_bytes / accumulator_bytes(point)));
+          upload(identity_accumulators(point, plan_.scratch_bytes / accumulator_bytes(point) + 1));
+    }
+    if (plan_.zeroed_bytes > 0) {
+      if (!own_scratch_) {
+        own_scratch_ = allocate_device(plan_.scratch_bytes);
+      }
+      stream_.fill(own_scratch_.get(), std::byte{0}, plan_.zeroed_bytes);
     }
     if (const auto start = identity_accumulators(point, 1);
         plan_.result_starts_at_identity &&
@@ -102,7 +109,7 @@ class LessonKernel final : public GpuKernel {
     }
     for (size_t i = 0; i < functions_.size(); ++i) {
       const Launch& launch = plan_.launches[i];
-      std::array<uint64_t, 8> values{};
+      std::array<uint64_t, max_arguments> values{};
       std::array<void*, values.size()> arguments{};
       for (size_t k = 0; k < launch.arguments.size(); ++k) {
         const auto* pointer = std::get_if<Pointer>(&launch.arguments[k]);
@@ -111,8 +118,8 @@ class LessonKernel final : public GpuKernel {
         arguments.at(k) = &values.at(k);
       }
       const auto start = launch.cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
-      check(start(functions_[i], dim3(static_cast<unsigned>(launch.grid)),
-                  dim3(static_cast<unsigned>(launch.block)), arguments.data(), launch.shared_bytes,
+      check(start(functions_[i], in_rows(launch.grid, launch.grid_x),
+                  in_rows(launch.block, launch.block_x), arguments.data(), launch.shared_bytes,
                   stream_.get()),
             "the launch");
     }

@@ -1,6 +1,7 @@
 #include "engine/measure/case_group.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -161,19 +162,31 @@ class CaseGroup {
 
   bool any_live() const { return std::ranges::any_of(entries_, &Entry::live); }
 
+  /// A kernel that adds in fewer digits than the others gets inputs of its own.
   void check(CheckTime moment) {
-    for (const CheckInput& input : check_inputs(input_)) {
-      if (input.moment != moment || !any_live()) {
-        continue;
+    std::set<int> precisions;
+    for (const Entry& entry : entries_) {
+      if (entry.live()) {
+        precisions.insert(entry.prepared->digits());
       }
-      const Expected expected = load(input.generator);
-      each([&](Entry& entry) {
-        if (library_limit(entry, expected).empty()) {
-          require(entry, entry.prepared->result(), expected.value,
-                  input.name + (moment == CheckTime::after ? ", after the samples" : ""));
-        }
-      });
     }
+    for (const int digits : precisions) {
+      for (const CheckInput& input : check_inputs(input_, digits)) {
+        if (input.moment == moment && any_live()) {
+          check_on(input, digits);
+        }
+      }
+    }
+  }
+
+  void check_on(const CheckInput& input, int digits) {
+    const Expected expected = load(input.generator);
+    each([&](Entry& entry) {
+      if (entry.prepared->digits() == digits && library_limit(entry, expected).empty()) {
+        require(entry, entry.prepared->result(), expected.value,
+                input.name + (input.moment == CheckTime::after ? ", after the samples" : ""));
+      }
+    });
   }
 
   /// This call also warms each kernel up, which has to happen without the gate.

@@ -21,7 +21,24 @@ Engine::Engine() : info_(probe_engine()) {}
 
 Engine::~Engine() = default;
 
-bool Engine::run(const Job& job, const Send& send) {
+UserKernel Engine::for_device(UserKernel kernel, uint64_t device) const {
+  if (const auto gpu = info_.gpu(device); gpu && kernel.architecture == 0) {
+    kernel.architecture = gpu->compute_capability;
+  }
+  return kernel;
+}
+
+Inspection Engine::inspect(const InspectRequest& request) const {
+  return user::inspect(for_device(request.kernel, request.device), request.requested)->inspection;
+}
+
+bool Engine::run(const Job& asked, const Send& send) {
+  Job job = asked;
+  for (UserKernel& kernel : job.user_kernels) {
+    // Whatever it was checked for before, what counts now is the GPU that is to run it.
+    kernel.architecture = info_.gpu(job.device) ? 0 : kernel.architecture;
+    kernel = for_device(std::move(kernel), job.device);
+  }
   const auto open_backend = [&](std::span<const Case> cases) {
     if (cases.front().memory == Memory::host) {
       return open_cpu_backend(cases.front());

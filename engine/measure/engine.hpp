@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/measure/run_job.hpp"
+#include "engine/trace/inspection.hpp"
 
 namespace wf {
 
@@ -19,10 +20,15 @@ class Engine {
 
   const EngineInfo& info() const { return info_; }
 
+  Inspection inspect(const InspectRequest& request) const;
+
   /// See run_job.
-  bool run(const Job& job, const Send& send);
+  bool run(const Job& asked, const Send& send);
 
  private:
+  /// With the architecture of that GPU, unless it has been given one or there is no GPU.
+  UserKernel for_device(UserKernel kernel, uint64_t device) const;
+
   EngineInfo info_;
   std::unique_ptr<Gpu> gpu_;  // opened for the first case that needs it
 };

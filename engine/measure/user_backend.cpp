@@ -12,9 +12,14 @@ namespace {
 
 class PreparedUserKernel final : public PreparedKernel {
  public:
-  PreparedUserKernel(Backend& backend, const Case& point, const LaunchPlan& plan,
+  PreparedUserKernel(Backend& backend, const Case& point, const Launchable& launchable,
                      const Launching& launching)
-      : backend_(backend), point_(point), layout_(point), launching_(launching) {
+      : backend_(backend),
+        point_(point),
+        layout_(point),
+        launching_(launching),
+        digits_(launchable.digits) {
+    const LaunchPlan plan = launchable.plan(point.n, 1);
     const uint64_t padding = padding_of(plan, point.n);
     if (padding * size_of(point.type) > layout_.total_bytes - layout_.end_byte) {
       throw Skipped(
@@ -27,6 +32,7 @@ class PreparedUserKernel final : public PreparedKernel {
     inner_ = backend.prepare(point);
   }
 
+  int digits() const override { return digits_; }
   Value result() override {
     Value value;
     take_turn([&] { value = inner_->result(); });
@@ -71,6 +77,7 @@ class PreparedUserKernel final : public PreparedKernel {
   Case point_;
   InputLayout layout_;
   const Launching& launching_;
+  int digits_;
   std::vector<std::byte> identity_;
   std::vector<std::byte> poison_;
   std::unique_ptr<PreparedKernel> inner_;
@@ -83,8 +90,8 @@ class UserBackend final : public Backend {
 
   std::unique_ptr<PreparedKernel> prepare(const Case& point) override {
     const auto user = inspection_for(point, job_);
-    return user ? std::make_unique<PreparedUserKernel>(
-                      *backend_, point, user->launchable.plan(point.n, 1), launching_)
+    return user ? std::make_unique<PreparedUserKernel>(*backend_, point, user->launchable,
+                                                       launching_)
                 : backend_->prepare(point);
   }
 
@@ -113,14 +120,14 @@ std::string why_not_launched(const Case& point, const Job& job) {
   if (user && user->inspection.soundness == Soundness::refused) {
     return user->inspection.summary;
   }
-  const bool held = user && user->inspection.soundness == Soundness::unsafe &&
+  const bool held = user && soundness_at(user->inspection, point.n) == Soundness::unsafe &&
                     !find_user_kernel(job.user_kernels, point.kernel)->forced;
   return held ? "not launched: " + user->inspection.summary : "";
 }
 
 void add_warning(Measurement& measurement, const Job& job) {
   const auto user = inspection_for(measurement.point, job);
-  if (user && user->inspection.soundness != Soundness::sound &&
+  if (user && soundness_at(user->inspection, measurement.point.n) != Soundness::sound &&
       !measurement.note.ends_with(user->inspection.summary)) {
     append(measurement.note, "; ", user->inspection.summary);
   }

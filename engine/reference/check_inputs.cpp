@@ -25,28 +25,28 @@ struct Places {
 /// window.
 class SmallTerms {
  public:
-  SmallTerms(Noise noise, uint64_t n, uint64_t budget)
-      : noise_(noise),
-        n_(n),
-        largest_(std::clamp<uint64_t>(budget / std::max<uint64_t>(n, 1), 2, 127)) {
-    while (n * largest_ > budget && ((n >> window_bits_) + 1 + 2 * dense_end) * largest_ > budget) {
+  SmallTerms(Noise noise, uint64_t n, int total_digits, int element_digits) : noise_(noise), n_(n) {
+    const uint64_t budget = 1ULL << total_digits;
+    largest_ = std::clamp<uint64_t>(budget / std::max<uint64_t>(n, 1), 2, 1ULL << element_digits);
+    dense_end_ = std::min<uint64_t>(budget / 32, 1 << 19);
+    while (n * largest_ > budget &&
+           ((n >> window_bits_) + 1 + 2 * dense_end_) * largest_ > budget) {
       ++window_bits_;
     }
   }
 
   double operator()(uint64_t i) const {
     const uint64_t in_window = (1ULL << window_bits_) - 1;
-    const bool kept = i < dense_end || n_ - i <= dense_end ||
+    const bool kept = i < dense_end_ || n_ - i <= dense_end_ ||
                       (i & in_window) == (noise_.bits(~(i >> window_bits_)) & in_window);
-    return kept ? static_cast<double>(1 + static_cast<int>(noise_.below(largest_, i))) : 0;
+    return kept ? static_cast<double>(1 + static_cast<int64_t>(noise_.below(largest_, i))) : 0;
   }
 
  private:
-  static constexpr uint64_t dense_end = 1 << 19;
-
   Noise noise_;
   uint64_t n_;
-  uint64_t largest_;  // bf16 holds every whole number up to 256
+  uint64_t largest_;  // uses all digits of an element, which exposes a narrower type on the way
+  uint64_t dense_end_;
   int window_bits_ = 0;
 };
 
@@ -67,7 +67,7 @@ struct UnitFactors {
 template <class T>
 class Maker {
  public:
-  explicit Maker(const InputSpec& input) : input_(input) {}
+  Maker(const InputSpec& input, int digits) : input_(input), digits_(digits) {}
 
   std::vector<CheckInput> make() && {
     const Checks checks = info_of(input_.op).checks;
@@ -88,6 +88,7 @@ class Maker {
           [places = Places(fresh(), input_.n)](uint64_t i) {
             return places.has(i) ? not_a_number : 1;
           });
+      inputs_.back().has_special_values = true;
     }
     return std::move(inputs_);
   }
@@ -100,16 +101,29 @@ class Maker {
     inputs_.push_back({moment, std::move(name), generator_of<T>(at)});
   }
 
+  static constexpr int element_digits() {
+    if constexpr (std::is_same_v<T, E4m3>) {
+      return 4;
+    } else if constexpr (sizeof(T) == 2) {
+      return std::is_same_v<T, Half> ? 11 : 8;
+    } else {
+      return std::numeric_limits<T>::digits;
+    }
+  }
+
   void sums() {
     for (const CheckTime moment : {CheckTime::before, CheckTime::after}) {
       if constexpr (Real<T>) {
-        const int digits = accumulator_of(input_) == Scalar::f32 ? 24 : 53;
-        // Fractions expose an accumulator that is an integer.
-        const double unit = moment == CheckTime::before ? 1 : 0.25;
-        add(moment, unit == 1 ? "small whole numbers" : "small numbers of quarters",
-            [unit, terms = SmallTerms(fresh(), input_.n, 1ULL << digits)](uint64_t i) {
-              return unit * terms(i);
-            });
+        const int all_digits = accumulator_of(input_) == Scalar::f32 ? 24 : 53;
+        const SmallTerms terms(fresh(), input_.n, digits_ != 0 ? digits_ : all_digits,
+                               element_digits());
+        if (moment == CheckTime::before) {
+          add(moment, "positive whole numbers", terms);
+        } else {  // fractions expose an accumulator that is an integer
+          add(moment, "quarters of both signs", [terms, noise = fresh()](uint64_t i) {
+            return (noise.bits(i) % 2 == 0 ? 0.25 : -0.25) * terms(i);
+          });
+        }
       } else {
         add(moment, "non-zero integers", [noise = fresh()](uint64_t i) {
           return std::max(noise.bits(i) >> (64 - 8 * sizeof(T)), uint64_t{1});
@@ -134,14 +148,21 @@ class Maker {
 
   /// The element of this rank from 1 to 250, where the lowest rank wins. With a `shift` of 0 all
   /// are on the losing side of zero, which exposes an identity of 0. Other floats are
-  /// quarters, which expose an integer.
+  /// fractions with all their digits, which expose an integer or a narrower float.
   static auto ranked(bool greatest, int rank, int shift) {
+    if constexpr (sizeof(T) == 1 && !std::is_unsigned_v<T>) {
+      rank = rank == 1 ? 1 : 20 + rank % 100;  // these types have few values
+    }
     if constexpr (std::is_unsigned_v<T>) {
-      return greatest ? 255 - rank : rank;
+      // Wider ones lie on both sides of the sign bit, or else all on its losing side.
+      const uint64_t step = std::numeric_limits<T>::max() / 255;
+      const int place = shift == 0 && sizeof(T) > 1 ? 130 + rank / 2 : rank;
+      return (greatest ? 255 - place : place) * step;
     } else if constexpr (Real<T>) {
-      return (greatest ? shift - rank : rank - shift) / (shift == 0 ? 1.0 : 4.0);
+      const double low_digits = element_digits() > 16 ? std::ldexp(1.0, 9 - element_digits()) : 0;
+      return (greatest ? shift - rank : rank - shift) * (shift == 0 ? 1 : (1 + low_digits) / 4);
     } else {
-      constexpr int64_t both_halves = (int64_t{1} << (8 * sizeof(T) - 10)) + 1;
+      constexpr int64_t both_halves = (uint64_t{1} << (8 * sizeof(T) - 1) >> 9) + 1;
       return (greatest ? shift - rank : rank - shift) * both_halves;
     }
   }
@@ -159,15 +180,29 @@ class Maker {
     const Places places(fresh(), input_.n);
     plant(CheckTime::after, "an extreme at two seeded places", places.early, places.late, 100);
 
+    if (finds_index(input_.op)) {
+      add(CheckTime::thorough, "ties from a seeded place on", [=, noise = fresh()](uint64_t i) {
+        // Close or far apart, so that they meet at any level of a tree.
+        const bool wins = i == places.early ||
+                          (i > places.early && noise.bits(i) >> (63 - noise.below(7, ~0ULL)) == 0);
+        return ranked(greatest, wins ? 1 : 2, 100);
+      });
+    }
     if constexpr (Real<T>) {
+      // These expose a large number that stands in for infinity.
+      const double huge = std::min(info_of(input_.type).overflow, 0x1p1000) / 4;
+      add(CheckTime::thorough, "huge numbers", [=](uint64_t) { return greatest ? -huge : huge; });
       add(CheckTime::thorough, "zeros of both signs",
           [=](uint64_t i) { return (i % 2 == 0) == greatest ? -0.0 : 0.0; });
+      inputs_.back().has_special_values = true;
     }
     add(CheckTime::thorough, Real<T> ? "infinities" : "elements that equal the identity",
         [identity = saturated<T>(info_of(input_.op).identity)](uint64_t) { return identity; });
+    inputs_.back().has_special_values = true;
   }
 
   const InputSpec& input_;
+  int digits_;
   std::vector<CheckInput> inputs_;
 };
 
@@ -183,8 +218,8 @@ T poison_element(Op op) {
 
 }  // namespace
 
-std::vector<CheckInput> check_inputs(const InputSpec& input) {
-  return with_element_type(input.type, [&]<class T>() { return Maker<T>(input).make(); });
+std::vector<CheckInput> check_inputs(const InputSpec& input, int digits) {
+  return with_element_type(input.type, [&]<class T>() { return Maker<T>(input, digits).make(); });
 }
 
 Generator poison(const InputSpec& input) {

@@ -18,9 +18,12 @@ struct CheckInput {
   CheckTime moment;
   std::string name;  // completes "wrong on ..."
   Generator generator;
+  bool has_special_values = false;  // NaN, -0 or the identity, for which few users write
 };
 
-std::vector<CheckInput> check_inputs(const InputSpec& input);
+/// `digits`, unless it is 0, is for a sum that adds in fewer binary digits than its accumulator
+/// has.
+std::vector<CheckInput> check_inputs(const InputSpec& input, int digits = 0);
 
 /// What surrounds an input: any result that takes one of these in comes out wrong.
 Generator poison(const InputSpec& input);

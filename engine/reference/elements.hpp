@@ -9,6 +9,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "engine/core/fp8.hpp"
 #include "engine/core/types.hpp"
 #include "kernels/dispatch.hpp"
 
@@ -87,7 +88,13 @@ T saturated(double x) {
 
 /// Calls `work.operator()<T>()` with the C++ type of `type`.
 template <class Work>
-decltype(auto) with_element_type(Type type, Work work) {
+auto with_element_type(Type type, Work work) {
+  // clang-format off
+  if (type == Type::i8) { return work.template operator()<int8_t>(); }
+  if (type == Type::u32) { return work.template operator()<uint32_t>(); }
+  if (type == Type::u64) { return work.template operator()<uint64_t>(); }
+  if (type == Type::fp8) { return work.template operator()<E4m3>(); }
+  // clang-format on
   return with_element<Half, BrainFloat>(id_of(type), work);
 }
 

@@ -25,7 +25,10 @@ template <class T>
 auto wide_range_at(Noise noise, uint64_t i) {
   if constexpr (Real<T>) {
     // As wide as the type allows while no sum overflows its accumulator.
-    constexpr uint64_t reach = std::is_same_v<T, Half> ? 14 : sizeof(T) == 8 ? 500 : 60;
+    constexpr uint64_t reach = sizeof(T) == 1            ? 6
+                               : std::is_same_v<T, Half> ? 14
+                               : sizeof(T) == 8          ? 500
+                                                         : 60;
     const uint64_t exponent = 1023 - reach + noise.below(2 * reach, 2 * i);
     return std::bit_cast<double>((noise.bits(2 * i + 1) & 0x800fffffffffffff) | exponent << 52);
   } else {
@@ -41,7 +44,7 @@ double cancelling_at(Noise noise, uint64_t n, uint64_t i) {
   if (pair % 16 == 1 || i == mirror) {
     return 1;
   }
-  constexpr int64_t large = std::is_same_v<T, Half> ? 1 << 15 : 1 << 30;
+  constexpr int64_t large = sizeof(T) == 1 ? 127 : std::is_same_v<T, Half> ? 1 << 15 : 1 << 30;
   const int64_t value = static_cast<int64_t>(noise.below(2 * large, pair)) - large;
   return static_cast<double>(i < mirror ? value : -value);
 }
@@ -106,7 +109,7 @@ Generator pattern_of(const InputSpec& input) {
         return generator_of<T>(
             [noise, n = input.n](uint64_t i) { return cancelling_at<T>(noise, n, i); });
       }
-      [[fallthrough]];  // bytes cannot cancel
+      [[fallthrough]];  // unsigned numbers cannot cancel
     case Pattern::uniform:
       break;
   }

@@ -119,7 +119,8 @@ struct FloatProduct {
 
 template <class T, bool Greatest>
 struct Winner {
-  using Number = std::conditional_t<Real<T>, double, int64_t>;
+  using Number = std::conditional_t<Real<T>, double,
+                                    std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>;
 
   static bool better(Number a, Number b) {
     if constexpr (Real<T>) {
@@ -130,7 +131,8 @@ struct Winner {
     return Greatest ? a > b : a < b;
   }
   static Number identity() {
-    return static_cast<Number>(saturated<T>(Greatest ? -HUGE_VAL : HUGE_VAL));
+    return static_cast<Number>(
+        saturated<std::conditional_t<Real<T>, double, T>>(Greatest ? -HUGE_VAL : HUGE_VAL));
   }
 
   void take(uint64_t first, std::span<const T> elements) {

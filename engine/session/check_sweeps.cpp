@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "engine/session/plan.hpp"
 #include "engine/text/units.hpp"
 
@@ -16,6 +18,14 @@ std::vector<Sweep> check_sweeps(bool quick) {
                          : "0..5:+1,7..9:+1,15..17:+1,31..33:+1,63..65:+1,255..257:+1,"
                            "511..513:+1,1023..1025:+1,2047,2049,4095..4097:+1,8192,8193,"
                            "16383,16385,65537,300007,2^25+33");
+
+  // The types that the libraries lack run the same code, so fewer lengths are enough for them.
+  const auto in_libraries = [](Type type) { return info_of(type).in_libraries; };
+  Sweep other_types = all;
+  std::erase_if(other_types.types, in_libraries);
+  other_types.sizes = parse_counts(quick ? "4097" : "0,33,4097,300007");
+  std::erase_if(all.types, std::not_fn(in_libraries));
+  lengths.types = all.types;
 
   Sweep offsets = all;
   offsets.offsets = quick ? std::vector<uint64_t>{1} : std::vector<uint64_t>{1, 3, 15};
@@ -43,14 +53,14 @@ std::vector<Sweep> check_sweeps(bool quick) {
   hard.sizes = parse_counts(quick ? "300007" : "3,1001,300007,2^25+33");
 
   if (quick) {
-    return {lengths, offsets, blocks, memories, hard};
+    return {lengths, other_types, offsets, blocks, memories, hard};
   }
   Sweep huge = all;
   huge.ops = {Op::sum, Op::argmax, Op::histogram};
   huge.types = {Type::u8};
   huge.accumulates = {Accumulate::native};
   huge.sizes = parse_counts("2^32+7");
-  return {lengths, offsets, blocks, memories, hard, huge};
+  return {lengths, other_types, offsets, blocks, memories, hard, huge};
 }
 
 }  // namespace wf

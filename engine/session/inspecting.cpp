@@ -1,5 +1,10 @@
 #include "engine/session/inspecting.hpp"
 
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
 #include "engine/trace/trace.hpp"
 
 namespace wf {
@@ -10,6 +15,30 @@ template <class T>
 std::vector<std::optional<T>> choices(const std::vector<T>& list, bool asked) {
   return asked ? std::vector<std::optional<T>>(list.begin(), list.end())
                : std::vector<std::optional<T>>(1);
+}
+
+/// Adds what was found for one setting of the sweep.
+void take(const Inspection& found, Sweep& sweep, AskedFor asked, InspectedPlan& result) {
+  Soundness soundness = found.soundness;
+  std::string summary = found.summary;
+  if (asked.sizes) {
+    soundness = found.covered;
+    for (const Case& point : expand({&sweep, 1}, Unsupported::keep, result.plan.user->id)) {
+      if (const Soundness there = soundness_at(found, point.n);
+          rank_of(there) > rank_of(soundness)) {
+        soundness = there;
+        summary = fmt::format("not right at length {}: it is {}", point.n, found.summary);
+      }
+    }
+  } else if (found.coverage != Coverage()) {
+    sweep.sizes = fit_sizes(found.coverage, sweep.sizes.empty() ? default_sizes() : sweep.sizes);
+    soundness = result.plan.task == Task::check ? soundness : found.covered;
+  }
+  if (result.soundness == Soundness::refused || rank_of(soundness) > rank_of(result.soundness)) {
+    result.soundness = soundness;
+    result.summary = summary;
+    result.plan.user = annotated(*result.plan.user, found);
+  }
 }
 
 }  // namespace
@@ -25,43 +54,77 @@ std::vector<RequestedCase> requested_cases(const Sweep& sweep, AskedFor asked) {
       for (const auto& accumulate :
            op == Op::sum ? accumulates : choices(usual.accumulates, true)) {
         for (const auto& block : blocks) {
-          requests.push_back({op, type, accumulate, block});
+          requests.push_back({op, type, accumulate, block, 0, !asked.op});
         }
       }
     }
   }
-  return requests;
+  std::vector<RequestedCase> offset_requests;
+  for (const uint64_t offset : sweep.offsets) {
+    for (RequestedCase& request : requests) {
+      request.offset = offset;
+      offset_requests.push_back(request);
+    }
+  }
+  return offset_requests;
 }
 
 void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point) {
+  sweep.ops = requested.guess_op ? std::vector{point.op} : sweep.ops;
   sweep.types = requested.type ? sweep.types : std::vector{point.type};
   sweep.accumulates = requested.accumulate ? sweep.accumulates : std::vector{point.accumulate};
   sweep.blocks = requested.block ? sweep.blocks : std::vector{point.block};
 }
 
-std::optional<Soundness> inspect_plan(EngineClient& client, Plan& plan, AskedFor asked,
-                                      const std::function<void(const Inspection&)>& tell,
-                                      const StopFlag& stop) {
-  std::optional<Inspection> worst;
-  for (Sweep& sweep : plan.sweeps) {
-    for (const RequestedCase& requested : requested_cases(sweep, asked)) {
-      const auto found = client.inspect({plan.user.value(), requested}, stop);
-      if (!found) {
-        return std::nullopt;
-      }
-      tell(*found);
-      // One that reads only floats is skipped for the other types of a list.
-      if (found->soundness != Soundness::refused) {
-        fill_in(sweep, requested, found->point);
-        worst = !worst || rank_of(found->soundness) > rank_of(worst->soundness) ? found : worst;
+std::optional<std::vector<InspectedPlan>> inspect_plan(EngineClient& client, const Plan& plan,
+                                                       AskedFor asked, const TellInspection& tell,
+                                                       const StopFlag& stop) {
+  std::vector<InspectedPlan> results = {{plan}};
+  for (size_t next = 0; next < results.size(); ++next) {
+    for (size_t place = 0; place < plan.sweeps.size(); ++place) {
+      for (RequestedCase requested : requested_cases(plan.sweeps[place], asked)) {
+        if (asked.sizes && plan.task == Task::check) {
+          requested.sizes = plan.sweeps[place].sizes;
+        }
+        const auto found = client.inspect({*results[next].plan.user, requested, plan.device}, stop);
+        if (!found) {
+          return std::nullopt;
+        }
+        // The answer is about the first of them.
+        results.resize(std::max(results.size(), found->entries.size()), {plan});
+        for (size_t i = 0; i < found->entries.size(); ++i) {
+          results[i].plan.user->entry = found->entries[i];
+          results[i].plan.user->id = plan.user->id + ':' + found->entries[i];
+        }
+        tell(*results[next].plan.user, *found);
+        // One that reads only floats is skipped for the other types of a list.
+        if (found->soundness != Soundness::refused) {
+          Sweep& sweep = results[next].plan.sweeps[place];
+          fill_in(sweep, requested, found->point);
+          take(*found, sweep, asked, results[next]);
+        }
       }
     }
   }
-  if (!worst) {
-    return Soundness::refused;
+  std::erase_if(results,
+                [](const InspectedPlan& each) { return each.soundness == Soundness::refused; });
+  return results;
+}
+
+Job job_for(const std::vector<InspectedPlan>& plans) {
+  Job job = job_for(plans.at(0).plan);
+  std::set<Case> seen(job.cases.begin(), job.cases.end());
+  for (const InspectedPlan& each : std::span(plans).subspan(1)) {
+    job.user_kernels.push_back(*each.plan.user);
+    std::ranges::copy_if(job_for(each.plan).cases, std::back_inserter(job.cases),
+                         [&](const Case& point) { return seen.insert(point).second; });
   }
-  plan.user = annotated(*plan.user, *worst);
-  return worst->soundness;
+  if (plans.size() > 1) {
+    std::ranges::stable_sort(job.cases, [](const Case& a, const Case& b) {
+      return std::tie(a.n, a.input()) < std::tie(b.n, b.input());
+    });
+  }
+  return job;
 }
 
 const Finding* worst_finding(const Inspection& inspection) {

@@ -13,6 +13,8 @@ namespace wf {
 struct AskedFor {
   bool accumulate = false;
   bool block = false;
+  bool op = true;
+  bool sizes = true;  // else they give way to lengths that the kernel is right for
 };
 
 /// One for each of the sweep's combinations, with all left open that was not asked for.
@@ -21,11 +23,24 @@ std::vector<RequestedCase> requested_cases(const Sweep& sweep, AskedFor asked);
 /// Sets what the sweep left open as the kernel's source decided it.
 void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point);
 
-/// Inspects the plan's user kernel for all that the sweeps ask, tells of each inspection, and fills
-/// in the plan. Returns the worst that can be launched, and else `refused`; nothing once stopped.
-std::optional<Soundness> inspect_plan(EngineClient& client, Plan& plan, AskedFor asked,
-                                      const std::function<void(const Inspection&)>& tell,
-                                      const StopFlag& stop);
+/// The plan of one kernel of a user's file, and the worst that was found of it.
+struct InspectedPlan {
+  Plan plan;
+  Soundness soundness = Soundness::refused;  // at the plan's lengths, and in a check at all
+  std::string summary;
+};
+
+using TellInspection = std::function<void(const UserKernel&, const Inspection&)>;
+
+/// Inspects the plan's user kernel for all that the sweeps ask, and tells of each inspection.
+/// Returns a plan for each kernel of the file that reduces and can be launched; nothing once
+/// stopped.
+std::optional<std::vector<InspectedPlan>> inspect_plan(EngineClient& client, const Plan& plan,
+                                                       AskedFor asked, const TellInspection& tell,
+                                                       const StopFlag& stop);
+
+/// The cases of all the plans as one job, in which those with the same input take turns.
+Job job_for(const std::vector<InspectedPlan>& plans);
 
 /// The gravest of those that have an input to show them, or null.
 const Finding* worst_finding(const Inspection& inspection);

@@ -15,11 +15,16 @@ struct LaunchOption {
   std::string_view help;
   void (*parse)(UserKernel&, std::string_view);  // throws an InputError
   std::string (*spell)(const UserKernel&);
+  bool repeats = false;  // `parse` and `spell` then have its values on a line each
 };
 
 std::span<const LaunchOption> launch_options();
 
 /// Words such as "--grid=64", for all that the kernel does not leave to be guessed.
 std::vector<std::string> launch_words(const UserKernel& kernel);
+
+/// Takes such words as a person types them, between spaces. A folder of -I is taken from the
+/// kernel's own. Throws an InputError.
+void read_launch_words(UserKernel& kernel, std::string_view text);
 
 }  // namespace wf

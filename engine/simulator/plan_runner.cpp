@@ -111,14 +111,15 @@ class Buffers {
     int arrays = 0;
     for (auto part = scratch_.begin(); part != scratch_.end(); ++part) {
       const uint64_t start = part->first;
-      if (start < job.plan.zeroed_bytes) {
-        const Bytes zeros(job.plan.zeroed_bytes - start);
-        part->second = simulator.allocate({"ticket", zeros.size(), 0, {}, zeros});
-        continue;
-      }
       const auto next = std::next(part);
       const uint64_t bytes =
           (next == scratch_.end() ? job.plan.scratch_bytes : next->first) - start;
+      if (start < job.plan.zeroed_bytes) {
+        const Bytes zeros(std::min(bytes, job.plan.zeroed_bytes - start));
+        const char* name = job.plan.zeroed_bytes == sizeof(uint32_t) ? "ticket" : "scratch";
+        part->second = simulator.allocate({name, zeros.size(), 0, {}, zeros});
+        continue;
+      }
       const CellFormat format = accumulator_format(job.point);
       const Bytes contents = identities(job.point, job.plan.padded_tile != 0 ? bytes : 0);
       const std::string name = ++arrays == 1 ? "partials" : fmt::format("partials{}", arrays);
@@ -130,6 +131,20 @@ class Buffers {
   uint64_t result_ = 0;
   std::map<uint64_t, uint64_t> scratch_;  // addresses by offset
 };
+
+/// False if it did not end.
+bool call(Simulator& simulator, const Job& job, const Buffers& buffers) {
+  return std::ranges::all_of(job.plan.launches, [&](const Launch& launch) {
+    KernelCall each{job.symbols.at(launch.entry), launch.entry, launch.grid,   launch.block,
+                    launch.shared_bytes,          {},           launch.grid_x, launch.block_x};
+    for (const Argument& argument : launch.arguments) {
+      const auto* pointer = std::get_if<Pointer>(&argument);
+      each.arguments.push_back(pointer != nullptr ? buffers.address_of(*pointer)
+                                                  : std::get<uint64_t>(argument));
+    }
+    return simulator.launch(each);
+  });
+}
 
 }  // namespace
 
@@ -160,27 +175,22 @@ JobOutcome run_job(const Job& job, const Generator& input, bool record_steps) {
   JobOutcome outcome{.expected = reference->finish(),
                      .sum_of_sizes = sum_of_sizes(point, elements)};
 
-  if (std::ranges::any_of(job.plan.launches, &Launch::cooperative)) {
-    outcome.trace.unsupported = "it synchronises the whole grid";
-    return outcome;
-  }
   SimulatorOptions options{.record_steps = record_steps,
                            .input_elements = static_cast<uint32_t>(point.n),
                            .shared_format = accumulator_format(point)};
-  options.step_limit = job.step_limit.value_or(options.step_limit) + steps_per_element * point.n;
+  options.step_limit += steps_per_element * point.n;
   Simulator simulator(job.ptx, options);
   const Buffers buffers(simulator, job, elements);
-  const bool ended = std::ranges::all_of(job.plan.launches, [&](const Launch& launch) {
-    KernelCall call{job.symbols.at(launch.entry), launch.entry, launch.grid, launch.block,
-                    launch.shared_bytes};
-    for (const Argument& argument : launch.arguments) {
-      const auto* pointer = std::get_if<Pointer>(&argument);
-      call.arguments.push_back(pointer != nullptr ? buffers.address_of(*pointer)
-                                                  : std::get<uint64_t>(argument));
+  if (job.earlier_input) {
+    const uint64_t first = buffers.address_of({Buffer::input});
+    simulator.write(first, make_input(point, job.earlier_input, 0));
+    call(simulator, job, buffers);
+    simulator.write(first, elements);
+    if (job.plan.result_starts_at_identity) {
+      simulator.write(buffers.address_of(job.plan.result), identities(point, result_bytes(point)));
     }
-    return simulator.launch(call);
-  });
-  if (ended) {
+  }
+  if (call(simulator, job, buffers)) {
     const Bytes result =
         simulator.read_result(buffers.address_of(job.plan.result), accumulator_format(point),
                               result_bytes(point) / accumulator_bytes(point));

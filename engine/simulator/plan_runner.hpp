@@ -15,7 +15,8 @@ struct Job {
   LaunchPlan plan;
   std::string ptx;
   std::map<std::string, std::string> symbols;  // for each entry of the plan
-  std::optional<uint64_t> step_limit;  // in place of the usual, besides some for each element
+  /// If set, a call on this input comes first, and leaves its state behind as on a GPU.
+  Generator earlier_input;
 };
 
 struct JobOutcome {

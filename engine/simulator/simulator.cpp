@@ -57,6 +57,7 @@ struct Simulator::State {
   std::optional<Recorder> recorder;
   Trace trace;
   bool halted = false;
+  Address grid_workspace = 0;
 
   Region& add_region(std::string name, AddressSpace space, std::uint64_t bytes, bool is_defined) {
     Region& region = regions.emplace_back();
@@ -109,8 +110,9 @@ struct Simulator::State {
   }
 
   const Program& program_for(const ptx::Function& entry) {
-    if (entry.needs_cluster) {
-      throw Halt{"it uses thread-block clusters"};
+    if (entry.cluster_blocks == 0 || entry.cluster_blocks > max_cluster_blocks) {
+      throw Halt{
+          fmt::format("its clusters are not one row of up to {} blocks", max_cluster_blocks)};
     }
     const std::string name(entry.name);
     if (!programs.contains(name)) {
@@ -144,23 +146,40 @@ struct Simulator::State {
   }
 
   void run(const KernelCall& call) {
-    const Program& program = program_for(entry_named(call.entry));
+    const ptx::Function& entry = entry_named(call.entry);
+    const Program& program = program_for(entry);
+    if (call.blocks % entry.cluster_blocks != 0) {
+      throw InputError(
+          fmt::format("{} blocks do not make clusters of {}", call.blocks, entry.cluster_blocks));
+    }
+    if (grid_workspace == 0) {
+      grid_workspace = add_region("the grid's barrier", AddressSpace::global, 8, true).base;
+    }
     pass_arguments(program, call);
     // The end of a launch orders everything.
     for (Region& region : regions) {
       region.history = {};
       region.history.reset(region.data.size() + sector_bytes);
     }
-    LaunchState launch{.program = program,
-                       .far_regions = regions,
-                       .faults = faults,
-                       .recorder = recorder ? &*recorder : nullptr,
-                       .index = static_cast<std::uint32_t>(trace.launches.size()),
-                       .blocks = static_cast<std::uint32_t>(call.blocks),
-                       .threads = static_cast<std::uint32_t>(call.threads),
-                       .dynamic_shared_bytes = static_cast<std::uint32_t>(call.shared_bytes),
-                       .shared_format = options.shared_format,
-                       .step_limit = options.step_limit};
+    LaunchState launch{
+        .program = program,
+        .far_regions = regions,
+        .faults = faults,
+        .recorder = recorder ? &*recorder : nullptr,
+        .index = static_cast<std::uint32_t>(trace.launches.size()),
+        .blocks = static_cast<std::uint32_t>(call.blocks),
+        .threads = static_cast<std::uint32_t>(call.threads),
+        .blocks_x = static_cast<std::uint32_t>(call.blocks_x != 0 ? call.blocks_x : call.blocks),
+        .threads_x =
+            static_cast<std::uint32_t>(call.threads_x != 0 ? call.threads_x : call.threads),
+        .cluster_blocks = static_cast<std::uint32_t>(entry.cluster_blocks),
+        .first_block = static_cast<std::uint32_t>(call.first_block / entry.cluster_blocks *
+                                                  entry.cluster_blocks),
+        .grid_workspace = grid_workspace,
+        .watch = options.watch,
+        .dynamic_shared_bytes = static_cast<std::uint32_t>(call.shared_bytes),
+        .shared_format = options.shared_format,
+        .step_limit = options.step_limit};
     faults.begin_launch(launch.index);
     try {
       run_blocks(launch);
@@ -209,12 +228,26 @@ std::vector<std::uint64_t> Simulator::parameter_bytes(const std::string& entry) 
   return sizes;
 }
 
+std::uint64_t Simulator::cluster_blocks(const std::string& entry) const {
+  return std::max<std::uint64_t>(state_->entry_named(entry).cluster_blocks, 1);
+}
+
+void Simulator::write(std::uint64_t address, std::span<const std::uint8_t> bytes) {
+  Region& region = state_->regions.at(address >> far_window_bits);
+  const std::uint64_t offset = address - region.base;
+  std::ranges::copy(bytes, region.data.data() + offset);
+  if (!region.causes.empty()) {
+    std::fill_n(region.causes.data() + offset, bytes.size(), defined);
+  }
+}
+
 std::uint64_t Simulator::allocate(const BufferSpec& buffer) {
   const bool is_defined = buffer.contents.size() == buffer.bytes;
   Region& region = state_->add_region(buffer.name, AddressSpace::global, buffer.bytes, is_defined);
   region.base += buffer.skew % 256;
   region.format = buffer.format;
   region.is_input = buffer.is_input;
+  region.is_buffer = true;
   if (is_defined) {
     std::ranges::copy(buffer.contents, region.data.begin());
   }
@@ -268,6 +301,7 @@ std::vector<std::uint8_t> Simulator::read_result(std::uint64_t address, const Ce
 
 Trace Simulator::finish() {
   state_->trace.faults = state_->faults.faults();
+  state_->trace.notes = state_->faults.notes();
   if (state_->recorder) {
     state_->trace.recording = state_->recorder->finish();
   }

@@ -1,11 +1,13 @@
 // Runs PTX on the host, a warp at a time, counting and checking as it goes.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "engine/simulator/machine/global_access.hpp"
 #include "engine/trace/trace.hpp"
 
 namespace wf::sim {
@@ -29,6 +31,10 @@ struct KernelCall {
   std::uint64_t shared_bytes = 0;  // dynamic
   /// Each parameter takes one word for every 8 bytes of its size, or part of them.
   std::vector<std::uint64_t> arguments;
+  // For a launch in two dimensions, how many of the blocks and threads stand in a row; else 0.
+  std::uint64_t blocks_x = 0;
+  std::uint64_t threads_x = 0;
+  std::uint64_t first_block = 0;  // those before it are left out
 };
 
 struct SimulatorOptions {
@@ -37,6 +43,7 @@ struct SimulatorOptions {
   CellFormat shared_format;          // likewise
   /// How many warp instructions may pass without any block ending.
   std::uint64_t step_limit = 4'000'000;
+  std::function<void(const GlobalAccess&)> watch;
 };
 
 /// One GPU's global memory and one PTX module, through a series of launches.
@@ -51,8 +58,14 @@ class Simulator {
   /// The size of each of a kernel's parameters. Throws an InputError if there is no such kernel.
   std::vector<std::uint64_t> parameter_bytes(const std::string& entry) const;
 
+  /// How many blocks its __cluster_dims__ put in a cluster.
+  std::uint64_t cluster_blocks(const std::string& entry) const;
+
   /// Returns its address.
   std::uint64_t allocate(const BufferSpec& buffer);
+
+  /// Fills a buffer from that address on, as the host may between launches.
+  void write(std::uint64_t address, std::span<const std::uint8_t> bytes);
 
   /// False, now and from then on, once a fault or an unsupported instruction has ended a launch.
   /// Throws an InputError for a launch that no GPU would accept.

@@ -17,35 +17,35 @@ namespace {
 using sim::Job;
 using sim::JobOutcome;
 
-/// No order of additions can be further off than this.
-bool within_rounding(const Case& point, const JobOutcome& outcome) {
+/// The worst-case rounding error of a sum in any order.
+bool within_rounding(const Case& point, const JobOutcome& outcome, int digits) {
   const auto* result = std::get_if<double>(&outcome.result);
   const bool single = accumulator_of(point) == Scalar::f32;
   const double bound = info_of(point.op).error_bound;
   if (bound == 0 || result == nullptr || !(outcome.sum_of_sizes < (single ? 0x1p127 : 0x1p1023))) {
     return true;  // a partial result may overflow or underflow, so there is no bound
   }
-  const long double unit = single ? 0x1p-23 : 0x1p-52;
+  const long double unit = std::ldexp(1.0L, 1 - (digits != 0 ? digits : single ? 24 : 53));
   return std::abs(*result - *outcome.expected.unrounded) <=
          bound * static_cast<long double>(point.n) * unit * outcome.sum_of_sizes;
 }
 
 /// A float sum or product may differ from the exact one by its rounding. Whether that is all is
 /// then decided on an input that every order reduces to the same bits.
-void judge(const Job& job, const JobOutcome& outcome, Trace& trace) {
+void judge(const Job& job, const JobOutcome& outcome, int digits, Trace& trace) {
   trace.correct = same_value(outcome.result, outcome.expected.value);
   if (trace.result.empty() || !outcome.expected.unrounded || trace.correct ||
-      !within_rounding(job.point, outcome)) {
+      !within_rounding(job.point, outcome, digits)) {
     return;
   }
-  const CheckInput check = check_inputs(job.point).front();
+  const CheckInput check = check_inputs(job.point, digits).front();
   const JobOutcome checked = sim::run_job(job, check.generator, false);
   trace.correct = same_value(checked.result, checked.expected.value);
   trace.notes.push_back(
       trace.correct
           ? fmt::format("The result differs from the exact one by rounding: it is exact on {}.",
                         check.name)
-          : fmt::format("The result is wrong on {}: {} for {}.", check.name,
+          : fmt::format("The result is wrong on {}: got {}, expected {}.", check.name,
                         to_text(checked.result), to_text(checked.expected.value)));
 }
 
@@ -60,7 +60,8 @@ Trace labelled(Trace trace, const Case& point, std::string_view source_name,
   return trace;
 }
 
-Trace simulate(const std::function<Job(CodeKind)>& make_job, const TraceOptions& options) {
+Trace simulate(const std::function<Job(CodeKind)>& make_job, int digits,
+               const TraceOptions& options) {
   const Job job = make_job(CodeKind::ptx);
   const Generator input = timed_input(job.point);
   JobOutcome outcome = sim::run_job(job, input, options.steps && !options.debug_ptx);
@@ -70,7 +71,7 @@ Trace simulate(const std::function<Job(CodeKind)>& make_job, const TraceOptions&
   if (!outcome.expected.remark.empty()) {
     trace.notes.push_back(fmt::format("Note: {}.", outcome.expected.remark));
   }
-  judge(job, outcome, trace);
+  judge(job, outcome, digits, trace);
   if (options.steps && options.debug_ptx) {
     Trace debug = sim::run_job(make_job(CodeKind::debug_ptx), input, true).trace;
     if (debug.unsupported.empty() && debug.launches.size() <= trace.launches.size()) {
@@ -79,7 +80,7 @@ Trace simulate(const std::function<Job(CodeKind)>& make_job, const TraceOptions&
     } else {
       trace.recording = sim::run_job(job, input, true).trace.recording;
       trace.notes.emplace_back(
-          "The steps are those of the optimised PTX: with -G the kernel does not run as far.");
+          "The steps are those of the optimised PTX: with -G the simulation stops earlier.");
     }
   }
   return trace;
@@ -89,10 +90,7 @@ std::string why_not_simulated(const KernelInfo& kernel) {
   if (kernel.provider == Provider::cpu) {
     return "it runs on the CPU";
   }
-  if (kernel.provider != Provider::lesson) {
-    return "it is a library call";
-  }
-  return kernel.config.finish == Finish::grid_sync ? "it synchronises the whole grid" : "";
+  return kernel.provider != Provider::lesson ? "it is a library call" : "";
 }
 
 }  // namespace
@@ -113,12 +111,11 @@ Trace trace_launchable(const Launchable& launchable, const Case& point,
   const auto make_job = [&](CodeKind kind) {
     CompileRequest request = launchable.request;
     request.kind = kind;
-    request.compute_capability = simulated_capability;
     return sim::make_job(launchable, point, compile(request),
                          simulated_resident_threads / point.block);
   };
-  return labelled(simulate(make_job, options), point, launchable.request.file_name,
-                  launchable.request.source);
+  return labelled(simulate(make_job, launchable.digits, options), point,
+                  launchable.request.file_name, launchable.request.source);
 }
 
 Trace trace_case(const Case& point, const TraceOptions& options) {

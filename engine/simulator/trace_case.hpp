@@ -12,7 +12,6 @@ struct TraceOptions {
   bool debug_ptx = false;
 };
 
-inline constexpr uint64_t simulated_capability = 90;
 /// How many threads the simulated GPU holds at once, which bounds a grid-stride kernel's grid.
 inline constexpr uint64_t simulated_resident_threads = 16384;
 

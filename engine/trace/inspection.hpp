@@ -13,17 +13,21 @@ struct RequestedCase {
   std::optional<Type> type;
   std::optional<Accumulate> accumulate;
   std::optional<uint64_t> block;
+  uint64_t offset = 0;
+  bool guess_op = false;        // `op` gives way if the kernel plainly finds a minimum or maximum
+  std::vector<uint64_t> sizes;  // to try besides the usual ones
 
   bool operator==(const RequestedCase&) const = default;
 };
 
 inline RequestedCase requested_case(const Case& point) {
-  return {point.op, point.type, point.accumulate, point.block};
+  return {point.op, point.type, point.accumulate, point.block, point.offset};
 }
 
 struct InspectRequest {
   UserKernel kernel;
   RequestedCase requested;
+  uint64_t device = 0;  // whose architecture it is checked for
 };
 
 enum class Severity { note, warning, error };
@@ -42,6 +46,7 @@ struct Finding {
   // An input that shows it in the simulator, as --sizes and --values take it; none if n is 0.
   uint64_t n = 0;
   std::string values;
+  uint64_t grid = 0;  // as for --grid, if it shows only with so few blocks
 
   bool operator==(const Finding&) const = default;
 };
@@ -67,6 +72,21 @@ struct EnumTable<Soundness> {
                                                                 {Soundness::refused, "refused"}});
 };
 
+/// A set of lengths.
+struct Coverage {
+  uint64_t multiple = 1;
+  uint64_t longest = 0;  // 0 for no limit
+
+  bool has(uint64_t n) const { return n % multiple == 0 && (longest == 0 || n <= longest); }
+  bool operator==(const Coverage&) const = default;
+};
+
+/// Such as "for multiples of 256" or "up to 256 elements"; empty for all lengths.
+std::string describe(const Coverage& coverage);
+
+/// Each size moved to the nearest that is covered, upwards if there is one, with no repeats.
+std::vector<uint64_t> fit_sizes(const Coverage& coverage, const std::vector<uint64_t>& sizes);
+
 /// Attempts are compared by their counts at this length.
 inline constexpr uint64_t counted_length = 4096;
 
@@ -74,20 +94,32 @@ struct Inspection {
   Soundness soundness = Soundness::refused;
   std::string summary;   // of the worst that was found, as a clause
   std::string launched;  // how, with every guess
-  Case point;            // the request, completed; its length is one block's share
+  Case point;            // what it reduces; the length is one block's share
   std::vector<Finding> findings;
   std::string log;  // the compiler's
   std::string ptx;
   std::optional<Counts> counts;
+  uint64_t architecture = 0;  // that it was checked for, unless that is the one that `trace` takes
+
+  Coverage coverage;  // the lengths that it can take, or the only ones at which it is right
+  Soundness covered = Soundness::refused;  // at those lengths
+  /// If the file has several kernels that reduce and none was named, all of them. The rest is
+  /// about the first.
+  std::vector<std::string> entries;
+  std::vector<std::string> missing_headers;  // that the compiler asked for, and took as empty
+  /// All that went into it, once the client has looked for the missing ones. Not on the pipe.
+  std::vector<Header> headers;
 
   bool operator==(const Inspection&) const = default;
 };
 
+/// A length that is not covered counts as wrong at best.
+Soundness soundness_at(const Inspection& inspection, uint64_t n);
+
 /// The kernel with what a run should remember of its inspection.
-inline UserKernel annotated(UserKernel kernel, const Inspection& inspection) {
-  kernel.launched = inspection.launched;
-  kernel.warning = inspection.soundness == Soundness::sound ? "" : inspection.summary;
-  return kernel;
-}
+UserKernel annotated(UserKernel kernel, const Inspection& inspection);
+
+/// The kernel with the options under which `trace` shows that finding, which may be null.
+UserKernel as_tried(UserKernel kernel, const Inspection& inspection, const Finding* finding);
 
 }  // namespace wf

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/fp8.hpp"
+
 namespace wf {
 namespace {
 
@@ -63,6 +65,8 @@ std::string number_text(NumberKind kind, int bytes, std::uint64_t bits) {
       return fmt::format("{}", static_cast<std::int64_t>(bits << unused) >> unused);
     case NumberKind::brain_float:
       return fmt::format("{}", std::bit_cast<float>(low << 16));
+    case NumberKind::e4m3_float:
+      return fmt::format("{}", E4m3::value_of(low & 0xffU));
     case NumberKind::ieee_float:
       break;
   }

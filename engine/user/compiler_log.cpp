@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "engine/text/text.hpp"
-#include "engine/user/device_code.hpp"
 #include "engine/user/outline.hpp"
 
 namespace wf::user {
@@ -14,7 +13,7 @@ namespace {
 
 constexpr std::string_view host_function = "host functions are not allowed";
 
-/// By the words of a message.
+/// Chosen by matching the text of the compiler's message.
 constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{host_function, "Mark this function __device__ if a kernel calls it, and remove it if not."},
      {"host variables are not allowed",
@@ -62,7 +61,7 @@ std::optional<Finding> read_message(std::string_view line, const UserKernel& ker
   return std::nullopt;
 }
 
-/// All that the compiler says after such a bracket is a consequence of it.
+/// An unmatched bracket causes all the compiler's later errors.
 std::optional<Finding> lone_bracket(const UserKernel& kernel) {
   const char* start = Outline(kernel.source).unread();
   if (start == nullptr) {
@@ -75,7 +74,8 @@ std::optional<Finding> lone_bracket(const UserKernel& kernel) {
 
 }  // namespace
 
-std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel) {
+std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
+                              const std::vector<std::string>& missing) {
   std::vector<Finding> findings;
   for (const std::string_view line : split(log, '\n')) {
     auto finding = read_message(line, kernel);
@@ -94,10 +94,11 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel) {
     });
     findings.insert(findings.begin(), std::move(*bracket));
   }
-  if (const auto missing = missing_headers(kernel); !missing.empty()) {
+  if (!missing.empty()) {
     findings.push_back({Severity::note, 0,
                         "these headers are the host's or were not found, and count as empty: " +
-                            join(missing, ", ", printable)});
+                            join(missing, ", ", printable) +
+                            ". For one in another folder, see -I"});
   }
   return findings;
 }

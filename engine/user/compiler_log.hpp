@@ -4,7 +4,9 @@
 
 namespace wf::user {
 
-/// The messages of a compiler's log, with advice where a cause is known.
-std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel);
+/// The messages of a compiler's log, with advice where a cause is known. `missing` are the headers
+/// that counted as empty.
+std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
+                              const std::vector<std::string>& missing);
 
 }  // namespace wf::user

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "engine/compiler/headers.hpp"
-#include "engine/simulator/trace_case.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/host_code.hpp"
 #include "engine/user/outline.hpp"
@@ -30,6 +29,9 @@ typedef unsigned long ulong;
 #define HUGE_VAL ((double)INFINITY)
 #define LLONG_MAX INT64_MAX
 #define LLONG_MIN INT64_MIN
+#define ULLONG_MAX UINT64_MAX
+#define SHRT_MAX 32767
+#define UCHAR_MAX 255
 namespace std {
 using ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
 }
@@ -76,35 +78,120 @@ std::string some_of(std::vector<std::string> names) {
          (count > most ? fmt::format(" and {} more", count - most) : "");
 }
 
+/// The header that a compiler's log says it could not open; empty if it says no such thing.
+std::string unopened_header(std::string_view log) {
+  constexpr std::string_view mark = "open source file \"";
+  const size_t start = log.find(mark);
+  const std::string_view rest = start == log.npos ? "" : log.substr(start + mark.size());
+  return std::string(rest.substr(0, rest.find('"')));
+}
+
+bool is_helper(const std::string& entry) {
+  return entry.starts_with("warpfold::");
+}
+
 }  // namespace
 
-DeviceCode compile_device_code(const UserKernel& kernel, const std::vector<std::string>& entries) {
-  DeviceCode code{.request = {kernel.file_name, kernel.source, entries, CodeKind::ptx,
-                              simulated_capability, kernel.headers}};
-  CompileRequest& request = code.request;
-  const std::vector<std::string> missing = missing_headers(kernel);
-  for (const std::string& name : missing) {
-    request.headers.push_back({name, stand_in(name, with_headers(kernel))});
+DeviceCompiler::DeviceCompiler(const UserKernel& kernel) : kernel_(kernel) {
+  const std::string all = with_headers(kernel);
+  const Outline outline(all);
+  for (const std::string& name : outline.includes()) {
+    note_if_missing(name);
   }
-  try {
-    code.ptx = compile(request);
+  compiles_unchanged_ = std::ranges::all_of(outline.declarations(), [](const Declaration& each) {
+    return std::ranges::search(each.tokens, std::array<Token, 3>{"<", "<", "<"}).empty();
+  });
+  // NVRTC would read a header with an absolute path straight from disk, without reporting it.
+  const auto note_if_full_path = [&](std::string_view text) {
+    if (text.size() > 2 && (text.starts_with("\"/") || text.starts_with("</"))) {
+      note_if_missing(std::string(text.substr(1, text.size() - 2)));
+    }
+  };
+  for (const auto& [name, value] : outline.macros()) {
+    note_if_full_path(spelled(value));
+  }
+  for (const std::string_view define : kernel.defines) {
+    note_if_full_path(define.substr(define.find('=') + 1));
+  }
+}
+
+bool DeviceCompiler::note_if_missing(const std::string& header) {
+  const bool of_toolkit =
+      header != "cub/cub.cuh" &&
+      std::ranges::any_of(toolkit_headers, [&](auto start) { return header.starts_with(start); });
+  if (header.empty() || of_toolkit || has_header(built_in_headers(), header) ||
+      has_header(kernel_.headers, header) || std::ranges::count(missing_, header) > 0) {
+    return false;
+  }
+  missing_.push_back(header);
+  return true;
+}
+
+void DeviceCompiler::compile_with_stand_ins(DeviceCode& code) {
+  constexpr size_t most_missing = 200;
+  const std::string all = with_headers(kernel_);
+  while (true) {
+    for (const std::string& name : missing_) {
+      if (!has_header(code.request.headers, name)) {
+        code.request.headers.push_back({name, stand_in(name, all)});
+      }
+    }
+    try {
+      code.ptx = wf::compile(code.request);
+      return;
+    } catch (const CompileError& error) {
+      // A log that begins with advice is about the toolkit's own headers.
+      const std::string_view log = error.what();
+      if (log.starts_with("CUDA's") || missing_.size() > most_missing ||
+          !note_if_missing(unopened_header(log))) {
+        throw;
+      }
+    }
+  }
+}
+
+DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries) {
+  const auto prepare = [&](std::string preamble) {
+    DeviceCode code{.request = {kernel_.file_name, kernel_.source, entries, CodeKind::ptx}};
+    CompileRequest& request = code.request;
+    request.compute_capability =
+        kernel_.architecture != 0 ? kernel_.architecture : request.compute_capability;
+    request.headers = kernel_.headers;
+    request.defines = kernel_.defines;
+    // Before the source, whose macros might change them.
+    preamble += std::ranges::any_of(entries, is_helper) ? "#include \"common/finish.cuh\"\n" : "";
+    if (!preamble.empty()) {
+      request.prelude = "warpfold-prelude.h";
+      request.headers.push_back({request.prelude, preamble});
+    }
     return code;
+  };
+  try {
+    if (compiles_unchanged_) {
+      DeviceCode code = prepare("");
+      compile_with_stand_ins(code);
+      return code;
+    }
+  } catch (const CompileLimitError&) {
+    throw;
   } catch (const CompileError&) {
-    // A file that compiles as it stands is never changed. This one may want what nvcc gives it.
-    request.headers.push_back({"warpfold-prelude.h", prelude});
-    request.prelude = request.headers.back().name;
+    compiles_unchanged_ = false;  // it may need the declarations that nvcc adds
   }
-  CompileRequest stripped = request;
+  DeviceCode code = prepare(prelude);
+  CompileRequest stripped = code.request;
   std::vector<std::string*> files = {&stripped.source};
-  for (size_t i = 0; i < kernel.headers.size(); ++i) {
+  for (size_t i = 0; i < kernel_.headers.size(); ++i) {
     files.push_back(&stripped.headers[i].text);
   }
-  // With no sign of a host program, a declaration that fails is a mistake to be shown.
-  if (const auto functions = blank_host_code(files); !functions.empty() || !missing.empty()) {
-    request = std::move(stripped);
-    code.left_out = functions.empty() ? "" : "Host code is left out: " + some_of(functions) + '.';
+  // If the file has no host code, keep it whole, so that every compile error is reported.
+  const LeftOut left_out = blank_unneeded_code(files, entries);
+  if (!left_out.host_functions.empty() || left_out.device_functions > 0 || !missing_.empty()) {
+    code.request = std::move(stripped);
   }
-  code.ptx = compile(request);
+  if (!left_out.host_functions.empty()) {
+    code.left_out = "Host code is left out: " + some_of(left_out.host_functions) + '.';
+  }
+  compile_with_stand_ins(code);
   return code;
 }
 
@@ -114,21 +201,6 @@ std::string with_headers(const UserKernel& kernel) {
     all += '\n' + header.text;
   }
   return all;
-}
-
-std::vector<std::string> missing_headers(const UserKernel& kernel) {
-  const std::string all = with_headers(kernel);
-  std::vector<std::string> names;
-  for (const std::string& name : Outline(all).includes()) {
-    const bool of_toolkit =
-        name != "cub/cub.cuh" &&
-        std::ranges::any_of(toolkit_headers, [&](auto start) { return name.starts_with(start); });
-    if (!of_toolkit && !has_header(built_in_headers(), name) && !has_header(kernel.headers, name) &&
-        std::ranges::count(names, name) == 0) {
-      names.push_back(name);
-    }
-  }
-  return names;
 }
 
 }  // namespace wf::user

@@ -1,5 +1,4 @@
-// A file as people write it for nvcc, made fit for NVRTC, which has no host code and no standard
-// library.
+// Adapts a file written for nvcc to NVRTC, which accepts no host code and has no standard library.
 #pragma once
 
 #include "engine/compiler/compiler.hpp"
@@ -12,12 +11,28 @@ struct DeviceCode {
   std::string left_out;  // a sentence on the host code; empty if there was none
 };
 
-/// Lines keep their numbers. Throws a CompileError.
-DeviceCode compile_device_code(const UserKernel& kernel, const std::vector<std::string>& entries);
+class DeviceCompiler {
+ public:
+  /// The kernel must outlive it.
+  explicit DeviceCompiler(const UserKernel& kernel);
 
-/// Its source, and after that its headers'.
+  /// Lines keep their numbers. Throws a CompileError.
+  DeviceCode compile(const std::vector<std::string>& entries);
+
+  /// The included headers that were not found, and are treated as empty. It grows as the compiler
+  /// asks for more.
+  const std::vector<std::string>& missing_headers() const { return missing_; }
+
+ private:
+  bool note_if_missing(const std::string& header);
+  void compile_with_stand_ins(DeviceCode& code);
+
+  const UserKernel& kernel_;
+  std::vector<std::string> missing_;
+  bool compiles_unchanged_ = true;  // as far as is known
+};
+
+/// Its source, and after that its headers', each after a line end.
 std::string with_headers(const UserKernel& kernel);
-/// Those that it includes and that nothing stands behind, so that they count as empty.
-std::vector<std::string> missing_headers(const UserKernel& kernel);
 
 }  // namespace wf::user

@@ -2,21 +2,21 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "engine/core/accumulator.hpp"
+#include "engine/core/sweep.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
-#include "engine/user/device_code.hpp"
+#include "engine/trace/trace.hpp"
+#include "engine/user/launch.hpp"
 #include "engine/user/signature.hpp"
 
 namespace wf::user {
 namespace {
-
-std::string full_name(const Declaration& kernel) {
-  return kernel.scope + std::string(kernel.names.back());
-}
 
 bool has_any(Token name, std::initializer_list<std::string_view> parts) {
   const std::string lower = lower_case(name);
@@ -35,15 +35,8 @@ bool names_block(Token name) {
          (has_any(name, {"block"}) && !has_any(name, {"blocks", "num", "count", "nblock"}));
 }
 
-/// Of "256", "(256)" or "256u", if a block may have that many threads.
-std::optional<uint64_t> block_size(Tokens value) {
-  const std::string text = spelled(value);
-  const size_t first = text.find_first_not_of('(');
-  const size_t last = text.find_last_not_of(")uUlL");
-  const auto size = first <= last && last != text.npos
-                        ? whole_text_as<uint64_t>(text.substr(first, last - first + 1))
-                        : std::nullopt;
-  return size && *size >= 1 && *size <= 1024 ? size : std::nullopt;
+std::optional<uint64_t> as_block_size(std::optional<int64_t> size) {
+  return size && *size >= 1 && *size <= 1024 ? std::optional<uint64_t>(*size) : std::nullopt;
 }
 
 Tokens before_default(Tokens parameter) {
@@ -70,39 +63,38 @@ size_t common_lines(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Entry::Entry(const UserKernel& kernel)
-    : kernel_(kernel),
-      text_(with_headers(kernel)),
-      outline_(text_),
-      name_(trim(std::string_view(kernel.entry).substr(0, kernel.entry.find('<')))) {
-  std::vector<std::string> names;
-  // The file's own kernels come before those of its headers, such as a lesson's helpers.
-  std::vector<const Declaration*> kernels = outline_.kernels();
-  const auto in_header = [&](const Declaration* each) {
-    return each->tokens[0].data() >= text_.data() + kernel.source.size();
-  };
-  if (name_.empty() && !std::ranges::all_of(kernels, in_header)) {
-    std::erase_if(kernels, in_header);
-  }
-  for (const Declaration* each : kernels) {
-    if (std::ranges::count(names, full_name(*each)) == 0) {
-      names.push_back(full_name(*each));
+std::optional<std::string> given_argument(const UserKernel& kernel, std::string_view name) {
+  for (const std::string& each : kernel.arguments | std::views::reverse) {
+    if (each.starts_with(std::string(name) + '=')) {
+      return each.substr(name.size() + 1);
     }
-    if (declaration_ == nullptr &&
-        (name_.empty() || name_ == full_name(*each) || name_ == each->names.back())) {
+  }
+  return std::nullopt;
+}
+
+Entry::Entry(const SourceFile& file, std::string given)
+    : file_(file),
+      given_(std::move(given)),
+      name_(trim(std::string_view(given_).substr(0, given_.find('<')))) {
+  for (const Declaration* each : file.outline().kernels()) {
+    if (declaration_ == nullptr && (name_ == full_name(*each) || name_ == each->names.back())) {
       declaration_ = each;
     }
   }
-  if (name_.empty() && names.size() > 1) {
-    throw InputError(fmt::format("{} has several kernels; choose one with --entry: {}",
-                                 quote(kernel.file_name), join(names, ", ", printable)));
+  if (declaration_ == nullptr) {
+    return;
   }
-  name_ = declaration_ != nullptr ? full_name(*declaration_) : name_;
+  name_ = full_name(*declaration_);
+  for (const HostLaunch& launch : file.launches()) {
+    if (launch.kernel == declaration_->names.back()) {
+      launches_.push_back(&launch);
+    }
+  }
 }
 
 bool Entry::is_open() const {
   return declaration_ != nullptr && declaration_->is_template &&
-         kernel_.entry.find('<') == std::string::npos;
+         given_.find('<') == std::string::npos;
 }
 
 std::vector<std::string> Entry::parameters() const {
@@ -124,93 +116,161 @@ const Tokens* Entry::block_parameter() const {
     }
     numbers.push_back(&parameter);
   }
-  // A number by any other name is the block size only in a kernel that does not ask for that.
-  return numbers.empty() || outline_.mentions(declaration_->tokens, "blockDim") ? nullptr
-                                                                                : numbers[0];
+  // A number with another name is taken as the block size only if the kernel never reads blockDim.
+  return numbers.empty() || file_.outline().mentions(declaration_->tokens, "blockDim") ? nullptr
+                                                                                       : numbers[0];
 }
 
-std::map<Token, uint64_t> Entry::constants() const {
-  std::map<Token, uint64_t> sizes;
-  const auto offer = [&](Token name, Tokens value) {
-    if (const auto size = block_size(value)) {
-      sizes.try_emplace(name, *size);
-    }
-  };
-  for (const auto& [name, value] : outline_.macros()) {
-    offer(name, value);
+std::optional<int64_t> Entry::configured(size_t place, size_t axis, uint64_t cell_bytes) const {
+  if (launches_.empty() || place >= launches_[0]->configuration.size()) {
+    return std::nullopt;
   }
-  for (const Declaration& each : outline_.declarations()) {
-    for (const Tokens part : split_list(each.tokens.first(each.tokens.size() - 1))) {
-      offer(name_of(part), each.is_function ? Tokens() : default_of(part));
-    }
-  }
-  return sizes;
+  return file_.constants().value(launches_[0]->configuration[place],
+                                 {launches_[0]->before, axis, cell_bytes});
 }
 
-std::vector<Token> Entry::block_words() const {
-  // Each finds the word that follows a run of tokens, in which "" stands for any.
-  const auto after = [](Tokens tokens, std::initializer_list<Token> run,
-                        std::vector<Token>& words) {
-    const auto matches = [](Token token, Token wanted) {
-      return wanted.empty() || token == wanted;
-    };
-    const auto found = std::ranges::search(tokens, run, matches);
-    if (tokens.end() - found.end() > 1 &&
-        has(std::array<Token, 3>{",", ">", "]"}, found.end()[1])) {
-      words.push_back(*found.end());
+uint64_t Entry::grid() const {
+  const int64_t blocks = configured(0, 1) == 1 ? configured(0).value_or(0) : 0;
+  return blocks > 0 && blocks <= int64_t{max_traced_elements} ? blocks : 0;
+}
+
+std::optional<uint64_t> Entry::shared_bytes(const Case& point) const {
+  if (!launches_.empty() && launches_[0]->configuration.size() == 2) {
+    return 0;
+  }
+  const auto bytes = configured(2, 0, accumulator_bytes(point));
+  const auto hint = block();
+  if (!bytes || *bytes < 0 || *bytes > int64_t{max_shared_bytes} || !hint) {
+    return std::nullopt;
+  }
+  return std::max(*bytes * point.block / hint->threads, static_cast<uint64_t>(*bytes));
+}
+
+uint64_t Entry::shared_element_bytes() const {
+  if (declaration_ == nullptr) {
+    return 0;
+  }
+  const Tokens body = declaration_->tokens.subspan(declaration_->head().size());
+  const auto start = std::ranges::find(body, "extern");
+  const Parameter array = parse_parameter(spelled({start, std::find(start, body.end(), ";")}));
+  return array.bytes * array.lanes;
+}
+
+std::string Entry::argument(size_t place) const {
+  if (launches_.empty() || place >= launches_[0]->arguments.size()) {
+    return {};
+  }
+  const Tokens written = launches_[0]->arguments[place];
+  const auto value = file_.constants().value(written, {launches_[0]->before});
+  return value ? std::to_string(*value) : spelled(written);
+}
+
+std::map<uint64_t, std::string, std::greater<>> Entry::possible_lengths() const {
+  std::map<uint64_t, std::string, std::greater<>> lengths;
+  const auto offer = [&](Token word, Token name) {
+    if (const auto value = file_.constants().value({&word, 1}); value > 32 && value <= INT32_MAX) {
+      lengths.try_emplace(*value, name);
     }
   };
-  std::vector<Token> words;
-  const auto known = constants();
-  for (const bool must_be_used : {true, false}) {
-    for (const auto& [name, size] : known) {
-      if (names_block(name) && (!must_be_used || outline_.mentions(declaration_->tokens, name))) {
-        words.push_back(name);
+  for (const Declaration& each : file_.outline().declarations()) {
+    if (&each == declaration_ || (each.has_body && has(each.head(), "__device__"))) {
+      for (const Token word : each.tokens) {
+        offer(word, is_name(word) ? word : "");
       }
     }
   }
-  for (const Declaration& each : outline_.declarations()) {
-    after(each.tokens, {declaration_->names.back(), "<", "<", "<", "", ","}, words);
+  return lengths;
+}
+
+std::optional<BlockHint> Entry::block_from_constants(bool must_be_used) const {
+  const Constants& constants = file_.constants();
+  for (const auto& [name, value] : constants.all()) {
+    const auto size = names_block(name) ? as_block_size(constants.value(value)) : std::nullopt;
+    if (size && (!must_be_used || file_.outline().mentions(declaration_->tokens, name))) {
+      return BlockHint{*size, std::string(name)};
+    }
   }
-  std::vector<Token> lengths;
-  after(declaration_->tokens, {"__shared__", "", "", "["}, lengths);
-  // A shared array of 32 is for the warps' results.
-  if (!lengths.empty() && known.contains(lengths[0]) && known.at(lengths[0]) > 32) {
-    words.push_back(lengths[0]);
+  return std::nullopt;
+}
+
+std::optional<BlockHint> Entry::block_in_brackets(Token word, Token bracket) const {
+  const Tokens rest(std::ranges::find(declaration_->tokens, word), declaration_->tokens.end());
+  const size_t open = std::ranges::find(rest, bracket) - rest.begin();
+  if (open >= std::min<size_t>(rest.size(), 5)) {
+    return std::nullopt;
   }
-  return words;
+  const auto inside = split_list(rest.subspan(open + 1, closing(rest, open) - open - 1));
+  const auto size =
+      inside.empty() ? std::nullopt : as_block_size(file_.constants().value(inside[0]));
+  // An array of 32 is for the warps' results.
+  if (!size || *size % 32 != 0 || (*size == 32 && bracket == "[")) {
+    return std::nullopt;
+  }
+  return BlockHint{*size, is_name(inside[0][0]) ? spelled(inside[0]) : std::string(word)};
+}
+
+std::optional<BlockHint> Entry::block_from_surroundings() const {
+  const auto bounds = block_in_brackets("__launch_bounds__", "(");
+  auto hint = block_from_constants(true);
+  const auto array = hint ? std::nullopt : block_in_brackets("__shared__", "[");
+  for (const HostLaunch& other :
+       launches_.empty() ? std::span(file_.launches()) : std::span<const HostLaunch>()) {
+    const auto size =
+        other.configuration.size() < 2
+            ? std::nullopt
+            : as_block_size(file_.constants().value(other.configuration[1], {other.before}));
+    if (!hint && size >= 32) {
+      hint = {*size, "another launch"};
+    }
+  }
+  hint = hint ? hint : block_from_constants(false);
+  // A large array whose size is a literal is usually sized for the largest block.
+  const bool is_named = array && array->origin != "__shared__";
+  const uint64_t usual = Sweep().blocks.front();
+  for (const auto& limit : {array, bounds}) {
+    if (limit && (limit->threads < (hint ? hint->threads : usual) || (!hint && is_named))) {
+      hint = limit;
+    }
+  }
+  return hint;
 }
 
 std::optional<BlockHint> Entry::block() const {
   if (declaration_ == nullptr) {
     return std::nullopt;
   }
-  if (const Tokens* parameter = block_parameter()) {
-    const std::vector<Token> entry = lex(kernel_.entry).code;
+  const Tokens* parameter = block_parameter();
+  const size_t place =
+      parameter != nullptr ? parameter - declaration_->template_parameters.data() : 0;
+  const auto from_parameter = [&](Tokens value) -> std::optional<BlockHint> {
+    const auto size = as_block_size(file_.constants().value(value));
+    return size ? std::optional(BlockHint{*size, std::string(name_of(*parameter))}) : std::nullopt;
+  };
+  if (parameter != nullptr && !is_open()) {
+    const std::vector<Token> entry = lex(given_).code;
     const auto open = std::ranges::find(entry, "<");
     const auto given =
         split_list(entry.end() - open > 1 ? Tokens(open + 1, entry.end() - 1) : Tokens());
-    const size_t place = parameter - declaration_->template_parameters.data();
-    if (const auto size =
-            block_size(place < given.size() ? given[place] : default_of(*parameter))) {
-      return BlockHint{*size, std::string(name_of(*parameter))};
+    return from_parameter(place < given.size() ? given[place] : default_of(*parameter));
+  }
+  const auto x = as_block_size(configured(1));
+  const auto y = as_block_size(configured(1, 1));
+  if (x && y && *x * *y <= 1024) {
+    return BlockHint{*x * *y, "its launch", *y > 1 ? *x : 0};
+  }
+  if (parameter != nullptr) {
+    const std::string launched = launched_with(place);
+    const std::vector<Token> value = lex(launched).code;
+    if (auto hint = from_parameter(value.empty() ? default_of(*parameter) : value)) {
+      return hint;
     }
   }
-  const auto known = constants();
-  for (const Token word : block_words()) {
-    if (known.contains(word)) {
-      return BlockHint{known.at(word), std::string(word)};
-    }
-    if (const auto size = block_size({&word, 1}); size && *size > 1) {
-      return BlockHint{*size, "its launch"};
-    }
-  }
-  return std::nullopt;
+  return block_from_surroundings();
 }
 
 const KernelInfo* Entry::lesson() const {
   const auto of_lessons = [](const std::string& name) { return name.starts_with("common/"); };
-  if (!is_open() || std::ranges::none_of(outline_.includes(), of_lessons)) {
+  if (!is_open() || std::ranges::none_of(file_.outline().includes(), of_lessons)) {
     return nullptr;
   }
   const auto pattern = [](const Declaration& kernel) {
@@ -224,9 +284,9 @@ const KernelInfo* Entry::lesson() const {
         pattern(*Outline(lesson.source()).kernels().at(0)) != pattern(*declaration_)) {
       continue;
     }
-    // Lines in common count for it, and its other lines against it.
+    // The score rises with the lines in common, and falls with the lesson's other lines.
     const ptrdiff_t score =
-        2 * static_cast<ptrdiff_t>(common_lines(kernel_.source, lesson.source())) -
+        2 * static_cast<ptrdiff_t>(common_lines(file_.kernel().source, lesson.source())) -
         std::ssize(split(lesson.source(), '\n'));
     if (score > best) {
       best = score;
@@ -236,43 +296,71 @@ const KernelInfo* Entry::lesson() const {
   return nearest;
 }
 
-std::string Entry::argument_for(Tokens parameter, const Case& point) const {
-  const Token name = name_of(parameter);
-  if (is_type(parameter)) {
-    const auto& list = declaration_->parameters;
-    const auto use = std::ranges::find_if(list, [&](Tokens each) { return has(each, name); });
-    if (use != list.end() && has(*use, "*")) {
-      return use == list.begin() || has(*use, "const") ? std::string(info_of(point.type).cuda_name)
-                                                       : accumulator_type_name(point);
-    }
-    if (use != list.end()) {
-      return "size_t";
-    }
-  } else if (const Tokens* block = block_parameter(); block != nullptr && name_of(*block) == name) {
-    return std::to_string(point.block);
-  } else if (names_items(name) && (kernel_.items_per_thread != 0 || !has(parameter, "="))) {
-    return std::to_string(std::max<uint64_t>(kernel_.items_per_thread, 1));
+std::string Entry::launched_with(size_t place) const {
+  std::set<std::string> choices;
+  for (const HostLaunch* launch : launches_) {
+    const Tokens written =
+        place < launch->template_arguments.size() ? launch->template_arguments[place] : Tokens();
+    const auto value = file_.constants().value(written, {launch->before});
+    const bool names_type =
+        is_type(declaration_->template_parameters[place]) &&
+        std::ranges::none_of(launch->function->template_parameters,
+                             [&](Tokens each) { return has(written, name_of(each)); });
+    choices.insert(value ? std::to_string(*value) : names_type ? spelled(written) : "");
   }
-  if (has(parameter, "=")) {
-    return {};
+  return choices.size() == 1 ? *choices.begin() : "";
+}
+
+std::string Entry::argument_for(size_t place, const Case& point, bool type_is_given) const {
+  const Tokens parameter = declaration_->template_parameters[place];
+  const Token name = name_of(parameter);
+  const uint64_t items = file_.kernel().items_per_thread;
+  const std::string launched = launched_with(place);
+  const auto& list = declaration_->parameters;
+  const auto use = std::ranges::find_if(list, [&](Tokens each) { return has(each, name); });
+  if (const auto given = given_argument(file_.kernel(), name)) {
+    return *given;
+  }
+  if (is_type(parameter) && use != list.end() && has(*use, "*") &&
+      (launched.empty() || type_is_given)) {
+    return use == list.begin() || has(*use, "const") ? std::string(info_of(point.type).cuda_name)
+                                                     : accumulator_type_name(point);
+  }
+  // The launch may show that a number with such a name is not the block size after all.
+  const auto hint = block();
+  if (block_parameter() == &declaration_->template_parameters[place] &&
+      (launched.empty() || !hint || launched == std::to_string(hint->threads))) {
+    return std::to_string(point.block);
+  }
+  if (names_items(name) && !is_type(parameter) &&
+      (items != 0 || (launched.empty() && !has(parameter, "=")))) {
+    return std::to_string(std::max<uint64_t>(items, 1));
+  }
+  if (!launched.empty() || has(parameter, "=")) {
+    return has(parameter, "bool") && !launched.empty() ? (launched == "0" ? "false" : "true")
+                                                       : launched;
   }
   if (has(parameter, "bool")) {
     return "false";
   }
+  if (is_type(parameter) && use != list.end() && is_name(name_of(*use)) &&
+      names_length(name_of(*use))) {
+    return "size_t";
+  }
   throw InputError(
-      fmt::format("the template argument {} of {} cannot be guessed; give them all with --entry, "
-                  "such as --entry '{}<float, 256>'",
-                  quote(name), printable(name_), printable(name_)));
+      fmt::format("the template argument {} of {} cannot be guessed; give it with --arg {}=VALUE",
+                  quote(name), printable(name_), printable(name)));
 }
 
-std::string Entry::expression(const Case& point) const {
+std::string Entry::expression(const Case& point, bool type_is_given) const {
   if (!is_open()) {
-    return name_ + kernel_.entry.substr(std::min(kernel_.entry.find('<'), kernel_.entry.size()));
+    return name_ + given_.substr(std::min(given_.find('<'), given_.size()));
   }
-  std::vector<std::string> arguments;
   const auto& parameters = declaration_->template_parameters;
-  std::ranges::transform(parameters, std::back_inserter(arguments),
-                         [&](Tokens parameter) { return argument_for(parameter, point); });
+  std::vector<std::string> arguments(parameters.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = argument_for(i, point, type_is_given);
+  }
   while (!arguments.empty() && arguments.back().empty()) {
     arguments.pop_back();
   }

@@ -12,16 +12,21 @@ namespace {
 /// Finds what the device code reaches, by the names that it uses.
 class Reach {
  public:
-  explicit Reach(const std::deque<Outline>& outlines) : outlines_(outlines) {
+  Reach(const std::deque<Outline>& outlines, const std::vector<std::string>& entries)
+      : outlines_(outlines) {
+    for (const std::string& entry : entries) {
+      use(lex(entry).code);
+    }
     each([&](const Declaration& declaration) {
       if (on_device(declaration)) {
-        keep(declaration);
         device_names_.insert(declaration.names.begin(), declaration.names.end());
-      } else if (lends_names(declaration.tokens)) {
+      }
+      if (on_device(declaration) ? entries.empty() || !is_called_by_name(declaration)
+                                 : lends_names(declaration.tokens)) {
         keep(declaration);
       }
     });
-    for (size_t before = 0; before != kept_.size();) {
+    for (size_t before = SIZE_MAX; before != kept_.size();) {
       before = kept_.size();
       each([&](const Declaration& declaration) {
         if (!keeps(declaration) && needed(declaration)) {
@@ -33,14 +38,6 @@ class Reach {
 
   bool keeps(const Declaration& declaration) const { return kept_.contains(&declaration); }
 
- private:
-  template <class Visit>
-  void each(Visit visit) const {
-    for (const Outline& outline : outlines_) {
-      std::ranges::for_each(outline.declarations(), visit);
-    }
-  }
-
   bool on_device(const Declaration& declaration) const {
     // A host function may hold a device lambda.
     const Tokens tokens = declaration.is_function ? declaration.head() : declaration.tokens;
@@ -49,7 +46,28 @@ class Reach {
     });
   }
 
-  /// What these bring into scope is not spelled among their names.
+ private:
+  template <class Visit>
+  void each(Visit visit) const {
+    for (const Outline& outline : outlines_) {
+      std::ranges::for_each(outline.declarations(), visit);
+    }
+  }
+
+  /// False for an operator, a member defined outside its class, and a macro that defines kernels.
+  bool is_called_by_name(const Declaration& declaration) const {
+    const Tokens head = declaration.head();
+    return declaration.has_body && !declaration.names.empty() && !has(head, "operator") &&
+           !has(head, "::") && !has(head, ";") &&
+           std::ranges::none_of(outlines_, [&](const Outline& file) {
+             return std::ranges::any_of(head, [&](Token token) {
+               const auto macro = file.macros().find(token);
+               return macro != file.macros().end() && has(macro->second, "{");
+             });
+           });
+  }
+
+  /// Enums and using-directives add names that the outline does not list, so they are always kept.
   static bool lends_names(Tokens tokens) {
     const bool opens_namespace = tokens.size() > 3 && tokens[0] == "using" &&
                                  tokens[1] == "namespace" && tokens[2] != "thrust" &&
@@ -58,18 +76,23 @@ class Reach {
            (tokens[0] == "typedef" && tokens[1] == "enum");
   }
 
-  /// A helper that lacks its __device__ is kept, so that the compiler says just that.
+  /// A helper that lacks __device__ is kept, so that the compiler reports that error.
   bool needed(const Declaration& declaration) const {
     if (declaration.is_function && declaration.tokens[0] != "typedef") {
       const Token name = declaration.names.empty() ? "" : declaration.names.back();
-      return called_.contains(name) && !device_names_.contains(name);
+      return on_device(declaration) ? used_.contains(name)
+                                    : called_.contains(name) && !device_names_.contains(name);
     }
     return std::ranges::any_of(declaration.names, [&](Token name) { return used_.contains(name); });
   }
 
   void keep(const Declaration& declaration) {
     kept_.insert(&declaration);
-    for (std::vector<Tokens> waiting = {declaration.tokens}; !waiting.empty();) {
+    use(declaration.tokens);
+  }
+
+  void use(Tokens start) {
+    for (std::vector<Tokens> waiting = {start}; !waiting.empty();) {
       const Tokens tokens = waiting.back();
       waiting.pop_back();
       for (size_t at = 0; at < tokens.size(); ++at) {
@@ -113,7 +136,8 @@ void blank(Tokens tokens, std::string_view original, std::string& copy) {
 
 }  // namespace
 
-std::vector<std::string> blank_host_code(const std::vector<std::string*>& files) {
+LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
+                            const std::vector<std::string>& entries) {
   std::deque<std::string> originals;
   std::deque<Outline> outlines;
   for (const std::string* file : files) {
@@ -121,20 +145,22 @@ std::vector<std::string> blank_host_code(const std::vector<std::string*>& files)
       return {};
     }
   }
-  const Reach reach(outlines);
-  std::vector<std::string> functions;
+  const Reach reach(outlines, entries);
+  LeftOut left_out;
   for (size_t file = 0; file < files.size(); ++file) {
     for (const Declaration& declaration : outlines[file].declarations()) {
       if (reach.keeps(declaration)) {
         continue;
       }
       blank(declaration.tokens, originals[file], *files[file]);
-      if (declaration.has_body && !declaration.names.empty()) {
-        functions.emplace_back(declaration.names.back());
+      if (reach.on_device(declaration)) {
+        ++left_out.device_functions;
+      } else if (declaration.has_body && !declaration.names.empty()) {
+        left_out.host_functions.emplace_back(declaration.names.back());
       }
     }
   }
-  return functions;
+  return left_out;
 }
 
 }  // namespace wf::user

@@ -5,9 +5,15 @@
 
 namespace wf::user {
 
-/// Blanks every declaration that no device code needs, such as `main`, and leaves all else on its
-/// line and column. The files are taken as one program. Returns the names of the functions that
-/// went. Does nothing if there is a bracket with no partner.
-std::vector<std::string> blank_host_code(const std::vector<std::string*>& files);
+struct LeftOut {
+  std::vector<std::string> host_functions;
+  size_t device_functions = 0;
+};
+
+/// Blanks every declaration that these entries do not need, such as `main` and other kernels, and
+/// leaves all else on its line and column. With no entries, all device code is needed. The files
+/// are taken as one program. Does nothing if there is a bracket with no partner.
+LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
+                            const std::vector<std::string>& entries);
 
 }  // namespace wf::user

@@ -3,15 +3,19 @@
 #include <algorithm>
 #include <deque>
 
+#include <fmt/core.h>
+
 #include "engine/text/text.hpp"
+#include "engine/user/choose.hpp"
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/trials.hpp"
+#include "engine/user/verdict.hpp"
 
 namespace wf::user {
 namespace {
 
 void refuse_by_log(Inspection& inspection, const UserKernel& kernel) {
-  inspection.findings = read_log(inspection.log, kernel);
+  inspection.findings = read_log(inspection.log, kernel, inspection.missing_headers);
   const auto error = std::ranges::find(inspection.findings, Severity::error, &Finding::severity);
   if (error == inspection.findings.end()) {  // NVRTC is missing, or the log is of another kind
     inspection.summary = join(split(inspection.log, '\n'), " ", printable);
@@ -27,28 +31,98 @@ void refuse_by_log(Inspection& inspection, const UserKernel& kernel) {
   }
 }
 
+/// Tests a kernel whose constant length is too long to simulate, by setting the constant to a
+/// smaller value with the same remainder modulo 2^16.
+void judge_with_shorter_constant(const SourceFile& file, const Choice& choice,
+                                 Inspection& inspection) {
+  constexpr uint64_t period = 1 << 16;
+  const ResolvedKernel& resolved = choice.resolved;
+  const uint64_t length = resolved.config.fixed_length;
+  const uint64_t shorter = period + length % period;
+  const UserKernel kernel = file.with_constant(resolved.length_constant, shorter);
+  DeviceCompiler compiler(kernel);
+  give_verdict(
+      resolve_entry(SourceFile(kernel), compiler, choice.entry, requested_case(resolved.point)), {},
+      inspection);
+  inspection.coverage = {length, length};
+  if (const size_t at = inspection.summary.find(std::to_string(shorter));
+      inspection.soundness == Soundness::sound && at != std::string::npos) {
+    inspection.summary.replace(at, std::to_string(shorter).size(), std::to_string(length));
+  }
+  inspection.summary +=
+      fmt::format(", with {} set to {}", printable(resolved.length_constant), shorter);
+  for (Finding& finding : inspection.findings) {
+    finding.n = 0;  // `trace` would take the real length
+  }
+}
+
+/// A kernel may fail only because its block size was guessed. This names a size at which it
+/// passes, but does not adopt it: that could hide a bug.
+void suggest_block(const SourceFile& file, DeviceCompiler& compiler, const Choice& choice,
+                   Inspection& inspection) {
+  RequestedCase requested = requested_case(choice.resolved.point);
+  for (const uint64_t block : {1024, 512, 128, 64, 32, 1}) {
+    requested.block = block;
+    try {
+      const ResolvedKernel other = resolve_entry(file, compiler, choice.entry, requested);
+      if (passes_first_trials(other, launchable_lengths(other.config, other.point))) {
+        inspection.findings.push_back(
+            {Severity::note, 0,
+             fmt::format("the block size was guessed. If the kernel is written for blocks of {0}, "
+                         "where it passes a few lengths, use --block {0}",
+                         block)});
+        return;
+      }
+    } catch (const std::runtime_error&) {
+      continue;  // it does not compile or launch with that size
+    }
+  }
+}
+
 Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested) {
   Inspected result;
   Inspection& inspection = result.inspection;
+  DeviceCompiler compiler(kernel);
   try {
-    ResolvedKernel resolved = resolve(kernel, requested);
+    const SourceFile file(kernel);
+    Choice choice = choose_kernel(file, compiler, requested);
+    ResolvedKernel& resolved = choice.resolved;
     inspection.launched = resolved.launched;
-    inspection.point = resolved.point;
-    inspection.point.n = resolved.point.block * resolved.config.items;
+    inspection.entries = choice.entries;
+    if (kernel.architecture != CompileRequest().compute_capability) {
+      inspection.architecture = kernel.architecture;
+    }
     inspection.log = resolved.ptx.log;
-    inspection.findings = read_log(inspection.log, kernel);
-    run_trials(resolved, inspection);
+    inspection.findings = read_log(inspection.log, kernel, {});
+    for (const std::string& note : choice.notes) {
+      inspection.findings.push_back({Severity::note, 0, note});
+    }
+    if (resolved.config.fixed_length > longest_trial && !resolved.length_constant.empty()) {
+      judge_with_shorter_constant(file, choice, inspection);
+    } else {
+      give_verdict(resolved, requested.sizes, inspection);
+    }
+    if (resolved.block_is_guessed && resolved.config.lesson == nullptr &&
+        rank_of(inspection.covered) >= rank_of(Soundness::wrong)) {
+      suggest_block(file, compiler, choice, inspection);
+    }
+    inspection.point = resolved.point;
+    const auto shares = fit_sizes(inspection.coverage, {resolved.config.tile()});
+    inspection.point.n = shares.empty() ? 0 : shares.front();
     inspection.ptx = std::move(resolved.ptx.code);
     result.launchable = std::move(resolved.launchable);
   } catch (const CompileError& error) {
     inspection.log = error.what();
+    inspection.missing_headers = compiler.missing_headers();
     refuse_by_log(inspection, kernel);
   } catch (const std::runtime_error& error) {  // an InputError, or Skipped at every length
-    inspection.soundness = Soundness::refused;
+    inspection.soundness = inspection.covered = Soundness::refused;
     inspection.summary = error.what();
     inspection.findings = {{Severity::error, 0, error.what()}};
   }
-  std::ranges::stable_sort(inspection.findings, std::greater(), &Finding::severity);
+  inspection.missing_headers = compiler.missing_headers();
+  std::ranges::stable_sort(inspection.findings, std::greater(),
+                           [](const Finding& each) { return rank_of(each.severity); });
   return result;
 }
 

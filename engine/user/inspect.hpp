@@ -1,5 +1,4 @@
-// The simulator goes first: a user's kernel is compiled, and run at the lengths where reductions
-// go wrong, before a GPU sees it.
+// Compiles a user's kernel and tests it in the simulator, before it is launched on a GPU.
 #pragma once
 
 #include <memory>

@@ -1,6 +1,7 @@
 #include "engine/user/launch.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -12,9 +13,8 @@
 namespace wf::user {
 namespace {
 
-constexpr uint64_t max_items_per_thread = 4096;
 constexpr uint64_t widest_round = 8;
-constexpr uint64_t max_shared_bytes = 227 * 1024;
+constexpr uint64_t max_grid_rows = 65535;
 
 // As in kernels/ladder/common/finish.cuh.
 constexpr uint64_t finisher_block = 256;
@@ -30,7 +30,8 @@ KernelInfo as_lesson(const UserLaunch& config) {
     launch.finish = config.output == Output::atomic ? Finish::atomic : Finish::relaunch;
   }
   if (launch.finish == Finish::relaunch_in_input && config.output == Output::atomic) {
-    throw InputError(fmt::format("an edit of {} must leave a partial a block", kernel.id));
+    throw InputError(
+        fmt::format("an edit of {} must write one partial result per block", kernel.id));
   }
   return kernel;
 }
@@ -58,92 +59,194 @@ LaunchPlan plan_as_lesson(const UserLaunch& config, const Case& point, uint64_t 
   return plan;
 }
 
-bool needs_finisher(const UserLaunch& config, const Case& point) {
-  return config.output == Output::partials && !accumulates_in_element_type(point);
+/// A kernel of common/finish.cuh, for what `stage` writes; with no stage, for accumulators.
+std::string helper(std::string_view name, const Case& point, const UserLaunch* stage) {
+  const std::string operation = "warpfold::" + accumulator_operation_name(point);
+  return fmt::format("warpfold::{}<{}, {}>", name, operation,
+                     stage != nullptr && stage->narrow_output
+                         ? stage->signature.find(Role::out)->type_name
+                         : operation + "::Value");
 }
 
-std::string finisher(const Case& point) {
-  return fmt::format("warpfold::finish<warpfold::{}>", accumulator_operation_name(point));
+constexpr const char* fill_with_zeros = "warpfold::fill_with_identity<warpfold::Sum<int>, int>";
+
+/// Whether its partials must hold the identity before it runs.
+bool needs_fill(const UserLaunch& stage) {
+  if (stage.signature.find(Role::out) == nullptr) {
+    return false;
+  }
+  return stage.output == Output::atomic_partials ||
+         (stage.output == Output::atomic && (stage.narrow_output || stage.second)) ||
+         (stage.second && !stage.second->takes_length());
+}
+
+uint64_t rounded_up(uint64_t count, uint64_t step) {
+  return std::max<uint64_t>((count + step - 1) / step, 1) * step;
+}
+
+uint64_t blocks_for(uint64_t count, uint64_t tile) {
+  return rounded_up(count, tile) / tile;
 }
 
 class Passes {
  public:
-  Passes(const UserLaunch& config, const Case& point)
-      : config_(config), point_(point), tile_(point.block * config.items) {}
+  Passes(const UserLaunch& config, const Case& point) : config_(config), point_(point) {}
 
   LaunchPlan plan(uint64_t resident_blocks) && {
     // A round of a grid-stride loop may be several blocks wide.
     const uint64_t round =
-        config_.strides ? point_.block * std::max(config_.items, widest_round) : tile_;
-    plan_.padded_tile = config_.is_padded() ? round : 0;
-    if (config_.takes_length() && with_padding(point_.n) > config_.signature.longest) {
-      throw Skipped(fmt::format("{} does not fit the kernel's n, which holds up to {}", point_.n,
-                                config_.signature.longest));
+        config_.block * std::max(config_.items, config_.strides ? widest_round : 1);
+    plan_.padded_tile = config_.is_padded() ? round * config_.cluster : 0;
+    require_length();
+    const uint64_t grid = first_grid(resident_blocks);
+    reserve_workspace(grid);
+    Array left = add_stage(config_, {{Buffer::input}, point_.n}, grid);
+    if (config_.second) {
+      left = add_stage(*config_.second, left, later_grid(*config_.second, left.count));
     }
-    if (config_.one_block && point_.n > tile_) {
-      throw Skipped(
-          fmt::format("it pays no heed to blockIdx, so it takes at most {} elements", tile_));
+    while (left.count > 1 || left.narrow) {
+      left = config_.relaunches ? add_stage(config_, left, later_grid(config_, left.count))
+                                : add_finisher(left);
     }
-    plan_.result_starts_at_identity = config_.output == Output::atomic;
-    uint64_t grid = blocks_for(point_.n, tile_);
-    if (config_.strides) {
-      grid = config_.grid != 0 ? config_.grid : std::min(grid, resident_blocks);
-    }
-    add_own(point_.n, grid);
-    if (config_.output == Output::last_block) {
-      plan_.result = from_;
-    }
-    while (from_ != plan_.result) {
-      const uint64_t count = plan_.launches.back().grid;
-      if (needs_finisher(config_, point_)) {
-        add_finisher(count);
-      } else if (!config_.strides && tile_ == 1) {
-        throw InputError("blocks that take one element each never come to one result");
-      } else {
-        add_own(count, config_.strides ? 1 : blocks_for(count, tile_));
-      }
-    }
+    plan_.result = left.at;
     return std::move(plan_);
   }
 
  private:
-  static uint64_t blocks_for(uint64_t count, uint64_t tile) {
-    return std::max<uint64_t>((count + tile - 1) / tile, 1);
-  }
+  struct Array {
+    Pointer at;
+    uint64_t count = 0;
+    bool narrow = false;
+  };
 
   uint64_t with_padding(uint64_t count) const { return count + padding_of(plan_, count); }
 
-  Pointer output_for(uint64_t grid) {
-    if (grid == 1 || config_.output == Output::atomic) {
+  void require_length() const {
+    const Parameter* length = config_.signature.find(Role::length);
+    if (length != nullptr && with_padding(point_.n) / config_.unit > length->largest()) {
+      throw Skipped(fmt::format("{} does not fit the kernel's n, which holds up to {}", point_.n,
+                                length->largest()));
+    }
+    if (const Coverage lengths = launchable_lengths(config_, point_); !lengths.has(point_.n)) {
+      throw Skipped(fmt::format("it works only {}, not for {}", describe(lengths), point_.n));
+    }
+  }
+
+  uint64_t columns_of_blocks() const {
+    return config_.is_matrix ? blocks_for(config_.unit, config_.block_x) : 0;
+  }
+
+  uint64_t first_grid(uint64_t resident_blocks) const {
+    if (config_.is_matrix) {
+      const uint64_t rows = blocks_for(point_.n / config_.unit, config_.block / config_.block_x);
+      if (rows > max_grid_rows) {
+        throw Skipped(
+            fmt::format("needs {} rows of blocks, and a grid has at most {}", rows, max_grid_rows));
+      }
+      return rows * columns_of_blocks();
+    }
+    uint64_t grid = blocks_for(point_.n, config_.tile());
+    if (config_.strides) {
+      grid =
+          std::min({grid, resident_blocks, config_.most_blocks != 0 ? config_.most_blocks : grid});
+      grid = config_.grid != 0 ? config_.grid : grid;
+    }
+    return rounded_up(grid, config_.cluster);
+  }
+
+  static uint64_t later_grid(const UserLaunch& stage, uint64_t count) {
+    return stage.strides || stage.one_block ? 1 : blocks_for(count, stage.tile());
+  }
+
+  void reserve_workspace(uint64_t grid) {
+    for (const UserLaunch* stage = &config_; stage != nullptr; stage = stage->second.get()) {
+      for (const Parameter& parameter : stage->signature.parameters) {
+        if (parameter.role == Role::scratch) {
+          const uint64_t bytes = rounded_up(parameter.value * std::max<uint64_t>(grid, 3), 16);
+          const Pointer array = workspace_[&parameter] = reserve_scratch(plan_, bytes);
+          if (parameter.is_cleared) {
+            add_fill(fill_with_zeros, array, bytes / sizeof(int));
+          }
+        }
+      }
+    }
+    plan_.zeroed_bytes = plan_.scratch_bytes;
+  }
+
+  void add_fill(std::string entry, Pointer array, uint64_t count) {
+    plan_.launches.push_back({std::move(entry),
+                              blocks_for(count, finisher_block),
+                              finisher_block,
+                              0,
+                              false,
+                              {array, count}});
+  }
+
+  Pointer output_for(const UserLaunch& stage, uint64_t cells) {
+    if (stage.in_place) {
+      return {Buffer::input};
+    }
+    if (cells == 1 && !stage.narrow_output && !stage.second) {
+      plan_.result_starts_at_identity =
+          stage.output == Output::atomic || stage.output == Output::atomic_partials;
       return {Buffer::result};
     }
-    const uint64_t cells = with_padding(grid);
-    return reserve_scratch(plan_, cells * accumulator_bytes(point_));
+    // A second kernel that takes no length reads a whole tile.
+    const bool pads = stage.second && !stage.second->takes_length();
+    cells = pads ? rounded_up(cells, stage.second->tile()) : with_padding(cells);
+    const Parameter* out = stage.signature.find(Role::out);
+    const uint64_t bytes =
+        std::max<uint64_t>(accumulator_bytes(point_), out != nullptr ? out->bytes : 0);
+    const Pointer array = reserve_scratch(plan_, cells * bytes);
+    if (needs_fill(stage)) {
+      add_fill(helper("fill_with_identity", point_, &stage), array, cells);
+    }
+    return array;
   }
 
-  void add_own(uint64_t count, uint64_t grid) {
-    const Pointer to = output_for(grid);
-    Launch launch{config_.entry, grid, point_.block, config_.shared_bytes};
-    for (const Role role : config_.signature.roles) {
-      launch.arguments.push_back(role == Role::length ? Argument(with_padding(count))
-                                                      : Argument(role == Role::in ? from_ : to));
+  Array add_stage(const UserLaunch& stage, const Array& from, uint64_t grid) {
+    const uint64_t partials = stage.partial_for_cluster ? grid / stage.cluster : grid;
+    const uint64_t cells = stage.output == Output::atomic ? 1 : partials;
+    const Pointer to = output_for(stage, cells);
+    const bool is_first = &stage == &config_;
+    Launch launch{stage.entry,
+                  grid,
+                  stage.block,
+                  stage.shared_bytes,
+                  stage.cooperative,
+                  {},
+                  is_first ? columns_of_blocks() : 0,
+                  stage.block_x};
+    for (const Parameter& parameter : stage.signature.parameters) {
+      Argument& argument = launch.arguments.emplace_back(parameter.value);
+      if (parameter.role == Role::length) {
+        argument = (is_first ? with_padding(from.count) : from.count) / stage.unit;
+      } else if (parameter.role == Role::scratch) {
+        argument = workspace_.at(&parameter);
+      } else if (parameter.role != Role::value) {
+        argument = parameter.role == Role::in ? from.at : to;
+      }
     }
     plan_.launches.push_back(std::move(launch));
-    from_ = to;
+    return {to, stage.output == Output::last_block ? 1 : cells, stage.narrow_output};
   }
 
-  void add_finisher(uint64_t count) {
-    const uint64_t grid = blocks_for(count, finisher_tile);
-    const Pointer to = output_for(grid);
-    plan_.launches.push_back(
-        {finisher(point_), grid, finisher_block, 0, false, {from_, to, count}});
-    from_ = to;
+  Array add_finisher(const Array& from) {
+    const uint64_t grid = blocks_for(from.count, finisher_tile);
+    const Pointer to = grid == 1 ? Pointer{Buffer::result}
+                                 : reserve_scratch(plan_, grid * accumulator_bytes(point_));
+    plan_.launches.push_back({helper("finish", point_, from.narrow ? &config_.last() : nullptr),
+                              grid,
+                              finisher_block,
+                              0,
+                              false,
+                              {from.at, to, from.count}});
+    return {to, grid};
   }
 
   const UserLaunch& config_;
   const Case& point_;
-  uint64_t tile_;
-  Pointer from_{Buffer::input};
+  std::map<const Parameter*, Pointer> workspace_;
   LaunchPlan plan_;
 };
 
@@ -163,26 +266,76 @@ void require_sense(const UserLaunch& config, const Case& point) {
   if (point.op == Op::histogram && config.output != Output::atomic) {
     throw InputError("a histogram needs --output atomic");
   }
-  if (config.lesson != nullptr && (config.padded || config.output == Output::last_block)) {
+  if (config.lesson != nullptr && (config.padded || config.output == Output::last_block ||
+                                   config.output == Output::atomic_partials)) {
     throw InputError("an edit of a lesson is not padded, and has that lesson's kind of output");
   }
-  if (config.strides && !config.takes_length()) {
+  if (config.strides && !config.takes_length() && config.fixed_length == 0) {
     throw InputError("--grid needs a kernel that takes the length: (in, out, n)");
   }
 }
 
 }  // namespace
 
+bool UserLaunch::clears_scratch() const {
+  return std::ranges::any_of(signature.parameters, &Parameter::is_cleared);
+}
+
+bool UserLaunch::needs_finisher() const {
+  const UserLaunch& stage = last();
+  const bool leaves_partials =
+      (stage.output == Output::partials || stage.output == Output::atomic_partials) &&
+      !stage.one_block && !(second ? stage.strides : grid == 1);
+  return stage.narrow_output || (leaves_partials && !relaunches);
+}
+
 std::vector<std::string> entries_for(const UserLaunch& config, const Case& point) {
-  if (config.lesson == nullptr) {
-    return needs_finisher(config, point) ? std::vector{config.entry, finisher(point)}
-                                         : std::vector{config.entry};
+  if (config.lesson != nullptr) {
+    std::vector<std::string> entries = entries_of(as_lesson(config), point);
+    for (std::string& entry : entries) {
+      rename(entry, config.entry);
+    }
+    return entries;
   }
-  std::vector<std::string> entries = entries_of(as_lesson(config), point);
-  for (std::string& entry : entries) {
-    rename(entry, config.entry);
+  std::vector<std::string> entries;
+  const auto add = [&](bool needed, const std::string& entry) {
+    if (needed && std::ranges::count(entries, entry) == 0) {
+      entries.push_back(entry);
+    }
+  };
+  for (const UserLaunch* stage : {&config, &config.last()}) {
+    add(true, stage->entry);
+    add(needs_fill(*stage), helper("fill_with_identity", point, stage));
+    add(stage->clears_scratch(), fill_with_zeros);
   }
+  add(config.needs_finisher() || config.cluster > 1, helper("finish", point, &config.last()));
+  add(config.needs_finisher(), helper("finish", point, nullptr));
   return entries;
+}
+
+Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
+  if (config.fixed_length != 0) {
+    return {config.fixed_length, config.fixed_length};
+  }
+  Coverage lengths{config.is_padded() ? 1 : config.unit};
+  const auto limit = [&](bool holds, uint64_t longest) {
+    if (holds && (lengths.longest == 0 || longest < lengths.longest)) {
+      lengths.longest = longest;
+    }
+  };
+  limit(config.one_block, config.tile());
+  limit(!config.strides && config.most_blocks != 0, config.most_blocks * config.tile());
+  if (const Parameter* length = config.signature.find(Role::length)) {
+    limit(length->largest() < INT32_MAX, length->largest() * config.unit / (config.padded ? 2 : 1));
+  }
+  const UserLaunch& last = config.last();
+  if (last.narrow_output && point.op == Op::sum && !is_float(point.type)) {
+    const bool holds_total = last.output == Output::atomic || last.output == Output::last_block ||
+                             last.grid == 1 || last.one_block;
+    limit(holds_total,
+          std::max<uint64_t>(last.signature.find(Role::out)->largest() / UINT8_MAX, 1));
+  }
+  return lengths;
 }
 
 Launchable make_launchable(const UserLaunch& config, const Case& point, CompileRequest request) {

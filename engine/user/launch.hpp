@@ -1,35 +1,66 @@
-// How a user's kernel is launched, once nothing is left to guess.
+// The complete launch configuration of a user's kernel.
 #pragma once
 
+#include <memory>
+
 #include "engine/compiler/launchable.hpp"
-#include "engine/core/user_kernel.hpp"
+#include "engine/trace/inspection.hpp"
 #include "engine/user/signature.hpp"
 
 namespace wf::user {
 
+inline constexpr uint64_t max_items_per_thread = 4096;
+inline constexpr uint64_t max_shared_bytes = 227 * 1024;
+
 struct UserLaunch {
-  /// Set for an edit of a lesson, which is then called as that is, and has no `signature`.
+  /// Set for an edit of a lesson, which is then called as that is.
   const KernelInfo* lesson = nullptr;
   std::string entry;  // for an edit of a lesson, only its name
   Signature signature;
 
-  uint64_t items = 1;    // a thread, at the least
-  bool strides = false;  // a grid of any size covers the input
-  uint64_t grid = 0;     // of one that strides; 0 for as many blocks as can run at once
-  Output output = Output::partials;
+  uint64_t block = 0;
+  uint64_t block_x = 0;       // if a block has two dimensions
+  uint64_t cluster = 1;       // blocks
   uint64_t shared_bytes = 0;  // dynamic
-  bool writes_input = false;
-  bool padded = false;     // though it takes a length
-  bool one_block = false;  // it pays no heed to blockIdx, so its share is all that it can take
+  bool cooperative = false;
 
-  bool takes_length() const { return lesson != nullptr || signature.longest != 0; }
-  bool is_padded() const { return padded || !takes_length(); }
+  uint64_t items = 1;        // elements per thread, at least
+  bool strides = false;      // a grid of any size covers the input
+  uint64_t grid = 0;         // of a grid-stride kernel; 0 for as many as can be resident
+  uint64_t most_blocks = 0;  // limited by its array of partial results; 0 for no limit
+  bool one_block = false;    // it ignores blockIdx, so it covers one tile at most
+
+  uint64_t unit = 1;          // the elements that its length counts as one: a vector, or a row
+  bool is_matrix = false;     // its grid has two dimensions, and `unit` columns
+  uint64_t fixed_length = 0;  // a constant of its file
+  bool padded = false;        // though it takes a length
+
+  Output output = Output::partials;
+  bool partial_for_cluster = false;  // and not for each block
+  bool narrow_output = false;        // see is_narrow_output
+  bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
+  bool in_place = false;  // it has one block and no `out`, and leaves its result in in[0]
+  bool writes_input = false;
+
+  /// Another kernel, which reduces the partials of this one.
+  std::shared_ptr<const UserLaunch> second;
+
+  bool takes_length() const { return lesson != nullptr || signature.find(Role::length) != nullptr; }
+  bool is_padded() const { return padded || (!takes_length() && fixed_length == 0); }
+  bool clears_scratch() const;
+  uint64_t tile() const { return block * items; }
+  const UserLaunch& last() const { return second ? *second : *this; }
+  /// Whether the finishing kernel runs after it, at least for long inputs.
+  bool needs_finisher() const;
 };
 
-/// What to compile, which is known before the rest of the shape is.
+/// What to compile. The user's own kernels come first.
 std::vector<std::string> entries_for(const UserLaunch& config, const Case& point);
 
-/// `request` has the entries of entries_for. Throws an InputError for a shape that makes no sense.
+/// The lengths for which it can be launched.
+Coverage launchable_lengths(const UserLaunch& config, const Case& point);
+
+/// `request` has the entries of entries_for. Throws an InputError for an invalid configuration.
 Launchable make_launchable(const UserLaunch& config, const Case& point, CompileRequest request);
 
 }  // namespace wf::user

@@ -1,159 +1,472 @@
 #include "engine/user/observe.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
-#include "engine/reference/generator.hpp"
-#include "engine/simulator/plan_runner.hpp"
+#include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf::user {
 namespace {
 
-/// More than any thread takes without a loop over the grid.
+/// Elements per thread in a probe: more than a kernel without a grid-stride loop usually reads.
 constexpr uint64_t offered_items = 136;
+constexpr uint64_t watched_clusters = 3;
+constexpr uint64_t max_watched_bytes = uint64_t{64} << 20;
 
-ObservedAccesses by_instructions(const UserLaunch& config, std::string_view ptx) {
-  const auto has = [&](std::string_view text) { return ptx.find(text) != ptx.npos; };
-  if (config.lesson != nullptr) {
-    return {};
-  }
-  return {.strides = config.takes_length() && has("%nctaid"),
-          .output = has("atom.global") || has("red.global") ? Output::atomic : Output::partials,
-          .writes_input = !config.signature.in_is_const};
-}
-
-class Watcher {
+/// What one launch did with one buffer or variable.
+class Usage {
  public:
-  Watcher(const Recording& recording, const Case& point)
-      : recording_(recording), point_(point), read_(point.n) {}
-
-  void see(const Operation& operation) {
-    if (operation.kind > OperationKind::atomic) {
+  void add(const sim::GlobalAccess& access) {
+    using Kind = sim::GlobalAccess::Kind;
+    const auto start = static_cast<uint64_t>(std::max<int64_t>(access.offset, 0));
+    const uint64_t end = start + access.bytes;
+    size = access.buffer_bytes;
+    const uint64_t first_touched = mark(touched_, start, end);
+    if (access.kind == Kind::load) {
+      read_bytes += first_touched;
+      read_end = std::max(read_end, end);
       return;
     }
-    for (const Transfer& transfer : operation.transfers) {
-      const TraceBuffer& buffer = recording_.buffers[transfer.buffer];
-      const bool writes = operation.kind != OperationKind::load;
-      if (buffer.is_input) {
-        observed_.writes_input = observed_.writes_input || writes;
-        if (!writes) {
-          read_[std::min(transfer.offset / size_of(point_.type), point_.n - 1)] = true;
+    written_bytes += mark(written_, start, end);
+    write_end = std::max(write_end, end);
+    (access.kind == Kind::store ? stores : access.kind == Kind::atomic ? atomics : tickets) = true;
+    uint64_t& first = first_writes_.try_emplace(access.block, start).first->second;
+    first = std::min(first, start);
+  }
+
+  bool is_written() const { return write_end != 0; }
+  size_t writers() const { return first_writes_.size(); }
+
+  /// The different places at which blocks begin to write.
+  std::set<uint64_t> places() const {
+    std::set<uint64_t> starts;
+    for (const auto& [block, start] : first_writes_) {
+      starts.insert(start);
+    }
+    return starts;
+  }
+
+  uint64_t size = 0;
+  uint64_t read_bytes = 0;     // that nothing had touched before
+  uint64_t written_bytes = 0;  // each counted once
+  uint64_t read_end = 0;
+  uint64_t write_end = 0;
+  bool stores = false;
+  bool atomics = false;
+  bool tickets = false;
+
+ private:
+  /// Returns how many of these bytes were not marked before.
+  static uint64_t mark(std::vector<bool>& bytes, uint64_t start, uint64_t end) {
+    uint64_t count = 0;
+    bytes.resize(std::max<uint64_t>(bytes.size(), end <= max_watched_bytes ? end : 0));
+    for (uint64_t byte = start; end <= max_watched_bytes && byte < end; ++byte) {
+      count += bytes[byte] ? 0 : 1;
+      bytes[byte] = true;
+    }
+    return count;
+  }
+
+  std::vector<bool> touched_;
+  std::vector<bool> written_;
+  std::map<uint32_t, uint64_t> first_writes_;  // by block
+};
+
+struct Probe {
+  std::map<std::string, Usage, std::less<>> usage;  // a parameter's is under its place
+  bool ended = false;
+  bool uses_unwritten = false;  // memory or lanes, for out[0]
+};
+
+/// The simulator cannot run it.
+struct Unwatchable {};
+
+class Observer {
+ public:
+  Observer(UserLaunch& config, const Case& point, const CompiledCode& ptx, const SourceHints& hints)
+      : config_(config),
+        parameters_(config.signature.parameters),
+        point_(point),
+        ptx_(ptx),
+        hints_(hints),
+        reads_block_(has_instruction(ptx, {"%ctaid", "%clusterid", "%cluster_cta"})),
+        reads_grid_(has_instruction(ptx, {"%nctaid", "%nclusterid"})) {}
+
+  std::string observe() {
+    try {
+      Probe first = run(offered_items * config_.block * config_.cluster, config_.cluster);
+      find_input(first);
+      if (!config_.takes_length() && hints_.stage != Stage::second) {
+        find_fixed_length();
+      }
+      find_coverage(first);
+      find_result_in_input(first.usage[input_]);
+      return find_output();
+    } catch (const Unwatchable&) {
+      config_.strides =
+          config_.lesson != nullptr ? config_.strides : config_.takes_length() && reads_grid_;
+      config_.one_block = !config_.strides && !reads_block_;
+      if (config_.lesson == nullptr) {
+        config_.output = output_by_instructions();
+        const Parameter* in = config_.signature.find(Role::in);
+        config_.writes_input = in != nullptr && !in->is_const;
+      }
+      return {};
+    }
+  }
+
+ private:
+  Output output_by_instructions() const {
+    return has_instruction(ptx_, {"atom.global", "red.global"}) ? Output::atomic : Output::partials;
+  }
+
+  uint64_t element_bytes() const {
+    const Parameter* in = config_.signature.find(Role::in);
+    return in != nullptr && in->bytes != 0 ? in->bytes
+           : hints_.stage == Stage::second ? accumulator_bytes(point_)
+                                           : size_of(point_.type);
+  }
+
+  /// Every pointer gets a buffer that could be the input. An access beyond it is seen all the same.
+  Probe run(uint64_t n, uint64_t blocks, uint64_t first_block = 0, uint64_t more_steps = 0) const {
+    Probe probe;
+    const auto watch = [&](const sim::GlobalAccess& access) {
+      auto found = probe.usage.find(access.buffer);
+      (found != probe.usage.end() ? found : probe.usage.emplace(access.buffer, Usage()).first)
+          ->second.add(access);
+    };
+    // The limit is low, because the trials report a kernel that never ends.
+    sim::Simulator simulator(ptx_.code,
+                             {.step_limit = 100'000 + 16 * n + more_steps, .watch = watch});
+    sim::KernelCall call{ptx_.symbols.at(0),
+                         config_.entry,
+                         blocks,
+                         config_.block,
+                         std::clamp(config_.shared_bytes, 32 * config_.block, max_shared_bytes),
+                         {},
+                         config_.is_matrix ? 1U : 0U,
+                         config_.block_x,
+                         first_block};
+    for (size_t i = 0; i < parameters_.size(); ++i) {
+      const Parameter& parameter = parameters_[i];
+      uint64_t value = parameter.value;
+      if (parameter.is_pointer) {
+        // Small numbers above zero in every type for the input, and zeros for counters.
+        const std::vector<uint8_t> bytes(std::min<uint64_t>(n, 1 << 18) * element_bytes() + 4096,
+                                         parameter.role == Role::in ? 1 : 0);
+        value = simulator.allocate({std::to_string(i), bytes.size(), 0, {}, bytes});
+      } else if (parameter.role == Role::length) {
+        value = std::min((n + config_.unit - 1) / config_.unit, parameter.largest());
+      }
+      call.arguments.push_back(value);
+    }
+    probe.ended = simulator.launch(call);
+    if (const Parameter* out = config_.signature.find(Role::out); out != nullptr && probe.ended) {
+      simulator.read_result(call.arguments.at(out - parameters_.data()), {});
+    }
+    const Trace trace = simulator.finish();
+    if (!trace.unsupported.empty()) {
+      throw Unwatchable{};
+    }
+    probe.uses_unwritten = std::ranges::any_of(trace.faults, [](const Fault& fault) {
+      return fault.kind == FaultKind::uninitialized || fault.kind == FaultKind::bad_shuffle;
+    });
+    return probe;
+  }
+
+  Parameter* pointer_named(std::string_view buffer) const {
+    const auto place = whole_text_as<size_t>(buffer);
+    return place ? &parameters_.at(*place) : nullptr;
+  }
+
+  std::string buffer_of(Role role) const {
+    const Parameter* parameter = config_.signature.find(role);
+    return parameter != nullptr ? std::to_string(parameter - parameters_.data()) : "";
+  }
+
+  /// The input is the buffer that it reads most. A second stage may read a __device__ variable.
+  void find_input(Probe& probe) {
+    input_ = buffer_of(Role::in);
+    uint64_t most = probe.usage[input_].read_bytes;
+    for (const auto& [name, usage] : probe.usage) {
+      if (usage.read_bytes > most &&
+          (hints_.stage == Stage::second || pointer_named(name) != nullptr)) {
+        most = usage.read_bytes;
+        input_ = name;
+      }
+    }
+    if (const std::string guessed = buffer_of(Role::in); guessed != input_) {
+      Parameter* found = pointer_named(input_);
+      if (!guessed.empty()) {
+        pointer_named(guessed)->role = found != nullptr ? found->role : Role::out;
+      }
+      if (found != nullptr) {
+        found->role = Role::in;
+      }
+      probe = run(offered_items * config_.block * config_.cluster, config_.cluster);
+    }
+  }
+
+  uint64_t reach(Probe probe) const { return probe.usage[input_].read_end / element_bytes(); }
+
+  /// A constant is the length if some block reads up to it and later blocks do not read past it.
+  void find_fixed_length() {
+    for (const uint64_t length : hints_.possible_lengths) {
+      const auto reach_of = [&](uint64_t block) {
+        const uint64_t blocks = (block / config_.cluster + 1) * config_.cluster;
+        Probe probe = run(config_.block, blocks, block,
+                          reads_grid_ ? 0 : std::min(length, max_traced_elements));
+        return probe.ended ? reach(std::move(probe)) : length + 1;
+      };
+      const bool fills_one_block =
+          !reads_block_ && length % config_.block == 0 && length <= 16 * config_.block;
+      if (fills_one_block || length / config_.block >= max_traced_elements / 2 ||
+          reach_of(length / config_.block + 1) > length) {
+        continue;
+      }
+      for (uint64_t items = 1; items <= 32; items *= 2) {
+        if (reach_of((length - 1) / (items * config_.block)) == length) {
+          config_.fixed_length = length;
+          return;
         }
-      } else if (writes && buffer.space == MemorySpace::global) {
-        const bool atomic = operation.kind == OperationKind::atomic;
-        (buffer.name != "result" ? takes_ticket_
-         : atomic                ? adds_
-                                 : stores_) |= atomic || buffer.name == "result";
       }
     }
   }
 
-  ObservedAccesses observed(bool takes_length) {
-    // Rounded, so that a few elements too many or too few show as the mistake that they are.
-    const uint64_t read = std::ranges::count(read_, true);
-    const uint64_t items = (read + point_.block / 2) / point_.block;
-    const bool reached_end = std::find(read_.end() - static_cast<ptrdiff_t>(point_.n / 32),
-                                       read_.end(), true) != read_.end();
-    observed_.strides = takes_length && items > 8 && reached_end;
-    observed_.items = reached_end && items > 8 ? 0 : items;
-    observed_.reads_input = read > 0;
-    if (adds_ || stores_) {
-      observed_.output = adds_           ? Output::atomic
-                         : takes_ticket_ ? Output::last_block
-                                         : Output::partials;
+  /// Elements per thread. It is rounded, so that an off-by-one error is not taken for the design.
+  uint64_t items_in(Probe& probe) const {
+    const uint64_t threads = config_.block * config_.cluster;
+    return (probe.usage[input_].read_bytes / element_bytes() + threads / 2) / threads;
+  }
+
+  bool reads_to_the_end(Probe& probe, uint64_t items) const {
+    const Parameter* length = config_.signature.find(Role::length);
+    const uint64_t n = std::min(items * config_.block * config_.cluster, length->largest());
+    return probe.usage[input_].read_end / element_bytes() >= n - n / 32;
+  }
+
+  /// Whether it has a grid-stride loop with a constant in place of gridDim.x.
+  bool is_written_for_its_grid() const {
+    if (reads_grid_ || !reads_block_ || !config_.takes_length() || hints_.grid < 2) {
+      return false;
     }
-    return observed_;
+    const uint64_t n = std::min(64 * hints_.grid * config_.block, max_traced_elements);
+    const auto share = [&](uint64_t length) {
+      return run(length, config_.cluster).usage[input_].read_bytes;
+    };
+    return share(2 * n) > share(n);
   }
 
- private:
-  const Recording& recording_;
+  /// An in-place tree overwrites half of what it reads. An element-wise kernel overwrites it all.
+  void find_result_in_input(const Usage& in) {
+    config_.in_place = hints_.stage == Stage::only &&
+                       config_.signature.find(Role::out) == nullptr &&
+                       (!reads_block_ || hints_.grid == 1) && in.places().contains(0) &&
+                       4 * in.written_bytes <= 3 * in.read_bytes;
+    if (config_.in_place) {
+      config_.grid = config_.strides ? 1 : 0;
+      config_.one_block = !config_.strides;
+    }
+  }
+
+  void find_coverage(Probe& first) {
+    const Parameter* in = config_.signature.find(Role::in);
+    const uint64_t lanes = in != nullptr ? in->lanes : 1;
+    config_.writes_input = first.usage[input_].is_written();
+    if (lanes > 1 && config_.takes_length() && !config_.is_matrix &&
+        reach(run(4, config_.cluster)) == 4 * lanes) {
+      config_.unit = lanes;
+      first = run(offered_items * config_.block * config_.cluster, config_.cluster);
+    }
+    uint64_t items = items_in(first);
+    if (config_.is_matrix) {
+      return;
+    }
+    if (config_.fixed_length != 0) {
+      config_.strides = reads_grid_ || !reads_block_;
+    } else if (config_.takes_length() && first.ended) {
+      config_.strides = reads_to_the_end(first, offered_items) && (items > 8 || reads_grid_);
+      if (config_.strides && !reads_grid_) {  // a large tile, or one block for the whole input
+        Probe further = run(8 * offered_items * config_.block * config_.cluster, config_.cluster);
+        config_.strides = !further.ended || reads_to_the_end(further, 8 * offered_items);
+        items = items_in(further);
+      }
+    } else {
+      config_.strides = config_.takes_length() && reads_grid_;
+    }
+    if (is_written_for_its_grid()) {
+      config_.strides = true;
+      config_.grid = hints_.grid;
+    }
+    if (!config_.strides && items != 0) {
+      config_.items = items;
+    } else if (config_.lesson == nullptr) {
+      config_.items = lanes;
+    }
+    // A kernel that reads blockIdx is tested with several blocks, unless its file launches one.
+    if (config_.strides && (!reads_block_ || (hints_.grid == 1 && !reads_grid_))) {
+      config_.grid = 1;
+    }
+    config_.one_block = !config_.strides && !reads_block_;
+  }
+
+  /// Picks the result among the written pointers. It prefers one that all blocks write at the same
+  /// address and that is not a ticket counter.
+  void choose_result(Probe& probe) {
+    const auto likelihood = [&](const Parameter& each) {
+      const Usage& usage = probe.usage[std::to_string(&each - parameters_.data())];
+      const bool is_candidate = each.is_pointer && each.role != Role::in;
+      return std::tuple(is_candidate, usage.is_written(), !usage.tickets || each.is_float,
+                        usage.places().size() == 1, each.role == Role::out);
+    };
+    if (config_.signature.find(Role::out) != nullptr) {
+      Parameter& result = *std::ranges::max_element(parameters_, {}, likelihood);
+      std::swap(pointer_named(buffer_of(Role::out))->role, result.role);
+    }
+  }
+
+  void size_scratch(Probe& probe, uint64_t blocks) {
+    for (const auto& [name, usage] : probe.usage) {
+      const std::set<uint64_t> places = usage.places();
+      if (pointer_named(name) == nullptr && places.size() > 1) {
+        config_.most_blocks = usage.size / (*std::next(places.begin()) - *places.begin());
+      }
+    }
+    for (Parameter& each : parameters_) {
+      const Usage& usage = probe.usage[std::to_string(&each - parameters_.data())];
+      if (each.role == Role::scratch) {
+        const uint64_t end = std::min(std::max(usage.read_end, usage.write_end), max_watched_bytes);
+        each.value = std::max<uint64_t>((end + blocks - 1) / blocks, accumulator_bytes(point_));
+      }
+    }
+  }
+
+  Output kind_of(const Usage& out, const Probe& probe) const {
+    const bool synchronises = std::ranges::any_of(probe.usage, [&](const auto& each) {
+      return &each.second != &out && (each.second.tickets || each.second.atomics);
+    });
+    // It may also update its result under a lock.
+    if (out.atomics || out.tickets ||
+        (out.read_bytes != 0 && out.stores && !config_.cooperative &&
+         (out.places().size() == 1 || !synchronises))) {
+      const bool one_place = out.places().size() == 1 || point_.op == Op::histogram;
+      return one_place ? Output::atomic : Output::atomic_partials;
+    }
+    if (!out.stores) {
+      return probe.ended || config_.lesson != nullptr ? config_.output : output_by_instructions();
+    }
+    return synchronises ? Output::last_block : Output::partials;
+  }
+
+  std::string find_output() {
+    if (config_.in_place) {
+      return {};
+    }
+    const bool alone = config_.one_block || config_.grid == 1;
+    const uint64_t blocks = (alone ? 1 : watched_clusters) * config_.cluster;
+    const uint64_t tile =
+        config_.is_matrix ? config_.unit * config_.block / config_.block_x : config_.tile();
+    // With a constant length, a small grid would stride through the whole input. So the probe runs
+    // only the last blocks of a large grid.
+    const uint64_t idle =
+        config_.fixed_length != 0 && config_.strides && !alone && !config_.cooperative
+            ? config_.fixed_length / tile / 64 * config_.cluster
+            : 0;
+    Probe probe = run(blocks * tile, idle + blocks, idle,
+                      alone ? std::min(config_.fixed_length, max_traced_elements) : 0);
+    choose_result(probe);
+    size_scratch(probe, idle + blocks);
+    const Usage& in = probe.usage[input_];
+    const Usage& out = probe.usage[buffer_of(Role::out)];
+    config_.output = kind_of(out, probe);
+    config_.writes_input = config_.writes_input || in.is_written();
+    config_.partial_for_cluster = config_.cluster > 1 && out.places().size() == watched_clusters;
+    if (config_.output == Output::partials && hints_.grid == 1 && out.writers() > 1 &&
+        out.places().size() == 1) {
+      config_.grid = config_.strides ? 1 : 0;
+      config_.one_block = !config_.strides;
+    }
+    // A single-pass kernel may have room for only as many partial results as its own launch has.
+    if (config_.strides && hints_.grid != 0 &&
+        (config_.output == Output::last_block || config_.cooperative)) {
+      config_.most_blocks =
+          std::min(hints_.grid, config_.most_blocks != 0 ? config_.most_blocks : hints_.grid);
+    }
+    config_.relaunches = config_.is_padded() || (config_.takes_length() && takes_any_length());
+    return why_no_reduction(probe, in);
+  }
+
+  /// Whether it can be relaunched on its partial results. A kernel that needs whole blocks is
+  /// relaunched too, unless its file shows another way to call it.
+  bool takes_any_length() const {
+    Probe probe = run(5, config_.cluster);
+    return !(probe.uses_unwritten && hints_.is_launched) && reach(std::move(probe)) == 5;
+  }
+
+  std::string why_no_reduction(const Probe& probe, const Usage& in) const {
+    uint64_t least_written = 0;
+    for (const auto& [name, usage] : probe.usage) {
+      if (&usage != &in && pointer_named(name) != nullptr && !usage.is_written() &&
+          usage.read_bytes > std::max<uint64_t>(in.read_bytes / 2, 64)) {
+        throw InputError(fmt::format("{} reads two arrays, and a reduction has one input",
+                                     printable(config_.entry)));
+      }
+      if (&usage != &in && usage.is_written()) {
+        least_written =
+            least_written == 0 ? usage.write_end : std::min(least_written, usage.write_end);
+      }
+    }
+    if (!probe.ended || config_.fixed_length != 0) {
+      return {};
+    }
+    if (in.read_bytes == 0) {
+      return "it reads no array";
+    }
+    const bool is_elementwise =
+        least_written > in.read_bytes / 2 && least_written > 64 && point_.op != Op::histogram;
+    return least_written == 0 ? "it writes no result"
+           : is_elementwise   ? "it writes as much as it reads"
+                              : "";
+  }
+
+  UserLaunch& config_;
+  std::vector<Parameter>& parameters_;
   const Case& point_;
-  std::vector<bool> read_;
-  ObservedAccesses observed_;
-  bool stores_ = false;        // in the result
-  bool adds_ = false;          // to it, atomically
-  bool takes_ticket_ = false;  // by an atomic on a variable of its own
+  const CompiledCode& ptx_;
+  const SourceHints& hints_;
+  bool reads_block_;
+  bool reads_grid_;
+  std::string input_;  // the name of its buffer or variable
 };
-
-/// Other lessons have launches that only their own plan fits.
-bool can_be_watched(const KernelInfo& lesson, const Case& point) {
-  const Finish finish = lesson.config.finish;
-  return finish == Finish::relaunch || finish == Finish::atomic ||
-         (finish == Finish::relaunch_in_input && accumulates_in_element_type(point));
-}
-
-/// One block, with this many elements for each of its threads.
-sim::Job offer(UserLaunch config, Case point, const DeviceCode& code, uint64_t items) {
-  point.n = items * point.block;
-  point.n = config.signature.longest != 0 ? std::min(point.n, config.signature.longest) : point.n;
-  point.pattern = Pattern::ones;
-  config.items = items;
-  config.strides = false;
-  config.output = config.lesson != nullptr ? config.output : Output::atomic;
-  config.shared_bytes = 32 * point.block;
-  sim::Job job = sim::make_job(make_launchable(config, point, code.request), point, code.ptx, 1);
-  if (!job.plan.result_starts_at_identity && job.plan.launches.size() > 1) {
-    // The launch that sets the identity is no habit of the kernel's.
-    job.plan.launches.erase(job.plan.launches.begin());
-    job.plan.result_starts_at_identity = true;
-  }
-  job.step_limit = 100'000;  // one that never ends is for the trials to find
-  return job;
-}
-
-/// One that read to the end without knowing the grid has a long share, or does it all alone.
-void look_further(ObservedAccesses& observed, const UserLaunch& config, const Case& point,
-                  const DeviceCode& code) {
-  const sim::Job job = offer(config, point, code, 8 * offered_items);
-  const Trace trace = sim::run_job(job, timed_input(job.point), false).trace;
-  const uint64_t read = total_counts(trace).global_load_bytes / size_of(point.type);
-  if (read + point.block >= job.point.n || !trace.faults.empty()) {
-    observed.grid = 1;
-  } else {
-    observed.strides = false;
-    observed.items = (read + point.block / 2) / point.block;
-  }
-}
 
 }  // namespace
 
-ObservedAccesses observe(const UserLaunch& config, const Case& point, const DeviceCode& code) {
-  if (config.lesson != nullptr && !can_be_watched(*config.lesson, point)) {
-    return {};
-  }
-  const std::string_view ptx = body_of(code.ptx);
-  try {
-    const sim::Job job = offer(config, point, code, offered_items);
-    const Trace trace = sim::run_job(job, timed_input(job.point), true).trace;
-    if (!trace.unsupported.empty()) {
-      return by_instructions(config, ptx);
-    }
-    Watcher watcher(*trace.recording, job.point);
-    for (const Step& step : trace.recording->steps) {
-      std::ranges::for_each(step.operations, [&](const Operation& each) { watcher.see(each); });
-    }
-    ObservedAccesses observed = watcher.observed(config.takes_length());
-    if (trace.recording->truncated ||
-        std::ranges::count(trace.faults, FaultKind::step_limit, &Fault::kind) > 0) {
-      const bool writes_input = observed.writes_input;
-      observed = by_instructions(config, ptx);
-      observed.writes_input = writes_input;
-    } else if (observed.strides && ptx.find("%nctaid") == ptx.npos) {
-      look_further(observed, config, point, code);
-    }
-    return observed;
-  } catch (const InputError&) {  // PTX that it cannot read
-    return by_instructions(config, ptx);
-  }
+std::string observe(UserLaunch& config, const Case& point, const CompiledCode& ptx,
+                    const SourceHints& hints) {
+  return Observer(config, point, ptx, hints).observe();
 }
 
-std::string_view body_of(const CompiledCode& ptx) {
-  const std::string_view text = ptx.code;
-  const size_t start = std::min(text.find(".entry " + ptx.symbols.at(0) + '('), text.size());
+bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts) {
+  const std::string_view all = ptx.code;
+  const size_t start = std::min(all.find(".entry " + ptx.symbols.at(0) + '('), all.size());
+  std::string_view body = all.substr(start, all.find(".entry ", start + 1) - start);
   // A function that is not inlined stands outside the entry.
-  const std::string_view body = text.substr(start, text.find(".entry ", start + 1) - start);
-  return body.find("call.uni") == body.npos ? body : text;
+  for (size_t call = body.find("call.uni"); call != body.npos;
+       call = body.find("call.uni", call + 1)) {
+    const std::string_view statement = body.substr(call, body.find(';', call) - call);
+    if (statement.find("vprintf") == body.npos && statement.find("__assertfail") == body.npos) {
+      body = all;
+      break;
+    }
+  }
+  return std::ranges::any_of(texts,
+                             [&](std::string_view text) { return body.find(text) != body.npos; });
 }
 
 }  // namespace wf::user

@@ -1,25 +1,28 @@
-// What a user's kernel is seen to do when one block of it is given far more than its share.
+// Finds a kernel's shape by watching a few of its blocks in the simulator.
 #pragma once
 
-#include "engine/user/device_code.hpp"
 #include "engine/user/launch.hpp"
 
 namespace wf::user {
 
-struct ObservedAccesses {
-  uint64_t items = 0;    // elements that a thread read; 0 if that could not be told
-  bool strides = false;  // the block read on to the end
-  std::optional<Output> output;
-  bool writes_input = false;
-  bool reads_input = true;
-  uint64_t grid = 0;  // 1 for one that reads to the end however many blocks there are
+/// Of a reduction in two launches, the second reads the partials of the first.
+enum class Stage { only, first, second };
+
+/// What the file's host code says about the launch.
+struct SourceHints {
+  std::vector<uint64_t> possible_lengths;
+  bool is_launched = false;
+  uint64_t grid = 0;  // of that launch, if it is a constant
+  Stage stage = Stage::only;
 };
 
-/// Goes by accesses, not by results, so a kernel with a mistake still gets its shape. One that the
-/// simulator cannot run is judged by its instructions.
-ObservedAccesses observe(const UserLaunch& config, const Case& point, const DeviceCode& code);
+/// Sets the pointers' roles, the elements per thread and the kind of output. It looks at memory
+/// accesses, not results, so it works for a kernel with a bug too. If the simulator cannot run the
+/// kernel, it looks at the PTX. Returns why the kernel is not a reduction, or an empty string.
+std::string observe(UserLaunch& config, const Case& point, const CompiledCode& ptx,
+                    const SourceHints& hints);
 
-/// The PTX of the first entry.
-std::string_view body_of(const CompiledCode& ptx);
+/// Whether the PTX of the first entry has any of these.
+bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts);
 
 }  // namespace wf::user

@@ -1,5 +1,5 @@
-// The declarations of a source file, found by its brackets alone. No macro is expanded and no #if
-// is decided, so this serves for guesses, on which the compiler has the last word.
+// The declarations of a source file, found by its brackets alone. It expands no macro and evaluates
+// no #if, so its results are only guesses.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 
 namespace wf::user {
 
-/// One that stands outside every function and class.
+/// A declaration at namespace scope.
 struct Declaration {
   Tokens tokens;
   std::string scope;         // such as "outer::inner::"

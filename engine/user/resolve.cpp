@@ -1,5 +1,10 @@
 #include "engine/user/resolve.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
@@ -7,105 +12,163 @@
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
-#include "engine/user/device_code.hpp"
+#include "engine/user/describe_launch.hpp"
 #include "engine/user/entry.hpp"
 #include "engine/user/observe.hpp"
 
 namespace wf::user {
 namespace {
 
-class Resolver {
+/// The width of a matrix if its file gives none. It is not a multiple of a usual block size.
+constexpr uint64_t usual_columns = 1000;
+
+/// Parses the text as a value of the parameter's type, and returns its bits.
+std::optional<uint64_t> bits_for(const Parameter& parameter, std::string_view text) {
+  if (!parameter.is_float) {
+    const auto value = text == "true" ? 1 : text == "false" ? 0 : whole_text_as<int64_t>(text);
+    const bool fits =
+        value && (parameter.bytes == 8 ||
+                  static_cast<uint64_t>(*value < 0 ? ~*value : *value) <= parameter.largest());
+    return fits ? std::optional<uint64_t>(*value) : std::nullopt;
+  }
+  const auto value = whole_text_as<double>(
+      text.substr(0, text.size() - (text.ends_with('f') && !text.ends_with("inf") ? 1 : 0)));
+  if (!value || parameter.bytes < 4) {
+    return std::nullopt;
+  }
+  return parameter.bytes == 8 ? std::bit_cast<uint64_t>(*value)
+                              : std::bit_cast<uint32_t>(static_cast<float>(*value));
+}
+
+bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings) {
+  const std::string name = lower_case(parameter.name);
+  return std::ranges::any_of(endings, [&](std::string_view ending) {
+    return ending.size() == 1 ? name == ending : name.ends_with(ending);
+  });
+}
+
+/// The other lessons have special launch sequences, which observe() cannot run.
+bool can_be_watched(const KernelInfo& lesson, const Case& point) {
+  const Finish finish = lesson.config.finish;
+  return finish == Finish::relaunch || finish == Finish::atomic ||
+         (finish == Finish::relaunch_in_input && accumulates_in_element_type(point));
+}
+
+/// Works out the launch of one kernel. A reduction has one stage or two.
+class StageResolver {
  public:
-  Resolver(const UserKernel& kernel, const RequestedCase& requested)
-      : kernel_(kernel), requested_(requested), entry_(kernel) {
+  StageResolver(const SourceFile& file, DeviceCompiler& compiler, const std::string& entry,
+                const RequestedCase& requested, Stage stage)
+      : file_(file),
+        kernel_(file.kernel()),
+        compiler_(compiler),
+        requested_(requested),
+        stage_(stage),
+        entry_(file, entry) {
     choose_point();
-    config_.lesson = entry_.lesson();
-    if (config_.lesson != nullptr) {
+    config.lesson = stage == Stage::only ? entry_.lesson() : nullptr;
+    if (config.lesson != nullptr) {
       start_from_lesson();
     } else {
       start_from_signature();
     }
-    ObservedAccesses seen = observe(config_, point_, code_);
-    if (const Signature& found = config_.signature; config_.lesson == nullptr &&
-                                                    seen.writes_input && !seen.reads_input &&
-                                                    found.in == found.out) {
-      swap_pointers(config_.signature);
-      seen = observe(config_, point_, code_);
+    if (stage != Stage::second) {
+      adopt_options();
     }
-    adopt(seen);
   }
 
-  ResolvedKernel finish() && {
-    if (const auto entries = entries_for(config_, point_); entries != code_.request.entries) {
-      compile_for(entries);
-    }
-    if (code_.ptx.code.find(".attribute(.managed)") != std::string::npos) {
-      throw InputError(
-          "a __managed__ variable would escape the limit on managed memory; make it "
-          "__device__");
-    }
-    Launchable launchable = make_launchable(config_, point_, code_.request);
-    std::string launched = describe();
-    const bool reads_grid_size = body_of(code_.ptx).find("%nctaid") != std::string::npos;
-    return {point_,
-            config_,
-            std::move(launchable),
-            std::move(code_.ptx),
-            reads_grid_size,
-            std::move(launched)};
+  /// What its file's launch passes for the parameter with this role.
+  std::string argument(Role role) const {
+    const Parameter* parameter = config.signature.find(role);
+    return parameter != nullptr ? entry_.argument(parameter - config.signature.parameters.data())
+                                : "";
   }
+
+  Case point;
+  UserLaunch config;
+  DeviceCode code;
+  LaunchNotes notes;
+  std::string why_no_reduction;
+  bool block_is_guessed = false;
 
  private:
   void choose_point() {
     if (requested_.op == Op::sort) {
       throw InputError("a kernel of your own cannot be a sort");
     }
-    point_.kernel = kernel_.id;
-    point_.op = requested_.op;
-    point_.type = requested_.type.value_or(info_of(requested_.op).default_type);
-    point_.accumulate = requested_.accumulate.value_or(Accumulate::native);
+    point.kernel = kernel_.id;
+    point.op = requested_.op;
+    point.type = requested_.type.value_or(info_of(requested_.op).default_type);
+    point.accumulate = requested_.accumulate.value_or(Accumulate::native);
+    point.offset = requested_.offset;
     const auto hint = entry_.block();
-    point_.block = requested_.block.value_or(hint ? hint->threads : Sweep().blocks.front());
-    if (hint && point_.block == hint->threads) {
-      block_origin_ = fmt::format(" (from {})", printable(hint->origin));
+    config.block = point.block =
+        requested_.block.value_or(hint ? hint->threads : Sweep().blocks.front());
+    if (hint && point.block == hint->threads) {
+      notes.block_origin = fmt::format(" (from {})", printable(hint->origin));
     } else if (hint) {
-      block_origin_ = fmt::format(" (though {} has {})", printable(hint->origin), hint->threads);
+      notes.block_origin =
+          fmt::format(" (though {} has {})", printable(hint->origin), hint->threads);
+    }
+    if (entry_.is_open()) {
+      notes.guesses.emplace_back("the template arguments");
     }
     if (!hint && !requested_.block) {
-      guesses_.emplace_back("the block size");
+      notes.guesses.emplace_back("the block size");
+      block_is_guessed = true;
     }
-    if (point_.block == 0 || point_.block > 1024) {
-      throw InputError(fmt::format("a block has 1 to 1024 threads, not {}", point_.block));
+    if (point.block == 0 || point.block > 1024) {
+      throw InputError(fmt::format("a block has 1 to 1024 threads, not {}", point.block));
     }
-  }
-
-  void compile_for(const std::vector<std::string>& entries) {
-    UserKernel kernel = kernel_;
-    if (config_.lesson == nullptr && entries.size() > 1) {
-      kernel.source += "\n#include \"common/finish.cuh\"\n";
+    config.block_x = kernel_.block_x != 0 && stage_ != Stage::second ? kernel_.block_x
+                     : hint                                          ? hint->threads_x
+                                                                     : 0;
+    if (config.block_x != 0 && config.block % config.block_x != 0) {
+      throw InputError(
+          fmt::format("the block size {} is not a multiple of blockDim.x, {}; see --block-x",
+                      config.block, config.block_x));
     }
-    code_ = compile_device_code(kernel, entries);
   }
 
   void start_from_lesson() {
-    const KernelInfo& lesson = *config_.lesson;
-    Case probe = point_;
+    const KernelInfo& lesson = *config.lesson;
+    Case probe = point;
     probe.chunk_bytes = Sweep().chunks.front();
     if (const std::string reason = why_unsupported(lesson, probe); !reason.empty()) {
       throw InputError(fmt::format("it is launched as {} is, and {}", lesson.id, reason));
     }
-    config_.entry = entry_.name();
-    config_.items =
-        lesson.config.loads * (lesson.config.vector_loads ? 16 / size_of(point_.type) : 1);
-    config_.strides = lesson.config.grid_stride;
-    config_.output = lesson.config.finish == Finish::atomic ? Output::atomic : Output::partials;
-    compile_for(entries_for(config_, point_));
+    config.entry = entry_.name();
+    config.items =
+        lesson.config.loads * (lesson.config.vector_loads ? 16 / size_of(point.type) : 1);
+    config.strides = lesson.config.grid_stride;
+    config.output = lesson.config.finish == Finish::atomic ? Output::atomic : Output::partials;
+    code = compiler_.compile(entries_for(config, point));
+    choose_shared_bytes();
+    if (!can_be_watched(lesson, point)) {
+      return;
+    }
+    UserLaunch watched = config;
+    watched.signature.parameters = {{.role = Role::in, .is_pointer = true},
+                                    {.role = Role::out, .is_pointer = true},
+                                    {.role = Role::length, .bytes = 8}};
+    if (lesson.config.chunked) {
+      watched.signature.parameters.push_back({.value = probe.chunk_bytes});
+    }
+    observe(watched, point, code.ptx, {});
+    config.items = watched.items;
+    config.strides = watched.strides;
+    config.grid = watched.grid;
+    config.one_block = watched.one_block;
+    config.writes_input = watched.writes_input;
+    if (watched.output == Output::atomic || watched.output == Output::partials) {
+      config.output = watched.output;
+    }
   }
 
-  /// For a kernel that only the compiler can see, as one in a macro or a header.
+  /// Finds a kernel that the outline misses, such as one that a macro defines.
   std::string compiled_name() {
-    compile_for({});
-    const std::vector<std::string> symbols = sim::Simulator(code_.ptx.code).entries();
+    const std::vector<std::string> symbols =
+        sim::Simulator(compiler_.compile({}).ptx.code).entries();
     if (symbols.size() != 1) {
       throw InputError(symbols.empty()
                            ? quote(kernel_.file_name) + " has no kernel: no function is __global__"
@@ -116,130 +179,268 @@ class Resolver {
   }
 
   void start_from_signature() {
-    config_.entry = entry_.name().empty() ? compiled_name() : entry_.expression(point_);
-    compile_for({config_.entry});
-    config_.signature = signature_of(code_.ptx.symbols.at(0), entry_.parameters());
-    const Signature& signature = config_.signature;
-    point_.type = requested_.type.value_or(signature.in.value_or(point_.type));
-    if (!requested_.accumulate && point_.op == Op::sum && signature.out &&
-        size_of(*signature.out) > accumulator_bytes(point_)) {
-      point_.accumulate = Accumulate::wide;
+    config.entry = entry_.name().empty() ? compiled_name()
+                                         : entry_.expression(point, requested_.type.has_value());
+    code = compiler_.compile({config.entry});
+    const std::string& symbol = code.ptx.symbols.at(0);
+    const sim::Simulator module(code.ptx.code);
+    config.signature = signature_of(symbol, entry_.parameters(), module.parameter_bytes(symbol));
+    config.cluster = module.cluster_blocks(symbol);
+    config.cooperative = has_instruction(code.ptx, {"%envreg"});
+    choose_numbers();
+    choose_types();
+    choose_shared_bytes();
+    const auto lengths =
+        config.takes_length() ? decltype(entry_.possible_lengths())() : entry_.possible_lengths();
+    SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
+    for (const auto& [length, name] : lengths) {
+      hints.possible_lengths.push_back(length);
     }
-    require_types(signature, config_.entry, point_);
+    hints.possible_lengths.resize(std::min<size_t>(lengths.size(), 8));
+    why_no_reduction = observe(config, point, code.ptx, hints);
+    notes.length_constant = config.fixed_length != 0 ? lengths.at(config.fixed_length) : "";
+    choose_types();  // the pointers may have changed their roles
+    const Parameter* in = config.signature.find(Role::in);
+    const Parameter* out = config.signature.find(Role::out);
+    if (stage_ != Stage::second) {
+      require_input_type(*in, config.entry, point);
+    }
+    if (stage_ == Stage::only && out == nullptr &&
+        !(config.in_place && accumulates_in_element_type(point))) {
+      throw InputError(
+          fmt::format("{} leaves no result in its one array, so it needs the parameters (in, out) "
+                      "or (in, out, n)",
+                      printable(config.entry)));
+    }
+    config.narrow_output = out != nullptr && is_narrow_output(*out, config.entry, point);
+    for (Parameter& each : config.signature.parameters) {
+      const std::string array = entry_.argument(&each - config.signature.parameters.data());
+      each.is_cleared = each.role == Role::scratch && !array.empty() && file_.fills(array);
+    }
   }
 
-  /// What the user said counts before what was seen.
-  void adopt(const ObservedAccesses& seen) {
+  void choose_types() {
+    const Parameter* in = config.signature.find(Role::in);
+    const Parameter* out = config.signature.find(Role::out);
+    point.type =
+        requested_.type.value_or(in != nullptr ? in->type.value_or(point.type) : point.type);
+    point.accumulate = requested_.accumulate.value_or(Accumulate::native);
+    if (!requested_.accumulate && point.op == Op::sum && out != nullptr &&
+        static_cast<size_t>(out->bytes) > accumulator_bytes(point)) {
+      point.accumulate = Accumulate::wide;
+    }
+    // The baselines have the signed types.
+    for (const Type type : {Type::u8, Type::i32, Type::i64}) {
+      InputSpec alike = point;
+      alike.type = type;
+      point.type = !requested_.type && in != nullptr && reads_alike(*in, alike) ? type : point.type;
+    }
+  }
+
+  void choose_shared_bytes() {
+    if (code.ptx.code.find(".extern .shared") == std::string::npos) {
+      return;
+    }
+    const auto launched = entry_.shared_bytes(point);
+    config.shared_bytes = launched.value_or(
+        point.block * std::max<uint64_t>(accumulator_bytes(point), entry_.shared_element_bytes()));
+    if (!launched && !kernel_.shared_bytes) {
+      notes.guesses.emplace_back("the shared memory");
+    }
+  }
+
+  /// Picks the length among the integer parameters that --arg does not set, and gives the others
+  /// their values.
+  void choose_numbers() {
+    std::vector<Parameter*> integers;
+    Parameter* columns = nullptr;
+    for (Parameter& each : config.signature.parameters) {
+      if (each.is_pointer || each.is_float || each.bytes < 2) {
+        continue;
+      }
+      if (is_named(each, {"width", "cols", "columns", "w", "nx"}) &&
+          has_instruction(code.ptx, {"%ctaid.y"})) {
+        columns = &each;
+      } else if (!given_argument(kernel_, each.name)) {
+        integers.push_back(&each);
+      }
+    }
+    if (!integers.empty()) {
+      const auto named =
+          std::ranges::find_if(integers, [](auto* each) { return names_length(each->name); });
+      (named != integers.end() ? *named : integers[0])->role = Role::length;
+    }
+    config.is_matrix = columns != nullptr && !integers.empty();
+    for (Parameter& each : config.signature.parameters) {
+      if (each.role == Role::value && each.bytes != 0) {
+        each.value = value_of(each, config.is_matrix && &each == columns);
+      }
+    }
+    if (config.is_matrix) {
+      config.unit = columns->value;
+      if (config.unit == 0 || config.unit > max_traced_elements) {
+        throw InputError(fmt::format("a row has 1 to {} elements", max_traced_elements));
+      }
+    }
+    if (config.is_matrix && config.block_x == 0) {
+      const uint64_t side = uint64_t{1} << std::bit_width(config.block) / 2;
+      config.block_x =
+          has_instruction(code.ptx, {"%tid.y"}) ? std::gcd(side, config.block) : config.block;
+      notes.guesses.emplace_back("the block's shape");
+    }
+  }
+
+  uint64_t value_of(const Parameter& parameter, bool counts_columns) const {
+    const auto given = given_argument(kernel_, parameter.name);
+    const auto bits =
+        bits_for(parameter,
+                 given.value_or(entry_.argument(&parameter - config.signature.parameters.data())));
+    if (counts_columns && !given && (!bits || *bits > 4 * usual_columns)) {
+      return usual_columns;
+    }
+    if (!given && lower_case(parameter.name).starts_with("block") &&
+        is_named(parameter, {"size", "dim"})) {
+      return config.block;
+    }
+    if (!bits) {
+      throw InputError(
+          given ? fmt::format("--arg: {} is not a valid value for {}", quote(*given),
+                              printable(parameter.name))
+                : fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
+                              printable(config.entry), printable(parameter.name)));
+    }
+    return *bits;
+  }
+
+  /// The user's options override what the simulator observed.
+  void adopt_options() {
     if (kernel_.items_per_thread != 0) {
-      config_.items = kernel_.items_per_thread;
+      config.items = kernel_.items_per_thread;
+      config.strides = false;
     }
     if (kernel_.grid != 0) {
-      config_.strides = true;
-      config_.grid = kernel_.grid;
+      config.strides = true;
+      config.one_block = false;
+      config.grid = kernel_.grid;
     } else if (kernel_.items_per_thread == 0) {
-      guess_coverage(seen);
+      notes.guesses.emplace_back(config.strides ? "the grid" : "the elements per thread");
+    } else {
+      config.one_block = config.one_block || std::exchange(config.grid, 0) == 1;
     }
-    const bool of_lesson = config_.lesson != nullptr && seen.output == Output::last_block;
-    config_.output =
-        kernel_.output.value_or(of_lesson ? config_.output : seen.output.value_or(config_.output));
     if (!kernel_.output) {
-      guesses_.emplace_back("the output");
+      notes.guesses.emplace_back("the output");
     }
-    const bool has_dynamic = code_.ptx.code.find(".extern .shared") != std::string::npos;
-    config_.shared_bytes =
-        kernel_.shared_bytes.value_or(has_dynamic ? point_.block * accumulator_bytes(point_) : 0);
-    if (has_dynamic && !kernel_.shared_bytes) {
-      guesses_.emplace_back("the shared memory");
-    }
-    config_.writes_input = seen.writes_input;
-    config_.padded = kernel_.padded;
-    config_.one_block = !config_.strides && body_of(code_.ptx).find("%ctaid") == std::string::npos;
+    config.output = kernel_.output.value_or(config.output);
+    config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
+    config.padded = kernel_.padded;
+    const Parameter* in = config.signature.find(Role::in);
+    const bool is_plain = in != nullptr && in->lanes == 1 && config.cluster == 1 &&
+                          !config.is_matrix &&
+                          config.signature.parameters.size() == (config.takes_length() ? 3 : 2);
+    config.relaunches = (config.relaunches || config.padded) && stage_ == Stage::only && is_plain &&
+                        config.output == Output::partials && accumulates_in_element_type(point) &&
+                        !config.narrow_output && (config.strides || config.tile() > 1);
   }
 
-  void guess_coverage(const ObservedAccesses& seen) {
-    if (seen.strides || seen.items != 0) {
-      config_.strides = seen.strides;
-      config_.items = seen.strides ? config_.items : seen.items;
-    }
-    config_.grid = seen.grid;
-    guesses_.emplace_back(config_.strides ? "the grid" : "the elements a thread");
-  }
-
-  std::string coverage() const {
-    if (!config_.strides) {
-      return fmt::format("{} element{} a thread", config_.items, config_.items == 1 ? "" : "s");
-    }
-    return config_.grid != 0 ? fmt::format("a grid of {}", config_.grid)
-                             : "a grid-stride loop in as many blocks as run at once";
-  }
-
-  std::string call() const {
-    if (config_.lesson != nullptr) {
-      return fmt::format("{} (like the lesson {})", code_.request.entries.front(),
-                         config_.lesson->id);
-    }
-    return fmt::format("{}({})", config_.entry, join(config_.signature.roles, ", ", [](Role role) {
-                         return std::array{"in", "out", "n"}.at(static_cast<size_t>(role));
-                       }));
-  }
-
-  std::string describe() const {
-    std::string text = fmt::format(
-        "Launched as {} on {}{}, in blocks of {}{}, with {}, {} dynamic shared memory and {}.",
-        printable(call()), id_of(point_.type),
-        point_.accumulate == Accumulate::wide ? " with a wide sum" : "", point_.block,
-        block_origin_, coverage(),
-        config_.shared_bytes == 0 ? "no" : fmt::format("{} bytes of", config_.shared_bytes),
-        std::array{"one partial a block", "an atomic result in out[0]",
-                   "partials that the last block totals"}
-            .at(static_cast<size_t>(config_.output)));
-    std::string guessed = entry_.is_open() ? "the template arguments" : "";
-    append(guessed, ", ", join(guesses_, ", ", std::identity()));
-    for (const auto& [holds, sentence] : std::initializer_list<std::pair<bool, std::string>>{
-             {!guessed.empty(), "Guessed: " + guessed + '.'},
-             {config_.one_block,
-              "As it pays no heed to blockIdx, it takes one block's share at most."},
-             {config_.padded && config_.takes_length(), "Its input is padded with the identity."},
-             {!config_.takes_length(),
-              "As it takes no length, its input is padded with the identity."},
-             {config_.lesson == nullptr && code_.request.entries.size() > 1,
-              "As it cannot read its own partials, a plain tree finishes them."},
-             {config_.writes_input, "Its input is restored after each call, outside the timing."},
-             {true, code_.left_out}}) {
-      append(text, " ", holds ? sentence : "");
-    }
-    return text;
-  }
-
+  const SourceFile& file_;
   const UserKernel& kernel_;
-  const RequestedCase& requested_;
+  DeviceCompiler& compiler_;
+  RequestedCase requested_;
+  Stage stage_;
   Entry entry_;
-  Case point_;
-  UserLaunch config_;
-  DeviceCode code_;
-  std::string block_origin_;
-  std::vector<std::string> guesses_;
 };
+
+/// Makes the second kernel reduce the partials of the first.
+void chain(StageResolver& first, const StageResolver& second) {
+  const UserLaunch& next = second.config;
+  UserLaunch& config = first.config;
+  if (next.signature.find(Role::out) == nullptr) {
+    throw InputError(printable(next.entry) + " has no output pointer");
+  }
+  if ((config.signature.find(Role::out) == nullptr) != (next.signature.find(Role::in) == nullptr)) {
+    throw InputError(fmt::format("{} does not read what {} writes", printable(next.entry),
+                                 printable(config.entry)));
+  }
+  if (first.why_no_reduction.empty()) {
+    first.why_no_reduction = first.argument(Role::out) != second.argument(Role::in)
+                                 ? "they are launched on different arrays"
+                                 : second.why_no_reduction;
+  }
+  if (next.one_block) {
+    config.most_blocks =
+        std::min(next.tile(), config.most_blocks != 0 ? config.most_blocks : next.tile());
+  }
+  config.second = std::make_shared<const UserLaunch>(next);
+  config.narrow_output = config.narrow_output && config.output != Output::partials;
+}
+
+/// The precision in bits of a kernel that accumulates in 16-bit floats; 0 for any other.
+int digits_of(const UserLaunch& config, const Case& point, const CompiledCode& ptx) {
+  if (point.op != Op::sum || !is_float(point.type) || size_of(point.type) > 2) {
+    return 0;
+  }
+  const bool narrow = config.last().narrow_output;
+  if (has_instruction(ptx, {"add.bf16", "add.rn.bf16", "fma.rn.bf16", "add.noftz.bf16"}) ||
+      (narrow && point.type == Type::bf16)) {
+    return 8;
+  }
+  return narrow || has_instruction(ptx, {"add.f16", "add.rn.f16", "fma.rn.f16", "add.noftz.f16"})
+             ? 11
+             : 0;
+}
+
+void require_used_arguments(const SourceFile& file) {
+  for (const std::string& argument : file.kernel().arguments) {
+    const std::string name = argument.substr(0, argument.find('='));
+    if (name == argument ||
+        std::ranges::none_of(file.outline().kernels(),
+                             [&](const Declaration* each) { return has(each->head(), name); })) {
+      throw InputError(fmt::format("--arg takes NAME=VALUE for a parameter of the kernel, not {}",
+                                   quote(argument)));
+    }
+  }
+}
 
 }  // namespace
 
-ResolvedKernel resolve(const UserKernel& kernel, const RequestedCase& requested) {
-  return Resolver(kernel, requested).finish();
-}
-
-Trace trace_user_kernel(const UserKernel& kernel, const Case& point, const TraceOptions& options) {
-  require_traceable_size(point, options);
-  const ResolvedKernel resolved = resolve(kernel, requested_case(point));
-  Case named = point;
-  named.kernel = kernel.file_name;
-  try {
-    Trace trace = trace_launchable(resolved.launchable, named, options);
-    trace.source = kernel.source;
-    trace.notes.insert(trace.notes.begin(), resolved.launched);
-    return trace;
-  } catch (const Skipped& reason) {
-    throw InputError(reason.what());
+ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
+                             const std::string& entry, const RequestedCase& requested) {
+  require_used_arguments(file);
+  // A plus inside template arguments does not separate two kernels.
+  size_t plus = entry.find('+');
+  while (plus != entry.npos && std::count(entry.data(), &entry[plus], '<') !=
+                                   std::count(entry.data(), &entry[plus], '>')) {
+    plus = entry.find('+', plus + 1);
   }
+  StageResolver first(file, compiler, entry.substr(0, plus), requested,
+                      plus == entry.npos ? Stage::only : Stage::first);
+  if (plus != entry.npos) {
+    const StageResolver second(
+        file, compiler, entry.substr(plus + 1),
+        {.op = requested.op, .type = first.point.type, .accumulate = requested.accumulate},
+        Stage::second);
+    first.point.accumulate = second.point.accumulate;
+    chain(first, second);
+  }
+  const UserLaunch& config = first.config;
+  DeviceCode code = std::move(first.code);
+  if (const auto entries = entries_for(config, first.point); entries != code.request.entries) {
+    code = compiler.compile(entries);
+  }
+  if (code.ptx.code.find(".attribute(.managed)") != std::string::npos) {
+    throw InputError("__managed__ variables are not supported; make it __device__");
+  }
+  Launchable launchable = make_launchable(config, first.point, code.request);
+  launchable.digits = digits_of(config, first.point, code.ptx);
+  std::string launched = describe_launch(config, first.point, code, first.notes);
+  return {first.point,
+          config,
+          std::move(launchable),
+          std::move(code.ptx),
+          std::move(launched),
+          first.notes.length_constant,
+          first.why_no_reduction,
+          first.block_is_guessed};
 }
 
 }  // namespace wf::user

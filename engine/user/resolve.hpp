@@ -2,8 +2,9 @@
 #pragma once
 
 #include "engine/simulator/trace_case.hpp"
-#include "engine/trace/inspection.hpp"
+#include "engine/user/device_code.hpp"
 #include "engine/user/launch.hpp"
+#include "engine/user/source_file.hpp"
 
 namespace wf::user {
 
@@ -12,15 +13,15 @@ struct ResolvedKernel {
   UserLaunch config;
   Launchable launchable;
   CompiledCode ptx;
-  bool reads_grid_size = false;
-  std::string launched;  // how, with every guess, in a few sentences
+  std::string launched;          // how, with every guess, in a few sentences
+  std::string length_constant;   // the name of config.fixed_length, if it has one
+  std::string why_no_reduction;  // empty if it seems to be one
+  bool block_is_guessed = false;
 };
 
-/// Throws a CompileError, or an InputError if the kernel has no shape that can be launched.
-ResolvedKernel resolve(const UserKernel& kernel, const RequestedCase& requested);
-
-/// The case's block size and types are taken as given. Throws as `resolve` and `trace_case` do.
-Trace trace_user_kernel(const UserKernel& kernel, const Case& point,
-                        const TraceOptions& options = {});
+/// `entry` is as for --entry, and empty for a kernel that only the compiler can see. Throws a
+/// CompileError, or an InputError if the kernel has no shape that can be launched.
+ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
+                             const std::string& entry, const RequestedCase& requested);
 
 }  // namespace wf::user

@@ -1,12 +1,14 @@
 #include "engine/user/signature.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
 #include <cxxabi.h>
 #include <fmt/core.h>
 
+#include "engine/compiler/launch_plan.hpp"
 #include "engine/core/accumulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -17,47 +19,54 @@ namespace {
 
 struct Word {
   Token text;
-  std::optional<Type> type;
-  int bits = 0;  // of an integer
+  int64_t bytes;
+  bool is_float;
+  std::string_view type;  // its id; for an integer, that of the signed one
+  int64_t lanes = 1;
 };
 
-// The first that a parameter has decides, so "long int" is 64 bits wide.
-constexpr auto type_words =
-    std::to_array<Word>({{"float", Type::f32},        {"double", Type::f64},
-                         {"__half", Type::f16},       {"half", Type::f16},
-                         {"f16", Type::f16},          {"__nv_bfloat16", Type::bf16},
-                         {"bf16", Type::bf16},        {"char", Type::u8, 8},
-                         {"uint8_t", Type::u8, 8},    {"int8_t", {}, 8},
-                         {"short", {}, 16},           {"int16_t", {}, 16},
-                         {"uint16_t", {}, 16},        {"long", Type::i64, 64},
-                         {"size_t", Type::i64, 64},   {"ptrdiff_t", Type::i64, 64},
-                         {"int64_t", Type::i64, 64},  {"uint64_t", Type::i64, 64},
-                         {"int", Type::i32, 32},      {"int32_t", Type::i32, 32},
-                         {"uint32_t", Type::i32, 32}, {"uint", Type::i32, 32},
-                         {"unsigned", Type::i32, 32}});
+// The first word that matches decides, so "long int" is 64 bits wide. CUDA's vector types are
+// these words with a number after them.
+// clang-format off
+constexpr auto type_words = std::to_array<Word>({
+    {"float", 4, true, "f32"}, {"double", 8, true, "f64"},
+    {"__half", 2, true, "f16"}, {"half", 2, true, "f16"}, {"f16", 2, true, "f16"},
+    {"__nv_bfloat16", 2, true, "bf16"}, {"nv_bfloat16", 2, true, "bf16"}, {"bf16", 2, true, "bf16"},
+    {"__nv_fp8_e4m3", 1, true, "fp8"}, {"fp8", 1, true, "fp8"},
+    {"__nv_fp8x2_e4m3", 1, true, "fp8", 2}, {"__nv_fp8x4_e4m3", 1, true, "fp8", 4},
+    {"__nv_fp8_e5m2", 1, true, ""}, {"bool", 1, false, ""},
+    {"char", 1, false, "i8"}, {"uchar", 1, false, "i8"},
+    {"int8_t", 1, false, "i8"}, {"uint8_t", 1, false, "i8"},
+    {"short", 2, false, ""}, {"ushort", 2, false, ""},
+    {"int16_t", 2, false, ""}, {"uint16_t", 2, false, ""},
+    {"long", 8, false, "i64"}, {"ulong", 8, false, "i64"},
+    {"longlong", 8, false, "i64"}, {"ulonglong", 8, false, "i64"},
+    {"size_t", 8, false, "i64"}, {"ptrdiff_t", 8, false, "i64"},
+    {"int64_t", 8, false, "i64"}, {"uint64_t", 8, false, "i64"},
+    {"int", 4, false, "i32"}, {"uint", 4, false, "i32"}, {"unsigned", 4, false, "i32"},
+    {"int32_t", 4, false, "i32"}, {"uint32_t", 4, false, "i32"},
+});
+// clang-format on
 
-struct Parameter {
-  explicit Parameter(const std::string& text) {
-    const std::vector<Token> tokens = lex(text).code;
-    const auto star = std::ranges::find_if(tokens, [](Token t) { return t == "*" || t == "["; });
-    const Tokens type(tokens.begin(), star);
-    is_pointer = star != tokens.end();
-    is_const = has(type, "const");
-    const auto* found =
-        std::ranges::find_if(type_words, [&](const Word& each) { return has(type, each.text); });
-    if (found != type_words.end() && !has(type, "<")) {
-      word = *found;
-      is_signed = !has(type, "unsigned") && !word->text.starts_with('u') && word->text != "size_t";
+std::optional<Type> type_named(std::string id, bool is_signed) {
+  if (!is_signed && !id.empty()) {
+    id[0] = 'u';
+  }
+  const auto* found = std::ranges::find(EnumTable<Type>::rows, id, &TypeInfo::id);
+  return found != EnumTable<Type>::rows.end() ? std::optional(found->value) : std::nullopt;
+}
+
+std::optional<Word> word_among(Tokens tokens) {
+  for (Word word : type_words) {
+    for (const int64_t lanes : {1, 2, 4}) {
+      if (has(tokens, std::string(word.text) + (lanes > 1 ? std::to_string(lanes) : ""))) {
+        word.lanes *= lanes;
+        return word;
+      }
     }
   }
-
-  std::optional<Type> pointee() const { return word ? word->type : std::nullopt; }
-
-  bool is_pointer = false;
-  bool is_const = false;
-  bool is_signed = true;
-  std::optional<Word> word;
-};
+  return std::nullopt;
+}
 
 std::string demangled(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> text(
@@ -81,23 +90,63 @@ std::vector<std::string> parameters_of(const std::string& symbol,
   return parameters;
 }
 
-bool names_output_first(const std::vector<std::string>& written) {
-  std::vector<bool> outputs;
-  for (const std::string& text : written) {
-    const std::string lower = lower_case(text);
-    if (Parameter(text).is_pointer) {
-      outputs.push_back(lower.find("out") != lower.npos || lower.find("result") != lower.npos ||
-                        lower.find("odata") != lower.npos);
-    }
+bool names_output(const Parameter& parameter) {
+  const std::string lower = lower_case(parameter.name);
+  return std::ranges::any_of(std::array{"out", "result", "odata", "dst", "dest"},
+                             [&](const char* part) { return lower.find(part) != lower.npos; });
+}
+
+void guess_pointer_roles(std::vector<Parameter*> pointers) {
+  std::ranges::stable_sort(pointers, {}, [](const Parameter* each) {
+    return std::pair(!each->is_const, names_output(*each));
+  });
+  pointers[0]->role = Role::in;
+  if (pointers.size() > 1) {
+    const auto named = std::find_if(pointers.begin() + 1, pointers.end(),
+                                    [](const Parameter* each) { return names_output(*each); });
+    (named != pointers.end() ? *named : pointers[1])->role = Role::out;
   }
-  return outputs == std::vector{true, false};
 }
 
 }  // namespace
 
-void swap_pointers(Signature& signature) {
-  std::iter_swap(std::ranges::find(signature.roles, Role::in),
-                 std::ranges::find(signature.roles, Role::out));
+Parameter parse_parameter(const std::string& text) {
+  const std::vector<Token> tokens = lex(text).code;
+  const auto star = std::ranges::find_if(tokens, [](Token t) { return t == "*" || t == "["; });
+  const Tokens type(tokens.begin(), star);
+  Parameter parameter{.is_pointer = star != tokens.end(), .is_const = has(type, "const")};
+  const auto end = std::ranges::find_if(tokens, [](Token t) { return t == "=" || t == "["; });
+  parameter.name = end - tokens.begin() > 1 && is_name(end[-1]) ? end[-1] : "";
+  for (const Token token : type) {
+    append(
+        parameter.type_name, " ",
+        token == "const" || token == "volatile" || (parameter.is_pointer && token == parameter.name)
+            ? ""
+            : token);
+  }
+  if (const auto word = word_among(type); word && !has(type, "<")) {
+    parameter.bytes = word->bytes;
+    parameter.lanes = word->lanes;
+    parameter.is_float = word->is_float;
+    parameter.is_signed =
+        !has(type, "unsigned") && !word->text.starts_with('u') && word->text != "size_t";
+    parameter.type = type_named(std::string(word->type), parameter.is_signed);
+  }
+  return parameter;
+}
+
+bool names_length(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return lower == "n" ||
+         std::ranges::any_of(
+             std::array{"size", "len", "count", "num", "elem"}, [&](const char* part) {
+               return lower.find(part) != lower.npos && lower.find("block") == lower.npos;
+             });
+}
+
+const Parameter* Signature::find(Role role) const {
+  const auto found = std::ranges::find(parameters, role, &Parameter::role);
+  return found != parameters.end() ? &*found : nullptr;
 }
 
 std::string cpp_name(const std::string& symbol) {
@@ -106,38 +155,33 @@ std::string cpp_name(const std::string& symbol) {
   return text.substr(start, std::min(text.rfind('('), text.size()) - start);
 }
 
-Signature signature_of(const std::string& symbol, const std::vector<std::string>& written) {
+Signature signature_of(const std::string& symbol, const std::vector<std::string>& written,
+                       const std::vector<uint64_t>& sizes) {
   const std::vector<std::string> texts = parameters_of(symbol, written);
-  Signature signature;
-  std::vector<Parameter> pointers;
-  bool fits = true;
-  for (const std::string& text : texts) {
-    const Parameter parameter(text);
+  Signature signature{std::vector<Parameter>(sizes.size())};
+  std::vector<Parameter*> pointers;
+  bool fits = texts.size() == sizes.size() && sizes.size() <= max_arguments;
+  for (size_t i = 0; fits && i < sizes.size(); ++i) {
+    Parameter& parameter = signature.parameters[i] = parse_parameter(texts[i]);
+    parameter.name = written.size() == sizes.size() ? parse_parameter(written[i]).name : "";
     if (parameter.is_pointer) {
-      signature.roles.push_back(pointers.empty() ? Role::in : Role::out);
-      pointers.push_back(parameter);
-      continue;
+      parameter.role = Role::scratch;
+      pointers.push_back(&parameter);
+    } else if (parameter.bytes == 0 && !symbol.starts_with("_Z")) {
+      parameter.bytes = static_cast<int64_t>(sizes[i]);  // a typedef, taken for an integer
     }
-    // Only an unmangled name leaves a typedef unresolved; that is then taken for an int.
-    const int bits = parameter.word ? parameter.word->bits : symbol.starts_with("_Z") ? 0 : 32;
-    fits = fits && bits != 0 && signature.longest == 0;
-    signature.roles.push_back(Role::length);
-    signature.longest = ~uint64_t{0} >> (64 - std::max(bits, 8) + int{parameter.is_signed});
+    const bool is_number = parameter.bytes != 0 && parameter.bytes <= 8 && parameter.lanes == 1;
+    // An object of one byte is a functor with no members.
+    fits = std::ranges::count(texts[i], '*') <= 1 &&
+           (parameter.is_pointer || is_number || sizes[i] == 1);
   }
-  if (!fits || pointers.size() != 2) {
+  if (!fits || pointers.empty()) {
     throw InputError(fmt::format(
-        "the parameters of {} must be (in, out) or (in, out, n) with an integer n, not ({})",
+        "the parameters of {} must be (in, out) or (in, out, n), and any others pointers or "
+        "numbers, not ({})",
         printable(cpp_name(symbol)), join(texts, ", ", printable)));
   }
-  const bool same_constness = pointers[0].is_const == pointers[1].is_const;
-  if (same_constness ? names_output_first(written) : pointers[1].is_const) {
-    std::swap(pointers[0], pointers[1]);
-    swap_pointers(signature);
-  }
-  signature.in = pointers[0].pointee();
-  signature.out = pointers[1].pointee();
-  signature.in_is_unsigned = !pointers[0].is_signed;
-  signature.in_is_const = pointers[0].is_const;
+  guess_pointer_roles(pointers);
   return signature;
 }
 
@@ -145,27 +189,42 @@ std::string accumulator_type_name(const InputSpec& input) {
   return std::string(info_of(accumulator_of(input)).cuda_name);
 }
 
-void require_types(const Signature& signature, const std::string& name, const InputSpec& input) {
-  if (signature.in && signature.in != input.type) {
-    throw InputError(fmt::format("{} reads {}, not {}", printable(name), id_of(*signature.in),
-                                 id_of(input.type)));
+bool reads_alike(const Parameter& in, const InputSpec& input) {
+  // Signed and unsigned integers wrap to the same bits, and fall into the same bins.
+  const bool ignores_sign =
+      input.op == Op::histogram || (!compares(input.op) && accumulates_in_element_type(input));
+  return in.type == input.type || (in.type && !in.is_float && !is_float(input.type) &&
+                                   size_of(*in.type) == size_of(input.type) && ignores_sign);
+}
+
+void require_input_type(const Parameter& in, const std::string& name, const InputSpec& input) {
+  if (in.bytes != 0 && !in.type) {
+    throw InputError(fmt::format("{} reads {}, which is not one of the element types: {}",
+                                 printable(name), printable(in.type_name),
+                                 join(ids_of<Type>(), ", ", std::identity())));
   }
-  if (signature.in_is_unsigned && info_of(input.type).kind != NumberKind::unsigned_integer &&
-      compares(input.op)) {
+  if (in.type && !reads_alike(in, input)) {
     throw InputError(
-        fmt::format("{} compares unsigned numbers, but those of {} are signed; declare them so",
-                    printable(name), id_of(input.type)));
+        fmt::format("{} reads {}, not {}", printable(name), id_of(*in.type), id_of(input.type)));
   }
-  const auto& out = signature.out;
-  if (out &&
-      (size_of(*out) != accumulator_bytes(input) || is_float(*out) != is_float(input.type))) {
-    throw InputError(fmt::format(
-        "{} writes {}, but a {} of {} accumulates in {}, so `out` must point at that{}",
-        printable(name), id_of(*out), id_of(input.op), id_of(input.type),
-        finds_index(input.op) ? "a value with a 64-bit index" : accumulator_type_name(input),
-        size_of(*out) > accumulator_bytes(input) && input.op == Op::sum ? "; see --accumulate"
-                                                                        : ""));
+}
+
+bool is_narrow_output(const Parameter& out, const std::string& name, const InputSpec& input) {
+  const auto bytes = static_cast<size_t>(out.bytes);
+  const bool same_kind = out.is_float == is_float(input.type);
+  if (bytes == 0 || (bytes == accumulator_bytes(input) && same_kind)) {
+    return false;
   }
+  if (same_kind && bytes >= size_of(input.type) && bytes < accumulator_bytes(input) &&
+      input.accumulate == Accumulate::native && !finds_index(input.op) &&
+      input.op != Op::histogram) {
+    return true;
+  }
+  throw InputError(fmt::format(
+      "{} writes {}, but a {} of {} accumulates in {}, so `out` must point at that{}",
+      printable(name), printable(out.type_name), id_of(input.op), id_of(input.type),
+      finds_index(input.op) ? "a value with a 64-bit index" : accumulator_type_name(input),
+      same_kind && input.op == Op::sum ? "; see --accumulate" : ""));
 }
 
 }  // namespace wf::user

@@ -9,33 +9,60 @@
 
 namespace wf::user {
 
-enum class Role { in, out, length };
+enum class Role { in, out, scratch, length, value };
+
+struct Parameter {
+  Role role = Role::value;
+  std::string name;
+  bool is_pointer = false;
+  bool is_const = false;
+
+  // Of the number that it is, or points at. `bytes` is 0 if that is no number.
+  std::string type_name;
+  std::optional<Type> type;  // if it is one of the element types
+  int64_t bytes = 0;
+  int64_t lanes = 1;  // of a vector such as float4
+  bool is_float = false;
+  bool is_signed = true;
+
+  uint64_t value = 0;       // the bits of a value; for scratch, the bytes that a block needs
+  bool is_cleared = false;  // scratch that the host code fills before a call
+
+  /// Of an integer.
+  uint64_t largest() const { return ~uint64_t{0} >> (64 - 8 * bytes + (is_signed ? 1 : 0)); }
+};
+
+/// From a declaration, or from a type alone.
+Parameter parse_parameter(const std::string& text);
+
+bool names_length(std::string_view name);
 
 struct Signature {
-  std::vector<Role> roles;  // in the parameters' order
-  std::optional<Type> in;   // what it points at, if that is one of the element types
-  std::optional<Type> out;
-  bool in_is_unsigned = false;
-  bool in_is_const = false;
-  uint64_t longest = 0;  // that its length can hold; 0 if it takes none
+  std::vector<Parameter> parameters;
 
-  bool operator==(const Signature&) const = default;
+  /// The first with that role; null if there is none.
+  const Parameter* find(Role role) const;
 };
 
 /// Without its result and parameters.
 std::string cpp_name(const std::string& symbol);
 
-/// `written` are the parameters in the source, for a symbol that does not tell them. Throws an
-/// InputError unless they are two pointers and at most one integer.
-Signature signature_of(const std::string& symbol, const std::vector<std::string>& written);
-
-/// Exchanges the places of the input and the output.
-void swap_pointers(Signature& signature);
+/// `written` are the parameters in the source, and `sizes` their bytes in the PTX. Pointers get
+/// their roles from const and their names; all others are values. Throws an InputError if there
+/// is no pointer, or a parameter is neither a pointer nor a number.
+Signature signature_of(const std::string& symbol, const std::vector<std::string>& written,
+                       const std::vector<uint64_t>& sizes);
 
 /// As C++ spells it.
 std::string accumulator_type_name(const InputSpec& input);
 
-/// Throws an InputError if the kernel's pointers do not suit the input.
-void require_types(const Signature& signature, const std::string& name, const InputSpec& input);
+/// Whether `in` points at the input's elements, or at ones that reduce to the same bits.
+bool reads_alike(const Parameter& in, const InputSpec& input);
+/// Throws an InputError if `in` is known to do neither.
+void require_input_type(const Parameter& in, const std::string& name, const InputSpec& input);
+
+/// Whether `out` points at a narrower type than the accumulator, as an int is for a sum of bytes.
+/// Throws an InputError if it cannot hold the result at all.
+bool is_narrow_output(const Parameter& out, const std::string& name, const InputSpec& input);
 
 }  // namespace wf::user

@@ -20,7 +20,7 @@ size_t length_through(std::string_view text, std::string_view end, size_t from) 
   return found == std::string_view::npos ? text.size() : found + end.size();
 }
 
-/// Of a comment, a joined line end or a blank at the start; 0 if there is none.
+/// The length of the comment, line continuation or white space at the start; 0 if there is none.
 size_t gap_length(std::string_view text) {
   if (text.starts_with("//")) {
     return std::min(text.find('\n'), text.size());
@@ -45,7 +45,7 @@ size_t token_length(std::string_view text) {
     }
     length += length < text.size() && text[length] == text[0] ? 1 : 0;
   } else if (in_word(text[0])) {
-    // An apostrophe may part a number's digits.
+    // An apostrophe may be a digit separator.
     while (length < text.size() &&
            (in_word(text[length]) || (is_digit(text[0]) && text[length] == '\''))) {
       ++length;

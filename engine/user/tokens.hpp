@@ -1,4 +1,4 @@
-// C++ source cut into words and signs, as far as finding its declarations needs.
+// A minimal C++ lexer, enough to find declarations.
 #pragma once
 
 #include <span>
@@ -8,7 +8,7 @@
 
 namespace wf::user {
 
-/// A name, a number, a quoted literal, "::", "->", or any other single sign. It points into the
+/// A name, a number, a quoted literal, "::", "->", or a punctuation character. It points into the
 /// source, which must outlive it.
 using Token = std::string_view;
 using Tokens = std::span<const Token>;
@@ -28,7 +28,7 @@ bool has(Tokens tokens, Token wanted);
 /// count only if it is one.
 size_t closing(Tokens tokens, size_t open);
 
-/// The parts between commas that no bracket holds.
+/// Splits at the commas that are outside all brackets.
 std::vector<Tokens> split_list(Tokens tokens);
 
 /// With a space between two words, and nowhere else.

@@ -1,285 +1,480 @@
 #include "engine/user/trials.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <numeric>
 #include <set>
+#include <thread>
 
 #include <fmt/core.h>
 
-#include "engine/core/accumulator.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/observe.hpp"
 
 namespace wf::user {
 namespace {
 
-/// So few that a short input takes a grid-stride loop round several times.
-constexpr uint64_t trial_grid = 3;
-constexpr uint64_t longest_trial = 1 << 17;
+/// So few blocks that a short input takes a grid-stride loop round several times.
+constexpr uint64_t small_grid = 3;
+/// With more partials than the usual block has threads.
+constexpr uint64_t large_grid = 300;
 /// A longer list would not fit on a command line.
 constexpr uint64_t longest_listed = 4096;
 constexpr uint64_t long_walk = 200'000;  // instructions
+/// Warp instructions for one verdict, which take some seconds.
+constexpr uint64_t work_limit = 40'000'000;
 constexpr size_t most_faults = 8;
+constexpr unsigned most_threads = 8;
 
-/// Easy to follow by eye, and of a period that no tile shares.
+/// Easy to add by hand. Their period, 11, divides no usual tile.
 constexpr const char* plain_numbers = "3,1,4,1,5,9,2,6,5,3,5";
 
-/// Around a warp, a block and a tile; then several blocks with a ragged end.
-std::set<uint64_t> lengths_for(const ResolvedKernel& resolved) {
-  const uint64_t block = resolved.point.block;
-  const uint64_t tile = block * resolved.config.items;
-  std::set<uint64_t> lengths = {1,    2,        3,        33,           block,         block + 1,
-                                tile, tile - 1, tile + 1, 7 * tile + 3, counted_length};
-  const uint64_t limit = resolved.config.signature.longest;
-  std::erase_if(lengths, [&](uint64_t n) {
-    return n == 0 || n > longest_trial ||
-           (limit != 0 && n > limit - (resolved.config.padded ? limit / 2 : 0)) ||
-           (resolved.config.one_block && n > tile);
-  });
-  return lengths;
-}
+struct Trial {
+  uint64_t n = 0;
+  size_t input = 0;            // among the check inputs
+  uint64_t grid = small_grid;  // at most, for a grid-stride loop
+  bool is_second_call = false;
 
-struct Mistake {
-  uint64_t n;
-  Generator input;
-  std::string got;
-  std::string expected;
+  auto operator<=>(const Trial&) const = default;
 };
 
-/// A finding has its line apart from its text.
+/// A Finding stores the line number separately.
 std::string_view without_line(const Fault& fault) {
   const std::string start = fmt::format("Line {}: ", fault.line);
   return std::string_view(fault.message)
       .substr(fault.message.starts_with(start) ? start.size() : 0);
 }
 
+bool has_ended(const sim::JobOutcome& outcome) {
+  return !std::holds_alternative<std::monostate>(outcome.result);
+}
+
 bool is_wrong(const sim::JobOutcome& outcome) {
-  return !std::holds_alternative<std::monostate>(outcome.result) &&
-         !same_value(outcome.result, outcome.expected.value);
+  return has_ended(outcome) && !same_value(outcome.result, outcome.expected.value);
+}
+
+/// On a GPU, either may end the engine.
+bool is_stray(const Fault& fault) {
+  return fault.kind == FaultKind::out_of_bounds || fault.kind == FaultKind::misaligned;
+}
+
+/// The simulator takes what nothing has written for 0, which a GPU does not.
+bool fails(const sim::JobOutcome& outcome) {
+  return is_wrong(outcome) || std::ranges::any_of(outcome.trace.faults, [](const Fault& fault) {
+           return is_stray(fault) || fault.kind == FaultKind::uninitialized ||
+                  fault.kind == FaultKind::bad_shuffle || fault.kind == FaultKind::trap;
+         });
+}
+
+bool never_ends(const sim::JobOutcome& outcome) {
+  return !has_ended(outcome) && outcome.trace.unsupported.empty() &&
+         std::ranges::none_of(outcome.trace.faults, [](const Fault& fault) {
+           return fault.kind == FaultKind::trap ||
+                  (fault.kind == FaultKind::uninitialized && fault.other_line == 0);
+         });
+}
+
+/// Whether more trials would only repeat this outcome slowly. A failed assert does not count,
+/// because it may hold at other lengths.
+bool ends_all_trials(const sim::JobOutcome& outcome) {
+  return never_ends(outcome) || !outcome.trace.unsupported.empty() ||
+         (std::ranges::any_of(outcome.trace.faults, is_stray) &&
+          total_counts(outcome.trace).instructions > long_walk);
 }
 
 class Trials {
  public:
-  Trials(const ResolvedKernel& resolved, Inspection& inspection)
-      : resolved_(resolved), inspection_(inspection) {
-    UserLaunch config = resolved.config;
-    config.grid = resolved.reads_grid_size ? std::min(config.grid, trial_grid) : config.grid;
-    launchable_ = make_launchable(config, resolved.point, resolved.launchable.request);
-    inspection_.soundness = Soundness::sound;
+  Trials(const ResolvedKernel& resolved, const Coverage& coverage)
+      : resolved_(resolved),
+        config_(resolved.config),
+        coverage_(coverage),
+        inputs_(inputs_for(case_of(1))) {}
+
+  bool passes_a_few() && {
+    const uint64_t step = coverage_.multiple;
+    run(once_each({step, 3 * step, config_.tile() + step}), true);
+    return verdict_.failed_lengths.empty() && verdict_.ran_through;
   }
 
-  void run() {
-    uint64_t right = 0;
-    std::optional<Mistake> first;
-    const std::set<uint64_t> lengths = lengths_for(resolved_);
-    for (auto n = lengths.begin(); n != lengths.end() && !ended_; ++n) {
-      auto mistake = try_length(*n);
-      right = first || mistake ? right : *n;
-      first = first ? first : std::move(mistake);
+  Verdict run_all(const std::vector<uint64_t>& asked) && {
+    const uint64_t block = config_.block;
+    const uint64_t tile = config_.tile() * config_.cluster;
+    run(once_each({1}), false);
+    if (config_.lesson != nullptr) {  // few other kernels are written for no elements
+      run({{.n = 0}}, false);
     }
-    while (first && first->n - right > 1 && !ended_) {
-      const uint64_t middle = (right + first->n) / 2;
-      auto mistake = try_length(middle);
-      right = mistake ? right : middle;
-      first = mistake ? std::move(mistake) : first;
+    run(affordable(on_every_input({1, 2, 3, 33, block, block + 1, tile - 1, tile, tile + 1,
+                                   7 * tile + 3, counted_length})),
+        false);
+    if (verdict_.soundness != Soundness::unsafe) {
+      run(affordable(shorter_than_the_mistake(short_trials())), true);
+      run(affordable(long_trials(asked)), true);
     }
-    if (first) {
-      report(*first);
+    if (!mistake_ && verdict_.soundness != Soundness::unsafe) {
+      std::vector<Trial> again = once_each({(is_slow_ ? 1 : 7) * tile + 3});
+      for (Trial& trial : again) {
+        trial.is_second_call = true;
+      }
+      run(again, true);
     }
-    if (inspection_.soundness == Soundness::sound) {
-      inspection_.summary =
-          fmt::format("right, with no fault, in the simulator at {} lengths from 1 to {}",
-                      lengths.size(), *lengths.rbegin());
+    if (is_slow_) {
+      verdict_.findings.push_back(
+          {Severity::note, 0, "it is slow to simulate, so fewer lengths were tried than usual"});
     }
-  }
-
-  bool ran_through() const { return !ended_; }
-
-  void give_up(const std::string& reason) {
-    ended_ = true;
-    const std::string text = "not checked in the simulator, which cannot run it: " + reason;
-    inspection_.findings.push_back({Severity::note, 0, printable(text)});
-    worsen(Soundness::unchecked, printable(text));
+    if (mistake_) {
+      shorten_the_mistake();
+      report_the_mistake();
+    }
+    if (tried_.empty() && verdict_.ran_through) {
+      give_up(fmt::format("it takes no input of up to {} elements", longest_trial));
+    }
+    if (verdict_.soundness == Soundness::sound) {
+      verdict_.summary = tried_.size() == 1
+                             ? fmt::format("at length {}", *tried_.begin())
+                             : fmt::format("at {} lengths from {} to {}", tried_.size(),
+                                           *tried_.begin(), *tried_.rbegin());
+      if (resolved_.point.offset != 0) {
+        verdict_.summary += fmt::format(", at offset {}", resolved_.point.offset);
+      }
+    }
+    return std::move(verdict_);
   }
 
  private:
+  struct Mistake {
+    Trial trial;
+    Value got;
+    Value expected;
+  };
+
+  /// Each length has its own seed, so that an extreme or a tie falls in many places.
   Case case_of(uint64_t n) const {
     Case point = resolved_.point;
     point.n = n;
+    point.seed = n;
     return point;
   }
 
-  sim::JobOutcome simulate(const Case& point, const Generator& input) const {
-    return sim::run_job(sim::make_job(launchable_, point, resolved_.ptx, trial_grid), input, false);
+  std::vector<CheckInput> inputs_for(const Case& point) const {
+    std::vector<CheckInput> inputs = check_inputs(point, resolved_.launchable.digits);
+    std::erase_if(inputs, [](const CheckInput& each) { return each.has_special_values; });
+    return inputs;
   }
 
-  void worsen(Soundness soundness, const std::string& summary) {
-    if (rank_of(soundness) > rank_of(inspection_.soundness)) {
-      inspection_.soundness = soundness;
-      inspection_.summary = summary;
+  std::vector<uint64_t> fitted(std::vector<uint64_t> lengths) const {
+    lengths = fit_sizes(coverage_, lengths);
+    std::erase_if(lengths, [](uint64_t n) { return n > longest_trial; });
+    std::ranges::sort(lengths);
+    return lengths;
+  }
+
+  std::vector<Trial> on_every_input(const std::vector<uint64_t>& lengths) const {
+    std::vector<Trial> trials;
+    for (const uint64_t n : fitted(lengths)) {
+      for (size_t input = 0; input < inputs_.size(); ++input) {
+        trials.push_back({n, input});
+      }
+    }
+    return trials;
+  }
+
+  /// One trial per length. For min and max the extreme is last, so a dropped tail changes the
+  /// result.
+  std::vector<Trial> once_each(const std::vector<uint64_t>& lengths) const {
+    const auto last = std::ranges::find_if(
+        inputs_, [](const CheckInput& each) { return each.name.ends_with("last place"); });
+    std::vector<Trial> trials;
+    for (const uint64_t n : fitted(lengths)) {
+      trials.push_back({n, last != inputs_.end() ? static_cast<size_t>(last - inputs_.begin())
+                                                 : trials.size() % inputs_.size()});
+    }
+    return trials;
+  }
+
+  /// Every length up to twice the block size. Then lengths that end inside a tile, or inside an
+  /// iteration of an unrolled grid-stride loop.
+  std::vector<Trial> short_trials() const {
+    std::vector<uint64_t> lengths(2 * config_.block + 1);
+    std::iota(lengths.begin(), lengths.end(), 1);
+    const uint64_t share =
+        config_.strides ? small_grid * config_.block * std::max<uint64_t>(4 * config_.items, 8)
+                        : config_.tile();
+    for (uint64_t k = 1; k <= 16 && share > config_.block; ++k) {
+      lengths.push_back(share * k / 8 + (k % 4 == 0 ? 0 : 37 * k));
+    }
+    std::vector<Trial> trials = once_each(lengths);
+    const auto ties = std::ranges::find_if(
+        inputs_, [](const CheckInput& each) { return each.name.starts_with("ties"); });
+    for (const uint64_t n : ties != inputs_.end() ? fitted(lengths) : std::vector<uint64_t>()) {
+      trials.push_back({n, static_cast<size_t>(ties - inputs_.begin())});
+    }
+    std::ranges::sort(trials);
+    return trials;
+  }
+
+  uint64_t shares_in(uint64_t n) const { return (n + config_.tile() - 1) / config_.tile(); }
+
+  /// Drops trials evenly if the kernel is so slow to simulate that they would take minutes.
+  std::vector<Trial> affordable(std::vector<Trial> trials) {
+    const auto cost = [&](const Trial& trial) { return share_cost_ * (shares_in(trial.n) + 1); };
+    const uint64_t allowed = work_left_ * 2 / 3 + 1;
+    const size_t wanted = trials.size();
+    std::erase_if(trials, [&](const Trial& each) { return cost(each) > allowed; });
+    const uint64_t total =
+        std::transform_reduce(trials.begin(), trials.end(), uint64_t{0}, std::plus(), cost);
+    std::vector<Trial> kept;
+    for (size_t i = 0; i < trials.size(); i += total / allowed + 1) {
+      kept.push_back(trials[i]);
+      work_left_ -= std::min(work_left_, cost(trials[i]));
+    }
+    is_slow_ = is_slow_ || kept.size() < wanted;
+    return kept;
+  }
+
+  std::vector<Trial> shorter_than_the_mistake(std::vector<Trial> trials) const {
+    std::erase_if(trials,
+                  [&](const Trial& each) { return mistake_ && each.n >= mistake_->trial.n; });
+    return trials;
+  }
+
+  /// A kernel that is already wrong still gets one long trial, which may find an out-of-bounds
+  /// access.
+  std::vector<Trial> long_trials(const std::vector<uint64_t>& asked) const {
+    const uint64_t blocks = std::min(config_.block + 44, large_grid);
+    const uint64_t longest = std::clamp<uint64_t>(blocks * config_.tile(), 70'000, 1 << 20) + 7;
+    std::vector<Trial> trials = once_each({longest});
+    for (Trial& trial : trials) {
+      trial.grid = config_.strides ? large_grid : trial.grid;
+    }
+    if (mistake_) {
+      return trials;
+    }
+    constexpr uint64_t past_16_bits = (1 << 16) + 259;
+    std::vector<Trial> more = on_every_input({past_16_bits});
+    if (config_.strides && !more.empty()) {  // so that one block's index passes 2^16
+      more.back().grid = 1;
+    }
+    uint64_t budget = 2 * longest_trial;
+    for (const Trial& trial : once_each(asked)) {
+      if (!tried_.contains(trial.n) && trial.n <= budget) {
+        budget -= trial.n;
+        more.push_back(trial);
+      }
+    }
+    trials.insert(trials.begin(), more.begin(), more.end());
+    return trials;
+  }
+
+  sim::Job job_for(const Trial& trial, const Case& point) const {
+    UserLaunch config = config_;
+    if (trial.grid < large_grid && reads_grid_) {
+      config.grid = std::min(config.grid, trial.grid);
+    }
+    return sim::make_job(
+        make_launchable(config, point, {.entries = resolved_.launchable.request.entries}), point,
+        resolved_.ptx, trial.grid);
+  }
+
+  /// Empty for a length that it cannot be launched at.
+  std::optional<sim::JobOutcome> simulate(const Trial& trial) const {
+    const Case point = case_of(trial.n);
+    const std::vector<CheckInput> inputs = inputs_for(point);
+    try {
+      sim::Job job = job_for(trial, point);
+      if (trial.is_second_call) {
+        Case other = point;
+        other.pattern =
+            Pattern::wide_range;  // so that no result of the first call suits the second
+        job.earlier_input = timed_input(other);
+      }
+      return sim::run_job(job, inputs[trial.input].generator, false);
+    } catch (const Skipped&) {
+      return std::nullopt;
     }
   }
 
-  std::optional<Mistake> try_length(uint64_t n) {
-    const Case point = case_of(n);
-    for (const CheckInput& input : check_inputs(point)) {
-      if (input.moment == CheckTime::thorough) {
-        continue;
+  /// On several threads, but with the outcome of running them in order.
+  void run(std::vector<Trial> trials, bool stops_at_a_mistake) {
+    std::erase_if(trials, [&](const Trial& each) { return !started_.insert(each).second; });
+    std::vector<std::optional<sim::JobOutcome>> outcomes(verdict_.ran_through ? trials.size() : 0);
+    const auto is_last = [&](const std::optional<sim::JobOutcome>& outcome) {
+      return outcome &&
+             (ends_all_trials(*outcome) ||
+              (stops_at_a_mistake &&
+               (is_wrong(*outcome) || std::ranges::any_of(outcome->trace.faults, is_stray))));
+    };
+    std::atomic<size_t> next = 0;
+    std::atomic<bool> stopped = false;
+    const auto work = [&] {
+      for (size_t i = 0; !stopped && (i = next++) < outcomes.size();) {
+        outcomes[i] = simulate(trials[i]);
+        if (is_last(outcomes[i])) {
+          stopped = true;
+        }
       }
-      const sim::JobOutcome outcome = simulate(point, input.generator);
-      take_faults(outcome, n);
-      if (n == counted_length && !ended_) {
-        inspection_.counts = total_counts(outcome.trace);
-      }
-      if (is_wrong(outcome)) {
-        return Mistake{n, input.generator, to_text(outcome.result),
-                       to_text(outcome.expected.value)};
-      }
-      if (ended_) {
-        break;
+    };
+    std::vector<std::future<void>> workers;
+    while (workers.size() + 1 <
+           std::min<size_t>({std::thread::hardware_concurrency(), most_threads, outcomes.size()})) {
+      workers.push_back(std::async(std::launch::async, work));
+    }
+    work();
+    std::ranges::for_each(workers, &std::future<void>::get);
+    for (size_t i = 0; i < outcomes.size() && (i == 0 || !is_last(outcomes[i - 1])); ++i) {
+      if (outcomes[i]) {
+        take(trials[i], *outcomes[i]);
       }
     }
-    return std::nullopt;
   }
 
-  void take_faults(const sim::JobOutcome& outcome, uint64_t n) {
+  void take(const Trial& trial, const sim::JobOutcome& outcome) {
     const Trace& trace = outcome.trace;
-    const bool halted = std::holds_alternative<std::monostate>(outcome.result);
-    const bool trapped = std::ranges::count(trace.faults, FaultKind::trap, &Fault::kind) > 0;
-    const bool hangs = halted && !trapped && trace.unsupported.empty();
+    tried_.insert(trial.n);
     for (const Fault& fault : trace.faults) {
       const bool waits = fault.kind == FaultKind::step_limit ||
                          fault.kind == FaultKind::divergent_barrier ||
                          fault.kind == FaultKind::bad_shuffle;
-      add(fault, n, hangs && waits);
+      add(fault, trial, waits && never_ends(outcome));
+    }
+    for (const std::string& note : trace.notes) {
+      if (std::ranges::count(verdict_.findings, note, &Finding::text) == 0) {
+        verdict_.findings.push_back({Severity::note, 0, note});
+      }
     }
     if (!trace.unsupported.empty()) {
       give_up(trace.unsupported);
     }
-    // An assert may hold at other lengths. A long walk out of bounds would only be repeated.
-    ended_ = ended_ || hangs ||
-             (inspection_.soundness == Soundness::unsafe &&
-              total_counts(trace).instructions > long_walk);
+    verdict_.ran_through = verdict_.ran_through && !ends_all_trials(outcome);
+    if (share_cost_ == 0) {
+      // A short input skips most of the loads of a large tile, so they are added.
+      share_cost_ = total_counts(trace).instructions / std::max<uint64_t>(shares_in(trial.n), 1) +
+                    config_.tile() / 32;
+    }
+    if (trial.n == counted_length && has_ended(outcome) && !trial.is_second_call &&
+        trial.grid == small_grid) {
+      verdict_.counts = total_counts(trace);
+    }
+    if (fails(outcome)) {
+      verdict_.failed_lengths.push_back(trial.n);
+    }
+    if (is_wrong(outcome) && (!mistake_ || trial.n < mistake_->trial.n)) {
+      mistake_ = {trial, outcome.result, outcome.expected.value};
+    }
   }
 
-  void add(const Fault& fault, uint64_t n, bool hangs) {
-    const bool unsafe = hangs || fault.kind == FaultKind::out_of_bounds;
+  void give_up(const std::string& reason) {
+    const std::string text =
+        printable("not checked in the simulator, which cannot run it: " + reason);
+    verdict_.findings.push_back({Severity::note, 0, text});
+    worsen(Soundness::unchecked, text);
+  }
+
+  void worsen(Soundness soundness, const std::string& summary) {
+    if (rank_of(soundness) > rank_of(verdict_.soundness)) {
+      verdict_.soundness = soundness;
+      verdict_.summary = summary;
+    }
+  }
+
+  /// Adds the length and grid with which `trace` reproduces the finding.
+  Finding shown_by(const Trial& trial, Finding finding) const {
+    if (!trial.is_second_call) {
+      const LaunchPlan plan = job_for(trial, case_of(trial.n)).plan;
+      const uint64_t grid = std::ranges::max(plan.launches, {}, &Launch::grid).grid;
+      finding.n = trial.n;
+      finding.grid = config_.strides && grid >= std::min(trial.grid, small_grid) ? grid : 0;
+    }
+    return finding;
+  }
+
+  void add(const Fault& fault, const Trial& trial, bool hangs) {
+    const bool unsafe = hangs || is_stray(fault);
     const Soundness soundness = unsafe ? Soundness::unsafe : Soundness::faulty;
     const std::string kind(hangs ? "never ending" : id_of(fault.kind));
+    const std::string_view when = trial.is_second_call ? " in a second call" : "";
     const bool is_new = seen_.emplace(fault.kind, fault.line, hangs).second;
     if (is_new &&
-        (seen_.size() <= most_faults || rank_of(soundness) > rank_of(inspection_.soundness))) {
-      inspection_.findings.push_back(
-          {unsafe ? Severity::error : Severity::warning, static_cast<uint64_t>(fault.line),
-           fmt::format("{} at length {}: {}", kind, n, printable(without_line(fault))), n,
-           plain_numbers});
+        (seen_.size() <= most_faults || rank_of(soundness) > rank_of(verdict_.soundness))) {
+      verdict_.findings.push_back(shown_by(
+          trial, {unsafe ? Severity::error : Severity::warning, static_cast<uint64_t>(fault.line),
+                  fmt::format("{} at length {}{}: {}", kind, trial.n, when,
+                              printable(without_line(fault))),
+                  0, plain_numbers}));
     }
-    worsen(soundness, fmt::format("{} at line {} in the simulator", kind, fault.line));
+    worsen(soundness, fmt::format("{} at line {}{} in the simulator", kind, fault.line, when));
+  }
+
+  /// Bisects between the failing length and the longest passing length below it.
+  void shorten_the_mistake() {
+    const auto below = tried_.lower_bound(mistake_->trial.n);
+    uint64_t right = below == tried_.begin() ? 0 : *std::prev(below);
+    const uint64_t step = coverage_.multiple;
+    while (!mistake_->trial.is_second_call && verdict_.ran_through &&
+           mistake_->trial.n - right > step) {
+      Trial middle = mistake_->trial;
+      middle.n = (right + middle.n) / 2 / step * step;
+      run({middle}, true);
+      right = mistake_->trial.n == middle.n ? right : middle.n;
+    }
   }
 
   /// Prefers numbers that a reader can add up to those that found the mistake.
-  void report(Mistake mistake) {
-    Case point = case_of(mistake.n);
+  void report_the_mistake() {
+    auto& [trial, got, expected] = *mistake_;
+    Case point = case_of(trial.n);
     point.pattern = Pattern::values;
     point.source = plain_numbers;
-    const sim::JobOutcome plain = simulate(point, timed_input(point));
-    if (is_wrong(plain) && point.op != Op::product) {
-      mistake.got = to_text(plain.result);
-      mistake.expected = to_text(plain.expected.value);
+    const sim::JobOutcome plain = sim::run_job(job_for(trial, point), timed_input(point), false);
+    if (is_wrong(plain) && point.op != Op::product && resolved_.launchable.digits == 0 &&
+        !trial.is_second_call) {
+      got = plain.result;
+      expected = plain.expected.value;
     } else {
-      point.source = point.n <= longest_listed ? sim::list_elements(point, mistake.input) : "";
+      point.source = point.n <= longest_listed
+                         ? sim::list_elements(point, inputs_for(point)[trial.input].generator)
+                         : "";
     }
-    const std::string text = fmt::format("wrong at length {}: expected {}, got {}", mistake.n,
-                                         mistake.expected, mistake.got);
-    const std::string sentence = text + ". No shorter input was found to fail." + other_operation();
-    inspection_.findings.push_back({Severity::error, 0, sentence, mistake.n, point.source});
+    const std::string text = fmt::format("wrong at length {}{}: expected {}, got {}", trial.n,
+                                         trial.is_second_call ? " in a second call" : "",
+                                         to_text(expected), to_text(got));
+    const char* remark =
+        trial.is_second_call
+            ? ". The first call leaves state behind, such as a counter that it does not reset."
+            : ". No shorter input was found to fail.";
+    verdict_.findings.push_back(
+        shown_by(trial, {Severity::error, 0, text + remark, 0, point.source}));
     worsen(Soundness::wrong, text + ", in the simulator");
   }
 
-  /// The commonest reason why a right kernel comes out wrong.
-  std::string other_operation() const {
-    for (const Op op : {Op::sum, Op::min, Op::max}) {
-      Case point = case_of(resolved_.point.block * resolved_.config.items);
-      point.op = op;
-      point.pattern = Pattern::values;
-      point.source = plain_numbers;
-      if (op != resolved_.point.op && info_of(resolved_.point.op).outputs == Outputs::number &&
-          accumulator_of(point) == accumulator_of(resolved_.point) &&
-          resolved_.config.lesson == nullptr) {
-        const sim::Job job = sim::make_job(launchable_, point, resolved_.ptx, trial_grid);
-        const sim::JobOutcome outcome = sim::run_job(job, timed_input(point), false);
-        if (same_value(outcome.result, outcome.expected.value)) {
-          return fmt::format(" It seems to find the {0}; if so, choose --op {0}.", id_of(op));
-        }
-      }
-    }
-    return {};
-  }
-
   const ResolvedKernel& resolved_;
-  Inspection& inspection_;
-  Launchable launchable_;
+  const UserLaunch& config_;
+  Coverage coverage_;
+  std::vector<CheckInput> inputs_;  // for their number and names
+  bool reads_grid_ = has_instruction(resolved_.ptx, {"%nctaid", "%nclusterid"});
+  uint64_t share_cost_ = 0;  // the instructions of one block
+  uint64_t work_left_ = work_limit;
+  bool is_slow_ = false;
+  std::set<Trial> started_;
+  Verdict verdict_;
+  std::optional<Mistake> mistake_;  // the shortest
+  std::set<uint64_t> tried_;
   std::set<std::tuple<FaultKind, int, bool>> seen_;
-  bool ended_ = false;
 };
-
-/// Kernels in books often take for granted that the length fills their blocks.
-bool is_right_if_padded(ResolvedKernel resolved) {
-  resolved.config.padded = true;
-  Inspection padded;
-  Trials(resolved, padded).run();
-  return rank_of(padded.soundness) < rank_of(Soundness::wrong) &&
-         std::ranges::none_of(
-             padded.findings,
-             [](const Finding& each) {
-               return each.text.starts_with(id_of(FaultKind::uninitialized));
-             });
-}
-
-/// For a kernel that is wrong or unsafe: where the launch may be at fault rather than the code.
-std::string advice_on_launch(const ResolvedKernel& resolved, const Inspection& inspection,
-                             bool ran_through) {
-  const UserLaunch& config = resolved.config;
-  const auto says = [&](std::string_view words) {
-    return std::ranges::any_of(inspection.findings, [&](const Finding& each) {
-      return each.text.starts_with(id_of(FaultKind::out_of_bounds)) &&
-             each.text.find(words) != std::string::npos;
-    });
-  };
-  if (ran_through && config.lesson == nullptr && !config.is_padded() &&
-      is_right_if_padded(resolved)) {
-    return "it is right where the length fills its blocks. Guard its reads, or have --pad fill "
-           "them up with the identity";
-  }
-  if (says("shared")) {
-    return "if it is written for another launch, see --block and --shared-bytes";
-  }
-  return !config.takes_length() && resolved.reads_grid_size
-             ? "if its length is a constant, make that a third parameter"
-             : "";
-}
 
 }  // namespace
 
-void run_trials(const ResolvedKernel& resolved, Inspection& inspection) {
-  Trials trials(resolved, inspection);
-  if (!resolved.config.one_block) {
-    resolved.launchable.plan(2, 1);  // throws for a shape that serves one element and no more
-  }
-  try {
-    trials.run();
-    if (const std::string advice =
-            rank_of(inspection.soundness) >= rank_of(Soundness::wrong)
-                ? advice_on_launch(resolved, inspection, trials.ran_through())
-                : "";
-        !advice.empty()) {
-      inspection.findings.push_back({Severity::note, 0, advice});
-    }
-  } catch (const InputError& error) {  // PTX that the simulator cannot read
-    trials.give_up(error.what());
-  }
+Verdict run_trials(const ResolvedKernel& resolved, const Coverage& coverage,
+                   const std::vector<uint64_t>& asked) {
+  return Trials(resolved, coverage).run_all(asked);
+}
+
+bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage) {
+  return Trials(resolved, coverage).passes_a_few();
 }
 
 }  // namespace wf::user

@@ -4,8 +4,25 @@
 
 namespace wf::user {
 
-/// Runs the kernel in the simulator at several lengths. Sets the inspection's soundness, summary
-/// and counts, and adds to its findings. Throws an InputError if it cannot be launched.
-void run_trials(const ResolvedKernel& resolved, Inspection& inspection);
+/// The longest input that is tried.
+inline constexpr uint64_t longest_trial = (1 << 20) + 1024;
+
+/// What the simulator finds over a set of lengths.
+struct Verdict {
+  Soundness soundness = Soundness::sound;
+  std::string summary;  // of the worst that was found; for a sound kernel, the lengths tried
+  std::vector<Finding> findings;
+  std::optional<Counts> counts;
+  std::vector<uint64_t> failed_lengths;
+  bool ran_through = true;  // no trial hung or met what the simulator lacks
+};
+
+/// Tests the lengths at which reductions usually fail, and `asked`. Each is first rounded to one
+/// that `coverage` has.
+Verdict run_trials(const ResolvedKernel& resolved, const Coverage& coverage,
+                   const std::vector<uint64_t>& asked);
+
+/// Runs three short lengths, to tell whether the full set is worth running.
+bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage);
 
 }  // namespace wf::user

@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   outline.kernels();
 
   std::string blanked = source;
-  wf::user::blank_host_code({&blanked});
+  wf::user::blank_unneeded_code({&blanked}, {"reduce"});
   const auto stays = [](char old, char now) { return now == old || (now == ' ' && old != '\n'); };
   if (!std::ranges::equal(source, blanked, stays)) {
     std::abort();

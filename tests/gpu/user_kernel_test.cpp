@@ -2,7 +2,9 @@
 #include "engine/client/engine_client.hpp"
 #include "engine/user/inspect.hpp"
 #include "tests/gpu/gpu_test.hpp"
+#include "tests/support/kernel_files.hpp"
 #include "tests/support/kernel_shapes.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace wf::test {
 namespace {
@@ -37,6 +39,24 @@ TEST_F(OnGpu, EveryShapeOfAUsersKernelIsRightBesideCub) {
           user::inspect(shape.kernel, shape.requested)->launchable.plan(1, 1).padded_tile != 0;
       EXPECT_EQ(point.note.find("padded") != std::string::npos,
                 padded && point.point.kernel != "cub");
+    }
+  }
+}
+
+TEST_F(OnGpu, EveryKernelFileThatIsRightInTheSimulatorIsRightHere) {
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  const std::string program = "env " +
+                              (visible != nullptr ? "CUDA_VISIBLE_DEVICES=" + std::string(visible)
+                                                  : "-u CUDA_VISIBLE_DEVICES") +
+                              " warpfold ";
+  for (const KernelFile& file : kernel_files()) {
+    if (file.status == 0 || file.verdict.starts_with("is right for multiples")) {
+      const auto printed = Folder().run(program + (file.status == 0 ? "check --quick " : "run ") +
+                                        file.source_options());
+      EXPECT_EQ(printed.status, 0) << file.name << ": " << printed.err << printed.out;
+      if (file.status == 0) {
+        EXPECT_THAT(printed.err, testing::HasSubstr(" 0 wrong, 0 failed, 0 skipped")) << file.name;
+      }
     }
   }
 }

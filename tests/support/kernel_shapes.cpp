@@ -226,7 +226,7 @@ std::vector<KernelShape> kernel_shapes() {
       {"DynamicShared",
        of(plain),
        {},
-       "total(in, out, n) on f32, in blocks of 256, with 1 element a thread, 1024 bytes of "
+       "total(in, out, n) on f32, in blocks of 256, with 1 element per thread, 1024 bytes of "
        "dynamic"},
       {"StaticShared",
        plain_kernel("extern __shared__ float s[]", "__shared__ float s[256]"),
@@ -238,8 +238,8 @@ std::vector<KernelShape> kernel_shapes() {
                     "float* in, float* out, unsigned long long n"),
        {.block = 64},
        "blocks of 64"},
-      {"AShortLength", plain_kernel("int n", "short n"), {}, "1 element a thread"},
-      {"NoLength", of(no_length), {.op = Op::min, .block = 32}, "2 elements a thread"},
+      {"AShortLength", plain_kernel("int n", "short n"), {}, "1 element per thread"},
+      {"NoLength", of(no_length), {.op = Op::min, .block = 32}, "2 elements per thread"},
       {"ItemsGiven",
        of(no_length, {.items_per_thread = 2}),
        {.op = Op::min},
@@ -258,7 +258,7 @@ std::vector<KernelShape> kernel_shapes() {
       {"AtomicGuessed",
        of(atomic),
        {},
-       "a grid-stride loop in as many blocks as run at once, no dynamic shared memory and an "
+       "a grid-stride loop in as many blocks as can be resident, no dynamic shared memory and an "
        "atomic"},
       {"AtomicMinimumWithOutFirst", of(atomic_least), {.op = Op::min}, "least(out, in, n)"},
       {"WideOutput", of(widening), {}, "with a wide sum"},
@@ -288,8 +288,8 @@ std::vector<KernelShape> kernel_shapes() {
       {"LastBlock",
        of(last_block),
        {},
-       "in blocks of 32 (from its launch), with 1 element a thread, no dynamic shared memory and "
-       "partials that the last"},
+       "in blocks of 32 (from its launch), with 1 element per thread, no dynamic shared memory and "
+       "partial results that the last"},
       {"ALongShareWithOutFirst",
        of(long_share),
        {.block = 32},

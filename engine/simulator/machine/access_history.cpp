@@ -16,7 +16,7 @@ std::optional<int> distance(const Stamp& a, const Stamp& b) {
   return a.thread / warp_lanes == b.thread / warp_lanes ? 0 : 1;
 }
 
-/// Where `earlier` belongs once `later` takes its place; nowhere if `later` stands for both.
+/// The slot that `earlier` moves to when `later` replaces it; none if it can be dropped.
 std::optional<int> keep_at(const Stamp& earlier, const Stamp& later, const BlockOrder& block) {
   if (earlier.time == 0 || (earlier.block == later.block && earlier.time <= block.barrier_time)) {
     return std::nullopt;
@@ -26,7 +26,7 @@ std::optional<int> keep_at(const Stamp& earlier, const Stamp& later, const Block
 
 }  // namespace
 
-/// Holds one new access against earlier ones, and keeps the first that it races with.
+/// Compares a new access with earlier ones, and keeps the first that it races with.
 class AccessHistory::Judge {
  public:
   Judge(const Access& access, Ordering& ordering, const BlockOrder& block)

@@ -20,8 +20,8 @@ void each_waiting_path(LaunchState& launch, Block& block, std::size_t number, Vi
   }
 }
 
-/// The hardware lets these pass, as the simulator does; but the threads that are missing or
-/// elsewhere are not where the kernel's author believes.
+/// Reports threads that wait at different __syncthreads calls. The simulator then releases them, as
+/// the hardware does. Threads that have exited are not a fault.
 void check_convergence(LaunchState& launch, Block& block, std::size_t number) {
   std::optional<Site> first;
   each_waiting_path(launch, block, number, [&](const Context& context, const Path& path) {
@@ -36,12 +36,7 @@ void check_convergence(LaunchState& launch, Block& block, std::size_t number) {
     }
   });
   if (first && block.live < launch.threads) {
-    launch.faults.report(
-        FaultKind::divergent_barrier, *first,
-        fmt::format("waits at a barrier that only {} of the {} threads reach: thread {} leaves the "
-                    "kernel without it",
-                    block.live, launch.threads, block.first_exit.thread.thread),
-        &block.first_exit);
+    launch.faults.barrier_after_exit(first->line);
   }
 }
 
@@ -129,7 +124,7 @@ void report_deadlock(LaunchState& launch, Block& block) {
   const Barrier& barrier = block.barriers[warp.paths.front().barrier];
   launch.faults.report(
       FaultKind::divergent_barrier, Context{launch, block, warp}.site(warp.paths.front()),
-      fmt::format("waits for ever at a barrier that only {} of {} threads reach", barrier.arrived,
+      fmt::format("waits forever at a barrier that only {} of {} threads reach", barrier.arrived,
                   barrier.expected != 0 ? barrier.expected : block.live));
   throw Halt{};
 }

@@ -45,7 +45,8 @@ class Meeting {
       const int outsider = std::countr_zero(lanes & ~named);
       context_.launch.faults.report(
           FaultKind::bad_shuffle, context_.site(at(outsider).line, outsider),
-          fmt::format("takes part in a warp instruction whose mask {:#010x} leaves it out", named));
+          fmt::format("executes a warp instruction whose mask {:#010x} does not include it",
+                      named));
     }
     if (at(first).collective == Collective::sync) {
       const LaneMask gone = ~context_.warp.live;
@@ -57,6 +58,10 @@ class Meeting {
     if (is_shuffle(first)) {
       for (const int lane : EachLane(lanes)) {
         shuffle(lane, lanes);
+      }
+    } else if (at(first).collective == Collective::elect) {
+      for (const int lane : EachLane(lanes)) {
+        results_[lane] = {.bits = static_cast<std::uint64_t>(first), .flag = lane == first};
       }
     } else {
       combine(lanes);
@@ -84,7 +89,11 @@ class Meeting {
 
   const Instruction& at(int lane) const { return context_.instruction(pcs_[lane]); }
   const Register& operand(int lane, int index) const { return context_.read(at(lane).in[index]); }
-  bool is_shuffle(int lane) const { return at(lane).collective <= Collective::shuffle_index; }
+  bool is_shuffle(int lane) const {
+    const Collective kind = at(lane).collective;
+    return kind == Collective::shuffle_up || kind == Collective::shuffle_down ||
+           kind == Collective::shuffle_xor || kind == Collective::shuffle_index;
+  }
 
   Result value_of(int lane) const {
     const Register& value = operand(lane, 1);
@@ -241,9 +250,8 @@ void report_stuck_collective(const Context& context, const Path& path) {
   const Site other = context.site(context.instruction(elsewhere->pc).line, absent);
   context.launch.faults.report(
       FaultKind::bad_shuffle, context.site(path),
-      fmt::format(
-          "waits for the lanes of mask {:#010x}, but lane {} never joins it: that waits at line {}",
-          meeting.named_by(lane), absent, other.line),
+      fmt::format("waits for the lanes of mask {:#010x}, but lane {} is waiting at line {}",
+                  meeting.named_by(lane), absent, other.line),
       &other);
   throw Halt{};
 }

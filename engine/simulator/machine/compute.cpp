@@ -26,8 +26,9 @@ unsigned nonzero_bytes(std::uint64_t bits) {
   return bytes;
 }
 
-/// The result bits that depend on unknown ones, found by trying those as zeros and as ones. That
-/// keeps a value clean when padding travels beside it, or when a select passes an unknown over.
+/// The result bits that depend on unknown ones, found by trying those as zeros and as ones. So a
+/// value stays defined when it shares a register with padding, or when a select discards the
+/// unknown.
 std::uint64_t affected_bits(const Arithmetic& how, const Values& values, const Values& unknown) {
   // Trial i sets operand i's unknown bits; the next sets all, and the last none.
   constexpr std::size_t trials = source_count + 2;

@@ -15,12 +15,34 @@ std::string thread_text(const ThreadId& id) {
   return fmt::format("thread {} of block {}", id.thread, id.block);
 }
 
+std::string_view name_of(AddressSpace space) {
+  switch (space) {
+    case AddressSpace::global:
+      return "global";
+    case AddressSpace::shared:
+      return "shared";
+    case AddressSpace::local:
+      return "local";
+    case AddressSpace::constant:
+      return "constant";
+    case AddressSpace::parameter:
+      return "parameter";
+    case AddressSpace::generic:
+      break;
+  }
+  return "generic";
+}
+
+/// Whether it may be the fault that stops the simulation.
+bool may_halt(FaultKind kind) {
+  return kind == FaultKind::divergent_barrier || kind == FaultKind::bad_shuffle ||
+         kind == FaultKind::step_limit || kind == FaultKind::trap;
+}
+
 std::string address_text(AddressSpace space, std::string_view name, std::int64_t offset) {
-  constexpr auto spaces = std::to_array<std::string_view>(
-      {"generic", "global", "shared", "local", "constant", "parameter"});
   const auto distance = static_cast<std::uint64_t>(offset);
-  return fmt::format("{} {} {} {}", spaces.at(static_cast<std::size_t>(space)), name,
-                     offset < 0 ? '-' : '+', offset < 0 ? 0 - distance : distance);
+  return fmt::format("{} {} {} {}", name_of(space), name, offset < 0 ? '-' : '+',
+                     offset < 0 ? 0 - distance : distance);
 }
 
 std::string address_text(const Place& place) {
@@ -52,8 +74,7 @@ Fault* FaultLog::open(FaultKind kind, const Site& site, int other_line) {
     ++same->occurrences;
     return nullptr;
   }
-  // The fault that ends a run is always worth its place.
-  if (faults_.size() >= max_faults && kind < FaultKind::divergent_barrier) {
+  if (faults_.size() >= max_faults && !may_halt(kind)) {
     return nullptr;
   }
   return &faults_.emplace_back(Fault{.kind = kind,
@@ -73,15 +94,23 @@ CauseId FaultLog::add(const Cause& cause) {
   return next;
 }
 
-CauseId FaultLog::unwritten_memory(const Site& site, const Place& place) {
+CauseId FaultLog::add_in_memory(CauseKind kind, const Site& site, const Place& place) {
   auto name = std::ranges::find_if(region_names_, [&](const auto& known) {
     return known.first == place.region->space && known.second == place.region->name;
   });
   if (name == region_names_.end()) {
     name = region_names_.emplace(name, place.region->space, place.region->name);
   }
-  return add({CauseKind::memory, launch_, site,
-              static_cast<std::uint32_t>(name - region_names_.begin()), place.offset});
+  return add({kind, launch_, site, static_cast<std::uint32_t>(name - region_names_.begin()),
+              place.offset});
+}
+
+CauseId FaultLog::unwritten_memory(const Site& site, const Place& place) {
+  return add_in_memory(CauseKind::memory, site, place);
+}
+
+CauseId FaultLog::unfinished_copy(const Site& site, const Place& place) {
+  return add_in_memory(CauseKind::copy, site, place);
 }
 
 CauseId FaultLog::unset_variable(const Site& site) {
@@ -106,13 +135,17 @@ void FaultLog::undefined_used(CauseId cause_id, Use use, const Site& site) {
     return;
   }
   fault->launch = cause.launch;
-  std::string does = "uses a variable that was never given a value";
-  if (cause.kind == CauseKind::memory) {
+  std::string does = "uses an uninitialised variable";
+  if (cause.kind == CauseKind::memory || cause.kind == CauseKind::copy) {
     const auto& [space, name] = region_names_[cause.region_name];
     fault->address = address_text(space, name, cause.detail);
-    does = fmt::format("reads {}, which nothing has written", fault->address);
+    does = cause.kind == CauseKind::copy
+               ? fmt::format("starts a copy to {}, which is read without waiting for the copy",
+                             fault->address)
+               : fmt::format("reads {}, which nothing has written", fault->address);
   } else if (cause.kind == CauseKind::shuffle) {
-    does = fmt::format("shuffles from lane {}, which takes no part", cause.detail);
+    does = fmt::format("shuffles from lane {}, which is not in the shuffle's mask or has exited",
+                       cause.detail);
   }
   std::string effect = "reaches the result";
   if (use != Use::result) {
@@ -134,24 +167,49 @@ void FaultLog::race(const Site& site, const Access& access, const Conflict& conf
                           fault->threads[1].thread / warp_lanes == site.thread.thread / warp_lanes;
     fault->message = sentence(
         site,
-        fmt::format("{}{} {}, which {} {}{} at line {}, and nothing orders the two{}",
+        fmt::format("{}{} {}, which {} {}{} at line {}, with no synchronisation between them{}",
                     access.stamp.atomic ? "atomically " : "", access.writes ? "writes" : "reads",
                     fault->address, thread_text(fault->threads[1]),
                     conflict.stamp.atomic ? "atomically " : "", conflict.writes ? "wrote" : "read",
-                    other_line, one_warp ? " (the lanes of a warp need not run in step)" : ""));
+                    other_line, one_warp ? " (the lanes of a warp do not run in lockstep)" : ""));
   }
 }
 
-void FaultLog::out_of_bounds(const Site& site, bool writes, unsigned bytes, const Place& place) {
-  if (Fault* fault = open(FaultKind::out_of_bounds, site, 0)) {
-    fault->address = address_text(place);
-    std::string why = "which is in no buffer that this access can reach";
-    if (place.region != nullptr && place.region->space != AddressSpace::local) {
-      why = fmt::format("but {} has {} bytes", place.region->name, place.region->data.size());
-    }
-    fault->message =
-        sentence(site, fmt::format("{}, {}", access_text(writes, bytes, fault->address), why));
+void FaultLog::out_of_bounds(const Site& site, bool writes, unsigned bytes, unsigned cell_bytes,
+                             const Place& place) {
+  Fault* fault = open(FaultKind::out_of_bounds, site, 0);
+  if (fault == nullptr) {
+    return;
   }
+  fault->address = address_text(place);
+  if (place.region == nullptr || place.region->space == AddressSpace::local) {
+    fault->message = sentence(site, access_text(writes, bytes, fault->address) +
+                                        ", which is in no buffer that this access can reach");
+    return;
+  }
+  const std::string& name = place.region->name;
+  const auto element_at = [&](std::int64_t byte) {
+    const std::int64_t size = cell_bytes;
+    return fmt::format("{}[{}]", name, byte / size - (byte % size < 0 ? 1 : 0));
+  };
+  const std::string first = element_at(place.offset);
+  const std::string last = element_at(place.offset + bytes - 1);
+  const std::uint64_t length = place.region->data.size() / cell_bytes;
+  fault->message =
+      sentence(site, fmt::format("{} {}{}, but {}{} has {} element{}", writes ? "writes" : "reads",
+                                 first, last == first ? "" : " to " + last,
+                                 place.region->space == AddressSpace::shared ? "shared " : "", name,
+                                 length, length == 1 ? "" : "s"));
+}
+
+std::vector<std::string> FaultLog::notes() const {
+  if (barriers_after_exits_.empty()) {
+    return {};
+  }
+  return {fmt::format(
+      "Some threads exit without reaching the barrier on line {}. By the PTX ISA they do not hold "
+      "it up, but that is not portable: CUDA C++ asks every thread of a block to reach it.",
+      *barriers_after_exits_.begin())};
 }
 
 void FaultLog::misaligned(const Site& site, bool writes, unsigned bytes, const Place& place) {

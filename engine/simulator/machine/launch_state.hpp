@@ -2,10 +2,14 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "engine/simulator/machine/fault_log.hpp"
+#include "engine/simulator/machine/global_access.hpp"
 #include "engine/simulator/machine/recorder.hpp"
 
 namespace wf::sim {
@@ -72,17 +76,43 @@ struct Barrier {
   std::array<LaneMask, warp_lanes> lanes{};  // of each warp
 };
 
+/// Bytes of shared memory that an asynchronous copy has yet to fill.
+struct PendingCopy {
+  Region* region = nullptr;
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  CauseId cause = defined;
+  int line = 0;
+  std::uint64_t group = 0;  // of its thread, or the phase of its mbarrier
+};
+
+struct ThreadCopies {
+  std::vector<PendingCopy> pending;
+  std::uint64_t committed = 0;  // groups
+};
+
+struct Mbarrier {
+  std::int64_t expected = 0;  // arrivals in a phase
+  std::int64_t missing = 0;   // of those, in this phase
+  std::int64_t bytes = 0;     // that this phase still expects
+  std::uint64_t phase = 0;
+  std::vector<PendingCopy> copies;
+};
+
 struct Block {
   std::uint32_t index = 0;
   std::uint32_t live = 0;
   std::uint32_t interval = 0;
-  Site first_exit;
-  bool waits_for_others = false;  // a warp of it spins on global memory
+  bool waits_for_others = false;  // a warp of it waits for what another block does
   std::vector<Warp> warps;
   std::vector<Region> shared;
   Region local;  // Program::local_bytes for each thread
   std::array<Barrier, barriers_per_block> barriers{};
   BlockOrder order;
+  std::span<Block> cluster;                      // which it is one of
+  std::vector<std::uint32_t> cluster_arrivals;   // of each thread
+  std::map<std::uint32_t, ThreadCopies> copies;  // by thread
+  std::map<Address, Mbarrier> mbarriers;
 };
 
 /// Thrown when a fault or an unsupported instruction ends the run.
@@ -98,6 +128,12 @@ struct LaunchState {
   std::uint32_t index = 0;
   std::uint32_t blocks = 0;
   std::uint32_t threads = 0;
+  std::uint32_t blocks_x = 0;
+  std::uint32_t threads_x = 0;
+  std::uint32_t cluster_blocks = 1;
+  std::uint32_t first_block = 0;
+  Address grid_workspace = 0;
+  const std::function<void(const GlobalAccess&)>& watch;
   std::uint32_t dynamic_shared_bytes = 0;
   CellFormat shared_format;
   std::uint64_t step_limit = 0;  // instructions in which no block ends
@@ -108,7 +144,7 @@ struct LaunchState {
   Ordering ordering;
 };
 
-/// A warp, with all around it.
+/// A warp, with its block and launch.
 struct Context {
   LaunchState& launch;
   Block& block;
@@ -140,6 +176,20 @@ bool take_turn(const Context& context);
 
 void compute(const Context& context, const Instruction& instruction, LaneMask lanes);
 void access_memory(const Context& context, std::uint32_t pc, LaneMask lanes);
+
+/// Where an address lies. The region is null if it is in none, as in a block that has ended.
+struct Located {
+  Block* block = nullptr;
+  Region* region = nullptr;
+  Address address = 0;  // as that block's own threads know it
+};
+Located locate(const Context& context, Address address);
+
+/// Makes the bytes undefined until the copy is waited for.
+PendingCopy begin_copy(const Context& context, const Site& site, Region& region,
+                       std::uint64_t offset, std::uint64_t bytes);
+/// False if the lanes must wait, and then try again.
+bool run_async(const Context& context, std::uint32_t pc, LaneMask lanes);
 
 /// Completes every shuffle, vote or __syncwarp at which all its lanes have arrived.
 void complete_collectives(const Context& context);

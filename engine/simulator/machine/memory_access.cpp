@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "engine/simulator/machine/access_cost.hpp"
 #include "engine/simulator/machine/launch_state.hpp"
 
@@ -29,7 +31,9 @@ class Request {
     const Register& base = context_.read(instruction_.in[0]);
     context_.require_defined(base, lanes, Use::address, instruction_.line);
     for (const int lane : EachLane(lanes)) {
-      resolve(lane, base.bits[lane] + instruction_.offset);
+      if (bytes_of(lane) != 0) {
+        resolve(lane, base.bits[lane] + instruction_.offset);
+      }
     }
     count();
     check_order();
@@ -50,17 +54,26 @@ class Request {
  private:
   Site site(int lane) const { return context_.site(instruction_.line, lane); }
 
-  Region* region_at(Address address) const {
-    if (const Address far = address >> far_window_bits; far != 0) {
-      return far < launch_.far_regions.size() ? &launch_.far_regions[far] : nullptr;
-    }
-    const Address near = address >> near_window_bits;
-    if (near == local_window) {
-      return &context_.block.local;
-    }
-    std::vector<Region>& shared = context_.block.shared;
-    return near - first_shared_window < shared.size() ? &shared[near - first_shared_window]
-                                                      : nullptr;
+  unsigned bytes_of(int lane) const {
+    return instruction_.limited
+               ? std::min(bytes_,
+                          static_cast<unsigned>(context_.read(instruction_.in[1]).bits[lane]))
+               : bytes_;
+  }
+
+  /// A kernel's own arrays have no declared type in PTX, so the access tells it.
+  unsigned cell_bytes(const Region& region) const {
+    return region.is_buffer || region.format.index_offset != 0 ? region.format.bytes
+                                                               : element_bytes_;
+  }
+
+  void tell_watcher(int lane, const Place& place) const {
+    using Kind = GlobalAccess::Kind;
+    const bool is_ticket = instruction_.order.observes && instruction_.in[2] == zero_slot;
+    const Kind atomic = is_ticket ? Kind::ticket : Kind::atomic;
+    const Kind write = instruction_.action == Action::atomic ? atomic : Kind::store;
+    launch_.watch({writes_ ? write : Kind::load, place.region->name, place.region->data.size(),
+                   place.offset, bytes_of(lane), context_.block.index});
   }
 
   bool can_reach(AddressSpace space) const {
@@ -74,18 +87,27 @@ class Request {
 
   void resolve(int lane, Address address) {
     address &= instruction_.space == AddressSpace::shared ? low_bits(32) : low_bits(64);
-    Region* region = region_at(address);
+    const auto [owner, region, own_address] = locate(context_, address);
+    if (owner->live == 0) {
+      launch_.faults.report(
+          FaultKind::out_of_bounds, site(lane),
+          fmt::format("accesses the shared memory of block {}, which has ended", owner->index));
+      return;
+    }
     if (region == nullptr || !can_reach(region->space)) {
-      launch_.faults.out_of_bounds(site(lane), writes_, bytes_,
+      launch_.faults.out_of_bounds(site(lane), writes_, bytes_, 1,
                                    {nullptr, static_cast<std::int64_t>(address)});
       return;
     }
     const bool local = region->space == AddressSpace::local;
     const std::uint64_t size = local ? launch_.program.local_bytes : region->data.size();
-    const std::uint64_t offset = address - region->base;
+    const std::uint64_t offset = own_address - region->base;
     const Place place{region, static_cast<std::int64_t>(offset)};
-    if (offset > size || size - offset < bytes_) {
-      launch_.faults.out_of_bounds(site(lane), writes_, bytes_, place);
+    if (launch_.watch && region->space == AddressSpace::global) {
+      tell_watcher(lane, place);
+    }
+    if (offset > size || size - offset < bytes_of(lane)) {
+      launch_.faults.out_of_bounds(site(lane), writes_, bytes_of(lane), cell_bytes(*region), place);
     } else if ((address & (bytes_ - 1)) != 0) {
       launch_.faults.misaligned(site(lane), writes_, bytes_, place);
     } else {
@@ -199,13 +221,13 @@ class Request {
     SourceId sources = 0;
   };
 
-  Datum load(int lane, std::uint64_t offset) {
+  Datum load(int lane, std::uint64_t offset, unsigned bytes) {
     const Region& region = *regions_[lane];
     Datum datum;
-    std::memcpy(&datum.bits, &region.data[offset], element_bytes_);
+    std::memcpy(&datum.bits, &region.data[offset], bytes);
     unsigned undefined = 0;
     CauseId cause = defined;
-    for (unsigned byte = 0; !region.causes.empty() && byte < element_bytes_; ++byte) {
+    for (unsigned byte = 0; !region.causes.empty() && byte < bytes; ++byte) {
       undefined |= region.causes[offset + byte] != defined ? 1U << byte : 0;
       cause = std::max(cause, region.causes[offset + byte]);
     }
@@ -216,7 +238,7 @@ class Request {
     }
     datum.taint = {undefined & 0xff, cause & 0xffffff};
     if (launch_.recorder != nullptr) {
-      datum.sources = launch_.recorder->sources_of(region, offset, element_bytes_);
+      datum.sources = launch_.recorder->sources_of(region, offset, bytes);
     }
     return datum;
   }
@@ -248,10 +270,10 @@ class Request {
         lane, type.is_signed() ? type.extend(datum.bits) : datum.bits, datum.taint, datum.sources);
   }
 
-  void update_atomically(int lane) {
-    const Datum old = load(lane, offsets_[lane]);
-    const Datum b = operand(lane, 1);
-    const Datum c = operand(lane, 2);
+  void update_atomically(int lane, std::size_t element, std::uint64_t offset) {
+    const Datum old = load(lane, offset, element_bytes_);
+    const Datum b = operand(lane, element + 1);
+    const Datum c = instruction_.width == 1 ? operand(lane, 2) : Datum{};
     Arithmetic how = instruction_.how;
     // The GPU's f32 adder for global memory has no subnormals.
     how.flush_subnormals =
@@ -269,24 +291,34 @@ class Request {
         result.sources = recorder->join(result.sources, id);
       }
     }
-    store(lane, offsets_[lane], result);
-    deliver(lane, 0, old);
+    store(lane, offset, result);
+    deliver(lane, element, old);
   }
 
   void transfer(int lane) {
+    unsigned left = bytes_of(lane);
     for (std::size_t element = 0; element < instruction_.width; ++element) {
       const std::uint64_t offset = offsets_[lane] + element * element_bytes_;
+      const unsigned bytes = std::min(left, element_bytes_);
+      left -= bytes;
       if (instruction_.action == Action::load) {
-        deliver(lane, element, load(lane, offset));
+        deliver(lane, element, bytes == 0 ? Datum{} : load(lane, offset, bytes));
       } else if (instruction_.action == Action::store) {
         store(lane, offset, operand(lane, element + 1));
       } else {
-        update_atomically(lane);
+        update_atomically(lane, element, offset);
       }
       Recorder* recorder = launch_.recorder;
-      if (recorder != nullptr && recorder->step() != nullptr && regions_[lane]->is_traced()) {
-        recorder->add_transfers(operation_, lane, *regions_[lane], offset, element_bytes_);
+      if (recorder != nullptr && recorder->step() != nullptr && regions_[lane]->is_traced() &&
+          bytes != 0) {
+        recorder->add_transfers(operation_, lane, *regions_[lane], offset, bytes);
       }
+    }
+    if (instruction_.deferred) {
+      ThreadCopies& copies = context_.block.copies[context_.thread(lane)];
+      copies.pending.push_back(
+          begin_copy(context_, site(lane), *regions_[lane], offsets_[lane], bytes_));
+      copies.pending.back().group = copies.committed;
     }
   }
 
@@ -322,6 +354,25 @@ class Request {
 };
 
 }  // namespace
+
+Located locate(const Context& context, Address address) {
+  Block* block = &context.block;
+  if (const Address far = address >> far_window_bits; far != 0) {
+    std::deque<Region>& regions = context.launch.far_regions;
+    return {block, far < regions.size() ? &regions[far] : nullptr, address};
+  }
+  const Address near = address >> near_window_bits;
+  if (near == local_window) {
+    return {block, &block->local, address};
+  }
+  const Address rank = ((address & rank_bits) >> rank_shift) - 1;
+  if (rank < block->cluster.size() && address >= near_address(near)) {
+    block = &block->cluster[rank];
+    address &= ~rank_bits;
+  }
+  const Address variable = near - first_shared_window;
+  return {block, variable < block->shared.size() ? &block->shared[variable] : nullptr, address};
+}
 
 void access_memory(const Context& context, std::uint32_t pc, LaneMask lanes) {
   Request(context, pc).run(lanes);

@@ -10,7 +10,7 @@ namespace wf::sim {
 /// Why a byte is undefined: an entry of the fault log's causes.
 using CauseId = std::uint32_t;
 inline constexpr CauseId defined = 0;
-/// The cause is then the first read, which is yet to come.
+/// Marks a byte that has not been written. Its first read becomes the cause.
 inline constexpr CauseId never_written = 1;
 
 /// A buffer or variable.
@@ -24,8 +24,9 @@ struct Region {
   AccessHistory history;
   CellFormat format;
   bool is_input = false;
+  bool is_buffer = false;  // the host's, and no variable of the kernel's
 
-  /// Empties it for a new owner.
+  /// Clears it for the next block.
   void reset(std::uint64_t bytes, bool is_defined, bool with_sources) {
     data.assign(bytes, 0);
     causes.assign(is_defined ? 0 : bytes, never_written);

@@ -1,5 +1,5 @@
-// Starts blocks and gives their warps turns. Blocks run one after another, which keeps memory
-// small; more are started only while those that run spin on global memory.
+// Starts blocks and gives their warps turns. Clusters, most of which are one block, run one after
+// another, which keeps memory small; more are started only while those spin on global memory.
 #include <algorithm>
 #include <list>
 
@@ -14,15 +14,36 @@ constexpr std::uint64_t resident_bytes = std::uint64_t{512} << 20;
 
 std::uint64_t special_value(const Context& context, Special special, int lane) {
   const std::uint64_t below = low_bits(lane);
+  const LaunchState& launch = context.launch;
   switch (special) {
-    case Special::thread:
-      return context.thread(lane);
-    case Special::threads:
-      return context.launch.threads;
-    case Special::block:
-      return context.block.index;
-    case Special::blocks:
-      return context.launch.blocks;
+    case Special::thread_x:
+      return context.thread(lane) % launch.threads_x;
+    case Special::thread_y:
+      return context.thread(lane) / launch.threads_x;
+    case Special::threads_x:
+      return launch.threads_x;
+    case Special::threads_y:
+      return launch.threads / launch.threads_x;
+    case Special::block_x:
+      return context.block.index % launch.blocks_x;
+    case Special::block_y:
+      return context.block.index / launch.blocks_x;
+    case Special::blocks_x:
+      return launch.blocks_x;
+    case Special::blocks_y:
+      return launch.blocks / launch.blocks_x;
+    case Special::cluster:
+      return context.block.index / launch.cluster_blocks;
+    case Special::clusters:
+      return launch.blocks / launch.cluster_blocks;
+    case Special::cluster_rank:
+      return context.block.index % launch.cluster_blocks;
+    case Special::cluster_blocks:
+      return launch.cluster_blocks;
+    case Special::grid_workspace_high:
+      return launch.grid_workspace >> 32;
+    case Special::grid_workspace_low:
+      return launch.grid_workspace & low_bits(32);
     case Special::lane:
       return lane;
     case Special::warp:
@@ -40,7 +61,7 @@ std::uint64_t special_value(const Context& context, Special special, int lane) {
     case Special::dynamic_shared_bytes:
       break;
   }
-  return context.launch.dynamic_shared_bytes;
+  return launch.dynamic_shared_bytes;
 }
 
 void start_warp(const Context& context) {
@@ -64,7 +85,7 @@ void start_warp(const Context& context) {
   }
 }
 
-/// Reuses the memory of whatever block this was before.
+/// Starts a block, reusing the memory of a finished one.
 void start_block(LaunchState& launch, Block& block, std::uint32_t index) {
   const Program& program = launch.program;
   const bool with_sources = launch.recorder != nullptr;
@@ -72,6 +93,9 @@ void start_block(LaunchState& launch, Block& block, std::uint32_t index) {
   block.live = launch.threads;
   block.interval = 0;
   block.barriers = {};
+  block.cluster_arrivals.assign(launch.threads, 0);
+  block.copies.clear();
+  block.mbarriers.clear();
   block.order.reset(index, launch.threads);
   block.shared.resize(program.shared.size());
   for (std::size_t i = 0; i < program.shared.size(); ++i) {
@@ -96,7 +120,7 @@ void start_block(LaunchState& launch, Block& block, std::uint32_t index) {
 }
 
 [[noreturn]] void report_step_limit(LaunchState& launch, Block& block) {
-  // Of the lanes that still run, the earliest are those that go round.
+  // The lanes that are earliest in the code are the ones that are looping.
   std::optional<Site> site;
   std::uint32_t least_rank = ~0U;
   for (Warp& warp : block.warps) {
@@ -116,7 +140,7 @@ void start_block(LaunchState& launch, Block& block, std::uint32_t index) {
   throw Halt{};
 }
 
-/// Until the block ends or waits for another.
+/// Runs a block until it ends or waits for another block.
 void run_block(LaunchState& launch, Block& block) {
   block.waits_for_others = false;
   while (block.live != 0 && !block.waits_for_others) {
@@ -133,7 +157,20 @@ void run_block(LaunchState& launch, Block& block) {
   }
 }
 
-std::uint64_t max_resident_blocks(const LaunchState& launch) {
+/// Runs a cluster. Returns true when it ends, and false after its blocks have waited many times.
+bool run_cluster(LaunchState& launch, std::span<Block> cluster) {
+  const auto ended = [&] {
+    return std::ranges::all_of(cluster, [](const Block& block) { return block.live == 0; });
+  };
+  for (std::size_t rounds = cluster.size() > 1 ? 256 : 1; rounds > 0 && !ended(); --rounds) {
+    for (Block& block : cluster) {
+      run_block(launch, block);
+    }
+  }
+  return ended();
+}
+
+std::uint64_t max_resident_clusters(const LaunchState& launch) {
   // A byte of memory has a cause, a source and its share of an access history.
   constexpr std::uint64_t overhead = 16;
   std::uint64_t memory =
@@ -145,7 +182,7 @@ std::uint64_t max_resident_blocks(const LaunchState& launch) {
   const std::uint64_t bytes =
       sizeof(Block) + overhead * memory +
       warps * (launch.program.registers * sizeof(Register) + warp_lanes * sizeof(ThreadOrder));
-  return std::max<std::uint64_t>(resident_bytes / bytes, 1);
+  return std::max<std::uint64_t>(resident_bytes / bytes / launch.cluster_blocks, 1);
 }
 
 }  // namespace
@@ -155,24 +192,26 @@ void run_blocks(LaunchState& launch) {
   for (const std::uint64_t bits : launch.program.constants) {
     launch.constants.emplace_back().bits.fill(bits);
   }
-  const std::uint64_t max_resident = max_resident_blocks(launch);
-  std::list<Block> resident;
-  std::list<Block> spare;
-  std::uint32_t started = 0;
+  const std::uint64_t max_resident = max_resident_clusters(launch);
+  std::list<std::vector<Block>> resident;
+  std::list<std::vector<Block>> spare;
+  std::uint32_t started = launch.first_block;
   while (started < launch.blocks || !resident.empty()) {
     // Doubling, so that a grid that waits for its last block is not run quadratically often.
     const std::uint64_t wanted = std::clamp<std::uint64_t>(2 * resident.size(), 1, max_resident);
     while (started < launch.blocks && resident.size() < wanted) {
       if (spare.empty()) {
-        spare.emplace_back();
+        spare.emplace_back(launch.cluster_blocks);
       }
       resident.splice(resident.end(), spare, spare.begin());
-      start_block(launch, resident.back(), started++);
+      for (Block& block : resident.back()) {
+        block.cluster = resident.back();
+        start_block(launch, block, started++);
+      }
     }
-    for (auto block = resident.begin(); block != resident.end();) {
-      const auto current = block++;
-      run_block(launch, *current);
-      if (current->live == 0) {
+    for (auto cluster = resident.begin(); cluster != resident.end();) {
+      const auto current = cluster++;
+      if (run_cluster(launch, *current)) {
         launch.steps = 0;
         spare.splice(spare.begin(), resident, current);
       }

@@ -1,4 +1,4 @@
-// One warp's turn: choosing a path, and following it through branches.
+// Runs a warp for one turn: picks one of its divergent paths and follows it through branches.
 #include <algorithm>
 #include <limits>
 
@@ -124,10 +124,17 @@ class Turn {
           warp_.registers[instruction.out[0]].set(lane, lanes, {}, 0);
         }
         return true;
+      case Action::async:
+        if (run_async(context_, pc, lanes)) {
+          return true;
+        }
+        split({.pc = pc, .lanes = lanes, .state = Path::State::yielded});
+        context_.block.waits_for_others = true;
+        return false;
       case Action::branch:
         return branch(instruction, lanes);
       case Action::exit:
-        exit(instruction, lanes);
+        exit(lanes);
         return false;
       case Action::barrier:
         arrive(instruction, pc, lanes);
@@ -162,7 +169,8 @@ class Turn {
     const bool spins = loops && warp_.impatience >= patience;
     if (spins) {
       warp_.impatience = 0;
-      context_.block.waits_for_others |= warp_.polled_address >> far_window_bits != 0;
+      context_.block.waits_for_others |=
+          warp_.polled_address >> far_window_bits != 0 || context_.block.cluster.size() > 1;
     }
     split({.pc = instruction.target,
            .lanes = lanes,
@@ -170,11 +178,8 @@ class Turn {
     return false;
   }
 
-  void exit(const Instruction& instruction, LaneMask lanes) {
+  void exit(LaneMask lanes) {
     Block& block = context_.block;
-    if (block.live == context_.launch.threads) {
-      block.first_exit = context_.site(instruction.line, std::countr_zero(lanes));
-    }
     block.live -= std::popcount(lanes);
     warp_.live &= ~lanes;
     path_.lanes &= ~lanes;

@@ -17,32 +17,48 @@ constexpr std::uint32_t max_local_bytes = 1 << 15;
 constexpr std::uint32_t max_shared_bytes = 1 << 18;
 constexpr std::uint32_t reserved_shared_bytes = 1024;
 
-constexpr auto special_names = std::to_array<std::string_view>(
-    {"%tid.x", "%ntid.x", "%ctaid.x", "%nctaid.x", "%laneid", "%warpid", "%lanemask_eq",
-     "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size"});
+constexpr auto special_names = std::to_array<std::pair<std::string_view, Special>>(
+    {{"%tid.x", Special::thread_x},
+     {"%tid.y", Special::thread_y},
+     {"%ntid.x", Special::threads_x},
+     {"%ntid.y", Special::threads_y},
+     {"%ctaid.x", Special::block_x},
+     {"%ctaid.y", Special::block_y},
+     {"%nctaid.x", Special::blocks_x},
+     {"%nctaid.y", Special::blocks_y},
+     {"%clusterid.x", Special::cluster},
+     {"%nclusterid.x", Special::clusters},
+     {"%cluster_ctarank", Special::cluster_rank},
+     {"%cluster_ctaid.x", Special::cluster_rank},
+     {"%cluster_nctarank", Special::cluster_blocks},
+     {"%cluster_nctaid.x", Special::cluster_blocks},
+     {"%laneid", Special::lane},
+     {"%warpid", Special::warp},
+     {"%lanemask_eq", Special::lanes_equal},
+     {"%lanemask_lt", Special::lanes_below},
+     {"%lanemask_le", Special::lanes_up_to},
+     {"%lanemask_gt", Special::lanes_above},
+     {"%lanemask_ge", Special::lanes_from},
+     {"%dynamic_smem_size", Special::dynamic_shared_bytes},
+     {"%envreg1", Special::grid_workspace_high},
+     {"%envreg2", Special::grid_workspace_low}});
 
-/// Launches have one dimension.
+/// Launches have two dimensions, and clusters one.
 std::optional<std::uint64_t> fixed_special(std::string_view name) {
   if (name == "WARP_SZ") {
     return warp_lanes;
   }
-  if (!name.ends_with(".y") && !name.ends_with(".z")) {
-    return std::nullopt;
-  }
-  name.remove_suffix(2);
-  if (name == "%tid" || name == "%ctaid") {
+  if (name == "%globaltimer") {  // libcu++ reads it to choose how long a waiting thread sleeps
     return 0;
   }
-  return name == "%ntid" || name == "%nctaid" ? std::optional(1) : std::nullopt;
+  const bool of_cluster = name.find("cluster") != std::string_view::npos;
+  if (!name.ends_with(".z") && !(of_cluster && name.ends_with(".y"))) {
+    return std::nullopt;
+  }
+  return name.starts_with("%n") || name.starts_with("%cluster_n") ? 1 : 0;
 }
 
 std::string why_unknown(std::string_view name) {
-  if (name.starts_with("%envreg")) {
-    return "it synchronises the whole grid";
-  }
-  if (name.find("cluster") != std::string_view::npos) {
-    return "it uses thread-block clusters";
-  }
   return fmt::format("it uses {}, which the simulator does not have", name);
 }
 
@@ -150,11 +166,12 @@ Slot Builder::special(std::string_view name) {
     return constant(
         place_shared({.name = "reserved", .bytes = reserved_shared_bytes, .reserved = true}));
   }
-  const auto* found = std::ranges::find(special_names, name);
+  const auto* found =
+      std::ranges::find(special_names, name, &std::pair<std::string_view, Special>::first);
   if (found == special_names.end()) {
     throw Unsupported{why_unknown(name)};
   }
-  const auto value = static_cast<Special>(found - special_names.begin());
+  const Special value = found->second;
   const auto known = std::ranges::find(program_.specials, value, &SpecialRegister::value);
   if (known != program_.specials.end()) {
     return known->slot;
@@ -240,6 +257,11 @@ Slot Builder::source(const ptx::Operand& operand, ScalarType type) {
   return operand.negated ? compute("not", predicate_type, temporary(), {slot}) : slot;
 }
 
+bool Builder::is_predicate(std::size_t index) const {
+  const ptx::Variable* variable = find(operand(index).name).variable;
+  return variable != nullptr && variable->type == "pred";
+}
+
 Slot Builder::destination(const ptx::Operand& operand) {
   if (operand.name == "_") {
     return sink_slot;
@@ -257,6 +279,16 @@ std::array<Slot, 2> Builder::destination_pair(std::size_t index) {
     return {destination(both), sink_slot};
   }
   return {destination(both.items[0]), destination(both.items[1])};
+}
+
+Slot Builder::address(std::size_t index) {
+  const ptx::Operand& place = operand(index);
+  if (place.kind != Kind::address || place.items.size() != 1) {
+    throw Unsupported{};
+  }
+  const Slot base = source(place.items[0], long_type);
+  return place.bits == 0 ? base
+                         : compute("add", long_type, temporary(), {base, constant(place.bits)});
 }
 
 Slot Builder::constant(std::uint64_t bits) {

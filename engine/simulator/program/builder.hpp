@@ -29,10 +29,13 @@ class Builder {
   void expect_operands(std::size_t count) const;
   Slot source(const ptx::Operand& operand, ScalarType type);
   Slot source(std::size_t index, ScalarType type) { return source(operand(index), type); }
+  bool is_predicate(std::size_t index) const;
   Slot destination(const ptx::Operand& operand);
   Slot destination(std::size_t index) { return destination(operand(index)); }
   /// For "d" or "d|p".
   std::array<Slot, 2> destination_pair(std::size_t index);
+  /// For "[base + offset]", as one value.
+  Slot address(std::size_t index);
   Address address_of(const ptx::Operand& variable);
 
   Slot constant(std::uint64_t bits);
@@ -77,6 +80,7 @@ class Builder {
 
 // Each returns false, having done nothing, for an opcode that is not of its kind.
 bool decode_memory(Opcode& opcode, Builder& builder);
+bool decode_async(Opcode& opcode, Builder& builder);
 bool decode_synchronisation(Opcode& opcode, Builder& builder);
 /// Takes whatever is left, or throws Unsupported.
 void decode_arithmetic(Opcode& opcode, Builder& builder);

@@ -63,7 +63,28 @@ void decode_move(Opcode& opcode, Builder& builder) {
   }
 }
 
+/// Only a conversion to a pair of 8-bit floats has .satfinite.
+void decode_fp8_conversion(Opcode& opcode, Builder& builder, std::string_view format) {
+  ScalarType wide = opcode.take_type();
+  const bool halves = std::exchange(wide.packed, false);
+  const bool narrows = opcode.take("satfinite");
+  if (!opcode.take("rn") || wide.kind != NumberKind::ieee_float) {
+    throw Unsupported{};
+  }
+  Arithmetic how = arithmetic_named(std::string(narrows ? "to " : "from ").append(format), wide);
+  how.saturate = opcode.take("relu");
+  builder.expect_operands(halves ? 2 : 3);
+  emit(builder, how, narrows ? 2 : 4, builder.destination(0),
+       std::array{builder.source(1, wide), halves ? zero_slot : builder.source(2, wide)});
+}
+
 void decode_conversion(Opcode& opcode, Builder& builder) {
+  for (const std::string_view format : {"e4m3x2", "e5m2x2"}) {
+    if (opcode.take(format)) {
+      decode_fp8_conversion(opcode, builder, format);
+      return;
+    }
+  }
   ScalarType to = opcode.take_type();
   const ScalarType from = opcode.take_type();
   const bool packs = std::exchange(to.packed, false);

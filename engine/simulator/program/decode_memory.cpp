@@ -10,8 +10,8 @@ AddressSpace take_space(Opcode& opcode) {
   using enum AddressSpace;
   // clang-format off
   return opcode.take_as<AddressSpace>({{"global", global}, {"shared", shared}, {"shared::cta", shared},
-      {"local", local}, {"const", constant}, {"param", parameter}, {"param::entry", parameter},
-      {"param::func", parameter}}).value_or(generic);
+      {"shared::cluster", shared}, {"local", local}, {"const", constant}, {"param", parameter},
+      {"param::entry", parameter}, {"param::func", parameter}}).value_or(generic);
   // clang-format on
 }
 
@@ -19,7 +19,7 @@ MemoryOrder take_order(Opcode& opcode) {
   MemoryOrder order;
   order.release = opcode.take_one_of({"release", "acq_rel", "sc"}).has_value();
   order.atomic = order.release || opcode.take_one_of({"relaxed", "acquire"});
-  order.block_scope = opcode.take_one_of({"cta", "gpu", "gl", "sys"}) == 0;
+  order.block_scope = opcode.take_one_of({"cta", "cluster", "gpu", "gl", "sys"}) == 0;
   order.is_volatile = opcode.take("volatile");
   return order;
 }
@@ -57,17 +57,25 @@ void emit_access(Builder& builder, Action action, const Instruction& access) {
   instruction.offset = access.offset;
 }
 
-void decode_transfer(Opcode& opcode, Builder& builder, Action action) {
-  const bool loads = action == Action::load;
-  Instruction access = take_access(opcode, builder, loads ? 1 : 0, 2);
-  access.width =
-      static_cast<std::uint8_t>(1 << (opcode.take_one_of({"v2", "v4"}).value_or(-1) + 1));
-  access.order.observes = loads && access.order.atomic;
-  const ptx::Operand& data = builder.operand(loads ? 0 : 1);
+std::uint8_t take_width(Opcode& opcode) {
+  return static_cast<std::uint8_t>(1 << (opcode.take_one_of({"v2", "v4"}).value_or(-1) + 1));
+}
+
+/// The registers of "a" or "{a, b}", which must be as many as the access moves.
+std::span<const ptx::Operand> elements_of(const ptx::Operand& data, const Instruction& access) {
   const auto elements = data.kind == Kind::list ? std::span(data.items) : std::span(&data, 1);
   if (elements.size() != access.width || access.width * access.how.type.bytes() > 16) {
     throw Unsupported{};
   }
+  return elements;
+}
+
+void decode_transfer(Opcode& opcode, Builder& builder, Action action) {
+  const bool loads = action == Action::load;
+  Instruction access = take_access(opcode, builder, loads ? 1 : 0, 2);
+  access.width = take_width(opcode);
+  access.order.observes = loads && access.order.atomic;
+  const auto elements = elements_of(builder.operand(loads ? 0 : 1), access);
   for (std::size_t i = 0; i < elements.size(); ++i) {
     if (loads) {
       access.out.at(i) = builder.destination(elements[i]);
@@ -93,11 +101,16 @@ void decode_atomic(Opcode& opcode, Builder& builder) {
   opcode.take("noftz");
   access.order.atomic = true;
   access.how = arithmetic_named(names.at(*operation), access.how.type);
-  for (std::size_t i = 1; i <= values; ++i) {
-    access.in.at(i) = builder.source(address + i, access.how.type);
+  access.width = take_width(opcode);
+  for (std::size_t i = 0; i < access.width; ++i) {
+    access.in.at(i + 1) =
+        builder.source(elements_of(builder.operand(address + 1), access)[i], access.how.type);
+    if (address == 1) {
+      access.out.at(i) = builder.destination(elements_of(builder.operand(0), access)[i]);
+    }
   }
-  if (address == 1) {
-    access.out[0] = builder.destination(0);
+  if (values == 2) {
+    access.in[2] = builder.source(address + 2, access.how.type);
   }
   emit_access(builder, Action::atomic, access);
 }
@@ -126,15 +139,29 @@ bool decode_memory(Opcode& opcode, Builder& builder) {
   } else if (name == "atom" || name == "red") {
     decode_atomic(opcode, builder);
   } else if (name == "fence" || name == "membar") {
-    // An atomic that is read always acquires here, which leaves such a fence nothing to do.
+    // Here an atomic whose result is used always acquires, so such a fence does nothing.
     const bool only_acquires = opcode.take("acquire");
     const MemoryOrder order = take_order(opcode);
+    // There is one view of memory, and an mbarrier is ready as soon as it is initialised.
+    if (opcode.take("proxy") || opcode.take("mbarrier_init")) {
+      opcode.take_rest();
+      builder.emit(Action::nothing);
+      return true;
+    }
     builder.emit(only_acquires ? Action::nothing : Action::fence).order = order;
   } else if (name == "cvta") {
     opcode.take("to");
     take_space(opcode);
     const ScalarType type = opcode.take_type();
     builder.compute("mov", type, builder.destination(0), {builder.source(1, type)});
+  } else if (name == "mapa") {
+    take_space(opcode);
+    const ScalarType type = opcode.take_type();
+    const Slot rank = builder.compute("add", word_type, builder.temporary(),
+                                      {builder.source(2, word_type), builder.constant(1)});
+    builder.compute(
+        "bfi", type, builder.destination(0),
+        {rank, builder.source(1, type), builder.constant(rank_shift), builder.constant(4)});
   } else if (name == "isspacep") {
     decode_space_test(opcode, builder);
   } else if (name == "prefetch" || name == "prefetchu") {

@@ -32,6 +32,10 @@ void emit_collective(Builder& builder, Collective kind, const Arithmetic& how, s
 
 void decode_collective(Opcode& opcode, Builder& builder) {
   required(opcode.take_one_of({"sync"}));
+  if (opcode.name() == "elect") {
+    emit_collective(builder, Collective::elect, {}, 0);
+    return;
+  }
   const Arithmetic plain{.type = opcode.take_type()};
   using enum Collective;
   if (opcode.name() == "shfl") {
@@ -94,14 +98,15 @@ bool decode_synchronisation(Opcode& opcode, Builder& builder) {
   const std::string_view name = opcode.name();
   if (name == "bar" || name == "barrier") {
     decode_barrier(opcode, builder);
-  } else if (name == "shfl" || name == "vote" || name == "match" || name == "redux") {
+  } else if (name == "shfl" || name == "vote" || name == "match" || name == "redux" ||
+             name == "elect") {
     decode_collective(opcode, builder);
   } else if (name == "activemask") {
     opcode.take_type();
     const Slot out = builder.destination(0);
     builder.emit(Action::active_mask).out[0] = out;
   } else if (name == "nanosleep" || name == "griddepcontrol") {
-    // There is no time to pass, and launches never overlap.
+    // The simulator has no clock, and its launches never overlap.
     opcode.take_rest();
     builder.emit(Action::nothing);
   } else {

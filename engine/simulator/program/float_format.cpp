@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/core/fp8.hpp"
+
 namespace wf::sim {
 namespace {
 
@@ -46,6 +48,9 @@ std::uint64_t size_bits(const Layout& layout, long double size, Rounding roundin
 double float_value(ScalarType type, std::uint64_t bits) {
   if (type.bits == 64) {
     return std::bit_cast<double>(bits);
+  }
+  if (type.kind == NumberKind::e4m3_float) {
+    return E4m3::value_of(bits & 0xff);
   }
   if (type.bits == 32 || type.kind == NumberKind::brain_float) {
     return std::bit_cast<float>(static_cast<std::uint32_t>(bits << (32 - type.bits)));

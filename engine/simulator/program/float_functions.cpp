@@ -4,6 +4,7 @@
 #include <cfenv>
 #include <cmath>
 
+#include "engine/core/fp8.hpp"
 #include "engine/simulator/program/arithmetic.hpp"
 #include "engine/simulator/program/float_format.hpp"
 
@@ -36,12 +37,14 @@ U64 rounded(In x, Function function) {
   if (x.how.rounding == Rounding::nearest) {
     return write(x, function(read(x, x.a), read(x, x.b), read(x, x.c)));
   }
-  constexpr std::array modes = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   // Volatile, or the compiler could move the arithmetic out from between the changes of mode.
   const volatile double a = read(x, x.a);
   const volatile double b = read(x, x.b);
   const volatile double c = read(x, x.c);
-  std::fesetround(modes.at(static_cast<std::size_t>(x.how.rounding)));
+  std::fesetround(x.how.rounding == Rounding::up            ? FE_UPWARD
+                  : x.how.rounding == Rounding::down        ? FE_DOWNWARD
+                  : x.how.rounding == Rounding::toward_zero ? FE_TOWARDZERO
+                                                            : FE_TONEAREST);
   const volatile double result = function(a, b, c);
   std::fesetround(FE_TONEAREST);
   return write(x, result);
@@ -119,7 +122,37 @@ U64 convert(In x) {
   return x.how.type.is_float() ? write(x, value) : to_integer(x.how.type, from, value);
 }
 
+constexpr ScalarType half_type{.kind = NumberKind::ieee_float, .bits = 16};
+
+/// `saturate` stands for .relu, as these conversions always saturate.
+double rectified(In x, double value) {
+  return x.how.saturate && value <= 0 ? 0 : value;
+}
+
+/// From two floats, or from a pair of halves.
+template <typename Format>
+U64 to_fp8_pair(In x) {
+  const bool halves = x.how.type.bits == 16;
+  const auto narrow = [&](U64 bits) { return U64{Format::bits_of(rectified(x, read(x, bits)))}; };
+  return narrow(halves ? x.a >> 16 : x.a) << 8 | narrow(halves ? x.a : x.b);
+}
+
+template <typename Format>
+U64 from_fp8_pair(In x) {
+  const auto widen = [&](U64 bits) {
+    return float_bits(half_type, rectified(x, Format::value_of(bits & 0xff)), Rounding::nearest);
+  };
+  return widen(x.a >> 8) << 16 | widen(x.a);
+}
+
 U64 add(In x) {
+  // Most of a reduction is this, and the host's own addition gives the same bits.
+  if (x.how.type.bits == 32 && x.how.rounding == Rounding::nearest && !x.how.flush_subnormals &&
+      !x.how.saturate) {
+    const float sum = std::bit_cast<float>(static_cast<std::uint32_t>(x.a)) +
+                      std::bit_cast<float>(static_cast<std::uint32_t>(x.b));
+    return std::isnan(sum) ? low_bits(31) : std::bit_cast<std::uint32_t>(sum);
+  }
   return rounded(x, [](double a, double b, double /*unused*/) { return a + b; });
 }
 
@@ -172,6 +205,10 @@ constexpr auto functions = std::to_array<NamedFunction>({
     {"testp.normal", 1,
      lanewise([](In x) { return std::isfinite(read(x, x.a)) && !is_subnormal(x); })},
     {"cvt", 1, lanewise([](In x) { return convert(x); })},
+    {"to e4m3x2", 2, lanewise([](In x) { return to_fp8_pair<E4m3>(x); })},
+    {"to e5m2x2", 2, lanewise([](In x) { return to_fp8_pair<E5m2>(x); })},
+    {"from e4m3x2", 1, lanewise([](In x) { return from_fp8_pair<E4m3>(x); })},
+    {"from e5m2x2", 1, lanewise([](In x) { return from_fp8_pair<E5m2>(x); })},
 });
 
 }  // namespace

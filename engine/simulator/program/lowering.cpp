@@ -1,5 +1,7 @@
 // Walks a kernel and the functions that it calls, and handles the flow of control.
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -97,7 +99,8 @@ class Lowering {
         return;
       }
       if (!decode_flow(opcode, *frame.function, statement, jumps) &&
-          !decode_memory(opcode, builder_) && !decode_synchronisation(opcode, builder_)) {
+          !decode_memory(opcode, builder_) && !decode_async(opcode, builder_) &&
+          !decode_synchronisation(opcode, builder_)) {
         decode_arithmetic(opcode, builder_);
       }
       if (!opcode.exhausted()) {
@@ -111,10 +114,6 @@ class Lowering {
   }
 
   static std::string reason_for(const ptx::Statement& statement, const Unsupported& unsupported) {
-    if (statement.opcode.find("cluster") != std::string_view::npos ||
-        statement.opcode.starts_with("mapa")) {
-      return fmt::format("it uses thread-block clusters ({})", statement.opcode);
-    }
     return unsupported.reason.empty()
                ? fmt::format("the instruction {} is not simulated", statement.opcode)
                : unsupported.reason;
@@ -228,6 +227,32 @@ class Lowering {
   std::size_t statements_ = 0;
 };
 
+/// A compare-and-swap loop starts from a plain read of its word. A stale value only causes a retry,
+/// so that read is treated as atomic.
+void mark_reads_before_swaps(Program& program) {
+  std::vector<bool> compared(program.registers);
+  const auto mark = [&](Slot slot) {
+    const bool is_new = slot != sink_slot && slot < program.registers && !compared[slot];
+    if (is_new) {
+      compared[slot] = true;
+    }
+    return is_new;
+  };
+  const LaneFunction swap = arithmetic_named("atomic cas", word_type).function;
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (Instruction& each : program.code | std::views::reverse) {
+      if (each.action == Action::atomic && each.how.function == swap) {
+        changed |= mark(each.in[1]);
+      } else if (compared[each.out[0]] && each.action == Action::compute && each.how.bitwise) {
+        changed |= mark(each.in[0]);
+        changed |= mark(each.in[1]);
+      } else if (compared[each.out[0]] && each.action == Action::load) {
+        each.order.atomic = true;
+      }
+    }
+  }
+}
+
 void mark_observing_atomics(Program& program) {
   std::vector<bool> read(program.registers);
   for (const Instruction& instruction : program.code) {
@@ -249,6 +274,7 @@ void mark_observing_atomics(Program& program) {
 Program lower(const ptx::Module& module, const ptx::Function& entry) {
   Program program;
   Lowering(module, program).lower_entry(entry);
+  mark_reads_before_swaps(program);
   mark_observing_atomics(program);
   rank_instructions(program.code);
   return program;

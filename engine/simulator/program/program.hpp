@@ -26,6 +26,12 @@ constexpr Address near_address(std::uint64_t window) {
   return (2 * window + 1) << (near_window_bits - 1);
 }
 
+/// An address in the shared memory of another block of the cluster has that block's rank plus one
+/// in these bits, which no offset into a variable reaches.
+inline constexpr int rank_shift = 19;
+inline constexpr Address rank_bits = Address{15} << rank_shift;
+inline constexpr std::uint32_t max_cluster_blocks = 8;
+
 constexpr Address far_address(std::uint64_t window) {
   return (2 * window + 1) << (far_window_bits - 1);
 }
@@ -47,6 +53,7 @@ enum class Action : std::uint8_t {
   barrier,      // number in[0], for in[1] threads (0: all); out[0] = reduction of predicate in[2]
   collective,   // among the lanes in[0], on in[1..3]; a value to out[0] and a predicate to out[1]
   active_mask,  // to out[0]
+  async,        // see Async
   nothing,
   trap,         // Program::messages[target] says what failed
   unsupported,  // Program::messages[target] says why
@@ -65,6 +72,23 @@ enum class Collective : std::uint8_t {
   match_any,
   match_all,
   reduce,
+  elect,
+};
+
+/// Asynchronous copies, and the barriers on which arriving and waiting are two steps. The address
+/// of an mbarrier is in[0] + offset.
+enum class Async : std::uint8_t {
+  commit_copies,
+  wait_for_copies,  // but for the latest in[1] groups
+  bulk_copy,        // in[3] bytes from in[2] to in[1]; completes on the mbarrier, if there is one
+  init,             // for in[1] arrivals
+  arrive,           // in[1] times, after expecting in[2] more bytes; the phase to out[0]
+  arrive_and_drop,  // likewise, and later phases expect in[1] fewer
+  track_copies,     // the thread's copies complete with this phase; then as `arrive`
+  test_phase,       // out[0] = whether the phase in[1] has ended
+  test_parity,      // likewise for the latest phase of that parity
+  cluster_arrive,
+  cluster_wait,
 };
 
 enum class BarrierKind : std::uint8_t { sync, arrive, count, all, any };
@@ -88,7 +112,7 @@ struct Instruction {
   bool guard_negated = false;
   Slot guard = zero_slot;
   int line = 0;
-  /// Of two paths of a warp, the one at the lower rank goes first; so they meet again.
+  /// A warp runs its divergent path with the lowest rank first, so that the paths reconverge.
   std::uint32_t rank = 0;
   std::uint32_t target = 0;
   std::array<Slot, 5> in = {zero_slot, zero_slot, zero_slot, zero_slot, zero_slot};
@@ -99,16 +123,27 @@ struct Instruction {
   std::uint8_t width = 1;  // elements of a vector access
   MemoryOrder order;
   std::uint64_t offset = 0;
+  bool limited = false;   // a load reads only in[1] bytes, and the rest are zeros
+  bool deferred = false;  // what a store writes is undefined until the thread waits for its copies
+  Async async = Async::commit_copies;
   Collective collective = Collective::sync;
   BarrierKind barrier = BarrierKind::sync;
   bool aligned = false;  // all threads must use this very barrier instruction
 };
 
 enum class Special {
-  thread,
-  threads,
-  block,
-  blocks,
+  thread_x,
+  thread_y,
+  threads_x,
+  threads_y,
+  block_x,
+  block_y,
+  blocks_x,
+  blocks_y,
+  cluster,
+  clusters,
+  cluster_rank,
+  cluster_blocks,
   lane,
   warp,
   lanes_equal,
@@ -117,10 +152,12 @@ enum class Special {
   lanes_above,
   lanes_from,
   dynamic_shared_bytes,
+  grid_workspace_high,  // the halves of the address at which cooperative groups count arrivals
+  grid_workspace_low,
 };
 
 struct SpecialRegister {
-  Special value = Special::thread;
+  Special value = Special::thread_x;
   Slot slot = sink_slot;
 };
 

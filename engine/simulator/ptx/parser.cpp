@@ -192,9 +192,13 @@ class Parser {
         lexer_.skip_past(";");
       } else if (lexer_.accept(";")) {
         return;
+      } else if (lexer_.accept(".reqnctapercluster")) {
+        function.cluster_blocks = lexer_.integer(max_int);
+        while (lexer_.accept(",")) {
+          function.cluster_blocks *= lexer_.integer(max_int) == 1 ? 1 : 0;
+        }
       } else if (lexer_.at_directive() || lexer_.at_number() || lexer_.peek() == ",") {
-        const std::string_view word = lexer_.next();
-        function.needs_cluster |= word == ".reqnctapercluster" || word == ".explicitcluster";
+        lexer_.next();
       } else {
         lexer_.fail("the function's body");
       }

@@ -57,7 +57,9 @@ __device__ void atomic_combine(Extreme<Element, Greatest>, T* target, T x) {
   using Signed = typename Word<sizeof(T)>::Signed;
   using Unsigned = typename Word<sizeof(T)>::Unsigned;
   const Unsigned bits = x != x ? ~Unsigned{0} >> (Greatest ? 1 : 0) : same_bits<Unsigned>(x);
-  if (is_integer<T> || static_cast<Signed>(bits) >= 0) {
+  if constexpr (static_cast<T>(-1) > 0) {
+    atomic_extreme<Greatest>(target, bits);
+  } else if (is_integer<T> || static_cast<Signed>(bits) >= 0) {
     atomic_extreme<Greatest>(target, static_cast<Signed>(bits));
   } else {
     atomic_extreme<!Greatest>(target, bits);

@@ -1,20 +1,29 @@
-// Takes over from a user's kernel whose partial results are wider than the elements that it reads,
-// so that it cannot be launched on them itself.
+// Small kernels that run before and after a user's own.
 #pragma once
 
 #include <warpfold/operations.cuh>
 
 namespace warpfold {
 
-// 256 threads take 8 partial results each.
-template <class Op>
-__global__ void finish(const typename Op::Value* in, typename Op::Value* out, size_t n) {
+// Runs before a kernel that combines into its partial results.
+template <class Op, class Partial>
+__global__ void fill_with_identity(Partial* out, size_t n) {
+  const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
+  if (i < n) {
+    out[i] = static_cast<Partial>(Op::identity());
+  }
+}
+
+// Takes over from a kernel that cannot be launched on its own partial results. 256 threads take 8
+// of them each.
+template <class Op, class Partial = typename Op::Value>
+__global__ void finish(const Partial* in, typename Op::Value* out, size_t n) {
   __shared__ typename Op::Value s[256];
   const unsigned t = threadIdx.x;
   auto value = Op::identity();
   for (unsigned k = 0; k < 8; ++k) {
     const size_t i = (blockIdx.x * size_t{8} + k) * 256 + t;
-    value = i < n ? Op::combine(value, in[i]) : value;
+    value = i < n ? Op::combine(value, Op::load(in[i], i)) : value;
   }
   s[t] = value;
   for (unsigned d = 128; d > 0; d /= 2) {

@@ -26,6 +26,15 @@ struct bf16 {  // NOLINT(readability-identifier-naming)
   __device__ explicit operator float() const { return __uint_as_float(uint32_t{bits} << 16); }
 };
 
+// E4M3. Its fields go into a half's, whose exponent has a bias that is 8 higher.
+struct fp8 {  // NOLINT(readability-identifier-naming)
+  uint8_t bits;
+  __device__ explicit operator float() const {
+    const f16 half{static_cast<uint16_t>((bits & 0x80) << 8 | (bits & 0x7f) << 7)};
+    return (bits & 0x7f) == 0x7f ? NAN : 256 * static_cast<float>(half);
+  }
+};
+
 constexpr unsigned all_lanes = 0xffffffff;
 
 // Lets a value travel between lanes together with its index.

@@ -77,7 +77,7 @@ TEST(UserJob, AnUnsafeKernelIsLaunchedOnlyIfForced) {
     EXPECT_EQ(held.points.at(0).status, Status::ok);
     EXPECT_EQ(held.points.at(1).status, Status::skipped);
     EXPECT_THAT(held.points[1].note,
-                testing::MatchesRegex("not launched: [a-z -]+ at line [0-9]+ in the simulator"));
+                testing::MatchesRegex("not launched: .+ at line [0-9]+ in the simulator"));
 
     kernel.forced = true;
     const Outcome forced = pretend(kernel);
@@ -111,7 +111,7 @@ TEST(UserJob, PaddingIsThereForTheKernelWithNoLengthAndNotForItsBaselines) {
       [](std::span<const Case> group) { return std::make_unique<FakeBackend>(group[0]); },
       points.sink());
   EXPECT_EQ(points.list.at(0).status, Status::ok) << points.list[0].note;
-  EXPECT_THAT(points.list.at(1).note, HasSubstr("wrong on small whole numbers: got nan"));
+  EXPECT_THAT(points.list.at(1).note, HasSubstr("wrong on positive whole numbers: got nan"));
 }
 
 TEST(UserJob, AKernelThatDoesNotCompileCostsItsOwnPoints) {

@@ -118,7 +118,12 @@ TEST(CheckInputs, FloatSumsStayExactAtAnyLength) {
     for (const CheckInput& input : check_inputs(point)) {
       if (input.moment != CheckTime::thorough) {
         const double unit = input.moment == CheckTime::before ? 1 : 0.25;
-        const auto sum = std::get<double>(expected_of(point, input.generator).value) / unit;
+        std::vector<float> terms(point.n);
+        input.generator(0, point.n, reinterpret_cast<std::byte*>(terms.data()));
+        double sum = 0;  // of the magnitudes, which bounds every partial sum
+        for (const float term : terms) {
+          sum += std::abs(term) / unit;
+        }
         EXPECT_EQ(sum, std::round(sum)) << point.n;
         EXPECT_LE(sum, 0x1p24) << point.n;
         EXPECT_GE(sum, std::min(static_cast<double>(point.n), 0x1p22)) << point.n;

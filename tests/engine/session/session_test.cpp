@@ -194,12 +194,15 @@ TEST_F(OpenRunsTest, ARecoveryFileIsAbandonedOnlyOnceItsOwnerHasGone) {
 
 TEST(LaunchOptions, AreSpelledAsTheyAreParsedAndGuessesNotAtAll) {
   EXPECT_TRUE(launch_words({}).empty());
-  const std::vector<std::string> words = {"--entry=f<1>",    "--items-per-thread=2", "--grid=3",
-                                          "--output=atomic", "--shared-bytes=0",     "--pad"};
+  const std::vector<std::string> words = {
+      "--entry=f<1>", "--items-per-thread=2", "--grid=3",  "--output=atomic", "--shared-bytes=0",
+      "--pad",        "--block-x=8",          "--arg=k=2", "-DN=4",           "-Iinclude",
+      "--arch=86"};
   ASSERT_EQ(launch_options().size(), words.size());
   UserKernel kernel;
   for (size_t i = 0; i < words.size(); ++i) {
-    launch_options()[i].parse(kernel, words[i].substr(words[i].find('=') + 1));
+    launch_options()[i].parse(
+        kernel, words[i].substr(words[i].starts_with("--") ? words[i].find('=') + 1 : 2));
   }
   EXPECT_EQ(launch_words(kernel), words);
 }

@@ -248,9 +248,6 @@ TEST(Unsupported, KernelsThatItCannotRunSayWhy) {
   EXPECT_THAT(reason("*out = *(int*)malloc(n);"), HasSubstr("library function malloc"));
   EXPECT_THAT(reason("free(out);"), HasSubstr("library function free"));
   EXPECT_EQ(reason("printf(\"%d\", n);"), "");
-  EXPECT_THAT(reason("cooperative_groups::this_grid().sync();", "#include <cooperative_groups.h>"),
-              HasSubstr("whole grid"));
-  EXPECT_THAT(reason("asm volatile(\"barrier.cluster.arrive;\");"), HasSubstr("clusters"));
   EXPECT_THAT(
       reason("*out = f(n);", "__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2); }"),
       HasSubstr("recursively"));

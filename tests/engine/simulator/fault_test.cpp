@@ -212,6 +212,7 @@ TEST(OutOfBounds, PastTheEndOfTheInput) {
   const Fault fault = expect_fault(FaultKind::out_of_bounds, "out[t] = in[t];  // here",
                                    {.input = std::vector(30, 1), .outputs = 32});
   EXPECT_EQ(fault.address, "global in + 120");
+  EXPECT_THAT(fault.message, HasSubstr("reads in[30], but in has 30 elements"));
   EXPECT_THAT(fault.threads, ElementsAre(ThreadId{0, 30}));
   EXPECT_EQ(fault.occurrences, 2);
 }
@@ -225,6 +226,7 @@ TEST(OutOfBounds, FromOneSharedArrayTowardsAnother) {
   )",
                                    {.outputs = 32});
   EXPECT_EQ(fault.address, "shared second - 4");
+  EXPECT_THAT(fault.message, HasSubstr("reads second[-1], but shared second has 32 elements"));
 }
 
 TEST(OutOfBounds, DynamicSharedMemoryHasTheSizeOfTheLaunch) {
@@ -296,21 +298,23 @@ TEST(Uninitialized, AnOutputThatWasNotZeroedOrNotWritten) {
   EXPECT_EQ(run_body("").trace.faults.at(0).message, "No thread writes the result.");
 }
 
-TEST(DivergentBarrier, InsideABranch) {
-  const Fault fault = expect_fault(FaultKind::divergent_barrier, R"(
+TEST(DivergentBarrier, ThreadsThatHaveExitedDoNotHoldItUp) {
+  const Outcome outcome = run_body(R"(
     __shared__ int s[64];
     s[t] = in[t];
     __syncthreads();
     for (int d = n / 2; d > 0; d /= 2) {
       if (t < d) {
         s[t] += s[t + d];
-        __syncthreads();  // here
+        __syncthreads();
       }
     }
     if (t == 0) *out = s[0];
   )",
                                    {.threads = 64});
-  EXPECT_THAT(fault.message, HasSubstr("32 of the 64 threads"));
+  EXPECT_THAT(outcome.trace.faults, testing::IsEmpty());
+  EXPECT_THAT(outcome.out, ElementsAre(2080));
+  EXPECT_THAT(outcome.trace.notes, ElementsAre(HasSubstr("not portable")));
 }
 
 TEST(DivergentBarrier, TwoDifferentBarriers) {

@@ -20,7 +20,7 @@ using testing::IsEmpty;
 std::vector<std::string> simulated_lessons() {
   std::vector<std::string> ids;
   for (const KernelInfo& kernel : catalogue()) {
-    if (kernel.provider == Provider::lesson && kernel.config.finish != Finish::grid_sync) {
+    if (kernel.provider == Provider::lesson) {
       ids.emplace_back(kernel.id);
     }
   }
@@ -163,7 +163,6 @@ TEST(TraceCase, TheLaddersPairingsCostWhatTheHardwareCounts) {
 TEST(TraceCase, KernelsThatCannotBeSimulatedSayWhy) {
   const auto reason = [](const char* id) { return trace_case(case_of(id, {.n = 8})).unsupported; };
   EXPECT_THAT(reason("cub"), HasSubstr("library"));
-  EXPECT_THAT(reason("cooperative"), HasSubstr("whole grid"));
   EXPECT_THAT(reason("cpu-sequential"), HasSubstr("CPU"));
 }
 

@@ -4,7 +4,7 @@
 
 #include "engine/formats/messages.hpp"
 #include "engine/text/errors.hpp"
-#include "engine/user/resolve.hpp"
+#include "engine/user/choose.hpp"
 #include "tests/support/kernel_shapes.hpp"
 
 namespace wf::test {
@@ -61,7 +61,8 @@ TEST(Own, EveryLessonIsAStartingPointThatIsLaunchedAsItself) {
     }
     SCOPED_TRACE(lesson.id);
     const Op op = lesson.family == Family::histogram ? Op::histogram : Op::sum;
-    const user::ResolvedKernel resolved = user::resolve(copy_of(lesson.id), {.op = op});
+    UserKernel kernel = copy_of(lesson.id);
+    const user::ResolvedKernel resolved = user::choose_with_headers(kernel, {.op = op}).resolved;
     EXPECT_EQ(resolved.config.lesson, &lesson);
     Case point = resolved.point;
     point.n = 1'000'003;
@@ -113,7 +114,7 @@ TEST(Own, AMaximumThatStartsFromZeroIsWrongOnTheNumbersThatFoundIt) {
   const Finding found = inspected(kernel, {.op = Op::max}).findings.at(0);
   EXPECT_THAT(found.text, HasSubstr("wrong at length 1: expected -1, got 0"));
   EXPECT_EQ(found.values, "-1");
-  EXPECT_THAT(inspected(kernel).findings, finding(Severity::error, 0, "choose --op max"));
+  EXPECT_THAT(inspected(kernel).findings, finding(Severity::note, 0, "choose --op max"));
 }
 
 TEST(Own, OutOfBoundsAndNeverEndingAreUnsafe) {
@@ -121,12 +122,12 @@ TEST(Own, OutOfBoundsAndNeverEndingAreUnsafe) {
   EXPECT_EQ(stray.soundness, Soundness::unsafe);
   EXPECT_THAT(stray.findings,
               finding(Severity::error, 5, "out-of-bounds at length 1: thread 1 of"));
-  EXPECT_THAT(stray.launched, HasSubstr("1 element a thread"));
+  EXPECT_THAT(stray.launched, HasSubstr("1 element per thread"));
 
   const Inspection endless = inspected(plain_kernel("d > 0;", "d >= 0;"));
   EXPECT_EQ(endless.soundness, Soundness::unsafe);
   EXPECT_THAT(endless.summary, HasSubstr("never ending"));
-  EXPECT_THAT(endless.launched, HasSubstr("1 element a thread"));
+  EXPECT_THAT(endless.launched, HasSubstr("1 element per thread"));
 }
 
 TEST(Own, OneThatNeedsWholeBlocksIsUnsafeAndIsToldOfPadding) {
@@ -134,9 +135,10 @@ TEST(Own, OneThatNeedsWholeBlocksIsUnsafeAndIsToldOfPadding) {
               finding(Severity::note, 0, "--pad"));
   EXPECT_THAT(inspected(plain_kernel("in[i]", "in[i + 1]")).findings,
               testing::Not(finding(Severity::note, 0, "--pad")));
-  EXPECT_THAT(
-      inspected(plain_kernel("extern __shared__ float s[]", "__shared__ float s[128]")).findings,
-      finding(Severity::note, 0, "see --block"));
+  EXPECT_THAT(inspected(plain_kernel("extern __shared__ float s[]", "__shared__ float s[128]"),
+                        {.block = 256})
+                  .findings,
+              finding(Severity::note, 0, "see --block"));
 }
 
 TEST(Own, AnIntegerAccumulatorOfFloatsIsWrong) {
@@ -144,7 +146,8 @@ TEST(Own, AnIntegerAccumulatorOfFloatsIsWrong) {
   EXPECT_EQ(inspected(kernel).soundness, Soundness::wrong);
   kernel.source.replace(kernel.source.find("in[i] : 0"), 9, "in[i] : 1e6f");
   kernel.source.replace(kernel.source.find("s[t] += s[t + d]"), 16, "s[t] = min(s[t], s[t + d])");
-  EXPECT_THAT(inspected(kernel, {.op = Op::min}).summary, HasSubstr("expected -24.75, got -24"));
+  EXPECT_THAT(inspected(kernel, {.op = Op::min}).summary,
+              testing::ContainsRegex("expected -24.75[0-9]*, got -24,"));
 }
 
 TEST(Own, OneThatPaysNoHeedToItsBlockTakesOneShare) {
@@ -222,13 +225,12 @@ TEST(Own, AShapeThatCannotBeLaunchedIsRefusedWithTheCause) {
   EXPECT_THAT(refusal({"two.cu", two}), HasSubstr("choose one with --entry: a, b"));
   EXPECT_THAT(refusal({"two.cu", two, "b"}), HasSubstr("(in, out) or (in, out, n)"));
   EXPECT_THAT(refusal({"two.cu", two, "c"}), HasSubstr("\"c\" is undefined"));
-  EXPECT_THAT(refusal(plain_kernel(), {.block = 1}), HasSubstr("never come to one result"));
-  EXPECT_THAT(
-      refusal({"u.cu", "__global__ void k(unsigned* in, unsigned* out) {}"}, {.op = Op::min}),
-      HasSubstr("compares unsigned"));
+  EXPECT_THAT(refusal({"u.cu", "__global__ void k(unsigned* in, unsigned* out) {}"},
+                      {.op = Op::min, .type = Type::i32}),
+              HasSubstr("reads u32, not i32"));
   EXPECT_THAT(refusal({"two.cu", two, "a"}, {.type = Type::i32}), HasSubstr("reads f32, not i32"));
   EXPECT_THAT(refusal({"none.cu", ""}), HasSubstr("has no kernel"));
-  EXPECT_THAT(refusal(plain_kernel("int n", "float n")), HasSubstr("with an integer n"));
+  EXPECT_THAT(refusal(plain_kernel("int n", "float n")), HasSubstr("--arg n=VALUE"));
   EXPECT_THAT(
       refusal(plain_kernel("float* out", "double* out"), {.accumulate = Accumulate::native}),
       HasSubstr("--accumulate"));
@@ -244,8 +246,10 @@ TEST(Own, ALengthThatItsParameterCannotHoldIsSkipped) {
 }
 
 TEST(Own, AnInspectRequestAndItsAnswerCrossThePipeWhole) {
-  InspectRequest inspect_request{plain_kernel("i < n ?", "i + 1 < n ?"),
-                                 {Op::max, Type::f32, {}, 64}};
+  InspectRequest inspect_request{
+      plain_kernel("i < n ?", "i + 1 < n ?"), {Op::max, Type::f32, {}, 64, 1, true, {77}}, 1};
+  inspect_request.kernel.defines = {"A=1"};
+  inspect_request.kernel.architecture = 80;
   inspect_request.kernel.headers = {{"a.h", "\"\\\n"}};
   inspect_request.kernel.shared_bytes = 512;
   const InspectRequest read = std::get<InspectRequest>(read_request(to_line(inspect_request)));

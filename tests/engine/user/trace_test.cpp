@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/system/files.hpp"
-#include "engine/user/resolve.hpp"
+#include "engine/user/choose.hpp"
 #include "tests/engine/simulator/harness.hpp"
 #include "tests/support/kernel_shapes.hpp"
 
@@ -100,7 +100,16 @@ TEST(Lab, TheSecondIsSoundOnlyForWholeBlocksInEveryPass) {
 }
 
 TEST(Lab, TheThirdHasItsBarrierInABranch) {
-  expect_first_fault(exercise(3, 256), FaultKind::divergent_barrier, "      __syncthreads();");
+  const Trace trace = exercise(3, 256);
+  ASSERT_THAT(trace.faults, testing::Not(IsEmpty()));
+  EXPECT_EQ(trace.faults[0].kind, FaultKind::divergent_barrier);
+  EXPECT_TRUE(trace.correct);
+
+  std::string source = trace.source;
+  source.erase(source.rfind("__syncthreads();"), 15);
+  const Trace exits = run({"exercise.cu", source}, {.type = Type::i32, .n = 256});
+  expect_sound(exits, 1);
+  EXPECT_THAT(exits.notes, testing::Contains(HasSubstr("not portable")));
 }
 
 }  // namespace

@@ -5,7 +5,9 @@
 
 #include "engine/plot/style.hpp"
 #include "engine/session/inspecting.hpp"
+#include "engine/session/launch_options.hpp"
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 #include "ui/widgets/controls.hpp"
 
@@ -59,7 +61,7 @@ void AttemptSettings::add_input_fields(QToolBar& bar) {
       "The element type. By default, the type that the kernel declares, or f32");
   block_ = add_line(
       bar, "edit-block", "&Block",
-      "Threads per block. By default, a constant in the source such as BLOCK_SIZE, or 256", 7);
+      "Threads per block. By default, the file's launch, a constant such as BLOCK_SIZE, or 256", 7);
   sizes_ = add_line(bar, "edit-sizes", "Si&zes",
                     "Lengths to measure: 3001, 1e8, 4Mi, 2^10..2^30:x4", 15);
   sizes_->setText(usual_sizes);
@@ -77,9 +79,9 @@ void AttemptSettings::add_input_fields(QToolBar& bar) {
 }
 
 void AttemptSettings::add_launch_fields(QToolBar& bar) {
-  entry_ =
-      add_line(bar, "edit-entry", "&Entry", "The kernel to launch, such as reduce<float, 256>", 22);
-  entry_->setPlaceholderText("the only kernel");
+  entry_ = add_line(bar, "edit-entry", "&Entry",
+                    "The kernel to launch, such as reduce<float, 256>, or two as first+second", 22);
+  entry_->setPlaceholderText("the first reduction");
   entry_->setToolTip(plain_tip(entry_->toolTip()));
   items_ = add_line(bar, "edit-items", "&Items/thread", "Elements per thread", 7);
   grid_ = add_line(bar, "edit-grid", "&Grid", "The number of blocks, for a grid-stride loop", 7);
@@ -87,11 +89,17 @@ void AttemptSettings::add_launch_fields(QToolBar& bar) {
                                      "How the kernel writes its result: a partial per block to "
                                      "out[blockIdx.x], or atomically to out[0]");
   shared_ = add_line(bar, "edit-shared", "Shared bytes",
-                     "Dynamic shared memory per block. By default, one accumulator per thread", 7);
+                     "Dynamic shared memory per block. By default, the file's launch, or one "
+                     "accumulator per thread",
+                     7);
   pad_ = new QCheckBox("Pad");
   pad_->setObjectName("edit-pad");
   pad_->setToolTip("Pad the input with the identity, for a kernel with no bounds check");
   bar.addWidget(pad_);
+  more_ =
+      add_line(bar, "edit-more", "More",
+               "Other options, as on the command line: -I, -D, --arg, --block-x and --arch", 18);
+  more_->setPlaceholderText("-DN=4 --arg k=2");
 }
 
 InspectRequest AttemptSettings::inspect_request(UserKernel kernel) const {
@@ -101,16 +109,24 @@ InspectRequest AttemptSettings::inspect_request(UserKernel kernel) const {
   kernel.output = choice_of<Output>(*output_);
   kernel.shared_bytes = count_in(*shared_);
   kernel.padded = pad_->isChecked();
+  try {
+    read_launch_words(kernel, more_->text().toStdString());
+  } catch (const InputError& error) {
+    throw InputError(std::string("More: ") + error.what());
+  }
   return {
       std::move(kernel),
       {.op = *choice_of<Op>(*op_), .type = choice_of<Type>(*type_), .block = count_in(*block_)}};
 }
 
-Sweep AttemptSettings::sweep(const Case& point) const {
+Sweep AttemptSettings::sweep(const Case& point, const Coverage& coverage) const {
   Sweep sweep{.ops = {point.op}};
   fill_in(sweep, {}, point);
   const QString sizes = sizes_->text().trimmed();
   set_option(sweep, "sizes", sizes.isEmpty() ? usual_sizes : sizes.toStdString());
+  if (sizes.isEmpty() || sizes == usual_sizes) {
+    sweep.sizes = fit_sizes(coverage, sweep.sizes);
+  }
   if (baseline_->currentIndex() > 0) {
     sweep.kernels = {baseline_->currentData().toString().toStdString()};
   }
@@ -124,6 +140,11 @@ void AttemptSettings::show(const UserKernel& kernel, const std::optional<Case>& 
   output_->setCurrentIndex(kernel.output ? row_of_choice(*output_, *kernel.output) : 0);
   shared_->setText(kernel.shared_bytes ? QString::number(*kernel.shared_bytes) : QString());
   pad_->setChecked(kernel.padded);
+  const UserKernel rest{.block_x = kernel.block_x,
+                        .arguments = kernel.arguments,
+                        .defines = kernel.defines,
+                        .architecture = kernel.architecture};
+  more_->setText(shown(join(launch_words(rest), " ", std::identity())));
   type_->setCurrentIndex(point ? row_of_choice(*type_, point->type) : 0);
   block_->setText(text_of(point ? point->block : 0));
   if (point) {
@@ -141,13 +162,15 @@ void AttemptSettings::suit(const KernelInfo* lesson) {
 
 QString in_field_names(std::string_view message) {
   QString text = shown(message);
-  for (const auto& [option, field] : {std::pair{"such as --entry ", "such as "},
-                                      {"with --entry", "in Entry"},
+  for (const auto& [option, field] : {std::pair{"with --entry", "in Entry"},
                                       {"--block and --shared-bytes", "Block and Shared bytes"},
                                       {"--pad", "Pad"},
                                       {"--op ", "the operation "},
                                       {"--output ", "Output "},
                                       {"--grid", "Grid"},
+                                      {"with --arg", "in More as --arg"},
+                                      {"see -I", "put -I FOLDER in More"},
+                                      {"see --block-x", "put --block-x in More"},
                                       {"--sizes", "Sizes"}}) {
     text.replace(option, field);
   }

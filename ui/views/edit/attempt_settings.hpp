@@ -23,7 +23,8 @@ class AttemptSettings {
   // These throw an InputError that names the field.
   InspectRequest inspect_request(UserKernel kernel) const;
   /// For a kernel that was found to reduce `point`. It names the baseline, if any.
-  Sweep sweep(const Case& point) const;
+  /// The usual sizes give way to lengths that it is right for.
+  Sweep sweep(const Case& point, const Coverage& coverage = {}) const;
 
   /// Shows how that kernel is launched, and what it reduced if that is known.
   void show(const UserKernel& kernel, const std::optional<Case>& point);
@@ -42,6 +43,7 @@ class AttemptSettings {
   QComboBox* output_ = nullptr;
   QLineEdit* shared_ = nullptr;
   QCheckBox* pad_ = nullptr;
+  QLineEdit* more_ = nullptr;
 };
 
 /// A message of the engine's, with the names of these fields in place of options.

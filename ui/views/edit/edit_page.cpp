@@ -76,6 +76,7 @@ void EditPage::go_on() {
   const Goal goal = *std::exchange(waiting_, std::nullopt);
   try {
     InspectRequest inspect_request = settings_.inspect_request(document_->kernel());
+    inspect_request.device = session_.device;
     settings_.sweep({});  // so that a bad size is told before any work is done
     const int row = earlier_row(inspect_request);
     inspect_request.kernel.id =
@@ -132,13 +133,13 @@ void EditPage::take(const InspectRequest& inspect_request, const Inspection& ins
 void EditPage::measure(UserKernel kernel) {
   Plan plan{.user = std::move(kernel)};
   try {
-    plan.sweeps = {settings_.sweep(found_.point)};
+    plan.sweeps = {settings_.sweep(found_.point, found_.coverage)};
   } catch (const InputError& error) {
     emit session_.problem(in_field_names(error.what()));
     return;
   }
   // With no GPU the attempt is still kept, with its source, as a run to hand in.
-  const bool launches = has_gpu() && (found_.soundness != Soundness::unsafe || plan.user->forced);
+  const bool launches = has_gpu() && (found_.covered != Soundness::unsafe || plan.user->forced);
   if (!launches) {
     plan.sweeps[0].kernels.clear();
   }
@@ -189,9 +190,17 @@ void EditPage::list_findings() {
            {tried_.kernel.id.empty(),
             "Run (F5) compiles the kernel, checks it in the simulator and, with a GPU, measures "
             "it."},
-           {found_.soundness == Soundness::sound, shown(capitalised(found_.summary)) + '.'},
+           {found_.summary.starts_with("right"), shown(capitalised(found_.summary)) + '.'},
+           {!found_.entries.empty(),
+            "This is the first of the file's reductions. Choose another in Entry: " +
+                shown(join(found_.entries, ", ", std::identity()))},
            {can_step, "Press F7 to see it in the Trace tab."},
-           {unsafe && has_gpu(), "It was not launched on the GPU."},
+           {unsafe && has_gpu(), found_.covered == Soundness::unsafe
+                                     ? "It was not launched on the GPU."
+                                     : "It was not launched on the GPU at other lengths."},
+           {!found_.headers.empty(),
+            "Headers stored in the run: " +
+                shown(join(found_.headers, ", ", [](const Header& each) { return each.name; }))},
            {!found_.launched.empty(), shown(found_.launched)}}) {
     if (holds) {
       findings_->addItem(text);
@@ -226,9 +235,10 @@ void EditPage::step_through(const Finding* finding) {
     if (stepped_ && !stepped_->isValid()) {
       throw InputError("cannot make a temporary folder: " + stepped_->errorString().toStdString());
     }
-    const std::string file = stepped_ ? write_out(tried_.kernel, QDir::cleanPath(stepped_->path()))
+    const UserKernel kernel = as_tried(tried_.kernel, found_, finding);
+    const std::string file = stepped_ ? write_out(kernel, QDir::cleanPath(stepped_->path()))
                                       : document_->path().toStdString();
-    std::vector<std::string> words = launch_words(tried_.kernel);
+    std::vector<std::string> words = launch_words(kernel);
     words.insert(words.begin(), "--type=" + std::string(id_of(point.type)));
     emit session_.step_asked(
         {.path = file,

@@ -1,0 +1,1 @@
+warpfold_program(mutant_benchmark . test_support warpfold_simulator)

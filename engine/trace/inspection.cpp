@@ -1,0 +1,55 @@
+#include "engine/trace/inspection.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace wf {
+
+std::string describe(const Coverage& coverage) {
+  const auto [multiple, longest] = coverage;
+  if (multiple == longest) {
+    return fmt::format("for exactly {} element{}", longest, longest == 1 ? "" : "s");
+  }
+  const std::string limit = longest != 0 ? fmt::format("up to {} elements", longest) : "";
+  return multiple == 1
+             ? limit
+             : fmt::format("for multiples of {}{}{}", multiple, longest != 0 ? " " : "", limit);
+}
+
+std::vector<uint64_t> fit_sizes(const Coverage& coverage, const std::vector<uint64_t>& sizes) {
+  const auto [multiple, longest] = coverage;
+  std::vector<uint64_t> fitted;
+  for (const uint64_t size : sizes) {
+    uint64_t count = (size + multiple - 1) / multiple;
+    count = longest != 0 ? std::min(count, longest / multiple) : count;
+    if (count != 0 && std::ranges::count(fitted, count * multiple) == 0) {
+      fitted.push_back(count * multiple);
+    }
+  }
+  return fitted;
+}
+
+Soundness soundness_at(const Inspection& inspection, uint64_t n) {
+  if (inspection.coverage.has(n)) {
+    return inspection.covered;
+  }
+  return inspection.soundness == Soundness::unsafe ? Soundness::unsafe : Soundness::wrong;
+}
+
+UserKernel annotated(UserKernel kernel, const Inspection& inspection) {
+  kernel.launched = inspection.launched;
+  kernel.warning = inspection.soundness == Soundness::sound ? "" : inspection.summary;
+  if (!inspection.headers.empty()) {
+    kernel.headers = inspection.headers;
+  }
+  return kernel;
+}
+
+UserKernel as_tried(UserKernel kernel, const Inspection& inspection, const Finding* finding) {
+  kernel.architecture = inspection.architecture;
+  kernel.grid = finding != nullptr && finding->grid != 0 ? finding->grid : kernel.grid;
+  return annotated(std::move(kernel), inspection);
+}
+
+}  // namespace wf

@@ -1,0 +1,179 @@
+#include "engine/user/choose.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "engine/core/accumulator.hpp"
+#include "engine/formats/kernel_file.hpp"
+#include "engine/reference/generator.hpp"
+#include "engine/simulator/plan_runner.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/user/compiler_log.hpp"
+
+namespace wf::user {
+namespace {
+
+/// Tries every kernel of a file that has several.
+class Candidates {
+ public:
+  Candidates(const SourceFile& file, DeviceCompiler& compiler, const RequestedCase& requested)
+      : file_(file), compiler_(compiler), requested_(requested) {}
+
+  Choice choose(const std::vector<std::string>& names) && {
+    std::set<std::string> chained;
+    for (const auto& [first, second] : file_.launched_in_a_row()) {
+      if (why_not(fmt::format("{}+{}", first, second)).empty()) {
+        chained.insert({first, second});
+      }
+    }
+    for (const std::string& name : names) {
+      const bool is_chained = chained.contains(name.substr(name.rfind(':') + 1));
+      if (const std::string reason = is_chained ? "" : why_not(name); !reason.empty()) {
+        choice_.notes.push_back(fmt::format("{} is left out: {}", printable(name), reason));
+      }
+    }
+    if (choice_.entries.empty() && compile_error_) {
+      std::rethrow_exception(compile_error_);
+    }
+    if (choice_.entries.empty()) {
+      throw InputError(
+          fmt::format("no kernel of {} seems to reduce an array ({}); choose one with --entry: {}",
+                      quote(file_.kernel().file_name), join(choice_.notes, "; ", std::identity()),
+                      join(names, ", ", printable)));
+    }
+    choice_.entry = choice_.entries.front();
+    choice_.entries.resize(choice_.entries.size() > 1 ? choice_.entries.size() : 0);
+    return std::move(choice_);
+  }
+
+ private:
+  /// Returns why the kernel is not a reduction. If it is one, adds it to the choice.
+  std::string why_not(const std::string& entry) {
+    try {
+      ResolvedKernel resolved = resolve_entry(file_, compiler_, entry, requested_);
+      if (!resolved.why_no_reduction.empty()) {
+        return resolved.why_no_reduction;
+      }
+      if (choice_.entries.empty()) {
+        choice_.resolved = std::move(resolved);
+      }
+      choice_.entries.push_back(entry);
+      return {};
+    } catch (const CompileLimitError&) {
+      throw;
+    } catch (const CompileError& error) {
+      compile_error_ = compile_error_ ? compile_error_ : std::current_exception();
+      const std::vector<Finding> findings = read_log(error.what(), file_.kernel(), {});
+      const auto first = std::ranges::find(findings, Severity::error, &Finding::severity);
+      return first == findings.end()
+                 ? "it does not compile"
+                 : fmt::format("it does not compile (line {}: {})", first->line, first->text);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+  }
+
+  const SourceFile& file_;
+  DeviceCompiler& compiler_;
+  const RequestedCase& requested_;
+  Choice choice_;
+  std::exception_ptr compile_error_;
+};
+
+}  // namespace
+
+std::optional<Op> other_operation(const ResolvedKernel& resolved) {
+  const UserLaunch& config = resolved.config;
+  Case point = resolved.point;
+  point.pattern = Pattern::values;
+  point.source = "15,18,12,31,14,7,19";
+  const auto lengths =
+      fit_sizes(launchable_lengths(config, point), {config.tile() * (config.strides ? 16 : 1)});
+  if (config.lesson != nullptr || info_of(point.op).outputs != Outputs::number || lengths.empty() ||
+      lengths[0] < 7 || lengths[0] > max_traced_elements) {
+    return std::nullopt;
+  }
+  point.n = lengths[0];
+  const Parameter* in = config.signature.find(Role::in);
+  for (const Op op : {Op::sum, Op::min, Op::max}) {
+    point.op = op;
+    point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
+    if (op == resolved.point.op || result_bytes(point) != result_bytes(resolved.point)) {
+      continue;
+    }
+    // One block only, because the finishing kernel was compiled for the original operation.
+    UserLaunch alone = config;
+    alone.grid = config.strides ? 1 : 0;
+    const sim::Job job =
+        sim::make_job(make_launchable(alone, resolved.point, resolved.launchable.request), point,
+                      resolved.ptx, 1);
+    const sim::JobOutcome outcome = sim::run_job(job, timed_input(point), false);
+    if (same_value(outcome.result, outcome.expected.value)) {
+      return op;
+    }
+  }
+  return std::nullopt;
+}
+
+Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
+                     const RequestedCase& requested) {
+  const std::vector<std::string> names = file.kernel_names();
+  const std::string& given = file.kernel().entry;
+  Choice choice;
+  if (given.empty() && names.size() > 1) {
+    choice = Candidates(file, compiler, requested).choose(names);
+  } else {
+    choice.entry = given.empty() && !names.empty() ? names[0] : given;
+    choice.resolved = resolve_entry(file, compiler, choice.entry, requested);
+  }
+  if (const auto op = requested.guess_op ? other_operation(choice.resolved) : std::nullopt) {
+    RequestedCase other = requested;
+    other.op = *op;
+    choice.resolved = resolve_entry(file, compiler, choice.entry, other);
+    choice.resolved.launched +=
+        fmt::format(" It seems to find the {}, and is checked as that.", id_of(*op));
+  }
+  return choice;
+}
+
+Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested) {
+  while (true) {
+    const UserKernel known = kernel;
+    DeviceCompiler compiler(known);
+    try {
+      Choice choice = choose_kernel(SourceFile(known), compiler, requested);
+      if (!add_headers(kernel, compiler.missing_headers())) {
+        return choice;
+      }
+    } catch (const std::runtime_error&) {
+      if (!add_headers(kernel, compiler.missing_headers())) {
+        throw;
+      }
+    }
+  }
+}
+
+Trace trace_user_kernel(UserKernel kernel, const Case& point, const TraceOptions& options) {
+  require_traceable_size(point, options);
+  const Choice choice = choose_with_headers(kernel, requested_case(point));
+  Case named = point;
+  named.kernel = kernel.file_name;
+  try {
+    Trace trace = trace_launchable(choice.resolved.launchable, named, options);
+    trace.source = kernel.source;
+    if (!choice.entries.empty()) {
+      trace.notes.push_back("The file has several kernels; choose one with --entry: " +
+                            join(choice.entries, ", ", printable));
+    }
+    trace.notes.insert(trace.notes.begin(), choice.resolved.launched);
+    return trace;
+  } catch (const Skipped& reason) {
+    throw InputError(reason.what());
+  }
+}
+
+}  // namespace wf::user

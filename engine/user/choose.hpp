@@ -1,0 +1,28 @@
+// Which kernel of a user's file is meant, and what it computes.
+#pragma once
+
+#include "engine/user/resolve.hpp"
+
+namespace wf::user {
+
+struct Choice {
+  ResolvedKernel resolved;
+  std::string entry;                 // that gives it, as for --entry
+  std::vector<std::string> entries;  // all that reduce, if several do and none was named
+  std::vector<std::string> notes;    // on the kernels that were passed over
+};
+
+/// The kernel that is named, or else the first that reduces. Throws as resolve_entry does.
+Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
+                     const RequestedCase& requested);
+
+/// The operation among sum, min and max, other than its own, that the kernel plainly computes.
+std::optional<Op> other_operation(const ResolvedKernel& resolved);
+
+/// Looks for the headers that the compiler asks for, as a client does for an engine.
+Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested);
+
+/// The case's block size and types are taken as given. Throws as resolve_entry and trace_case do.
+Trace trace_user_kernel(UserKernel kernel, const Case& point, const TraceOptions& options = {});
+
+}  // namespace wf::user

@@ -1,0 +1,123 @@
+#include "engine/user/describe_launch.hpp"
+
+#include <bit>
+
+#include <fmt/core.h>
+
+#include "engine/text/text.hpp"
+
+namespace wf::user {
+namespace {
+
+std::string argument_text(const UserLaunch& config, const Parameter& parameter) {
+  switch (parameter.role) {
+    case Role::in:
+      return "in";
+    case Role::out:
+      return "out";
+    case Role::scratch:
+      return "scratch";
+    case Role::length:
+      return config.unit == 1 ? "n" : fmt::format("n / {}", config.unit);
+    case Role::value:
+      break;
+  }
+  if (!parameter.is_float) {
+    return parameter.bytes == 0 ? "{}" : std::to_string(static_cast<int64_t>(parameter.value));
+  }
+  return parameter.bytes == 8
+             ? fmt::format("{}", std::bit_cast<double>(parameter.value))
+             : fmt::format("{}", std::bit_cast<float>(static_cast<uint32_t>(parameter.value)));
+}
+
+std::string call_text(const UserLaunch& config) {
+  return printable(fmt::format("{}({})", config.entry,
+                               join(config.signature.parameters, ", ", [&](const Parameter& each) {
+                                 return argument_text(config, each);
+                               })));
+}
+
+std::string block_text(const UserLaunch& config) {
+  return config.block_x == 0
+             ? std::to_string(config.block)
+             : fmt::format("{} x {}", config.block_x, config.block / config.block_x);
+}
+
+std::string share_text(const UserLaunch& config) {
+  if (config.is_matrix) {
+    return fmt::format("a grid that covers rows of {}", config.unit);
+  }
+  if (!config.strides) {
+    return fmt::format("{} element{} per thread", config.items, config.items == 1 ? "" : "s");
+  }
+  return config.grid != 0 ? fmt::format("a grid of {}", config.grid)
+                          : "a grid-stride loop in as many blocks as can be resident";
+}
+
+std::string_view output_text(const UserLaunch& config) {
+  if (config.in_place) {
+    return "the result in in[0]";
+  }
+  switch (config.output) {
+    case Output::atomic:
+      return "an atomic result in out[0]";
+    case Output::last_block:
+      return "partial results that the last block reduces";
+    case Output::atomic_partials:
+      return "an atomic partial result per block";
+    case Output::partials:
+      break;
+  }
+  return config.partial_for_cluster ? "one partial result per cluster"
+                                    : "one partial result per block";
+}
+
+}  // namespace
+
+std::string describe_launch(const UserLaunch& config, const Case& point, const DeviceCode& code,
+                            const LaunchNotes& notes) {
+  std::string text = fmt::format(
+      "Launched as {} on {}{}, in blocks of {}{}, with {}, {} dynamic shared memory and {}.",
+      config.lesson != nullptr
+          ? printable(fmt::format("{} (like the lesson {})", code.request.entries.front(),
+                                  config.lesson->id))
+          : call_text(config),
+      id_of(point.type), point.accumulate == Accumulate::wide ? " with a wide sum" : "",
+      block_text(config), notes.block_origin, share_text(config),
+      config.shared_bytes == 0 ? "no" : fmt::format("{} bytes of", config.shared_bytes),
+      output_text(config));
+  const uint64_t architecture = code.request.compute_capability;
+  for (const auto& [holds, sentence] : std::initializer_list<std::pair<bool, std::string>>{
+           {config.second != nullptr,
+            fmt::format("Then {} reduces the partials, in blocks of {}.", call_text(config.last()),
+                        block_text(config.last()))},
+           {!notes.guesses.empty(), "Guessed: " + join(notes.guesses, ", ", std::identity()) + '.'},
+           {config.cluster > 1, fmt::format("Its clusters have {} blocks.", config.cluster)},
+           {config.cooperative, "The launch is cooperative."},
+           {config.one_block,
+            "It is written for one block, so it gets only as many elements as one block covers."},
+           {config.fixed_length != 0,
+            fmt::format("Its length is the constant {}.", notes.length_constant.empty()
+                                                              ? std::to_string(config.fixed_length)
+                                                              : printable(notes.length_constant))},
+           {config.is_padded(),
+            config.takes_length()
+                ? "Its input is padded with the identity."
+                : "As it takes no length, its input is padded with the identity."},
+           {config.lesson == nullptr && config.needs_finisher(),
+            config.last().narrow_output
+                ? "Another kernel widens its output, and is included in the time."
+                : "It cannot be relaunched on its partial results, so a tree kernel reduces them."},
+           {config.signature.find(Role::scratch) != nullptr,
+            config.clears_scratch() ? "Its scratch is zeroed before each call."
+                                    : "Its scratch is zeroed before the first call only."},
+           {config.writes_input, "Its input is restored after each call, outside the timing."},
+           {true, code.left_out},
+           {true, fmt::format("It is checked for compute capability {}.{}.", architecture / 10,
+                              architecture % 10)}}) {
+    append(text, " ", holds ? sentence : "");
+  }
+  return text;
+}
+
+}  // namespace wf::user

@@ -1,0 +1,169 @@
+#include "engine/user/source_file.hpp"
+
+#include <algorithm>
+
+#include "engine/text/text.hpp"
+#include "engine/user/device_code.hpp"
+
+namespace wf::user {
+namespace {
+
+std::string as_directives(const std::vector<std::string>& defines) {
+  std::string text;
+  for (const std::string& define : defines) {
+    const size_t sign = define.find('=');
+    text += "#define " + define.substr(0, sign) + ' ' +
+            (sign == define.npos ? "1" : define.substr(sign + 1)) + '\n';
+  }
+  return text;
+}
+
+/// The position of the kernel's name before the <<< at `open`, skipping template arguments.
+size_t place_of_name(Tokens tokens, size_t open) {
+  size_t at = open - 1;
+  for (int depth = 0; at > 0 && (depth > 0 || tokens[at] == ">"); --at) {
+    depth += int{tokens[at] == ">"} - int{tokens[at] == "<"};
+  }
+  return at;
+}
+
+void add_launches(const Declaration& function, std::vector<HostLaunch>& launches) {
+  const Tokens tokens = function.tokens;
+  const auto find = [&](size_t from, std::initializer_list<Token> run) {
+    return static_cast<size_t>(std::ranges::search(tokens.subspan(from), run).begin() -
+                               tokens.begin());
+  };
+  for (size_t open = find(1, {"<", "<", "<"}); open < tokens.size();) {
+    const size_t close = find(open, {">", ">", ">", "("});
+    if (close == tokens.size()) {
+      return;
+    }
+    const size_t name = place_of_name(tokens, open);
+    const size_t end = closing(tokens, close + 3);
+    launches.push_back(
+        {&function, tokens.first(name), tokens[name],
+         split_list(name + 3 <= open ? tokens.subspan(name + 2, open - name - 3) : Tokens()),
+         split_list(tokens.subspan(open + 3, close - open - 3)),
+         split_list(tokens.subspan(close + 4, end - close - 4))});
+    open = find(close, {"<", "<", "<"});
+  }
+}
+
+/// cudaLaunchCooperativeKernel(kernel, grid, block, arguments, shared_bytes, stream)
+void add_runtime_launches(const Declaration& function, std::vector<HostLaunch>& launches) {
+  const Tokens tokens = function.tokens;
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if ((tokens[at] != "cudaLaunchCooperativeKernel" && tokens[at] != "cudaLaunchKernel") ||
+        tokens[at + 1] != "(") {
+      continue;
+    }
+    const auto list = split_list(tokens.subspan(at + 2, closing(tokens, at + 1) - at - 2));
+    if (list.size() >= 4 && !list[0].empty() && is_name(list[0].back())) {
+      launches.push_back({&function, tokens.first(at), list[0].back(), {}, {list[1], list[2]}});
+      if (list.size() > 4) {
+        launches.back().configuration.push_back(list[4]);
+      }
+    }
+  }
+}
+
+std::string arguments_of(const HostLaunch& launch) {
+  return join(launch.arguments, ",", spelled);
+}
+
+}  // namespace
+
+std::string full_name(const Declaration& kernel) {
+  return kernel.scope + std::string(kernel.names.back());
+}
+
+SourceFile::SourceFile(const UserKernel& kernel)
+    : kernel_(kernel),
+      defines_(as_directives(kernel.defines)),
+      text_(defines_ + with_headers(kernel)),
+      outline_(text_),
+      constants_(outline_) {
+  for (const Declaration& each : outline_.declarations()) {
+    add_launches(each, launches_);
+    add_runtime_launches(each, launches_);
+  }
+}
+
+bool SourceFile::fills(std::string_view array) const {
+  for (const Declaration& each : outline_.declarations()) {
+    const Tokens tokens = each.tokens;
+    for (size_t at = 0; at + 2 < tokens.size(); ++at) {
+      if (tokens[at].starts_with("cudaMem") && tokens[at + 1] == "(") {
+        const auto list = split_list(tokens.subspan(at + 2, closing(tokens, at + 1) - at - 2));
+        if (!list.empty() && spelled(list[0]).ends_with(array) &&
+            has(list[0], lex(array).code.at(0))) {
+          return true;
+        }
+      }
+    }
+  }
+  return false;
+}
+
+std::vector<std::string> SourceFile::kernel_names() const {
+  std::vector<const Declaration*> kernels = outline_.kernels();
+  const auto in_header = [&](const Declaration* each) {
+    return each->tokens[0].data() >= text_.data() + defines_.size() + kernel_.source.size();
+  };
+  if (!std::ranges::all_of(kernels, in_header)) {
+    std::erase_if(kernels, in_header);
+  }
+  std::vector<std::string> names;
+  for (const Declaration* each : kernels) {
+    if (std::ranges::count(names, full_name(*each)) == 0) {
+      names.push_back(full_name(*each));
+    }
+  }
+  return names;
+}
+
+std::vector<std::pair<std::string, std::string>> SourceFile::launched_in_a_row() const {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  for (size_t i = 0; i + 1 < launches_.size(); ++i) {
+    const HostLaunch& first = launches_[i];
+    const HostLaunch& second = launches_[i + 1];
+    // A kernel that is launched again on other arrays reduces its own partial results.
+    const bool repeats = std::ranges::any_of(launches_, [&](const HostLaunch& other) {
+      return other.function == first.function && other.kernel == first.kernel &&
+             arguments_of(other) != arguments_of(first);
+    });
+    const std::pair<std::string, std::string> pair(first.kernel, second.kernel);
+    if (first.function == second.function && first.kernel != second.kernel && !repeats &&
+        arguments_of(first) != arguments_of(second) && std::ranges::count(pairs, pair) == 0) {
+      pairs.push_back(pair);
+    }
+  }
+  return pairs;
+}
+
+UserKernel SourceFile::with_constant(std::string_view name, uint64_t value) const {
+  UserKernel changed = kernel_;
+  const Tokens old = constants_.all().at(name);
+  size_t start = old.front().data() - text_.data();
+  const size_t length = old.back().data() + old.back().size() - old.front().data();
+  if (start < defines_.size()) {
+    const std::string head = std::string(name) + '=';
+    std::ranges::replace_if(
+        changed.defines, [&](const std::string& each) { return each.starts_with(head); },
+        head + std::to_string(value));
+    return changed;
+  }
+  start -= defines_.size();
+  std::string* file = &changed.source;
+  for (size_t next = 0; start > file->size(); file = &changed.headers.at(next++).text) {
+    start -= file->size() + 1;
+  }
+  std::string replacement = std::to_string(value);
+  for (const char c : file->substr(start, length)) {
+    replacement += c == '\n' ? " \\\n" : "";
+  }
+  file->replace(start, length, replacement);
+  return changed;
+}
+
+}  // namespace wf::user

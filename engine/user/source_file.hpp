@@ -1,0 +1,51 @@
+// What a user's file says of its kernels, and of how its host code launches them.
+#pragma once
+
+#include "engine/core/user_kernel.hpp"
+#include "engine/user/constants.hpp"
+
+namespace wf::user {
+
+/// kernel<template_arguments><<<configuration>>>(arguments)
+struct HostLaunch {
+  const Declaration* function = nullptr;  // that it stands in
+  Tokens before;                          // in that function
+  Token kernel;
+  std::vector<Tokens> template_arguments;
+  std::vector<Tokens> configuration;
+  std::vector<Tokens> arguments;
+};
+
+class SourceFile {
+ public:
+  /// The kernel must outlive it.
+  explicit SourceFile(const UserKernel& kernel);
+
+  const UserKernel& kernel() const { return kernel_; }
+  const Outline& outline() const { return outline_; }
+  const Constants& constants() const { return constants_; }
+  const std::vector<HostLaunch>& launches() const { return launches_; }
+  /// Whether its host code sets or copies to the array that is spelled so.
+  bool fills(std::string_view array) const;
+
+  /// Its own, with their namespaces; or if it has none, those of its headers.
+  std::vector<std::string> kernel_names() const;
+
+  /// Two kernels that one function launches in a row, the second perhaps on the first's output.
+  std::vector<std::pair<std::string, std::string>> launched_in_a_row() const;
+
+  /// The kernel with another value for a constant of `constants()`. Lines keep their numbers.
+  UserKernel with_constant(std::string_view name, uint64_t value) const;
+
+ private:
+  const UserKernel& kernel_;
+  std::string defines_;  // as directives, which come first
+  std::string text_;     // those, the source, and its headers
+  Outline outline_;
+  Constants constants_;
+  std::vector<HostLaunch> launches_;
+};
+
+std::string full_name(const Declaration& kernel);
+
+}  // namespace wf::user

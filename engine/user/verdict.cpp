@@ -1,0 +1,126 @@
+#include "engine/user/verdict.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "engine/text/text.hpp"
+#include "engine/user/choose.hpp"
+#include "engine/user/observe.hpp"
+#include "engine/user/trials.hpp"
+
+namespace wf::user {
+namespace {
+
+struct Restriction {
+  Coverage coverage;
+  Verdict verdict;
+};
+
+/// Kernels in books often take for granted that the length fills their vectors or blocks.
+std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, const Coverage& all,
+                                            const Verdict& failed,
+                                            const std::vector<uint64_t>& asked) {
+  const UserLaunch& config = resolved.config;
+  if (config.lesson != nullptr || !config.takes_length() || config.padded ||
+      failed.failed_lengths.empty()) {
+    return std::nullopt;
+  }
+  std::set<uint64_t> multiples = {config.tile() * config.cluster};
+  for (uint64_t power = 1; power <= 32; power *= 2) {
+    multiples.insert({all.multiple * power, config.block * power / (config.strides ? 1 : 32)});
+  }
+  multiples.insert({config.block, 2 * config.block});
+  int attempts = 2;
+  for (const uint64_t multiple : multiples) {
+    const Coverage coverage{multiple, all.longest};
+    if (multiple <= all.multiple || multiple % all.multiple != 0 || !all.has(multiple) ||
+        std::ranges::any_of(failed.failed_lengths, [&](uint64_t n) { return coverage.has(n); }) ||
+        !passes_first_trials(resolved, coverage)) {
+      continue;
+    }
+    Verdict verdict = run_trials(resolved, coverage, asked);
+    if (verdict.ran_through && verdict.failed_lengths.empty()) {
+      return Restriction{coverage, std::move(verdict)};
+    }
+    if (--attempts == 0) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+/// For a kernel that is wrong or unsafe: where the options may be at fault rather than the code.
+std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& verdict) {
+  if (const auto op = verdict.ran_through ? other_operation(resolved) : std::nullopt) {
+    return fmt::format("it seems to find the {0}; if so, choose --op {0}", id_of(*op));
+  }
+  if (std::ranges::any_of(verdict.findings, [](const Finding& each) {
+        return each.text.starts_with(id_of(FaultKind::out_of_bounds)) &&
+               each.text.find("but shared") != std::string::npos;
+      })) {
+    return "if it is written for another launch, see --block and --shared-bytes";
+  }
+  if (resolved.config.block_x == 0 && has_instruction(resolved.ptx, {"%tid.y"})) {
+    return "if its blocks have two dimensions, see --block-x";
+  }
+  return resolved.config.is_padded() && has_instruction(resolved.ptx, {"%nctaid"})
+             ? "if its length is a constant, make that a third parameter"
+             : "";
+}
+
+/// Such as "right for multiples of 256 but for rounding".
+std::string right_where(const ResolvedKernel& resolved, const Coverage& coverage) {
+  std::string text = "right";
+  append(text, " ", describe(coverage));
+  append(text, " ", resolved.config.is_padded() ? "if padded" : "");
+  append(text, " ", resolved.launchable.digits != 0 ? "apart from rounding" : "");
+  return text;
+}
+
+}  // namespace
+
+void give_verdict(const ResolvedKernel& resolved, const std::vector<uint64_t>& asked,
+                  Inspection& inspection) {
+  inspection.coverage = launchable_lengths(resolved.config, resolved.point);
+  Verdict verdict = run_trials(resolved, inspection.coverage, asked);
+  inspection.soundness = inspection.covered = verdict.soundness;
+  inspection.summary = verdict.summary;
+  inspection.counts = verdict.counts;
+  std::vector<Finding>& findings = inspection.findings;
+  findings.insert(findings.end(), verdict.findings.begin(), verdict.findings.end());
+  const auto note = [&](const std::string& text) {
+    if (!text.empty()) {
+      findings.push_back({Severity::note, 0, text});
+    }
+  };
+  if (resolved.launchable.digits != 0) {
+    note(fmt::format(
+        "it adds in 16-bit floats, so its result differs from the exact sum by rounding. It is "
+        "checked on inputs whose sums fit in {} bits",
+        resolved.launchable.digits));
+  }
+  if (verdict.soundness == Soundness::sound) {
+    inspection.summary = fmt::format("{}, with no fault, in the simulator {}",
+                                     right_where(resolved, inspection.coverage), verdict.summary);
+  } else if (const auto found = find_restriction(resolved, inspection.coverage, verdict, asked)) {
+    inspection.coverage = found->coverage;
+    inspection.covered = found->verdict.soundness;
+    inspection.counts = found->verdict.counts;
+    inspection.summary = fmt::format(
+        "{}{} {}; otherwise {}", right_where(resolved, found->coverage),
+        inspection.covered == Soundness::sound ? ", in the simulator" : ", though with a",
+        found->verdict.summary, verdict.summary);
+    for (const Finding& each : found->verdict.findings) {
+      if (std::ranges::count(findings, each.line, &Finding::line) == 0) {
+        findings.push_back(each);
+      }
+    }
+    note("for other lengths, add a bounds check, or use --pad to pad the input with the identity");
+  } else if (rank_of(verdict.soundness) >= rank_of(Soundness::wrong)) {
+    note(advice_on_options(resolved, verdict));
+  }
+}
+
+}  // namespace wf::user

@@ -1,0 +1,28 @@
+// A seeded sample of the mutants. benchmarks/mutants runs them all.
+#include <map>
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "engine/user/inspect.hpp"
+#include "tests/support/mutants.hpp"
+
+namespace wf::test {
+namespace {
+
+TEST(Mutants, ThreeOfEachKindAreCaught) {
+  std::vector<Mutant> all = mutants();
+  std::ranges::shuffle(all, std::mt19937_64(1));
+  std::map<std::string_view, int> tried;
+  for (const Mutant& mutant : all) {
+    if (mutant.why_harmless().empty() && tried[mutant.kind]++ < 3) {
+      const Inspection inspection = user::inspect(mutant.kernel, mutant.requested)->inspection;
+      EXPECT_TRUE(is_caught(inspection))
+          << mutant.lesson << ": " << mutant.line << ": " << inspection.summary;
+    }
+  }
+  EXPECT_EQ(tried.size(), 10);
+}
+
+}  // namespace
+}  // namespace wf::test

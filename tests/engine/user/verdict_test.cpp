@@ -1,0 +1,149 @@
+// What `check` says of whole files, with no GPU.
+#include <gmock/gmock.h>
+
+#include "engine/import/open.hpp"
+#include "engine/system/files.hpp"
+#include "tests/support/kernel_files.hpp"
+#include "tests/support/kernel_shapes.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace wf::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Files : public testing::TestWithParam<size_t> {};
+
+TEST_P(Files, GetTheirRightVerdict) {
+  const KernelFile file = kernel_files().at(GetParam());
+  const auto printed = Folder().run("warpfold check --quick " + file.source_options());
+  EXPECT_EQ(printed.status, file.status) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr(file.verdict));
+}
+
+INSTANTIATE_TEST_SUITE_P(Verdicts, Files, testing::Range<size_t>(0, kernel_files().size()),
+                         [](const auto& place) { return kernel_files().at(place.param).name; });
+
+Folder::Printed on_file(const std::string& command, const std::string& name,
+                        const std::string& options = "") {
+  return Folder().run(command + ' ' + KernelFile{name, "", 0, options}.source_options());
+}
+
+TEST(Verdict, TheLastLineSaysWhatTheSimulatorFoundAndAtWhichLengths) {
+  const auto printed = on_file("warpfold check", "atomic_partials");
+  EXPECT_THAT(printed.err, testing::ContainsRegex(
+                               "atomic_partials.cu is right, with no fault, in the simulator at "
+                               "5[0-9][0-9] lengths from 1 to 76807\n$"));
+}
+
+TEST(Verdict, ALengthThatItDoesNotCoverFails) {
+  for (const std::string command : {"warpfold check", "warpfold run"}) {
+    const auto printed = on_file(command, "one_block_only", "--sizes 1000");
+    EXPECT_EQ(printed.status, 1) << command;
+    EXPECT_THAT(printed.err, HasSubstr("right up to 256 elements"));
+  }
+  EXPECT_EQ(on_file("warpfold check", "whole_blocks_only", "--sizes 512").status, 0);
+}
+
+TEST(Verdict, RunTakesLengthsThatTheKernelIsRightFor) {
+  const auto printed = on_file("warpfold run --format csv", "matrix");
+  EXPECT_EQ(printed.status, 3);
+  EXPECT_EQ(parse_csv(printed.out).at(0).at("n"), "1100");
+
+  const auto blocks = on_file("warpfold run --format csv", "whole_blocks_only");
+  EXPECT_EQ(blocks.status, 3);
+  EXPECT_THAT(blocks.out, testing::Not(HasSubstr("not launched")));
+}
+
+TEST(Verdict, TheOffsetThatIsAskedForIsTried) {
+  const auto printed = on_file("warpfold check", "int4_input", "--offset 1");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, HasSubstr("misaligned"));
+}
+
+TEST(Verdict, EachReductionOfAFileIsRaced) {
+  const auto rows = parse_csv(on_file("warpfold run --format csv --sizes 9", "several").out);
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_THAT((std::vector{rows[0].at("kernel") + ' ' + rows[0].at("type"),
+                           rows[1].at("kernel") + ' ' + rows[1].at("type")}),
+              testing::UnorderedElementsAre("several.cu:by_warp f32", "several.cu:by_thread i32"));
+}
+
+TEST(Verdict, WhatIsMissingIsNamedWithItsOption) {
+  EXPECT_THAT(on_file("warpfold check", "header_elsewhere").err, HasSubstr("see -I"));
+  EXPECT_THAT(on_file("warpfold check", "further_parameters", "-DSTEP=1").err,
+              HasSubstr("--arg first=VALUE"));
+  EXPECT_THAT(on_file("warpfold check", "further_parameters", "-DSTEP=1 --arg frist=0").err,
+              HasSubstr("'frist=0'"));
+  EXPECT_THAT(on_file("warpfold check", "further_parameters",
+                      "-DSTEP=1 --arg first=4294967296 --arg scale=1")
+                  .err,
+              HasSubstr("is not a valid value for first"));
+}
+
+TEST(Verdict, TheSuggestedTraceHasTheGridAndArchitectureThatFoundTheMistake) {
+  for (const auto& [name, options] :
+       {std::pair{"stride_assigns", ""}, {"wrong_before_ampere", "--arch sm_75"}}) {
+    const std::string said = on_file("warpfold check", name, options).err;
+    const size_t start = said.find("warpfold trace");
+    ASSERT_NE(start, std::string::npos) << said;
+    EXPECT_THAT(Folder().run(said.substr(start, said.find('\n', start) - start)).out,
+                HasSubstr("WRONG"));
+  }
+}
+
+TEST(Verdict, AKernelThatIsSlowToSimulateGetsFewerLengthsAndSaysSo) {
+  const Folder folder;
+  folder.write("k.cu", plain_kernel("  for (", R"(
+    for (int k = 0; k < 2000; ++k) __syncthreads();
+    for ()")
+                           .source);
+  const auto printed = folder.run("warpfold check --source k.cu --block 1024");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.err, HasSubstr("fewer lengths were tried"));
+}
+
+TEST(Compiling, AHeaderThatAMacroNamesIsSavedAndAChangeToItIsNoticed) {
+  const Folder folder;
+  for (const std::string& name : {std::string("zero.h"), folder / "zero.h"}) {
+    folder.write("k.cu", "#define HEADER \"" + name + "\"\n#include HEADER\n" +
+                             plain_kernel("in[i] : 0", "in[i] : ZERO").source);
+    folder.write("zero.h", "#define ZERO 0\n");
+    const std::string command = "warpfold run --source k.cu --block 32 --sizes 9 -o r.json";
+    const auto printed = folder.run(command);
+    EXPECT_EQ(printed.status, 3) << printed.err;
+    EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: " + name));
+    EXPECT_TRUE((open_run(folder / "r.json").user_kernels.at(0).headers ==
+                 std::vector<Header>{{name, "#define ZERO 0\n"}}));
+    folder.write("zero.h", "#define ZERO 1\n");
+    EXPECT_EQ(folder.run(command).status, 1);
+  }
+}
+
+TEST(Compiling, SaysSoAndStopsAtItsLimit) {
+  for (const std::string command : {"check", "trace"}) {
+    const auto printed =
+        on_file("WARPFOLD_COMPILE_LIMIT=0.3 warpfold " + command, "never_compiles");
+    EXPECT_EQ(printed.status, 2);
+    EXPECT_THAT(printed.err, HasSubstr("compiling never_compiles.cu"));
+    EXPECT_THAT(printed.err, HasSubstr("stopped at its limit of 0.3 s"));
+  }
+}
+
+TEST(Compiling, CtrlCExitsWith130) {
+  for (const std::string command : {"check", "trace"}) {
+    EXPECT_EQ(on_file("timeout --preserve-status -s INT 0.7 warpfold " + command, "never_compiles")
+                  .status,
+              130);
+  }
+}
+
+TEST(Compiling, ACrashOfTheCompilerIsAMessage) {
+  // A signal ends the compiler after a second of CPU time.
+  const auto printed = on_file("ulimit -t 1; warpfold trace", "never_compiles");
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err, HasSubstr("the compiler crashed"));
+}
+
+}  // namespace
+}  // namespace wf::test

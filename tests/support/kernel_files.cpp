@@ -1,0 +1,72 @@
+#include "tests/support/kernel_files.hpp"
+
+namespace wf::test {
+namespace {
+
+constexpr const char* kernels_folder = "'" WARPFOLD_SOURCE_DIR "/tests/fixtures/kernels/'";
+
+}  // namespace
+
+std::string KernelFile::source_options() const {
+  return "--source " + (kernels_folder + name) + ".cu " + options;
+}
+
+std::vector<KernelFile> kernel_files() {
+  const std::string right = "is right, with no fault";
+  return {
+      {"float_acc_for_doubles", "is wrong at length 1:", 1},
+      {"large_for_infinity", "got 1000000000", 1},
+      {"one_warp", "use --block 32", 1},
+      {"partials_wrap_at_64", "is wrong at length 16385:", 1},
+      {"stride_assigns", "is wrong at length 769:", 1},
+      {"sums_magnitudes", "is wrong at length", 1},
+      {"ticket_never_reset", "in a second call", 1},
+      {"ticket_pointer_never_reset", "in a second call", 1},
+      {"wrong_before_ampere", "is wrong at length 2:", 1, "--arch 7.5"},
+
+      {"float4_input", "is right for multiples of 4, in the simulator", 1},
+      {"two_loads_a_round", "is right for multiples of 256, in the simulator", 1},
+      {"unwritten_tail", "is right for multiples of 64, in the simulator", 1},
+      {"whole_blocks_only", "is right for multiples of 256, in the simulator", 1},
+
+      {"constant_length", "is right for exactly 1048576 elements"},
+      {"long_constant", "is right for exactly 30000000 elements"},
+      {"in_place", "is right up to 128 elements if padded"},
+      {"int4_input", "is right for multiples of 4, with no fault"},
+      {"matrix", "is right for multiples of 100, with no fault"},
+      {"one_block_only", "is right up to 256 elements"},
+      {"two_stages_by_symbol", "is right up to 2097152 elements"},
+      {"u8_into_int", "is right up to 8421504 elements"},
+      {"int8_input", "on i8"},
+      {"half_accumulator", "is right apart from rounding"},
+      {"half_output", "is right apart from rounding"},
+
+      {"async_copy", right},
+      {"atomic_partials", right},
+      {"broken_neighbour", "old is left out: it does not compile"},
+      {"bulk_copy", right},
+      {"cluster", right},
+      {"compare_and_swap", right},
+      {"constant_stride", "a grid of 12"},
+      {"exits_early", "not portable"},
+      {"fp8_input", "on fp8"},
+      {"further_parameters", right, 0, "-DSTEP=1 --arg first=0 --arg scale=1"},
+      {"grid_sync", right},
+      {"header_by_macro", "stored in a saved run: include/aliases.h"},
+      {"header_elsewhere", right, 0, "-I " + (kernels_folder + std::string("include"))},
+      {"maximum", "It seems to find the max"},
+      {"runtime_launch", "512 bytes of dynamic shared memory"},
+      {"scratch_pointer", "total(in, out, scratch, n)"},
+      {"several", "several.cu:by_thread is right"},
+      {"square_blocks", "in blocks of 8 x 8"},
+      {"template_from_launch", "total<128, 4>(in, out, n)"},
+      {"ticket_cleared_by_host", "zeroed before each call"},
+      {"two_slots_a_thread", "1024 bytes of dynamic shared memory"},
+      {"two_stages", "Then second(in, out, n) reduces the partials"},
+      {"unsigned_minimum", "on u32"},
+      {"vector_atomic", right},
+      {"with_setup_kernel", "Launched as total(in, out, n)"},
+  };
+}
+
+}  // namespace wf::test

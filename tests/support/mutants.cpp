@@ -1,0 +1,127 @@
+#include "tests/support/mutants.hpp"
+
+#include <regex>
+
+#include "engine/core/catalogue.hpp"
+#include "engine/text/text.hpp"
+
+namespace wf::test {
+namespace {
+
+/// Operations with a mistake, to stand in for the right one at a single place.
+constexpr const char* mistaken_operations = R"(
+template <class Op> struct Magnitudes : Op {
+  static __device__ float combine(float a, float b) { return a + fabsf(b); }
+  static __device__ float load(float x, size_t) { return fabsf(x); }
+};
+template <class Op> struct InFloat : Op {
+  static __device__ double combine(double a, double b) { return float(a + b); }
+};
+template <class Op> struct LeftWins : Op {
+  template <class T> static __device__ T combine(T a, T b) { return b.value < a.value ? b : a; }
+};
+template <class Op> struct HigherWins : Op {
+  template <class T> static __device__ T combine(T a, T b) {
+    return b.value < a.value || (b.value == a.value && b.index > a.index) ? b : a;
+  }
+};
+)";
+
+struct Rule {
+  std::string_view kind;
+  const char* pattern;
+  const char* replacement;
+  Op op = Op::sum;
+  Type type = Type::f32;
+  uint64_t block = 256;
+};
+
+// clang-format off
+constexpr auto rules = std::to_array<Rule>({
+    {"bounds off by one", " < ", " <= "},
+    {"bounds off by one", " > 0", " > 1"},
+    {"bounds off by one", "d > 32", "d > 64"},
+    {"bounds off by one", "Block > 32", "Block > 64", Op::sum, Type::f32, 64},
+    {"wrong identity", R"(Op::identity\(\))", "typename Op::Value{}", Op::max},
+    {"wrong identity", R"((s\[k\]|total) = 0)", "$1 = 1"},
+    {"lost sign", R"(\bOp(::combine|::load|>\(value, [sr]))", "Magnitudes<Op>$1"},
+    {"narrow accumulator", R"(\bOp(::combine|>\(value, [sr]))", "InFloat<Op>$1", Op::sum, Type::f64},
+    {"narrow accumulator", "unsigned long long total", "uint16_t total"},
+    {"narrow index", R"(size_t (i|j|v|turn|first|count) =)", "uint16_t $1 ="},
+    {"narrow index", R"(unsigned (a|b) =)", "uint8_t $1 ="},
+    {"missing barrier", R"((__syncthreads|__syncwarp|__threadfence|cooperative.*sync)\(\);)", ";"},
+    {"wrong stride", R"(d ([*/])= 2)", "d $1= 4"},
+    {"wrong stride", R"(\+= (threads|Block|gridDim\.x))", "+= 2 * $1"},
+    {"wrong stride", R"(\+= threads)", "+= Block"},
+    {"wrong stride", R"(blockIdx\.x \* size_t)", "2 * $&"},
+    {"wrong stride", R"( \+ d\])", " + d - 1]"},
+    {"wrong stride", R"((value|t), (16|8|4|2)\))", "$1, $2 - 1)"},
+    {"dropped tail", " < ", " + 1 < "},
+    {"dropped tail", R"(first < split\.loose)", "false"},
+    {"tie broken wrongly", R"(\bOp(::combine|>\(value, [sr]))", "LeftWins<Op>$1", Op::argmin},
+    {"tie broken wrongly", R"(\bOp(::combine|>\(value, [sr]))", "HigherWins<Op>$1", Op::argmin},
+    {"state left behind", R"(atomicInc\(ticket, gridDim\.x - 1\))", "atomicAdd(ticket, 1)"},
+});
+
+struct Harmless {
+  const char* lessons;  // these two are regular expressions
+  const char* line;
+  std::string_view why;
+};
+
+constexpr auto harmless = std::to_array<Harmless>({
+    {"none", "", ""},
+});
+// clang-format on
+
+}  // namespace
+
+std::string_view Mutant::why_harmless() const {
+  for (const Harmless& each : harmless) {
+    if (std::regex_match(std::string(lesson), std::regex(each.lessons)) &&
+        std::regex_search(line, std::regex(each.line))) {
+      return each.why;
+    }
+  }
+  return {};
+}
+
+std::vector<Mutant> mutants() {
+  std::vector<Mutant> all;
+  for (const Rule& rule : rules) {
+    const std::regex pattern(rule.pattern);
+    for (const KernelInfo& lesson : catalogue()) {
+      const bool counts = lesson.family == Family::histogram;
+      if (lesson.provider != Provider::lesson ||
+          !(counts || supports(lesson, rule.op, rule.type))) {
+        continue;
+      }
+      const std::string source(lesson.source());
+      for (std::sregex_iterator match(source.begin(), source.end(), pattern), end; match != end;
+           ++match) {
+        const std::string text = source.substr(0, match->position());
+        std::string changed = text + match->format(rule.replacement) + match->suffix().str();
+        const size_t start = text.rfind('\n') + 1;
+        const std::string line(
+            trim(std::string_view(changed).substr(start, changed.find('\n', start) - start)));
+        changed.insert(changed.find(".cuh\"\n") + 6, "#include \"mistaken.h\"\n");
+        all.push_back({lesson.id,
+                       rule.kind,
+                       line,
+                       {.file_name = "mutant.cu",
+                        .source = std::move(changed),
+                        .headers = {{"mistaken.h", mistaken_operations}}},
+                       counts ? RequestedCase{Op::histogram}
+                              : RequestedCase{rule.op, rule.type, {}, rule.block}});
+      }
+    }
+  }
+  return all;
+}
+
+bool is_caught(const Inspection& inspection) {
+  return inspection.soundness == Soundness::faulty || inspection.soundness == Soundness::wrong ||
+         inspection.soundness == Soundness::unsafe;
+}
+
+}  // namespace wf::test
