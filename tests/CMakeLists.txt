@@ -26,6 +26,7 @@ unset(test_properties)
 
 warpfold_tests(simulator_tests "engine/simulator;engine/user" test_support warpfold_simulator
                OpenMP::OpenMP_CXX)
+target_compile_definitions(simulator_tests PRIVATE WARPFOLD_NVCC="${CMAKE_CUDA_COMPILER}")
 # Never built here: scripts/fuzz does that with clang. The target gives clang-tidy its flags.
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp fuzz/readers_fuzzer.cpp
             fuzz/source_fuzzer.cpp)

@@ -2,6 +2,7 @@
 // goal is missed, and with 2 if a result is wrong or there is no GPU.
 #include <cstdio>
 #include <map>
+#include <numeric>
 #include <string>
 
 #include <cuda_bf16.h>
@@ -40,11 +41,20 @@ class Benchmark : Sums {
       axis("middle axis, by inner width", width, {elements / (rows * width), rows, width});
       axis("middle axis, by its own length", width, {elements / (rows * width), width, rows});
     }
+    for (const size_t length : {2, 5, 17, 50, 1100}) {
+      for (const size_t width : {2, 3, 33, 1001}) {
+        against_limit("middle axis, odd shapes",
+                      std::to_string(length) + " x " + std::to_string(width),
+                      {elements / (length * width), length, width}, 1.15);
+      }
+    }
     segments();
     statistics<float>("f32", 1.05);
     statistics<__nv_bfloat16>("bf16", 1.15);
     exact_doubles();
+    exact_floats();
     small_arrays();
+    phases();
     return print_goals();
   }
 
@@ -92,18 +102,35 @@ class Benchmark : Sums {
     against_limit(job, std::to_string(width), shape, bound);
   }
 
-  /// The less favourable of the ratios with each alone and with all taking turns.
+  /// The less favourable of the ratios with each alone and with all taking turns. Alone, each gets
+  /// its best phase.
   double speedup(const std::string& label, std::vector<Work> works, Cache cache = Cache::cold) {
     const std::vector<double> turns = timer.medians_us(works, cache);
     std::vector<double> alone(works.size());
-    std::transform(works.begin(), works.end(), alone.begin(),
-                   [&](const Work& each) { return timer.median_us(each, cache); });
+    std::transform(works.begin(), works.end(), alone.begin(), [&](const Work& each) {
+      return std::ranges::min(timer.phases_us(each, cache));
+    });
     const auto best_cub = [](const auto& us) {
       return *std::min_element(us.begin() + 1, us.end());
     };
     std::printf("%s: %.2f, CUB %.2f; in turns %.2f, CUB %.2f\n", label.c_str(), alone[0],
                 best_cub(alone), turns[0], best_cub(turns));
     return std::min(best_cub(alone) / alone[0], best_cub(turns) / turns[0]);
+  }
+
+  /// CUB's two modes, which two launches of anything have.
+  void phases() {
+    const auto print = [&](const char* name, const Work& each) {
+      for (const Cache cache : {Cache::cold, Cache::hot}) {
+        const auto us = timer.phases_us(each, cache);
+        std::printf("%s, %s, by phase: %.2f %.2f %.2f %.2f\n", name,
+                    cache == Cache::hot ? "hot" : "cold", us[0], us[1], us[2], us[3]);
+      }
+    };
+    print("CUB's sum of 2^16", [&] { return cub_.sum(in.get(), 1 << 16, out.get()); });
+    print("two empty kernels", [&] { return timer.launch_empty(2); });
+    print("one empty kernel", [&] { return timer.launch_empty(1); });
+    print("sum of 2^16", work({1, 1 << 16, 1}));
   }
 
   void rows() {
@@ -134,6 +161,11 @@ class Benchmark : Sums {
                       {ends.size() - 1, elements, 1, offsets.get()}, mean < 32 ? 1.6 : 1.3);
       }
     }
+    std::vector<int64_t> ends((1 << 22) + 2, elements);
+    std::iota(ends.begin(), ends.end() - 1, 0);
+    const DeviceArray<int64_t> offsets(ends);
+    against_limit("2^22 segments of one element, then a long one", "",
+                  {ends.size() - 1, elements, 1, offsets.get()}, 1.3);
   }
 
   template <class Op>
@@ -186,6 +218,23 @@ class Benchmark : Sums {
         "exact f64", {exact, [&] { return cub_.sum(data.get(), elements, sum.get() + 1); }});
     expect(sum.front() == wide[0], "the exact sum");
     note("exact f64 on a wide range: speed / CUB's", {0.5, false, ratio, ""});
+  }
+
+  /// As this GPU adds them, and as one with slow FP64 would.
+  void exact_floats() {
+    using namespace warpfold::detail;
+    const std::vector<Work> works{
+        [&] {
+          return warpfold::exact_sum(in.get(), elements, out.get(), workspace.get(), timer.stream);
+        },
+        [&] {
+          return launch(exact_kernel<float, exact_tuning.loads, true>, exact_tuning, in.get(),
+                        elements, out.get(), workspace.get(), timer.stream);
+        },
+        [&] { return cub_.sum(in.get(), elements, out.get()); }};
+    verify({1, elements, 1}, works);
+    const std::vector<double> us = timer.medians_us(works);
+    std::printf("exact f32: %.1f, as integers %.1f, CUB %.1f\n", us[0], us[1], us[2]);
   }
 
   void small_arrays() {

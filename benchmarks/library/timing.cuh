@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
-#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -49,6 +49,9 @@ using Work = std::function<cudaError_t()>;
 
 enum class Cache { cold, hot };
 
+template <class = void>
+__global__ void empty_kernel() {}
+
 class Timer {
  public:
   Timer() {
@@ -67,9 +70,7 @@ class Timer {
   }
 
   double sample_us(const Work& work, Cache cache) {
-    check(cache == Cache::hot
-              ? work()
-              : launch_read(zeros_.get(), zero_bytes_, 8 * gpu.multiProcessorCount, stream));
+    check(cache == Cache::hot ? work() : evict());
     flags_->open = 0;
     flags_->timed_out = 0;
     check(launch_gate(flags_, 200'000'000, stream));
@@ -87,17 +88,15 @@ class Timer {
   /// The median of each, as they take turns.
   std::vector<double> medians_us(const std::vector<Work>& works, Cache cache = Cache::cold) {
     std::vector<std::vector<double>> times(works.size());
+    check(evict());  // so that a hot L2 holds only what these works leave there
     for (const Work& work : works) {
       check(work());  // loading a kernel would wait for the gate
     }
     for (size_t turn = 0; turn < samples * works.size(); ++turn) {
       times[turn % works.size()].push_back(sample_us(works[turn % works.size()], cache));
     }
-    std::vector<double> medians;
-    for (std::vector<double>& each : times) {
-      std::sort(each.begin(), each.end());
-      medians.push_back(each[each.size() / 2]);
-    }
+    std::vector<double> medians(times.size());
+    std::ranges::transform(times, medians.begin(), median_of);
     return medians;
   }
 
@@ -105,11 +104,44 @@ class Timer {
     return medians_us({work}, cache)[0];
   }
 
+  cudaError_t launch_empty(unsigned kernels) const {
+    for (unsigned k = 0; k < kernels; ++k) {
+      empty_kernel<<<1, 1, 0, stream>>>();
+    }
+    return cudaGetLastError();
+  }
+
+  /// With a cold L2, the time of two launches depends on their phase: the number of earlier
+  /// launches modulo 4. Work of two launches that is timed alone stays in one phase, so this tries
+  /// all four.
+  std::array<double, 4> phases_us(const Work& work, Cache cache) {
+    std::array<double, 4> medians{};
+    check(evict());
+    check(work());
+    for (double& each : medians) {
+      check(launch_empty(1));
+      std::vector<double> times(samples + 1);  // a multiple of 4, which keeps the phase
+      std::ranges::generate(times, [&] { return sample_us(work, cache); });
+      each = median_of(times);
+    }
+    return medians;
+  }
+
   cudaDeviceProp gpu = properties();
   cudaStream_t stream = nullptr;
-  size_t samples = 51;
 
  private:
+  static constexpr size_t samples = 51;
+
+  static double median_of(std::vector<double> times) {
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+  }
+
+  cudaError_t evict() const {
+    return launch_read(zeros_.get(), zero_bytes_, 8 * gpu.multiProcessorCount, stream);
+  }
+
   static cudaDeviceProp properties() {
     cudaDeviceProp found;
     check(cudaGetDeviceProperties(&found, 0));

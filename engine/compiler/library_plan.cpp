@@ -16,9 +16,10 @@ struct LibraryKernelName {
 };
 
 constexpr auto library_kernel_names = std::to_array<LibraryKernelName>({
+    {library::Kernel::tiny_reduce, "short_reduce_kernel", "reduce_kernel", true},
     {library::Kernel::short_reduce, "short_reduce_kernel", "reduce_kernel", true},
     {library::Kernel::reduce, "reduce_kernel", "reduce_kernel", true},
-    {library::Kernel::short_rows, "short_rows_kernel", "rows_kernels"},
+    {library::Kernel::short_axis, "short_axis_kernel", "rows_kernels"},
     {library::Kernel::long_rows, "long_rows_kernel", "rows_kernels"},
     {library::Kernel::columns, "columns_kernel", "columns_kernel"},
     {library::Kernel::segments, "segments_kernel", "segments_kernel"},

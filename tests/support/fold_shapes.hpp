@@ -48,6 +48,7 @@ inline std::vector<FoldShape> fold_shapes(uint64_t scale) {
       // whole arrays
       {1, 0, 1},
       {1, 77, 1},
+      {1, 8001, 1},
       {1, 66001 * scale, 1},
       // rows
       {5, 0, 1},
@@ -57,21 +58,25 @@ inline std::vector<FoldShape> fold_shapes(uint64_t scale) {
       {70 * scale, 32, 1},
       {50 * scale, 101, 1},
       {17 * scale, 1031, 1},
-      {3, 1031, 1},
+      {3, 2051, 1},
       {2, 17001 * scale, 1},
-      // columns, and a middle axis
+      // the columns of small matrices
       {2, 0, 3},
       {1, 5, 0},
       {2, 3, 4},
-      {1, 9001 * scale, 2},
-      {1, 4001 * scale, 3},
-      {1, 200 * scale, 100},
-      {1, 3, 2051 * scale},
-      {1, 67 * scale, 301},
-      {1, 9, 1024},
       {301 * scale, 2, 3},
       {41 * scale, 33, 2},
       {3, 101, 17},
+      // of larger ones
+      {1, 0, 17000},
+      {1, 9001 * scale, 2},
+      {1, 6001 * scale, 3},
+      {1, 200 * scale, 100},
+      {1, 3, 6051 * scale},
+      {1, 67 * scale, 301},
+      {1, 17, 1024},
+      {1, 700 * scale, 130},
+      {7 * scale, 45, 97},
       // segments
       segments_at(6, {0, 0, 2, 2, 6}),
       segments_at(6, {1, 3, 3}),
@@ -105,24 +110,35 @@ double number_of(Result result) {
   }
 }
 
-/// `second` is used if the operation has two inputs.
-template <class Op, unsigned Inputs, class T>
-double fold_on_host(const FoldShape& shape, uint64_t output, const std::vector<T>& in,
-                    const std::vector<T>& second) {
+/// Those that go into one output.
+template <class T>
+std::vector<T> elements_of(const FoldShape& shape, uint64_t output, const std::vector<T>& in) {
   const bool plain = shape.offsets.empty();
   const uint64_t first =
       plain ? output / shape.inner * shape.reduced * shape.inner + output % shape.inner
             : shape.offsets[output];
-  const uint64_t length = plain ? shape.reduced : shape.offsets[output + 1] - first;
+  std::vector<T> elements(plain ? shape.reduced : shape.offsets[output + 1] - first);
+  for (uint64_t i = 0; i < elements.size(); ++i) {
+    elements[i] = in[first + i * shape.inner];
+  }
+  return elements;
+}
+
+/// `second` is used if the operation has two inputs.
+template <class Op, unsigned Inputs, class T>
+double fold_on_host(const FoldShape& shape, uint64_t output, const std::vector<T>& in,
+                    const std::vector<T>& second) {
+  const std::vector<T> x = elements_of(shape, output, in);
+  const std::vector<T> y = Inputs == 2 ? elements_of(shape, output, second) : std::vector<T>();
   auto value = Op::identity();
-  for (uint64_t i = 0, at = first; i < length; ++i, at += shape.inner) {
+  for (uint64_t i = 0; i < x.size(); ++i) {
     if constexpr (Inputs == 2) {
-      value = Op::combine(value, Op::load(in[at], second[at], i));
+      value = Op::combine(value, Op::load(x[i], y[i], i));
     } else {
-      value = Op::combine(value, Op::load(in[at], i));
+      value = Op::combine(value, Op::load(x[i], i));
     }
   }
-  return number_of(warpfold::Finalizer<Op>::finalize(value, length));
+  return number_of(warpfold::Finalizer<Op>::finalize(value, x.size()));
 }
 
 /// fold(shape, in, second, skew) gives the results of the kernel under test, with its first input

@@ -16,10 +16,8 @@ cudaError_t exact_sum(const Element* in, size_t n, typename Sum<Element>::Value*
                       void* workspace, cudaStream_t stream = nullptr) {
   static_assert(!detail::is_integer<typename Sum<Element>::Value>,
                 "integer sums are exact already");
-  // With more blocks, their bins would take the room that L1 needs for the loads in flight.
-  constexpr detail::Tuning tuning{4, detail::exact_block, 4};
-  return detail::launch(detail::exact_kernel<Element, tuning.loads>, tuning, in, n, out, workspace,
-                        stream);
+  return detail::launch(detail::exact_kernel<Element, detail::exact_tuning.loads>,
+                        detail::exact_tuning, in, n, out, workspace, stream);
 }
 
 }  // namespace warpfold

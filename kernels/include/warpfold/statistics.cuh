@@ -242,7 +242,8 @@ struct AbsMax {
     if constexpr (detail::has_integers<Element>) {
       return ordered > 0 ? static_cast<Value>(ordered) : 0 - static_cast<Value>(ordered);
     } else {
-      return detail::magnitude(ordered);
+      // Through the bits, since with fast math fabsf() turns a subnormal into 0.
+      return detail::bit_cast<Value>(detail::bit_cast<detail::BitsOf<Value>>(ordered) << 1 >> 1);
     }
   }
   static WARPFOLD_ANYWHERE Value combine(Value a, Value b) { return Max<Value>::combine(a, b); }

@@ -1,6 +1,8 @@
 // The header library's folds along an axis and over segments, launched as the library plans them.
-#include <cstring>
+#include <functional>
+#include <numeric>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "engine/compiler/compiler.hpp"
@@ -8,6 +10,7 @@
 #include "engine/simulator/simulator.hpp"
 #include "engine/system/files.hpp"
 #include "tests/support/fold_shapes.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace wf::test::library_shapes {
 namespace {
@@ -28,7 +31,8 @@ struct SimulatedArrays {
   CellFormat result;
 };
 
-/// On a GPU of two multiprocessors. The workspace must end as it began.
+/// On a small GPU, which for columns holds enough blocks that they meet in groups. The workspace
+/// must end as it began.
 std::vector<uint8_t> simulate_fold(LibraryJob job, const SimulatedArrays& arrays,
                                    uint64_t compute_capability) {
   static const std::string own =
@@ -36,7 +40,7 @@ std::vector<uint8_t> simulate_fold(LibraryJob job, const SimulatedArrays& arrays
   job.multiprocessors = 2;
   job.second = {Buffer::input, 1};  // these stand for buffers of their own
   job.offsets = {Buffer::input, 2};
-  const LaunchPlan plan = plan_library(job, 5);
+  const LaunchPlan plan = plan_library(job, job.inner == 1 ? 5 : 40);
   if (plan.launches.empty()) {
     return {};
   }
@@ -168,6 +172,7 @@ TEST(LibraryStatistics, NeitherCancelNorOverflowNorUnderflow) {
   EXPECT_REPEATED(Norm<float>, 1e20 * std::sqrt(n), 1e20F, 1, 1);
   EXPECT_REPEATED(Norm<float>, 5e-30 * std::sqrt(n), 3e-30F, 4e-30F);
   EXPECT_REPEATED(Norm<float>, NAN, NAN, inf);
+  EXPECT_REPEATED(Norm<float>, inf, 1, inf);
   EXPECT_REPEATED(Norm<double>, 5e-200 * std::sqrt(n), 3e-200, 4e-200);
   EXPECT_REPEATED(LogSumExp<float>, 1000 + std::log(2 * n), 1000, 1000);
   EXPECT_REPEATED(LogSumExp<float>, std::log(n), -inf, 0, -inf);
@@ -175,6 +180,110 @@ TEST(LibraryStatistics, NeitherCancelNorOverflowNorUnderflow) {
   EXPECT_REPEATED(LogSumExp<float>, inf, inf, -inf, inf);
   EXPECT_REPEATED(LogSumExp<float>, NAN, inf, NAN);
   EXPECT_REPEATED(AbsMax<int>, 2147483648.0, INT32_MIN, 5);
+}
+
+/// The true statistics of some floats, each with the error that statistics.cuh allows it.
+struct TrueStatistics {
+  struct Bounded {
+    long double value;
+    long double error;
+  };
+
+  explicit TrueStatistics(const std::vector<float>& xs) {
+    const auto sum = [&](auto term) {
+      return std::transform_reduce(xs.begin(), xs.end(), 0.0L, std::plus(), term);
+    };
+    const long double n = xs.size();
+    const long double u = 0x1p-24;
+    const long double r = (16 + 8 * std::log2(n)) * u + n * 0x1p-46;
+    const long double top = std::ranges::max(xs);
+    const long double largest = std::max<long double>(top, -std::ranges::min(xs));
+    mean.value = sum([](long double x) { return x; }) / n;
+    mean.error = r * sum([](long double x) { return std::abs(x); }) / n;
+    norm.value = std::sqrt(sum([](long double x) { return x * x; }));
+    norm.error = r * norm.value;
+    variance.value = sum([&](long double x) { return (x - mean.value) * (x - mean.value); }) / n;
+    variance.error = r * variance.value + 16 * n * u * u * std::sqrt(variance.value) * largest;
+    logsumexp.value = top + std::log(sum([&](long double x) { return std::exp(x - top); }));
+    logsumexp.error = r + 2 * u * std::abs(logsumexp.value);
+  }
+
+  Bounded mean{};
+  Bounded norm{};
+  Bounded variance{};
+  Bounded logsumexp{};
+};
+
+template <class Fold>
+void expect_within_bound(Fold fold, TrueStatistics::Bounded TrueStatistics::* statistic) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> unit(-1, 1);
+  const std::vector<std::function<float(uint64_t)>> patterns{
+      [&](uint64_t) { return 1e6F + unit(random); },
+      [&](uint64_t) { return std::ldexp(unit(random), static_cast<int>(random() % 120) - 60); },
+      [](uint64_t i) { return i == 0 ? 1e4F : 0.1F; },
+      [](uint64_t i) { return static_cast<float>(i) * 1e-3F; }};
+  for (const FoldShape& shape : {FoldShape{1, 20001, 1}, FoldShape{3, 701, 1},
+                                 FoldShape{1, 4001, 2}, segments_at(9000, {0, 3, 40, 9000})}) {
+    for (const auto& pattern : patterns) {
+      std::vector<float> in;
+      while (in.size() < shape.elements()) {
+        in.push_back(pattern(in.size()));
+      }
+      const std::vector<float> results = fold(shape, in, {}, 1);
+      for (uint64_t k = 0; k < shape.outputs(); ++k) {
+        const auto wanted = TrueStatistics(elements_of(shape, k, in)).*statistic;
+        EXPECT_LE(std::abs(results.at(k) - wanted.value), wanted.error)
+            << shape.name() << ", pattern " << &pattern - patterns.data() << ", output " << k;
+      }
+    }
+  }
+}
+
+TEST(LibraryStatistics, StayWithinTheirErrorBounds) {
+  expect_within_bound(SIMULATED(Mean<float>), &TrueStatistics::mean);
+  expect_within_bound(SIMULATED(Norm<float>), &TrueStatistics::norm);
+  expect_within_bound(SIMULATED(LogSumExp<float>), &TrueStatistics::logsumexp);
+  expect_within_bound(SIMULATED(Variance<float>), &TrueStatistics::variance);
+  expect_within_bound(simulated<Variance<float>>("Variance<float>", 75), &TrueStatistics::variance);
+}
+
+/// What nvcc makes of a fold with --use_fast_math, which lets it treat subnormals as 0.
+template <class Result>
+Result with_fast_math(const std::string& op, int architecture, const std::vector<float>& in) {
+  const Folder folder;
+  folder.write("fast.cu", fmt::format("#include <warpfold/detail/reduce_kernel.cuh>\n"
+                                      "using namespace warpfold;\n"
+                                      "auto* kernel = detail::short_reduce_kernel<{}, 2>;\n",
+                                      op));
+  const auto printed =
+      folder.run(fmt::format("'{}' -I'{}/kernels/include' --use_fast_math -arch=sm_{} -ptx fast.cu",
+                             WARPFOLD_NVCC, WARPFOLD_SOURCE_DIR, architecture));
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  sim::Simulator simulator(folder.read("fast.ptx"));
+  const uint64_t input =
+      simulator.allocate({.name = "in", .bytes = 4 * in.size(), .contents = bytes_of(in)});
+  const std::vector<uint8_t> zeros(sizeof(Result));
+  const uint64_t out =
+      simulator.allocate({.name = "out", .bytes = zeros.size(), .contents = zeros});
+  simulator.launch({simulator.entries().at(0), op, 1, 256, 0, {input, in.size(), out, 0}});
+  Result result{};
+  std::ranges::copy(simulator.read_result(out, {}, sizeof result / 4),
+                    reinterpret_cast<uint8_t*>(&result));
+  return result;
+}
+
+TEST(HeaderLibrary, OrdersSubnormalsWithFastMath) {
+  std::vector<float> in(1203, 3e-42F);
+  in[700] = 2e-42F;
+  in[1101] = 1e-42F;
+  for (const int architecture : {75, 90}) {
+    const auto least = with_fast_math<Indexed<float>>("ArgMin<float>", architecture, in);
+    EXPECT_EQ(least.index, 1101);
+    EXPECT_EQ(least.value, 1e-42F);
+  }
+  in[9] = -4e-42F;
+  EXPECT_EQ(with_fast_math<float>("AbsMax<float>", 90, in), 4e-42F);
 }
 
 }  // namespace

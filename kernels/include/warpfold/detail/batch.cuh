@@ -31,8 +31,31 @@ __device__ __forceinline__ bool is_aligned(const void* address, unsigned bytes) 
   return reinterpret_cast<uintptr_t>(address) % bytes == 0;
 }
 
-/// Where a load goes: past L1, through it, or to shared memory.
-enum class Path { streaming, cached, shared };
+enum class Path {
+  cached,     // stays in L2 for the next call, if there is room
+  brief,      // the first to be evicted from L1 and L2, which leaves L2 to the outputs
+  streaming,  // the same, and kept out of L1
+  plain,      // with no hint, which works on shared memory too
+};
+
+template <unsigned Bytes>
+using UnitOf =
+    If<Bytes == 16, uint4,
+       If<Bytes == 8, uint2, If<Bytes == 4, uint32_t, If<Bytes == 2, uint16_t, uint8_t>>>>;
+
+template <Path Way, class T>
+__device__ __forceinline__ T load_from(const T* address) {
+  const auto* unit = reinterpret_cast<const UnitOf<sizeof(T)>*>(address);
+  if constexpr (Way == Path::plain) {
+    return *address;
+  } else if constexpr (Way == Path::cached) {
+    return bit_cast<T>(__ldg(unit));
+  } else if constexpr (Way == Path::streaming && sizeof(T) == 16) {
+    return bit_cast<T>(load_streaming(unit));
+  } else {
+    return bit_cast<T>(__ldcs(unit));
+  }
+}
 
 /// `Size` elements of each input. They are kept as words, since the compiler would give each byte a
 /// register, and would wait for one load before it starts the next.
@@ -62,6 +85,15 @@ struct Batch {
     }
   }
 
+  __device__ Batch<T, 1, Count> element(unsigned k) const {
+    Batch<T, 1, Count> one{};
+#pragma unroll
+    for (unsigned input = 0; input < Count; ++input) {
+      one.set(0, input, get(k, input));
+    }
+    return one;
+  }
+
   /// The Value of element k, whose index in its row is `index`.
   template <class Op>
   __device__ typename Op::Value value(unsigned k, size_t index) const {
@@ -72,27 +104,28 @@ struct Batch {
     }
   }
 
-  /// The first input must be aligned.
+  /// The first input must be aligned, and for Path::plain the second too.
   template <Path Way>
   static __device__ Batch load(Inputs<T, Count> in) {
     Batch batch{};
     batch.template load_words<Way>(0, in.data[0]);
     if constexpr (Count == 2) {
-      if (Way == Path::shared || is_aligned(in.data[1], alignment)) {
+      if (Way == Path::plain || is_aligned(in.data[1], alignment)) {
         batch.template load_words<Way>(1, in.data[1]);
       } else {
-        batch.load_elements(1, in.data[1], ~0U);
+        batch.template load_elements<Path::plain>(1, in.data[1], ~0U);
       }
     }
     return batch;
   }
 
   /// At any alignment, and only the elements whose bits are set in `wanted`.
+  template <Path Way = Path::plain>
   static __device__ Batch load_some(Inputs<T, Count> in, unsigned wanted) {
     Batch batch{};
 #pragma unroll
     for (unsigned input = 0; input < Count; ++input) {
-      batch.load_elements(input, in.data[input], wanted);
+      batch.template load_elements<Way>(input, in.data[input], wanted);
     }
     return batch;
   }
@@ -102,31 +135,22 @@ struct Batch {
  private:
   static __device__ unsigned shift_of(unsigned k) { return k * sizeof(T) % 4 * 8; }
 
+  template <Path Way>
   __device__ void load_elements(unsigned input, const T* from, unsigned wanted) {
 #pragma unroll
     for (unsigned k = 0; k < Size; ++k) {
       if (wanted >> k & 1) {
-        set(k, input, from[k]);
+        set(k, input, load_from<Way>(from + k));
       }
     }
   }
 
   template <Path Way>
   __device__ void load_words(unsigned input, const T* from) {
-    using Unit =
-        If<bytes >= 16, uint4,
-           If<bytes == 8, uint2, If<bytes == 4, uint32_t, If<bytes == 2, uint16_t, uint8_t>>>>;
+    using Unit = UnitOf<alignment>;
 #pragma unroll
     for (unsigned k = 0; k < bytes / sizeof(Unit); ++k) {
-      const Unit* address = reinterpret_cast<const Unit*>(from) + k;
-      Unit unit;
-      if constexpr (Way == Path::streaming && bytes >= 16) {
-        unit = load_streaming(address);
-      } else if constexpr (Way == Path::shared) {
-        unit = *address;
-      } else {
-        unit = __ldg(address);
-      }
+      const Unit unit = load_from<Way>(reinterpret_cast<const Unit*>(from) + k);
       memcpy(&word[input][4 * k], &unit, sizeof unit);
     }
   }

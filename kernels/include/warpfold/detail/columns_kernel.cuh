@@ -6,7 +6,8 @@
 // are few tiles, `parts` blocks share the rows of each.
 #pragma once
 
-#include <warpfold/detail/partials.cuh>
+#include <warpfold/detail/folds.cuh>
+#include <warpfold/detail/mailbox.cuh>
 
 namespace warpfold::detail {
 
@@ -17,20 +18,14 @@ struct ColumnFold {
   static constexpr unsigned run = thread_columns(sizeof(T), sizeof(typename Op::Value));
   using Elements = Batch<T, run, Count>;
 
-  __device__ ColumnFold() {
-#pragma unroll
-    for (auto& each : value) {
-      each = Op::identity();
-    }
-  }
-
   /// Takes `axis_loads` runs, `step` elements apart, of which the first `owned` elements are this
   /// thread's. The matrix ends after `left` elements. row_of(k, c) is the row of place c in run k.
   template <class RowOf>
   __device__ void take(Inputs<T, Count> in, size_t step, int64_t left, unsigned owned,
                        RowOf row_of) {
     const bool aligned = is_aligned(in.data[0], Elements::alignment) && step % run == 0;
-    if (owned == run && left >= static_cast<int64_t>((axis_loads - 1) * step + run)) {
+    // What a thread folds past its own places is never used, and a branch would cost more.
+    if (left >= static_cast<int64_t>((axis_loads - 1) * step + run)) {
       Elements loaded[axis_loads];
       if (aligned) {
 #pragma unroll
@@ -40,7 +35,7 @@ struct ColumnFold {
       } else {
 #pragma unroll
         for (unsigned k = 0; k < axis_loads; ++k) {
-          loaded[k] = Elements::load_some(in + k * step, ~0U);
+          loaded[k] = Elements::template load_some<Path::brief>(in + k * step, ~0U);
         }
       }
       take_whole(loaded, row_of);
@@ -60,7 +55,7 @@ struct ColumnFold {
 #pragma unroll
       for (unsigned c = 0; c < run; ++c) {
         if (c < present[k]) {
-          value[c] = combine(Op{}, value[c], loaded[k].template value<Op>(c, row_of(k, c)));
+          places[c].take(loaded[k].element(c), [&](unsigned) { return row_of(k, c); });
         }
       }
     }
@@ -75,12 +70,11 @@ struct ColumnFold {
       for (unsigned k = 0; k < axis_loads * Count; ++k) {
         column.set(k / Count, k % Count, loaded[k / Count].get(c, k % Count));
       }
-      value[c] = combine(Op{}, value[c],
-                         fold_batch(Op{}, column, [&](unsigned k) { return row_of(k, c); }));
+      places[c].take(column, [&](unsigned k) { return row_of(k, c); });
     }
   }
 
-  typename Op::Value value[run];
+  Accumulator<Op> places[run];
 };
 
 /// Folds `rows` rows of `width` Values in shared memory into the first. Called by the whole block.
@@ -100,40 +94,35 @@ __device__ __forceinline__ void fold_shared_rows(Values& values, unsigned rows, 
 }
 
 /// The blocks that share a tile meet in groups, and the groups in turn, so that no block has many
-/// partial results to read. This one is number `part` of them, and they are `apart` in the grid.
-/// True for the block that ends up with the whole in its first row of `values`.
+/// partial results to read. They are `apart` in the grid, and `later` of the `parts` follow this
+/// one. True for the last, which ends up with the whole in its first row of `values`.
 template <class Op, class Values>
 __device__ __forceinline__ bool fold_parts(Values& values, unsigned rows, unsigned width,
-                                           Word* workspace, unsigned part, unsigned parts,
+                                           Word* workspace, unsigned later, unsigned parts,
                                            unsigned apart) {
-  const Partials<Op> partials(workspace, gridDim.x);
-  const unsigned origin = blockIdx.x - part * apart;
-  const unsigned group = 8 * rows;
+  constexpr unsigned slots = divide_up(8, Pieces<typename Op::Value>::count);
+  const unsigned readers = min(rows, max(min_block / width, 1U));  // of each column
+  const unsigned group = 8 * readers;
 #pragma unroll 1
   for (unsigned spacing = 1; spacing < parts; spacing *= group) {
-    const unsigned first = part - part % (spacing * group);
-    const unsigned members = min(group, (parts - first + spacing - 1) / spacing);
-    const auto block_of = [&](unsigned member) {
-      return origin + (first + member * spacing) * apart;
-    };
-    if (members > 1) {
-      for (unsigned j = threadIdx.x; j < width; j += min_block) {
-        partials.store((origin + part * apart) * width + j, values[j]);
-      }
-      // A group's first member is first at the next level too, but its second is second only once.
-      if (!partials.arrive_together(block_of(1), members)) {
-        return false;
-      }
-      const unsigned used = min(rows, (members + 7) / 8);
+    if (later % (spacing * group) != 0) {
 #pragma unroll 1
-      for (unsigned j = threadIdx.x; j < used * width; j += min_block) {
-        values[j] = partials.take(j / width, members, used, [&](unsigned member) {
-          return block_of(member) * width + j % width;
-        });
+      for (unsigned j = threadIdx.x; j < width; j += min_block) {
+        post(workspace, blockIdx.x * width + j, values[j]);
       }
-      fold_shared_rows<Op>(values, used, width);
+      return false;
     }
-    part = first;
+    const unsigned members = min(group, (parts - later + spacing - 1) / spacing);
+    const unsigned used = min(readers, (members + 7) / 8);
+#pragma unroll 1
+    for (unsigned j = threadIdx.x; j < used * width; j += min_block) {
+      values[j] =
+          collect<Op, slots>(j < width ? values[j] : Op::identity(), workspace, 1 + j / width,
+                             members, used, [&](unsigned member) {
+                               return (blockIdx.x - member * spacing * apart) * width + j % width;
+                             });
+    }
+    fold_shared_rows<Op>(values, used, width);
   }
   return true;
 }
@@ -186,14 +175,14 @@ __global__ void __launch_bounds__(min_block)
 #pragma unroll
     for (unsigned c = 0; c < Fold::run; ++c) {
       if (place + c < places) {
-        values[j] = fold.value[c];
+        values[j] = fold.places[c].result();
       }
       j += --to_end == 0 ? width - tile_columns + 1 : 1;
       to_end = to_end == 0 ? tile_columns : to_end;
     }
   }
   fold_shared_rows<Op>(values, tile_rows, width);
-  if (fold_parts<Op>(values, tile_rows, width, workspace, part, parts, across)) {
+  if (fold_parts<Op>(values, tile_rows, width, workspace, parts - 1 - part, parts, across)) {
     out += first_matrix * inner + first_column;
 #pragma unroll 1
     for (unsigned j = threadIdx.x; j < matrices * columns; j += min_block) {

@@ -6,6 +6,14 @@
 
 namespace warpfold::detail {
 
+// On other GPUs than the A100, the H100, the B200 and their kin, FP64 is 32 or 64 times slower than
+// FP32.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr bool has_fast_doubles = true;
+#else
+constexpr bool has_fast_doubles = false;
+#endif
+
 template <class T>
 constexpr bool is_single = sizeof(T) == 4 && !is_integer<T>;
 

@@ -3,23 +3,16 @@
 
 #include <warpfold/detail/exact_bins.cuh>
 
-// Whether floats are added as integers, as doubles always are. Only the A100, the H100, the B200
-// and their kin have fast FP64; on other GPUs it is 32 or 64 times slower than FP32.
-#ifndef WARPFOLD_EXACT_INTEGERS
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-#define WARPFOLD_EXACT_INTEGERS 0
-#else
-#define WARPFOLD_EXACT_INTEGERS 1
-#endif
-#endif
-
 namespace warpfold::detail {
 
-template <class Element, unsigned Loads>
+/// Floats are added as doubles where that is fast, unless `Integers` is set. Doubles are always
+/// added as integers.
+template <class Element, unsigned Loads, bool Integers = false>
 __global__ void __launch_bounds__(exact_block)
     exact_kernel(const Element* in, size_t n, typename Sum<Element>::Value* out, Word* workspace) {
   using Real = typename Sum<Element>::Value;
-  using Bins = If<sizeof(Real) == 8 || WARPFOLD_EXACT_INTEGERS, DigitBins<Real>, ExponentBins>;
+  using Bins =
+      If<sizeof(Real) == 8 || Integers || !has_fast_doubles, DigitBins<Real>, ExponentBins>;
   __shared__ Bins bins;
   __shared__ LongSum<Real> total;
   total.clear();

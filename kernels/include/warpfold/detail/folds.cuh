@@ -1,101 +1,11 @@
-// From a vector to a thread, a warp and a block.
+// From the Values of threads to that of a warp and of a block.
 #pragma once
 
-#include <warpfold/detail/batch_folds.cuh>
+#include <warpfold/detail/thread_folds.cuh>
 
 namespace warpfold::detail {
 
 constexpr unsigned whole_warp = 0xffffffff;
-
-/// What one thread has seen so far.
-template <class Op>
-struct ThreadFold {
-  static_assert(sizeof(typename Op::Value) <= max_value_bytes, "a Value has at most 128 bytes");
-
-  /// `i` is the index of the vector's first element.
-  template <class Elements>
-  __device__ void take(const Elements& vector, size_t i) {
-    value = combine(Op{}, value, fold_batch(Op{}, vector, [&](unsigned k) { return i + k; }));
-  }
-  __device__ typename Op::Value result() const { return value; }
-
-  typename Op::Value value = Op::identity();
-};
-
-/// Carrying an index beside each element would cost more than reading it. So a thread keeps only
-/// its best vector, and looks inside that at the end. Vectors come in rising order: the first best
-/// stays.
-template <class Element, bool Greatest>
-struct ThreadFold<ArgExtreme<Element, Greatest>> {
-  using Order = Extreme<Element, Greatest>;
-  using Elements = VectorBatch<Element, 1>;
-
-  __device__ void take(const Elements& vector, size_t i) {
-    const auto candidate = fold_batch(Order{}, vector, [](unsigned) { return 0; });
-    if (beats(Order{}, candidate, best) || static_cast<int64_t>(best_i) < 0) {
-      best = candidate;
-      best_i = i;
-      best_vector = vector;
-    }
-  }
-
-  __device__ Indexed<typename Order::Value> result() const {
-    unsigned place = Elements::size - 1;
-#pragma unroll
-    for (int k = Elements::size - 2; k >= 0; --k) {
-      place = beats(Order{}, best, Order::load(best_vector.get(k), 0)) ? place : k;
-    }
-    return {best, best_i == no_index ? no_index : best_i + place};
-  }
-
-  typename Order::Value best = Order::identity();
-  uint64_t best_i = no_index;
-  Elements best_vector{};
-};
-
-/// Takes those of the vectors first, first + stride, ... that exist, `Loads` at the most. All the
-/// loads are in flight before the first is used. `split` is of the first input.
-template <unsigned Loads, class Op, class T, unsigned Count, class Parts, class Index>
-__device__ __forceinline__ void fold_round(ThreadFold<Op>& fold, Inputs<T, Count> in,
-                                           const Parts& split, Index first, Index stride) {
-  const auto vectors = static_cast<Index>(split.vectors);
-  const Inputs<T, Count> body = in + split.head;
-  VectorBatch<T, Count> loaded[Loads] = {};
-#pragma unroll
-  for (unsigned k = 0; k < Loads; ++k) {
-    if (const Index v = first + k * stride; v < vectors) {
-      loaded[k] =
-          VectorBatch<T, Count>::template load<Path::streaming>(body + size_t{v} * Vector<T>::size);
-    }
-  }
-  if constexpr (scales_batches<Op>) {
-    if (first + (Loads - 1) * stride < vectors) {
-      fold.take(bit_cast<Batch<T, Loads * Vector<T>::size>>(loaded), 0);
-      return;
-    }
-  }
-#pragma unroll
-  for (unsigned k = 0; k < Loads; ++k) {
-    if (const Index v = first + k * stride; v < vectors) {
-      fold.take(loaded[k], split.index_of(v));
-    }
-  }
-}
-
-/// The share of thread `rank` among `threads`: every so many vectors, and one loose element.
-template <class Op, unsigned Loads, class T, unsigned Count, class Parts>
-__device__ __forceinline__ typename Op::Value fold_share(Inputs<T, Count> in, const Parts& split,
-                                                         size_t rank, size_t threads) {
-  const size_t i = split.index_of_loose(rank);
-  const auto loose = Batch<T, 1, Count>::load_some(in + i, rank < split.loose);
-  ThreadFold<Op> fold;
-#pragma unroll 1
-  for (size_t v = rank; v < split.vectors; v += Loads * threads) {
-    fold_round<Loads>(fold, in, split, v, threads);
-  }
-  return rank < split.loose ? combine(Op{}, fold.result(), loose.template value<Op>(0, i))
-                            : fold.result();
-}
 
 template <class T>
 __device__ __forceinline__ T shuffle(T x, unsigned lane) {
@@ -150,10 +60,54 @@ __device__ __forceinline__ Indexed<T> fold_warp(ArgExtreme<Element, Greatest>, I
   return {best, uint64_t{high} << 32 | low};
 }
 
+// The statistics agree on one scale for the whole warp, after which plain additions are left.
+
+template <class Real>
+__device__ __forceinline__ Scaled<Real> add_in_warp(Scaled<Real> own) {
+  const int k = static_cast<int>(0x10000 - least_in_warp(0x10000 - own.power()));
+  const Real scaled = own.sum.high * power_of_two<Real>(own.power() - k);
+  return {RunningSum<Real>::of(fold_warp(Sum<Real>{}, scaled)), k};
+}
+
+template <class Element, class Real>
+__device__ __forceinline__ Scaled<Real> fold_warp(Mean<Element, false>, Scaled<Real> own) {
+  return add_in_warp(own);
+}
+
+template <class Element, class Real>
+__device__ __forceinline__ Scaled<Real> fold_warp(Norm<Element, false>, Scaled<Real> own) {
+  return add_in_warp(own);
+}
+
+template <class Element, class Value>
+__device__ __forceinline__ Value fold_warp(LogSumExp<Element> op, Value own) {
+  using Real = RealOf<Element>;
+  const Real shift = fold_warp(Max<Real>{}, own.shift);
+  return {shift,
+          RunningSum<Real>::of(fold_warp(Sum<Real>{}, own.sum.high * op.term(own.shift, shift)))};
+}
+
+/// The mean of all, as a step from that of the largest part, and then the deviations from it.
+template <class Element, class Value>
+__device__ __forceinline__ Value fold_warp(Variance<Element, false> op, Value own) {
+  using Real = RealOf<Element>;
+  const auto weight = static_cast<Real>(uint64_t{own.count});
+  const unsigned rank = ~__float_as_uint(static_cast<float>(weight)) & ~31U;  // room for the lane
+  const unsigned largest = least_in_warp(rank | threadIdx.x % 32) % 32;
+  const auto from = shuffle(own.mean, largest);
+  const uint64_t count = fold_warp(Sum<uint64_t>{}, uint64_t{own.count});
+  const Real gap = (own.mean.high - from.high) + (own.mean.low - from.low);
+  const Real step =
+      fold_warp(Sum<Real>{}, weight > 0 ? gap * (weight / static_cast<Real>(count)) : 0);
+  const auto between = Scaled<Real>::square_of(weight > 0 ? gap - step : 0, weight);
+  return op.pack(count, from.plus({step, 0}), add_in_warp(op.squares_of(own).plus(between)));
+}
+
 /// Thread 0 gets the result. The block is whole warps.
 template <class Op>
 __device__ __forceinline__ typename Op::Value fold_block(typename Op::Value value) {
   __shared__ Shared<typename Op::Value, 32> of_warp;
+  __syncwarp();  // shuffles are very slow in a warp that a loop has left divided
   value = fold_warp(Op{}, value);
   if (threadIdx.x % 32 == 0) {
     of_warp[threadIdx.x / 32] = value;

@@ -21,9 +21,14 @@ class Fold {
     if (!call.is_valid(n)) {
       return cudaErrorInvalidValue;
     }
-    return kernel_for(job) == Kernel::short_reduce
-               ? run(short_reduce_kernel<Op, loads<Kernel::short_reduce>, Second...>, job, call)
-               : run(reduce_kernel<Op, loads<Kernel::reduce>, Second...>, job, call);
+    switch (kernel_for(job)) {
+      case Kernel::tiny_reduce:
+        return run(short_reduce_kernel<Op, loads<Kernel::tiny_reduce>, Second...>, job, call);
+      case Kernel::short_reduce:
+        return run(short_reduce_kernel<Op, loads<Kernel::short_reduce>, Second...>, job, call);
+      default:
+        return run(reduce_kernel<Op, loads<Kernel::reduce>, Second...>, job, call);
+    }
   }
 
   static cudaError_t axis(Pointers call, size_t outer, size_t reduced, size_t inner) {
@@ -36,8 +41,8 @@ class Fold {
     }
     const Job job = job_of(outer, reduced, inner);
     switch (kernel_for(job)) {
-      case Kernel::short_rows:
-        return run(short_rows_kernel<Op, Second...>, job, call);
+      case Kernel::short_axis:
+        return run(short_axis_kernel<Op, Second...>, job, call);
       case Kernel::long_rows:
         return run(long_rows_kernel<Op, Second...>, job, call);
       case Kernel::columns:
@@ -70,7 +75,7 @@ class Fold {
   static cudaError_t run(Function* function, const Job& job, Pointers call) {
     const Kernel kernel = kernel_for(job);
     return call.launch(function, tuning_of(kernel, value_bytes), job.reduced,
-                       kernel == Kernel::short_reduce, [&](Gpu gpu) { return plan_for(job, gpu); });
+                       kernel <= Kernel::short_reduce, [&](Gpu gpu) { return plan_for(job, gpu); });
   }
 };
 

@@ -5,10 +5,11 @@
 // nothing needs ordering, and a result is one store and one load away. The reader puts back the
 // zeros that it found, which leaves the workspace ready for the next launch.
 //
-// The reader waits for other blocks, but none waits for it. It has the highest index, and so starts
-// after all the others have, as the blocks of CUB's scans also rely on.
+// A reader waits only for blocks of a lower index. Those have started before it, as the blocks of
+// CUB's scans also rely on.
 #pragma once
 
+#include <warpfold/detail/combine.cuh>
 #include <warpfold/detail/sizes.cuh>
 
 namespace warpfold::detail {
@@ -63,33 +64,48 @@ struct Pieces<Indexed<T>> {
 };
 
 template <class T>
-__device__ void post(Word* workspace, T value) {
+__device__ void post(Word* workspace, unsigned slot, T value) {
   const Pieces<T> pieces(value);
 #pragma unroll
   for (unsigned k = 0; k < pieces.count; ++k) {
-    store_relaxed(workspace + blockIdx.x * pieces.count + k, Word{1} << 32 | pieces.piece[k]);
+    store_relaxed(workspace + slot * pieces.count + k, Word{1} << 32 | pieces.piece[k]);
   }
 }
 
-/// Waits for what `block` posts.
-template <class T>
-__device__ T collect(Word* workspace, unsigned block) {
-  Pieces<T> pieces;
-  Word* slot = workspace + block * pieces.count;
-  for (uint32_t arrived = 0; arrived == 0;) {
-    arrived = 1;
+/// Waits for what is posted to slot_of(first), slot_of(first + stride), ... below `end`, and folds
+/// it into `value` in that order. It asks for `Slots` of them at a time.
+template <class Op, unsigned Slots, class T, class SlotOf>
+__device__ __forceinline__ T collect(T value, Word* workspace, unsigned first, unsigned end,
+                                     unsigned stride, SlotOf slot_of) {
+  constexpr unsigned count = Pieces<T>::count;
+#pragma unroll 1
+  for (; first < end; first += Slots * stride) {
+    const auto wanted = [&](unsigned j) { return j == 0 || first + j * stride < end; };
+    const auto word_of = [&](unsigned k) {
+      return workspace + slot_of(first + k / count * stride) * count + k % count;
+    };
+    Pieces<T> pieces[Slots];
+    for (uint32_t arrived = 0; arrived == 0;) {
+      arrived = 1;
 #pragma unroll
-    for (unsigned k = 0; k < pieces.count; ++k) {
-      const Word word = load_relaxed(slot + k);
-      pieces.piece[k] = static_cast<uint32_t>(word);
-      arrived &= static_cast<uint32_t>(word >> 32);
+      for (unsigned k = 0; k < Slots * count; ++k) {
+        const Word word = wanted(k / count) ? load_relaxed(word_of(k)) : Word{1} << 32;
+        pieces[k / count].piece[k % count] = static_cast<uint32_t>(word);
+        arrived &= static_cast<uint32_t>(word >> 32);
+      }
+    }
+#pragma unroll
+    for (unsigned j = 0; j < Slots; ++j) {
+      if (wanted(j)) {
+        value = combine(Op{}, value, pieces[j].join());
+#pragma unroll
+        for (unsigned k = 0; k < count; ++k) {
+          store_relaxed(word_of(j * count + k), 0);
+        }
+      }
     }
   }
-#pragma unroll
-  for (unsigned k = 0; k < pieces.count; ++k) {
-    store_relaxed(slot + k, 0);
-  }
-  return pieces.join();
+  return value;
 }
 
 // Whole numbers can be added in any order, so all blocks add theirs into one word. Its low bits

@@ -1,6 +1,6 @@
-// How the blocks or warps that share an output meet, without any of them waiting. Each stores its
-// partial result and takes a ticket. The last to arrive folds them all, in an order that does not
-// depend on who that is, and puts back the zeros that the workspace began with.
+// How the warps that share a segment meet. None waits, so wrong offsets cannot hang them. Each
+// stores its partial result and takes a ticket. The last to arrive folds them all, in an order that
+// does not depend on who that is, and puts back the zeros that the workspace began with.
 #pragma once
 
 #include <warpfold/detail/folds.cuh>
@@ -33,12 +33,6 @@ class Partials {
                  : "l"(tickets_ + ticket), "r"(count - 1)
                  : "memory");
     return before == count - 1;
-  }
-
-  /// The same for a whole block.
-  __device__ bool arrive_together(unsigned ticket, unsigned count) const {
-    __syncthreads();
-    return __syncthreads_or(threadIdx.x == 0 && arrive(ticket, count));
   }
 
   /// Folds and clears the slots slot_of(first), slot_of(first + stride), ... below `end`.

@@ -11,7 +11,7 @@ namespace warpfold::detail {
 template <class T>
 using LineSplit = Split<T, 128>;
 
-/// Each byte is read once, so it is kept out of L1.
+/// Each byte is read once, so it is kept out of L1. It is also the first to be evicted from L2.
 __device__ __forceinline__ uint4 load_streaming(const void* address) {
   uint4 x;
   asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"

@@ -8,31 +8,35 @@
 
 namespace warpfold::detail {
 
-template <class Op, unsigned Loads, class... Second>
-__global__ void __launch_bounds__(512)
-    reduce_kernel(const typename Op::Element* in, size_t n, ResultOf<Op>* out, Word* workspace,
-                  Second... second) {
-  using Value = typename Op::Value;
-  Value value =
-      fold_share<Op, Loads>(inputs_of(in, second...), LineSplit<typename Op::Element>(in, n),
-                            blockIdx.x * blockDim.x + threadIdx.x, threads_in_grid());
+/// Called by `parts` blocks that follow each other in the grid, of which this is number `part`.
+template <class Op, unsigned Loads, Path Way, class T, unsigned Count>
+__device__ __forceinline__ void fold_array(Inputs<T, Count> in, size_t n, ResultOf<Op>* out,
+                                           Word* workspace, unsigned part, unsigned parts) {
+  auto value = fold_share<Op, Loads, Way>(in, n, part, parts);
 
   // The last block takes in the results of the others as if they were more of its input.
-  if (is_last_block()) {
-#pragma unroll 1
-    for (unsigned block = threadIdx.x; block < blockIdx.x; block += blockDim.x) {
-      value = combine(Op{}, value, collect<Value>(workspace, block));
-    }
+  const bool last = part == parts - 1;
+  if (last) {
+    value = collect<Op, 1>(value, workspace, threadIdx.x, part, blockDim.x,
+                           [&](unsigned other) { return blockIdx.x - part + other; });
   }
 
   value = fold_block<Op>(value);
   if (threadIdx.x == 0) {
-    if (is_last_block()) {
+    if (last) {
       *out = Finalizer<Op>::finalize(value, n);
     } else {
-      post(workspace, value);
+      post(workspace, blockIdx.x, value);
     }
   }
+}
+
+template <class Op, unsigned Loads, class... Second>
+__global__ void __launch_bounds__(512)
+    reduce_kernel(const typename Op::Element* in, size_t n, ResultOf<Op>* out, Word* workspace,
+                  Second... second) {
+  fold_array<Op, Loads, Path::cached>(inputs_of(in, second...), n, out, workspace, blockIdx.x,
+                                      gridDim.x);
 }
 
 /// For what one block reads in one round. At this length the instructions, which come from memory
@@ -42,13 +46,13 @@ __global__ void __launch_bounds__(1024)
     short_reduce_kernel(const typename Op::Element* in, size_t n, ResultOf<Op>* out, Word*,
                         Second... second) {
   using Element = typename Op::Element;
-  const LineSplit<Element> split(in, static_cast<unsigned>(n));
+  const Split<Element, 16, unsigned> split(in, static_cast<unsigned>(n));
   const auto inputs = inputs_of(in, second...);
-  const size_t i = split.index_of_loose(threadIdx.x);
+  const unsigned i = split.index_of_loose(threadIdx.x);
   const bool has_loose = threadIdx.x < split.loose;
   const auto loose = Batch<Element, 1, 1 + sizeof...(Second)>::load_some(inputs + i, has_loose);
   ThreadFold<Op> fold;
-  fold_round<Loads>(fold, inputs, split, threadIdx.x, blockDim.x);
+  fold_round<Loads, Path::cached>(fold, inputs, split, threadIdx.x, blockDim.x);
   const auto value = fold_block<Op>(
       has_loose ? combine(Op{}, fold.result(), loose.template value<Op>(0, i)) : fold.result());
   if (threadIdx.x == 0) {

@@ -1,7 +1,8 @@
-// A fold of each row of a matrix. `second` is nothing, or the pointer to a second input.
+// A fold of each row of a matrix, or along any short axis. `second` is nothing, or the pointer to a
+// second input.
 #pragma once
 
-#include <warpfold/detail/partials.cuh>
+#include <warpfold/detail/reduce_kernel.cuh>
 
 namespace warpfold::detail {
 
@@ -11,14 +12,13 @@ class RowTile {
  public:
   /// Called by the whole block before a barrier. Returns the place of the first element.
   __device__ unsigned fill(Inputs<T, Count> in, unsigned n) {
-    const Split<T> split(in.data[0], n);
-    const auto vectors = static_cast<unsigned>(split.vectors);
-    const auto i = static_cast<unsigned>(split.index_of_loose(threadIdx.x));
+    const Split<T, 16, unsigned> split(in.data[0], n);
+    const unsigned i = split.index_of_loose(threadIdx.x);
     const auto loose = Batch<T, 1, Count>::load_some(in + i, threadIdx.x < split.loose);
     Elements loaded[axis_loads] = {};
 #pragma unroll
     for (unsigned k = 0; k < axis_loads; ++k) {
-      if (const unsigned v = threadIdx.x + k * min_block; v < vectors) {
+      if (const unsigned v = threadIdx.x + k * min_block; v < split.vectors) {
         loaded[k] = Elements::template load<Path::streaming>(in + split.index_of(v));
       }
     }
@@ -26,7 +26,7 @@ class RowTile {
     for (unsigned input = 0; input < Count; ++input) {
 #pragma unroll
       for (unsigned k = 0; k < axis_loads; ++k) {
-        if (const unsigned v = threadIdx.x + k * min_block; v < vectors) {
+        if (const unsigned v = threadIdx.x + k * min_block; v < split.vectors) {
           vectors_[input][1 + v] = bit_cast<uint4>(loaded[k].word[input]);
         }
       }
@@ -39,19 +39,15 @@ class RowTile {
 
   /// The share of one of `lanes` threads in the `width` elements from `place` on.
   template <class Op>
-  __device__ typename Op::Value fold(unsigned place, unsigned width, unsigned lane,
-                                     unsigned lanes) const {
-    Inputs<T, Count> row;
-#pragma unroll
-    for (unsigned input = 0; input < Count; ++input) {
-      row.data[input] = reinterpret_cast<const T*>(vectors_[input]) + place;
-    }
+  __device__ typename Op::Value fold_row(unsigned place, unsigned width, unsigned lane,
+                                         unsigned lanes) const {
+    const Inputs<T, Count> row = at(place);
     const unsigned head = min((0 - place) % size, width);
     const unsigned body = (width - head) / size * size;
     ThreadFold<Op> fold;
 #pragma unroll 1
     for (unsigned i = head + lane * size; i < head + body; i += lanes * size) {
-      fold.take(Elements::template load<Path::shared>(row + i), i);
+      fold.take(Elements::template load<Path::plain>(row + i), i);
     }
     auto value = fold.result();
 #pragma unroll 1
@@ -63,73 +59,77 @@ class RowTile {
     return value;
   }
 
+  /// The same for elements that are `stride` apart.
+  template <class Op>
+  __device__ typename Op::Value fold_column(unsigned place, unsigned height, unsigned stride,
+                                            unsigned lane, unsigned lanes) const {
+    Accumulator<Op> column;
+#pragma unroll 1
+    for (unsigned i = lane; i < height; i += lanes) {
+      column.take(Batch<T, 1, Count>::load_some(at(place + i * stride), 1),
+                  [&](unsigned) { return i; });
+    }
+    return column.result();
+  }
+
  private:
+  __device__ Inputs<T, Count> at(unsigned place) const {
+    Inputs<T, Count> found;
+#pragma unroll
+    for (unsigned input = 0; input < Count; ++input) {
+      found.data[input] = reinterpret_cast<const T*>(vectors_[input]) + place;
+    }
+    return found;
+  }
+
   using Elements = VectorBatch<T, Count>;
   static constexpr unsigned size = Elements::size;
   uint4 vectors_[Count][row_tile_bytes / 16 + 2];
 };
 
-/// A block copies `tile_rows` rows to shared memory as if they were one array, so the loads are
-/// wide and coalesced whatever the width. Then `lanes` threads fold each row.
+/// For short rows, and for the columns of small matrices. A block copies `tile_matrices` of them to
+/// shared memory as if they were one array, so the loads are wide and coalesced whatever the shape.
+/// Then `lanes` threads make each output.
 template <class Op, class... Second>
 __global__ void __launch_bounds__(min_block)
-    short_rows_kernel(const typename Op::Element* in, size_t width, ResultOf<Op>* out, Word*,
-                      size_t rows, unsigned tile_rows, unsigned lanes, Second... second) {
+    short_axis_kernel(const typename Op::Element* in, size_t reduced, ResultOf<Op>* out, Word*,
+                      size_t outer, unsigned inner, unsigned tile_matrices, unsigned lanes,
+                      Second... second) {
   __shared__ RowTile<typename Op::Element, 1 + sizeof...(Second)> tile;
-  const size_t first = size_t{blockIdx.x} * tile_rows;
-  const auto count = static_cast<unsigned>(min(size_t{tile_rows}, rows - first));
-  const auto length = static_cast<unsigned>(width);
-  const unsigned start = tile.fill(inputs_of(in, second...) + first * width, count * length);
+  const size_t first = size_t{blockIdx.x} * tile_matrices;
+  const unsigned outputs = static_cast<unsigned>(min(size_t{tile_matrices}, outer - first)) * inner;
+  const auto length = static_cast<unsigned>(reduced);
+  const unsigned start =
+      tile.fill(inputs_of(in, second...) + first * (length * inner), outputs * length);
+  out += first * inner;
   __syncthreads();
 
   const unsigned shift = __popc(lanes - 1);
   const unsigned lane = threadIdx.x & (lanes - 1);
 #pragma unroll 1
-  for (unsigned pass = 0; pass < count; pass += min_block >> shift) {
-    const unsigned row = pass + (threadIdx.x >> shift);
-    const auto value = fold_lanes<Op>(
-        tile.template fold<Op>(start + row * length, row < count ? length : 0, lane, lanes), lanes);
-    if (lane == 0 && row < count) {
-      out[first + row] = Finalizer<Op>::finalize(value, width);
+  for (unsigned pass = 0; pass < outputs; pass += min_block >> shift) {
+    const unsigned j = pass + (threadIdx.x >> shift);
+    const unsigned n = j < outputs ? length : 0;
+    auto value = inner == 1
+                     ? tile.template fold_row<Op>(start + j * length, n, lane, lanes)
+                     : tile.template fold_column<Op>(start + (j - j % inner) * length + j % inner,
+                                                     n, inner, lane, lanes);
+    __syncwarp();
+    value = lanes == 32 ? fold_warp(Op{}, value) : fold_lanes<Op>(value, lanes);
+    if (lane == 0 && j < outputs) {
+      out[j] = Finalizer<Op>::finalize(value, reduced);
     }
   }
 }
 
-/// With `lanes` = 32, a warp folds each row. Otherwise `parts` blocks do.
+/// `parts` blocks fold each row.
 template <class Op, class... Second>
 __global__ void __launch_bounds__(min_block)
     long_rows_kernel(const typename Op::Element* in, size_t width, ResultOf<Op>* out,
-                     Word* workspace, size_t rows, unsigned lanes, unsigned parts,
-                     Second... second) {
-  const bool by_warps = lanes == 32;
-  const unsigned part = blockIdx.x % parts;
-  const size_t row =
-      by_warps ? size_t{blockIdx.x} * (min_block / 32) + threadIdx.x / 32 : blockIdx.x / parts;
-  if (row >= rows) {
-    return;
-  }
-  const unsigned rank = by_warps ? threadIdx.x % 32 : part * min_block + threadIdx.x;
-  // There must be a thread for each loose element.
-  const Split<typename Op::Element> split(in + row * width, width, by_warps ? 16 : 128);
-  auto value = fold_share<Op, axis_loads>(inputs_of(in, second...) + row * width, split, rank,
-                                          lanes * parts);
-  value = by_warps ? fold_warp(Op{}, value) : fold_block<Op>(value);
-
-  if (parts > 1) {
-    const Partials<Op> partials(workspace, gridDim.x);
-    const unsigned first = blockIdx.x - part;
-    if (threadIdx.x == 0) {
-      partials.store(blockIdx.x, value);
-    }
-    if (!__syncthreads_or(threadIdx.x == 0 && partials.arrive(first, parts))) {
-      return;
-    }
-    value = fold_block<Op>(
-        partials.take(threadIdx.x, parts, min_block, [&](unsigned k) { return first + k; }));
-  }
-  if (rank % min_block == 0) {
-    out[row] = Finalizer<Op>::finalize(value, width);
-  }
+                     Word* workspace, unsigned parts, Second... second) {
+  const size_t row = blockIdx.x / parts;
+  fold_array<Op, axis_loads, Path::streaming>(inputs_of(in, second...) + row * width, width,
+                                              out + row, workspace, blockIdx.x % parts, parts);
 }
 
 }  // namespace warpfold::detail

@@ -83,7 +83,7 @@ class SegmentTile {
 
   static __device__ Elements load(Inputs<T, Count> tile, unsigned present) {
     const auto own = tile + threadIdx.x % 32 * run;
-    return present == whole_run ? Elements::template load<Path::cached>(own)
+    return present == whole_run ? Elements::template load<Path::brief>(own)
                                 : Elements::load_some(own, present);
   }
 
@@ -186,6 +186,7 @@ struct SegmentWalk {
         open = tile.scan(x, present, open, at - begin);
         __syncwarp();
         gather(count, at, skipped, finish);
+        __syncwarp();
         segment += count;
         begin = offsets[segment];
       }

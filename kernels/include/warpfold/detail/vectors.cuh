@@ -26,11 +26,11 @@ WARPFOLD_ANYWHERE T map_words(T x, Function function) {
 
 /// An array as a body of whole vectors that starts at an aligned address, and the loose elements
 /// before and after it. Those are fewer than Alignment + 16, so one block can take them at once.
-template <class T, unsigned Alignment = 16>
+template <class T, unsigned Alignment = 16, class Index = size_t>
 struct Split {
-  WARPFOLD_ANYWHERE Split(const T* data, size_t n, unsigned alignment = Alignment) {
-    const size_t to_boundary =
-        ((0 - reinterpret_cast<uintptr_t>(data)) & (alignment - 1)) / sizeof(T);
+  WARPFOLD_ANYWHERE Split(const T* data, Index n) {
+    const auto to_boundary =
+        static_cast<Index>((0 - reinterpret_cast<uintptr_t>(data)) % Alignment / sizeof(T));
     head = static_cast<unsigned>(to_boundary < n ? to_boundary : n);
     body = reinterpret_cast<const Vector<T>*>(data + head);
     vectors = (n - head) / Vector<T>::size;
@@ -38,14 +38,14 @@ struct Split {
   }
 
   /// The index of the first element of vector v.
-  WARPFOLD_ANYWHERE size_t index_of(size_t v) const { return head + v * Vector<T>::size; }
+  WARPFOLD_ANYWHERE Index index_of(Index v) const { return head + v * Vector<T>::size; }
   /// The index of loose element k.
-  WARPFOLD_ANYWHERE size_t index_of_loose(size_t k) const {
+  WARPFOLD_ANYWHERE Index index_of_loose(Index k) const {
     return k < head ? k : k + vectors * Vector<T>::size;
   }
 
   const Vector<T>* body;
-  size_t vectors;
+  Index vectors;
   unsigned head;
   unsigned loose;
 };
