@@ -164,7 +164,7 @@ class Benchmark : Sums {
     std::vector<int64_t> ends((1 << 22) + 2, elements);
     std::iota(ends.begin(), ends.end() - 1, 0);
     const DeviceArray<int64_t> offsets(ends);
-    against_limit("2^22 segments of one element, then a long one", "",
+    against_limit("segments of very unequal lengths", "2^22 of one element, then the rest",
                   {ends.size() - 1, elements, 1, offsets.get()}, 1.3);
   }
 

@@ -48,7 +48,7 @@ inline std::vector<FoldShape> fold_shapes(uint64_t scale) {
       // whole arrays
       {1, 0, 1},
       {1, 77, 1},
-      {1, 8001, 1},
+      {1, 9001, 1},
       {1, 66001 * scale, 1},
       // rows
       {5, 0, 1},

@@ -50,7 +50,8 @@ struct Tuning {
 constexpr Tuning tuning_of(Kernel kernel, size_t value_bytes) {
   switch (kernel) {
     case Kernel::tiny_reduce:
-      return {2, min_block};
+      // Eight warps meet quickest, but more share the work on a large Value.
+      return {2, value_bytes <= 4 ? min_block : 1024};
     case Kernel::short_reduce:
       return {4, 1024};
     case Kernel::reduce:
@@ -81,7 +82,7 @@ inline Kernel kernel_for(const Job& job) {
   if (job.outer != 1) {
     return row_bytes <= row_tile_bytes / 2 ? Kernel::short_axis : Kernel::long_rows;
   }
-  if (fits_one_block(tuning_of(Kernel::tiny_reduce, 0), row_bytes)) {
+  if (fits_one_block(tuning_of(Kernel::tiny_reduce, job.value_bytes), row_bytes)) {
     return Kernel::tiny_reduce;
   }
   return fits_one_block(tuning_of(Kernel::short_reduce, 0), row_bytes) ? Kernel::short_reduce

@@ -186,7 +186,6 @@ struct SegmentWalk {
         open = tile.scan(x, present, open, at - begin);
         __syncwarp();
         gather(count, at, skipped, finish);
-        __syncwarp();
         segment += count;
         begin = offsets[segment];
       }
@@ -199,20 +198,29 @@ struct SegmentWalk {
 
   /// Returns how many segments end in the tile, and sets `next_end` to the end of the one after.
   __device__ int64_t mark_ends(int64_t at, int skipped, int length, int64_t& next_end) {
-    constexpr int64_t ahead = 256;
+    constexpr int loads = 4;
 #pragma unroll 1
-    for (int64_t s = segment + lane();; s += 32) {
-      const int64_t end = s < stop ? offsets[s + 1] : INT64_MAX;
-      if (s + ahead < stop) {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(offsets + s + ahead));
+    for (int64_t s = segment;; s += 32 * loads) {
+      int64_t ends[loads];
+#pragma unroll
+      for (int k = 0; k < loads; ++k) {
+        const int64_t own = s + 32 * k + lane();
+        ends[k] = own < stop ? offsets[own + 1] : INT64_MAX;
       }
-      const bool inside = end <= at + length;
-      if (inside && end > at + skipped) {
-        tile.mark(static_cast<unsigned>(end - at) - 1);
+      // Offsets that are fetched much earlier cost more than they save.
+      if (const int64_t coming = s + 64 + loads * lane(); coming < stop) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(offsets + coming));
       }
-      if (const unsigned ended = __popc(__ballot_sync(whole_warp, inside)); ended < 32) {
-        next_end = shuffle(end, ended);
-        return s - lane() + ended - segment;
+#pragma unroll
+      for (int k = 0; k < loads; ++k) {
+        const bool inside = ends[k] <= at + length;
+        if (inside && ends[k] > at + skipped) {
+          tile.mark(static_cast<unsigned>(ends[k] - at) - 1);
+        }
+        if (const unsigned ended = __popc(__ballot_sync(whole_warp, inside)); ended < 32) {
+          next_end = shuffle(ends[k], ended);
+          return s + 32 * k + ended - segment;
+        }
       }
     }
   }
@@ -240,7 +248,7 @@ struct SegmentWalk {
 
 /// `second` is nothing, or the pointer to a second input.
 template <class Op, class... Second>
-__global__ void __launch_bounds__(min_block)
+__global__ void __launch_bounds__(min_block, sizeof(typename Op::Value) <= 16 ? 4 : 1)
     segments_kernel(const typename Op::Element* in, size_t n, ResultOf<Op>* out, Word* workspace,
                     const int64_t* offsets, size_t segments, Second... second) {
   using Walk = SegmentWalk<Op, 1 + sizeof...(Second)>;

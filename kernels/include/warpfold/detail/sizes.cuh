@@ -18,7 +18,7 @@ constexpr unsigned axis_loads = 4;
 /// Short rows go through a tile of shared memory.
 constexpr unsigned row_tile_bytes = min_block * axis_loads * 16;
 /// Finishing a segment takes about as long as reading this many elements.
-constexpr unsigned segment_cost = 4;
+constexpr unsigned segment_cost = 6;
 
 WARPFOLD_ANYWHERE constexpr size_t divide_up(size_t a, size_t b) {
   return (a + b - 1) / b;
