@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Not Depends: these are in NVIDIA's repository, and a toolkit from anywhere else works too.
 set(toolkit ${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR})
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "cuda-nvrtc-${toolkit}, cuda-cudart-dev-${toolkit}, cuda-crt-${toolkit}, cuda-cccl-${toolkit}, openssh-client")
+    "cuda-nvrtc-${toolkit}, cuda-cudart-dev-${toolkit}, cuda-crt-${toolkit}, ${WARPFOLD_CCCL_PACKAGE}-${toolkit}, openssh-client")
 
 set(CPACK_PACKAGE_DESCRIPTION
     "Checks and times CUDA reduction kernels, runs them in a warp-level simulator,

@@ -8,6 +8,9 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release buil
 # For code that mostly calls Qt or waits, where more optimisation would only slow the build. At
 # this level GCC wrongly warns that an empty std::optional's value is read (GCC bug 80635).
 set(WARPFOLD_LIGHT_OPTIMISING -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+if(WARPFOLD_SANITIZE)
+  set(WARPFOLD_LIGHT_OPTIMISING "")
+endif()
 
 # The GPUs in this machine, such as "86;90". They are detected at every configure.
 execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
@@ -22,19 +25,37 @@ foreach(capability IN LISTS capabilities)
 endforeach()
 list(REMOVE_DUPLICATES WARPFOLD_LOCAL_GPUS)
 
-# Build for those. With none, build for Hopper and add PTX that the driver can compile for any GPU
-# from Turing on.
+# CMake reads CUDAARCHS only at the first configure.
+if(DEFINED ENV{CUDAARCHS} AND DEFINED WARPFOLD_LAST_CUDAARCHS
+   AND NOT "$ENV{CUDAARCHS}" STREQUAL WARPFOLD_LAST_CUDAARCHS)
+  set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}" CACHE STRING "CUDA architectures" FORCE)
+endif()
+set(WARPFOLD_LAST_CUDAARCHS "$ENV{CUDAARCHS}" CACHE INTERNAL "")
+
+# Unless the user chose, the architectures follow the GPUs, and so are kept out of the cache.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES ${WARPFOLD_LOCAL_GPUS})
-  if(NOT WARPFOLD_LOCAL_GPUS)
-    set(CMAKE_CUDA_ARCHITECTURES "90-real;75-virtual")
-  endif()
+  set(follow_gpus TRUE)
+  set(CMAKE_CUDA_ARCHITECTURES 75-virtual) # for CMake's trial of the compiler
 endif()
 
 enable_language(CXX)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
 find_package(CUDAToolkit 12.8 REQUIRED)
+
+if(follow_gpus)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known)
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  include(${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake)
+  warpfold_architectures(CMAKE_CUDA_ARCHITECTURES "${WARPFOLD_LOCAL_GPUS}" "${known}")
+  message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
+endif()
+
+# Its name in NVIDIA's apt repository, before the toolkit's version.
+set(WARPFOLD_CCCL_PACKAGE cuda-cccl)
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.3)
+  set(WARPFOLD_CCCL_PACKAGE cccl)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

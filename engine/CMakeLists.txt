@@ -11,7 +11,7 @@ target_compile_options(warpfold_session PRIVATE ${WARPFOLD_LIGHT_OPTIMISING})
 # The reference and the CPU kernels are loops that only -O3 vectorises.
 warpfold_library(warpfold_host "reference;backend;cpu" PUBLIC warpfold_core warpfold::warpfold
                  PRIVATE OpenMP::OpenMP_CXX)
-target_compile_options(warpfold_host PRIVATE $<$<NOT:$<BOOL:${WARPFOLD_SANITIZE}>>:-O3>)
+target_compile_options(warpfold_host PRIVATE $<IF:$<BOOL:${WARPFOLD_SANITIZE}>,-O1,-O3>)
 
 # NVRTC is loaded at run time; only its header is used here.
 warpfold_library(warpfold_compiler compiler PUBLIC warpfold_core PRIVATE warpfold::warpfold)
@@ -21,6 +21,7 @@ target_include_directories(warpfold_compiler SYSTEM PRIVATE ${cuda_include_dir})
 target_compile_definitions(warpfold_compiler PRIVATE
   WARPFOLD_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}"
   WARPFOLD_CUDA_MINOR="${CUDAToolkit_VERSION_MINOR}"
+  WARPFOLD_CCCL_PACKAGE="${WARPFOLD_CCCL_PACKAGE}"
   WARPFOLD_CUDA_INCLUDE_DIR="${cuda_include_dir}"
   WARPFOLD_CUDA_LIBRARY_DIR="${nvrtc_dir}")
 

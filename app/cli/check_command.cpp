@@ -129,6 +129,7 @@ Command check_command() {
                                  device_option(),
                                  remote_option(),
                                  remote_program_option(),
+                                 launcher_option(),
                                  format_option()});
   return {.name = "check",
           .summary = "Compare every kernel with the exact reference on a GPU",

@@ -6,6 +6,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/commands.hpp"
 #include "app/command/console.hpp"
+#include "app/command/table_options.hpp"
 #include "engine/analysis/comparison_table.hpp"
 #include "engine/import/open.hpp"
 #include "engine/text/errors.hpp"
@@ -26,16 +27,17 @@ double parse_percent(std::string_view text) {
 Exit report(const GateResult& gate, double percent) {
   constexpr size_t most_told = 20;
   const size_t failures = gate.failures.size();
-  for (const std::string& failure : std::span(gate.failures).first(std::min(failures, most_told))) {
-    say(failure);
+  std::ranges::for_each(at_most(gate.failures, most_told), say);
+  for (const std::string& line : at_most(gate.measure_again, most_told)) {
+    say("cannot tell for " + line);
   }
-  if (gate.unproven > 0) {
-    say(fmt::format("points that measured over {}% slower, but too noisily to be sure: {}", percent,
-                    gate.unproven));
+  if (gate.outcome() == GateOutcome::inconclusive) {
+    say(fmt::format("the gate of {}% is inconclusive", percent));
+    return Exit::inconclusive;
   }
-  say(failures == 0 ? fmt::format("the gate of {}% passes", percent)
-                    : fmt::format("the gate of {}% fails, for {} reason{}", percent, failures,
-                                  failures == 1 ? "" : "s"));
+  say(failures == 0
+          ? fmt::format("the gate of {}% passes", percent)
+          : fmt::format("the gate of {}% fails, for {}", percent, counted(failures, "reason")));
   return failures == 0 ? Exit::fine : Exit::fault;
 }
 
@@ -49,9 +51,10 @@ Exit compare_files(const Arguments& arguments) {
   Clock clock = Clock::device;
   arguments.read("clock", clock, parse_id<Clock>);
 
-  const Run before = open_run(arguments.files[0]);
-  const Run after = open_run(arguments.files[1]);
-  const Comparison comparison = compare(before, after, clock);
+  const TableOptions table = read_table_options(arguments);
+  const Run before = open_run(arguments.files[0], table);
+  const Run after = open_run(arguments.files[1], table);
+  const Comparison comparison = compare(before, after, clock, arguments["baseline"]);
   const auto gate = percent ? std::optional(apply_gate(comparison, *percent)) : std::nullopt;
   if (format == Format::csv) {
     print(comparison_to_csv(comparison));
@@ -79,11 +82,14 @@ Exit compare_files(const Arguments& arguments) {
 Command compare_command() {
   return {.name = "compare",
           .summary = "Say which points of a new run are faster or slower than in an old one",
-          .options = {{"fail-slower", "PERCENT",
-                       "exit with 1 if a point is surely more than this much slower, or is wrong, "
-                       "failed or no longer measured"},
-                      {"clock", "NAME", "device (wherever both runs have it; default) or call"},
-                      format_option()},
+          .options = with_table_options(
+              {{"fail-slower", "PERCENT",
+                "exit with 1 if a point is more than this much slower, or is wrong, failed or no "
+                "longer measured; with 4 if the runs are too noisy to tell"},
+               {"baseline", "KERNEL",
+                "an unchanged kernel in both runs, by whose ratios the others' are divided"},
+               {"clock", "NAME", "device (wherever both runs have it; default) or call"},
+               format_option()}),
           .files_help = "the old run, then the new one",
           .examples =
               "  warpfold compare before.json after.json\n"

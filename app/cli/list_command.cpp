@@ -80,8 +80,8 @@ Exit devices(const Arguments& arguments) {
     table.rows.push_back(
         {table.rows.size(), gpu.name,
          fmt::format("{}.{}", gpu.compute_capability / 10, gpu.compute_capability % 10),
-         gpu.multiprocessors, bytes(gpu.memory_bytes), bytes(gpu.l2_bytes), gpu.peak_gb_s,
-         gpu.has_watchdog ? "yes" : "no"});
+         gpu.multiprocessors, bytes(gpu.memory_bytes), bytes(gpu.l2_bytes),
+         gpu.peak_gb_s > 0 ? Value(gpu.peak_gb_s) : Value(), gpu.has_watchdog ? "yes" : "no"});
   }
   if (format != Format::table) {
     print(render(table, format));
@@ -113,7 +113,7 @@ Command list_command() {
 Command devices_command() {
   return {.name = "devices",
           .summary = "List the GPUs with their limits",
-          .options = {remote_option(), remote_program_option(), format_option()},
+          .options = {remote_option(), remote_program_option(), launcher_option(), format_option()},
           .examples = "  warpfold devices\n  warpfold devices --remote me@server --format json",
           .run = devices};
 }

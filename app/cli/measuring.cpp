@@ -8,6 +8,7 @@
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
+#include "engine/session/growing_run.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/units.hpp"
 
@@ -51,6 +52,15 @@ bool has_fault(const Run& run) {
   });
 }
 
+uint64_t parse_processes(std::string_view text) {
+  constexpr uint64_t most = 1000;
+  const uint64_t count = parse_count(text);
+  if (count == 0 || count > most) {
+    throw InputError(fmt::format("choose from 1 to {}", most));
+  }
+  return count;
+}
+
 /// A race is a warning on a curve, but it is what a check looks for.
 Soundness least_fault(Task task) {
   return task == Task::check ? Soundness::faulty : Soundness::wrong;
@@ -72,6 +82,7 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   arguments.read("device", plan.device, parse_count);
   Job job = job_for(plan);  // so that bad settings are told before an engine starts
   arguments.read("launch-limit", job.launch_limit_s, parse_seconds);
+  arguments.read("processes", job.processes, parse_processes);
   stop_on_signals();
   StatusLine status;
   const auto tell = [&](const std::string& message) {
@@ -98,16 +109,19 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   measured.run.user_kernels = job.user_kernels;
   const bool no_gpu = engine && lacks_gpu(job, *engine);
 
-  Run& run = measured.run;
+  GrowingRun growing(std::move(measured.run), arguments["o"]);
+  bool complete = false;
   const JobListener listener{
-      .point = [&](Measurement point) { run.points.push_back(std::move(point)); },
+      .point = [&](Measurement point) { growing.add(std::move(point)); },
       .progress = [&](const Progress& progress) { status.show(describe(progress)); },
       .notice = tell};
   try {
-    run.complete = client->run(job, listener, stop_requested);
+    complete = client->run(job, listener, stop_requested);
   } catch (const EngineError& error) {
     tell(error.what());
   }
+  Run& run = measured.run = growing.finish();
+  run.complete = complete;
 
   if (!run.complete && stop_requested) {
     tell(fmt::format("stopped after {} of {} points", run.points.size(), job.cases.size()));

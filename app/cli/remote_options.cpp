@@ -64,25 +64,30 @@ Option remote_option() {
 }
 
 Option remote_program_option() {
-  return {"remote-program", "PATH", "where warpfold is on that machine, if not on its PATH"};
+  return {"remote-program", "PATH", "where warpfold is on that machine or in that container"};
+}
+
+Option launcher_option() {
+  return {"launcher", "COMMAND", "start the engine through this, as in 'srun --gres=gpu:1'"};
 }
 
 std::unique_ptr<EngineClient> client_for(const Arguments& arguments,
                                          std::function<void(const std::string&)> tell) {
-  if (!arguments.has("remote")) {
-    if (arguments.has("remote-program")) {
-      throw InputError("--remote-program needs --remote HOST");
-    }
-    return std::make_unique<EngineClient>();
-  }
   Remote remote;
   arguments.read("remote", remote.host, parse_host);
   arguments.read("remote-program", remote.program, parse_remote_program);
+  arguments.read("launcher", remote.launcher, parse_launcher);
+  if (remote.name().empty()) {
+    if (arguments.has("remote-program")) {
+      throw InputError("--remote-program needs --remote HOST or --launcher COMMAND");
+    }
+    return std::make_unique<EngineClient>();
+  }
   LoginPrompter prompter{.tell = std::move(tell)};
-  if (open_terminal()) {
+  if (!remote.host.empty() && open_terminal()) {
     prompter.ask = ask_on_terminal;
   }
-  return std::make_unique<EngineClient>(std::make_unique<SshLink>(remote, prompter));
+  return std::make_unique<EngineClient>(std::make_unique<EngineLink>(remote, prompter));
 }
 
 }  // namespace wf

@@ -1,4 +1,4 @@
-// `--remote`, for the commands that need an engine.
+// `--remote` and `--launcher`, for the commands that need an engine.
 #pragma once
 
 #include <memory>
@@ -10,6 +10,7 @@ namespace wf {
 
 Option remote_option();
 Option remote_program_option();
+Option launcher_option();
 
 /// For the machine that the arguments name. ssh's questions are asked on the terminal, if there is
 /// one, and `tell` gets all other news of the connection.

@@ -7,6 +7,7 @@
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
+#include "app/command/table_options.hpp"
 #include "engine/analysis/findings.hpp"
 #include "engine/core/axis_values.hpp"
 #include "engine/formats/built_in.hpp"
@@ -88,7 +89,7 @@ Exit show(const Arguments& arguments) {
   const Format format = read_format(arguments);
   std::vector<Run> runs;
   for (const std::string& path : arguments.files) {
-    for (Run& opened : open_runs(path)) {
+    for (Run& opened : open_runs(path, read_table_options(arguments))) {
       for (const std::string& remark : opened.remarks) {
         if (format != Format::table) {  // whose heading has them
           say(quote(path) + ": " + remark);
@@ -117,10 +118,13 @@ Command run_command() {
       {device_option(),
        remote_option(),
        remote_program_option(),
+       launcher_option(),
        {"point-time", "SECONDS", "stop sampling a noisy point after this long (default 0.25)"},
        {"time-limit", "SECONDS",
         "skip a kernel's larger sizes once a call takes this long (default 2)"},
-       {"o", "FILE", "also save the run, as .json, .json.gz or .csv"},
+       {"processes", "N",
+        "measure every point in N fresh processes, to tell compare how much it drifts (default 1)"},
+       {"o", "FILE", "also save the run, point by point, as .json, .json.gz or .csv"},
        format_option()});
   return {.name = "run",
           .summary = "Check and time every combination of the settings",
@@ -137,19 +141,21 @@ Command run_command() {
 }
 
 Command show_command() {
-  return {.name = "show",
-          .summary = "Print saved or recorded runs, or the results of other tools",
-          .options = {format_option(),
-                      {"x", "AXIS",
-                       "the axis of another tool's file to order the points by, and to chart"}},
-          .files_help =
-              "run files, CSV, files of NVBench or Google Benchmark, or recorded runs such as "
-              "recorded:h100/ladder",
-          .examples =
-              "  warpfold show run.json\n"
-              "  warpfold show nvbench.json --x Elements\n"
-              "  warpfold show recorded:h100/overview recorded:h200/overview --format csv",
-          .run = show};
+  return {
+      .name = "show",
+      .summary = "Print saved or recorded runs, or the results of other tools",
+      .options = with_table_options(
+          {format_option(),
+           {"x", "AXIS", "the axis of another tool's file to order the points by, and to chart"}}),
+      .files_help =
+          "run files, tables, files of NVBench or Google Benchmark, or recorded runs such as "
+          "recorded:h100/ladder",
+      .examples =
+          "  warpfold show run.json\n"
+          "  warpfold show nvbench.json --x Elements\n"
+          "  warpfold show timings.csv --unit ms\n"
+          "  warpfold show recorded:h100/overview recorded:h200/overview --format csv",
+      .run = show};
 }
 
 }  // namespace wf

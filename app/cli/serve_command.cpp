@@ -1,3 +1,4 @@
+#include <csignal>
 #include <thread>
 
 #include <poll.h>
@@ -7,7 +8,7 @@
 #include "app/command/console.hpp"
 #include "engine/client/engine_client.hpp"
 #include "engine/measure/engine.hpp"
-#include "engine/system/files.hpp"
+#include "engine/system/input_files.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
@@ -65,7 +66,18 @@ std::optional<Request> request_in(const std::string& line) {
   }
 }
 
+void take(const Upload& upload) {
+  try {
+    receive_input_file(upload.path, upload.offset, upload.bytes);
+    send(message::Done{});
+  } catch (const InputError& error) {
+    send(message::Refused{error.what()});
+  }
+}
+
 Exit serve(const Arguments& /*arguments*/) {
+  // The first process of a container ignores a signal that it has no handler for.
+  std::signal(SIGTERM, [](int signal) { _exit(128 + signal); });
   end_when_nobody_listens();
   replace_earlier_engine();
   Engine engine;
@@ -77,6 +89,8 @@ Exit serve(const Arguments& /*arguments*/) {
     }
     if (const auto* inspect_request = std::get_if<InspectRequest>(&*request)) {
       send(message::Inspected{engine.inspect(*inspect_request)});
+    } else if (const auto* upload = std::get_if<Upload>(&*request)) {
+      take(*upload);
     } else if (!engine.run(std::get<Job>(*request), send)) {
       return Exit::fault;
     }

@@ -9,7 +9,14 @@
 
 namespace wf {
 
-enum class Exit { fine = 0, fault = 1, bad_input = 2, needs_gpu = 3, interrupted = 130 };
+enum class Exit {
+  fine = 0,
+  fault = 1,
+  bad_input = 2,
+  needs_gpu = 3,
+  inconclusive = 4,
+  interrupted = 130
+};
 
 struct Option {
   std::string name;        // "sizes" for --sizes; "o", "I" and "D" get one dash

@@ -20,7 +20,7 @@ constexpr const char* overview = R"(Examples:
   warpfold show recorded:h100/ladder
 
 'warpfold COMMAND --help' has more. Exit status: 0 fine; 1 a wrong result or a fault;
-2 bad usage or input; 3 the job needs a GPU and none is usable.)";
+2 bad usage or input; 3 the job needs a GPU and none is usable; 4 compare cannot tell.)";
 
 /// Newer versions of CLI11 reflow a footer like prose, which would break the examples' lines.
 void keep_footers_verbatim(auto& app) {

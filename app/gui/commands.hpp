@@ -43,7 +43,7 @@ void with_no_display(const std::function<void()>& work);
 
 // What `warpfold plot` does for imported files. Every failure is an InputError.
 /// Every run of the files. A file with several gives way to a name for each, as "both.csv#2".
-std::vector<RunPtr> open_all(std::vector<std::string>& files);
+std::vector<RunPtr> open_all(std::vector<std::string>& files, const TableOptions& options);
 
 /// Refuses a metric or a view that the points lack, and tells standard error what was chosen.
 void account_for_imports(const Arguments& arguments, const ChartRequest& asked,

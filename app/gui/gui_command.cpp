@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "app/command/table_options.hpp"
 #include "app/gui/commands.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/system/files.hpp"
@@ -42,9 +43,14 @@ WindowOptions options_from(const Arguments& arguments) {
   if (!arguments["theme"].empty()) {
     options.theme = parse_id<ThemeChoice>(arguments["theme"]);
   }
-  if (arguments.has("remote")) {
-    options.remote = {parse_host(arguments["remote"]),
-                      parse_remote_program(arguments["remote-program"])};
+  options.table = read_table_options(arguments);
+  const Remote remote{arguments.has("remote") ? parse_host(arguments["remote"]) : "",
+                      parse_remote_program(arguments["remote-program"]),
+                      parse_launcher(arguments["launcher"])};
+  if (!remote.name().empty()) {
+    options.remote = remote;
+  } else if (arguments.has("remote-program")) {
+    throw InputError("--remote-program needs --remote HOST or --launcher COMMAND");
   }
   // A mistyped name is best told in the terminal. Reading is left to the window, as it can be slow.
   for (const std::string& path : options.files) {
@@ -92,24 +98,24 @@ Exit open_window(const Arguments& arguments) {
 }  // namespace
 
 Command gui_command() {
-  return {.name = "gui",
-          .summary = "Open the window",
-          .options = {{"preset", "NAME", "The experiment to start on"},
-                      {"theme", "NAME", "system, light or dark"},
-                      {"sequence", "FILE", "A saved sequence of views to open, for a lecture"},
-                      {"remote", "HOST", "Measure on another machine, through ssh"},
-                      {.name = "remote-program",
-                       .value_name = "PATH",
-                       .help = "Where warpfold is on that machine, if not on its PATH",
-                       .needs = "remote"}},
-          .files_help = "Run files, a .cu file to edit, or names such as recorded:h200/ladder",
-          .files = FileCount::any,
-          .examples =
-              "  warpfold gui\n"
-              "  warpfold gui --remote me@server\n"
-              "  warpfold gui --preset memory --theme dark\n"
-              "  warpfold gui before.json after.json",
-          .run = open_window};
+  return {
+      .name = "gui",
+      .summary = "Open the window",
+      .options = with_table_options(
+          {{"preset", "NAME", "The experiment to start on"},
+           {"theme", "NAME", "system, light or dark"},
+           {"sequence", "FILE", "A saved sequence of views to open, for a lecture"},
+           {"remote", "HOST", "Measure on another machine, through ssh"},
+           {"remote-program", "PATH", "Where warpfold is on that machine or in that container"},
+           {"launcher", "COMMAND", "Start the engine through this, as in 'srun --gres=gpu:1'"}}),
+      .files_help = "Run files, a .cu file to edit, or names such as recorded:h200/ladder",
+      .files = FileCount::any,
+      .examples =
+          "  warpfold gui\n"
+          "  warpfold gui --remote me@server\n"
+          "  warpfold gui --preset memory --theme dark\n"
+          "  warpfold gui before.json after.json",
+      .run = open_window};
 }
 
 }  // namespace wf

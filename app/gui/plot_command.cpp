@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "app/command/picture_options.hpp"
+#include "app/command/table_options.hpp"
 #include "app/gui/commands.hpp"
 #include "engine/plot/describe.hpp"
 #include "engine/plot/overlay.hpp"
@@ -188,7 +189,7 @@ Figure figure_of_runs(const Arguments& arguments) {
         "as in --only kernel=cub,tuned");
   }
   Arguments opened = arguments;
-  const std::vector<RunPtr> runs = open_all(opened.files);
+  const std::vector<RunPtr> runs = open_all(opened.files, read_table_options(arguments));
   ChartRequest request = request_for(opened, runs);
   std::vector<std::string> names;
   arguments.with("name", [&](const std::string& name) { names.push_back(name); });
@@ -264,7 +265,7 @@ Command plot_command() {
   }
   return {.name = "plot",
           .summary = "Draw the window's chart, with no display",
-          .options = options,
+          .options = with_table_options(options),
           .files_help = "Run files, or names such as recorded:h100/ladder; overlaid",
           .files = FileCount::any,
           .remark = "Defaults come from the first run's experiment, or else from its data.",

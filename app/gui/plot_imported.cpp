@@ -10,11 +10,11 @@
 
 namespace wf {
 
-std::vector<RunPtr> open_all(std::vector<std::string>& files) {
+std::vector<RunPtr> open_all(std::vector<std::string>& files, const TableOptions& options) {
   std::vector<RunPtr> all;
   std::vector<std::string> names;
   for (const std::string& path : files) {
-    for (const OpenRun& found : read_runs(path)) {
+    for (const OpenRun& found : read_runs(path, options)) {
       if (found.run->points.empty()) {
         throw InputError(quote(path) + " has no points to draw");
       }

@@ -1,3 +1,4 @@
+#include "app/command/table_options.hpp"
 #include "app/gui/commands.hpp"
 #include "engine/import/open.hpp"
 #include "engine/system/files.hpp"
@@ -15,7 +16,8 @@ Exit report(const Arguments& arguments) {
   }
   require_report_name(arguments["o"]);
   require_writable(arguments["o"]);
-  const auto run = std::make_shared<const Run>(open_run(arguments.files[0]));
+  const auto run =
+      std::make_shared<const Run>(open_run(arguments.files[0], read_table_options(arguments)));
   if (run->points.empty()) {
     throw InputError(quote(arguments.files[0]) + " has no points to report");
   }
@@ -33,11 +35,12 @@ Exit report(const Arguments& arguments) {
 Command report_command() {
   return {.name = "report",
           .summary = "Write a run as one HTML page",
-          .options = {{.name = "o",
-                       .value_name = "FILE",
-                       .help = "The page to write: .html",
-                       .alias = "output"},
-                      {"title", "TEXT", "Your own title, instead of the experiment and the GPU"}},
+          .options = with_table_options(
+              {{.name = "o",
+                .value_name = "FILE",
+                .help = "The page to write: .html",
+                .alias = "output"},
+               {"title", "TEXT", "Your own title, instead of the experiment and the GPU"}}),
           .files_help = "A run file, or a name such as recorded:h100/ladder",
           .files = FileCount::at_most_one,
           .examples =

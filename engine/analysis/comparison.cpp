@@ -1,12 +1,16 @@
 #include "engine/analysis/comparison.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
 #include <fmt/core.h>
 
+#include "engine/analysis/drift.hpp"
 #include "engine/core/axes.hpp"
+#include "engine/core/metrics.hpp"
+#include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
@@ -111,73 +115,72 @@ Comparison match(const Run& before, const Run& after) {
   return comparison;
 }
 
-std::optional<TimeRatio> bare_ratio(const PointPair& pair, Clock preferred) {
-  const auto gain = pair.matched() ? speedup(*pair.before, *pair.after, preferred) : std::nullopt;
-  if (!gain || !std::isfinite(gain->ratio) || gain->ratio <= 0) {
+/// For tables that give a rate and no time.
+std::optional<TimeRatio> ratio_of_rates(const Measurement& before, const Measurement& after) {
+  const auto old_rate = metric_of(before, Metric::bandwidth);
+  const auto new_rate = metric_of(after, Metric::bandwidth);
+  if (!old_rate || !new_rate || metric_of(before, Metric::time) || metric_of(after, Metric::time)) {
     return std::nullopt;
   }
-  return TimeRatio{gain->ratio, gain->clock, {}};
+  return TimeRatio{*old_rate / *new_rate};
 }
 
-/// Whether the host's state enters the time: its clocks, its other work, the path to its memory.
-bool depends_on_host(const PointPair& pair) {
-  const auto on_device_alone = [](const Measurement& m) {
-    return m.imported ? m.imported->tool == Tool::nvbench : !crosses_bus(m.point.memory);
-  };
-  return pair.ratio->clock == Clock::call || !on_device_alone(*pair.before) ||
-         !on_device_alone(*pair.after);
+std::optional<TimeRatio> sampled_ratio(const PointPair& pair, Clock preferred) {
+  if (!pair.matched()) {
+    return std::nullopt;
+  }
+  const auto gain = speedup(*pair.before, *pair.after, preferred);
+  if (!gain || !std::isfinite(gain->ratio) || gain->ratio <= 0) {
+    return ratio_of_rates(*pair.before, *pair.after);
+  }
+  auto change = sampled_change(*pair.before->timing(gain->clock), *pair.after->timing(gain->clock));
+  const double value = change && !change->before.empty() ? change->ratio() : gain->ratio;
+  return TimeRatio{value, gain->clock, std::nullopt, std::move(change)};
 }
 
-/// Hosts differ too much for one figure, so each kernel's drift is read from the runs. A real
-/// change moves the ratios of neighbouring sizes together, and drift moves them apart.
-class HostDrift {
- public:
-  explicit HostDrift(std::span<const PointPair> pairs) {
-    std::map<Case, std::map<uint64_t, double>> series;
-    for (const PointPair& pair : pairs) {
-      if (pair.ratio && depends_on_host(pair) && !pair.after->imported) {
-        series[without_size(pair.after->point)][pair.after->point.n] = std::log(pair.ratio->value);
-      }
-    }
-    for (const auto& [key, by_size] : series) {
-      for (auto next = std::next(by_size.begin()); next != by_size.end(); ++next) {
-        steps_[key.kernel].push_back(std::abs(next->second - std::prev(next)->second));
-      }
-    }
-    for (auto& [kernel, steps] : steps_) {
-      std::ranges::sort(steps);
-    }
-  }
-
-  double share(const std::string& kernel) const {
-    constexpr size_t least_steps = 5;
-    constexpr double unknown = 0.25;
-    constexpr double least = 0.10;
-    constexpr double most = 0.50;  // or a large change that varies with size would excuse itself
-    const auto found = steps_.find(kernel);
-    if (found == steps_.end() || found->second.size() < least_steps) {
-      return unknown;
-    }
-    // For normal drift, the median step is about one standard deviation of a ratio.
-    return std::clamp(std::expm1(3 * found->second[found->second.size() / 2]), least, most);
-  }
-
- private:
-  std::map<std::string, std::vector<double>> steps_;
-};
-
-Drift drift_of(const PointPair& pair, const HostDrift& host) {
-  constexpr Drift on_device{0.01, 1e-6};
-  constexpr double reading_a_clock_s = 50e-9;
-  if (!depends_on_host(pair)) {
-    return on_device;
-  }
+/// What two kernels' points have in common if they were sampled in turns.
+std::pair<Case, Clock> turn_of(const PointPair& pair) {
   const Case& point = pair.after->point;
-  if (pair.after->imported) {
-    return {host.share(point.kernel), 0};
+  Case key{point.input(), {}};
+  key.cache = point.cache;
+  key.imported = point.imported;
+  return {key, pair.ratio->clock};
+}
+
+void divide_by_baseline(Comparison& comparison) {
+  std::map<std::pair<Case, Clock>, const TimeRatio*> baselines;
+  for (const PointPair& pair : comparison.pairs) {
+    if (pair.ratio && pair.after->point.kernel == comparison.baseline) {
+      baselines.try_emplace(turn_of(pair), &*pair.ratio);
+    }
   }
-  return {host.share(point.kernel),
-          point.memory == Memory::host ? reading_a_clock_s : on_device.seconds};
+  size_t divided = 0;
+  size_t others = 0;
+  for (PointPair& pair : comparison.pairs) {
+    if (!pair.ratio || pair.after->point.kernel == comparison.baseline) {
+      continue;
+    }
+    ++others;
+    if (const auto found = baselines.find(turn_of(pair)); found != baselines.end()) {
+      ++divided;
+      TimeRatio& ratio = *pair.ratio;
+      const TimeRatio& base = *found->second;
+      ratio.value /= base.value;
+      ratio.over_baseline = true;
+      ratio.change =
+          ratio.change && base.change
+              ? std::optional(weighted_sum(std::array{WeightedChange{1, &*ratio.change},
+                                                      WeightedChange{-1, &*base.change}}))
+              : std::nullopt;
+    }
+  }
+  if (divided == 0) {
+    throw InputError(fmt::format("the baseline {} is not beside another kernel in both runs",
+                                 quote(comparison.baseline)));
+  }
+  comparison.warnings.push_back(
+      fmt::format("{} of the other kernels' {} are divided by the ratio of {} on the same input",
+                  divided, counted(others, "ratio"), quote(comparison.baseline)));
 }
 
 Verdict verdict_of(const PointPair& pair) {
@@ -208,17 +211,22 @@ Verdict verdict_of(const PointPair& pair) {
 
 }  // namespace
 
-Comparison compare(const Run& before, const Run& after, Clock preferred) {
+Comparison compare(const Run& before, const Run& after, Clock preferred,
+                   const std::string& baseline) {
+  // A comparison has many points, and at 95% one in twenty would be flagged by chance.
+  constexpr double confidence = 0.99;
   Comparison comparison = match(before, after);
   for (PointPair& pair : comparison.pairs) {
-    pair.ratio = bare_ratio(pair, preferred);
+    pair.ratio = sampled_ratio(pair, preferred);
   }
-  const HostDrift host(comparison.pairs);
+  comparison.baseline = baseline;
+  if (!baseline.empty()) {
+    divide_by_baseline(comparison);
+  }
+  add_drift(comparison.pairs);
   for (PointPair& pair : comparison.pairs) {
-    if (pair.ratio) {
-      const Clock clock = pair.ratio->clock;
-      pair.ratio->interval = ratio_interval(*pair.before->timing(clock), *pair.after->timing(clock),
-                                            drift_of(pair, host));
+    if (pair.ratio && pair.ratio->change) {
+      pair.ratio->interval = pair.ratio->change->interval(confidence);
     }
     pair.verdict = verdict_of(pair);
   }

@@ -47,7 +47,10 @@ struct EnumTable<Verdict> {
 struct TimeRatio {
   double value = 1;
   Clock clock = Clock::device;
+  /// Both are empty where the noise is unknown.
   std::optional<Interval> interval;
+  std::optional<Change> change;
+  bool over_baseline = false;  // it was divided by the baseline's ratio
 };
 
 /// A point in the old run, the new run or both. It points into them.
@@ -71,10 +74,17 @@ struct Comparison {
   std::vector<PointPair> pairs;
   /// Where the methods differ, a clause each.
   std::vector<std::string> warnings;
+  std::string baseline;  // the kernel by whose ratios the others' were divided, if any
 };
 
 /// Goes by device time where both points have one and `preferred` allows, otherwise by call time.
-Comparison compare(const Run& before, const Run& after, Clock preferred = Clock::device);
+/// `baseline` names a kernel that did not change, and so shows how the machine did. Throws an
+/// InputError if no point of it is beside another kernel's in both runs.
+Comparison compare(const Run& before, const Run& after, Clock preferred = Clock::device,
+                   const std::string& baseline = {});
+
+/// Whether other work disturbed the time that is compared. `side` is one of the pair's points.
+bool was_contended(const PointPair& pair, const Measurement* side);
 
 /// The part of the warnings that concerns the runs' machines, sampling limits and matched points.
 std::vector<std::string> method_differences(const Run& before, const Run& after,
@@ -87,6 +97,9 @@ std::string doubt_about(const PointPair& pair);
 /// no ratio.
 std::string remark_on(const PointPair& pair);
 
+/// "skipped: too slow".
+std::string status_with_note(const Measurement& m);
+
 /// "1.021 to 1.128"; empty with no interval.
 std::string describe_interval(const PointPair& pair);
 
@@ -96,15 +109,5 @@ std::string describe_ratio(const PointPair& pair);
 /// "2 slower, 130 within noise, 1 only old".
 std::string count_verdicts(std::span<const Verdict> verdicts);
 std::string count_verdicts(const Comparison& comparison);
-
-struct GateResult {
-  std::vector<std::string> failures;  // it passes if there are none
-  size_t unproven = 0;                // points beyond the limit whose interval is not
-};
-
-/// Fails a point whose whole interval is more than `percent` slower, or whose bare ratio is where
-/// it has no interval; one that is wrong or failed; and one that was right and has no ratio now.
-/// Also fails if no point has a ratio.
-GateResult apply_gate(const Comparison& comparison, double percent);
 
 }  // namespace wf

@@ -44,8 +44,9 @@ class Differences {
 
   template <class Holds>
   void count(std::string_view what, Holds holds) {
-    const auto points =
-        std::ranges::count_if(pairs_, [&](const PointPair& p) { return p.ratio && holds(p); });
+    const auto points = std::ranges::count_if(pairs_, [&](const PointPair& p) {
+      return p.ratio && p.after->timing(p.ratio->clock) && holds(p);
+    });
     if (points > 0) {
       found_.push_back(fmt::format("at {} point{}, {}", points, points == 1 ? "" : "s", what));
     }
@@ -58,6 +59,9 @@ class Differences {
     });
     if (std::ranges::none_of(pairs_, &PointPair::matched)) {
       found_.emplace_back("the runs have no point in common");
+    }
+    if (before_.imported_from == after_.imported_from) {
+      differ("library version", [](const Run& run) { return run.tool_version; });
     }
     differ("Warpfold version", [](const Run& run) { return run.platform.program; });
   }
@@ -94,9 +98,9 @@ class Differences {
         found_.push_back(fmt::format("the {} run was stopped before its end", side));
       }
       if (!run->imported_from.empty()) {
-        found_.push_back(fmt::format(
-            "the {} run is imported from {}, so its method and versions are not fully known", side,
-            run->imported_from));
+        found_.push_back(
+            fmt::format("the {} run is imported from {}, so its method is not fully known", side,
+                        run->imported_from));
       }
       for (std::string_view remark : run->remarks) {
         remark.remove_suffix(remark.ends_with('.') ? 1 : 0);
@@ -133,6 +137,19 @@ class Differences {
           [&](const PointPair& p) { return old_time(p)->throttled_count().value_or(0) > 0; });
     count("the GPU was throttled in the new run",
           [&](const PointPair& p) { return new_time(p)->throttled_count().value_or(0) > 0; });
+    count("the machine was busy with other work in the old run",
+          [](const PointPair& p) { return was_contended(p, p.before); });
+    count("the machine was busy with other work in the new run",
+          [](const PointPair& p) { return was_contended(p, p.after); });
+    count("the GPU's clocks differ by over 5%", [](const PointPair& p) {
+      const auto apart = [](uint64_t a, uint64_t b) {
+        return 20 * std::max(a, b) > 21 * std::min(a, b);
+      };
+      const auto& then = p.before->clocks;
+      const auto& now = p.after->clocks;
+      return then && now &&
+             (apart(then->sm_mhz, now->sm_mhz) || apart(then->memory_mhz, now->memory_mhz));
+    });
     count("a mean is compared with a median",
           [&](const PointPair& p) { return old_time(p)->is_mean() != new_time(p)->is_mean(); });
     count("a run has neither samples nor a spread, so the ratio has no interval",

@@ -130,9 +130,11 @@ std::string comparison_to_json(const Run& before, const Run& after, const Compar
   json.add("warnings", texts_to_json(comparison.warnings));
   if (gate) {
     json.add("gate", JsonObject()
-                         .add("passed", gate->failures.empty())
+                         .add("passed", gate->outcome() == GateOutcome::pass)
                          .add("unproven", gate->unproven)
                          .add("failures", texts_to_json(gate->failures))
+                         .add("outcome", gate->outcome())
+                         .add("measure_again", texts_to_json(gate->measure_again))
                          .finish());
   }
   std::string points = render(full_table(comparison), Format::json);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/analysis/comparison.hpp"
+#include "engine/analysis/gate.hpp"
 #include "engine/core/axes.hpp"
 
 namespace wf {

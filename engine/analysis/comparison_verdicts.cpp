@@ -1,4 +1,4 @@
-// What follows from a comparison: its words, its doubts and the gate.
+// What follows from a comparison: its words and its doubts.
 #include <algorithm>
 #include <cmath>
 
@@ -8,7 +8,6 @@
 #include "engine/text/text.hpp"
 
 namespace wf {
-namespace {
 
 std::string status_with_note(const Measurement& m) {
   std::string text(id_of(m.status));
@@ -16,23 +15,10 @@ std::string status_with_note(const Measurement& m) {
   return text;
 }
 
-/// Why the point fails any gate, whatever its limit.
-std::string breakage_of(const PointPair& pair) {
-  const Measurement* after = pair.after;
-  if (after != nullptr && is_fault(after->status)) {
-    return status_with_note(*after);
-  }
-  if (pair.ratio || pair.before == nullptr || pair.before->status != Status::ok) {
-    return {};
-  }
-  if (after == nullptr) {
-    return "missing from the new run";
-  }
-  return after->status == Status::ok ? "the runs have no time by the same clock"
-                                     : "was measured, and is now " + status_with_note(*after);
+bool was_contended(const PointPair& pair, const Measurement* side) {
+  const auto& timing = side->timing(pair.ratio->clock);
+  return timing && timing->contended();
 }
-
-}  // namespace
 
 std::string doubt_about(const PointPair& pair) {
   constexpr double worth_knowing = 1.05;
@@ -40,7 +26,11 @@ std::string doubt_about(const PointPair& pair) {
     return {};
   }
   const TimeRatio& ratio = *pair.ratio;
-  if (pair.after->timing(ratio.clock)->throttled_count().value_or(0) > 0) {
+  if (was_contended(pair, pair.before) || was_contended(pair, pair.after)) {
+    return "the machine was busy with other work";
+  }
+  if (const auto& timing = pair.after->timing(ratio.clock);
+      timing && timing->throttled_count().value_or(0) > 0) {
     return "the GPU was throttled";
   }
   if (!ratio.interval) {
@@ -89,29 +79,6 @@ std::string count_verdicts(const Comparison& comparison) {
   std::vector<Verdict> verdicts(comparison.pairs.size());
   std::ranges::transform(comparison.pairs, verdicts.begin(), &PointPair::verdict);
   return count_verdicts(verdicts);
-}
-
-GateResult apply_gate(const Comparison& comparison, double percent) {
-  const double limit = 1 + percent / 100;
-  GateResult result;
-  if (std::ranges::none_of(comparison.pairs,
-                           [](const PointPair& pair) { return pair.ratio.has_value(); })) {
-    result.failures.emplace_back("no point could be compared");
-  }
-  for (const PointPair& pair : comparison.pairs) {
-    std::string failure = breakage_of(pair);
-    if (pair.ratio && pair.ratio->value > limit) {
-      if (!pair.ratio->interval || pair.ratio->interval->low > limit) {
-        failure = fmt::format("takes {} times as long", describe_ratio(pair));
-      } else {
-        ++result.unproven;
-      }
-    }
-    if (!failure.empty()) {
-      result.failures.push_back(describe(pair.either().point) + ": " + failure);
-    }
-  }
-  return result;
 }
 
 }  // namespace wf

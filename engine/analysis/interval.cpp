@@ -1,8 +1,9 @@
 #include "engine/analysis/interval.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <map>
+#include <numbers>
 #include <numeric>
 
 namespace wf {
@@ -15,13 +16,27 @@ constexpr size_t least_for_ranks = 6;
 
 /// Student's two-sided 95% factor for that many samples, of which there are at least two.
 double student(uint64_t count) {
-  constexpr std::array few = {12.71, 4.31, 3.19, 2.78, 2.58};
-  return count - 2 < few.size() ? few[count - 2] : z_95 + 3 / static_cast<double>(count - 1);
+  return student_quantile(0.95, count - 1);
+}
+
+/// The probability of staying within sqrt(freedom) tan(angle); Abramowitz and Stegun, 26.7.3.
+double student_probability(double angle, uint64_t freedom) {
+  const bool odd = freedom % 2 == 1;
+  double term = odd ? std::cos(angle) : 1;
+  double sum = 0;
+  for (uint64_t k = odd ? 3 : 2; k <= freedom; k += 2) {
+    sum += term;
+    term *= std::pow(std::cos(angle), 2) * static_cast<double>(k - 1) / static_cast<double>(k);
+  }
+  return odd ? (angle + std::sin(angle) * sum) * 2 / std::numbers::pi : std::sin(angle) * sum;
+}
+
+double average(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 void centre(std::vector<double>& values) {
-  const double mean =
-      std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  const double mean = average(values);
   for (double& value : values) {
     value -= mean;
   }
@@ -82,11 +97,61 @@ double log_gap(double larger, double smaller) {
   return std::log(smaller * widest > larger ? larger / smaller : widest);
 }
 
+/// Ranks say nothing between two ticks, and this estimate is a mean.
+Interval by_ticks(const Timing& timing) {
+  const double length = correlation_length(timing.samples_s(), timing.median_s());
+  return around(timing.median_s(),
+                student(timing.samples_ns().size()) * timing.noise() * std::sqrt(length));
+}
+
+std::vector<double> log_medians(const Timing& timing) {
+  std::vector<double> logs;
+  for (const Timing& part : timing.by_process()) {
+    logs.push_back(std::log(part.median_s()));
+  }
+  return logs;
+}
+
+double variance_of_mean(std::vector<double> logs) {
+  if (logs.empty()) {
+    return 0;
+  }
+  centre(logs);
+  const auto count = static_cast<double>(logs.size());
+  return lagged_product(logs, 0) / (count - 1) / count;
+}
+
+void add_scaled(std::vector<double>& sums, const std::vector<double>& terms, double weight) {
+  sums.resize(terms.size());
+  for (size_t i = 0; i < terms.size(); ++i) {
+    sums[i] += weight * terms[i];
+  }
+}
+
 }  // namespace
+
+double student_quantile(double confidence, uint64_t degrees_of_freedom) {
+  constexpr uint64_t as_good_as_normal = 200;
+  const uint64_t freedom = std::clamp<uint64_t>(degrees_of_freedom, 1, as_good_as_normal);
+  thread_local std::map<std::pair<double, uint64_t>, double> known;
+  const auto [found, is_new] = known.try_emplace({confidence, freedom});
+  if (is_new) {
+    Interval angle{0, std::numbers::pi / 2};
+    for (int step = 0; step < 50; ++step) {
+      const double middle = (angle.low + angle.high) / 2;
+      (student_probability(middle, freedom) < confidence ? angle.low : angle.high) = middle;
+    }
+    found->second = std::sqrt(static_cast<double>(freedom)) * std::tan(angle.low);
+  }
+  return found->second;
+}
 
 std::optional<Interval> median_interval(const Timing& timing) {
   std::vector<double> samples = timing.samples_s();
   const uint64_t count = timing.sample_count().value_or(0);
+  if (samples.size() > 1 && timing.has_coarse_tick()) {
+    return by_ticks(timing);
+  }
   if (samples.size() >= least_for_ranks) {
     return by_ranks(std::move(samples), timing.median_s());
   }
@@ -100,19 +165,65 @@ std::optional<Interval> median_interval(const Timing& timing) {
   return around(timing.median_s(), 2 * student(count) * timing.noise());
 }
 
-std::optional<Interval> ratio_interval(const Timing& before, const Timing& after, Drift drift) {
-  const auto first = median_interval(before);
-  const auto second = median_interval(after);
-  if (!first || !second) {
-    return std::nullopt;
+double Change::ratio() const {
+  return std::exp(log_ratio);
+}
+
+Interval Change::interval(double confidence) const {
+  double variance = own_error * own_error + shared_error * shared_error;
+  double doubt = 0;  // Welch and Satterthwaite's denominator
+  for (const std::vector<double>* logs : {&before, &after}) {
+    const double part = variance_of_mean(*logs);
+    variance += part;
+    doubt += logs->empty() ? 0 : part * part / static_cast<double>(logs->size() - 1);
   }
-  const double from = before.median_s();
-  const double to = after.median_s();
-  // The two medians err independently. The drift is a bound, and so it is added whole.
-  const double slack = std::log1p(drift.share + drift.seconds / std::min(from, to));
-  const double down = std::hypot(log_gap(to, second->low), log_gap(first->high, from));
-  const double up = std::hypot(log_gap(second->high, to), log_gap(from, first->low));
-  return Interval{to / from * std::exp(-down - slack), to / from * std::exp(up + slack)};
+  const double freedom = doubt > 0 ? std::min(variance * variance / doubt, 1e6) : 1e6;
+  const double reach =
+      student_quantile(confidence, static_cast<uint64_t>(freedom)) * std::sqrt(variance);
+  return around(ratio(), std::min(reach, std::log(1000.0)));
+}
+
+std::optional<Change> sampled_change(const Timing& before, const Timing& after) {
+  Change change{.log_ratio = std::log(after.median_s() / before.median_s())};
+  if (std::min(before.info().processes.size(), after.info().processes.size()) >= least_processes) {
+    change.before = log_medians(before);
+    change.after = log_medians(after);
+    // Processes often fall into two groups, between which a median would jump.
+    change.log_ratio = average(change.after) - average(change.before);
+    return change;
+  }
+  for (const Timing* timing : {&before, &after}) {
+    const auto span = median_interval(*timing);
+    if (!span) {
+      return std::nullopt;
+    }
+    change.own_error = std::hypot(change.own_error, log_gap(span->high, span->low) / 2 / z_95);
+  }
+  return change;
+}
+
+Change weighted_sum(std::span<const WeightedChange> terms) {
+  const Change& first = *terms.front().change;
+  const bool same_processes = std::ranges::all_of(terms, [&](const WeightedChange& term) {
+    return term.change->before.size() == first.before.size() &&
+           term.change->after.size() == first.after.size();
+  });
+  Change sum;
+  double unaligned = 0;
+  for (const auto& [weight, change] : terms) {
+    sum.log_ratio += weight * change->log_ratio;
+    sum.own_error = std::hypot(sum.own_error, weight * change->own_error);
+    sum.shared_error += weight * change->shared_error;
+    if (same_processes) {
+      add_scaled(sum.before, change->before, weight);
+      add_scaled(sum.after, change->after, weight);
+    } else {
+      unaligned += std::abs(weight) *
+                   std::sqrt(variance_of_mean(change->before) + variance_of_mean(change->after));
+    }
+  }
+  sum.shared_error = std::hypot(sum.shared_error, unaligned);
+  return sum;
 }
 
 }  // namespace wf

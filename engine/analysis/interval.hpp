@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "engine/core/statistics.hpp"
 
@@ -18,14 +20,36 @@ struct Interval {
 /// summary that lacks its spread or its count.
 std::optional<Interval> median_interval(const Timing& timing);
 
-/// How far the same code's time moves from one process to the next, which no process's own samples
-/// can show.
-struct Drift {
-  double share = 0;
-  double seconds = 0;
+/// The logarithm of a new time over an old one, and what is known of its error.
+struct Change {
+  double log_ratio = 0;
+  double own_error = 0;     // a standard error that no other point shares
+  double shared_error = 0;  // one that moves the neighbouring points alike
+  /// The logarithm of each process's median. Their scatter is a third error. Both are empty unless
+  /// both runs had enough processes.
+  std::vector<double> before;
+  std::vector<double> after;
+
+  double ratio() const;
+  /// Holds the true ratio with that probability.
+  Interval interval(double confidence) const;
 };
 
-/// For the time of `after` over that of `before`: both medians' intervals, widened by the drift.
-std::optional<Interval> ratio_interval(const Timing& before, const Timing& after, Drift drift);
+inline constexpr size_t least_processes = 3;
+
+/// Of the medians, or with enough processes of the geometric means of their medians. It has the
+/// errors that the samples show. Empty unless both medians have an interval.
+std::optional<Change> sampled_change(const Timing& before, const Timing& after);
+
+struct WeightedChange {
+  double weight;
+  const Change* change;
+};
+
+/// The mean of neighbouring sizes, or a point less its baseline.
+Change weighted_sum(std::span<const WeightedChange> terms);
+
+/// The t that Student's distribution stays within, on both sides, with that probability.
+double student_quantile(double confidence, uint64_t degrees_of_freedom);
 
 }  // namespace wf

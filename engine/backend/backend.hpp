@@ -34,6 +34,8 @@ class PreparedKernel {
 
   /// Nanoseconds of device time; empty for a call that cannot be held behind the gate.
   virtual std::optional<int64_t> device_sample() = 0;
+  /// The resolution of those samples.
+  virtual uint64_t device_tick_ns() { return 0; }
   /// Nanoseconds until the result is on the host.
   virtual int64_t call_sample() = 0;
 

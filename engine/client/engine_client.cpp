@@ -1,11 +1,15 @@
 #include "engine/client/engine_client.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "engine/formats/kernel_file.hpp"
 #include "engine/formats/messages.hpp"
+#include "engine/system/input_files.hpp"
 #include "engine/system/stopwatch.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -31,10 +35,53 @@ std::optional<Message> next_message(Process& engine, const StopFlag& stop,
   return std::nullopt;
 }
 
+std::set<std::string> input_files_of(const Job& job) {
+  std::set<std::string> paths;
+  for (const Case& point : job.cases) {
+    if (point.pattern == Pattern::file) {
+      paths.insert(point.source);
+    }
+  }
+  return paths;
+}
+
+/// False if the engine ended or `stop` came first.
+bool upload(const std::string& path, Process& engine, const EngineLink& link,
+            const StopFlag& stop) {
+  constexpr size_t part_bytes = 3 << 20;
+  const Descriptor file = open_input_file(path);
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) {
+    fail_with_errno("read", path);
+  }
+  if (const auto size = static_cast<uint64_t>(status.st_size); size > 10 * part_bytes) {
+    link.tell(fmt::format("sending {} ({}) to {}", quote(path), format_bytes(size), link.host()));
+  }
+  for (Upload part{path};; part.offset += part.bytes.size()) {
+    part.bytes.resize(part_bytes);
+    const ssize_t got = read(file.get(), part.bytes.data(), part_bytes);
+    if (got < 0) {
+      fail_with_errno("read", path);
+    }
+    part.bytes.resize(got);
+    engine.send(to_line(part));
+    const auto answer = next_message(engine, stop);
+    if (const auto* refused = answer ? std::get_if<message::Refused>(&*answer) : nullptr) {
+      throw EngineError(fmt::format("{} cannot take {}: {}", link.host(), quote(path),
+                                    refused->reason.find("'upload'") == std::string::npos
+                                        ? printable(refused->reason)
+                                        : "it needs a newer Warpfold"));
+    }
+    if (!answer || got == 0) {
+      return answer.has_value();
+    }
+  }
+}
+
 /// Keeps account of a job's cases across the engines that work on it.
 class Ledger {
  public:
-  Ledger(const Job& job, const JobListener& listener, SshLink* link)
+  Ledger(const Job& job, const JobListener& listener, EngineLink* link)
       : job_(job),
         listener_(listener),
         link_(link),
@@ -75,6 +122,8 @@ class Ledger {
         listener_.notice("a fault on the GPU ended the engine; going on with a fresh one");
         count_death("a fault on the GPU");
         return false;
+      } else if (std::holds_alternative<message::Hello>(*message)) {
+        throw EngineError("the launcher started several engines; give srun --ntasks=1");
       } else if (std::holds_alternative<message::Done>(*message) && finished()) {
         return true;
       } else {
@@ -150,7 +199,7 @@ class Ledger {
 
   const Job& job_;
   const JobListener& listener_;
-  SshLink* link_;  // null for a local engine
+  EngineLink* link_;  // null for a local engine
   Forecast forecast_;
   Stopwatch watch_;
   std::vector<bool> reported_;
@@ -168,7 +217,7 @@ std::vector<std::string> EngineClient::local_command() {
 
 EngineClient::EngineClient(std::vector<std::string> command) : command_(std::move(command)) {}
 
-EngineClient::EngineClient(std::unique_ptr<SshLink> link) : link_(std::move(link)) {}
+EngineClient::EngineClient(std::unique_ptr<EngineLink> link) : link_(std::move(link)) {}
 
 EngineClient::~EngineClient() {
   if (info_ && !link_) {  // and so the engine is idle, and no dead link can keep us waiting
@@ -211,11 +260,41 @@ std::optional<EngineInfo> EngineClient::connect(const StopFlag& stop) {
 }
 
 bool EngineClient::run(const Job& job, const JobListener& listener, const StopFlag& stop) {
+  const EngineLink::Working working(link_.get());
+  JobListener counting = listener;
+  for (uint64_t process = 0; process < job.processes; ++process) {
+    counting.progress = [&, process, watch = Stopwatch()](Progress progress) {
+      const auto later = static_cast<double>(job.processes - 1 - process);
+      if (progress.seconds_left) {
+        *progress.seconds_left += later * (watch.seconds() + *progress.seconds_left);
+      }
+      progress.done += process * progress.total;
+      progress.total *= job.processes;
+      listener.progress(progress);
+    };
+    if (process > 0 && engine_) {
+      engine_->dismiss();
+      retire();
+    }
+    if (!run_once(job, counting, stop)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool EngineClient::run_once(const Job& job, const JobListener& listener, const StopFlag& stop) {
   Ledger ledger(job, listener, link_.get());
-  const SshLink::Working working(link_.get(), job.cases);
+  const auto send_file = [&](const std::string& path) {
+    return upload(path, *engine_, *link_, stop);
+  };
   try {
     while (!ledger.finished() && !stop && connect(stop)) {
-      engine_->send(to_line(ledger.remainder()));
+      const Job rest = ledger.remainder();
+      // If that fails the engine has gone, as following it will show.
+      if (!link_ || std::ranges::all_of(input_files_of(rest), send_file)) {
+        engine_->send(to_line(rest));
+      }
       // Ending the process is the only way to cancel a call that is running on the GPU.
       if (!ledger.follow(*engine_, stop)) {
         retire();

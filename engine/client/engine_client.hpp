@@ -5,8 +5,8 @@
 #include <functional>
 #include <memory>
 
+#include "engine/client/engine_link.hpp"
 #include "engine/client/progress.hpp"
-#include "engine/client/ssh_link.hpp"
 #include "engine/core/job.hpp"
 #include "engine/core/machine.hpp"
 #include "engine/system/process.hpp"
@@ -27,8 +27,9 @@ class EngineClient {
   static std::vector<std::string> local_command();
 
   explicit EngineClient(std::vector<std::string> command = local_command());
-  /// For engines on another machine. A lost connection costs no point.
-  explicit EngineClient(std::unique_ptr<SshLink> link);
+  /// For engines on another machine or behind a launcher. They are sent the input files.
+  /// A lost connection costs no point.
+  explicit EngineClient(std::unique_ptr<EngineLink> link);
   EngineClient(const EngineClient&) = delete;
   EngineClient& operator=(const EngineClient&) = delete;
   ~EngineClient();
@@ -37,9 +38,10 @@ class EngineClient {
   /// came first. Throws an EngineError.
   std::optional<EngineInfo> connect(const StopFlag& stop);
 
-  /// Reports one point for each case, and returns true; or false as soon as `stop` is set. If the
-  /// engine dies, the case that it was working on is reported as failed and a fresh engine takes
-  /// the rest. Throws an EngineError if no engine can be had; what was reported until then stands.
+  /// Reports one point for each case and process, and returns true; or false as soon as `stop` is
+  /// set. If the engine dies, the case that it was working on is reported as failed and a fresh
+  /// engine takes the rest. Throws an EngineError if no engine can be had; what was reported until
+  /// then stands.
   bool run(const Job& job, const JobListener& listener, const StopFlag& stop);
 
   /// Has the engine compile and simulate a user's kernel; no GPU is used. Empty if `stop` came
@@ -49,10 +51,11 @@ class EngineClient {
  private:
   std::optional<Inspection> inspect_once(const InspectRequest& inspect_request,
                                          const StopFlag& stop);
+  bool run_once(const Job& job, const JobListener& listener, const StopFlag& stop);
   void retire();
 
   std::vector<std::string> command_;
-  std::unique_ptr<SshLink> link_;  // if there is one, it starts the engines
+  std::unique_ptr<EngineLink> link_;  // if there is one, it starts the engines
   std::unique_ptr<Process> engine_;
   std::optional<EngineInfo> info_;    // of engine_, once it has said hello
   std::unique_ptr<Process> retired_;  // killed, but perhaps still holding the GPU's memory

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/client/engine_client.hpp"
+#include "engine/system/process.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 
@@ -33,7 +34,40 @@ std::string login_word(std::string_view text) {
   return word;
 }
 
+/// Runs the launcher, $1, on the program, $0. Nothing tells a queued or running job that its client
+/// has gone, so the end of the input does: the launcher then gets a SIGTERM, on which srun cancels
+/// its job and docker stops its container. The pause lets an idle engine end by itself.
+constexpr std::string_view launcher_script =
+    R"(trap : TERM; exec 3<&0; eval "$1"' "$0" serve' )"
+    R"(< <(exec 2>/dev/null; cat <&3; exec >&-; sleep 1; kill 0) 3<&-; exit)";
+
+std::string login_command(const Remote& remote, std::string_view client_id) {
+  const std::string path = parse_remote_program(remote.program);
+  const std::string program = login_word(path.empty() ? "warpfold" : path);
+  const std::string settings =
+      fmt::format(R"(PATH="$PATH:$HOME/.local/bin"; export {}={};)", client_id_variable, client_id);
+  if (!remote.launcher.empty()) {
+    return fmt::format("bash -c {} {} {}",
+                       login_word(fmt::format("{} {}", settings, launcher_script)), program,
+                       login_word(parse_launcher(remote.launcher)));
+  }
+  // sh gives the same statuses whatever the login shell is. It outlives the engine because ssh
+  // reports a death by signal as it does a lost connection.
+  return fmt::format(R"(sh -c '{} "$0" serve; exit' {})", settings, program);
+}
+
 }  // namespace
+
+std::string Remote::name() const {
+  return host.empty() ? launcher.substr(0, launcher.find(' ')) : host;
+}
+
+std::string parse_launcher(std::string_view text) {
+  if (text != printable(text)) {
+    throw InputError(fmt::format("the command {} has a control character", quote(text)));
+  }
+  return std::string(trim(text));
+}
 
 std::string parse_host(std::string_view text) {
   // ssh pastes the host and the user, unquoted, into a ProxyCommand or a Match exec of the user's
@@ -62,11 +96,20 @@ std::string parse_remote_program(std::string_view text) {
   return std::string(text);
 }
 
-std::vector<std::string> ssh_command(const Remote& remote, std::string_view client_id,
-                                     bool attended) {
+std::vector<std::string> engine_command(const Remote& remote, std::string_view client_id,
+                                        bool attended) {
+  if (remote.host.empty()) {
+    return {"bash", "-c", std::string(launcher_script),
+            remote.program.empty() ? sibling_program("warpfold") : remote.program, remote.launcher};
+  }
   std::vector<std::string> words = {"ssh", "-T", "-x"};
   for (const char* option : {
+           // Before 8.7, ssh lacks the next three. A list here would replace the user's own.
+           "IgnoreUnknown=*",
            // What suits a login by hand would spoil the pipe, or open a port.
+           "StdinNull=no",
+           "SessionType=default",
+           "ForkAfterAuthentication=no",
            "RemoteCommand=none",
            "PermitLocalCommand=no",
            "ClearAllForwardings=yes",
@@ -78,14 +121,7 @@ std::vector<std::string> ssh_command(const Remote& remote, std::string_view clie
        }) {
     words.insert(words.end(), {"-o", option});
   }
-  // sh gives the same statuses whatever the login shell is. It outlives the engine because ssh
-  // reports a death by signal as it does a lost connection.
-  const std::string program = parse_remote_program(remote.program);
-  words.insert(words.end(),
-               {"--", parse_host(remote.host),
-                fmt::format(R"(sh -c 'PATH="$PATH:$HOME/.local/bin"; {}={} "$0" serve; exit' {})",
-                            client_id_variable, client_id,
-                            login_word(program.empty() ? "warpfold" : program))});
+  words.insert(words.end(), {"--", parse_host(remote.host), login_command(remote, client_id)});
   return words;
 }
 

@@ -1,4 +1,4 @@
-// An engine on another machine, and what `ssh` is told in order to start it.
+// An engine on another machine or behind a launcher, and the command that starts it.
 #pragma once
 
 #include <atomic>
@@ -11,9 +11,13 @@
 namespace wf {
 
 struct Remote {
-  std::string host;     // as ssh takes it: an alias, user@host or ssh://user@host:port
-  std::string program;  // the path of `warpfold` there; empty to look on the PATH
+  /// As ssh takes it: an alias, user@host or ssh://user@host:port. Empty for this machine.
+  std::string host;
+  std::string program;   // the path of `warpfold` there; empty to look on the PATH
+  std::string launcher;  // a shell command that runs its arguments, such as "srun --gres=gpu:1"
 
+  /// The host, or else the launcher's program.
+  std::string name() const;
   bool operator==(const Remote&) const = default;
 };
 
@@ -34,10 +38,11 @@ struct LoginPrompter {
 /// Each returns the text, or throws an InputError if it could not be passed on safely.
 std::string parse_host(std::string_view text);
 std::string parse_remote_program(std::string_view text);
+std::string parse_launcher(std::string_view text);
 
 /// The words that start the engine there. Of engines with the same `client_id`, a name of letters
 /// and digits, only the newest lives. If not `attended`, ssh fails where it would have to ask.
-std::vector<std::string> ssh_command(const Remote& remote, std::string_view client_id,
-                                     bool attended);
+std::vector<std::string> engine_command(const Remote& remote, std::string_view client_id,
+                                        bool attended);
 
 }  // namespace wf

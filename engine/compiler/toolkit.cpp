@@ -83,7 +83,8 @@ fs::path include_folder(const SharedLibrary& nvrtc) {
 /// Debian's names end in the toolkit's version; conda's do not.
 std::string how_to_get(std::string_view packages) {
   const std::string for_apt = join(split(packages, ' '), " ", [](std::string_view name) {
-    return fmt::format("{}-" WARPFOLD_CUDA_MAJOR "-" WARPFOLD_CUDA_MINOR, name);
+    return fmt::format("{}-" WARPFOLD_CUDA_MAJOR "-" WARPFOLD_CUDA_MINOR,
+                       name == "cuda-cccl" ? WARPFOLD_CCCL_PACKAGE : name);
   });
   const std::string_view only = variable(only_root_variable);
   return fmt::format(

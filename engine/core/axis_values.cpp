@@ -140,11 +140,9 @@ const Axis& AxisValues::imported_named(std::string_view text) const {
   }
   const std::string names = join(at_most(imported(), most_listed), ", ",
                                  [](const Entry& entry) { return quote(entry.axis.id); });
-  throw InputError(fmt::format(
-      "no axis is called {}; {}", quote(text),
-      names.empty()
-          ? "only the points of NVBench and Google Benchmark have axes, and these have none"
-          : "there are " + names));
+  throw InputError(fmt::format("no axis is called {}; {}", quote(text),
+                               names.empty() ? "only imported points have axes, and these have none"
+                                             : "there are " + names));
 }
 
 const Axis& AxisValues::named(std::string_view text) const {

@@ -15,24 +15,46 @@ std::optional<uint64_t> count_in(const std::string& value) {
   return count && *count <= max_count && std::to_string(*count) == value ? count : std::nullopt;
 }
 
-bool names_elements(std::string_view axis) {
-  // CUB adds a note in braces: "Elements{io}".
+/// "Num Elements" and CUB's "Num_Elements{io}" both give "numelements".
+std::string letters_of(std::string_view axis) {
   std::string name = lower_case(axis.substr(0, axis.find('{')));
-  std::erase_if(name, [](char c) { return c == '_' || c == ' '; });
-  constexpr std::array names = {"elements", "numelements", "nelements", "elementcount",
-                                "items",    "numitems",    "nitems",    "numvalues"};
-  return std::ranges::find(names, name) != names.end();
+  std::erase_if(name,
+                [](char c) { return std::string_view("_ -.#()[]").find(c) != std::string::npos; });
+  return name;
 }
 
-bool names_size(std::string_view axis) {
-  const std::string name = lower_case(axis);
-  return name == "n" || name == "size" || name == "length" || name == argument_axis(1);
+/// Whether the name is one of `stems`, perhaps after one of `starts`.
+bool is_compound(std::string_view name, std::initializer_list<std::string_view> starts,
+                 std::initializer_list<std::string_view> stems) {
+  return std::ranges::any_of(stems, [&](std::string_view stem) {
+    return name.ends_with(stem) &&
+           std::ranges::count(starts, name.substr(0, name.size() - stem.size())) > 0;
+  });
+}
+
+bool names_elements(std::string_view axis) {
+  const std::string name = letters_of(axis);
+  return is_compound(name, {"", "n", "num", "numberof", "noof", "total", "size", "input"},
+                     {"elements", "elems", "items", "elementcount", "itemcount"}) ||
+         name == "numvalues" || name == "numel";
 }
 
 }  // namespace
 
-std::string_view title_of(Tool tool) {
-  return tool == Tool::nvbench ? "NVBench" : "Google Benchmark";
+bool names_size(std::string_view axis, bool surely) {
+  const std::string name = letters_of(axis);
+  return names_elements(axis) ||
+         is_compound(name, {"input", "array", "vector", "vec", "problem", "data"},
+                     {"size", "length", "len", "sizen"}) ||
+         (!surely && (is_compound(name, {""}, {"n", "size", "sizen", "length", "len"}) ||
+                      name == argument_axis(1)));
+}
+
+bool names_launch_setting(std::string_view axis) {
+  const std::string name = letters_of(axis);
+  return std::ranges::any_of(
+      std::array{"thread", "block", "grid", "warp", "seed", "unroll"},
+      [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
 Case imported_case(std::string_view name, ImportedAxes axes) {
@@ -64,14 +86,15 @@ std::vector<Coordinate> coordinates_of(const Case& point) {
 std::string size_axis_name(std::span<const Coordinate> coordinates) {
   std::vector<std::string> counts;
   for (const auto& [axis, value] : coordinates) {
-    if (count_in(value) && axis != "threads") {
+    if (count_in(value) && !names_launch_setting(axis)) {
       counts.push_back(axis);
     }
   }
   if (std::ranges::count_if(counts, names_elements) == 1) {
     return *std::ranges::find_if(counts, names_elements);
   }
-  return counts.size() == 1 && names_size(counts[0]) ? counts[0] : "";
+  const auto is_size = [&](const std::string& axis) { return names_size(axis, counts.size() > 1); };
+  return std::ranges::count_if(counts, is_size) == 1 ? *std::ranges::find_if(counts, is_size) : "";
 }
 
 std::string argument_axis(size_t number) {

@@ -10,17 +10,38 @@
 
 namespace wf {
 
-enum class Tool { nvbench, google_benchmark };
+/// `table` stands for any program that printed a table of its own.
+enum class Tool { nvbench, google_benchmark, table };
+
+struct ToolInfo {
+  Tool value;
+  std::string_view id;
+  std::string_view title;
+  std::string_view device_clock = "device";  // its names for the two clocks
+  std::string_view call_clock = "call";
+};
 
 template <>
 struct EnumTable<Tool> {
   static constexpr auto what = "tool";
-  static constexpr auto rows = std::to_array<Named<Tool>>(
-      {{Tool::nvbench, "nvbench"}, {Tool::google_benchmark, "google-benchmark"}});
+  static constexpr auto rows = std::to_array<ToolInfo>({
+      {Tool::nvbench, "nvbench", "NVBench"},
+      {Tool::google_benchmark, "google-benchmark", "Google Benchmark", "manual", "real"},
+      {Tool::table, "table", "a table", "reported"},
+  });
 };
 
-/// "Google Benchmark".
-std::string_view title_of(Tool tool);
+constexpr std::string_view title_of(Tool tool) {
+  return info_of(tool).title;
+}
+
+/// What a user says of a plain table, as --unit and --columns spell it. Either may be empty.
+struct TableOptions {
+  std::string unit;
+  std::string columns;
+
+  bool operator==(const TableOptions&) const = default;
+};
 
 /// What the tool reported beside the times. No rate is ever worked out from a size.
 struct Imported {
@@ -39,6 +60,13 @@ std::vector<Coordinate> coordinates_of(const Case& point);
 
 /// The axis that plainly counts elements, by its name or as a lone argument; empty if none does.
 std::string size_axis_name(std::span<const Coordinate> coordinates);
+
+/// Whether an axis or a column of that name counts elements; `surely`, if it does whatever other
+/// axes there are.
+bool names_size(std::string_view axis, bool surely);
+
+/// Whether it is a setting of the launch, such as the block size, and so no dimension of the input.
+bool names_launch_setting(std::string_view axis);
 
 /// The axis of a Google Benchmark argument that has no name. The first is number 1.
 std::string argument_axis(size_t number);

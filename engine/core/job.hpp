@@ -26,6 +26,8 @@ struct Job {
   std::vector<UserKernel> user_kernels;
   /// The engine is ended if one call of a user's kernel takes longer.
   double launch_limit_s = 10;
+  /// How many fresh engines measure every case, one after another. Only the client reads it.
+  uint64_t processes = 1;
 
   bool operator==(const Job&) const = default;
 };

@@ -13,8 +13,9 @@ struct GpuInfo {
   uint64_t multiprocessors = 0;
   uint64_t memory_bytes = 0;
   uint64_t l2_bytes = 0;
-  double peak_gb_s = 0;
+  double peak_gb_s = 0;       // 0 if it is not known
   bool has_watchdog = false;  // it drives a display, and may end kernels after about 2 s
+  bool integrated = false;    // it has no memory but the host's
 
   bool operator==(const GpuInfo&) const = default;
 };

@@ -11,10 +11,11 @@ std::string_view status_word(const Measurement& m) {
 }
 
 std::string_view clock_word(const Measurement& m, Clock clock) {
-  if (m.imported && m.imported->tool == Tool::google_benchmark) {
-    return clock == Clock::device ? "manual" : "real";
+  if (!m.imported) {
+    return id_of(clock);
   }
-  return id_of(clock);
+  const ToolInfo& tool = info_of(m.imported->tool);
+  return clock == Clock::device ? tool.device_clock : tool.call_clock;
 }
 
 std::optional<Speedup> speedup(const Measurement& point, const Measurement& baseline,

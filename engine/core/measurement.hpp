@@ -97,6 +97,14 @@ struct ResourceUsage {
   bool operator==(const ResourceUsage&) const = default;
 };
 
+/// The GPU's clocks just after a point's samples.
+struct GpuClocks {
+  uint64_t sm_mhz = 0;
+  uint64_t memory_mhz = 0;
+
+  bool operator==(const GpuClocks&) const = default;
+};
+
 struct Measurement {
   Case point;
   Status status = Status::ok;
@@ -114,6 +122,7 @@ struct Measurement {
   std::optional<Phases> phases;
   std::optional<FreeMemory> device_free;
   std::optional<ResourceUsage> usage;
+  std::optional<GpuClocks> clocks;
 
   /// Set where another tool measured it. Then `ok` means only that the tool gave a time: nothing
   /// was checked.
@@ -138,7 +147,7 @@ inline double bandwidth_gb_s(const Case& point, double seconds) {
 /// The status as a reader is told it: "unchecked" where another tool's point is `ok`.
 std::string_view status_word(const Measurement& m);
 
-/// "device" or "call"; Google Benchmark's are "manual" and "real".
+/// "device" or "call", or another tool's name for it.
 std::string_view clock_word(const Measurement& m, Clock clock);
 
 struct Speedup {

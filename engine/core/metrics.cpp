@@ -10,7 +10,8 @@ using Number = std::optional<double>;
 /// Another tool's rate belongs to the point's own time, and is scaled to any other.
 Number reported(const Measurement& m, Number per_s, double seconds) {
   const auto& timing = m.timing(m.best_clock());
-  return per_s && timing ? Number(*per_s / 1e9 * (timing->median_s() / seconds)) : std::nullopt;
+  const double scale = timing ? timing->median_s() / seconds : 1;
+  return per_s ? Number(*per_s / 1e9 * scale) : std::nullopt;
 }
 
 Number bandwidth(const Measurement& m, double seconds) {
@@ -106,7 +107,8 @@ constinit const std::span<const MetricInfo> EnumTable<Metric>::rows = metric_tab
 std::optional<double> metric_of(const Measurement& m, Metric metric) {
   const MetricInfo& info = info_of(metric);
   const auto& timing = m.timing(m.best_clock());
-  if (info.of == nullptr || (info.timed && !timing)) {
+  // A table may give a rate and no time.
+  if (info.of == nullptr || (info.timed && !timing && (!m.imported || metric == Metric::time))) {
     return std::nullopt;
   }
   return info.of(m, timing ? timing->median_s() : 0);

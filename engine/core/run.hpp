@@ -36,7 +36,9 @@ struct Run {
   std::vector<UserKernel> user_kernels;  // those of the points' kernels that a user wrote
 
   // Of an imported run.
-  std::string imported_from;         // "NVBench", "Google Benchmark" or "CSV"
+  std::string imported_from;         // a tool's title, or "CSV"
+  std::string tool_version;          // of the benchmark library, if its file says
+  TableOptions table_options;        // that it was read with
   std::vector<std::string> remarks;  // what the reader had to leave out or assume, a sentence each
   std::string x_axis;                // the other tool's axis that the user chose, if any
 

@@ -23,6 +23,7 @@ struct Summary {
   std::optional<double> deviation;  // the standard deviation over the mean
   std::optional<uint64_t> count;    // of the samples behind it
   std::optional<uint64_t> throttled;
+  std::optional<uint64_t> contended;
   std::vector<double> repetitions_s;  // a tool's own samples, which may be finer than nanoseconds
 
   bool operator==(const Summary&) const = default;
@@ -31,11 +32,22 @@ struct Summary {
 /// The median, quartiles and count of at least one repetition.
 Summary summarise(std::vector<double> repetitions_s);
 
+/// How samples were taken.
+struct SampleInfo {
+  uint64_t tick_ns = 0;    // the clock's resolution; 0 if it is fine or unknown
+  uint64_t contended = 0;  // how many had to wait for a CPU, or shared the GPU
+  /// How many each process took, in order. Empty if one process took them all.
+  std::vector<uint32_t> processes;
+
+  bool operator==(const SampleInfo&) const = default;
+};
+
 /// The samples of one clock, in the order taken, with their quartiles; or only a summary.
 class Timing {
  public:
   /// Needs at least one sample.
-  explicit Timing(std::vector<int64_t> samples_ns, std::vector<uint32_t> throttled = {});
+  explicit Timing(std::vector<int64_t> samples_ns, std::vector<uint32_t> throttled = {},
+                  SampleInfo info = {});
   static Timing from_summary(Summary summary);
 
   /// Empty for a summary.
@@ -44,12 +56,23 @@ class Timing {
   std::vector<double> samples_s() const;
   /// The places of the samples during which the GPU held its clocks down. They still count.
   const std::vector<uint32_t>& throttled() const { return throttled_; }
+  const SampleInfo& info() const { return info_; }
   const SharedOptional<Summary>& summary() const { return summary_; }
 
   std::optional<uint64_t> sample_count() const;
   std::optional<uint64_t> throttled_count() const;
+  std::optional<uint64_t> contended_count() const;
+  /// Whether so many samples were contended that the quartiles cannot be trusted.
+  bool contended() const;
 
-  /// The mean, where a summary has no median.
+  /// The samples of each process. They keep only their tick.
+  std::vector<Timing> by_process() const;
+
+  /// Whether the clock ticks too seldom for a plain median, which could be off by half a tick.
+  bool has_coarse_tick() const;
+
+  /// The mean, where a summary has no median. With a coarse tick, the mean of the samples within a
+  /// tick of the quartiles: a time between two ticks reads as each of them in proportion.
   double median_s() const { return median_s_; }
   bool is_mean() const { return summary_ && summary_->is_mean; }
 
@@ -73,6 +96,7 @@ class Timing {
 
   std::vector<int64_t> samples_ns_;
   std::vector<uint32_t> throttled_;
+  SampleInfo info_;
   SharedOptional<Summary> summary_;
   double median_s_ = 0;
   double lower_quartile_s_ = 0;

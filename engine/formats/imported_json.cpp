@@ -31,6 +31,7 @@ JsonText to_json(const Summary& summary) {
   return json.add("rel_deviation", summary.deviation)
       .add("samples", summary.count)
       .add("throttled", summary.throttled)
+      .add("contended", summary.contended)
       .add_unless("repetitions_s", summary.repetitions_s)
       .finish();
 }
@@ -41,6 +42,7 @@ void read_json(Json json, Summary& summary) {
   summary.repetitions_s = read_list(json, "repetitions_s", positive);
   json.read("samples", summary.count);
   json.read("throttled", summary.throttled);
+  json.read("contended", summary.contended);
   if (const auto lower = positive_if_there(json, "q1_s")) {
     summary.quartiles = {*lower, positive(json["q3_s"])};
     if (*lower > summary.seconds || summary.quartiles->upper_s < summary.seconds) {

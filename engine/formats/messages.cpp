@@ -4,6 +4,7 @@
 
 #include "engine/core/catalogue.hpp"
 #include "engine/formats/model_json.hpp"
+#include "engine/text/base64.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
@@ -68,6 +69,7 @@ inline constexpr auto json_members<message::Refused> =
 namespace {
 
 constexpr std::string_view inspect_id = "inspect";
+constexpr std::string_view upload_id = "upload";
 
 template <class Kind>
 JsonText encode(const Kind& held) {
@@ -141,6 +143,16 @@ std::string to_line(const InspectRequest& inspect_request) {
       .text;
 }
 
+std::string to_line(const Upload& upload) {
+  return JsonObject()
+      .add("request", upload_id)
+      .add("path", upload.path)
+      .add("offset", upload.offset)
+      .add("base64", JsonText{'"' + to_base64(upload.bytes) + '"'})
+      .finish()
+      .text;
+}
+
 std::string to_line(const Message& message) {
   return std::visit([](const auto& held) { return encode(held).text; }, message);
 }
@@ -156,6 +168,9 @@ Request read_request(std::string_view line) {
   const Json json = document.root();
   if (json["request"].text() == inspect_id) {
     return read_inspect_request(json);
+  }
+  if (json["request"].text() == upload_id) {
+    return Upload{json["path"].text(), json["offset"].count(), from_base64(json["base64"].text())};
   }
   job.task = json["request"].as<Task>();
   json["cases"].items();  // its items were streamed, but it must be there and be a list

@@ -56,11 +56,20 @@ struct Refused {
 
 using Message = std::variant<message::Hello, message::Working, message::Point, message::Done,
                              message::ContextLost, message::Refused, message::Inspected>;
-using Request = std::variant<Job, InspectRequest>;
+
+/// A part of an input file, for an engine that cannot open the client's path. The answer is Done.
+struct Upload {
+  std::string path;
+  uint64_t offset = 0;
+  std::string bytes;
+};
+
+using Request = std::variant<Job, InspectRequest, Upload>;
 
 /// Lines have no line end.
 std::string to_line(const Job& job);
 std::string to_line(const InspectRequest& inspect_request);
+std::string to_line(const Upload& upload);
 std::string to_line(const Message& message);
 
 /// Throws an InputError.

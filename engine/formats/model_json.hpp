@@ -33,7 +33,8 @@ inline constexpr auto json_members<GpuInfo> =
                JsonMember{"memory_bytes", &GpuInfo::memory_bytes, Presence::omitted},
                JsonMember{"l2_bytes", &GpuInfo::l2_bytes, Presence::omitted},
                JsonMember{"pin_rate_gb_s", &GpuInfo::peak_gb_s, Presence::omitted},
-               JsonMember{"has_watchdog", &GpuInfo::has_watchdog}};
+               JsonMember{"has_watchdog", &GpuInfo::has_watchdog},
+               JsonMember{"integrated", &GpuInfo::integrated, Presence::omitted}};
 
 template <>
 inline constexpr auto json_members<Platform> =

@@ -4,12 +4,11 @@
 #include <bit>
 #include <cstring>
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "engine/system/files.hpp"
+#include "engine/system/input_files.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
@@ -80,7 +79,7 @@ Type type_of(std::string_view dtype) {
 }  // namespace
 
 NpyFile::NpyFile(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  const Descriptor file = open_input_file(path);
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) {
     fail_with_errno("read", path);

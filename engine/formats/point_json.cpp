@@ -1,5 +1,7 @@
 // Cases and measurements as JSON.
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/core/axes.hpp"
 #include "engine/core/metrics.hpp"
@@ -20,6 +22,11 @@ inline constexpr auto json_members<ResourceUsage> =
                JsonMember{"shared_bytes", &ResourceUsage::shared_bytes},
                JsonMember{"occupancy", &ResourceUsage::occupancy},
                JsonMember{"launches", &ResourceUsage::launches}};
+
+template <>
+inline constexpr auto json_members<GpuClocks> =
+    std::tuple{JsonMember{"sm", &GpuClocks::sm_mhz, Presence::required},
+               JsonMember{"memory", &GpuClocks::memory_mhz, Presence::required}};
 
 namespace {
 
@@ -47,16 +54,40 @@ struct TimingKeys {
   std::string_view samples;
   std::string_view throttled;
   std::string_view summary;
+  std::string_view tick;
+  std::string_view contended;
+  std::string_view processes;
 };
-constexpr TimingKeys device_keys{"device_ns", "device_throttled", "device_summary"};
-constexpr TimingKeys call_keys{"call_ns", "call_throttled", "call_summary"};
+constexpr TimingKeys device_keys{"device_ns",      "device_throttled", "device_summary",
+                                 "device_tick_ns", "device_contended", "device_processes"};
+constexpr TimingKeys call_keys{"call_ns",      "call_throttled", "call_summary",
+                               "call_tick_ns", "call_contended", "call_processes"};
 
 void add_timing(JsonObject& json, TimingKeys keys, const std::optional<Timing>& timing) {
   if (timing && timing->summary()) {
     json.add(keys.summary, to_json(*timing->summary()));
   } else if (timing) {
-    json.add(keys.samples, timing->samples_ns()).add_unless(keys.throttled, timing->throttled());
+    json.add(keys.samples, timing->samples_ns())
+        .add_unless(keys.throttled, timing->throttled())
+        .add_unless(keys.tick, timing->info().tick_ns)
+        .add_unless(keys.contended, timing->info().contended)
+        .add_unless(keys.processes, timing->info().processes);
   }
+}
+
+SampleInfo read_sample_info(Json json, TimingKeys keys, size_t samples) {
+  SampleInfo info;
+  json.read(keys.tick, info.tick_ns);
+  if (const auto contended = json.find(keys.contended)) {
+    info.contended = contended->count(samples);
+  }
+  info.processes = read_list(json, keys.processes,
+                             [&](Json item) { return static_cast<uint32_t>(item.count(samples)); });
+  const uint64_t total = std::accumulate(info.processes.begin(), info.processes.end(), uint64_t{0});
+  if (!info.processes.empty() && (total != samples || std::ranges::count(info.processes, 0U) > 0)) {
+    json[keys.processes].must_be("counts above zero that add up to the number of samples");
+  }
+  return info;
 }
 
 std::optional<Timing> read_timing(Json json, TimingKeys keys) {
@@ -74,7 +105,8 @@ std::optional<Timing> read_timing(Json json, TimingKeys keys) {
   std::vector<uint32_t> throttled = read_list(json, keys.throttled, [&](Json item) {
     return static_cast<uint32_t>(item.count(samples.size() - 1));
   });
-  return Timing(std::move(samples), std::move(throttled));
+  SampleInfo info = read_sample_info(json, keys, samples.size());
+  return Timing(std::move(samples), std::move(throttled), std::move(info));
 }
 
 /// For people and scripts. Readers work these out again from the samples.
@@ -100,7 +132,9 @@ void add_details(JsonObject& json, const Measurement& measurement) {
     }
     json.add("phases_s", phases.finish());
   }
-  json.add("card_free_bytes", measurement.device_free).add("footprint", measurement.usage);
+  json.add("card_free_bytes", measurement.device_free)
+      .add("clocks_mhz", measurement.clocks)
+      .add("footprint", measurement.usage);
 }
 
 void read_details(Json json, Measurement& measurement) {
@@ -111,6 +145,7 @@ void read_details(Json json, Measurement& measurement) {
     }
   }
   json.read("card_free_bytes", measurement.device_free);
+  json.read("clocks_mhz", measurement.clocks);
   json.read("footprint", measurement.usage);
 }
 

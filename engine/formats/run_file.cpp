@@ -83,6 +83,9 @@ Run read_whole(std::string_view text) {
   root.read("complete", run.complete);
   root.read("own_kernels", run.user_kernels);
   root.read("imported_from", run.imported_from);
+  root.read("tool_version", run.tool_version);
+  root.read("table_unit", run.table_options.unit);
+  root.read("table_columns", run.table_options.columns);
   root.read("remarks", run.remarks);
   root.read("x_axis", run.x_axis);
   return run;
@@ -175,6 +178,9 @@ std::string run_to_json(const Run& run) {
              .add("complete", run.complete)
              .add_unless("own_kernels", run.user_kernels)
              .add_unless("imported_from", run.imported_from)
+             .add_unless("tool_version", run.tool_version)
+             .add_unless("table_unit", run.table_options.unit)
+             .add_unless("table_columns", run.table_options.columns)
              .add_unless("remarks", run.remarks)
              .add_unless("x_axis", run.x_axis)
              .add("points", to_json(run.points, Layout::line_each))

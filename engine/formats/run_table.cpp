@@ -141,6 +141,11 @@ NamedRow csv_row(const Run& run, const Measurement& m, uint64_t run_number,
   row.add_if(m.usage.has_value(), "launches", usage.launches);
   add_imported(row, m, x_axis);
   row.add("run", run_number);
+  const auto& timing = m.timing(m.best_clock());
+  row.add_count("contended", timing ? timing->contended_count() : std::nullopt);
+  const GpuClocks clocks = m.clocks.value_or(GpuClocks());
+  row.add_if(m.clocks.has_value(), "sm_clock_mhz", clocks.sm_mhz);
+  row.add_if(m.clocks.has_value(), "memory_clock_mhz", clocks.memory_mhz);
   const auto lacks = [&](std::string_view name) {
     return std::ranges::count(row.names, name) == 0;
   };
@@ -205,7 +210,7 @@ std::string about_imported(const Run& run, const PointList& points, const AxisVa
     }
   }
   std::string text = "The figures are the tool's own, and no result was checked.";
-  if (!statistics.empty()) {
+  if (!statistics.empty() && points[0]->imported->tool != Tool::table) {  // which does not say
     text += fmt::format(" Times are {}.", join(statistics, " or ", std::identity()));
   }
   if (const auto x = x_axis_of(run)) {

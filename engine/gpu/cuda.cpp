@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "engine/backend/backend.hpp"
+#include "engine/backend/host_memory.hpp"
+#include "engine/gpu/properties.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/units.hpp"
 
@@ -45,7 +47,13 @@ uint64_t free_device_bytes() {
   size_t free = 0;
   size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the GPU's free memory");
-  return free;
+  return gpu_is_integrated() ? free_bytes_if_integrated(free, free_host_bytes()) : free;
+}
+
+bool gpu_is_integrated() {
+  int device = 0;
+  check(cudaGetDevice(&device), "asking for the current GPU");
+  return device_attribute(cudaDevAttrIntegrated, device) != 0;
 }
 
 int device_attribute(cudaDeviceAttr attribute, int device) {
@@ -84,9 +92,9 @@ Event make_event() {
   return Event(event);
 }
 
-Module load_module(const std::string& cubin) {
+Module load_module(const std::string& code) {
   cudaLibrary_t library = nullptr;
-  check(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+  check(cudaLibraryLoadData(&library, code.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0),
         "loading the compiled kernel");
   return Module(library);
 }

@@ -28,7 +28,10 @@ using PinnedBytes = std::unique_ptr<std::byte, ReleaseWith<cudaFreeHost>>;
 using Event = std::unique_ptr<CUevent_st, ReleaseWith<cudaEventDestroy>>;
 using Module = std::unique_ptr<CUlib_st, ReleaseWith<cudaLibraryUnload>>;
 
+// Of the current GPU.
 uint64_t free_device_bytes();
+bool gpu_is_integrated();
+
 int device_attribute(cudaDeviceAttr attribute, int device);
 
 DeviceBytes allocate_device(uint64_t bytes);
@@ -37,7 +40,8 @@ PinnedBytes allocate_pinned(uint64_t bytes);
 std::byte* address_on_device(const PinnedBytes& bytes);
 
 Event make_event();
-Module load_module(const std::string& cubin);
+/// From a cubin or PTX.
+Module load_module(const std::string& code);
 
 /// All work goes on one of these, in order.
 class Stream {

@@ -2,6 +2,7 @@
 
 #include "engine/backend/backend.hpp"
 #include "engine/core/accumulator.hpp"
+#include "engine/gpu/warm_up.hpp"
 #include "engine/text/errors.hpp"
 
 namespace wf {
@@ -30,7 +31,32 @@ Gpu::Gpu(uint64_t device, GpuInfo info)
       sensor_(device_),
       staging_(allocate_pinned(staging_bytes)),
       result_(allocate_device(largest_result)),
-      result_on_host_(allocate_pinned(largest_result)) {}
+      result_on_host_(allocate_pinned(largest_result)),
+      tick_ns_(timer_.measure_tick_ns()) {}
+
+void Gpu::keep_warm() {
+  if (warm_clocks_ && since_clocks_read_.seconds() < 0.1) {
+    return;
+  }
+  const auto read_clocks = [&] { return sensor_.clocks().value_or(GpuClocks()); };
+  if (!warm_clocks_ || is_below(read_clocks(), *warm_clocks_)) {
+    const auto work = [&] {
+      for (const Stopwatch round; round.seconds() < 0.01;) {
+        timer_.empty_l2();
+        stream_.wait("warming up");
+      }
+    };
+    warm_clocks_ = warm_up(work, read_clocks);
+  }
+  since_clocks_read_ = {};
+}
+
+bool Gpu::is_shared() {
+  // Switching between two processes takes over 100 µs, and a time slice over 1 ms.
+  const double seconds = timer_.round_trip_s();
+  quickest_round_trip_s_ = std::min(quickest_round_trip_s_, seconds);
+  return seconds > quickest_round_trip_s_ + 100e-6;
+}
 
 double Gpu::bus_rate_gb_s() {
   if (!bus_rate_gb_s_) {

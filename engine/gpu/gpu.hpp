@@ -4,6 +4,7 @@
 #include "engine/gpu/lessons.hpp"
 #include "engine/gpu/nvml.hpp"
 #include "engine/gpu/timer.hpp"
+#include "engine/system/stopwatch.hpp"
 
 namespace wf {
 
@@ -18,6 +19,13 @@ class Gpu {
   const Timer& timer() const { return timer_; }
   Lessons& lessons() { return lessons_; }
   bool throttled() const { return sensor_.throttled(); }
+  uint64_t tick_ns() const { return tick_ns_; }
+
+  /// Warms the clocks up, the first time and whenever they have dropped. Cheap otherwise.
+  void keep_warm();
+  std::optional<GpuClocks> clocks() const { return sensor_.clocks(); }
+  /// Whether other work holds up an empty kernel just now. The stream must be idle.
+  bool is_shared();
 
   std::span<std::byte> staging() const { return {staging_.get(), staging_bytes}; }
   /// Each has room for the largest result.
@@ -33,11 +41,15 @@ class Gpu {
   Stream stream_;
   Timer timer_;
   Lessons lessons_;
-  ThrottleSensor sensor_;
+  ClockSensor sensor_;
   PinnedBytes staging_;
   DeviceBytes result_;
   PinnedBytes result_on_host_;
   std::optional<double> bus_rate_gb_s_;
+  uint64_t tick_ns_;
+  std::optional<GpuClocks> warm_clocks_;
+  Stopwatch since_clocks_read_;
+  double quickest_round_trip_s_ = 500e-6;  // no idle GPU takes so long
 };
 
 }  // namespace wf

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/compiler/target.hpp"
 #include "engine/core/accumulator.hpp"
 #include "engine/reference/result.hpp"
 #include "engine/text/errors.hpp"
@@ -161,9 +162,7 @@ Lessons::Lessons(const Stream& stream, const GpuInfo& gpu, int device)
 Lessons::~Lessons() = default;
 
 Lessons::Program& Lessons::program_for(const Launchable& launchable) {
-  CompileRequest request = launchable.request;
-  request.kind = CodeKind::cubin;
-  request.compute_capability = gpu_.compute_capability;
+  CompileRequest request = for_gpu(launchable.request, gpu_.compute_capability);
   const auto known = std::ranges::find(programs_, request, &Program::request);
   if (known != programs_.end()) {
     return **known;

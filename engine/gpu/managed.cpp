@@ -97,6 +97,13 @@ class InManaged final : public Placement {
     }
   }
 
+  std::string_view caveat() const override {
+    return calls_->has_concurrent_access()
+               ? ""
+               : "migration is not timed: without concurrent managed access, pages move at an "
+                 "earlier launch or not at all";
+  }
+
   void restore() override { host_access().restore(); }
 
   void release() override {

@@ -23,7 +23,7 @@ class ManagedCalls {
  public:
   virtual ~ManagedCalls() = default;
   virtual uint64_t free_device_bytes() = 0;
-  /// False on Windows and WSL, where there is no prefetch.
+  /// False on WSL and most Jetsons, where there is no prefetch.
   virtual bool has_concurrent_access() = 0;
   virtual std::byte* allocate(uint64_t bytes) = 0;
   virtual void release(std::byte* memory) = 0;

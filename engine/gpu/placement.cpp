@@ -133,7 +133,9 @@ void require_room_on_device(const InputSpec& input) {
 
 void require_room_on_host(const InputSpec& input) {
   if (input.memory != Memory::device) {
-    const uint64_t copies = is_managed(input.memory) ? 2 : 1;
+    // An integrated GPU's copy comes out of the same memory.
+    const uint64_t copies =
+        is_managed(input.memory) || (gpu_is_integrated() && input.memory != Memory::mapped) ? 2 : 1;
     require_memory("host", copies * InputLayout(input).total_bytes, free_host_bytes());
   }
 }

@@ -37,6 +37,9 @@ class Placement {
   /// Whether `transfer` returns at once, as work behind the gate must.
   virtual bool can_be_gated() const { return true; }
 
+  /// What a reader should know about the times; mostly nothing.
+  virtual std::string_view caveat() const { return {}; }
+
   /// Frees the input itself, but not a copy kept for restoring, so that the two can be timed apart.
   virtual void release() = 0;
 };

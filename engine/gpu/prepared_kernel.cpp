@@ -6,6 +6,8 @@
 #include "engine/backend/host_memory.hpp"
 #include "engine/core/accumulator.hpp"
 #include "engine/core/catalogue.hpp"
+#include "engine/core/pooling.hpp"
+#include "engine/gpu/properties.hpp"
 #include "engine/reference/result.hpp"
 #include "engine/system/stopwatch.hpp"
 #include "engine/text/text.hpp"
@@ -29,6 +31,7 @@ class PreparedGpuKernel final : public PreparedKernel {
         scratch_(scratch) {}
 
   Value result() override {
+    gpu_.keep_warm();
     placement_.begin_call(changes_input_);
     stream_.fill(scratch_.get(), junk, kernel_->scratch_bytes());
     stream_.fill(gpu_.result(), junk, result_bytes(point_));
@@ -58,9 +61,13 @@ class PreparedGpuKernel final : public PreparedKernel {
     return std::nullopt;
   }
 
+  uint64_t device_tick_ns() override { return gpu_.tick_ns(); }
+
   int64_t call_sample() override {
     begin_sample();
     stream_.wait("emptying L2");
+    ++call_samples_;
+    shared_samples_ += gpu_.is_shared() ? 1 : 0;
     const Stopwatch watch;
     fetch(transfer_and_compute());
     const int64_t nanoseconds = watch.nanoseconds();
@@ -69,9 +76,14 @@ class PreparedGpuKernel final : public PreparedKernel {
   }
 
   void describe(Measurement& measurement) override {
+    measurement.clocks = gpu_.clocks();
+    mark_contended(measurement, shared_samples_, call_samples_);
+    append(measurement.note, "; ", placement_.caveat());
     time_phases(*measurement.phases, measurement.call_time->median_s() < 0.01 ? 5 : 1);
     const bool on_device = !crosses_bus(point_.memory);
-    measurement.peak_gb_s = on_device ? gpu_.info().peak_gb_s : gpu_.bus_rate_gb_s();
+    measurement.peak_gb_s =
+        if_real(reads_own_memory(gpu_.info(), point_.memory) ? gpu_.info().peak_gb_s
+                                                             : gpu_.bus_rate_gb_s());
     measurement.cached =
         on_device && point_.cache == Cache::hot && point_.bytes() <= gpu_.info().l2_bytes;
     append(measurement.note, "; ", measurement.cached ? "cached: the input fits in L2" : "");
@@ -174,6 +186,8 @@ class PreparedGpuKernel final : public PreparedKernel {
   Placement& placement_;
   const SharedScratch& scratch_;
   bool gate_failed_ = false;
+  uint64_t call_samples_ = 0;
+  uint64_t shared_samples_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "engine/gpu/gpu_backend.hpp"
 #include "engine/gpu/managed.hpp"
 #include "engine/gpu/nvml.hpp"
+#include "engine/gpu/properties.hpp"
 #include "kernels/library/library.hpp"
 
 namespace wf {
@@ -16,15 +17,16 @@ std::string version_text(int version) {
 GpuInfo describe_gpu(int device) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device), "asking for the GPU's properties");
-  const double memory_hertz = 1e3 * device_attribute(cudaDevAttrMemoryClockRate, device);
-  return {.name = properties.name,
-          .compute_capability = static_cast<uint64_t>(properties.major) * 10 + properties.minor,
-          .multiprocessors = static_cast<uint64_t>(properties.multiProcessorCount),
-          .memory_bytes = properties.totalGlobalMem,
-          .l2_bytes = static_cast<uint64_t>(properties.l2CacheSize),
-          // Two transfers a clock, on every pin.
-          .peak_gb_s = 2 * memory_hertz * properties.memoryBusWidth / 8 / 1e9,
-          .has_watchdog = device_attribute(cudaDevAttrKernelExecTimeout, device) != 0};
+  GpuInfo gpu{.name = properties.name,
+              .compute_capability = static_cast<uint64_t>(properties.major) * 10 + properties.minor,
+              .multiprocessors = static_cast<uint64_t>(properties.multiProcessorCount),
+              .memory_bytes = properties.totalGlobalMem,
+              .l2_bytes = static_cast<uint64_t>(properties.l2CacheSize),
+              .has_watchdog = device_attribute(cudaDevAttrKernelExecTimeout, device) != 0,
+              .integrated = properties.integrated != 0};
+  gpu.peak_gb_s = peak_bandwidth(gpu, device_attribute(cudaDevAttrMemoryClockRate, device),
+                                 properties.memoryBusWidth);
+  return gpu;
 }
 
 }  // namespace

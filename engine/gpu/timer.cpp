@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/system/stopwatch.hpp"
 #include "kernels/timer/timer_kernels.hpp"
 
 namespace wf {
@@ -27,6 +28,22 @@ class ClosedGate {
 };
 
 }  // namespace
+
+uint64_t tick_of(std::vector<int64_t> readings_ns) {
+  std::ranges::sort(readings_ns);
+  int64_t tick = 0;
+  for (size_t i = 1; i < readings_ns.size(); ++i) {
+    const int64_t step = readings_ns[i] - readings_ns[i - 1];
+    const auto is_multiple = [step](int64_t reading) {
+      return std::min(reading % step, step - reading % step) <= step / 32;  // it was a float
+    };
+    if (step > tick &&
+        10 * std::ranges::count_if(readings_ns, is_multiple) >= 8 * std::ssize(readings_ns)) {
+      tick = step;
+    }
+  }
+  return tick;
+}
 
 Timer::Timer(const Stream& stream, const GpuInfo& gpu)
     : stream_(stream),
@@ -55,6 +72,31 @@ std::optional<int64_t> Timer::time(const std::function<void()>& queue_work) cons
   }
   const int64_t nanoseconds = elapsed_ns();
   return flags.timed_out == 0 ? std::optional(nanoseconds) : std::nullopt;
+}
+
+uint64_t Timer::measure_tick_ns() const {
+  const auto spin = [&](uint64_t cycles) {
+    check(launch_spin(cycles, stream_.get()), "measuring the timer's tick");
+  };
+  spin(0);
+  stream_.wait("measuring the timer's tick");
+  std::vector<int64_t> readings;
+  // Up to about 8 µs, and densest at the start, so that some readings are one tick apart.
+  for (uint64_t i = 0; i < 64; ++i) {
+    const auto reading = time([&] { spin(4 * i * i); });
+    if (!reading) {
+      break;
+    }
+    readings.push_back(*reading);
+  }
+  return readings.size() < 16 ? 0 : tick_of(std::move(readings));
+}
+
+double Timer::round_trip_s() const {
+  const Stopwatch watch;
+  check(launch_spin(0, stream_.get()), "looking for other work on the GPU");
+  stream_.wait("looking for other work on the GPU");
+  return watch.seconds();
 }
 
 double Timer::copy_rate_gb_s(const std::byte* pinned, uint64_t bytes) const {

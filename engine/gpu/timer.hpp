@@ -2,11 +2,15 @@
 
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "engine/core/machine.hpp"
 #include "engine/gpu/cuda.hpp"
 
 namespace wf {
+
+/// The longest step of which most readings are multiples; 0 if they show none.
+uint64_t tick_of(std::vector<int64_t> readings_ns);
 
 /// Measures device time. Two events alone would also measure how fast the host queues work, so a
 /// gate kernel holds the stream until all of it is queued.
@@ -21,6 +25,13 @@ class Timer {
   /// Nanoseconds of what `queue_work` puts on the stream. The work must have run once before, since
   /// loading a kernel waits for the stream, and so for the gate. Empty if the gate timed out.
   std::optional<int64_t> time(const std::function<void()>& queue_work) const;
+
+  /// The events' resolution, from kernels of many lengths. It is 32 ns on Hopper, and 1024 ns on an
+  /// A100. 0 if the gate times out.
+  uint64_t measure_tick_ns() const;
+
+  /// How long the host waits for an empty kernel. The stream must be idle.
+  double round_trip_s() const;
 
   /// The best rate of copies from this pinned memory to the GPU.
   double copy_rate_gb_s(const std::byte* pinned, uint64_t bytes) const;

@@ -90,6 +90,30 @@ std::optional<std::string> plain_number(std::string_view cell, char mark) {
   return whole_text_as<double>(plain) ? std::optional(plain) : std::nullopt;
 }
 
+std::pair<std::string_view, std::string_view> split_unit(std::string_view cell) {
+  const size_t end = cell.find_last_of(decimal_digits) + 1;
+  std::string_view unit = cell.substr(end);
+  for (const std::string_view gap : {".", " ", "\u00a0", "\u202f"}) {
+    unit.remove_prefix(unit.starts_with(gap) ? gap.size() : 0);
+  }
+  if (end == 0 || trim(unit).empty()) {
+    return {cell, {}};
+  }
+  return {cell.substr(0, end), trim(unit)};
+}
+
+bool is_figure_cell(std::string_view cell) {
+  const auto [digits, unit] = split_unit(cell);
+  return unit.size() <= 8 && unit.find(' ') == std::string_view::npos &&
+         (plain_number(digits, '.') || plain_number(digits, ','));
+}
+
+bool means_nothing(std::string_view cell) {
+  constexpr std::array words = {"",     "na", "n/a", "#n/a",   "null",
+                                "none", "-",  "--",  "\u2013", "\u2014"};
+  return std::ranges::find(words, lower_case(cell.substr(0, 5))) != words.end();
+}
+
 bool hides_digits(std::string_view plain) {
   const size_t e = plain.find('e');
   if (e == std::string_view::npos || e == 1 || whole_text_as<double>(plain) == 0.0) {

@@ -1,6 +1,7 @@
-// Google Benchmark's JSON. A benchmark's repetitions and aggregates become one point.
+// Google Benchmark's JSON and CSV. A benchmark's repetitions and aggregates become one point.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
@@ -23,6 +24,7 @@ struct Entry {
   Status status = Status::ok;
   std::string note;
   std::optional<double> time;  // in seconds, but a fraction for "cv"
+  std::optional<double> cpu_time;
   std::optional<double> bytes_per_s;
   std::optional<double> items_per_s;
 };
@@ -33,11 +35,15 @@ struct Group {
   std::map<std::string, Entry> aggregates;
 };
 
-double seconds_in(Json row, double time) {
+/// The oldest files name no unit, and have only nanoseconds.
+void convert_times(Entry& entry, std::string_view unit) {
   const std::vector<std::string_view> units = {"ns", "us", "ms", "s"};
   constexpr std::array per_second = {1e9, 1e6, 1e3, 1.0};
-  const auto unit = row.find("time_unit");  // the oldest files have only nanoseconds
-  return time / per_second[unit ? index_of_id(unit->text(), units, "time unit") : 0];
+  for (std::optional<double>* time : {&entry.time, &entry.cpu_time}) {
+    if (*time && entry.aggregate != "cv") {
+      **time /= per_second[unit.empty() ? 0 : index_of_id(unit, units, "time unit")];
+    }
+  }
 }
 
 /// Old files mark an aggregate by a suffix alone. A benchmark's own name may end the same way, but
@@ -87,9 +93,10 @@ Entry entry_of(Json row, const std::set<std::string>& names) {
   }
   row.read("label", entry.note);
   row.read("real_time", entry.time);
-  if (entry.time && entry.aggregate != "cv") {
-    entry.time = seconds_in(row, *entry.time);
-  }
+  row.read("cpu_time", entry.cpu_time);
+  std::string unit;
+  row.read("time_unit", unit);
+  convert_times(entry, unit);
   row.read("bytes_per_second", entry.bytes_per_s);
   row.read("items_per_second", entry.items_per_s);
   return entry;
@@ -112,6 +119,57 @@ std::vector<Entry> entries_in(const std::vector<Json>& rows) {
     }
   }
   return entries;
+}
+
+Entry entry_in_row(const Sheet& sheet, const std::set<std::string>& names) {
+  const auto text = [&](const char* name) { return sheet.text(sheet.column(name)); };
+  const auto number = [&](const char* name) { return sheet.number(sheet.column(name)); };
+  Entry entry{.name = text("name")};
+  split_suffix(entry, names);
+  if (!text("error_message").empty() || lower_case(text("error_occurred")) == "true") {
+    entry.status = lower_case(text("error_occurred")) == "true" ? Status::failed : Status::skipped;
+    entry.note = text("error_message");
+    return entry;
+  }
+  // Most versions scale the cv as if it were a time, so the standard deviation is used.
+  if (entry.aggregate == "BigO" || entry.aggregate == "RMS" || entry.aggregate == "cv") {
+    return entry;
+  }
+  if (!entry.aggregate.empty()) {
+    entry.repetitions = sheet.count(sheet.column("iterations"));
+  }
+  entry.note = text("label");
+  entry.time = number("real_time");
+  entry.cpu_time = number("cpu_time");
+  entry.bytes_per_s = number("bytes_per_second");
+  entry.items_per_s = number("items_per_second");
+  try {
+    convert_times(entry, text("time_unit"));
+  } catch (const InputError&) {
+    sheet.refuse(sheet.column("time_unit"), "not ns, us, ms or s");
+  }
+  return entry;
+}
+
+bool has_setting(const std::string& name, const std::string& setting) {
+  return (name + "/").find("/" + setting + "/") != std::string::npos;
+}
+
+/// Unless a benchmark asks otherwise, the library divides by CPU time, little of which is spent
+/// while a thread waits for the GPU. True if that mattered.
+bool put_rates_by_real_time(Entry& entry) {
+  constexpr double negligible = 0.01;
+  if (has_setting(entry.name, "manual_time") || has_setting(entry.name, "real_time") ||
+      entry.aggregate == "stddev" || entry.aggregate == "cv" || !if_real(entry.time) ||
+      !if_real(entry.cpu_time) || std::abs(*entry.cpu_time / *entry.time - 1) < negligible) {
+    return false;
+  }
+  for (std::optional<double>* rate : {&entry.bytes_per_s, &entry.items_per_s}) {
+    if (*rate) {
+      **rate *= *entry.cpu_time / *entry.time;
+    }
+  }
+  return entry.bytes_per_s || entry.items_per_s;
 }
 
 /// Where repetitions have no number, they are the neighbours of one name. The same name further on
@@ -236,12 +294,63 @@ ImportedRow row_of(const Group& group) {
     append(row.note, "; ", telling->note);
   }
   // A manual time is the program's own, on a GPU most often from events. It is no wall clock.
-  const bool manual = (group.name + "/").find("/manual_time/") != std::string::npos;
-  (manual ? row.device_time : row.call_time) = std::move(time);
+  (has_setting(group.name, "manual_time") ? row.device_time : row.call_time) = std::move(time);
   return row;
 }
 
+Run run_of(std::vector<Entry> entries) {
+  const size_t fits = std::erase_if(
+      entries, [](const Entry& e) { return e.aggregate == "BigO" || e.aggregate == "RMS"; });
+  bool rescaled = false;
+  for (Entry& entry : entries) {
+    rescaled = put_rates_by_real_time(entry) || rescaled;
+  }
+  std::vector<ImportedRow> rows;
+  for (const Group& group : groups_of(std::move(entries))) {
+    rows.push_back(row_of(group));
+  }
+  Run run = imported_run(Tool::google_benchmark, std::move(rows), {});
+  if (fits > 0) {
+    remark(run, "The rows of complexity fits (BigO and RMS) have no time, and are left out.");
+  }
+  if (rescaled) {
+    remark(run,
+           "The file's rates are per second of CPU time; they are shown per second of real time, "
+           "as UseRealTime() would give them.");
+  }
+  return run;
+}
+
+bool is_google_header(const std::vector<std::string>& names) {
+  return std::ranges::all_of(std::array{"name", "real_time", "time_unit"},
+                             [&](const char* name) { return std::ranges::count(names, name) > 0; });
+}
+
+bool is_google_figure(std::string_view name) {
+  return name.ends_with("_time") || name.ends_with("_per_second");
+}
+
 }  // namespace
+
+const SheetKind google_benchmark_sheet = {is_google_header, is_google_figure};
+
+Run read_google_benchmark_csv(Sheet& sheet) {
+  std::set<std::string> names;
+  for (size_t rows = 0; sheet.next();) {
+    require_room(rows++);
+    names.insert(sheet.text(sheet.column("name")));
+  }
+  std::vector<Entry> entries;
+  for (sheet.rewind(); sheet.next();) {
+    entries.push_back(entry_in_row(sheet, names));
+  }
+  Run run = run_of(std::move(entries));
+  run.complete = !sheet.cut_short();
+  for (const std::string& text : sheet.remarks()) {
+    remark(run, text);
+  }
+  return run;
+}
 
 Run read_google_benchmark(Json root) {
   const std::vector<Json> items = root["benchmarks"].items();
@@ -250,19 +359,12 @@ Run read_google_benchmark(Json root) {
                       items, [](Json row) { return row.is_object() && row.find("real_time"); })) {
     throw InputError("it lists benchmarks, but not as NVBench or Google Benchmark does");
   }
-  std::vector<Entry> entries = entries_in(items);
-  const size_t fits = std::erase_if(
-      entries, [](const Entry& e) { return e.aggregate == "BigO" || e.aggregate == "RMS"; });
-  std::vector<ImportedRow> rows;
-  for (const Group& group : groups_of(std::move(entries))) {
-    rows.push_back(row_of(group));
-  }
-  Run run = imported_run(Tool::google_benchmark, std::move(rows), {});
+  Run run = run_of(entries_in(items));
   if (const auto date = context ? context->find("date") : std::nullopt) {
     run.date = date_in(date->text().substr(0, 10));
   }
-  if (fits > 0) {
-    remark(run, "The rows of complexity fits (BigO and RMS) have no time, and are left out.");
+  if (const auto version = context ? context->find("library_version") : std::nullopt) {
+    run.tool_version = printable(to_text(version->value()));
   }
   return run;
 }

@@ -66,9 +66,11 @@ Measurement measurement_of(Tool tool, const ImportedRow& row, const Device& devi
                 .status = row.status,
                 .note = row.note};
   Imported imported{.tool = tool};
-  if (m.status == Status::ok && !row.device_time && !row.call_time) {
+  const bool only_a_rate = tool == Tool::table && if_real(row.bytes_per_s);
+  if (m.status == Status::ok && !row.device_time && !row.call_time && !only_a_rate) {
     m.status = Status::skipped;
-    append(m.note, "; ", fmt::format("{} gave no time", title_of(tool)));
+    append(m.note, "; ",
+           fmt::format("{} gave no time", tool == Tool::table ? "the table" : title_of(tool)));
   }
   if (m.status == Status::ok) {
     if (row.device_time) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/import/plain_table.hpp"
 #include "engine/import/repaired_json.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -41,19 +42,22 @@ std::optional<Run> import_json(std::string_view text) {
   return run;
 }
 
-std::vector<Run> import_csv(std::string_view text) {
+std::vector<Run> import_csv(std::string_view text, const TableOptions& options) {
   if (auto sheet = Sheet::find(text, nvbench_sheet)) {
     return {read_nvbench_csv(*sheet)};
   }
   if (auto sheet = Sheet::find(text, warpfold_sheet)) {
     return read_warpfold_csv(*sheet);
   }
-  throw InputError(fmt::format(
-      "it is not JSON, nor CSV with a header that Warpfold knows (line 1 is {}). Its own CSV has a "
-      "column 'kernel', and NVBench's has 'Benchmark' and 'Device'; Google Benchmark's files open "
-      "as "
-      "JSON, from --benchmark_out=FILE --benchmark_out_format=json",
-      quote(text.substr(0, std::min<size_t>(text.find_first_of("\r\n"), 60)))));
+  if (auto sheet = Sheet::find(text, google_benchmark_sheet)) {
+    return {read_google_benchmark_csv(*sheet)};
+  }
+  if (auto run = read_plain_table(text, options)) {
+    return {std::move(*run)};
+  }
+  throw InputError(
+      fmt::format("it is not JSON, and has no table of numbers in its first lines (line 1 is {})",
+                  quote(text.substr(0, std::min<size_t>(text.find_first_of("\r\n"), 60)))));
 }
 
 }  // namespace wf

@@ -14,8 +14,8 @@ namespace wf {
 /// Empty unless the text is the JSON of NVBench or of Google Benchmark.
 std::optional<Run> import_json(std::string_view text);
 
-/// The runs of Warpfold's CSV or of NVBench's.
-std::vector<Run> import_csv(std::string_view text);
+/// The runs of Warpfold's CSV, NVBench's or Google Benchmark's, or else of a plain table.
+std::vector<Run> import_csv(std::string_view text, const TableOptions& options);
 
 Run read_nvbench(Json root);
 Run read_google_benchmark(Json root);
@@ -25,5 +25,8 @@ std::vector<Run> read_warpfold_csv(Sheet& sheet);
 
 extern const SheetKind nvbench_sheet;
 Run read_nvbench_csv(Sheet& sheet);
+
+extern const SheetKind google_benchmark_sheet;
+Run read_google_benchmark_csv(Sheet& sheet);
 
 }  // namespace wf

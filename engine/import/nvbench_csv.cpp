@@ -192,13 +192,42 @@ void require_times(const Sheet& sheet, const std::vector<ImportedRow>& rows) {
   }
 }
 
+bool is_nvbench_header(const std::vector<std::string>& names) {
+  return has_name(names, "benchmark") && has_name(names, "device") && !has_name(names, "kernel") &&
+         (has_name(names, "skipped") ||
+          std::ranges::any_of(names, [](const auto& name) { return name.ends_with("_(sec)"); }));
+}
+
+/// NVBench quotes nothing. A row is pinned at its device's number and at its Yes or No, and only
+/// the name and axes of text can hold a comma.
+std::optional<size_t> broken_nvbench_cell(const std::vector<std::string>& names,
+                                          const std::vector<std::string>& cells) {
+  const auto is_number = [&](size_t i) { return number_in(cells[i]).has_value(); };
+  const auto skipped = static_cast<size_t>(std::ranges::find(names, "skipped") - names.begin());
+  constexpr size_t first_axis = 3;
+  if (skipped < first_axis || skipped == names.size() || names[1] != "device") {
+    return std::nullopt;
+  }
+  if (!is_number(1) || is_number(2)) {
+    return 0;
+  }
+  const bool is_late = cells[skipped] == "Yes" || cells[skipped] == "No";
+  std::vector<size_t> axes;
+  for (size_t i = is_late ? skipped + 1 : first_axis; i < (is_late ? names.size() : skipped); ++i) {
+    if (!is_figure(names[i]) && !names[i].ends_with("(pow2)") &&
+        !names[i - 1].ends_with("(pow2)") && !cells[i].empty() && !cells[i + 1].empty()) {
+      axes.push_back(i);
+    }
+  }
+  if (axes.size() > 1 || is_late) {  // where a number may be a figure, with a decimal comma
+    std::erase_if(axes, [&](size_t i) { return is_number(i) || is_number(i + 1); });
+  }
+  return axes.size() == 1 ? std::optional(axes[0]) : std::nullopt;
+}
+
 }  // namespace
 
-const SheetKind nvbench_sheet = {[](const std::vector<std::string>& names) {
-                                   return has_name(names, "benchmark") &&
-                                          has_name(names, "device") && !has_name(names, "kernel");
-                                 },
-                                 is_figure};
+const SheetKind nvbench_sheet = {is_nvbench_header, is_figure, broken_nvbench_cell};
 
 Run read_nvbench_csv(Sheet& sheet) {
   std::vector<Draft> drafts;

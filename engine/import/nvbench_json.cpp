@@ -170,11 +170,16 @@ std::string program_in(Json root) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
-void require_known_version(Json root) {
+std::optional<Json> version_in(Json root, const char* of, const char* part) {
   std::optional<Json> member = root;
-  for (const char* key : {"meta", "version", "json", "major"}) {
+  for (const char* key : {"meta", "version", of, part}) {
     member = member ? member->find(key) : std::nullopt;
   }
+  return member;
+}
+
+void require_known_version(Json root) {
+  const auto member = version_in(root, "json", "major");
   if (member && member->count() > 1) {
     throw InputError(fmt::format(
         "it has version {} of NVBench's JSON, and Warpfold reads version 1", member->count()));
@@ -201,7 +206,13 @@ Run read_nvbench(Json root) {
       }
     }
   }
-  return imported_run(Tool::nvbench, std::move(rows), gpus_in(root));
+  Run run = imported_run(Tool::nvbench, std::move(rows), gpus_in(root));
+  // Its version number seldom changes, so the commit tells more.
+  for (const char* part : {"string", "git_version"}) {
+    const auto version = version_in(root, "nvbench", part);
+    append(run.tool_version, " ", version && version->is_text() ? printable(version->text()) : "");
+  }
+  return run;
 }
 
 }  // namespace wf

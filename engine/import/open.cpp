@@ -6,6 +6,7 @@
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/import/importers.hpp"
+#include "engine/import/plain_table.hpp"
 #include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -40,24 +41,25 @@ std::vector<Run> alone(Run run) {
 
 }  // namespace
 
-std::vector<Run> runs_from_text(std::string bytes) {
+std::vector<Run> runs_from_text(std::string bytes, const TableOptions& options) {
   const std::string text = decode_text(std::move(bytes));
   if (!looks_like_json(text)) {
     refuse_binary(text);
-    return import_csv(text);
+    return import_csv(text, options);
   }
   std::optional<Run> imported = import_json(text);
   return alone(imported ? std::move(*imported) : run_from_json(text));
 }
 
-std::vector<Run> open_runs(const std::string& path) {
+std::vector<Run> open_runs(const std::string& path, const TableOptions& options) {
   if (path.starts_with(recorded_prefix)) {
     return alone(open_recorded(path));
   }
   const auto [file, number] = split_run_number(path);
   std::string bytes = read_bytes(file);
   try {
-    std::vector<Run> runs = runs_from_text(is_gzip(bytes) ? gunzip(bytes) : std::move(bytes));
+    std::vector<Run> runs =
+        runs_from_text(is_gzip(bytes) ? gunzip(bytes) : std::move(bytes), options);
     if (!number) {
       return runs;
     }
@@ -65,13 +67,15 @@ std::vector<Run> open_runs(const std::string& path) {
       throw InputError(fmt::format("its runs are numbered from 1 to {}", runs.size()));
     }
     return alone(std::move(runs[*number - 1]));
+  } catch (const UnclearTable& error) {
+    throw UnclearTable(fmt::format("cannot open {}: {}", quote(path), error.what()), error.preview);
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot open {}: {}", quote(path), error.what()));
   }
 }
 
-Run open_run(const std::string& path) {
-  std::vector<Run> runs = open_runs(path);
+Run open_run(const std::string& path, const TableOptions& options) {
+  std::vector<Run> runs = open_runs(path, options);
   if (runs.size() > 1) {
     throw InputError(
         fmt::format("{} holds {} runs, which 'warpfold show' lists; choose one, as in {}",

@@ -48,16 +48,12 @@ bool take_line_end(std::string_view& text) {
   return text.size() != before;
 }
 
-/// What R, pandas and spreadsheets write for no value.
-bool means_nothing(std::string_view cell) {
-  const std::string text = lower_case(cell.substr(0, 5));
-  return text.empty() || text == "na" || text == "n/a" || text == "#n/a" || text == "null" ||
-         text == "-";
-}
-
 bool leaves_a_bracket_open(std::string_view text) {
-  return std::ranges::count(text, '<') + std::ranges::count(text, '(') >
-         std::ranges::count(text, '>') + std::ranges::count(text, ')');
+  const auto count = [&](std::string_view brackets) {
+    return std::ranges::count_if(text,
+                                 [&](char c) { return brackets.find(c) != std::string::npos; });
+  };
+  return count("<([{") > count(">)]}");
 }
 
 }  // namespace
@@ -79,15 +75,31 @@ std::optional<Sheet> Sheet::find(std::string_view text, const SheetKind& kind) {
         continue;  // a title's stray quote, or a row that was cut at the wrong delimiter
       }
       if (trial.take_as_header()) {
-        Sheet sheet(text, line, delimiter, kind);
-        sheet.find_decimal_mark();
-        return sheet;
+        return at(text, line, delimiter, kind);
       }
     }
     text.remove_prefix(candidate.size());
     take_line_end(text);
   }
   return std::nullopt;
+}
+
+Sheet Sheet::at(std::string_view text, size_t line, char delimiter, const SheetKind& kind) {
+  Sheet sheet(text, line, delimiter, kind);
+  sheet.find_decimal_mark();
+  return sheet;
+}
+
+std::vector<std::string> Sheet::cells_of(std::string_view line, char delimiter) {
+  static const SheetKind any;
+  Sheet sheet(line, 1, delimiter, any);
+  try {
+    sheet.read_record();
+    sheet.close_brackets(0);
+  } catch (const InputError&) {
+    return {};
+  }
+  return std::move(sheet.cells_);
 }
 
 void Sheet::rewind() {
@@ -122,11 +134,13 @@ std::string Sheet::read_cell() {
 void Sheet::read_record() {
   line_ = next_line_++;
   cells_.assign(1, read_cell());
+  spaced_.assign(1, false);
   while (rest_.starts_with(delimiter_)) {
     if (cells_.size() == max_columns) {
       throw InputError(fmt::format("line {} has more than {} cells", line_, max_columns));
     }
     rest_.remove_prefix(1);
+    spaced_.push_back(rest_.starts_with(' '));
     cells_.push_back(read_cell());
   }
   line_ended_ = take_line_end(rest_);
@@ -138,8 +152,15 @@ bool Sheet::take_as_header() {
   if (!kind_->is_header(names)) {
     return false;
   }
+  close_brackets(0);
+  // A comma in a title has a space after it, where the delimiters have none.
+  if (const auto spaced = static_cast<size_t>(std::ranges::count(spaced_, true));
+      kind_->broken_cell && 2 * spaced < cells_.size()) {
+    join_spaced(cells_.size() - spaced);
+  }
   titles_ = cells_;
-  names_ = std::move(names);
+  names_.resize(cells_.size());
+  std::ranges::transform(cells_, names_.begin(), name_of);
   places_.clear();
   for (size_t i = 0; i < names_.size(); ++i) {
     places_.emplace(names_[i], i);
@@ -149,14 +170,53 @@ bool Sheet::take_as_header() {
   return true;
 }
 
+void Sheet::join_with_next(size_t place) {
+  cells_[place] += (spaced_[place + 1] ? ", " : ",") + cells_[place + 1];
+  cells_.erase(cells_.begin() + static_cast<ptrdiff_t>(place) + 1);
+  spaced_.erase(spaced_.begin() + static_cast<ptrdiff_t>(place) + 1);
+}
+
+/// Few programs quote what they print, not even a type such as pair<int, int>.
+void Sheet::close_brackets(size_t width) {
+  constexpr size_t most_commas = 16;
+  for (size_t i = 0; delimiter_ == ',' && cells_.size() > width && i < cells_.size(); ++i) {
+    std::string whole = cells_[i];
+    size_t last = i;
+    while (leaves_a_bracket_open(whole) && last + 1 < cells_.size() && last - i < most_commas) {
+      whole += cells_[++last];
+    }
+    const bool closed = !leaves_a_bracket_open(whole);
+    for (; closed && last > i && cells_.size() > width; --last) {
+      join_with_next(i);
+    }
+  }
+}
+
+/// Joins each cell that began with a space to the one before, if that leaves `width` or more.
+void Sheet::join_spaced(size_t width) {
+  if (delimiter_ != ',' || width + std::ranges::count(spaced_, true) > cells_.size()) {
+    return;
+  }
+  for (size_t i = cells_.size(); i-- > 1;) {
+    if (spaced_[i]) {
+      join_with_next(i - 1);
+    }
+  }
+}
+
 void Sheet::fit_to_header() {
-  // NVBench quotes nothing, not even a type such as pair<int, int>.
-  for (size_t i = 0; cells_.size() > names_.size() && i + 1 < cells_.size();) {
-    if (delimiter_ == ',' && cells_[i].size() < 1000 && leaves_a_bracket_open(cells_[i])) {
-      cells_[i] += ", " + cells_[i + 1];
-      cells_.erase(cells_.begin() + static_cast<ptrdiff_t>(i) + 1);
-    } else {
-      ++i;
+  constexpr size_t most_joins = 64;
+  if (delimiter_ == ',' && cells_.size() - std::min(cells_.size(), names_.size()) <= most_joins) {
+    close_brackets(names_.size());
+    if (kind_->broken_cell) {
+      join_spaced(names_.size());
+    }
+    while (kind_->broken_cell && cells_.size() > names_.size()) {
+      const auto place = kind_->broken_cell(names_, cells_);
+      if (!place) {
+        break;
+      }
+      join_with_next(*place);
     }
   }
   while (cells_.size() > names_.size() && cells_.back().empty()) {
@@ -191,7 +251,7 @@ bool Sheet::next() {
 }
 
 void Sheet::take_evidence(size_t column, Evidence& evidence) const {
-  const std::string& text = cells_[column];
+  const std::string_view text = digits(column);
   const bool point = plain_number(text, '.').has_value();
   const char mark = point ? '.' : ',';
   if (point == plain_number(text, ',').has_value() || mark == evidence.mark) {
@@ -236,19 +296,25 @@ std::string_view Sheet::cell(Column column) const {
   return column && *column < cells_.size() ? cells_[*column] : std::string_view();
 }
 
+std::string_view Sheet::digits(Column column) const {
+  return kind_->printed ? split_unit(cell(column)).first : cell(column);
+}
+
 std::string Sheet::text(Column column) const {
   const std::string_view text = cell(column);
   return std::string(text.substr(text.starts_with('\'') && could_be_formula(text) ? 1 : 0));
 }
 
 std::optional<std::string> Sheet::plain(Column column) const {
-  if (decimal_mark_ != 0 && !has_exponent(cell(column))) {
-    return plain_number(cell(column), decimal_mark_);
+  const std::string_view text = digits(column);
+  if (decimal_mark_ != 0 && !has_exponent(text)) {
+    return plain_number(text, decimal_mark_);
   }
-  const auto by_point = plain_number(cell(column), '.');
-  const auto by_comma = plain_number(cell(column), ',');
+  const auto by_point = plain_number(text, '.');
+  const auto by_comma = plain_number(text, ',');
   // A spreadsheet that groups digits with points does not put commas between cells.
-  const bool plain_csv = delimiter_ == ',' && cell(column).find(',') == std::string_view::npos;
+  const bool plain_csv = (delimiter_ == ',' || (kind_->printed && delimiter_ != ';')) &&
+                         text.find(',') == std::string_view::npos;
   if (by_point && by_comma && by_point != by_comma && !plain_csv) {
     refuse(column, fmt::format("which could be {} or {}, and no other number shows the decimal "
                                "mark; save the file without thousands separators",

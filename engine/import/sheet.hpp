@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,16 +14,28 @@ namespace wf {
 
 /// Names are given in lower case, with underscores for spaces.
 struct SheetKind {
-  bool (*is_header)(const std::vector<std::string>& names);
+  std::function<bool(const std::vector<std::string>& names)> is_header;
   /// Columns of numbers alone. The decimal mark is found from them.
-  bool (*is_numeric)(std::string_view name);
+  std::function<bool(std::string_view name)> is_numeric;
+  /// For a program that does not quote commas: given a row with more cells than the header, the
+  /// place of a cell that surely goes on in the next one.
+  std::function<std::optional<size_t>(const std::vector<std::string>& names,
+                                      const std::vector<std::string>& cells)>
+      broken_cell;
+  /// A number may have its unit after it, and a point is a decimal mark unless shown otherwise.
+  bool printed = false;
 };
 
-/// Reads row after row. The text must outlive it.
+/// Reads row after row. The text and the kind must outlive it.
 class Sheet {
  public:
   /// Empty if none of the first lines is such a header, with any delimiter.
   static std::optional<Sheet> find(std::string_view text, const SheetKind& kind);
+
+  /// For a text that starts with its header, which has that line number.
+  static Sheet at(std::string_view text, size_t line, char delimiter, const SheetKind& kind);
+  /// The cells of one line; none if its quotes do not match.
+  static std::vector<std::string> cells_of(std::string_view line, char delimiter);
 
   /// Moves to the next row, past blank rows, lone remarks and further headers. False at the end.
   bool next();
@@ -69,10 +82,14 @@ class Sheet {
   void read_record();
   std::string read_cell();
   bool take_as_header();
+  void join_with_next(size_t place);
+  void close_brackets(size_t width);
+  void join_spaced(size_t width);
   void fit_to_header();
   void find_decimal_mark();
   void take_evidence(size_t column, Evidence& evidence) const;
   std::string_view cell(Column column) const;
+  std::string_view digits(Column column) const;
 
   std::string_view body_;  // from the header on
   size_t first_line_;
@@ -88,6 +105,7 @@ class Sheet {
   bool line_ended_ = false;
   bool cut_short_ = false;
   std::vector<std::string> cells_;
+  std::vector<bool> spaced_;  // whether each cell began with a space
   std::vector<std::string> titles_;
   std::vector<std::string> names_;
   std::multimap<std::string, size_t, std::less<>> places_;

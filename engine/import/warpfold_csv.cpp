@@ -22,7 +22,10 @@ namespace {
 
 bool is_header(const std::vector<std::string>& names) {
   const auto has = [&](std::string_view name) { return std::ranges::count(names, name) > 0; };
-  return has("kernel") && (has("op") || has("n") || has("time_s") || has("status"));
+  // Users' own tables often have a kernel, an n and a time_s too.
+  const auto settings = std::ranges::count_if(std::array{"op", "type", "memory"}, has);
+  const bool timed = has("time_s") || has("call_time_s");
+  return has("kernel") && (timed ? settings >= 2 || has("tool") : settings == 3 && has("status"));
 }
 
 bool is_numeric(std::string_view name) {

@@ -136,7 +136,7 @@ Case case_in(const Cells& cells, std::string kernel) {
 
 /// That of "time_s".
 Clock clock_in(const Cells& cells, const Case& point) {
-  if (const auto place = cells.choice("clock", {"device", "call", "manual", "real"})) {
+  if (const auto place = cells.choice("clock", {"device", "call", "manual", "real", "reported"})) {
     return *place % 2 == 0 ? Clock::device : Clock::call;
   }
   if (const auto call = cells.seconds("call_time_s")) {
@@ -160,7 +160,8 @@ void read_times(const Cells& cells, Measurement& m) {
                   .is_mean = is_mean,
                   .deviation = cells.amount("rel_deviation"),
                   .count = cells.count("samples"),
-                  .throttled = cells.count("throttled")};
+                  .throttled = cells.count("throttled"),
+                  .contended = cells.count("contended")};
   const auto lower = cells.seconds("time_q1_s");
   const auto upper = cells.seconds("time_q3_s");
   if (lower && upper && *lower <= *seconds && *seconds <= *upper) {
@@ -203,6 +204,11 @@ void read_details(const Cells& cells, Measurement& m) {
   if (before && during && after && std::max({*before, *during, *after}) < 0x1p63) {
     m.device_free = {static_cast<uint64_t>(*before), static_cast<uint64_t>(*during),
                      static_cast<uint64_t>(*after)};
+  }
+  const auto sm_clock = cells.count("sm_clock_mhz");
+  const auto memory_clock = cells.count("memory_clock_mhz");
+  if (sm_clock && memory_clock) {
+    m.clocks = {*sm_clock, *memory_clock};
   }
   const auto registers = cells.count("registers");
   const auto shared = cells.count("shared_bytes");
@@ -247,7 +253,7 @@ Measurement point_in_row(const Sheet& sheet) {
   read_times(cells, m);
   read_peak(cells, m);
   if (!cells.has("status")) {
-    const bool timed = m.device_time || m.call_time;
+    const bool timed = m.device_time || m.call_time || (m.imported && m.imported->bytes_per_s);
     m.status = timed ? Status::ok : Status::skipped;
     append(m.note, "; ", timed ? "the file does not say whether the result was right" : "");
   }

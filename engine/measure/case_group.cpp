@@ -219,6 +219,7 @@ class CaseGroup {
       return !entry->live() || entry->sampler.converged();
     };
     Stopwatch since_announced;
+    RunQueueMeter queue;
     while (!std::ranges::all_of(entries, done)) {
       for (Entry* entry : entries) {
         if (!entry->live() || entry->sampler.spent()) {
@@ -228,7 +229,7 @@ class CaseGroup {
           working_(entry - entries_.data());
           since_announced = {};
         }
-        attempt(*entry, [](Entry& e) { e.sampler.take_turn(*e.prepared); });
+        attempt(*entry, [&](Entry& e) { e.sampler.take_turn(*e.prepared, queue); });
         if (backend_->throttled()) {
           entry->sampler.mark_throttled();
         }

@@ -1,21 +1,22 @@
 #include "engine/measure/sampler.hpp"
 
+#include "engine/core/pooling.hpp"
 #include "engine/system/stopwatch.hpp"
-#include "engine/text/text.hpp"
 
 namespace wf {
 
 std::optional<Timing> Sampler::Series::timing() const {
-  return samples_ns.empty() ? std::nullopt : std::optional(Timing(samples_ns, throttled));
+  return samples_ns.empty() ? std::nullopt : std::optional(Timing(samples_ns, throttled, info));
 }
 
-void Sampler::take_turn(PreparedKernel& prepared) {
+void Sampler::take_turn(PreparedKernel& prepared, RunQueueMeter& queue) {
   const Stopwatch watch;
   if (gated_) {
     const auto sample = prepared.device_sample();
     gated_ = sample.has_value();
     if (gated_) {
       device_.samples_ns.push_back(*sample);
+      device_.info.tick_ns = prepared.device_tick_ns();
     }
   }
   device_.in_last_turn = gated_;
@@ -23,7 +24,10 @@ void Sampler::take_turn(PreparedKernel& prepared) {
   const size_t calls = call_.samples_ns.size();
   call_.in_last_turn = !gated_ || calls == 0 || (calls < usual && seconds_used_ < limits_.point_s);
   if (call_.in_last_turn) {
-    call_.samples_ns.push_back(prepared.call_sample());
+    queue.lap_ns();
+    const int64_t sample = prepared.call_sample();
+    call_.info.contended += queue.lap_ns() > sample / 20 ? 1 : 0;
+    call_.samples_ns.push_back(sample);
   }
   seconds_used_ += watch.seconds();
 }
@@ -37,8 +41,12 @@ void Sampler::mark_throttled() {
 }
 
 bool Sampler::spent() const {
-  const size_t count = main_series().samples_ns.size();
-  return count >= most || (count >= least && seconds_used_ >= limits_.point_s);
+  const Series& series = main_series();
+  const size_t count = series.samples_ns.size();
+  const bool coarse =
+      count > 0 && 20 * series.info.tick_ns > static_cast<uint64_t>(series.samples_ns.back());
+  return count >= (coarse ? most_coarse : most) ||
+         (count >= least && seconds_used_ >= limits_.point_s);
 }
 
 bool Sampler::converged() const {
@@ -49,11 +57,7 @@ bool Sampler::converged() const {
 void Sampler::report(Measurement& measurement) const {
   measurement.device_time = gated_ ? device_.timing() : std::nullopt;
   measurement.call_time = call_.timing();
-  if (const size_t throttled = main_series().throttled.size(); throttled > 0) {
-    append(measurement.note, "; ",
-           "the GPU was throttled in " + std::to_string(throttled) + " of " +
-               std::to_string(main_series().samples_ns.size()) + " samples");
-  }
+  note_disturbances(measurement);
 }
 
 }  // namespace wf

@@ -43,6 +43,7 @@ class PreparedUserKernel final : public PreparedKernel {
     take_turn([&] { sample = inner_->device_sample(); });
     return sample;
   }
+  uint64_t device_tick_ns() override { return inner_->device_tick_ns(); }
   int64_t call_sample() override {
     int64_t sample = 0;
     take_turn([&] { sample = inner_->call_sample(); });

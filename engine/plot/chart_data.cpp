@@ -149,7 +149,7 @@ std::optional<Reading> read_metric(const Source& source, Metric metric, Clock pr
   if (m.status != Status::ok || !metric_of(m, metric)) {
     return std::nullopt;
   }
-  if (!info.timed) {
+  if (!info.timed || !m.timing(m.best_clock())) {
     const double value = *metric_of(m, metric);
     return Reading{value, value, value, preferred};
   }

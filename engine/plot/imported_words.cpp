@@ -114,7 +114,8 @@ std::string imported_timing(const ChartData& data, const ClocksUsed& clocks) {
     const Clock clock = data.request.clock == Clock::call ? Clock::call : m.best_clock();
     if (const auto& timing = m.timing(clock)) {
       words[clock].insert(clock_word(m, clock));
-      statistics.insert(timing->is_mean() ? "mean" : "median");
+      const bool known = !m.imported || m.imported->tool != Tool::table;
+      statistics.insert(!known ? "" : timing->is_mean() ? "mean" : "median");
     }
   }
   const auto spelled = [&](Clock clock) {

@@ -92,6 +92,11 @@ PlotOptions plot_options(const ChartRequest& asked, const ChartData& data,
   for (const std::string& label : labels) {
     add(!hardware_name(*data.runs.front()).starts_with(labels.front()), "name", label);
   }
+  const auto table = std::ranges::find_if(
+      data.runs, [](const auto& run) { return run->table_options != TableOptions(); });
+  const TableOptions told = table == data.runs.end() ? TableOptions() : (*table)->table_options;
+  add(!told.unit.empty(), "unit", told.unit);
+  add(!told.columns.empty(), "columns", told.columns);
   add(!made.title.empty(), "title", made.title);
   return options;
 }

@@ -65,12 +65,16 @@ void add_figures(const Measurement& m, std::vector<std::string>& lines) {
       lines.push_back(timing_line(m, clock));
     }
   }
-  if (m.timing(m.best_clock())) {
+  if (metric_of(m, Metric::time) || metric_of(m, Metric::bandwidth)) {
     lines.push_back(rate_line(m));
   }
 }
 
 void add_phases(const Measurement& m, std::vector<std::string>& lines) {
+  if (m.clocks) {
+    lines.push_back(fmt::format("SM clock {} MHz, memory clock {} MHz", m.clocks->sm_mhz,
+                                m.clocks->memory_mhz));
+  }
   if (m.phases) {
     lines.push_back(capitalised(join(every<Phase>(), ", ", [&](Phase phase) {
       const double seconds = (*m.phases)[phase];

@@ -50,8 +50,8 @@ std::string OpenRun::name() const {
          (run->origin == Origin::recorded ? gpu.substr(0, gpu.find(' ')) : short_time(run->date));
 }
 
-std::vector<OpenRun> read_runs(const std::string& path) {
-  std::vector<Run> runs = open_runs(path);
+std::vector<OpenRun> read_runs(const std::string& path, const TableOptions& options) {
+  std::vector<Run> runs = open_runs(path, options);
   std::vector<OpenRun> found;
   found.reserve(runs.size());
   for (Run& run : runs) {

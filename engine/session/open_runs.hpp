@@ -24,7 +24,7 @@ struct OpenRun {
 
 /// The runs of a file or a recorded name. Several of one file are "both.csv#1" and so on. Throws an
 /// InputError.
-std::vector<OpenRun> read_runs(const std::string& path);
+std::vector<OpenRun> read_runs(const std::string& path, const TableOptions& options = {});
 
 enum class Arrival {
   opened,   // shown, and kept until closed

@@ -22,17 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_all(const Descriptor& file, std::string_view bytes, const std::string& path) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno != EINTR) {
-      fail_with_errno("write", path);
-    }
-  }
-}
-
 /// A new file beside the target, which is removed unless it takes the target's place.
 class Replacement {
  public:
@@ -125,6 +114,17 @@ std::string read_text_file(const std::string& path) {
     return decode_text(std::move(bytes));
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", quote(path), error.what()));
+  }
+}
+
+void write_all(const Descriptor& file, std::string_view bytes, const std::string& path) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno != EINTR) {
+      fail_with_errno("write", path);
+    }
   }
 }
 

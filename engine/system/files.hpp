@@ -36,6 +36,9 @@ class Descriptor {
   int number_;
 };
 
+/// `path` is for the error message.
+void write_all(const Descriptor& file, std::string_view bytes, const std::string& path);
+
 /// Throws an InputError: "cannot <verb> <path>: <what errno says>".
 [[noreturn]] void fail_with_errno(std::string_view verb, const std::string& path);
 

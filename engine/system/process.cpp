@@ -74,7 +74,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 
 }  // namespace
 
-Process::Process(const std::vector<std::string>& command, const ProcessOptions& options) {
+Process::Process(const std::vector<std::string>& command, const ProcessOptions& options)
+    : ends_with_input_(options.ends_with_input) {
   std::array<Channel, 3> channels;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -180,14 +181,19 @@ void Process::dismiss() {
 }
 
 void Process::kill() {
-  if (!status_) {
+  if (ends_with_input_) {
+    input_ = Descriptor();
+  } else if (!status_) {
     ::kill(-pid_, SIGKILL);
   }
 }
 
 int Process::reap() {
   if (!status_) {
-    kill();
+    if (ends_with_input_) {
+      dismiss();
+    }
+    ::kill(-pid_, SIGKILL);
     int status = 0;
     while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
     }

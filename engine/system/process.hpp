@@ -25,6 +25,8 @@ struct ProcessOptions {
   std::vector<std::string> environment;  // NAME=VALUE, over what is inherited
   /// A child in a group of its own that reads the terminal is suspended without a word.
   bool without_terminal = false;
+  /// It has cleaning up to do, which the end of its input starts. It is killed only if that hangs.
+  bool ends_with_input = false;
 };
 
 /// A child process that is spoken to in lines. It is started with no shell and in a process group
@@ -71,6 +73,7 @@ class Process {
   int reap();
 
   pid_t pid_ = -1;
+  bool ends_with_input_;
   std::optional<int> status_;
   Descriptor input_;
   Descriptor output_;

@@ -19,6 +19,12 @@ __global__ void gate(GateFlags* flags, uint64_t timeout_ns) {
   }
 }
 
+__global__ void spin(long long cycles) {
+  const long long start = clock64();
+  while (clock64() - start < cycles) {
+  }
+}
+
 __global__ void read_all(uint4* zeros, size_t count) {
   const size_t threads = size_t{gridDim.x} * blockDim.x;
   unsigned seen = 0;
@@ -35,6 +41,11 @@ __global__ void read_all(uint4* zeros, size_t count) {
 
 cudaError_t launch_gate(GateFlags* flags, uint64_t timeout_ns, cudaStream_t stream) {
   gate<<<1, 1, 0, stream>>>(flags, timeout_ns);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_spin(uint64_t cycles, cudaStream_t stream) {
+  spin<<<1, 1, 0, stream>>>(static_cast<long long>(cycles));
   return cudaGetLastError();
 }
 

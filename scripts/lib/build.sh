@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # Installs the build's dependencies, and builds. Sourced from the root of the checkout.
 #
-# With a CUDA Toolkit of 12.8 or later on a Debian or Ubuntu machine, the other dependencies come
-# from apt. Otherwise all of them, the toolkit too, come from conda-forge, into a folder of the
-# user's cache. WARPFOLD_DEPENDENCIES=apt or conda overrides the choice.
+# With a CUDA Toolkit of 12.8 or later that works on a Debian or Ubuntu machine, the other
+# dependencies come from apt. Otherwise all of them, the toolkit too, come from conda-forge, into a
+# folder of the user's cache. WARPFOLD_DEPENDENCIES=apt or conda overrides the choice.
 source scripts/lib/packages.sh
 
 # A script sets this to leave out Qt and GoogleTest.
@@ -13,13 +13,33 @@ cmake_options=()
 
 at_least() { [[ $(printf '%s\n' "$2" "$1" | sort -V | head -n 1) == "$2" ]]; }
 
-# Prints the path of the first nvcc that is new enough.
+# Each nvcc works only with some versions of g++ and glibc: 12.8 fails on the <math.h> of glibc
+# 2.41, and 13.0 on that of 2.42. Success is remembered until one of the three changes.
+nvcc_compiles() {
+  local nvcc=$1 versions folder errors status=0
+  versions=$("$nvcc" --version && "${CUDAHOSTCXX:-g++}" --version && getconf GNU_LIBC_VERSION)
+  [[ $(cat .cache/working-nvcc 2>/dev/null) != "$nvcc $versions" ]] || return 0
+  folder=$(mktemp -d)
+  printf '#include <cmath>\n#include <string>\n__global__ void kernel() {}\n' >"$folder/trial.cu"
+  errors=$("$nvcc" ${CUDAHOSTCXX:+-ccbin "$CUDAHOSTCXX"} -std=c++20 -c "$folder/trial.cu" \
+    -o "$folder/trial.o" 2>&1) || status=$?
+  rm -r "$folder"
+  if ((status != 0)); then
+    say "$nvcc cannot compile on this system: $(grep -m 1 -i error <<<"$errors" || echo "$errors")"
+    return 1
+  fi
+  mkdir -p .cache
+  echo "$nvcc $versions" >.cache/working-nvcc
+}
+
+# Prints the path of the first nvcc that is new enough and works.
 find_nvcc() {
-  local nvcc version
-  for nvcc in "${CUDACXX:-}" "${CUDA_HOME:-}/bin/nvcc" "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
-    [[ -x $nvcc ]] || continue
+  local nvcc version tried=:
+  for nvcc in "${CUDACXX:-}" "${CUDA_HOME:-}/bin/nvcc" "$(command -v nvcc)" /usr/local/cuda{,-*}/bin/nvcc; do
+    [[ -x $nvcc && $tried != *:"$(realpath "$nvcc")":* ]] || continue
+    tried+=$(realpath "$nvcc"):
     version=$("$nvcc" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
-    if at_least "$version" 12.8; then
+    if at_least "$version" 12.8 && apt_install g++ && nvcc_compiles "$nvcc"; then
       echo "$nvcc"
       return
     fi
@@ -40,7 +60,7 @@ apt_is_new_enough() (
 )
 
 use_apt() {
-  CUDACXX=$(find_nvcc) || die "no CUDA Toolkit of 12.8 or later was found; set CUDA_HOME to one"
+  CUDACXX=$(find_nvcc) || die "no working CUDA Toolkit of 12.8 or later was found; set CUDA_HOME to one"
   export CUDACXX
   local packages=(g++ cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
   if ! $engine_only; then
@@ -73,7 +93,7 @@ conda_install() {
   shift 2
   [[ $(cat "$prefix/.warpfold" 2>/dev/null) != "$*" ]] || return 0
   tool=$(command -v micromamba || command -v mamba || command -v conda) ||
-    die "there is no CUDA Toolkit of 12.8 or later, and no micromamba or conda to fetch one;" \
+    die "there is no working CUDA Toolkit of 12.8 or later, and no micromamba or conda to fetch one;" \
       "install any of these (https://mamba.readthedocs.io) and run this again"
   say "installing from conda-forge into $prefix ($size): $*"
   rm -rf "$prefix"
@@ -137,9 +157,9 @@ build() {
   for name in WARPFOLD_WERROR WARPFOLD_CCCL_DIR WARPFOLD_LIBRARY_KERNELS; do
     [[ -z ${!name+set} ]] || options+=("-D$name=${!name}")
   done
-  # CMake caches what it detects, so configure from scratch if the compilers or GPUs change.
+  # CMake caches what it detects, so configure from scratch if the compilers or targets change.
   local compilers
-  compilers="$CUDACXX ${CXX:-} $(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sort -u || true)"
+  compilers="$CUDACXX ${CXX:-} ${CUDAARCHS:-}$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sort -u || true)"
   if [[ -e $folder/.compilers && $(<"$folder/.compilers") != "$compilers" ]]; then
     options+=(--fresh)
   fi
@@ -148,5 +168,6 @@ build() {
     cmake --preset "$preset" "${options[@]}" >&2
     echo "$compilers" >"$folder/.compilers"
   fi
-  cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+  cmake --build --preset "$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
+    ${1:+--target "$@"} >&2
 }

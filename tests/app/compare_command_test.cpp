@@ -37,7 +37,7 @@ TEST_F(CompareCommand, PrintsRatiosUnmatchedPointsAndWarningsInEachFormat) {
   write("b.json", {{"cub", 1'500'000}, {"=x\x1b[31m", 5000}});
   const auto text = folder.run("warpfold compare a.json b.json");
   EXPECT_EQ(text.status, 0) << text.err;
-  EXPECT_THAT(text.out, HasSubstr("1.484 to 1.516  slower"));
+  EXPECT_THAT(text.out, HasSubstr("1.488 to 1.512  slower"));
   EXPECT_THAT(text.out, HasSubstr("Unmatched points:"));
   EXPECT_THAT(text.out, HasSubstr("Warning: the GPU differs"));
   EXPECT_THAT(text.out, Not(HasSubstr("\x1b")));
@@ -66,6 +66,10 @@ TEST_F(CompareCommand, ExitsAsAGateShould) {
   EXPECT_EQ(status_of("a.json slow.json --fail-slower 10%"), 1);
   EXPECT_EQ(status_of("a.json slow.json --fail-slower 60"), 0);
   EXPECT_EQ(status_of("slow.json a.json --fail-slower 10"), 0);
+  write("short.json", {{"cub", 4000}});
+  const auto open = folder.run("warpfold compare short.json short.json --fail-slower 1");
+  EXPECT_EQ(open.status, 4);
+  EXPECT_THAT(open.err, HasSubstr("measure both versions again with --processes 5"));
   EXPECT_EQ(status_of("a.json wrong.json"), 1);
   EXPECT_EQ(status_of("a.json wrong.json --fail-slower 10"), 1);
   EXPECT_EQ(status_of("a.json other.json --fail-slower 10"), 1);

@@ -1,4 +1,8 @@
+#include <cmath>
+
+#include "engine/compiler/target.hpp"
 #include "engine/core/catalogue.hpp"
+#include "engine/gpu/nvml.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "tests/gpu/gpu_test.hpp"
@@ -86,6 +90,30 @@ TEST_F(OnGpu, EachMemoryKindHasItsClocksPeakAndPhases) {
     EXPECT_TRUE(m.call_time && m.device_free);
     EXPECT_EQ(m.usage.has_value(), m.point.kernel == "in-place");
   }
+}
+
+TEST_F(OnGpu, APointHasTheTickOfItsSamplesAndTheClocks) {
+  const Measurement m = points_of(engine(), "kernel=shuffle sizes=1024", Task::measure).at(0);
+  const uint64_t tick = m.device_time->info().tick_ns;
+  ASSERT_GE(tick, 16);
+  EXPECT_LE(tick, 2048);
+  for (const int64_t sample : m.device_time->samples_ns()) {
+    EXPECT_NEAR(std::remainder(sample, tick), 0, static_cast<double>(tick) / 8) << sample;
+  }
+  EXPECT_EQ(m.clocks.has_value(), !nvml_driver_version().empty());
+}
+
+TEST_F(OnGpu, ALessonRunsFromPtxOnAGpuThatNvrtcDoesNotKnow) {
+  GpuInfo unknown = gpu();
+  unknown.compute_capability += 4;
+  if (for_gpu({}, unknown.compute_capability).compute_capability > gpu().compute_capability) {
+    GTEST_SKIP() << "this GPU could not run that PTX";
+  }
+  Gpu device(0, unknown);
+  const std::vector<Case> cases = cases_of("kernel=shuffle,cooperative sizes=5000");
+  EXPECT_THAT(answers_on(*open_gpu_backend(device, cases), cases,
+                         generator_of<float>([](uint64_t /*i*/) { return 2; })),
+              testing::ElementsAre(Value(10000.0), Value(10000.0)));
 }
 
 TEST_F(OnGpu, AFailedAllocationIsSkippedAndTheGpuStaysUsable) {

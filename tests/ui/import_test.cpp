@@ -1,6 +1,9 @@
 // Other tools' files in charts, in the window and in `warpfold plot`.
+#include <QApplication>
 #include <QComboBox>
+#include <QDialogButtonBox>
 #include <QProcess>
+#include <QPushButton>
 #include <QTableView>
 
 #include <gmock/gmock.h>
@@ -65,7 +68,7 @@ TEST(ImportedChart, ShowsOnlyWhatTheFileGives) {
               ElementsAre("rows=1, tile=256", "Real time 2.00 µs (mean, 1 sample)",
                           "Imported from Google Benchmark"));
   for (const View view : {View::memory, View::accuracy}) {
-    EXPECT_THAT(describe_chart({tiles()}, {.view = view}).chart.blank, HasSubstr("other tools"));
+    EXPECT_THAT(describe_chart({tiles()}, {.view = view}).chart.blank, HasSubstr("Imported files"));
   }
 }
 
@@ -119,6 +122,21 @@ TEST_F(Importing, TheWindowOffersTheAxesAndListsNothingMadeUp) {
   }
   EXPECT_THAT(cells, ElementsAre("Benchmark: <b>tile", "rows: 1", "tile: 8", "Real time: 2.00 µs",
                                  "Check: unchecked"));
+}
+
+TEST_F(Importing, ATableWithNoUnitBringsUpADialog) {
+  window = std::make_unique<MainWindow>(
+      WindowOptions{.files = {WARPFOLD_SOURCE_DIR "/tests/fixtures/import/a_column_a_kernel.csv"}});
+  window->show();
+  wait_for("a dialog", [] { return QApplication::activeModalWidget() != nullptr; });
+  const QWidget& dialog = *QApplication::activeModalWidget();
+  QPushButton& open = *dialog.findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Open);
+  EXPECT_FALSE(open.isEnabled());
+  dialog.findChild<QComboBox*>("unit")->setCurrentIndex(1);
+  open.click();
+  wait_until_idle();
+  EXPECT_THAT(legend(chart()), ElementsAre("Mine", "Torch"));
+  EXPECT_DOUBLE_EQ(chart().plots[0].curves[1].dots.at(1).y, 74.5e-6);
 }
 
 TEST_F(Importing, PlotTellsItsAxisTakesAnotherAndRefusesAnAbsentMetric) {

@@ -83,6 +83,14 @@ TEST_F(AnotherMachine, IsChosenMeasuredOnLeftRememberedAndForgotten) {
   EXPECT_THAT(menu(), ElementsAre("CPU only", "", "Another machine…"));
 }
 
+TEST_F(AnotherMachine, ALauncherNeedsNoHost) {
+  start();
+  pick("gpu", "Another machine…");
+  enter(dialog().findChild<QLineEdit*>("launcher"), "env A=1");
+  measure("1Ki");
+  EXPECT_THAT(label("status").toStdString(), HasSubstr("Measured 1 point on env"));
+}
+
 TEST_F(AnotherMachine, APassphraseIsAskedInADialogThatMayBeCancelledOrClosedOn) {
   start_connecting({"locked"});
   dialog().reject();

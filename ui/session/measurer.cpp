@@ -60,7 +60,7 @@ void Measurer::move_to(std::optional<Remote> remote, LoginPrompter prompter) {
   connecting_ = true;
   stop_ = true;
   worker_.run([this, there = remote_, asker = std::move(prompter), move = ++moves_] {
-    client_ = there ? std::make_unique<EngineClient>(std::make_unique<SshLink>(*there, asker))
+    client_ = there ? std::make_unique<EngineClient>(std::make_unique<EngineLink>(*there, asker))
                     : std::make_unique<EngineClient>(local_command_);
     return [this, move] {
       if (move == moves_ && !closing_) {

@@ -18,11 +18,14 @@ bool is_later(const QSettings& file) {
 
 std::vector<Remote> read_machines(const QSettings& file) {
   const QStringList programs = file.value("remote_programs").toStringList();
+  const QStringList launchers = file.value("remote_launchers").toStringList();
   std::vector<Remote> machines;
   for (int place = 0; const QString& host : file.value("remote_hosts").toStringList()) {
+    const std::string launcher = launchers.value(place).toStdString();
     const std::string program = programs.value(place++).toStdString();
     try {
-      machines.push_back({parse_host(host.toStdString()), parse_remote_program(program)});
+      machines.push_back({parse_host(host.toStdString()), parse_remote_program(program),
+                          parse_launcher(launcher)});
     } catch (const InputError&) {
       continue;  // like any other damaged setting
     }
@@ -33,13 +36,16 @@ std::vector<Remote> read_machines(const QSettings& file) {
 void write_machines(QSettings& file, const std::vector<Remote>& machines) {
   QStringList hosts;
   QStringList programs;
+  QStringList launchers;
   for (const Remote& machine : machines) {
     hosts << QString::fromStdString(machine.host);
     programs << QString::fromStdString(machine.program);
+    launchers << QString::fromStdString(machine.launcher);
   }
   // Qt would spell an empty list "@Invalid()".
   file.setValue("remote_hosts", hosts.empty() ? QVariant("") : hosts);
   file.setValue("remote_programs", hosts.empty() ? QVariant("") : programs);
+  file.setValue("remote_launchers", hosts.empty() ? QVariant("") : launchers);
 }
 
 }  // namespace

@@ -80,7 +80,10 @@ void RunStore::open(std::vector<std::string> paths, Arrival arrival,
     QStringList failures;
     for (const std::string& path : paths) {
       try {
-        std::ranges::move(read_runs(path), std::back_inserter(found));
+        std::ranges::move(read_runs(path, table_options), std::back_inserter(found));
+      } catch (const UnclearTable& error) {
+        QMetaObject::invokeMethod(
+            this, [this, path, table = error.preview] { emit table_unclear(path, table); });
       } catch (const InputError& error) {
         failures << shown(error.what());
       }
@@ -91,6 +94,12 @@ void RunStore::open(std::vector<std::string> paths, Arrival arrival,
         if_all_open();
       }
     };
+  });
+}
+
+void RunStore::open_table(const std::string& path, const TableOptions& options) {
+  reader_.run([this, path, options] {
+    return [this, found = read_runs(path, options)] { take(found, {}, Arrival::opened); };
   });
 }
 

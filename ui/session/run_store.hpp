@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/import/plain_table.hpp"
 #include "engine/session/open_runs.hpp"
 #include "ui/session/background.hpp"
 
@@ -24,6 +25,8 @@ class RunStore : public QAbstractListModel, public OpenRuns {
   /// Files, or recorded runs by their names. A bad one does not keep the others out.
   void open(std::vector<std::string> paths, Arrival arrival = Arrival::opened,
             const std::function<void()>& if_all_open = {});
+  /// For a table that its user has explained.
+  void open_table(const std::string& path, const TableOptions& options);
   /// Takes up the recovery files that no living window holds.
   void restore_unsaved(bool show_newest);
   /// Only JSON holds all of it, so CSV leaves it unsaved.
@@ -32,6 +35,8 @@ class RunStore : public QAbstractListModel, public OpenRuns {
   void autosave();
   /// Blocks until everything is written. False if a measurement is then on no disk.
   bool flush();
+
+  TableOptions table_options;  // from the command line, for every table
 
   bool loading() const { return reader_.busy(); }
   bool busy() const { return reader_.busy() || writer_.busy() || autosaver_.busy(); }
@@ -45,6 +50,8 @@ class RunStore : public QAbstractListModel, public OpenRuns {
   void restored(int runs);
   /// A .cu file was to be opened, which is no run.
   void source_offered(const QString& path);
+  /// A table was not opened, for want of a unit or of its columns.
+  void table_unclear(const std::string& path, const std::shared_ptr<const TablePreview>& table);
   void problem(const QString& text);
 
  protected:

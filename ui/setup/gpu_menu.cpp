@@ -50,8 +50,8 @@ void GpuMenu::wheelEvent(QWheelEvent* event) {
 
 void GpuMenu::connect_to(Remote remote) {
   const auto found = std::ranges::find(known_, remote.host, &Remote::host);
-  if (remote.program.empty() && found != known_.end()) {
-    remote = *found;
+  if (remote.program.empty() && remote.launcher.empty() && found != known_.end()) {
+    remote.program = found->program;
   }
   move_to(remote);
 }
@@ -83,7 +83,7 @@ void GpuMenu::forget(const std::string& host) {
 
 void GpuMenu::follow_engine() {
   constexpr size_t most_machines = 8;
-  if (const auto& remote = measurer_.remote()) {
+  if (const auto& remote = measurer_.remote(); remote && !remote->host.empty()) {
     forget(remote->host);
     known_.insert(known_.begin(), *remote);
     known_.resize(std::min(known_.size(), most_machines));
@@ -100,10 +100,10 @@ void GpuMenu::add(const QString& text, std::function<void()> choose) {
 void GpuMenu::add_gpus() {
   const auto& engine = measurer_.engine();
   const auto& remote = measurer_.remote();
-  const QString host = remote ? shown(remote->host) + ": " : "";
+  const QString host = remote ? shown(remote->name()) + ": " : "";
   // The closed list has no room for a long name.
   setToolTip(plain_tip("The GPU that Run measures on, in " +
-                       (remote ? shown(remote->host) : "this machine")));
+                       (remote ? shown(remote->name()) : "this machine")));
   if (!engine) {
     add(remote ? host + "connecting…" : "This machine", [] {});
   } else if (engine->gpus.empty()) {

@@ -53,11 +53,13 @@ class MachineDialog : public FormDialog {
                 const std::function<void(const std::string&)>& forget)
       : FormDialog(parent, "Measure on another machine",
                    "Warpfold starts its engine there with your own ssh, keys and ~/.ssh/config. "
-                   "The warpfold program must be installed on that machine.",
+                   "The warpfold program must be installed on that machine. A launcher starts it "
+                   "in a job or a container, on that host or, with no host, from here.",
                    "Connect"),
         known_(std::move(known)),
         host_(new QComboBox),
         program_(new QLineEdit),
+        launcher_(new QLineEdit),
         problem_(plain_label()),
         forget_(buttons->addButton("&Forget", QDialogButtonBox::ResetRole)) {
     host_->setObjectName("host");
@@ -70,17 +72,23 @@ class MachineDialog : public FormDialog {
     host_->lineEdit()->setPlaceholderText("user@server, or a name from ~/.ssh/config");
     program_->setObjectName("program");
     program_->setPlaceholderText("warpfold, if it is on the PATH or in ~/.local/bin");
+    launcher_->setObjectName("launcher");
+    launcher_->setPlaceholderText("none, or a command such as srun --gres=gpu:1");
     problem_->setObjectName("problem");
     problem_->setProperty("role", "problem");
     forget_->setObjectName("forget");
     forget_->setToolTip("Remove this host from the list");
     form->addRow("&Host", host_);
     form->addRow("&Program", program_);
+    form->addRow("&Launcher", launcher_);
     form->addRow(problem_);
 
     host_->setEditText(shown(first.host));
     follow_host();
     program_->setText(shown(first.program));
+    launcher_->setText(shown(first.launcher));
+    allow_connecting();
+    connect(launcher_, &QLineEdit::textChanged, this, &MachineDialog::allow_connecting);
     connect(host_, &QComboBox::editTextChanged, this, &MachineDialog::follow_host);
     connect(go, &QPushButton::clicked, this, [this, chosen] { submit(chosen); });
     connect(forget_, &QPushButton::clicked, this, [this, forget] {
@@ -90,6 +98,7 @@ class MachineDialog : public FormDialog {
       host_->removeItem(static_cast<int>(place));
       host_->clearEditText();
       program_->clear();
+      launcher_->clear();
       host_->setFocus();
     });
     host_->lineEdit()->selectAll();
@@ -106,17 +115,25 @@ class MachineDialog : public FormDialog {
   void follow_host() {
     const auto found = find_known();
     forget_->setEnabled(found != known_.end());
-    go->setEnabled(!host().empty());
     problem_->hide();
     if (!program_->isModified()) {
       program_->setText(found != known_.end() ? shown(found->program) : "");
     }
+    if (!launcher_->isModified()) {
+      launcher_->setText(found != known_.end() ? shown(found->launcher) : "");
+    }
+    allow_connecting();
+  }
+
+  void allow_connecting() {
+    go->setEnabled(!host().empty() || !launcher_->text().trimmed().isEmpty());
   }
 
   void submit(const std::function<void(const Remote&)>& chosen) {
     try {
-      const Remote remote{parse_host(host()),
-                          parse_remote_program(program_->text().trimmed().toStdString())};
+      const Remote remote{host().empty() ? "" : parse_host(host()),
+                          parse_remote_program(program_->text().trimmed().toStdString()),
+                          parse_launcher(launcher_->text().toStdString())};
       accept();
       chosen(remote);
     } catch (const InputError& error) {
@@ -128,6 +145,7 @@ class MachineDialog : public FormDialog {
   std::vector<Remote> known_;
   QComboBox* host_;
   QLineEdit* program_;
+  QLineEdit* launcher_;
   QLabel* problem_;
   QPushButton* forget_;
 };

@@ -8,6 +8,7 @@
 
 #include "engine/formats/built_in.hpp"
 #include "ui/setup/setup_panel.hpp"
+#include "ui/setup/table_dialog.hpp"
 #include "ui/shell/help_pane.hpp"
 #include "ui/shell/menus.hpp"
 #include "ui/shell/run_list.hpp"
@@ -43,6 +44,9 @@ MainWindow::MainWindow(const WindowOptions& options) : session_(options.engine) 
     const QSize frame(4, 38);  // not known until the window is shown
     resize(QSize(1440, 860).boundedTo(screen()->availableSize() - frame));
   }
+
+  session_.runs.table_options = options.table;
+  ask_about_unclear_tables(*this, session_.runs);
 
   const Preset* asked = find_preset(options.preset);
   experiments_->choose(asked != nullptr ? *asked : presets().front());

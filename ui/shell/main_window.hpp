@@ -21,6 +21,7 @@ struct WindowOptions {
   std::vector<std::string> files;
   std::string preset;  // the experiment to start on; empty for the first
   std::optional<ThemeChoice> theme;
+  TableOptions table;
   std::vector<std::string> engine = EngineClient::local_command();
   std::optional<Remote> remote;  // to measure on from the start
   std::string sequence;          // of views, to open

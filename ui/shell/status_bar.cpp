@@ -42,7 +42,7 @@ StatusBar::StatusBar(Session& session)
 void StatusBar::follow_engine() {
   connect(&measurer_, &Measurer::moving, this, [this] {
     const auto& remote = measurer_.remote();
-    status_->setText(remote ? "Connecting to " + shown(remote->host) + "… Stop (Esc) cancels."
+    status_->setText(remote ? "Connecting to " + shown(remote->name()) + "… Stop (Esc) cancels."
                             : "Starting the engine…");
   });
   connect(&measurer_, &Measurer::engine_known, this, [this] {
@@ -86,7 +86,7 @@ void StatusBar::follow_measuring() {
 }
 
 QString StatusBar::where() const {
-  return measurer_.remote() ? " on " + shown(measurer_.remote()->host) : "";
+  return measurer_.remote() ? " on " + shown(measurer_.remote()->name()) : "";
 }
 
 }  // namespace wf

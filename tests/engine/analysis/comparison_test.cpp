@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/analysis/gate.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/session/measuring_again.hpp"
 
@@ -84,7 +85,8 @@ TEST(Intervals, HoldTheTrueRatioOfCorrelatedQuantisedSamples) {
     int held = 0;
     for (int i = 0; i < 1000; ++i) {
       const Timing before = noise.timing(8e-6, samples, correlation);
-      held += ratio_interval(before, noise.timing(9.6e-6, samples, correlation), {})->contains(1.2);
+      const Timing after = noise.timing(9.6e-6, samples, correlation);
+      held += sampled_change(before, after)->interval(0.95).contains(1.2);
     }
     EXPECT_GE(held, least) << samples << " samples, correlation " << correlation;
     RecordProperty(std::to_string(samples) + "_" + std::to_string(correlation), held);
@@ -141,8 +143,8 @@ TEST(Intervals, TurnOverWhenTheRunsAreSwapped) {
   Noise noise;
   const Timing a = noise.timing(5e-6, 40, 0.3);
   const Timing b = noise.timing(7e-6, 4, 0.3);
-  EXPECT_NEAR(ratio_interval(a, b, {0.01, 1e-6})->low * ratio_interval(b, a, {0.01, 1e-6})->high, 1,
-              1e-12);
+  EXPECT_NEAR(sampled_change(a, b)->interval(0.95).low * sampled_change(b, a)->interval(0.95).high,
+              1, 1e-12);
 }
 
 TEST(Intervals, ComeFromASummaryOnlyIfItHasASpreadAndACount) {
@@ -167,7 +169,7 @@ TEST(Comparison, GivesEveryPointAVerdict) {
               ElementsAre(Verdict::slower, Verdict::faster, Verdict::within_noise, Verdict::wrong,
                           Verdict::failed, Verdict::skipped, Verdict::now_right, Verdict::only_new,
                           Verdict::only_old));
-  EXPECT_EQ(describe_ratio(comparison.pairs[0]), "1.200 (1.187 to 1.213)");
+  EXPECT_EQ(describe_ratio(comparison.pairs[0]), "1.200 (1.191 to 1.210)");
   EXPECT_EQ(doubt_about(comparison.pairs[0]), "");
   EXPECT_EQ(doubt_about(comparison.pairs[2]), "the noise may hide a change");
   EXPECT_FALSE(comparison.pairs[3].ratio);
@@ -177,8 +179,8 @@ TEST(Comparison, GivesEveryPointAVerdict) {
   EXPECT_THAT(apply_gate(comparison, 18).failures,
               ElementsAre(HasSubstr("takes 1.200"), HasSubstr("wrong"), HasSubstr("failed"),
                           HasSubstr("now skipped"), HasSubstr("missing")));
-  EXPECT_EQ(apply_gate(comparison, 19).failures.size(), 4);
-  EXPECT_EQ(apply_gate(comparison, 19).unproven, 2);
+  EXPECT_EQ(apply_gate(comparison, 21).failures.size(), 4);
+  EXPECT_EQ(apply_gate(comparison, 10).unproven, 1);
 }
 
 TEST(Comparison, NeverMixesClocks) {

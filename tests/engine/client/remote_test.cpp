@@ -71,7 +71,7 @@ class OverSsh : public testing::Test {
   }
 
   EngineClient client(const Remote& remote = {"server"}, double patience_s = 120) {
-    return EngineClient(std::make_unique<SshLink>(remote, prompter, patience_s));
+    return EngineClient(std::make_unique<EngineLink>(remote, prompter, patience_s));
   }
   bool run(EngineClient&& engines, const std::string& sizes = "1") {
     return engines.run(
@@ -142,6 +142,7 @@ TEST_F(OverSsh, AKernelOfTheUsersTravelsWithItsHeaderAndIsCompiledThere) {
 TEST_F(OverSsh, ChatterAndSettingsForALoginByHandAreRiddenOut) {
   configure(
       "RequestTTY force\nRemoteCommand sleep 600\nPermitLocalCommand yes\nLocalCommand false\n"
+      "StdinNull yes\nSessionType none\nForkAfterAuthentication yes\n"
       "ExitOnForwardFailure yes\nLocalForward " +
       folder / "no/such/socket" + " " + folder / "none");
   install(R"(echo '{"message":"point"}'; echo Welcome >&2; printf 'no line end'; serve)");
@@ -275,11 +276,65 @@ TEST_F(OverSsh, StopEndsTheEngineThere) {
   EXPECT_TRUE(ends(engine()));
 }
 
-TEST_F(OverSsh, AnInputFileIsRefused) {
+TEST_F(OverSsh, AnInputFileIsSentToEachEngine) {
+  // In several parts, and the engine's folder has another file of that name.
+  const Folder here;
+  here.write("a.npy", npy_bytes("'|u1'", "(4000000,)", false, std::string(4'000'000, 2)));
   folder.write("a.npy", npy_bytes("'|u1'", "(3,)", false, "abc"));
-  const auto printed = folder.run("warpfold run --remote server --input a.npy");
-  EXPECT_EQ(printed.status, 2);
-  EXPECT_THAT(printed.err, HasSubstr("copy 'a.npy' to server"));
+  const auto printed = here.run(
+      "warpfold run --remote server --kernel cpu-sequential --input a.npy --processes 2 "
+      "--format csv");
+  ASSERT_EQ(printed.status, 0) << printed.err;
+  EXPECT_EQ(parse_csv(printed.out).at(0).at("result"), "8000000");
+}
+
+TEST_F(OverSsh, WaitingInALaunchersQueueIsToldAndIsNoTimeOut) {
+  write_script(folder, "home/bin/srun",
+               R"(echo "srun: queued for $1" >&2; sleep 2; shift; exec "$@")");
+  EXPECT_TRUE(run(client({.host = "server", .launcher = "srun 'a $(b); c'"}, 1)));
+  EXPECT_THAT(notices, ElementsAre("srun: queued for a $(b); c"));
+  EXPECT_THAT(statuses, ElementsAre(Status::ok));
+}
+
+/// Here the launcher is a script that acts as srun or docker do.
+class Launcher : public testing::Test {
+ protected:
+  Folder::Printed launch(const std::string& script, const std::string& after = {}) const {
+    write_script(folder, "launch", script);
+    return folder.run(
+        "warpfold run --launcher ./launch --kernel cpu-sequential --sizes 1..3:+1 -o run.json" +
+        after);
+  }
+
+  Folder folder;
+};
+
+TEST_F(Launcher, StartsAnEngineForEachProcess) {
+  EXPECT_EQ(launch(R"(echo Welcome; echo job >>jobs; exec "$@")", " --processes 2").status, 0);
+  EXPECT_EQ(folder.read("jobs"), "job\njob\n");
+  EXPECT_THAT(open_run(folder / "run.json").points, SizeIs(3));
+}
+
+TEST_F(Launcher, ItsFailuresAreExplained) {
+  EXPECT_THAT(launch("echo 'srun: error: Invalid gres' >&2; exit 1").err,
+              HasSubstr("started no engine (exit status 1: srun: error: Invalid gres)"));
+  EXPECT_THAT(launch(R"(exec "$@" </dev/null)").err, HasSubstr("as 'docker run -i' does"));
+}
+
+TEST_F(Launcher, AJobThatIsEndedIsNotSubmittedAgain) {
+  const auto printed = launch(R"(echo job >>jobs; "$@" | sed -u '/"point","index":1,/q'
+      echo 'STEP 7.0 CANCELLED DUE TO TIME LIMIT' >&2; exit 143)");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, HasSubstr("job was ended (STEP 7.0 CANCELLED DUE TO TIME LIMIT)"));
+  EXPECT_EQ(folder.read("jobs"), "job\n");
+  EXPECT_THAT(open_run(folder / "run.json").points, SizeIs(2));
+}
+
+TEST_F(Launcher, AQueuedJobIsCancelledEvenIfTheClientIsKilled) {
+  launch("trap 'echo >cancelled; exit' TERM; echo $$ >queued; sleep 100 & wait",
+         " & for i in $(seq 600); do [ -s queued ] && break; sleep 0.1; done; kill -9 $!");
+  EXPECT_TRUE(ends(std::stoi(folder.read("queued"))));
+  EXPECT_TRUE(fs::exists(folder / "cancelled"));
 }
 
 /// Here `ssh` only writes down its arguments.

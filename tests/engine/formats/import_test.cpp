@@ -134,7 +134,7 @@ TEST(Importing, SaysWhatIsWrong) {
       {benchmarks("{\"name\":\"a\"},\n{\"name\" \"b\"}"), "line 2 is not valid JSON"},
       {R"({"benchmarks":[{"mean":1}]})", "not as NVBench or Google Benchmark"},
       {R"({"meta":{"version":{"json":{"major":2}}},"devices":[],"benchmarks":[]})", "version 2"},
-      {"name,iterations,real_time\na,1,2\n", "--benchmark_out_format=json"},
+      {"name,iterations,real_time\na,1,2\n", "does not give the unit of 'real_time'"},
       {"Running...\n" + benchmarks(""), "line 1 is 'Running...'"},
       {"PK\x03\x04", "save the sheet as CSV"}};
   for (const auto& file : files) {

@@ -78,6 +78,12 @@ TEST_F(Managed, TheHostWaitsForTheGpuBeforeEachWrite) {
   EXPECT_EQ(calls_of(Memory::managed), "allocate wait wait [ ] wait [ ] release ");
 }
 
+TEST_F(Managed, WithoutConcurrentAccessThePointSaysThatMigrationIsNotTimed) {
+  EXPECT_THAT(std::string(place(Memory::managed, 1, nullptr, false)->caveat()),
+              HasSubstr("migration is not timed"));
+  EXPECT_EQ(place(Memory::managed, 1)->caveat(), "");
+}
+
 TEST_F(Managed, APrefetchIsTimed) {
   EXPECT_EQ(calls_of(Memory::managed_prefetch),
             "allocate wait wait [ prefetch ] wait [ prefetch ] release ");

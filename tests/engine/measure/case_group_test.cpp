@@ -193,8 +193,9 @@ struct Scripted final : PreparedKernel {
 
 Measurement sampled(Scripted& prepared, double point_s = 1000) {
   Sampler sampler({.point_s = point_s});
+  RunQueueMeter queue;
   while (!sampler.converged()) {
-    sampler.take_turn(prepared);
+    sampler.take_turn(prepared, queue);
     if (prepared.turn == 2) {
       sampler.mark_throttled();
     }

@@ -1,7 +1,8 @@
-#include "engine/client/ssh_link.hpp"
+#include "engine/client/engine_link.hpp"
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <utility>
 
 #include <fmt/core.h>
@@ -35,12 +36,6 @@ std::string last_words(const Process& ssh) {
   return join(std::span(lines).last(std::min<size_t>(lines.size(), 2)), " ", printable);
 }
 
-/// ssh closes its output before it has the status, so this waits for that.
-bool link_failed(Process& ssh) {
-  ssh.dismiss();
-  return ssh.exit_status().value_or(ssh_failed) == ssh_failed;
-}
-
 /// Trying again would not help, and a server may ban those who do.
 bool was_refused(const Process& ssh) {
   return has_said(ssh, "Permission denied") || has_said(ssh, "Host key verification failed") ||
@@ -51,33 +46,70 @@ std::string in_brackets(const std::string& text) {
   return text.empty() ? "" : " (" + text + ")";
 }
 
+/// Tells what a launcher says while it waits, such as "job 7 queued and waiting for resources",
+/// and now and then that it still does.
+class QueueNews {
+ public:
+  void follow(const Process& launcher, const LoginPrompter& prompter, const std::string& name) {
+    const std::string_view said = launcher.last_errors();
+    const std::vector<std::string_view> lines = split(said.substr(0, said.rfind('\n') + 1), '\n');
+    const auto last = std::ranges::find_if(lines.rbegin(), lines.rend(),
+                                           [](std::string_view line) { return !line.empty(); });
+    if (last != lines.rend() && *last != last_line_) {
+      last_line_ = *last;
+      prompter.tell(printable(last_line_));
+    }
+    if (waited_.seconds() > next_s_) {
+      prompter.tell(fmt::format("still waiting for {} after {}", name,
+                                next_s_ < 60 ? "10 s" : fmt::format("{:.0f} min", next_s_ / 60)));
+      next_s_ = std::max(60.0, std::min(2 * next_s_, next_s_ + 600));
+    }
+  }
+
+ private:
+  std::string last_line_;
+  Stopwatch waited_;
+  double next_s_ = 10;
+};
+
+/// By its time limit or by a person. Another job would go against either.
+bool was_cancelled(Process& launcher) {
+  return launcher.exit_status() == 128 + SIGTERM || has_said(launcher, "CANCELLED") ||
+         has_said(launcher, "Job step aborted") || has_said(launcher, "has been revoked");
+}
+
 }  // namespace
 
-SshLink::SshLink(Remote remote, LoginPrompter prompter, double patience_s)
+EngineLink::EngineLink(Remote remote, LoginPrompter prompter, double patience_s)
     : remote_(std::move(remote)),
       prompter_(std::move(prompter)),
       patience_s_(patience_s),
       client_id_(unique_name()) {}
 
-std::unique_ptr<Process> SshLink::start(std::vector<std::string> environment) const {
+std::unique_ptr<Process> EngineLink::start(std::vector<std::string> environment) const {
   if (!prompter_.ask) {
     environment.clear();
   }
   try {
-    return std::make_unique<Process>(
-        ssh_command(remote_, client_id_, prompter_.ask != nullptr),
-        ProcessOptions{.environment = std::move(environment), .without_terminal = true});
+    return std::make_unique<Process>(engine_command(remote_, client_id_, prompter_.ask != nullptr),
+                                     ProcessOptions{.environment = std::move(environment),
+                                                    .without_terminal = true,
+                                                    .ends_with_input = remote_.host.empty()});
   } catch (const EngineError& error) {
+    if (remote_.host.empty()) {
+      throw;
+    }
     throw EngineError(fmt::format("{}; to measure on {}, install OpenSSH's client (openssh-client)",
                                   error.what(), host()));
   }
 }
 
-std::unique_ptr<Process> SshLink::log_in(const StopFlag& stop) const {
+std::unique_ptr<Process> EngineLink::log_in(const StopFlag& stop) const {
   const PromptServer desk;
   auto ssh = start(desk.environment());
   Stopwatch waiting;
   bool told = false;
+  QueueNews queue;
   while (!stop && !ssh->skip_to(hello_start) && ssh->has_output()) {
     const auto served = desk.serve(prompter_, stop);
     if (served == PromptServer::Served::declined && !stop) {
@@ -85,6 +117,10 @@ std::unique_ptr<Process> SshLink::log_in(const StopFlag& stop) const {
     }
     if (served == PromptServer::Served::answered) {
       waiting = {};
+    }
+    if (!remote_.launcher.empty()) {
+      queue.follow(*ssh, prompter_, host());
+      continue;
     }
     if (waiting.seconds() > patience_s_ / 6 && !std::exchange(told, true)) {
       prompter_.tell(fmt::format("still waiting for {}{}", host(), in_brackets(last_words(*ssh))));
@@ -98,7 +134,7 @@ std::unique_ptr<Process> SshLink::log_in(const StopFlag& stop) const {
   return stop ? nullptr : std::move(ssh);
 }
 
-std::unique_ptr<Process> SshLink::open(const StopFlag& stop) {
+std::unique_ptr<Process> EngineLink::open(const StopFlag& stop) {
   for (size_t attempt = 0;; ++attempt) {
     auto ssh = log_in(stop);
     if (!ssh || ssh->skip_to(hello_start)) {
@@ -116,13 +152,26 @@ std::unique_ptr<Process> SshLink::open(const StopFlag& stop) {
   }
 }
 
-std::string SshLink::explain_failure(Process& ssh) const {
+/// ssh closes its output before it has the status, so this waits for that.
+bool EngineLink::link_failed(Process& ssh) const {
+  ssh.dismiss();
+  return !remote_.host.empty() && ssh.exit_status().value_or(ssh_failed) == ssh_failed;
+}
+
+std::string EngineLink::explain_failure(Process& ssh) const {
   const int status = ssh.exit_status().value_or(ssh_failed);
   const std::string said = last_words(ssh);
-  if (status == ssh_failed) {
+  if (link_failed(ssh)) {
     return fmt::format("cannot connect to {}{}{}", host(), in_brackets(said),
                        was_refused(ssh) && !prompter_.ask
                            ? "; with no terminal, ssh cannot ask for a password or about a new host"
+                           : "");
+  }
+  if (!remote_.launcher.empty()) {
+    return fmt::format("the launcher started no engine (exit status {}{}{}){}", status,
+                       said.empty() ? "" : ": ", said,
+                       has_said(ssh, "warpfold") && !has_said(ssh, "shared libraries")
+                           ? "; if warpfold has another path there, give it with --remote-program"
                            : "");
   }
   // The loader ends with the same status as the shell does.
@@ -140,7 +189,7 @@ std::string SshLink::explain_failure(Process& ssh) const {
   return fmt::format("the engine on {} ended as it started ({})", host(), ssh.cause_of_end());
 }
 
-void SshLink::welcome(const EngineInfo& engine) {
+void EngineLink::welcome(const EngineInfo& engine) {
   if (in_job_ && known_ && (known_->platform != engine.platform || known_->gpus != engine.gpus)) {
     throw EngineError(fmt::format(
         "{} now has other hardware or software than when the run began, so the run ends here",
@@ -153,29 +202,30 @@ void SshLink::welcome(const EngineInfo& engine) {
   known_ = engine;
 }
 
-SshLink::Working::Working(SshLink* link, std::span<const Case> cases) : link_(link) {
-  if (link == nullptr) {
-    return;
+EngineLink::Working::Working(EngineLink* link) : link_(link) {
+  if (link != nullptr) {
+    link->in_job_ = true;
+    link->losses_ = 0;
   }
-  // The engine would open the path on its own machine, and might find other numbers there.
-  if (const auto found = std::ranges::find(cases, Pattern::file, &Case::pattern);
-      found != cases.end()) {
-    throw InputError(fmt::format(
-        "an input file is not sent to another machine; copy {} to {} and use 'warpfold run' there",
-        quote(found->source), link->host()));
-  }
-  link->in_job_ = true;
-  link->losses_ = 0;
 }
 
-SshLink::Working::~Working() {
+EngineLink::Working::~Working() {
   if (link_ != nullptr) {
     link_->in_job_ = false;
   }
 }
 
-bool SshLink::was_lost(Process& ssh, size_t done) {
-  if (!link_failed(ssh)) {
+bool EngineLink::was_lost(Process& ssh, size_t done) {
+  const bool lost = link_failed(ssh);
+  if (!lost && !remote_.launcher.empty() && was_cancelled(ssh)) {
+    throw EngineError("the launcher's job was ended" + in_brackets(last_words(ssh)));
+  }
+  if (!remote_.launcher.empty() && ssh.exit_status() == 0) {
+    throw EngineError(
+        "the engine got no request; the launcher must pass on standard input, as 'docker run -i' "
+        "does");
+  }
+  if (!lost) {
     return false;
   }
   losses_ = std::exchange(done_at_loss_, done) == done ? losses_ + 1 : 1;

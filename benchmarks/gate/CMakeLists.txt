@@ -1,0 +1,1 @@
+warpfold_program(gate_benchmark . warpfold_core)

@@ -1,0 +1,22 @@
+# warpfold_architectures(RESULT "86;121" "75;80;86;..."): what to build for those GPUs with an nvcc
+# that knows those architectures. A GPU that it does not know gets the newest PTX that the driver can
+# compile for it. With no GPU, as on a cluster's login node, it is Hopper and PTX for all others.
+function(warpfold_architectures result gpus known)
+  set(chosen "")
+  list(SORT known COMPARE NATURAL)
+  foreach(gpu IN LISTS gpus)
+    foreach(architecture IN LISTS known)
+      if(architecture LESS gpu)
+        set(best ${architecture}-virtual)
+      elseif(architecture EQUAL gpu)
+        set(best ${architecture})
+      endif()
+    endforeach()
+    list(APPEND chosen ${best})
+  endforeach()
+  if(NOT chosen)
+    set(chosen 90-real 75-virtual)
+  endif()
+  list(REMOVE_DUPLICATES chosen)
+  set(${result} ${chosen} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/compiler/compiler.hpp"
+
+namespace wf {
+
+/// Asks for a cubin for that GPU. If NVRTC does not know the GPU, it asks for PTX for the nearest
+/// older one, which the driver compiles.
+CompileRequest for_gpu(CompileRequest request, uint64_t compute_capability);
+
+}  // namespace wf
