@@ -112,7 +112,7 @@ class LibraryCalls : public testing::Test {
     for (const unsigned turn : {0, 1}) {
       expect_like_host<Op, Inputs>(
           [&](const auto&... arguments) { return fold<Op, Inputs>(arguments...); },
-          turn == 0 ? scale : scale + 1, turn, tolerance);
+          fold_shapes(scale + turn), turn, tolerance);
     }
   }
 

@@ -144,8 +144,9 @@ double fold_on_host(const FoldShape& shape, uint64_t output, const std::vector<T
 /// fold(shape, in, second, skew) gives the results of the kernel under test, with its first input
 /// `skew` elements past an aligned address. Every second shape is aligned, beginning at `turn`.
 template <class Op, unsigned Inputs = 1, class Fold>
-void expect_like_host(Fold fold, uint64_t scale, unsigned turn, double tolerance = 0) {
-  for (const FoldShape& shape : fold_shapes(scale)) {
+void expect_like_host(Fold fold, const std::vector<FoldShape>& shapes, unsigned turn,
+                      double tolerance = 0) {
+  for (const FoldShape& shape : shapes) {
     const auto in = fold_input<typename Op::Element>(shape.elements(), 1);
     const auto second = fold_input<typename Op::Element>(Inputs == 2 ? shape.elements() : 0, 2);
     SCOPED_TRACE(shape.name());

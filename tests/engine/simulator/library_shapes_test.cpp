@@ -116,26 +116,46 @@ auto simulated(const char* name, uint64_t compute_capability = 90) {
 
 TEST(LibraryShapes, GiveAUsersOperationEachElementOnceWithItsIndex) {
   using Op = Fingerprint<int, uint32_t, 1>;
-  expect_like_host<Op>(SIMULATED(Fingerprint<int, uint32_t, 1>), 1, 0);
-  expect_like_host<Op>(SIMULATED(Fingerprint<int, uint32_t, 1>), 1, 1);
+  expect_like_host<Op>(SIMULATED(Fingerprint<int, uint32_t, 1>), fold_shapes(1), 0);
+  expect_like_host<Op>(SIMULATED(Fingerprint<int, uint32_t, 1>), fold_shapes(1), 1);
+}
+
+TEST(LibraryShapes, FoldRandomShapes) {
+  std::mt19937 random(GTEST_FLAG_GET(random_seed));
+  const auto up_to = [&](double most) {
+    return static_cast<uint64_t>(std::pow(most, std::uniform_real_distribution()(random)));
+  };
+  std::vector<FoldShape> shapes;
+  while (shapes.size() < 40) {
+    const auto longest = static_cast<double>(up_to(5000));
+    const FoldShape shape =
+        shapes.size() % 4 == 0
+            ? segments_of(up_to(3000), [&](uint64_t) { return up_to(2.0 * longest) - 1; })
+            : FoldShape{up_to(100), up_to(20000), up_to(3000)};
+    if (shape.elements() > 3000 && shape.elements() < 100'000) {
+      shapes.push_back(shape);
+    }
+  }
+  using Op = Fingerprint<int, uint32_t, 1>;
+  expect_like_host<Op>(SIMULATED(Fingerprint<int, uint32_t, 1>), shapes, 0);
 }
 
 TEST(LibraryShapes, TakeTwoInputsOfBytesAndAValueOfThreeBytes) {
   using Op = Fingerprint<uint8_t, uint8_t, 3>;
-  expect_like_host<Op, 2>(simulated<Op, 2>("Fingerprint<uint8_t, uint8_t, 3>"), 1, 0);
+  expect_like_host<Op, 2>(simulated<Op, 2>("Fingerprint<uint8_t, uint8_t, 3>"), fold_shapes(1), 0);
 }
 
 TEST(LibraryShapes, TakeTheLargestValue) {
   using Op = Fingerprint<int64_t, uint64_t, 16>;
-  expect_like_host<Op>(SIMULATED(Fingerprint<int64_t, uint64_t, 16>), 1, 1);
+  expect_like_host<Op>(SIMULATED(Fingerprint<int64_t, uint64_t, 16>), fold_shapes(1), 1);
 }
 
 TEST(LibraryShapes, FindTheFirstOfEqualElementsOnTheOldestGpu) {
-  expect_like_host<ArgMax<float>>(simulated<ArgMax<float>>("ArgMax<float>", 75), 1, 0);
+  expect_like_host<ArgMax<float>>(simulated<ArgMax<float>>("ArgMax<float>", 75), fold_shapes(1), 0);
 }
 
 TEST(LibraryShapes, ComputeVariances) {
-  expect_like_host<Variance<float>>(SIMULATED(Variance<float>), 1, 1, 1e-6);
+  expect_like_host<Variance<float>>(SIMULATED(Variance<float>), fold_shapes(1), 1, 1e-6);
 }
 
 /// As many times over as a short kernel and a long one take.
