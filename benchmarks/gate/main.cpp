@@ -92,7 +92,7 @@ Run slowed(Run run, const Slowdown& slowdown) {
 }
 
 void print_rates(const std::vector<Run>& singles, size_t processes, const std::string& baseline) {
-  constexpr int draws = 400;
+  constexpr int draws = 200;
   std::vector<size_t> order(singles.size());
   std::iota(order.begin(), order.end(), 0);
   std::mt19937_64 bits(processes);

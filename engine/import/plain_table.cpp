@@ -46,6 +46,14 @@ bool is_footer(const Sheet& sheet) {
   return std::ranges::find(words, lower_case(sheet.text(0))) != words.end();
 }
 
+bool is_at_unit_row(const Sheet& sheet) {
+  std::vector<std::string> cells(sheet.titles().size());
+  for (size_t i = 0; i < cells.size(); ++i) {
+    cells[i] = sheet.text(i);
+  }
+  return is_unit_row(cells);
+}
+
 TablePreview survey(Sheet& sheet) {
   constexpr size_t shown_rows = 8;
   TablePreview table;
@@ -56,9 +64,14 @@ TablePreview survey(Sheet& sheet) {
     }
     table.columns.resize(sheet.titles().size());
     std::vector<std::string> cells(table.columns.size());
+    const bool has_units = is_at_unit_row(sheet);
     for (size_t i = 0; i < cells.size() && !is_footer(sheet); ++i) {
       cells[i] = sheet.text(i);
-      count_cell(cells[i], table.columns[i]);
+      if (!has_units) {
+        count_cell(cells[i], table.columns[i]);
+      } else if (rows == 1) {
+        table.columns[i].unit = unit_in_cell(cells[i]);
+      }
     }
     if (table.rows.size() < shown_rows) {
       table.rows.push_back(std::move(cells));
@@ -133,6 +146,9 @@ class PlainTable {
 
   bool next_row() {
     while (sheet_.next()) {
+      if (is_at_unit_row(sheet_)) {
+        continue;
+      }
       if (!is_footer(sheet_) && !is_prose()) {
         return true;
       }

@@ -45,7 +45,7 @@ constexpr std::string_view other_figure_words =
     " std stddev stdev sd dev deviation variance ci p5 p10 p25 p75 p90 p95 p99 q1 q3 iqr noise "
     "speedup flops gflops tflops efficiency occupancy utilization percent pct % error err diff "
     "checksum result expected ratio intensity regs registers launches date timestamp note notes "
-    "comment ";
+    "comment comments remark remarks ";
 
 bool is_among(std::string_view word, std::string_view list) {
   return !word.empty() && word.find(' ') == std::string_view::npos &&

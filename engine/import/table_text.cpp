@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/imported.hpp"
 #include "engine/import/cells.hpp"
 #include "engine/import/sheet.hpp"
 #include "engine/import/table_columns.hpp"
@@ -113,7 +114,7 @@ TablePlace table_from(const std::vector<TextRow>& rows, size_t first, Separator 
   const bool may_end_early = place.has_header && separator.character != ' ';
   for (size_t i = first + (place.has_header ? 1 : 0); i < rows.size(); ++i) {
     const TextRow& row = rows[i];
-    if (row.size() < 2 || (row == rows[first] && place.has_header)) {
+    if (row.size() < 2 || (place.has_header && (row == rows[first] || is_unit_row(row)))) {
       continue;
     }
     if (row.size() > place.width || (row.size() < place.width && !may_end_early) ||
@@ -152,6 +153,18 @@ std::string as_csv(std::string_view text, const TablePlace& place) {
 }
 
 }  // namespace
+
+const TableUnit* unit_in_cell(std::string_view cell) {
+  const bool bracketed = cell.size() > 2 && cell.find_first_of("([") == 0;
+  return find_table_unit(bracketed ? cell.substr(1, cell.size() - 2) : cell);
+}
+
+bool is_unit_row(const std::vector<std::string>& cells) {
+  return std::ranges::none_of(cells, is_figure_cell) &&
+         std::ranges::all_of(cells, [](const std::string& cell) {
+           return means_nothing(cell) || unit_in_cell(cell) != nullptr || names_size(cell, false);
+         });
+}
 
 std::optional<TableText> find_table(std::string_view text) {
   constexpr size_t last_start = 100;

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/import/table_columns.hpp"
+
 namespace wf {
 
 /// A table as a Sheet reads it.
@@ -14,6 +16,12 @@ struct TableText {
   char delimiter = ',';
   bool made_up_header = false;  // "column 1" and so on, for a table that has none
 };
+
+/// For "ms", "(ms)" and "[ms]"; null for what is no unit.
+const TableUnit* unit_in_cell(std::string_view cell);
+
+/// Whether the cells are only units and blanks, as in a second row of a header.
+bool is_unit_row(const std::vector<std::string>& cells);
 
 /// The largest table that starts in the first lines. Its cells may be separated by commas,
 /// semicolons, tabs, bars as in Markdown, or spaces.

@@ -65,6 +65,8 @@ TEST(PlainTable, ReadsAlikeHoweverItWasPrinted) {
            "kernel,n,time,unit\na,1024,1.5,us\na,2048,2500,ns\n",
            "kernel,n,trial,us\na,1024,0,1\na,1024,1,1.5\na,1024,2,9\na,2048,0,2.5\n",
            "kernel,n,us\na,1024,1.5\nkernel,n,us\na,2048,2.5\n",
+           "kernel,n,time\n,-,[us]\na,1024,1.5\na,2048,2.5\n",
+           "N,a,Remarks\nelements,us,-\n1024,1.5,fine\n2048,2.5,fine\n",
            "N,a (us)\n1024,1.5\n2048,2.5\n",
        }) {
     EXPECT_EQ(times_in(text), "a 1024 1.5; a 2048 2.5") << text;
