@@ -1,6 +1,7 @@
 #include "engine/formats/run_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <span>
 #include <thread>
@@ -119,6 +120,7 @@ std::vector<std::string_view> point_lines(std::string_view text) {
 
 /// Parsing is most of the time that a large file takes to open, so every core takes some lines.
 std::vector<Measurement> read_points(std::span<const std::string_view> lines) {
+  static constexpr std::array<std::string_view, 2> sample_lists = {"device_ns", "call_ns"};
   std::vector<Measurement> points(lines.size());
   const size_t shares = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
   std::vector<std::future<void>> readers;
@@ -126,7 +128,7 @@ std::vector<Measurement> read_points(std::span<const std::string_view> lines) {
   for (size_t share = 0; share < shares; ++share) {
     readers.push_back(std::async([&, share] {
       for (size_t i = lines.size() * share / shares; i < lines.size() * (share + 1) / shares; ++i) {
-        points[i] = JsonDocument(lines[i]).root().as<Measurement>();
+        points[i] = JsonDocument(std::string(lines[i]), sample_lists).root().as<Measurement>();
       }
     }));
   }

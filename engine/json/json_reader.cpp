@@ -1,6 +1,7 @@
 #include "engine/json/json_reader.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -109,6 +110,31 @@ class Builder {
   size_t kept_values_ = 0;
 };
 
+/// Takes the items out of the member `key`, if they are positive integers with no space between.
+json::array_t cut_counts(std::string& text, std::string_view key) {
+  const std::string opening = fmt::format(R"(,"{}":[)", key);
+  const size_t found = text.find(opening);
+  if (found == std::string::npos) {
+    return {};
+  }
+  const size_t start = found + opening.size();
+  json::array_t counts;
+  for (const char* at = text.data() + start; *at != '0' && counts.size() < max_json_values;) {
+    uint64_t count = 0;
+    const auto [end, error] = std::from_chars(at, text.c_str() + text.size(), count);
+    if (error != std::errc() || (*end != ',' && *end != ']')) {
+      break;
+    }
+    counts.emplace_back(count);
+    if (*end == ']') {
+      text.erase(start, end - text.data() - start);
+      return counts;
+    }
+    at = end + 1;
+  }
+  return {};
+}
+
 std::optional<double> non_finite(const json& value) {
   const auto* text = value.get_ptr<const std::string*>();
   const bool is_one = text != nullptr && (*text == "nan" || *text == "inf" || *text == "-inf");
@@ -122,6 +148,25 @@ JsonDocument::JsonDocument(std::string_view text, std::string_view streamed,
     : root_(std::make_unique<json>()) {
   Builder builder(*root_, text, streamed, take);
   json::sax_parse(text.data(), text.data() + text.size(), &builder);
+}
+
+JsonDocument::JsonDocument(std::string text, std::span<const std::string_view> count_lists) {
+  std::vector<json::array_t> lists;
+  lists.reserve(count_lists.size());
+  for (const std::string_view key : count_lists) {
+    lists.push_back(cut_counts(text, key));
+  }
+  root_ = std::move(JsonDocument(text).root_);
+  for (size_t i = 0; i < lists.size(); ++i) {
+    if (lists[i].empty()) {
+      continue;
+    }
+    const auto member = root_->find(count_lists[i]);
+    if (member == root_->end() || *member != json::array()) {
+      throw InputError(quote(count_lists[i]) + " is also the name of another member");
+    }
+    *member = std::move(lists[i]);
+  }
 }
 
 JsonDocument::~JsonDocument() = default;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -95,6 +96,9 @@ class JsonDocument {
   /// outermost object, its items go to `take` one by one and are not kept.
   explicit JsonDocument(std::string_view text, std::string_view streamed = {},
                         const std::function<void(Json)>& take = {});
+  /// For an object that is mostly lists of integers. The members with these names skip the general
+  /// parser, which is several times slower. Throws if a nested member has one of the names.
+  JsonDocument(std::string text, std::span<const std::string_view> count_lists);
   ~JsonDocument();
 
   Json root() const { return {*root_, "the top level"}; }

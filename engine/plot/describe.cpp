@@ -89,23 +89,27 @@ void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note
     });
   };
   // A run that has to be shown in parts gets parts that are easy to read.
-  const size_t most_series = exceeds(24) ? 8 : 24;
-  const auto crowded = [&] { return exceeds(most_series); };
+  const bool in_parts = exceeds(24);
   apply_filter(request.only, points);
+  bool crowded = in_parts && exceeds(8);
   std::string fixed;
   // The memory kind comes last, since it changes a curve the most.
   std::vector<Axis> axes(built_in_axes().begin(), built_in_axes().end());
   std::ranges::stable_partition(axes, [](const Axis& axis) { return axis != memory_axis(); });
   for (const Axis& axis : axes) {
+    if (!crowded || axis == kernel_axis() || axis == size_axis() || axis == request.x ||
+        request.only.contains(axis)) {
+      continue;
+    }
     const auto first = std::ranges::find_if(
         points, [&](const Source& s) { return axis.applies(s.measurement->point); });
-    if (axis == kernel_axis() || axis == size_axis() || axis == request.x ||
-        request.only.contains(axis) || first == points.end() || !crowded()) {
+    if (first == points.end()) {
       continue;
     }
     const std::string value = axis.text(first->measurement->point);
     if (apply_filter({{axis, {value}}}, points) > 0) {
       request.only[axis] = {value};
+      crowded = exceeds(8);
       append(fixed, ", ", fmt::format("{} {}", lower_case(axis.label), value));
     }
   }

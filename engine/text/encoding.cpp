@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
@@ -39,6 +40,9 @@ std::optional<std::string> read_as(const char* encoding, std::string& bytes) {
 }  // namespace
 
 std::string decode_text(std::string bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) {
+    return bytes;
+  }
   const bool wide = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
   // Any bytes at all are ISO-8859-1.
   for (const char* encoding :

@@ -24,6 +24,8 @@ TEST(LargeRun, IsReadWholeAndInOrderHoweverItIsLaidOut) {
   std::string text = run_to_json(run);
   ASSERT_GT(text.size(), 1U << 20);
   EXPECT_TRUE(run_from_json(text) == run);
+  text.insert(text.find("\"n\":5000,"), R"("extra":{"a":1,"device_ns":[7],"call_ns":[7]},)");
+  EXPECT_TRUE(run_from_json(text) == run);
   std::ranges::replace(text, '\n', ' ');
   EXPECT_TRUE(run_from_json(text) == run);
 }
@@ -40,6 +42,10 @@ TEST(LargeRun, AFaultIsNamedByItsPlaceInTheFile) {
   };
   EXPECT_THAT(damaged("\"n\":5000,", "\"n\":-1,"), refused_with("point 5000: 'n'"));
   EXPECT_THAT(damaged("5002]},", "5002]}"), refused_with("not valid JSON"));
+  for (const char* end : {"5002,]},", "05002]},"}) {
+    EXPECT_THAT(damaged(",5002]},", "," + std::string(end)), refused_with("not valid JSON")) << end;
+  }
+  EXPECT_THAT(damaged(",5002]},", ",-5002]},"), refused_with("must be a whole number"));
   EXPECT_THAT(damaged("\"version\":1", "\"version\":99"), refused_with("version 99"));
 }
 
