@@ -19,7 +19,7 @@ std::vector<stepping::Panel> read_panels() {
   for (std::string line; std::getline(std::cin, line) && !line.empty();) {
     const auto timeline = std::make_shared<const stepping::Timeline>(trace_from_json(line));
     if (timeline->frames.empty()) {
-      std::string problem = quote(timeline->trace.kernel) + " has no steps to draw";
+      std::string problem = quote(timeline->trace.kernel) + " has no trace to draw";
       append(problem, ": ", timeline->trace.unsupported);
       throw InputError(problem);
     }

@@ -35,7 +35,7 @@ inline bool is_second(std::string_view text, const char* what, const char* first
   return index_of_id(text, {first, second}, what) == 1;
 }
 
-/// For `plot --view step`. Runs the simulator, and needs no Qt application.
+/// For `plot --view trace`. Runs the simulator, and needs no Qt application.
 Figure traced_figure(const Arguments& arguments);
 
 /// Does the work within a Qt application that needs no display.

@@ -36,7 +36,7 @@ void report_start(QtMsgType type, const QMessageLogContext& /*context*/, const Q
 }
 
 WindowOptions options_from(const Arguments& arguments) {
-  WindowOptions options{.files = arguments.files, .sequence = arguments["sequence"]};
+  WindowOptions options{.files = arguments.files};
   if (!arguments["preset"].empty()) {
     options.preset = preset_named(arguments["preset"]).id;
   }
@@ -104,11 +104,12 @@ Command gui_command() {
       .options = with_table_options(
           {{"preset", "NAME", "The experiment to start on"},
            {"theme", "NAME", "system, light or dark"},
-           {"sequence", "FILE", "A saved sequence of views to open, for a lecture"},
            {"remote", "HOST", "Measure on another machine, through ssh"},
            {"remote-program", "PATH", "Where warpfold is on that machine or in that container"},
            {"launcher", "COMMAND", "Start the engine through this, as in 'srun --gres=gpu:1'"}}),
-      .files_help = "Run files, a .cu file to edit, or names such as recorded:h200/ladder",
+      .files_help =
+          "Run files, a .cu file to edit, a sequence of views, or names such as "
+          "recorded:h200/ladder",
       .files = FileCount::any,
       .examples =
           "  warpfold gui\n"

@@ -21,7 +21,7 @@ namespace {
 
 std::vector<Option> chart_options() {
   return {
-      {"view", "NAME", join(ids_of<View>(), ", ", std::identity()) + ", compare or step"},
+      {"view", "NAME", join(ids_of<View>(), ", ", std::identity()) + ", compare or trace"},
       {"metric", "NAME", either_of(ids_of<Metric>())},
       {"x", "AXIS",
        "The x axis: n, block, offset, chunk, type, memory, ..., or an axis of another tool's file"},
@@ -89,7 +89,7 @@ View view_for(const Arguments& arguments, View usual) {
   arguments.with("view", [&](const auto& text) {
     // The Compare tab's chart is the curves of a ratio. The Trace tab never comes here.
     std::vector<std::string_view> names = ids_of<View>();
-    names.insert(names.end(), {"compare", "step"});
+    names.insert(names.end(), {"compare", "trace"});
     const size_t place = index_of_id(text, names, "view");
     view = place < every<View>().size() ? every<View>()[place] : View::curves;
   });
@@ -184,7 +184,7 @@ ChartRequest request_for(const Arguments& arguments, const std::vector<RunPtr>& 
 Figure figure_of_runs(const Arguments& arguments) {
   if (has_any(arguments, step_options())) {
     throw InputError(
-        "options such as --kernel, --op and --type are for --view step; to show part of a run, "
+        "options such as --kernel, --op and --type are for --view trace; to show part of a run, "
         "write "
         "as in --only kernel=cub,tuned");
   }
@@ -216,13 +216,14 @@ void refuse_chart_options(Arguments arguments) {
   arguments.options.erase("at");
   if (!arguments.files.empty() || has_any(arguments, chart_options())) {
     throw InputError(
-        "--view step draws the simulator's tree, so it takes no run and no option of a chart");
+        "--view trace draws the simulator's tree, so it takes no run and no option of a chart");
   }
 }
 
 Exit plot(const Arguments& arguments) {
   refuse_empty_values(arguments);
-  const bool steps = lower_case(arguments["view"]) == "step";
+  const std::string view = lower_case(arguments["view"]);
+  const bool steps = view == "trace" || view == "step";
   if ((arguments.files.empty() && !steps) || !arguments.has("o")) {
     throw InputError("name a run and a picture, as in 'warpfold plot run.json -o run.png'");
   }
@@ -256,30 +257,32 @@ Command plot_command() {
                                   .value_name = "FILE",
                                   .help = "The picture to write: .png, .svg or .pdf",
                                   .alias = "output"}};
-  for (const auto& [heading, group] : {std::pair{"", chart_options()},
-                                       {"The picture", picture_options()},
-                                       {"With --view step, which takes no FILE", step_options()}}) {
+  for (const auto& [heading, group] :
+       {std::pair{"", chart_options()},
+        {"The picture", picture_options()},
+        {"With --view trace, which takes no FILE", step_options()}}) {
     for (const Option& option : group) {
       options.emplace_back(option).heading = heading;
     }
   }
-  return {.name = "plot",
-          .summary = "Draw the window's chart, with no display",
-          .options = with_table_options(options),
-          .files_help = "Run files, or names such as recorded:h100/ladder; overlaid",
-          .files = FileCount::any,
-          .remark = "Defaults come from the first run's experiment, or else from its data.",
-          .examples =
-              "  warpfold plot run.json -o run.png\n"
-              "  warpfold plot recorded:h100/ladder --at 16Mi --style paper -o ladder.pdf\n"
-              "  warpfold plot --view step --kernel strided-shared,sequential-shared --style slide "
-              "-o trees.svg\n"
-              "  warpfold plot recorded:h100/overview recorded:h200/overview --only "
-              "kernel=cub,tuned -o GPUs.svg\n"
-              "  warpfold plot before.json after.json --view compare -o change.png\n"
-              "  warpfold plot run.json --metric speedup --baseline cub --size 1200x800 --theme "
-              "dark -o gain.png",
-          .run = plot};
+  return {
+      .name = "plot",
+      .summary = "Draw the window's chart, with no display",
+      .options = with_table_options(options),
+      .files_help = "Run files, or names such as recorded:h100/ladder; overlaid",
+      .files = FileCount::any,
+      .remark = "Defaults come from the first run's experiment, or else from its data.",
+      .examples =
+          "  warpfold plot run.json -o run.png\n"
+          "  warpfold plot recorded:h100/ladder --at 16Mi --style paper -o ladder.pdf\n"
+          "  warpfold plot --view trace --kernel strided-shared,sequential-shared --style slide "
+          "-o trees.svg\n"
+          "  warpfold plot recorded:h100/overview recorded:h200/overview --only "
+          "kernel=cub,tuned -o GPUs.svg\n"
+          "  warpfold plot before.json after.json --view compare -o change.png\n"
+          "  warpfold plot run.json --metric speedup --baseline cub --size 1200x800 --theme "
+          "dark -o gain.png",
+      .run = plot};
 }
 
 }  // namespace wf

@@ -1,4 +1,4 @@
-// `warpfold plot --view step`.
+// `warpfold plot --view trace`.
 #include <fmt/core.h>
 
 #include "app/gui/commands.hpp"
@@ -22,7 +22,7 @@ std::vector<const KernelInfo*> kernels_of(const Arguments& arguments) {
   const size_t count = kernels.size() + (!arguments.has("source") ? 0 : 1);
   if (count == 0 || count > 2) {
     throw InputError(
-        "--view step draws one kernel or two; name them with --kernel or --source, as in "
+        "--view trace draws one kernel or two; name them with --kernel or --source, as in "
         "'--kernel strided-shared,sequential-shared'");
   }
   if (!arguments.has("source") && arguments.has("launch")) {
@@ -81,7 +81,7 @@ Picture traced(const TraceRequest& request) {
     throw InputError(std::string(said.substr(said.starts_with(prefix) ? prefix.size() : 0)));
   }
   if (timeline->frames.empty()) {
-    std::string problem = quote(timeline->trace.kernel) + " has no steps to draw";
+    std::string problem = quote(timeline->trace.kernel) + " has no trace to draw";
     append(problem, ": ", timeline->trace.unsupported);
     throw InputError(problem);
   }

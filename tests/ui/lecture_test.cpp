@@ -113,7 +113,7 @@ TEST_F(Lecture, ASequenceIsSavedMovedAndPlayed) {
   window.reset();
   ASSERT_TRUE(QDir().rename(path("talk"), path("moved")));
 
-  start({.sequence = path("moved/week3.json").toStdString()});
+  start({.files = {path("moved/week3.json").toStdString()}});
   press("Shift+F5");
   EXPECT_EQ(label("sequence-place"), "1 of 3");
   EXPECT_EQ(chart().title, ladder.title);
@@ -138,6 +138,24 @@ TEST_F(Lecture, ASequenceIsSavedMovedAndPlayed) {
   EXPECT_EQ(read_sequence(path("moved/week3.json")).at(2).tab, "trace");
   click("remove");
   EXPECT_EQ(read_sequence(path("moved/week3.json")).size(), 2);
+}
+
+TEST_F(Lecture, ASequenceOfVersion1OpensLikeAnyFileAndKeepsUpWithQuickClicks) {
+  start();
+  open_by_keyboard(WARPFOLD_FIXTURES "/sequence-v1.json");
+  EXPECT_THAT(chart().title, HasSubstr("1Mi"));
+  press("F11");
+  press("PgDown");
+  EXPECT_EQ(label("lesson-title"), "5. Strided, shared");
+  EXPECT_EQ(picture().tree->threads, 16);
+  press("PgDown");
+  EXPECT_EQ(tab(), "compare");
+  EXPECT_THAT(window->workspace().current_page().figure()->title.toStdString(), HasSubstr("H200"));
+  press("PgDown");
+  find<QAction>("click-back").trigger();  // its runs are still being read at the next click
+  find<QAction>("click-on").trigger();
+  wait_until_idle();
+  EXPECT_EQ(tab(), "edit");
 }
 
 TEST_F(Lecture, ASequenceSaysWhatItCannotHoldOrShow) {

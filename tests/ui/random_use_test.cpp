@@ -140,6 +140,9 @@ class RandomUse : public WindowTest, public testing::WithParamInterface<int> {
               has_lesson && session().preferences.side_pane ? kernel_name(kernel) : "");
     EXPECT_TRUE(tab() == "results" || label("experiment-text").isEmpty());
     EXPECT_EQ(window->isFullScreen(), window->workspace().presenting());
+    if (window->width() >= 1280) {  // the tests' full screen is smaller than any real one
+      EXPECT_THAT(clipped_controls(), testing::IsEmpty());
+    }
   }
 
   std::minstd_rand random_{

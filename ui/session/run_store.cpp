@@ -1,5 +1,7 @@
 #include "ui/session/run_store.hpp"
 
+#include <QFile>
+#include <QFileInfo>
 #include <algorithm>
 #include <utility>
 
@@ -10,6 +12,16 @@
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
+namespace {
+
+bool is_sequence(const QString& path) {
+  constexpr qint64 largest = 1'000'000;
+  QFile file(path);
+  return QFileInfo(path).isFile() && file.size() <= largest && file.open(QIODevice::ReadOnly) &&
+         file.readAll().contains('"' + QByteArray(sequence_format) + '"');
+}
+
+}  // namespace
 
 RunStore::RunStore(SelectionState& selection, const QString& folder)
     : OpenRuns(selection, folder.toStdString()),
@@ -65,7 +77,11 @@ void RunStore::before_adding() {
 
 void RunStore::open(std::vector<std::string> paths, Arrival arrival,
                     const std::function<void()>& if_all_open) {
-  std::erase_if(paths, [this](const std::string& path) {
+  std::erase_if(paths, [&](const std::string& path) {
+    if (arrival == Arrival::opened && is_sequence(QString::fromStdString(path))) {
+      emit sequence_offered(QString::fromStdString(path));
+      return true;
+    }
     const bool is_source = extension_of(path) == ".cu";
     if (is_source) {
       emit source_offered(QString::fromStdString(path));

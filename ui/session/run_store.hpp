@@ -10,6 +10,9 @@
 
 namespace wf {
 
+/// The `format` of a saved sequence of views.
+inline constexpr auto sequence_format = "warpfold-sequence";
+
 /// The open runs as a list model. Every file is read and written off the UI thread.
 class RunStore : public QAbstractListModel, public OpenRuns {
   Q_OBJECT
@@ -48,6 +51,8 @@ class RunStore : public QAbstractListModel, public OpenRuns {
   void used_file(const QString& path);
   void saved(const QString& path);
   void restored(int runs);
+  /// A sequence of views was to be opened.
+  void sequence_offered(const QString& path);
   /// A .cu file was to be opened, which is no run.
   void source_offered(const QString& path);
   /// A table was not opened, for want of a unit or of its columns.

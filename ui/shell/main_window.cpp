@@ -52,9 +52,6 @@ MainWindow::MainWindow(const WindowOptions& options) : session_(options.engine) 
   experiments_->choose(asked != nullptr ? *asked : presets().front());
   session_.runs.restore_unsaved(options.files.empty() && asked == nullptr);
   session_.runs.open(options.files);
-  if (!options.sequence.empty()) {
-    presenter_->open(QString::fromStdString(options.sequence));
-  }
   workspace_->current_page().setFocus();
 }
 

@@ -24,7 +24,6 @@ struct WindowOptions {
   TableOptions table;
   std::vector<std::string> engine = EngineClient::local_command();
   std::optional<Remote> remote;  // to measure on from the start
-  std::string sequence;          // of views, to open
 };
 
 /// Owns the session, and arranges the parts that show it.

@@ -8,7 +8,9 @@
 namespace wf {
 
 Presenter::Presenter(Session& session, Workspace& workspace, ExperimentChooser& experiments)
-    : session_(session), workspace_(workspace), experiments_(experiments) {}
+    : session_(session), workspace_(workspace), experiments_(experiments) {
+  connect(&session.runs, &RunStore::sequence_offered, this, &Presenter::open);
+}
 
 void Presenter::attempt(const std::function<void()>& work) {
   try {
@@ -125,7 +127,11 @@ void Presenter::show(int position) {
   if (paths.empty()) {
     apply(view);
   } else {
-    session_.runs.open(paths, Arrival::browsed, [this, view] { apply(view); });
+    session_.runs.open(paths, Arrival::browsed, [this, view, position] {
+      if (position == position_) {  // a quick click may have gone on already
+        apply(view);
+      }
+    });
   }
   emit changed();
 }

@@ -8,12 +8,12 @@
 #include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "ui/session/run_store.hpp"
 
 namespace wf {
 
 namespace {
 
-constexpr auto sequence_format = "warpfold-sequence";
 constexpr int sequence_version = 1;
 
 template <class Change>

@@ -33,7 +33,7 @@ bool SharedBehaviour::eventFilter(QObject* watched, QEvent* event) {
   } else if (event->type() == QEvent::Hide && is_bar_list(watched->parent())) {
     QTimer::singleShot(0, this, [this] { workspace_.current_page().setFocus(); });
   } else if (event->type() == QEvent::Show && watched->objectName() == "qt_toolbar_ext_button") {
-    static_cast<QToolButton*>(watched)->setIcon(themed_icon("barrier-on"));
+    static_cast<QToolButton*>(watched)->setIcon(themed_icon("line-on"));
   } else if (event->type() == QEvent::ToolTip) {
     auto* label = qobject_cast<QLabel*>(watched);
     if (label != nullptr && label->toolTip().isEmpty() && label->window() == workspace_.window()) {

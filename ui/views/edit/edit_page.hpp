@@ -40,6 +40,7 @@ class EditPage : public Page {
 
   QWidget* make_file_bar();
   QWidget* make_launch_bar();
+  QWidget* make_editor_bar();
   QWidget* make_editing_column();
   QWidget* make_result_column();
   void connect_parts();

@@ -77,7 +77,6 @@ QWidget* EditPage::make_file_bar() {
     connect(action, &QAction::triggered, this, work);
     action->setToolTip(tip);
     add_button(*bar, name, action);
-    return action;
   };
   add("edit-open", "open", "Open .cu",
       "Open a .cu file. It is reloaded whenever another editor saves it",
@@ -87,29 +86,34 @@ QWidget* EditPage::make_file_bar() {
       [this] { ask_for_file(true); });
   bar->addSeparator();
   settings_.add_input_fields(*bar);
-  bar->addSeparator();
-  add("edit-step", "line-on", "Trace",
-      "Open it in the Trace tab, at the selected or the worst fault (F7)",
-      [this] { begin(Goal::step); })
-      ->setShortcut(Qt::Key_F7);
   return bar;
 }
 
 QWidget* EditPage::make_launch_bar() {
   QToolBar* bar = new_bar();
+  settings_.add_launch_fields(*bar);
+  return bar;
+}
+
+QWidget* EditPage::make_editor_bar() {
+  QToolBar* bar = new_bar();
   name_ = plain_label();
   name_->setObjectName("edit-name");
   name_->setProperty("role", "heading");
   name_->setWordWrap(false);
-  name_->setFixedWidth(170);
+  name_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  name_->setMinimumWidth(100);
   bar->addWidget(name_);
-  settings_.add_launch_fields(*bar);
-  bar->addSeparator();
   on_save_ = new QCheckBox("Run on save");
   on_save_->setObjectName("edit-on-save");
   on_save_->setToolTip("Run the kernel whenever it is saved, here or in another editor");
   on_save_->setChecked(true);
   bar->addWidget(on_save_);
+  auto* trace = new QAction(themed_icon("line-on"), "Trace", this);
+  trace->setToolTip("Open it in the Trace tab, at the selected or the worst fault (F7)");
+  trace->setShortcut(Qt::Key_F7);
+  connect(trace, &QAction::triggered, this, [this] { begin(Goal::step); });
+  add_button(*bar, "edit-step", trace);
   force_ = new QAction(themed_icon("fault", current_theme().danger), "Launch anyway", this);
   add_button(*bar, "edit-force", force_);
   force_->setToolTip(
@@ -136,7 +140,7 @@ QWidget* EditPage::make_editing_column() {
     (editor_->hasFocus() ? static_cast<QWidget*>(findings_) : editor_)->setFocus();
   });
   new QShortcut(Qt::CTRL | Qt::Key_Return, this, [this] { run(); });
-  return split(Qt::Vertical, {editor_, findings_}, {400, 125});
+  return split(Qt::Vertical, {stack({make_editor_bar(), editor_}, editor_), findings_}, {400, 125});
 }
 
 QWidget* EditPage::make_result_column() {

@@ -103,7 +103,7 @@ std::string verdict(const Trace& trace) {
                : fmt::format("Result {} is wrong; expected {}.", trace.result, trace.expected);
   }
   if (trace.recording && trace.recording->truncated) {
-    append(text, " ", "Only the first steps are recorded.");
+    append(text, " ", "The trace is too long, so only its start is shown.");
   }
   append(text, " ", fault_summary(trace));
   return text;

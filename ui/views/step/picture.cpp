@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "ui/source/syntax.hpp"
 #include "ui/views/step/captions.hpp"
@@ -17,9 +18,13 @@ constexpr double banks_height = 36;
 /// Not where shared memory only gathers the warps' results.
 bool banks_matter(const Tree& tree) {
   return std::ranges::any_of(tree.levels, [&](const Level& level) {
-    return std::ranges::count_if(level.arrows, [&](const Arrow& arrow) {
-             return tree.band_of(arrow.at.strip).place == Place::shared;
-           }) >= tree.threads;
+    std::set<size_t> cells;
+    for (const Arrow& arrow : level.arrows) {
+      if (tree.band_of(arrow.at.strip).place == Place::shared) {
+        cells.insert(arrow.at.cell);
+      }
+    }
+    return 2 * cells.size() > tree.threads;
   });
 }
 

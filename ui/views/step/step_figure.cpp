@@ -136,7 +136,7 @@ PlotOptions options_for(const std::vector<Panel>& panels) {
   const KernelFile& file = panels.front().request.file;
   // Of the last, as a kernel from a file comes first and has no type.
   const TraceRequest& input = panels.back().request;
-  add("view", "step");
+  add("view", "trace");
   if (!file.path.empty()) {
     add("source", QFileInfo(QString::fromStdString(file.path)).absoluteFilePath().toStdString());
   }

@@ -31,7 +31,7 @@ constexpr int fault_role = Qt::UserRole + 1;
 
 QString why_no_frames(const Trace& trace) {
   return shown(kernel_name(trace.kernel)) +
-         (trace.unsupported.empty() ? " has no steps on this input."
+         (trace.unsupported.empty() ? " runs no code on this input."
                                     : " cannot be simulated: " + shown(trace.unsupported) + ".");
 }
 

@@ -116,7 +116,7 @@ double stack_rows(const Tree& tree, const Heights& heights, TreeLayout& layout) 
                                                      : heights.stretch;
     stack(level.sources, 0.5);
     if (layout.is_direct(level)) {
-      const double gap = 1.5 * unit * stretch;
+      const double gap = (number == heights.focus ? 2.4 : 1.5) * unit * stretch;
       layout.threads.emplace_back(0, y, width, gap);
       stack(level.targets, gap / unit);
       continue;
