@@ -1,6 +1,6 @@
 # What the window links too. It has no CUDA.
 warpfold_library(warpfold_core "text;system;core;trace;json;formats;import;analysis;client"
-                 PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+                 PUBLIC fmt::fmt nlohmann_json::nlohmann_json warpfold::warpfold
                  PRIVATE Threads::Threads ZLIB::ZLIB Iconv::Iconv ${CMAKE_DL_LIBS})
 target_compile_definitions(warpfold_core PRIVATE WARPFOLD_VERSION="${PROJECT_VERSION}")
 warpfold_embed(warpfold_core kernels/*.cu kernels/*.cuh kernels/*.hpp engine/gpu/streamed.cpp

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <warpfold/operations.cuh>
+#include <warpfold/statistics.cuh>
 
 namespace wf {
 
@@ -14,7 +14,7 @@ namespace wf {
 template <class Op>
 concept TwoInputs = requires(typename Op::Element x) { Op::load(x, x, size_t{0}); };
 
-/// The host and the GPU each have their own 16-bit floats.
+/// The types that nvcc builds kernels for. The host and the GPU each have their own 16-bit floats.
 template <class Half, class BrainFloat, class Work>
 auto with_element(std::string_view id, Work work) {
   // clang-format off
@@ -29,8 +29,9 @@ auto with_element(std::string_view id, Work work) {
   throw std::invalid_argument("no element type is named " + std::string(id));
 }
 
+/// Only those that nvcc builds kernels for.
 template <class T, class Work>
-auto with_operator(std::string_view name, Work work) {
+auto with_basic_operator(std::string_view name, Work work) {
   using namespace warpfold;
   // clang-format off
   if (name == "Sum") { return work.template operator()<Sum<T>>(); }
@@ -42,6 +43,22 @@ auto with_operator(std::string_view name, Work work) {
   if (name == "ArgMax") { return work.template operator()<ArgMax<T>>(); }
   // clang-format on
   throw std::invalid_argument("no operator is named " + std::string(name));
+}
+
+template <class T, class Work>
+auto with_operator(std::string_view name, Work work) {
+  using namespace warpfold;
+  // clang-format off
+  if (name == "SumSquares") { return work.template operator()<SumSquares<T>>(); }
+  if (name == "Norm") { return work.template operator()<Norm<T>>(); }
+  if (name == "Dot") { return work.template operator()<Dot<T>>(); }
+  if (name == "Mean") { return work.template operator()<Mean<T>>(); }
+  if (name == "Variance") { return work.template operator()<Variance<T>>(); }
+  if (name == "AbsMax") { return work.template operator()<AbsMax<T>>(); }
+  if (name == "MinMax") { return work.template operator()<MinMax<T>>(); }
+  if (name == "LogSumExp") { return work.template operator()<LogSumExp<T>>(); }
+  // clang-format on
+  return with_basic_operator<T>(name, work);
 }
 
 }  // namespace wf

@@ -2,14 +2,17 @@
 
 #include "engine/formats/npy.hpp"
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 
 std::vector<Option> case_options() {
   std::vector<Option> options;
   for (const SweepOption& option : sweep_options()) {
-    options.push_back({std::string(option.name), option.name == "input" ? "FILE" : "LIST",
-                       std::string(option.help)});
+    options.push_back(
+        {std::string(option.name),
+         option.name.starts_with("input") || option.name == "operator" ? "FILE" : "LIST",
+         std::string(option.help)});
   }
   return options;
 }
@@ -19,7 +22,20 @@ Sweep read_sweep(const Arguments& arguments, Sweep sweep) {
       1) {
     throw InputError("--pattern, --values and --input each give the input; choose one");
   }
-  if (arguments.has("values") || arguments.has("input")) {
+  if (arguments.has("shape") && arguments.has("sizes")) {
+    throw InputError(
+        "--shape and --sizes each give the size; choose one, or add --width to --sizes");
+  }
+  if (arguments.has("op") && arguments.has("operator")) {
+    throw InputError("--op and --operator each give the operation; choose one");
+  }
+  if (arguments.has("shape") || arguments.has("width") || arguments.has("segments")) {
+    sweep.shapes = sweep.segments = {};  // a preset's way of dividing the input gives way
+    sweep.widths.clear();
+  }
+  if (arguments.has("values") || arguments.has("input") || arguments.has("values2") ||
+      arguments.has("input2") ||
+      lower_case(arguments.text("segments").value_or("")).ends_with(".npy")) {
     sweep.sizes.clear();  // a preset's sizes and types give way to the user's numbers
   }
   if (arguments.has("input")) {

@@ -29,15 +29,16 @@ std::vector<Sweep> sweeps_to_check(const Arguments& arguments) {
   }
   // The settings that were typed narrow every sweep. Typed sizes or numbers are all that is
   // checked.
-  const bool user_input =
-      arguments.has("sizes") || arguments.has("values") || arguments.has("input");
+  const bool user_input = std::ranges::any_of(
+      std::array{"sizes", "values", "input", "shape", "width", "axis", "segments"},
+      [&](const char* option) { return arguments.has(option); });
   std::vector<Sweep> sweeps = check_sweeps(arguments.has("quick"));
   sweeps.resize(user_input ? 1 : sweeps.size());
   std::vector<Sweep> narrowed;
   for (const Sweep& sweep : sweeps) {
     Sweep changed = read_sweep(arguments, sweep);
     // The sweep past 2^32 is only affordable in bytes on the GPU.
-    if (sweep.sizes.back() > UINT32_MAX) {
+    if (!sweep.sizes.empty() && sweep.sizes.back() > UINT32_MAX) {
       if (std::ranges::count(changed.types, Type::u8) == 0) {
         continue;
       }

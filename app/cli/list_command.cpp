@@ -32,10 +32,11 @@ Table kernel_table() {
               {}};
   for (const KernelInfo& kernel : catalogue()) {
     const auto has_op = [&](Op op) {
-      return std::ranges::any_of(every<Type>(), [&](Type t) { return supports(kernel, op, t); });
+      return std::ranges::any_of(every<Type>(),
+                                 [&](Type t) { return op != Op::user && supports(kernel, op, t); });
     };
     const auto has_type = [&](Type type) {
-      return std::ranges::any_of(every<Op>(), [&](Op op) { return supports(kernel, op, type); });
+      return std::ranges::any_of(built_in_ops(), [&](Op op) { return supports(kernel, op, type); });
     };
     table.rows.push_back(
         {std::string(kernel.id), kernel.step > 0 ? Value(int64_t{kernel.step}) : Value(),

@@ -33,9 +33,16 @@ std::vector<Case> read_cases(const Arguments& arguments, std::optional<UserKerne
     }
     return expand({&sweep, 1}, Unsupported::keep, user->id);
   }
+  if (sweep.sizes.empty() && !needs_source(sweep.patterns.front())) {
+    sweep.sizes = defaults.sizes;
+  }
   if (sweep.kernels.empty()) {
-    sweep.kernels = {sweep.ops == std::vector{Op::histogram} ? "histogram-shared"
-                                                             : "sequential-shared"};
+    const InputSpec input = first_input(sweep, sweep.ops.front(), Type::u8);
+    const auto ids = {"sequential-shared", "histogram-shared", "row-warp", "column-thread",
+                      "segment-warp"};
+    const auto* found = std::ranges::find_if(
+        ids, [&](const char* id) { return supports(kernel_named(id), input); });
+    sweep.kernels = {found == ids.end() ? *ids.begin() : *found};
   }
   return expand({&sweep, 1});
 }
@@ -123,6 +130,7 @@ Command trace_command() {
               "  warpfold trace --kernel strided-shared,sequential-shared --type i32 --sizes 256\n"
               "  warpfold trace --kernel shuffle --op argmin --values 4,2,9 --format json\n"
               "  warpfold trace --kernel strided-shared -o tree.gif\n"
+              "  warpfold trace --kernel row-thread,row-warp --shape 64x100\n"
               "  warpfold trace --source mine.cu --entry 'reduce<float>' --items-per-thread 2",
           .run = trace};
 }

@@ -59,7 +59,14 @@ Arguments with_picture_defaults(Arguments arguments) {
     fill("type", id_of(*request.type));
   }
   request = with_input(request, std::nullopt, kernels);
-  fill("sizes", std::to_string(request.n));
+  if (!arguments.has("shape")) {
+    fill("sizes", std::to_string(request.n));
+  }
+  if (!arguments.has("shape") && !arguments.has("width") && !arguments.has("segments")) {
+    for (const auto& [option, value] : shape_options(request)) {
+      fill(option.c_str(), value);
+    }
+  }
   if (!arguments.has("pattern") && !arguments.has("seed")) {
     fill("values", request.values);
   }

@@ -106,12 +106,12 @@ void refuse_unused(const Arguments& arguments, const ChartRequest& made) {
       throw InputError(fmt::format("--{} has no effect on this chart; it is for {}", name, where));
     }
   };
-  require("metric", view.any_metric, "--view curves and ladder");
+  require("metric", view.any_metric, "--view curves, ladder and heat-map");
   require("reference", made.metric == Metric::ratio, "--metric ratio");
   require("x", view.any_x, "--view curves");
-  require("baseline", ladder || (curves && made.metric == Metric::speedup),
+  require("baseline", ladder || (view.any_metric && made.metric == Metric::speedup),
           "--metric speedup and --view ladder");
-  require("at", !curves || shows_one_size(made), "charts that show one size");
+  require("at", (!curves && !view.all_sizes) || shows_one_size(made), "charts that show one size");
   require("x-scale", view.has_plots && made.log_x, "curves over a number");
   require("y-scale", view.has_plots, "--view curves and accuracy");
   require("x-range", view.has_plots, "--view curves and accuracy");

@@ -41,6 +41,7 @@ std::vector<TraceRequest> requests_for(const Arguments& arguments) {
     input.op = !arguments.has("op") ? fitted.op : input.op;
     input.type = fitted.type;
     input.block = fitted.block;
+    input.width = fitted.width;
   }
   arguments.with("type", [&](const auto& text) { input.type = parse_id<Type>(text); });
   arguments.with("block", [&](const auto& text) {
@@ -53,7 +54,7 @@ std::vector<TraceRequest> requests_for(const Arguments& arguments) {
     input.debug_ptx = is_second(text, "choice", "optimised", "debug");
   });
   std::optional<uint64_t> length;
-  arguments.with("at", [&](const auto& text) { length = parse_count(text); });
+  arguments.with("at", [&](const auto& text) { length = parse_length(text, input); });
   input = with_input(input, length, kernels);
 
   std::vector<TraceRequest> requests;

@@ -99,7 +99,7 @@ std::vector<std::vector<size_t>> size_series(std::span<const PointPair> pairs) {
   std::vector<std::vector<size_t>> all;
   all.reserve(by_key.size());
   for (auto& [key, series] : by_key) {
-    std::ranges::sort(series, {}, [&](size_t i) { return pairs[i].after->point.n; });
+    std::ranges::sort(series, {}, [&](size_t i) { return pairs[i].after->point.size(); });
     all.push_back(std::move(series));
   }
   return all;

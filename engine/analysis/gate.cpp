@@ -135,8 +135,9 @@ class Gate {
 
   std::string named(Stretch places) const {
     const Case& point = pairs_[places.front()].after->point;
-    const std::string sizes = join(
-        places.subspan(1), ", ", [&](size_t i) { return format_count(pairs_[i].after->point.n); });
+    const std::string sizes = join(places.subspan(1), ", ", [&](size_t i) {
+      return format_count(pairs_[i].after->point.size());
+    });
     return describe(point) + (sizes.empty() ? "" : ", and at " + sizes);
   }
 

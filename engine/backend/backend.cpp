@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "engine/core/accumulator.hpp"
+
 namespace wf {
 namespace {
 
@@ -17,6 +19,8 @@ uint64_t poison_bytes() {
 InputLayout::InputLayout(const InputSpec& input)
     : first_byte(poison_bytes() + input.offset * size_of(input.type)),
       end_byte(first_byte + input.bytes()),
-      total_bytes(end_byte + poison_bytes()) {}
+      poison_end(end_byte + poison_bytes()),
+      offsets_byte(input.segments.empty() ? poison_end : (poison_end + 255) / 256 * 256),
+      total_bytes(offsets_byte + offsets_bytes(input)) {}
 
 }  // namespace wf

@@ -31,24 +31,29 @@ class PreparedKernel {
 
   /// One untimed call, whose outputs hold junk beforehand.
   virtual Value result() = 0;
+  /// The same, for a case that has_answers(): gives all result_bytes() of its outputs.
+  virtual void outputs(std::span<std::byte> /*into*/) {}
 
   /// Nanoseconds of device time; empty for a call that cannot be held behind the gate.
   virtual std::optional<int64_t> device_sample() = 0;
   /// The resolution of those samples.
   virtual uint64_t device_tick_ns() { return 0; }
-  /// Nanoseconds until the result is on the host.
+  /// Nanoseconds until the result is on the host. Many outputs stay where the kernel put them.
   virtual int64_t call_sample() = 0;
 
   /// Adds the phases of a call, and whatever else it knows, to a point that has its timings.
   virtual void describe(Measurement& measurement) = 0;
 };
 
-/// Where an input sits in its allocation: poison, the offset, the elements, poison.
+/// Where an input sits in its allocation: poison, the offset, the elements, poison, and
+/// the offsets of any segments.
 struct InputLayout {
   explicit InputLayout(const InputSpec& input);
 
   uint64_t first_byte;
   uint64_t end_byte;
+  uint64_t poison_end;
+  uint64_t offsets_byte;
   uint64_t total_bytes;
 };
 

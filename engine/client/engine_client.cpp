@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/core/shape.hpp"
 #include "engine/formats/kernel_file.hpp"
 #include "engine/formats/messages.hpp"
 #include "engine/system/input_files.hpp"
@@ -40,6 +41,12 @@ std::set<std::string> input_files_of(const Job& job) {
   for (const Case& point : job.cases) {
     if (point.pattern == Pattern::file) {
       paths.insert(point.source);
+    }
+    if (!point.input2.empty()) {
+      paths.insert(point.input2);
+    }
+    if (!point.segments.empty() && !parse_segments(point.segments)) {
+      paths.insert(point.segments);
     }
   }
   return paths;

@@ -74,6 +74,8 @@ class Planner {
       case Finish::in_place:
         in_place();
         break;
+      default:  // see shape_plan.cpp
+        break;
     }
     if (device_.finalizes) {
       plan_.launches.push_back(
@@ -137,15 +139,13 @@ class Planner {
     return config_.grid_stride ? std::min(tiles, resident_blocks) : tiles;
   }
 
-  Pointer partials(uint64_t count) {
-    return reserve_scratch(plan_, count * accumulator_bytes(point_));
-  }
+  Pointer partials(uint64_t count) { return reserve_scratch(plan_, count * partial_bytes(point_)); }
 
   Launch& add(std::string name, uint64_t grid, std::vector<Argument> arguments) {
     if (config_.chunked) {
       arguments.emplace_back(point_.chunk_bytes);
     }
-    const uint64_t shared = config_.dynamic_shared ? point_.block * accumulator_bytes(point_) : 0;
+    const uint64_t shared = config_.dynamic_shared ? point_.block * partial_bytes(point_) : 0;
     return plan_.launches.emplace_back(
         Launch{std::move(name), grid, point_.block, shared, false, std::move(arguments)});
   }
@@ -213,6 +213,16 @@ Pointer reserve_scratch(LaunchPlan& plan, uint64_t bytes) {
 uint64_t padding_of(const LaunchPlan& plan, uint64_t n) {
   const uint64_t tile = plan.padded_tile;
   return tile == 0 ? 0 : std::max<uint64_t>(divide_up(n, tile), 1) * tile - n;
+}
+
+uint64_t partial_bytes(const Case& point) {
+  const uint64_t bytes = accumulator_bytes(point);
+  const uint64_t alignment = bytes > 8 ? 16 : bytes > 4 ? 8 : 4;
+  return divide_up(bytes, alignment) * alignment;
+}
+
+std::string operator_name(const Case& point) {
+  return instance_name(operator_of(point), point.type);
 }
 
 std::string accumulator_operation_name(const Case& point) {

@@ -10,7 +10,7 @@
 
 namespace wf {
 
-enum class Buffer { input, scratch, result };
+enum class Buffer { input, offsets, scratch, result };
 
 struct Pointer {
   Buffer buffer;
@@ -55,6 +55,12 @@ Pointer reserve_scratch(LaunchPlan& plan, uint64_t bytes);
 
 /// How many elements of padding follow an input of this length.
 uint64_t padding_of(const LaunchPlan& plan, uint64_t n);
+
+/// The bytes of a partial result as the ladder's kernels hold it, with any padding.
+uint64_t partial_bytes(const Case& point);
+
+/// The case's operator, such as "Sum<f16>", by the names of kernels/ladder/common/lesson.cuh.
+std::string operator_name(const Case& point);
 
 /// The operation of <warpfold/operations.cuh> that combines this case's partial results.
 std::string accumulator_operation_name(const Case& point);

@@ -16,6 +16,7 @@ struct Launchable {
   /// The binary digits of its additions, if they are fewer than the accumulator's; else 0.
   int digits = 0;
   std::string remark;  // for each of its points
+  uint64_t block = 0;  // of the first entry, where the case does not choose it
 
   /// `resident_blocks` is how many blocks of the first entry can run at once. May throw Skipped.
   std::function<LaunchPlan(uint64_t n, uint64_t resident_blocks)> plan;
@@ -23,5 +24,8 @@ struct Launchable {
 
 /// The kernel must be launched as lessons are, and support the case.
 Launchable lesson_launchable(const KernelInfo& kernel, const Case& point);
+
+/// `tuned`, for a case that is not built in.
+Launchable library_launchable(const Case& point, uint64_t multiprocessors);
 
 }  // namespace wf

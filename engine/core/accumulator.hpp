@@ -21,26 +21,44 @@ constexpr DeviceOperator operator_of(const InputSpec& input) {
   return device;
 }
 
-constexpr Scalar accumulator_of(const InputSpec& input) {
+/// The kind of number in an output, and in a partial result unless the operation has a finalize().
+inline Scalar accumulator_of(const InputSpec& input) {
+  if (input.user_operator) {
+    return input.user_operator->result;
+  }
   return info_of(input.type).*(is_wide(input) ? &TypeInfo::wide : info_of(input.op).accumulator);
 }
 
-/// The bytes of one partial result.
-constexpr size_t accumulator_bytes(const InputSpec& input) {
-  return finds_index(input.op) ? index_offset + sizeof(uint64_t) : size_of(accumulator_of(input));
+/// The bytes of one output, or of one bin.
+inline size_t output_bytes(const InputSpec& input) {
+  const size_t numbers = info_of(input.op).outputs == Outputs::range ? 2 : 1;
+  return finds_index(input.op) ? index_offset + sizeof(uint64_t)
+                               : numbers * size_of(accumulator_of(input));
 }
 
-/// The bytes of the final result; none for a sort, which leaves it in the input.
-constexpr size_t result_bytes(const InputSpec& input) {
+/// The bytes of one partial result.
+size_t accumulator_bytes(const InputSpec& input);
+
+/// The bytes of all outputs; none for a sort, which leaves them in the input.
+inline size_t result_bytes(const InputSpec& input) {
   if (input.op == Op::sort) {
     return 0;
   }
-  return accumulator_bytes(input) * (input.op == Op::histogram ? histogram_bins : 1);
+  return output_bytes(input) * (input.op == Op::histogram ? histogram_bins : input.outputs());
+}
+
+inline uint64_t offsets_bytes(const InputSpec& input) {
+  return input.segments.empty() ? 0 : (input.segment_count + 1) * sizeof(int64_t);
+}
+
+/// What bandwidth counts: the input, and with a shape or segments also the outputs and offsets.
+inline uint64_t moved_bytes(const InputSpec& input) {
+  return input.bytes() + (input.is_whole() ? 0 : result_bytes(input) + offsets_bytes(input));
 }
 
 /// Whether an element is a partial result as it stands.
-constexpr bool accumulates_in_element_type(const InputSpec& input) {
-  return accumulator_bytes(input) == size_of(input.type) && !operator_of(input).transforms;
+inline bool accumulates_in_element_type(const InputSpec& input) {
+  return !operator_of(input).transforms && accumulator_bytes(input) == size_of(input.type);
 }
 
 }  // namespace wf

@@ -21,10 +21,16 @@ struct AxisField {
   std::vector<Value> (*get_list)(const Sweep&) = nullptr;
   void (*set_list)(Sweep&, const std::vector<Value>&) = nullptr;
   uint64_t (*rank)(const Case&) = nullptr;
-  std::vector<std::string_view> (*choices)() = nullptr;  // null for a count
+  std::vector<std::string_view> (*choices)() = nullptr;  // null for a count or free text
+  bool is_text = false;
+  /// Takes the value out, if setting the default does not.
+  void (*clear)(Case&) = nullptr;
+  /// If this is set, only cases for which it holds are told apart by the axis.
+  bool (*chosen)(const Case&) = nullptr;
 };
 
-/// A row of the table in axes.cpp, or one made at run time for an axis of another tool's file.
+/// A row of the table in axis_table.cpp, or one made at run time for an axis of another tool's
+/// file.
 struct Axis {
   std::string id;  // in JSON and CSV, and for --x and --only
   std::string label;
@@ -35,6 +41,11 @@ struct Axis {
   bool (*swept_for)(const KernelInfo&, Op) = nullptr;
   bool required = false;      // files and tables always give it
   bool defines_task = false;  // cases that differ in it are never compared
+  bool optional = false;      // a sweep's list may be empty, and its cases then have no such axis
+  bool derived = false;       // follows from the others: it is in files, but has no option
+  /// Checks the option's text and splits it into items, unless it is a list of counts or choices.
+  std::vector<std::string> (*items)(std::string_view) = nullptr;
+  std::string_view example;  // for its empty field
 
   // For counts.
   std::string_view unit;
@@ -49,9 +60,9 @@ struct Axis {
 
   bool imported = false;
 
-  bool is_count() const { return !imported && field.choices == nullptr; }
+  bool is_count() const { return !imported && field.choices == nullptr && !field.is_text; }
   /// Elements are limited, so that their bytes can be counted.
-  uint64_t most_in_file() const { return unit == "elements" ? max_count : ~uint64_t{0}; }
+  uint64_t most_in_file() const { return unit == "elements" || derived ? max_count : ~uint64_t{0}; }
   /// Empty where the case has no such axis.
   Value value(const Case& point) const;
   /// The value as options spell it ("f32", "16Mi"), or as another tool's file does.
@@ -85,6 +96,7 @@ const Axis& type_axis();
 const Axis& memory_axis();
 const Axis& size_axis();
 const Axis& pattern_axis();
+const Axis& width_axis();
 /// Tells the GPUs of another tool's file apart, where it has several.
 const Axis& device_axis();
 

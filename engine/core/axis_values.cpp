@@ -74,13 +74,14 @@ AxisValues::AxisValues(const PointList& points) {
 }
 
 void AxisValues::add_built_in(const Axis& axis, const PointList& points) {
-  // The name tells apart kernels that this version does not know, which share one rank.
-  const bool by_name = axis == kernel_axis();
-  std::map<std::pair<uint64_t, std::string_view>, const Case*> examples;
+  // Text tells apart what shares a rank, as the kernels do that this version does not know.
+  const bool by_text = axis == kernel_axis() || axis.field.is_text;
+  std::map<std::pair<uint64_t, std::string>, const Case*> examples;
   for (const Measurement* m : points) {
     const Case& point = m->point;
-    if (!point.imported || axis.applies(point)) {
-      examples.try_emplace({axis.rank(point), by_name ? point.kernel : std::string_view()}, &point);
+    const uint64_t rank = axis.rank(point);
+    if ((rank > 0 || !axis.optional) && (!point.imported || axis.applies(point))) {
+      examples.try_emplace({rank, by_text ? axis.text(point) : std::string()}, &point);
     }
   }
   places_[axis] = entries_.size();
@@ -92,7 +93,7 @@ void AxisValues::add_built_in(const Axis& axis, const PointList& points) {
     }
     chosen += axis.applies(*point) ? 1 : 0;
     if (axis == size_axis()) {
-      sizes_.push_back(point->n);
+      sizes_.push_back(point->size());
     }
   }
   entry.varies = chosen > 1;

@@ -39,6 +39,29 @@ struct EnumTable<Cache> {
       std::to_array<Named<Cache>>({{Cache::cold, "cold"}, {Cache::hot, "hot"}});
 };
 
+/// What has an output each. `columns` stands for any axis but the last.
+enum class ShapeKind { whole, rows, columns, segments };
+
+/// Any axis of a contiguous array is the middle one of three.
+struct Extents {
+  uint64_t outer = 1;
+  uint64_t reduced = 0;
+  uint64_t inner = 1;
+};
+
+/// The operator of `--operator`: a struct like those of <warpfold/operations.cuh>.
+struct UserOperator {
+  std::string path;
+  std::string source;
+  // Found by compiling it, and so not compared.
+  uint64_t value_bytes = 0;
+  Scalar result = Scalar::f32;
+
+  auto key() const { return std::tie(path, source); }
+  bool operator==(const UserOperator& other) const { return key() == other.key(); }
+  auto operator<=>(const UserOperator& other) const { return key() <=> other.key(); }
+};
+
 /// What is reduced and where it lives. Cases that agree on this share one buffer and take turns.
 struct InputSpec {
   Op op = Op::sum;
@@ -51,7 +74,25 @@ struct InputSpec {
   uint64_t seed = 1;
   std::string source;  // the numbers of Pattern::values, or the path of Pattern::file
 
-  uint64_t bytes() const { return n * size_of(type); }
+  std::vector<uint64_t> shape;  // its product is n; empty for a flat array
+  uint64_t axis = 0;            // of the shape
+  uint64_t cut = 0;             // elements of the size asked for that made no whole row
+  std::string segments;         // "uniform:MEAN", "pareto:MEAN" or the path of their offsets
+  uint64_t segment_count = 0;
+  // A second input's numbers, or its path. With neither, it is the pattern from the next seed.
+  std::string values2;
+  std::string input2;
+  SharedOptional<UserOperator> user_operator;
+
+  /// The size that was asked for, which charts go by.
+  uint64_t size() const { return n + cut; }
+  /// A second input follows the first.
+  uint64_t bytes() const { return n * size_of(type) * info_of(op).device.inputs; }
+  ShapeKind shape_kind() const;
+  bool is_whole() const { return shape_kind() == ShapeKind::whole; }
+  /// For segments: their count, n and 1.
+  Extents extents() const;
+  uint64_t outputs() const { return extents().outer * extents().inner; }
   auto operator<=>(const InputSpec&) const = default;
 };
 
@@ -75,7 +116,7 @@ struct ImportedAxes {
   auto operator<=>(const ImportedAxes& other) const { return key() <=> other.key(); }
 };
 
-/// Everything that defines one point. Each member has a row in axes.cpp.
+/// Everything that defines one point. Each member has a row in axis_table.cpp.
 struct Case : InputSpec {
   std::string kernel;
   uint64_t block = 0;        // threads; 0 where the kernel chooses for itself

@@ -26,32 +26,62 @@ constexpr bool needs_only_combine(Op op) {
   return row.outputs == Outputs::number && !row.device.transforms && !row.device.finalizes;
 }
 
+constexpr bool is_basic(Type type) {
+  return info_of(type).basic;
+}
+
+template <Op Other>
+constexpr bool basic_fold_or(Op op) {
+  return fold_or<Other>(op) && info_of(op).basic;
+}
+
+constexpr bool any_shape(ShapeKind kind, Op op) {
+  return kind == ShapeKind::whole || is_fold(op);
+}
+
+template <ShapeKind Wanted>
+constexpr Support shaped{.shapes = [](ShapeKind kind, Op) { return kind == Wanted; }};
+
 // What kernels support.
 constexpr Support folds;
-constexpr Support everything{.ops = [](Op) { return true; }};
-constexpr Support folds_and_bins{.ops = fold_or<Op::histogram>};
-constexpr Support folds_and_sort{.ops = fold_or<Op::sort>};
+constexpr Support on_cpu{.ops = [](Op op) { return op != Op::user; },
+                         .shapes = any_shape,
+                         .limit = "an operator is compiled for the GPU only"};
+constexpr Support tuned_folds{.ops = fold_or<Op::histogram>, .shapes = any_shape};
+constexpr Support user_folds{.ops = basic_fold_or<Op::histogram>};
+constexpr Support streamed_folds{.ops = basic_fold_or<Op::sum>, .types = is_basic};
+constexpr Support cub_folds{
+    .ops = basic_fold_or<Op::histogram>, .types = is_basic, .shapes = [](ShapeKind kind, Op op) {
+      return kind != ShapeKind::columns && any_shape(kind, op);
+    }};
+constexpr Support thrust_folds{
+    .ops = basic_fold_or<Op::sort>, .types = is_basic, .shapes = [](ShapeKind kind, Op op) {
+      return kind == ShapeKind::whole || (kind == ShapeKind::rows && op == Op::sum);
+    }};
 constexpr Support bins{.ops = only<Op::histogram>};
-constexpr Support indices{.ops = finds_index};
-constexpr Support stored_indices{.ops = finds_index, .churns_memory = true};
+constexpr Support indices{.ops = finds_index, .types = is_basic};
+constexpr Support stored_indices{.ops = finds_index, .types = is_basic, .churns_memory = true};
 constexpr Support hardware_atomics{
     .ops = [](Op op) { return info_of(op).atomic == Atomic::instruction; },
     .limit = "the hardware has no such atomic instruction"};
 constexpr Support word_sized{.ops = [](Op op) { return info_of(op).atomic != Atomic::none; },
-                             .limit = "a value with its index is too wide for one atomic"};
+                             .limit = "its partial result does not fit one atomic instruction"};
 constexpr Support fits_input{.ops = needs_only_combine,
                              .types = sums_in_element_type,
                              .widens = false,
                              .limit = "a partial result must fit where an element was"};
 constexpr Support atomic_sums{
-    .ops = only<Op::sum>, .types = sums_in_element_type, .widens = false, .min_cub = "3.2"};
+    .ops = only<Op::sum>,
+    .types = [](Type type) { return is_basic(type) && sums_in_element_type(type); },
+    .widens = false,
+    .min_cub = "3.2"};
 constexpr Support float_sums{
     .ops = only<Op::sum>,
     .types = [](Type type) { return is_float(type) && sums_in_element_type(type); },
     .widens = false,
     .min_cub = "3.1"};
 constexpr Support exact_sums{.ops = only<Op::sum>,
-                             .types = is_float,
+                             .types = [](Type type) { return is_float(type) && is_basic(type); },
                              .widens = false,
                              .limit = "it is for float sums, and rounds only once",
                              .exact = true};
@@ -95,13 +125,25 @@ constexpr KernelInfo histogram(Text id, Text title, Text builds_on, bool queues 
   return {id, title, Family::histogram, 0, builds_on, Provider::lesson, bins, config};
 }
 
+template <ShapeKind Kind>
+constexpr KernelInfo shape(Text id, Text title, Text builds_on, Finish finish) {
+  return {id,
+          title,
+          Family::shapes,
+          0,
+          builds_on,
+          Provider::lesson,
+          shaped<Kind>,
+          {.finish = finish, .fixed_block = true, .min_block = 32}};
+}
+
 constexpr KernelInfo library(Text id, Text title, Provider provider, Support support) {
   return {id, title, Family::library, 0, "", provider, support, {}};
 }
 
 // clang-format off
 constexpr auto kernel_table = std::to_array<KernelInfo>({
-  {"cpu-sequential", "CPU, sequential", Family::ladder, 1, "", Provider::cpu, everything, {}},
+  {"cpu-sequential", "CPU, sequential", Family::ladder, 1, "", Provider::cpu, on_cpu, {}},
   step(2, "divergent-global", "Divergent, global", "", in_global),
   step(3, "divergent-shared", "Divergent, shared", "divergent-global", in_shared),
   step(4, "strided-global", "Strided, global", "divergent-global", in_global),
@@ -118,7 +160,7 @@ constexpr auto kernel_table = std::to_array<KernelInfo>({
   step(15, "shuffle-unrolled", "Shuffle, unrolled", "shuffle", vectors()),
   step(16, "vector-tree-lean", "Vector tree, lean", "vector-tree", vectors()),
   step(17, "vector-tree-shuffle", "Vector tree, shuffle", "vector-tree-lean", vectors()),
-  {"thrust", "Thrust", Family::ladder, 18, "", Provider::thrust, folds_and_sort, {}},
+  {"thrust", "Thrust", Family::ladder, 18, "", Provider::thrust, thrust_folds, {}},
 
   beyond("atomic-each", "Atomic, each element", "", one_each, hardware_atomics),
   beyond("atomic-block", "Atomic, each block", "shuffle", vectors(Finish::atomic), word_sized),
@@ -132,16 +174,28 @@ constexpr auto kernel_table = std::to_array<KernelInfo>({
   histogram("histogram-shared", "Shared atomics", "histogram-global"),
   histogram("histogram-lanes", "Bins for each lane", "histogram-shared"),
 
-  library("cub", "CUB", Provider::cub, folds_and_bins),
+  shape<ShapeKind::rows>("row-thread", "Rows, a thread each", "", Finish::thread_each),
+  shape<ShapeKind::rows>("row-warp", "Rows, a warp each", "row-thread", Finish::warp_each),
+  shape<ShapeKind::rows>("row-block", "Rows, a block each", "row-warp", Finish::block_each),
+  shape<ShapeKind::columns>("column-thread", "Columns, a thread each", "row-thread",
+                            Finish::thread_each),
+  shape<ShapeKind::columns>("column-tile", "Columns, in tiles", "column-thread",
+                            Finish::column_tiles),
+  shape<ShapeKind::segments>("segment-warp", "Segments, a warp each", "row-warp",
+                             Finish::warp_each),
+  shape<ShapeKind::segments>("segment-tile", "Segments, in tiles", "segment-warp",
+                             Finish::element_tiles),
+
+  library("cub", "CUB", Provider::cub, cub_folds),
   library("cub-atomic", "CUB, atomic", Provider::cub, atomic_sums),
   library("cub-reproducible", "CUB, reproducible", Provider::cub, float_sums),
   library("thrust-index-array", "Thrust, index array", Provider::thrust, stored_indices),
   library("thrust-index-counting", "Thrust, counting iterator", Provider::thrust, indices),
 
-  {"tuned", "Warpfold, tuned", Family::tuned, 0, "", Provider::tuned, folds_and_bins, {}},
+  {"tuned", "Warpfold, tuned", Family::tuned, 0, "", Provider::tuned, tuned_folds, {}},
   {"exact", "Warpfold, exact", Family::tuned, 0, "", Provider::tuned, exact_sums, {}},
-  {"streamed", "Warpfold, streamed", Family::tuned, 0, "", Provider::streamed, folds, {}},
-  {"cpu-parallel", "CPU, parallel", Family::cpu, 0, "cpu-sequential", Provider::cpu, everything, {}},
+  {"streamed", "Warpfold, streamed", Family::tuned, 0, "", Provider::streamed, streamed_folds, {}},
+  {"cpu-parallel", "CPU, parallel", Family::cpu, 0, "cpu-sequential", Provider::cpu, on_cpu, {}},
 });
 // clang-format on
 
@@ -181,7 +235,7 @@ KernelInfo kernel_or_user(std::string_view id) {
   const KernelInfo* known = find_kernel(id);
   return known != nullptr
              ? *known
-             : KernelInfo{id, id, Family::beyond, 0, "", Provider::lesson, folds_and_bins, {}};
+             : KernelInfo{id, id, Family::beyond, 0, "", Provider::lesson, user_folds, {}};
 }
 
 std::vector<std::string_view> kernel_ids() {

@@ -11,7 +11,7 @@
 namespace wf {
 
 /// The heading that a kernel stands under.
-enum class Family { ladder, beyond, histogram, library, tuned, cpu };
+enum class Family { ladder, beyond, histogram, shapes, library, tuned, cpu };
 
 template <>
 struct EnumTable<Family> {
@@ -19,6 +19,7 @@ struct EnumTable<Family> {
   static constexpr auto rows = std::to_array<Named<Family>>({{Family::ladder, "ladder"},
                                                              {Family::beyond, "beyond"},
                                                              {Family::histogram, "histogram"},
+                                                             {Family::shapes, "shapes"},
                                                              {Family::library, "library"},
                                                              {Family::tuned, "tuned"},
                                                              {Family::cpu, "cpu"}});
@@ -35,6 +36,12 @@ enum class Finish {
   last_block,         // (in, partials, ticket, out, n)
   grid_sync,          // (in, partials, out, n), in a cooperative launch
   in_place,           // (data, n, stride): the result lands in data[0]
+  // With an output for each row, column or segment. See engine/compiler/shape_plan.cpp.
+  thread_each,
+  warp_each,
+  block_each,
+  column_tiles,
+  element_tiles,
 };
 
 /// How a lesson kernel is launched.
@@ -54,6 +61,8 @@ struct LaunchConfig {
 struct Support {
   bool (*ops)(Op) = is_fold;
   bool (*types)(Type) = [](Type) { return true; };
+  /// The shapes that it takes for an operation.
+  bool (*shapes)(ShapeKind, Op) = [](ShapeKind kind, Op) { return kind == ShapeKind::whole; };
   bool widens = true;          // has the wide accumulator
   std::string_view limit;      // why it does no more, where that is worth saying
   std::string_view min_cub;    // the first CUB version that has it
@@ -90,7 +99,12 @@ const KernelInfo& kernel_named(std::string_view id);
 /// The catalogue's entry, or else one that says what holds for any kernel of a user's.
 KernelInfo kernel_or_user(std::string_view id);
 
+/// On some shape.
 bool supports(const KernelInfo& kernel, Op op, Type type);
+bool supports(const KernelInfo& kernel, const InputSpec& input);
+
+/// Whether NVRTC compiles it for this input. Otherwise it is built in.
+bool compiled_on_demand(const KernelInfo& kernel, const InputSpec& input);
 
 /// Whether the call leaves the input changed, so that it must be restored before the next.
 bool destroys_input(const KernelInfo& kernel, const Case& point);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/core/accumulator.hpp"
 #include "engine/core/case.hpp"
 #include "engine/core/imported.hpp"
 #include "engine/core/statistics.hpp"
@@ -139,9 +140,9 @@ struct Measurement {
 /// A point that has only a status and a reason.
 Measurement unmeasured(const Case& point, Status status, std::string reason);
 
-/// Input bytes over time, in 10^9 B/s. For Warpfold's own cases only.
+/// moved_bytes over time, in 10^9 B/s. For Warpfold's own cases only.
 inline double bandwidth_gb_s(const Case& point, double seconds) {
-  return static_cast<double>(point.bytes()) / seconds / 1e9;
+  return static_cast<double>(moved_bytes(point)) / seconds / 1e9;
 }
 
 /// The status as a reader is told it: "unchecked" where another tool's point is `ok`.

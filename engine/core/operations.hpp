@@ -6,13 +6,56 @@
 
 namespace wf {
 
-enum class Op { sum, product, min, max, argmin, argmax, histogram, sort };
+enum class Op {
+  sum,
+  product,
+  min,
+  max,
+  argmin,
+  argmax,
+  histogram,
+  sort,
+  sum_squares,
+  norm,
+  dot,
+  mean,
+  variance,
+  absmax,
+  minmax,
+  logsumexp,
+  user
+};
 
-enum class Outputs { number, index, bins, sorted_input };
-/// How engine/reference/reference.cpp finds the right answer.
-enum class Formula { sum, product, least, greatest, counts, keys };
+enum class Outputs { number, index, range, bins, sorted_input };
+/// How engine/reference finds the right answer.
+enum class Formula {
+  sum,
+  product,
+  least,
+  greatest,
+  counts,
+  keys,
+  products,
+  norm,
+  mean,
+  variance,
+  magnitude,
+  range,
+  logsumexp,
+  user
+};
 /// What engine/reference/check_inputs.cpp makes to show a dropped or doubled element.
-enum class Checks { terms, factors, extremes, any_bits };
+enum class Checks {
+  terms,
+  factors,
+  extremes,
+  any_bits,
+  products,
+  ranges,
+  few_terms,
+  exponents,
+  small
+};
 /// How kernels/ladder/common/atomics.cuh combines two partial results.
 enum class Atomic { none, compare_and_swap, instruction };
 
@@ -35,11 +78,10 @@ struct OpInfo {
   Atomic atomic = Atomic::none;
   Formula reference = Formula::sum;
   Checks checks = Checks::terms;
-  /// A float result is within this many times n * epsilon * the sum of the terms' magnitudes.
-  double error_bound = 0;     // 0 if none is known or needed
-  bool in_libraries = false;  // CUB or Thrust has a kernel for it
+  bool basic = false;  // CUB, Thrust, streamed and users' kernels may have it
   Type default_type = Type::f32;
   std::string_view type_limit;  // if it takes no other type, the message that says so
+  /// For a whole array. Those that lack the operation or the type are left out.
   std::string_view default_kernels =
       "cpu-sequential divergent-shared sequential-shared shuffle thrust cub tuned";
 };
@@ -51,30 +93,49 @@ struct EnumTable<Op> {
   // clang-format off
   static constexpr auto rows = std::to_array<OpInfo>({
     {.value = Op::sum, .id = "sum", .device = {"Sum"}, .wide_operator = "WideSum",
-     .atomic = Atomic::instruction, .error_bound = 1, .in_libraries = true},
+     .atomic = Atomic::instruction, .basic = true},
     {.value = Op::product, .id = "product", .device = {"Product"}, .identity = 1,
      .atomic = Atomic::compare_and_swap, .reference = Formula::product, .checks = Checks::factors,
-     .in_libraries = true},
+     .basic = true},
     {.value = Op::min, .id = "min", .device = {"Min"}, .accumulator = &TypeInfo::ordered,
      .identity = infinity, .atomic = Atomic::instruction, .reference = Formula::least,
-     .checks = Checks::extremes, .in_libraries = true},
+     .checks = Checks::extremes, .basic = true},
     {.value = Op::max, .id = "max", .device = {"Max"}, .accumulator = &TypeInfo::ordered,
      .identity = -infinity, .atomic = Atomic::instruction, .reference = Formula::greatest,
-     .checks = Checks::extremes, .in_libraries = true},
+     .checks = Checks::extremes, .basic = true},
     {.value = Op::argmin, .id = "argmin", .device = {"ArgMin"}, .outputs = Outputs::index,
      .accumulator = &TypeInfo::ordered, .identity = infinity, .reference = Formula::least,
-     .checks = Checks::extremes, .in_libraries = true},
+     .checks = Checks::extremes, .basic = true},
     {.value = Op::argmax, .id = "argmax", .device = {"ArgMax"}, .outputs = Outputs::index,
      .accumulator = &TypeInfo::ordered, .identity = -infinity, .reference = Formula::greatest,
-     .checks = Checks::extremes, .in_libraries = true},
+     .checks = Checks::extremes, .basic = true},
     {.value = Op::histogram, .id = "histogram", .device = {"histogram"}, .outputs = Outputs::bins,
-     .reference = Formula::counts, .checks = Checks::any_bits, .in_libraries = true,
+     .reference = Formula::counts, .checks = Checks::any_bits, .basic = true,
      .default_type = Type::u8, .type_limit = "histograms are of u8 only", .default_kernels =
          "cpu-sequential histogram-global histogram-shared histogram-lanes cub tuned"},
     {.value = Op::sort, .id = "sort", .device = {"sort"}, .outputs = Outputs::sorted_input,
-     .reference = Formula::keys, .checks = Checks::any_bits, .in_libraries = true,
+     .reference = Formula::keys, .checks = Checks::any_bits, .basic = true,
      .default_type = Type::i32, .type_limit = "sorting is of i32 only",
      .default_kernels = "cpu-parallel thrust"},
+    {.value = Op::sum_squares, .id = "sum-squares", .device = {"SumSquares", 1, true},
+     .atomic = Atomic::instruction, .reference = Formula::products, .checks = Checks::products},
+    {.value = Op::norm, .id = "norm", .device = {"Norm", 1, true, true},
+     .accumulator = &TypeInfo::real, .reference = Formula::norm, .checks = Checks::few_terms},
+    {.value = Op::dot, .id = "dot", .device = {"Dot", 2, true}, .atomic = Atomic::instruction,
+     .reference = Formula::products, .checks = Checks::products},
+    {.value = Op::mean, .id = "mean", .device = {"Mean", 1, true, true},
+     .accumulator = &TypeInfo::real, .reference = Formula::mean, .checks = Checks::few_terms},
+    {.value = Op::variance, .id = "variance", .device = {"Variance", 1, true, true},
+     .accumulator = &TypeInfo::real, .reference = Formula::variance, .checks = Checks::few_terms},
+    {.value = Op::absmax, .id = "absmax", .device = {"AbsMax", 1, true},
+     .accumulator = &TypeInfo::magnitude, .reference = Formula::magnitude,
+     .checks = Checks::ranges},
+    {.value = Op::minmax, .id = "minmax", .device = {"MinMax", 1, true}, .outputs = Outputs::range,
+     .accumulator = &TypeInfo::ordered, .reference = Formula::range, .checks = Checks::ranges},
+    {.value = Op::logsumexp, .id = "logsumexp", .device = {"LogSumExp", 1, true, true},
+     .accumulator = &TypeInfo::real, .reference = Formula::logsumexp, .checks = Checks::exponents},
+    {.value = Op::user, .id = "user", .device = {"UserOperator", 1, true, true},
+     .reference = Formula::user, .checks = Checks::small},
   });
   // clang-format on
 };
@@ -96,6 +157,12 @@ constexpr bool finds_index(Op op) {
   return info_of(op).outputs == Outputs::index;
 }
 
+/// All but `user`, which needs a file.
+inline std::vector<Op> built_in_ops() {
+  std::vector<Op> ops = every<Op>();
+  std::erase(ops, Op::user);
+  return ops;
+}
 /// Whether it looks for the least or the greatest element.
 constexpr bool compares(Op op) {
   return info_of(op).reference == Formula::least || info_of(op).reference == Formula::greatest;

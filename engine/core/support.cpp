@@ -11,13 +11,10 @@ namespace wf {
 namespace {
 
 std::string why_not_for(const KernelInfo& kernel, Op op, Type type, Accumulate accumulate) {
-  const bool library = kernel.provider == Provider::cub || kernel.provider == Provider::thrust;
   std::string reason;
-  if (!kernel.support.ops(op) || (library && !info_of(op).in_libraries)) {
-    reason = fmt::format("{} has no {}", kernel.id, id_of(op));
-  } else if (!kernel.support.types(type) ||
-             (kernel.on_gpu() && kernel.provider != Provider::lesson &&
-              !info_of(type).in_libraries)) {
+  if (!kernel.support.ops(op)) {
+    reason = fmt::format("{} has no {}", kernel.id, op == Op::user ? "--operator" : id_of(op));
+  } else if (!kernel.support.types(type)) {
     reason = fmt::format("{} does not take {}", kernel.id, id_of(type));
   } else if (accumulate == Accumulate::wide && !kernel.support.widens) {
     reason = fmt::format("{} has no wide accumulator", kernel.id);
@@ -26,6 +23,23 @@ std::string why_not_for(const KernelInfo& kernel, Op op, Type type, Accumulate a
   }
   append(reason, ": ", is_fold(op) ? kernel.support.limit : "");
   return reason;
+}
+
+std::string why_not_shaped(const KernelInfo& kernel, const InputSpec& input) {
+  using enum ShapeKind;
+  if (kernel.support.shapes(input.shape_kind(), input.op)) {
+    return {};
+  }
+  std::vector<std::string_view> taken;
+  for (const auto& [kind, words] : {std::pair{whole, "a whole array"},
+                                    {rows, "rows (--shape or --width)"},
+                                    {columns, "columns (--shape or --width, with --axis 0)"},
+                                    {segments, "segments (--segments)"}}) {
+    if (kernel.support.shapes(kind, input.op)) {
+      taken.emplace_back(words);
+    }
+  }
+  return fmt::format("{} takes the {} of {} only", kernel.id, id_of(input.op), either_of(taken));
 }
 
 std::vector<int> version_numbers(std::string_view version) {
@@ -42,6 +56,16 @@ bool supports(const KernelInfo& kernel, Op op, Type type) {
   return why_not_for(kernel, op, type, Accumulate::native).empty();
 }
 
+bool supports(const KernelInfo& kernel, const InputSpec& input) {
+  return supports(kernel, input.op, input.type) &&
+         kernel.support.shapes(input.shape_kind(), input.op);
+}
+
+bool compiled_on_demand(const KernelInfo& kernel, const InputSpec& input) {
+  const bool built_in = input.is_whole() && info_of(input.op).basic && info_of(input.type).basic;
+  return kernel.provider == Provider::lesson || (kernel.provider == Provider::tuned && !built_in);
+}
+
 bool destroys_input(const KernelInfo& kernel, const Case& point) {
   return point.op == Op::sort || kernel.config.finish == Finish::in_place ||
          (kernel.config.finish == Finish::relaunch_in_input && accumulates_in_element_type(point));
@@ -50,6 +74,12 @@ bool destroys_input(const KernelInfo& kernel, const Case& point) {
 std::string why_unsupported(const KernelInfo& kernel, const Case& point) {
   if (auto reason = why_not_for(kernel, point.op, point.type, point.accumulate); !reason.empty()) {
     return reason;
+  }
+  if (auto reason = why_not_shaped(kernel, point); !reason.empty()) {
+    return reason;
+  }
+  if (point.op == Op::user && !point.user_operator) {
+    return "this operation needs the file of --operator";
   }
   if (kernel.on_gpu() == (point.memory == Memory::host)) {
     return kernel.on_gpu()

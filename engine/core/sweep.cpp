@@ -9,6 +9,7 @@
 
 #include "engine/core/axes.hpp"
 #include "engine/core/catalogue.hpp"
+#include "engine/core/shape.hpp"
 #include "engine/core/value.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
@@ -36,6 +37,9 @@ std::vector<Memory> memories_for(const KernelInfo& kernel, std::vector<Memory> m
 }
 
 std::vector<uint64_t> sizes_for(const Sweep& sweep, Type type) {
+  if (!sweep.shapes.empty()) {
+    return {0};
+  }
   if (sweep.patterns != std::vector{Pattern::values}) {
     return sweep.sizes.empty() ? default_sizes() : sweep.sizes;
   }
@@ -49,12 +53,16 @@ std::vector<Case> expand_kernel(Sweep sweep, const KernelInfo& kernel, Op op, Ty
   sweep.kernels = {std::string(kernel.id)};
   sweep.ops = {op};
   sweep.types = {type};
-  std::vector<Case> cases = {{{.source = sweep.source}, {}}};
+  std::vector<Case> cases = {{{.source = sweep.source,
+                               .segment_count = sweep.segments_in_file,
+                               .user_operator = sweep.user_operator},
+                              {}}};
   for (const Axis& axis : built_in_axes()) {
-    if (axis.swept_for != nullptr && !axis.swept_for(kernel, op)) {
+    const std::vector<Value> values = axis.field.get_list(sweep);
+    if ((axis.optional && values.empty()) ||
+        (axis.swept_for != nullptr && !axis.swept_for(kernel, op))) {
       continue;
     }
-    const std::vector<Value> values = axis.field.get_list(sweep);
     require_room(cases.size() * values.size());
     for (const Case& point : std::exchange(cases, {})) {
       for (const Value& value : values) {
@@ -62,13 +70,32 @@ std::vector<Case> expand_kernel(Sweep sweep, const KernelInfo& kernel, Op op, Ty
       }
     }
   }
+  if (std::erase_if(cases, [](const Case& point) { return point.n == 0 && point.cut > 0; }) > 0 &&
+      cases.empty()) {
+    throw InputError("--width: no size has room for one row");
+  }
   return cases;
 }
 
-std::vector<KernelInfo> kernels_for(const Sweep& sweep, Op op, std::string_view user) {
+void require_consistent(const Sweep& sweep) {
+  if (int{!sweep.shapes.empty()} + int{!sweep.widths.empty()} + int{!sweep.segments.empty()} > 1) {
+    throw InputError("--shape, --width and --segments each divide the input; choose one");
+  }
+  const size_t seconds = sweep.values2.size() + sweep.inputs2.size();
+  const auto takes_two = [](Op op) { return info_of(op).device.inputs == 2; };
+  if (seconds > 1) {
+    throw InputError("--values2 and --input2 each give the second input; choose one");
+  }
+  if (seconds > 0 && std::ranges::none_of(sweep.ops, takes_two)) {
+    throw InputError("--values2 and --input2 are for an operation with two inputs; add --op dot");
+  }
+}
+
+std::vector<KernelInfo> kernels_for(const Sweep& sweep, Op op, Type type, std::string_view user) {
   std::vector<KernelInfo> kernels;
-  for (const std::string& id :
-       sweep.kernels.empty() && user.empty() ? default_kernels(op) : sweep.kernels) {
+  for (const std::string& id : sweep.kernels.empty() && user.empty()
+                                   ? default_kernels(first_input(sweep, op, type))
+                                   : sweep.kernels) {
     kernels.push_back(kernel_named(id));
   }
   // Last among those that share its input, so that no other is blamed for its changes to it.
@@ -80,10 +107,11 @@ std::vector<KernelInfo> kernels_for(const Sweep& sweep, Op op, std::string_view 
 
 std::vector<Case> expand_one(const Sweep& sweep, Unsupported unsupported, std::string_view user) {
   std::vector<Case> cases;
-  for (const Op op : sweep.ops) {
+  require_consistent(sweep);
+  for (const Op op : sweep.operators.empty() ? sweep.ops : std::vector{Op::user}) {
     for (const Type type :
          sweep.types.empty() ? std::vector{info_of(op).default_type} : sweep.types) {
-      for (const KernelInfo& kernel : kernels_for(sweep, op, user)) {
+      for (const KernelInfo& kernel : kernels_for(sweep, op, type, user)) {
         std::vector<Case> more = expand_kernel(sweep, kernel, op, type);
         std::erase_if(more, [&](const Case& point) {
           return unsupported == Unsupported::leave_out && !why_unsupported(kernel, point).empty();
@@ -103,9 +131,38 @@ std::vector<uint64_t> default_sizes() {
   return sizes;
 }
 
-std::vector<std::string> default_kernels(Op op) {
-  const auto ids = split(info_of(op).default_kernels, ' ');
-  return {ids.begin(), ids.end()};
+InputSpec first_input(const Sweep& sweep, Op op, Type type) {
+  InputSpec input{.op = sweep.operators.empty() ? op : Op::user, .type = type};
+  input.user_operator =
+      sweep.operators.empty() ? input.user_operator : SharedOptional(UserOperator());
+  input.segments = sweep.segments.empty() ? "" : sweep.segments[0];
+  // With only an axis, the shape is a file's.
+  if (!sweep.shapes.empty() || !sweep.widths.empty() ||
+      (!sweep.axes.empty() && sweep.patterns == std::vector{Pattern::file} &&
+       sweep.sizes.empty())) {
+    set_shape(input,
+              sweep.shapes.empty() ? std::vector<uint64_t>{1, 1} : parse_shape(sweep.shapes[0]));
+    const auto dimensions = std::ssize(input.shape);
+    const int64_t axis =
+        sweep.axes.empty() ? -1 : whole_text_as<int64_t>(sweep.axes[0]).value_or(-1);
+    input.axis = (axis % dimensions + dimensions) % dimensions;
+  }
+  return input;
+}
+
+std::vector<std::string> default_kernels(const InputSpec& input) {
+  const auto listed =
+      split(input.is_whole() ? info_of(input.op).default_kernels
+                             : "cpu-sequential row-thread row-warp row-block column-thread "
+                               "column-tile segment-warp segment-tile thrust cub tuned",
+            ' ');
+  std::vector<std::string> ids(listed.begin(), listed.end());
+  const auto lacks = [&](const std::string& id) { return !supports(kernel_named(id), input); };
+  // If none has it, each is skipped with the reason.
+  if (!std::ranges::all_of(ids, lacks)) {
+    std::erase_if(ids, lacks);
+  }
+  return ids;
 }
 
 std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,
@@ -118,7 +175,7 @@ std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,
     for (Case& point : expand_one(sweep, unsupported, user)) {
       if (seen.insert(point).second) {
         const size_t place = places.try_emplace(point.input(), places.size()).first->second;
-        groups[{point.n, place}].push_back(std::move(point));
+        groups[{point.size(), place}].push_back(std::move(point));
       }
     }
     require_room(seen.size());
@@ -131,12 +188,19 @@ std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,
 }
 
 Sweep sweep_of(const Case& point) {
-  Sweep sweep{.source = point.source};
+  Sweep sweep{.source = point.source,
+              .segments_in_file = point.segment_count,
+              .user_operator = point.user_operator};
   for (const Axis& axis : built_in_axes()) {
     if (const Value value = axis.value(point); !std::holds_alternative<std::monostate>(value)) {
       axis.field.set_list(sweep, {value});
     }
   }
+  sweep.sizes = {point.size()};
+  if (sweep.widths.empty()) {
+    return sweep;
+  }
+  sweep.shapes.clear();
   return sweep;
 }
 

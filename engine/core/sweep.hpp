@@ -34,12 +34,28 @@ struct Sweep {
   std::vector<Accumulate> accumulates = {Accumulate::native};
   std::vector<Cache> caches = {Cache::cold};
   std::vector<uint64_t> chunks = {4096};
+  // At most one of these three. A shape takes the place of the sizes.
+  std::vector<std::string> shapes;
+  std::vector<uint64_t> widths;
+  std::vector<std::string> segments;
+  std::vector<std::string> axes;  // empty: the last
+  // One item each at the most.
+  std::vector<std::string> values2;
+  std::vector<std::string> inputs2;
+  std::vector<std::string> operators;  // takes the place of `ops`
+
+  // What resolve_input_file found in the files.
+  uint64_t segments_in_file = 0;
+  SharedOptional<UserOperator> user_operator;
 
   bool operator==(const Sweep&) const = default;
 };
 
 std::vector<uint64_t> default_sizes();
-std::vector<std::string> default_kernels(Op op);
+/// The sweep's first input, as far as it decides which kernels can run.
+InputSpec first_input(const Sweep& sweep, Op op, Type type);
+/// Those that suit the input's operation, type and shape.
+std::vector<std::string> default_kernels(const InputSpec& input);
 
 /// An axis of a sweep as text, or a user's own numbers. The command line, the settings panel,
 /// presets and run files all spell it this way.

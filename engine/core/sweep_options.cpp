@@ -39,10 +39,23 @@ SweepOption count_option(const Axis& axis) {
   return {std::string(axis.option.empty() ? axis.id : axis.option),
           axis.label,
           help,
-          spell({}).empty() ? "automatic" : spell({}),
+          axis.optional       ? std::string(axis.example)
+          : spell({}).empty() ? "automatic"
+                              : spell({}),
           {},
           parse,
           spell};
+}
+
+SweepOption text_option(const Axis& axis) {
+  const auto parse = [&axis](Sweep& sweep, std::string_view text) {
+    const std::vector<std::string> items = axis.items(text);
+    axis.field.set_list(sweep, {items.begin(), items.end()});
+  };
+  const auto spell = [&axis](const Sweep& sweep) {
+    return join(axis.field.get_list(sweep), ",", to_text);
+  };
+  return {axis.id, axis.label, std::string(axis.help), std::string(axis.example), {}, parse, spell};
 }
 
 SweepOption choice_option(const Axis& axis, const std::vector<std::string_view>& choices) {
@@ -120,7 +133,11 @@ std::vector<SweepOption> make_options() {
                                       "1, 5, nan"));
       options.push_back(source_option(Pattern::file, "input", "File", "a NumPy .npy file to reduce",
                                       "NumPy .npy"));
-    } else {
+    } else if (axis == op_axis()) {
+      options.push_back(choice_option(axis, ids_of(built_in_ops())));
+    } else if (axis.items != nullptr) {
+      options.push_back(text_option(axis));
+    } else if (!axis.derived) {
       options.push_back(axis.is_count() ? count_option(axis)
                                         : choice_option(axis, axis.field.choices()));
     }

@@ -22,6 +22,7 @@ struct ScalarInfo {
 template <>
 struct EnumTable<Scalar> {
   using enum NumberKind;
+  static constexpr auto what = "kind of number";
   static constexpr auto rows = std::to_array<ScalarInfo>({
       {Scalar::u32, "u32", 4, unsigned_integer, "unsigned"},
       {Scalar::i32, "i32", 4, signed_integer, "int"},
@@ -46,7 +47,9 @@ struct TypeInfo {
   Scalar total;
   Scalar wide;
   Scalar ordered;
-  bool in_libraries;    // the CUB, Thrust and tuned kernels are built for it
+  Scalar real;          // of a statistic that must round
+  Scalar magnitude;     // of absmax
+  bool basic;           // CUB, Thrust and streamed are built for it
   double overflow = 0;  // of a float: the least magnitude that it cannot hold
 };
 
@@ -57,20 +60,28 @@ struct EnumTable<Type> {
   static constexpr auto what = "type";
   // clang-format off
   static constexpr auto rows = std::to_array<TypeInfo>({
-    {Type::u8, "u8", 1, unsigned_integer, "u1", "uint8_t", "unsigned char", u64, u64, u32, true},
-    {Type::i32, "i32", 4, signed_integer, "i4", "int", "int", i32, i64, i32, true},
-    {Type::i64, "i64", 8, signed_integer, "i8", "int64_t", "long long", i64, i64, i64, true},
-    {Type::f16, "f16", 2, ieee_float, "f2", "f16", "__half", f32, f64, f32, true, 0x1.ffep15},
-    {Type::bf16, "bf16", 2, brain_float, "", "bf16", "__nv_bfloat16", f32, f64, f32, true,
-     0x1.ffp127},
-    {Type::f32, "f32", 4, ieee_float, "f4", "float", "float", f32, f64, f32, true, 0x1.ffffffp127},
-    {Type::f64, "f64", 8, ieee_float, "f8", "double", "double", f64, f64, f64, true,
-     std::numeric_limits<double>::infinity()},
-    {Type::i8, "i8", 1, signed_integer, "i1", "int8_t", "signed char", i64, i64, i32, false},
-    {Type::u32, "u32", 4, unsigned_integer, "u4", "uint32_t", "unsigned", u32, u64, u32, false},
-    {Type::u64, "u64", 8, unsigned_integer, "u8", "uint64_t", "unsigned long long", u64, u64, u64,
-     false},
-    {Type::fp8, "fp8", 1, e4m3_float, "", "fp8", "__nv_fp8_e4m3", f32, f64, f32, false, 464},
+    {Type::i8, "i8", 1, signed_integer, "i1", "int8_t", "signed char",
+     i64, i64, i32, f64, u32, false},
+    {Type::u8, "u8", 1, unsigned_integer, "u1", "uint8_t", "unsigned char",
+     u64, u64, u32, f64, u32, true},
+    {Type::i32, "i32", 4, signed_integer, "i4", "int", "int",
+     i32, i64, i32, f64, u32, true},
+    {Type::u32, "u32", 4, unsigned_integer, "u4", "uint32_t", "unsigned",
+     u32, u64, u32, f64, u32, false},
+    {Type::i64, "i64", 8, signed_integer, "i8", "int64_t", "long long",
+     i64, i64, i64, f64, u64, true},
+    {Type::u64, "u64", 8, unsigned_integer, "u8", "uint64_t", "unsigned long long",
+     u64, u64, u64, f64, u64, false},
+    {Type::fp8, "fp8", 1, e4m3_float, "", "fp8", "__nv_fp8_e4m3",
+     f32, f64, f32, f32, f32, false, 464},
+    {Type::f16, "f16", 2, ieee_float, "f2", "f16", "__half",
+     f32, f64, f32, f32, f32, true, 0x1.ffep15},
+    {Type::bf16, "bf16", 2, brain_float, "V2", "bf16", "__nv_bfloat16",
+     f32, f64, f32, f32, f32, true, 0x1.ffp127},
+    {Type::f32, "f32", 4, ieee_float, "f4", "float", "float",
+     f32, f64, f32, f32, f32, true, 0x1.ffffffp127},
+    {Type::f64, "f64", 8, ieee_float, "f8", "double", "double",
+     f64, f64, f64, f64, f64, true, std::numeric_limits<double>::infinity()},
   });
   // clang-format on
 };

@@ -32,6 +32,12 @@ class PreparedCpuKernel final : public PreparedKernel {
     return inspector.verdict();
   }
 
+  void outputs(std::span<std::byte> into) override {
+    std::ranges::fill(result_, junk);
+    call();
+    copy_bytes(into.data(), result_);
+  }
+
   std::optional<int64_t> device_sample() override { return std::nullopt; }
 
   int64_t call_sample() override {
@@ -56,7 +62,13 @@ class PreparedCpuKernel final : public PreparedKernel {
       input_.preserve();
     }
     const Stopwatch watch;
-    kernel_(elements_.data(), point_.n, result_.data());
+    if (point_.is_whole()) {
+      kernel_(elements_.data(), point_.n, result_.data());
+    } else {
+      const std::byte* offsets = input_.bytes().data() + InputLayout(point_).offsets_byte;
+      reduce_slices_on_cpu(point_, elements_.data(), reinterpret_cast<const int64_t*>(offsets),
+                           result_.data());
+    }
     return watch.nanoseconds();
   }
 
@@ -114,7 +126,10 @@ class CpuBackend final : public Backend {
 std::unique_ptr<Backend> open_cpu_backend(const InputSpec& input, FindCpuKernel find) {
   const uint64_t bytes = InputLayout(input).total_bytes;
   // A sort needs a copy to restore from, and the parallel one as much again to merge in.
-  require_memory("host", bytes * (input.op == Op::sort ? 3 : 1), free_host_bytes());
+  require_memory(
+      "host",
+      bytes * (input.op == Op::sort ? 3 : 1) + (input.is_whole() ? 0 : 2 * result_bytes(input)),
+      free_host_bytes());
   return std::make_unique<CpuBackend>(bytes, find);
 }
 

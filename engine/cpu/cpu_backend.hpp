@@ -12,6 +12,10 @@ using CpuKernel = void (*)(std::byte* elements, uint64_t n, std::byte* result);
 
 CpuKernel cpu_kernel(const Case& point);
 
+/// For a shape or segments. `offsets` is read only for segments.
+void reduce_slices_on_cpu(const Case& point, const std::byte* elements, const int64_t* offsets,
+                          std::byte* outputs);
+
 using FindCpuKernel = CpuKernel (*)(const Case&);
 
 /// An input in `host` memory. Throws Skipped if it does not fit.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <tuple>
 
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -63,17 +64,26 @@ std::string_view enclosed(std::string_view text, char close) {
   return text.substr(1, end - 1);
 }
 
-Type type_of(std::string_view dtype) {
-  const auto& rows = EnumTable<Type>::rows;
+/// The type to read it as, and the bytes of a stored element.
+std::pair<Type, size_t> type_of(std::string_view dtype) {
   const std::string_view code = dtype.substr(dtype.find_first_of("<>|=") == 0 ? 1 : 0);
+  for (const auto& [other, type, bytes] : {std::tuple{"b1", Type::u8, 1},
+                                           {"i2", Type::i32, 2},
+                                           {"u2", Type::u32, 2},
+                                           {"bfloat16", Type::bf16, 2}}) {
+    if (code == other) {
+      return {type, bytes};
+    }
+  }
+  const auto& rows = EnumTable<Type>::rows;
   const auto* found = std::ranges::find(rows, code, &TypeInfo::numpy_code);
   if (found == rows.end() || code.empty()) {
     throw InputError(
-        fmt::format("its dtype {} is not supported; convert it with astype to uint8, int32, int64, "
-                    "float16, float32 or float64",
+        fmt::format("its dtype {} is not supported; convert it with astype to a bool, integer or "
+                    "float type of up to 64 bits",
                     quote(dtype)));
   }
-  return found->value;
+  return {found->value, found->bytes};
 }
 
 }  // namespace
@@ -97,9 +107,9 @@ NpyFile::NpyFile(const std::string& path) {
                 [address, bytes](const char*) { munmap(address, bytes); }};
     data_ = {mapping_.get(), bytes};
     read_header(take_header(data_));
-    if (data_.size() / size_of(type_) < size_) {
+    if (data_.size() / stored_bytes_ < size_) {
       throw InputError(fmt::format("it is cut short: {} elements need {} bytes, and it holds {}",
-                                   size_, size_ * size_of(type_), data_.size()));
+                                   size_, size_ * stored_bytes_, data_.size()));
     }
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", quote(path), error.what()));
@@ -110,7 +120,7 @@ void NpyFile::read_header(std::string_view header) {
   const std::string_view descr = after_key(header, "descr");
   const std::string_view dtype =
       descr.starts_with('[') ? "structured" : enclosed(descr, descr.empty() ? '\'' : descr[0]);
-  type_ = type_of(dtype);
+  std::tie(type_, stored_bytes_) = type_of(dtype);
   swapped_ = dtype.starts_with(std::endian::native == std::endian::little ? '>' : '<');
   fortran_order_ = after_key(header, "fortran_order").starts_with("True");
   for (std::string_view item : split(enclosed(after_key(header, "shape"), ')'), ',')) {
@@ -141,26 +151,44 @@ uint64_t NpyFile::place_in_file(uint64_t index) const {
 }
 
 void NpyFile::read(uint64_t index, std::byte* element) const {
-  const size_t size = size_of(type_);
+  const size_t size = stored_bytes_;
   std::memcpy(element, data_.data() + place_in_file(index) * size, size);
   if (swapped_) {
     std::reverse(element, element + size);
   }
+  if (size < size_of(type_)) {
+    uint16_t stored = 0;
+    std::memcpy(&stored, element, size);
+    const int32_t widened = type_ == Type::i32 ? static_cast<int16_t>(stored) : stored;
+    std::memcpy(element, &widened, sizeof widened);
+  }
 }
 
-void resolve_input_file(Sweep& sweep) {
-  if (sweep.patterns != std::vector{Pattern::file}) {
-    return;
+std::vector<int64_t> read_offsets(const std::string& path, uint64_t n) {
+  const NpyFile file(path);
+  const auto refuse = [&](const std::string& why) {
+    throw InputError(fmt::format("cannot take segments from {}: {}", quote(path), why));
+  };
+  if (is_float(file.type()) || file.shape().size() != 1 || file.size() == 0) {
+    refuse("offsets are integers in one dimension, one more than there are segments");
   }
-  const NpyFile file(sweep.source);
-  if (!sweep.types.empty() && sweep.types != std::vector{file.type()}) {
-    throw InputError(fmt::format("{} holds {}; leave --type out, or give that type",
-                                 quote(sweep.source), id_of(file.type())));
+  const size_t unused = 64 - 8 * size_of(file.type());
+  const bool is_signed = info_of(file.type()).kind == NumberKind::signed_integer;
+  std::vector<int64_t> offsets(file.size());
+  for (size_t i = 0; i < offsets.size(); ++i) {
+    int64_t& offset = offsets[i];
+    file.read(i, reinterpret_cast<std::byte*>(&offset));
+    offset = is_signed ? offset << unused >> unused : offset;
+    if (is_signed && offset < 0) {
+      refuse(fmt::format("offset {} is {}, which is negative", i, offset));
+    } else if (static_cast<uint64_t>(offset) > n) {
+      refuse(fmt::format("offset {} is {}, past the end of the {} elements", i,
+                         static_cast<uint64_t>(offset), n));
+    } else if (i > 0 && offset < offsets[i - 1]) {
+      refuse(fmt::format("offset {} decreases from {} to {}", i, offsets[i - 1], offset));
+    }
   }
-  sweep.types = {file.type()};
-  if (sweep.sizes.empty() || file.size() == 0) {
-    sweep.sizes = {file.size()};
-  }
+  return offsets;
 }
 
 }  // namespace wf

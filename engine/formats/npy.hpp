@@ -16,8 +16,10 @@ class NpyFile {
  public:
   explicit NpyFile(const std::string& path);
 
+  /// Bool is read as u8, and a 16-bit integer as a 32-bit one.
   Type type() const { return type_; }
   uint64_t size() const { return size_; }
+  const std::vector<uint64_t>& shape() const { return shape_; }
 
   /// Copies one element, in this machine's byte order.
   void read(uint64_t index, std::byte* element) const;
@@ -29,14 +31,19 @@ class NpyFile {
   std::shared_ptr<const char> mapping_;
   std::string_view data_;
   Type type_ = Type::f32;
+  size_t stored_bytes_ = 4;  // of an element
   uint64_t size_ = 1;
   std::vector<uint64_t> shape_;
   bool fortran_order_ = false;
   bool swapped_ = false;
 };
 
-/// Gives a sweep over a file the file's type and, unless it has sizes, the file's length. Leaves
-/// any other sweep as it is.
+/// Where each segment starts, and where the last one ends. Refuses offsets that are not integers in
+/// one dimension, that decrease, or that pass `n`.
+std::vector<int64_t> read_offsets(const std::string& path, uint64_t n);
+
+/// Reads what a sweep needs to know of the files that it names: an input's type, length and shape,
+/// the number of segments, and an operator's text. Throws an InputError for one that does not fit.
 void resolve_input_file(Sweep& sweep);
 
 }  // namespace wf

@@ -11,6 +11,12 @@
 namespace wf {
 
 template <>
+inline constexpr auto json_members<UserOperator> =
+    std::tuple{JsonMember{"source", &UserOperator::source, Presence::required},
+               JsonMember{"value_bytes", &UserOperator::value_bytes, Presence::omitted},
+               JsonMember{"result", &UserOperator::result}};
+
+template <>
 inline constexpr auto json_members<FreeMemory> =
     std::tuple{JsonMember{"before", &FreeMemory::before, Presence::required},
                JsonMember{"during", &FreeMemory::during, Presence::required},
@@ -46,6 +52,9 @@ JsonObject case_members(const Case& point) {
     if (axis == pattern_axis()) {
       json.add_unless("source", point.source);
     }
+  }
+  if (point.user_operator) {
+    json.add("operator_code", *point.user_operator);
   }
   return json;
 }
@@ -163,6 +172,11 @@ void read_json(Json json, Case& point) {
     }
   }
   json.read("source", point.source);
+  if (const auto code = json.find("operator_code")) {
+    UserOperator user{json["operator"].text()};
+    read_json(*code, user);
+    point.user_operator = SharedOptional(std::move(user));
+  }
 }
 
 JsonText to_json(const Measurement& measurement) {

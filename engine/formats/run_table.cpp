@@ -167,8 +167,10 @@ void add_keys(NamedRow& row, const AxisValues& axes, const Measurement& m) {
   const bool too_many = axes.imported().size() > most_imported;
   const bool native = axes.has_native() || !axes.has_imported();
   for (const auto& [axis, values, numeric, varies] : axes.entries()) {
-    if (axis.imported ? !too_many
-                      : axis == kernel_axis() || (native && (axis.required || varies))) {
+    if (axis.imported
+            ? !too_many
+            : axis == kernel_axis() ||
+                  (native && (axis.required || varies || (axis.defines_task && !values.empty())))) {
       row.add_text(axis.id, axis.shortened(axis.text(m.point)));
     }
   }

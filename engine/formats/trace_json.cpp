@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/operations.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -38,6 +39,16 @@ JsonText result_json(const std::string& text) {
   }
   const std::optional<double> number = whole_text_as<double>(text);
   return number && std::isfinite(*number) ? JsonText{text} : to_json(text);
+}
+
+/// An output of minmax, "[1 5]", is a list of two.
+JsonText output_json(const std::string& text) {
+  const size_t space = text.find(' ');
+  return space == std::string::npos
+             ? result_json(text)
+             : JsonText{
+                   fmt::format("[{}, {}]", result_json(text.substr(1, space - 1)).text,
+                               result_json(text.substr(space + 1, text.size() - space - 2)).text)};
 }
 
 JsonText line_json(const LineCounts& line) {
@@ -80,7 +91,14 @@ std::string trace_to_json(const Trace& trace) {
       .add("op", trace.op)
       .add("type", trace.type)
       .add("n", trace.n)
+      .add_unless("shape", trace.shape)
+      .add_unless("segments", trace.segments);
+  if (!trace.shape.empty()) {
+    object.add("axis", trace.axis);
+  }
+  object.add("outputs", trace.outputs)
       .add("result", result_json(trace.result))
+      .add("results", json_list(trace.results, output_json))
       .add("expected", result_json(trace.expected))
       .add("correct", trace.correct)
       .add_unless("unsupported", trace.unsupported)
@@ -118,6 +136,18 @@ Trace trace_from_json(std::string_view text) {
               .expected = read_result(root, "expected"),
               .correct = root["correct"].flag()};
   root.read("unsupported", trace.unsupported);
+  root.read("shape", trace.shape);
+  root.read("axis", trace.axis);
+  root.read("segments", trace.segments);
+  root.read("outputs", trace.outputs);
+  if (const std::optional<Json> results = root.find("results")) {
+    const auto text_of = [](Json number) { return to_text(number.as<Value>()); };
+    for (const Json output : results->items()) {
+      trace.results.push_back(trace.op == id_of(Op::minmax)
+                                  ? "[" + join(output.items(), " ", text_of) + "]"
+                                  : text_of(output));
+    }
+  }
   trace.notes = root["notes"].as<std::vector<std::string>>();
   trace.faults = root["faults"].as<std::vector<Fault>>();
   for (const Json launch : root["launches"].items()) {

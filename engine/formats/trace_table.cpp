@@ -75,8 +75,8 @@ std::string launch_report(const LaunchTrace& launch, const std::vector<std::stri
 }
 
 std::string report(const Trace& trace) {
-  std::string text = printable(fmt::format("{}, {} of {} {}, simulated", trace.kernel, trace.op,
-                                           trace.n, trace.type)) +
+  std::string text = printable(fmt::format("{}, {} of {}, simulated", trace.kernel, trace.op,
+                                           describe_elements(trace))) +
                      "\n";
   for (const std::string& note : trace.notes) {
     text += printable(note) + "\n";

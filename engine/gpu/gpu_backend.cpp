@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/compiler/user_operator.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/gpu/libraries.hpp"
 #include "engine/gpu/prepared_kernel.hpp"
@@ -13,6 +14,15 @@ namespace {
 
 bool is_streamed(const Case& point) {
   return kernel_or_user(point.kernel).provider == Provider::streamed;
+}
+
+Launchable on_demand(const Case& point, const Gpu& gpu, const LaunchableOf& launchable_of) {
+  if (point.kernel == reference_kernel) {
+    return reference_launchable(point);
+  }
+  return kernel_or_user(point.kernel).provider == Provider::lesson
+             ? launchable_of(point)
+             : library_launchable(point, gpu.info().multiprocessors);
 }
 
 class GpuBackend final : public Backend {
@@ -62,8 +72,8 @@ class GpuBackend final : public Backend {
       throw Skipped(why_not_on_device_);
     }
     const KernelInfo kernel = kernel_or_user(point.kernel);
-    auto bound = kernel.provider == Provider::lesson
-                     ? gpu_.lessons().bind(launchable_of_(point), point)
+    auto bound = compiled_on_demand(kernel, point)
+                     ? gpu_.lessons().bind(on_demand(point, gpu_, launchable_of_), point)
                      : bind_library(point, gpu_.stream());
     if (bound->changes_input() || destroys_input(kernel, point)) {
       require_room_for_copy(point);
@@ -100,8 +110,8 @@ std::unique_ptr<Backend> open_gpu_backend(Gpu& gpu, std::span<const Case> cases,
   require_room_on_host(cases.front());
   std::vector<Launchable> launchables;
   for (const Case& point : cases) {
-    if (kernel_or_user(point.kernel).provider == Provider::lesson) {
-      launchables.push_back(launchable_of(point));
+    if (compiled_on_demand(kernel_or_user(point.kernel), point)) {
+      launchables.push_back(on_demand(point, gpu, launchable_of));
     }
   }
   gpu.lessons().compile_ahead(launchables);

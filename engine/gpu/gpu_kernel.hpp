@@ -7,10 +7,11 @@ namespace wf {
 
 /// What one call works on.
 struct Buffers {
-  std::byte* input;  // the first element
+  std::byte* input;    // the first element
+  std::byte* offsets;  // of segments
   std::byte* scratch;
   std::byte* result;
-  std::byte* result_on_host;
+  std::byte* result_on_host;  // for many outputs, the same as `result`
 };
 
 /// One case of a lesson or a library, bound to its length.

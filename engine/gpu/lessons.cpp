@@ -84,10 +84,11 @@ class LessonKernel final : public GpuKernel {
       }
       stream_.fill(own_scratch_.get(), std::byte{0}, plan_.zeroed_bytes);
     }
-    if (const auto start = identity_accumulators(point, 1);
-        plan_.result_starts_at_identity &&
-        std::ranges::count(start, std::byte{0}) != std::ssize(start)) {
-      identity_ = upload(start);
+    if (plan_.result_starts_at_identity) {
+      const auto start = identity_accumulators(point, result_bytes_ / accumulator_bytes(point));
+      if (std::ranges::count(start, std::byte{0}) != std::ssize(start)) {
+        identity_ = upload(start);
+      }
     }
   }
 
@@ -99,6 +100,9 @@ class LessonKernel final : public GpuKernel {
     const auto address = [&](Pointer pointer) {
       if (pointer.buffer == Buffer::scratch) {
         return (own_scratch_ ? own_scratch_.get() : buffers.scratch) + pointer.offset_bytes;
+      }
+      if (pointer.buffer == Buffer::offsets) {
+        return buffers.offsets + pointer.offset_bytes;
       }
       return (pointer.buffer == Buffer::input ? buffers.input : buffers.result) +
              pointer.offset_bytes;
@@ -194,21 +198,22 @@ std::unique_ptr<GpuKernel> Lessons::bind(const Launchable& launchable, const Cas
           "asking for that much shared memory");
   }
 
+  const uint64_t block = launchable.block != 0 ? launchable.block : point.block;
   cudaFuncAttributes attributes{};
   int resident = 0;
   check(cudaFuncGetAttributes(&attributes, main), "asking for the kernel's needs");
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, main,
-                                                      static_cast<int>(point.block), dynamic_bytes),
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, main, static_cast<int>(block),
+                                                      dynamic_bytes),
         "asking for the kernel's occupancy");
-  if (point.block > static_cast<uint64_t>(attributes.maxThreadsPerBlock) || resident == 0) {
+  if (block > static_cast<uint64_t>(attributes.maxThreadsPerBlock) || resident == 0) {
     throw Skipped(
         fmt::format("block size {} is too large for this kernel's {} registers a thread, its "
                     "shared memory or its launch bounds",
-                    point.block, attributes.numRegs));
+                    block, attributes.numRegs));
   }
   const ResourceUsage usage{.registers = static_cast<uint64_t>(attributes.numRegs),
                             .shared_bytes = attributes.sharedSizeBytes + dynamic_bytes,
-                            .occupancy = static_cast<double>(resident * point.block) /
+                            .occupancy = static_cast<double>(resident * block) /
                                          static_cast<double>(threads_per_multiprocessor_)};
   return std::make_unique<LessonKernel>(launchable, point,
                                         launchable.plan(point.n, resident * gpu_.multiprocessors),

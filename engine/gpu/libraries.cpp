@@ -14,7 +14,11 @@ class BoundLibrary final : public GpuKernel {
  public:
   BoundLibrary(const Case& point, const Stream& stream)
       : kernel_(library_kernel(library_choice(point))),
-        call_{.n = point.n, .stream = stream.get()} {
+        call_{.n = point.n,
+              .outputs = point.outputs(),
+              .width = point.extents().reduced,
+              .segmented = !point.segments.empty(),
+              .stream = stream.get()} {
     if (kernel_.run == nullptr) {
       throw Skipped("CUB " + cub_version() + " has no such call with 64-bit counts");
     }
@@ -32,6 +36,7 @@ class BoundLibrary final : public GpuKernel {
 
   const std::byte* call(const Buffers& buffers) override {
     call_.input = buffers.input;
+    call_.offsets = reinterpret_cast<const int64_t*>(buffers.offsets);
     call_.result = kernel_.blocks ? buffers.result_on_host : buffers.result;
     call_.scratch = own_scratch_ ? own_scratch_.get() : buffers.scratch;
     check(kernel_.run(call_), "the library's call");
@@ -55,7 +60,7 @@ class BoundLibrary final : public GpuKernel {
 }  // namespace
 
 LibraryChoice library_choice(const Case& point) {
-  return {point.kernel, operator_of(point).name, id_of(point.type), point.n};
+  return {point.kernel, operator_of(point).name, id_of(point.type), point.n, point.is_whole()};
 }
 
 std::unique_ptr<GpuKernel> bind_library(const Case& point, const Stream& stream) {

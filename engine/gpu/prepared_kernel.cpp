@@ -15,6 +15,11 @@
 namespace wf {
 namespace {
 
+/// Many outputs go before the scratch, which stays aligned.
+uint64_t room_for_outputs(const Case& point) {
+  return point.is_whole() ? 0 : (result_bytes(point) + 255) / 256 * 256;
+}
+
 class PreparedGpuKernel final : public PreparedKernel {
  public:
   PreparedGpuKernel(const Case& point, std::unique_ptr<GpuKernel> kernel, Gpu& gpu,
@@ -24,6 +29,9 @@ class PreparedGpuKernel final : public PreparedKernel {
                        destroys_input(kernel_or_user(point.kernel), point)),
         moves_input_(kernel_or_user(point.kernel).provider == Provider::streamed),
         first_byte_(InputLayout(point).first_byte),
+        offsets_byte_(InputLayout(point).offsets_byte),
+        outputs_room_(room_for_outputs(point)),
+        whole_(point.is_whole()),
         kernel_(std::move(kernel)),
         gpu_(gpu),
         stream_(gpu.stream()),
@@ -31,17 +39,22 @@ class PreparedGpuKernel final : public PreparedKernel {
         scratch_(scratch) {}
 
   Value result() override {
-    gpu_.keep_warm();
-    placement_.begin_call(changes_input_);
-    stream_.fill(scratch_.get(), junk, kernel_->scratch_bytes());
-    stream_.fill(gpu_.result(), junk, result_bytes(point_));
-    std::fill_n(gpu_.result_on_host(), result_bytes(point_), junk);
-    fetch(transfer_and_compute());
-    kernel_->normalise(gpu_.result_on_host());
+    call_on_junk();
     Value value =
         point_.op == Op::sort ? inspect_sorted() : decode_result(point_, gpu_.result_on_host());
     end_call();
     return value;
+  }
+
+  void outputs(std::span<std::byte> into) override {
+    call_on_junk();
+    if (whole_) {
+      std::copy_n(gpu_.result_on_host(), into.size(), into.data());
+    } else {
+      stream_.copy(into.data(), scratch_.get(), into.size());
+      stream_.wait("copying the outputs");
+    }
+    end_call();
   }
 
   std::optional<int64_t> device_sample() override {
@@ -93,6 +106,18 @@ class PreparedGpuKernel final : public PreparedKernel {
   }
 
  private:
+  void call_on_junk() {
+    gpu_.keep_warm();
+    placement_.begin_call(changes_input_);
+    stream_.fill(scratch_.get(), junk, outputs_room_ + kernel_->scratch_bytes());
+    if (whole_) {
+      stream_.fill(gpu_.result(), junk, result_bytes(point_));
+      std::fill_n(gpu_.result_on_host(), result_bytes(point_), junk);
+    }
+    fetch(transfer_and_compute());
+    kernel_->normalise(gpu_.result_on_host());
+  }
+
   void begin_sample() {
     if (point_.cache == Cache::hot) {
       // Other kernels have had their turns since this one's last.
@@ -110,9 +135,10 @@ class PreparedGpuKernel final : public PreparedKernel {
   const std::byte* compute() {
     std::byte* base = moves_input_ ? placement_.on_host() : placement_.on_device();
     return kernel_->call({.input = base + first_byte_,
-                          .scratch = scratch_.get(),
-                          .result = gpu_.result(),
-                          .result_on_host = gpu_.result_on_host()});
+                          .offsets = base + offsets_byte_,
+                          .scratch = scratch_.get() + outputs_room_,
+                          .result = whole_ ? gpu_.result() : scratch_.get(),
+                          .result_on_host = whole_ ? gpu_.result_on_host() : scratch_.get()});
   }
 
   bool transfer() { return !moves_input_ && placement_.transfer(); }
@@ -125,7 +151,7 @@ class PreparedGpuKernel final : public PreparedKernel {
   void fetch(const std::byte* result_on_device) {
     if (point_.op == Op::sort) {
       placement_.bring_back();
-    } else if (result_on_device != nullptr) {
+    } else if (result_on_device != nullptr && whole_) {
       stream_.copy(gpu_.result_on_host(), result_on_device, result_bytes(point_));
     }
     stream_.wait("the kernel");
@@ -180,6 +206,9 @@ class PreparedGpuKernel final : public PreparedKernel {
   bool changes_input_;
   bool moves_input_;  // to the GPU itself, as part of its work
   uint64_t first_byte_;
+  uint64_t offsets_byte_;
+  uint64_t outputs_room_;
+  bool whole_;
   std::unique_ptr<GpuKernel> kernel_;
   Gpu& gpu_;
   const Stream& stream_;
@@ -203,7 +232,7 @@ void SharedScratch::reserve(uint64_t bytes) {
 std::unique_ptr<PreparedKernel> prepare_gpu_kernel(const Case& point,
                                                    std::unique_ptr<GpuKernel> kernel, Gpu& gpu,
                                                    Placement& placement, SharedScratch& scratch) {
-  scratch.reserve(kernel->scratch_bytes());
+  scratch.reserve(room_for_outputs(point) + kernel->scratch_bytes());
   return std::make_unique<PreparedGpuKernel>(point, std::move(kernel), gpu, placement, scratch);
 }
 

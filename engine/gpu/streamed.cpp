@@ -81,29 +81,20 @@ struct Combiner {
       }
       store_to(total.data(), Operation::combine(load_from<Value>(total.data()), b));
     };
-    combiner.finalize = [](const Partial& total, uint64_t n, std::byte* result) {
-      store_to(result, warpfold::Finalizer<Operation>::finalize(load_from<Value>(total.data()), n));
-    };
     store_to(combiner.identity.data(), Operation::identity());
     return combiner;
   }
 
   Partial identity{};
   void (*combine)(Partial& total, const std::byte* result, uint64_t first_index);
-  void (*finalize)(const Partial& total, uint64_t n, std::byte* result);
 };
 
 class Streamed final : public GpuKernel {
  public:
   Streamed(const Case& point, Combiner combiner, int device)
-      : n_(point.n),
-        size_(size_of(point.type)),
-        inputs_(operator_of(point).inputs),
-        combiner_(combiner),
-        device_(device) {
-    LibraryChoice choice = library_choice(point);
-    choice.finalizes = false;
-    const uint64_t bytes = n_ * size_ * inputs_;
+      : n_(point.n), size_(size_of(point.type)), combiner_(combiner), device_(device) {
+    const LibraryChoice choice = library_choice(point);
+    const uint64_t bytes = n_ * size_;
     const uint64_t chunks = (bytes + chunk_bytes - 1) / chunk_bytes;
     while (lanes_.size() < std::min(chunks, most_lanes)) {
       lanes_.emplace_back(library_kernel(choice), std::min(chunk_bytes, bytes));
@@ -132,23 +123,20 @@ class Streamed final : public GpuKernel {
     for (const Combiner::Partial& partial : partials) {
       combiner_.combine(total, partial.data(), 0);
     }
-    combiner_.finalize(total, n_, buffers.result_on_host);
+    std::memcpy(buffers.result_on_host, total.data(), total.size());
     return nullptr;
   }
 
  private:
   void drive(size_t lane, const std::byte* input, Combiner::Partial& total) {
     check(cudaSetDevice(device_), "selecting the GPU");  // each thread has its own current GPU
-    const uint64_t chunk = chunk_bytes / size_ / inputs_;
+    const uint64_t chunk = chunk_bytes / size_;
     const auto first_of = [&](uint64_t turn) { return (turn * lanes_.size() + lane) * chunk; };
     for (uint64_t turn = 0; turn == 0 || first_of(turn - 1) < n_; ++turn) {
       if (const uint64_t first = first_of(turn); first < n_) {
         const uint64_t count = std::min(chunk, n_ - first);
-        for (uint64_t k = 0; k < inputs_; ++k) {
-          std::memcpy(lanes_[lane].staging(turn % 2) + k * count * size_,
-                      input + (k * n_ + first) * size_, count * size_);
-        }
-        lanes_[lane].send(turn % 2, count, inputs_ * count * size_);
+        std::memcpy(lanes_[lane].staging(turn % 2), input + first * size_, count * size_);
+        lanes_[lane].send(turn % 2, count, count * size_);
       }
       if (turn > 0) {
         combiner_.combine(total, lanes_[lane].receive((turn - 1) % 2), first_of(turn - 1));
@@ -158,7 +146,6 @@ class Streamed final : public GpuKernel {
 
   uint64_t n_;
   uint64_t size_;
-  uint64_t inputs_;
   Combiner combiner_;
   int device_;
   std::vector<Lane> lanes_;
@@ -168,8 +155,8 @@ class Streamed final : public GpuKernel {
 
 std::unique_ptr<GpuKernel> bind_streamed(const Case& point, int device) {
   const Combiner combiner = with_element_type(point.type, [&]<class T>() {
-    return with_operator<T>(operator_of(point).name,
-                            []<class Operation>() { return Combiner::of<Operation>(); });
+    return with_basic_operator<T>(operator_of(point).name,
+                                  []<class Operation>() { return Combiner::of<Operation>(); });
   });
   return std::make_unique<Streamed>(point, combiner, device);
 }

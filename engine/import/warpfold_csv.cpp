@@ -103,7 +103,8 @@ class Gatherer {
     std::string missing = join(std::array{"status", "clock"}, ", ", if_missing);
     for (const Axis& axis : built_in_axes()) {
       // Hardly any kernel has a chunk size, so that column is not missed.
-      append(missing, ", ", axis.required || axis.id == "chunk" ? "" : if_missing(axis.id));
+      append(missing, ", ",
+             axis.required || axis.optional || axis.id == "chunk" ? "" : if_missing(axis.id));
     }
     if (!missing.empty()) {
       remark(run_, fmt::format("Missing columns, taken at their usual values: {}.", missing));

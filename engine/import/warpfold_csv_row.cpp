@@ -119,6 +119,12 @@ Case case_in(const Cells& cells, std::string kernel) {
   point.kernel =
       find_kernel(lower_case(kernel)) != nullptr ? lower_case(kernel) : std::move(kernel);
   for (const Axis& axis : built_in_axes().subspan(1)) {
+    if (axis.field.is_text) {
+      if (const std::string text = cells.word(axis.id); !text.empty()) {
+        axis.field.set(point, text);
+      }
+      continue;
+    }
     const auto count = axis.is_count() ? cells.count(axis.id, axis.most_in_file()) : std::nullopt;
     const auto choice =
         axis.is_count() ? std::nullopt : cells.choice(axis.id, axis.field.choices());
@@ -181,7 +187,7 @@ void read_peak(const Cells& cells, Measurement& m) {
 }
 
 void read_details(const Cells& cells, Measurement& m) {
-  const bool is_digest = !is_fold(m.point.op);
+  const bool is_digest = !is_fold(m.point.op) || !m.point.is_whole() || m.point.op == Op::minmax;
   m.result = cells.value("result", is_digest);
   m.expected = cells.value("expected", is_digest);
   m.rel_error = cells.number("rel_error");

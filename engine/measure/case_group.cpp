@@ -6,10 +6,15 @@
 
 #include <fmt/core.h>
 
+#include "engine/backend/host_memory.hpp"
+#include "engine/compiler/user_operator.hpp"
+#include "engine/core/accumulator.hpp"
 #include "engine/measure/sampler.hpp"
+#include "engine/reference/answers.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/reference/reference.hpp"
+#include "engine/reference/slices.hpp"
 #include "engine/system/stopwatch.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -39,9 +44,13 @@ class CaseGroup {
   GroupOutcome run(Task task, const OpenBackend& open_backend) {
     working_(0);
     try {
+      if (has_answers(input_)) {
+        require_memory("host", checking_bytes(input_), free_host_bytes());
+      }
       backend_ = open_backend(cases_);
       each([&](Entry& entry) { entry.prepared = backend_->prepare(entry.point.point); });
       surround_with_poison();
+      prepare_for_outputs();
       check(CheckTime::before);
       if (task == Task::check) {
         check(CheckTime::thorough);
@@ -122,7 +131,7 @@ class CaseGroup {
   void surround_with_poison() {
     const InputLayout layout(input_);
     for (const auto& [from, to] : {std::pair<uint64_t, uint64_t>{0, layout.first_byte},
-                                   {layout.end_byte, layout.total_bytes}}) {
+                                   {layout.end_byte, layout.poison_end}}) {
       const uint64_t size = size_of(input_.type);
       const std::span<std::byte> staging = backend_->staging();
       for (uint64_t offset = from; offset < to; offset += staging.size()) {
@@ -130,6 +139,19 @@ class CaseGroup {
         poison(input_)(0, bytes / size, staging.data());
         backend_->write(offset, staging.first(bytes));
       }
+    }
+  }
+
+  void prepare_for_outputs() {
+    if (!has_answers(input_)) {
+      return;
+    }
+    outputs_.resize(result_bytes(input_));
+    if (const auto offsets = slices_.emplace(input_).offsets(); !offsets.empty()) {
+      backend_->write(InputLayout(input_).offsets_byte, std::as_bytes(offsets));
+    }
+    if (input_.user_operator) {
+      reference_ = backend_->prepare({input_, std::string(reference_kernel), 128});
     }
   }
 
@@ -142,17 +164,34 @@ class CaseGroup {
         });
     // The first fill is the one that pays for touching fresh pages.
     fill_s_ = fill_s_.value_or(seconds);
+    if (reference_) {
+      reference_->outputs(outputs_);
+      return expected_of_outputs(input_, outputs_);
+    }
     return expected;
   }
 
-  static void require(Entry& entry, const Value& got, const Value& wanted, std::string_view input) {
-    if (entry.point.status == Status::ok && !same_value(got, wanted)) {
+  static void blame(Entry& entry, std::string_view fault, std::string_view input) {
+    if (entry.point.status == Status::ok && !fault.empty()) {
       entry.point.status = Status::wrong;
-      const std::string rest = std::exchange(
-          entry.point.note,
-          fmt::format("wrong on {}: got {}, expected {}", input, to_text(got), to_text(wanted)));
+      const std::string rest =
+          std::exchange(entry.point.note, fmt::format("wrong on {}: {}", input, fault));
       append(entry.point.note, "; ", rest);
     }
+  }
+
+  static void require(Entry& entry, const Value& got, const Value& wanted, std::string_view input) {
+    if (!same_value(got, wanted)) {
+      blame(entry, fmt::format("got {}, expected {}", to_text(got), to_text(wanted)), input);
+    }
+  }
+
+  OutputsVerdict require_outputs(Entry& entry, const Expected& expected, double bounds,
+                                 std::string_view input) {
+    entry.prepared->outputs(outputs_);
+    OutputsVerdict verdict = expected.answers->judge(outputs_, bounds);
+    blame(entry, verdict.fault, input);
+    return verdict;
   }
 
   static std::string library_limit(const Entry& entry, const Expected& expected) {
@@ -182,9 +221,15 @@ class CaseGroup {
   void check_on(const CheckInput& input, int digits) {
     const Expected expected = load(input.generator);
     each([&](Entry& entry) {
-      if (entry.prepared->digits() == digits && library_limit(entry, expected).empty()) {
-        require(entry, entry.prepared->result(), expected.value,
-                input.name + (input.moment == CheckTime::after ? ", after the samples" : ""));
+      if (entry.prepared->digits() != digits || !library_limit(entry, expected).empty()) {
+        return;
+      }
+      const std::string name =
+          input.name + (input.moment == CheckTime::after ? ", after the samples" : "");
+      if (expected.answers) {
+        require_outputs(entry, expected, input.rounds ? 1 : 0, name);
+      } else {
+        require(entry, entry.prepared->result(), expected.value, name);
       }
     });
   }
@@ -200,10 +245,17 @@ class CaseGroup {
         throw Skipped(reason);
       }
       Measurement& point = entry.point;
-      point.result = entry.prepared->result();
       point.expected = expected.value;
-      point.rel_error = relative_error(point.result, expected);
       append(point.note, "; ", expected.remark);
+      if (expected.answers) {
+        const double bounds = bounds_on_any_input(input_, entry.prepared->digits());
+        const OutputsVerdict verdict = require_outputs(entry, expected, bounds, "the timed input");
+        point.result = verdict.result;
+        point.rel_error = verdict.rel_error;
+        return;
+      }
+      point.result = entry.prepared->result();
+      point.rel_error = relative_error(point.result, expected);
       if (!expected.unrounded) {
         require(entry, point.result, point.expected, "the timed input");
       } else if (kernel_or_user(point.point.kernel).support.exact) {
@@ -267,6 +319,7 @@ class CaseGroup {
     for (Entry& entry : entries_) {
       entry.prepared.reset();
     }
+    reference_.reset();
     const BackendReport report = backend_->close();
     for (Entry& entry : entries_) {
       if (auto& phases = entry.point.phases) {
@@ -285,6 +338,10 @@ class CaseGroup {
   std::vector<Entry> entries_;
   Entry* current_ = nullptr;
   std::optional<double> fill_s_;
+  // For a case that has_answers().
+  std::optional<Slices> slices_;
+  std::vector<std::byte> outputs_;
+  std::unique_ptr<PreparedKernel> reference_;
 };
 
 }  // namespace

@@ -7,6 +7,9 @@ namespace wf {
 std::string why_library_differs(const KernelInfo& kernel, const Case& point,
                                 const Expected& expected) {
   const bool is_cub = kernel.provider == Provider::cub;
+  if (kernel.provider == Provider::thrust && !point.is_whole() && point.n == 0) {
+    return "Thrust's reduce_by_key writes nothing for rows with no elements";
+  }
   if (!compares(point.op) || (!is_cub && kernel.id != "thrust")) {
     return {};
   }
@@ -14,7 +17,7 @@ std::string why_library_differs(const KernelInfo& kernel, const Case& point,
     return std::string(is_cub ? "CUB" : "Thrust") +
            " compares with <, which gives NaN no order, so NaN need not propagate";
   }
-  if (is_cub && finds_index(point.op) && point.n == 0) {
+  if (is_cub && finds_index(point.op) && point.n == 0 && point.is_whole()) {
     return "CUB gives index 1 for no elements";
   }
   if (is_cub && expected.extreme == info_of(point.op).identity) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/compiler/user_operator.hpp"
 #include "engine/core/axes.hpp"
 #include "engine/core/catalogue.hpp"
 #include "engine/measure/user_backend.hpp"
@@ -21,14 +22,14 @@ class SlowKernels {
 
   void note(const Measurement& measurement) {
     if (measurement.call_time && measurement.call_time->median_s() >= limit_s_) {
-      slow_.try_emplace(without_size(measurement.point), measurement.point.n,
+      slow_.try_emplace(without_size(measurement.point), measurement.point.size(),
                         measurement.call_time->median_s());
     }
   }
 
   std::string why_not(const Case& point) const {
     const auto found = slow_.find(without_size(point));
-    if (found == slow_.end() || point.n <= found->second.first) {
+    if (found == slow_.end() || point.size() <= found->second.first) {
       return {};
     }
     return fmt::format("too slow: one call took {} at {}, and the time limit is {}",
@@ -83,11 +84,15 @@ bool run_job(const Job& job, const EngineInfo& engine, const OpenBackend& open_b
       }
       std::string reason = why_not(point, job, engine);
       reason = reason.empty() ? slow.why_not(point) : reason;
-      if (reason.empty()) {
-        cases.push_back(point);
-        indices.push_back(next);
-      } else {
+      if (!reason.empty()) {
         report(next, unmeasured(point, Status::skipped, reason));
+        continue;
+      }
+      try {
+        cases.push_back(with_operator_sizes(point));
+        indices.push_back(next);
+      } catch (const CompileError& error) {
+        report(next, unmeasured(point, Status::failed, error.what()));
       }
     }
     if (cases.empty()) {

@@ -21,7 +21,7 @@ class PreparedUserKernel final : public PreparedKernel {
         digits_(launchable.digits) {
     const LaunchPlan plan = launchable.plan(point.n, 1);
     const uint64_t padding = padding_of(plan, point.n);
-    if (padding * size_of(point.type) > layout_.total_bytes - layout_.end_byte) {
+    if (padding * size_of(point.type) > layout_.poison_end - layout_.end_byte) {
       throw Skipped(
           fmt::format("there is no room for {} elements of padding; choose a multiple of {}",
                       padding, plan.padded_tile));
@@ -38,6 +38,10 @@ class PreparedUserKernel final : public PreparedKernel {
     take_turn([&] { value = inner_->result(); });
     return value;
   }
+  void outputs(std::span<std::byte> into) override {
+    take_turn([&] { inner_->outputs(into); });
+  }
+
   std::optional<int64_t> device_sample() override {
     std::optional<int64_t> sample;
     take_turn([&] { sample = inner_->device_sample(); });

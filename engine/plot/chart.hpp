@@ -94,6 +94,19 @@ struct BarGroup {
   size_t lanes = 1;
 };
 
+/// A cell is a bar with one segment, in its kernel's colour, and one figure.
+struct HeatMap {
+  struct Cell {
+    size_t column;
+    size_t row;
+    size_t place_in_key;
+    Bar bar;
+  };
+  PlotAxis x;  // both of categories
+  PlotAxis y;
+  std::vector<Cell> cells;
+};
+
 struct Swatch {
   std::string name;
   Colour colour;
@@ -104,8 +117,8 @@ struct Note {
   bool alarming = false;
 };
 
-/// Has plots, side by side under the first one's legend; or bar groups, one above the other; or
-/// neither, and then `blank` says why.
+/// Has plots, side by side under the first one's legend; or bar groups, one above the other; or a
+/// heat map; or none, and then `blank` says why.
 struct Chart {
   std::string title;
   std::string subtitle;
@@ -114,6 +127,7 @@ struct Chart {
   std::string blank;
   std::vector<Plot> plots;
   std::vector<BarGroup> groups;
+  std::optional<HeatMap> heat_map;
   std::vector<Swatch> key;
   std::vector<Note> notes;
   std::vector<std::string> run_labels;  // empty for a single run

@@ -221,14 +221,14 @@ void Absences::add(const std::string& name, const Measurement& m, Metric metric)
     if (groups_.size() >= most_groups && m.status != Status::wrong) {
       return;
     }
-    group = groups_.insert(group, {m.status, reason, {}, m.point.n, m.point.n});
+    group = groups_.insert(group, {m.status, reason, {}, m.point.size(), m.point.size()});
   }
   if (std::ranges::find(group->names, name) == group->names.end()) {
     group->names.push_back(name);
   }
   group->sizeless += m.imported ? 1 : 0;
-  group->least_n = std::min(group->least_n, m.point.n);
-  group->most_n = std::max(group->most_n, m.point.n);
+  group->least_n = std::min(group->least_n, m.point.size());
+  group->most_n = std::max(group->most_n, m.point.size());
 }
 
 void Absences::write(std::vector<Note>& notes) const {

@@ -326,7 +326,7 @@ Plot error_against_speed(Plot& errors, const ChartRequest& request, ClocksUsed& 
     for (Dot dot : curve.dots) {
       const Measurement& m = *dot.source.measurement;
       const auto speed = read_metric(dot.source, Metric::bandwidth, request.clock);
-      if (m.point.n == request.size && speed && m.rel_error) {
+      if (m.point.size() == request.size && speed && m.rel_error) {
         dot.x = speed->value;
         single.dots = {dot};
         clocks.add(speed->clock);

@@ -23,7 +23,8 @@ std::optional<Axis> swept_axis(const std::vector<Sweep>& sweeps) {
   for (const Axis& axis : built_in_axes()) {
     for (const Sweep& sweep : sweeps) {
       const size_t values = axis.field.get_list(sweep).size();
-      const bool default_sizes = values == 0 && sweep.source.empty();
+      const bool default_sizes =
+          values == 0 && !axis.optional && sweep.source.empty() && sweep.shapes.empty();
       if (!axis.unit.empty() && (values > 1 || default_sizes)) {
         return axis;
       }
@@ -37,7 +38,8 @@ Axis likely_x(const AxisValues& axes) {
   std::vector<Axis> candidates;
   std::ranges::copy_if(built_in_axes(), std::back_inserter(candidates),
                        [](const Axis& axis) { return !axis.unit.empty(); });
-  candidates.insert(candidates.end(), {memory_axis(), type_axis(), op_axis(), pattern_axis()});
+  candidates.insert(candidates.end(), {axis_named("segments"), axis_named("shape"), memory_axis(),
+                                       type_axis(), op_axis(), pattern_axis()});
   const auto found =
       std::ranges::find_if(candidates, [&](const Axis& a) { return axes.varies(a); });
   return found == candidates.end() ? size_axis() : *found;
@@ -67,7 +69,7 @@ std::optional<uint64_t> likely_size(const std::vector<Source>& points) {
     if (!size_axis().applies(source.measurement->point)) {
       continue;
     }
-    size_t& count = results[source.measurement->point.n];
+    size_t& count = results[source.measurement->point.size()];
     count += source.measurement->status == Status::ok ? 1 : 0;
     most = std::max(most, count);
   }
@@ -121,7 +123,7 @@ void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note
 void choose(ChartRequest& request, const AxisValues& axes, std::vector<Source>& points,
             std::vector<Note>& notes) {
   if (!info_of(request.view).any_x) {
-    request.x = size_axis();
+    request.x = info_of(request.view).all_sizes ? width_axis() : size_axis();
   } else if (!request.x || axes.values(*request.x).empty()) {
     request.x = likely_x(axes);
   }
@@ -281,7 +283,8 @@ ChartRequest default_request(const Run& run) {
 
 bool shows_one_size(const ChartRequest& request) {
   const ViewInfo& view = info_of(request.view);
-  return !view.has_plots || (view.any_x && request.x != size_axis() && !request.x->imported);
+  return (!view.has_plots && !view.all_sizes) ||
+         (view.any_x && request.x != size_axis() && !request.x->imported);
 }
 
 Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
@@ -298,7 +301,8 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   choose(request, described.axes, points, chart.notes);
   if (shows_one_size(request)) {
     std::erase_if(points, [&](const Source& s) {
-      return size_axis().applies(s.measurement->point) && s.measurement->point.n != request.size;
+      return size_axis().applies(s.measurement->point) &&
+             s.measurement->point.size() != request.size;
     });
   }
   if (has_points) {

@@ -76,11 +76,12 @@ PlotOptions plot_options(const ChartRequest& asked, const ChartData& data,
   add(view.any_metric, "metric", id_of(made.metric));
   add(view.any_x && (made.x->imported || made.x != default_request(*data.runs.front()).x), "x",
       made.x->id);
-  add(ladder || (curves && made.metric == Metric::speedup), "baseline", made.baseline);
+  add(ladder || (view.any_metric && made.metric == Metric::speedup), "baseline", made.baseline);
   add(made.metric == Metric::ratio && made.reference > 0, "reference",
       std::to_string(made.reference + 1));
   add(made.clock == Clock::call, "clock", id_of(made.clock));
-  add(made.size && (!curves || shows_one_size(made)), "at", format_count(made.size.value_or(0)));
+  add(made.size && !view.all_sizes && (!curves || shows_one_size(made)), "at",
+      format_count(made.size.value_or(0)));
   for (const auto& [axis, values] : asked.only) {
     add_filter(axis, values, whole, options);
   }

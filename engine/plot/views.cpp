@@ -8,6 +8,7 @@ constexpr auto view_table = std::to_array<ViewInfo>({
     {View::ladder, "ladder", "Ladder", describe_ladder, true, false, false, ""},
     {View::memory, "memory", "Memory", describe_memory, false, false, false, "phases"},
     {View::accuracy, "accuracy", "Accuracy", describe_accuracy, false, false, true, "errors"},
+    {View::heat_map, "heat-map", "Heat map", describe_heat_map, true, false, false, "shapes", true},
 });
 
 }  // namespace

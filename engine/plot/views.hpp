@@ -10,7 +10,7 @@ namespace wf {
 struct Chart;
 struct ChartData;
 
-enum class View { curves, ladder, memory, accuracy };
+enum class View { curves, ladder, memory, accuracy, heat_map };
 
 struct ViewInfo {
   View value;
@@ -23,6 +23,7 @@ struct ViewInfo {
   bool any_x = false;       // likewise
   bool has_plots = false;   // and so scales and a zoom; otherwise it has bars at one size
   std::string_view needs;   // what it shows that other tools' files lack
+  bool all_sizes = false;   // even though it has no plots
 };
 
 template <>
@@ -39,5 +40,7 @@ void describe_ladder(ChartData& data, Chart& chart);
 void describe_memory(ChartData& data, Chart& chart);
 /// Error against size, and against speed.
 void describe_accuracy(ChartData& data, Chart& chart);
+/// The best kernel for each number of rows and each width.
+void describe_heat_map(ChartData& data, Chart& chart);
 
 }  // namespace wf

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/metrics.hpp"
+#include "engine/core/shape.hpp"
 #include "engine/text/units.hpp"
 
 namespace wf {
@@ -48,11 +49,12 @@ std::string rate_line(const Measurement& m) {
 }
 
 std::string input_line(const Case& point) {
-  std::string input = fmt::format(
-      "{} of {} {} ({}), {} memory, {}", capitalised(id_of(point.op)), format_count(point.n),
-      id_of(point.type), format_bytes(point.bytes()), id_of(point.memory), id_of(point.pattern));
+  std::string input = fmt::format("{} of {} ({}), {} memory, {}", capitalised(id_of(point.op)),
+                                  describe_elements(point), format_bytes(point.bytes()),
+                                  id_of(point.memory), id_of(point.pattern));
   for (const Axis& axis : built_in_axes()) {
-    if (!axis.required && axis != pattern_axis() && axis.rank(point) != axis.rank({})) {
+    if (!axis.required && !axis.optional && axis != pattern_axis() &&
+        axis.rank(point) != axis.rank({})) {
       append(input, ", ", axis_phrase(axis, point));
     }
   }

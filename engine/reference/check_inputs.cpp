@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "engine/core/accumulator.hpp"
+#include "engine/reference/answers.hpp"
 #include "engine/reference/elements.hpp"
 
 namespace wf {
@@ -212,13 +213,18 @@ T poison_element(Op op) {
   if (row.checks == Checks::extremes) {
     return saturated<T>(-row.identity);  // a minimum by fmin would pass over NaN
   }
-  const double integer = row.checks == Checks::factors ? 0 : 101;
-  return static_cast<T>(Real<T> ? not_a_number : integer);
+  const double integer = row.checks == Checks::factors  ? 0
+                         : row.checks == Checks::ranges ? HUGE_VAL
+                                                        : 101;
+  return saturated<T>(Real<T> ? not_a_number : integer);
 }
 
 }  // namespace
 
 std::vector<CheckInput> check_inputs(const InputSpec& input, int digits) {
+  if (has_answers(input)) {
+    return slice_check_inputs(input, digits);
+  }
   return with_element_type(input.type, [&]<class T>() { return Maker<T>(input, digits).make(); });
 }
 

@@ -19,11 +19,15 @@ struct CheckInput {
   std::string name;  // completes "wrong on ..."
   Generator generator;
   bool has_special_values = false;  // NaN, -0 or the identity, for which few users write
+  bool rounds = false;              // so the result is held to the operation's error bound instead
 };
 
 /// `digits`, unless it is 0, is for a sum that adds in fewer binary digits than its accumulator
 /// has.
 std::vector<CheckInput> check_inputs(const InputSpec& input, int digits = 0);
+
+/// Its part for many outputs and for the statistics.
+std::vector<CheckInput> slice_check_inputs(const InputSpec& input, int digits);
 
 /// What surrounds an input: any result that takes one of these in comes out wrong.
 Generator poison(const InputSpec& input);

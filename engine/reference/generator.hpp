@@ -10,7 +10,7 @@
 
 namespace wf {
 
-/// Writes elements first to first + count - 1.
+/// Writes elements first to first + count - 1. A second input starts at element n.
 using Generator = std::function<void(uint64_t first, uint64_t count, std::byte* out)>;
 
 template <class T, class ElementAt>

@@ -8,11 +8,11 @@ namespace wf {
 namespace {
 
 template <class T>
-std::vector<std::byte> cells_of(T value, size_t cell_bytes, uint64_t count) {
+std::vector<std::byte> cells_of(T value, size_t cell_bytes, uint64_t count, bool indexed = false) {
   std::vector<std::byte> bytes(count * cell_bytes);
   for (size_t at = 0; at < bytes.size(); at += cell_bytes) {
     std::memcpy(&bytes[at], &value, sizeof value);
-    if (cell_bytes > index_offset) {
+    if (indexed) {
       std::memcpy(&bytes[at + index_offset], &no_index, sizeof no_index);
     }
   }
@@ -28,7 +28,9 @@ std::vector<std::byte> identity_elements(const InputSpec& input, uint64_t count)
 }
 
 std::vector<std::byte> identity_accumulators(const InputSpec& input, uint64_t count) {
-  const auto cells = [&](auto value) { return cells_of(value, accumulator_bytes(input), count); };
+  const auto cells = [&](auto value) {
+    return cells_of(value, accumulator_bytes(input), count, finds_index(input.op));
+  };
   const double identity = info_of(input.op).identity;
   const bool narrow = size_of(accumulator_of(input)) == 4;
   return with_element_type(input.type, [&]<class T>() {

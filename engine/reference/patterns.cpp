@@ -116,10 +116,33 @@ Generator pattern_of(const InputSpec& input) {
   return generator_of<T>([noise](uint64_t i) { return uniform_at<T>(noise, i); });
 }
 
+Generator one_input(const InputSpec& input) {
+  return with_element_type(input.type, [&]<class T>() { return pattern_of<T>(input); });
+}
+
+InputSpec second_input(InputSpec input) {
+  ++input.seed;
+  input.source = input.values2 + input.input2;
+  if (!input.source.empty()) {
+    input.pattern = input.input2.empty() ? Pattern::values : Pattern::file;
+  } else if (needs_source(input.pattern)) {
+    input.pattern = Pattern::uniform;
+  }
+  return input;
+}
+
 }  // namespace
 
 Generator timed_input(const InputSpec& input) {
-  return with_element_type(input.type, [&]<class T>() { return pattern_of<T>(input); });
+  if (info_of(input.op).device.inputs == 1) {
+    return one_input(input);
+  }
+  return [x = one_input(input), y = one_input(second_input(input)), n = input.n,
+          size = size_of(input.type)](uint64_t first, uint64_t count, std::byte* out) {
+    const uint64_t of_x = first < n ? std::min(count, n - first) : 0;
+    x(first, of_x, out);
+    y(first + of_x - n, count - of_x, out + of_x * size);
+  };
 }
 
 }  // namespace wf

@@ -219,7 +219,7 @@ std::unique_ptr<Reference> reference_of(const InputSpec& input) {
       return std::make_unique<ReferenceOf<T, Winner<T, true>>>(input);
     case Formula::counts:
       return std::make_unique<ReferenceOf<uint8_t, Counts>>(input);
-    case Formula::keys:
+    default:
       break;
   }
   return std::make_unique<ReferenceOf<int32_t, Keys>>(input);

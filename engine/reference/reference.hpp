@@ -14,6 +14,8 @@
 
 namespace wf {
 
+class Answers;
+
 struct Expected {
   Value value;
   /// For float sums and products, where a kernel's own rounding is no fault.
@@ -21,6 +23,8 @@ struct Expected {
   /// For min, max and their indices: the winning element, or the identity.
   long double extreme = 0;
   std::string remark;  // such as that the result wrapped
+  /// If has_answers(), these judge a kernel's outputs, and `value` shows only the first few.
+  std::shared_ptr<const Answers> answers;
 };
 
 /// Takes an input in parts, in any order.
@@ -45,7 +49,7 @@ std::optional<double> relative_error(const Value& result, const Expected& expect
 using Deliver = std::function<void(uint64_t offset_bytes, std::span<const std::byte> bytes)>;
 
 /// Makes an input on all cores, one `staging` at a time, and returns its right answer. `staging`
-/// must be aligned for the elements and hold at least one.
+/// must be aligned for the elements and hold at least one. A user's operator gets no answer.
 Expected produce(const InputSpec& input, const Generator& generator, std::span<std::byte> staging,
                  const Deliver& deliver);
 

@@ -7,6 +7,7 @@
 
 #include "engine/core/axis_values.hpp"
 #include "engine/core/metrics.hpp"
+#include "engine/core/shape.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/plot/wording.hpp"
 #include "engine/system/resources.hpp"
@@ -119,8 +120,8 @@ std::string where_measured(const KernelInfo& kernel) {
 
 /// "Sum of 64Mi f32, block 128": with whatever tells the point from its kernel's others.
 std::string name_among(const Case& point, const std::vector<const Measurement*>& others) {
-  std::string name = fmt::format("{} of {} {}", capitalised(id_of(point.op)), format_count(point.n),
-                                 id_of(point.type));
+  std::string name =
+      fmt::format("{} of {}", capitalised(id_of(point.op)), describe_elements(point));
   for (const Axis& axis : built_in_axes()) {
     if (std::ranges::any_of(others, [&](const Measurement* other) {
           return !axis.defines_task && axis.rank(other->point) != axis.rank(point);
@@ -177,6 +178,11 @@ TraceRequest counted_case(const KernelInfo& kernel) {
   const LaunchConfig& config = kernel.config;
   request.n =
       counted_block * config.loads * (config.vector_loads ? 16 / size_of(*request.type) : 1);
+  if (kernel.family == Family::shapes) {
+    request.n = 16 * counted_block;
+    request.width = 128;
+    return request;
+  }
   // How blocks come to one result shows only with several of them.
   if (config.finish != Finish::relaunch && config.finish != Finish::relaunch_in_input) {
     request.n *= 4;

@@ -10,15 +10,13 @@ std::string why_unusable(const KernelInfo& kernel, const Sweep& sweep,
   if (std::string reason = engine ? why_unavailable(kernel, *engine) : ""; !reason.empty()) {
     return reason;
   }
-  // Settings that suit every kernel, so that only the operation and the type are judged.
-  Case probe{{}, {}, 256, 4096};
-  probe.memory = kernel.on_gpu() ? Memory::pageable : Memory::host;
   std::string reason;
   for (const Op op : sweep.ops) {
     for (const Type type :
          sweep.types.empty() ? std::vector{info_of(op).default_type} : sweep.types) {
-      probe.op = op;
-      probe.type = type;
+      // Settings that suit every kernel, so that only the operation, type and shape are judged.
+      Case probe{first_input(sweep, op, type), {}, 256, 4096};
+      probe.memory = kernel.on_gpu() ? Memory::pageable : Memory::host;
       reason = why_unsupported(kernel, probe);
       if (reason.empty()) {
         return {};

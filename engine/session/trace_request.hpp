@@ -32,11 +32,23 @@ struct TraceRequest {
   std::string values;  // empty: the uniform pattern
   bool steps = false;
   bool debug_ptx = false;
+  /// For a kernel with many outputs: of its matrix, or the mean length of its segments.
+  uint64_t width = 0;
 
   bool operator==(const TraceRequest&) const = default;
 };
 
-/// The nearest operation, type and block size that the kernel can do.
+/// Whether its partial result is one number, as a cell of the picture is.
+bool can_be_drawn(Op op);
+
+/// The options of `warpfold trace`, without their dashes, that give the kernel its shape.
+std::vector<std::pair<std::string, std::string>> shape_options(const TraceRequest& request);
+
+/// Reads a length, or a matrix such as "8x32", whose width goes into the request.
+uint64_t parse_length(std::string_view text, TraceRequest& request);
+std::string format_length(const TraceRequest& request);
+
+/// The nearest operation, type, block size and width that the kernel can do.
 TraceRequest fitted_to(const KernelInfo& kernel, TraceRequest request);
 
 /// Blocks until the trace is there, or `stop` is set. Throws with the program's message.

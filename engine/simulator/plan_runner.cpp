@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
+#include "engine/reference/answers.hpp"
 #include "engine/reference/result.hpp"
+#include "engine/reference/slices.hpp"
 #include "engine/simulator/program/float_format.hpp"
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/text.hpp"
@@ -30,11 +32,12 @@ CellFormat element_format(Type type) {
   return plain_format(info_of(type).kind, size_of(type));
 }
 
+/// A partial result with several numbers takes several cells.
 CellFormat accumulator_format(const Case& point) {
   const ScalarInfo& scalar = info_of(accumulator_of(point));
   CellFormat format = plain_format(scalar.kind, scalar.bytes);
   format.index_offset = finds_index(point.op) ? index_offset : 0;
-  format.bytes = static_cast<uint8_t>(accumulator_bytes(point));
+  format.bytes = static_cast<uint8_t>(finds_index(point.op) ? output_bytes(point) : scalar.bytes);
   return format;
 }
 
@@ -63,9 +66,10 @@ long double sum_of_sizes(const Case& point, const Bytes& input) {
 }
 
 Bytes make_input(const Case& point, const Generator& generator, uint64_t padding) {
-  Bytes input = as_numbers(identity_elements(point, point.n + padding));
-  if (point.n != 0) {
-    generator(0, point.n, reinterpret_cast<std::byte*>(input.data()));
+  const uint64_t count = point.n * operator_of(point).inputs;
+  Bytes input = as_numbers(identity_elements(point, count + padding));
+  if (count != 0) {
+    generator(0, count, reinterpret_cast<std::byte*>(input.data()));
   }
   return input;
 }
@@ -83,6 +87,11 @@ class Buffers {
                                  .format = element_format(point.type),
                                  .contents = input,
                                  .is_input = true});
+    if (!point.segments.empty()) {
+      const Bytes offsets = as_numbers(std::as_bytes(Slices(point).offsets()));
+      offsets_ = simulator.allocate(
+          {"offsets", offsets.size(), 0, plain_format(NumberKind::signed_integer, 8), offsets});
+    }
     allocate_scratch(simulator, job);
     if (job.plan.result.buffer == Buffer::result) {
       const Bytes start =
@@ -94,6 +103,9 @@ class Buffers {
   uint64_t address_of(const Pointer& pointer) const {
     if (pointer.buffer == Buffer::scratch) {
       return scratch_.at(pointer.offset_bytes);
+    }
+    if (pointer.buffer == Buffer::offsets) {
+      return offsets_ + pointer.offset_bytes;
     }
     return (pointer.buffer == Buffer::input ? input_ : result_) + pointer.offset_bytes;
   }
@@ -128,6 +140,7 @@ class Buffers {
   }
 
   uint64_t input_ = 0;
+  uint64_t offsets_ = 0;
   uint64_t result_ = 0;
   std::map<uint64_t, uint64_t> scratch_;  // addresses by offset
 };
@@ -157,6 +170,16 @@ Job make_job(const Launchable& launchable, const Case& point, const CompiledCode
   return job;
 }
 
+std::string fault_of(const JobOutcome& outcome, double bounds) {
+  if (outcome.expected.answers && outcome.result != Value()) {
+    return outcome.expected.answers->judge(outcome.outputs, bounds).fault;
+  }
+  return same_value(outcome.result, outcome.expected.value)
+             ? ""
+             : fmt::format("got {}, expected {}", to_text(outcome.result),
+                           to_text(outcome.expected.value));
+}
+
 std::string list_elements(const Case& point, const Generator& input) {
   const Bytes elements = make_input(point, input, 0);
   const CellFormat format = element_format(point.type);
@@ -170,15 +193,17 @@ std::string list_elements(const Case& point, const Generator& input) {
 JobOutcome run_job(const Job& job, const Generator& input, bool record_steps) {
   const Case& point = job.point;
   const Bytes elements = make_input(point, input, padding_of(job.plan, point.n));
-  const auto reference = make_reference(point);
-  reference->add(0, point.n, reinterpret_cast<const std::byte*>(elements.data()));
-  JobOutcome outcome{.expected = reference->finish(),
-                     .sum_of_sizes = sum_of_sizes(point, elements)};
+  JobOutcome outcome{.sum_of_sizes = sum_of_sizes(point, elements)};
+  if (!point.user_operator) {
+    outcome.expected =
+        expected_of_elements(point, reinterpret_cast<const std::byte*>(elements.data()));
+  }
 
   SimulatorOptions options{.record_steps = record_steps,
                            .input_elements = static_cast<uint32_t>(point.n),
                            .shared_format = accumulator_format(point)};
-  options.step_limit += steps_per_element * point.n;
+  options.step_limit +=
+      (has_answers(point) ? 16 : 1) * steps_per_element * (point.n + point.outputs());
   Simulator simulator(job.ptx, options);
   const Buffers buffers(simulator, job, elements);
   if (job.earlier_input) {
@@ -191,10 +216,13 @@ JobOutcome run_job(const Job& job, const Generator& input, bool record_steps) {
     }
   }
   if (call(simulator, job, buffers)) {
-    const Bytes result =
-        simulator.read_result(buffers.address_of(job.plan.result), accumulator_format(point),
-                              result_bytes(point) / accumulator_bytes(point));
-    outcome.result = decode_result(point, reinterpret_cast<const std::byte*>(result.data()));
+    const CellFormat format = accumulator_format(point);
+    const Bytes result = simulator.read_result(buffers.address_of(job.plan.result), format,
+                                               result_bytes(point) / format.bytes);
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(result));
+    outcome.outputs.assign(bytes.begin(), bytes.end());
+    outcome.result =
+        has_answers(point) ? summarise_outputs(point, bytes) : decode_result(point, bytes.data());
   }
   outcome.trace = simulator.finish();
   return outcome;

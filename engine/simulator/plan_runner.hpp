@@ -20,10 +20,11 @@ struct Job {
 };
 
 struct JobOutcome {
-  Trace trace;   // without its labels and verdict
-  Value result;  // empty if the run did not end
-  Expected expected;
-  long double sum_of_sizes = 0;  // of the input's elements
+  Trace trace;                     // without its labels and verdict
+  Value result;                    // empty if the run did not end
+  std::vector<std::byte> outputs;  // likewise
+  Expected expected;               // empty for a user's operator
+  long double sum_of_sizes = 0;    // of the input's elements
 };
 
 /// `ptx` is what the launchable's request compiles to.
@@ -31,6 +32,9 @@ Job make_job(const Launchable& launchable, const Case& point, const CompiledCode
              uint64_t resident_blocks);
 
 JobOutcome run_job(const Job& job, const Generator& input, bool record_steps);
+
+/// Why the result is not the expected one; empty if it is. `bounds` is as for Answers::judge.
+std::string fault_of(const JobOutcome& outcome, double bounds);
 
 /// The input as --values takes it.
 std::string list_elements(const Case& point, const Generator& input);

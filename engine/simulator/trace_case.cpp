@@ -5,7 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "engine/compiler/user_operator.hpp"
 #include "engine/core/accumulator.hpp"
+#include "engine/core/shape.hpp"
+#include "engine/reference/answers.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
@@ -21,32 +24,60 @@ using sim::JobOutcome;
 bool within_rounding(const Case& point, const JobOutcome& outcome, int digits) {
   const auto* result = std::get_if<double>(&outcome.result);
   const bool single = accumulator_of(point) == Scalar::f32;
-  const double bound = info_of(point.op).error_bound;
-  if (bound == 0 || result == nullptr || !(outcome.sum_of_sizes < (single ? 0x1p127 : 0x1p1023))) {
+  if (info_of(point.op).reference != Formula::sum || result == nullptr ||
+      !(outcome.sum_of_sizes < (single ? 0x1p127 : 0x1p1023))) {
     return true;  // a partial result may overflow or underflow, so there is no bound
   }
   const long double unit = std::ldexp(1.0L, 1 - (digits != 0 ? digits : single ? 24 : 53));
   return std::abs(*result - *outcome.expected.unrounded) <=
-         bound * static_cast<long double>(point.n) * unit * outcome.sum_of_sizes;
+         static_cast<long double>(point.n) * unit * outcome.sum_of_sizes;
 }
 
-/// A float sum or product may differ from the exact one by its rounding. Whether that is all is
-/// then decided on an input that every order reduces to the same bits.
+Job job_of(const Launchable& launchable, const Case& point, CodeKind kind) {
+  CompileRequest request = launchable.request;
+  request.kind = kind;
+  return sim::make_job(launchable, point, compile(request),
+                       simulated_resident_threads / point.block);
+}
+
+/// A user's operator gets its right answer from the reference kernel.
+JobOutcome run_with_answer(const Job& job, const Generator& input, bool record_steps) {
+  JobOutcome outcome = sim::run_job(job, input, record_steps);
+  if (job.point.user_operator) {
+    const Job plain = job_of(reference_launchable(job.point), job.point, CodeKind::ptx);
+    if (const JobOutcome right = sim::run_job(plain, input, false); right.result != Value()) {
+      outcome.expected = expected_of_outputs(job.point, right.outputs);
+    }
+  }
+  return outcome;
+}
+
+/// A float result may differ from the exact one by its rounding. Whether that is all is then
+/// decided on an input on which a lost element shows.
 void judge(const Job& job, const JobOutcome& outcome, int digits, Trace& trace) {
-  trace.correct = same_value(outcome.result, outcome.expected.value);
-  if (trace.result.empty() || !outcome.expected.unrounded || trace.correct ||
-      !within_rounding(job.point, outcome, digits)) {
+  const std::string fault = sim::fault_of(outcome, 0);
+  trace.correct = fault.empty() && !trace.result.empty();
+  if (trace.result.empty() || trace.correct) {
+    return;
+  }
+  if (outcome.expected.answers) {
+    const std::string beyond = sim::fault_of(outcome, bounds_on_any_input(job.point, digits));
+    if (!beyond.empty()) {
+      trace.notes.push_back(fmt::format("The kernel {}.", beyond));
+      return;
+    }
+  } else if (!outcome.expected.unrounded || !within_rounding(job.point, outcome, digits)) {
     return;
   }
   const CheckInput check = check_inputs(job.point, digits).front();
-  const JobOutcome checked = sim::run_job(job, check.generator, false);
-  trace.correct = same_value(checked.result, checked.expected.value);
+  const std::string wrong =
+      sim::fault_of(run_with_answer(job, check.generator, false), check.rounds ? 1 : 0);
+  trace.correct = wrong.empty();
   trace.notes.push_back(
       trace.correct
-          ? fmt::format("The result differs from the exact one by rounding: it is exact on {}.",
-                        check.name)
-          : fmt::format("The result is wrong on {}: got {}, expected {}.", check.name,
-                        to_text(checked.result), to_text(checked.expected.value)));
+          ? fmt::format("The result differs from the exact one by rounding: it is {} on {}.",
+                        check.rounds ? "within its error bound" : "exact", check.name)
+          : fmt::format("The result is wrong on {}: {}.", check.name, wrong));
 }
 
 Trace labelled(Trace trace, const Case& point, std::string_view source_name,
@@ -55,6 +86,10 @@ Trace labelled(Trace trace, const Case& point, std::string_view source_name,
   trace.op = id_of(point.op);
   trace.type = id_of(point.type);
   trace.n = point.n;
+  trace.shape = format_shape(point.shape);
+  trace.axis = point.axis;
+  trace.segments = point.segments;
+  trace.outputs = point.outputs();
   trace.source_name = source_name;
   trace.source = source;
   return trace;
@@ -64,10 +99,13 @@ Trace simulate(const std::function<Job(CodeKind)>& make_job, int digits,
                const TraceOptions& options) {
   const Job job = make_job(CodeKind::ptx);
   const Generator input = timed_input(job.point);
-  JobOutcome outcome = sim::run_job(job, input, options.steps && !options.debug_ptx);
+  JobOutcome outcome = run_with_answer(job, input, options.steps && !options.debug_ptx);
   Trace trace = std::move(outcome.trace);
   trace.result = to_text(outcome.result);
   trace.expected = to_text(outcome.expected.value);
+  if (is_fold(job.point.op) && !trace.result.empty()) {
+    trace.results = list_outputs(job.point, outcome.outputs, max_listed_results);
+  }
   if (!outcome.expected.remark.empty()) {
     trace.notes.push_back(fmt::format("Note: {}.", outcome.expected.remark));
   }
@@ -100,6 +138,11 @@ void require_traceable_size(const Case& point, const TraceOptions& options) {
     throw InputError(fmt::format("{} elements are too many to simulate; the limit is {}", point.n,
                                  max_traced_elements));
   }
+  if (const uint64_t most = options.steps ? max_recorded_elements : max_traced_outputs;
+      point.outputs() > most) {
+    throw InputError(fmt::format("{} outputs are too many to {}; the limit is {}", point.outputs(),
+                                 options.steps ? "record step by step" : "simulate", most));
+  }
   if (options.steps && point.n > max_recorded_elements) {
     throw InputError(fmt::format("{} elements are too many to record step by step; the limit is {}",
                                  point.n, max_recorded_elements));
@@ -108,12 +151,7 @@ void require_traceable_size(const Case& point, const TraceOptions& options) {
 
 Trace trace_launchable(const Launchable& launchable, const Case& point,
                        const TraceOptions& options) {
-  const auto make_job = [&](CodeKind kind) {
-    CompileRequest request = launchable.request;
-    request.kind = kind;
-    return sim::make_job(launchable, point, compile(request),
-                         simulated_resident_threads / point.block);
-  };
+  const auto make_job = [&](CodeKind kind) { return job_of(launchable, point, kind); };
   return labelled(simulate(make_job, launchable.digits, options), point,
                   launchable.request.file_name, launchable.request.source);
 }
@@ -127,7 +165,8 @@ Trace trace_case(const Case& point, const TraceOptions& options) {
   if (const std::string reason = why_unsupported(kernel, point); !reason.empty()) {
     throw InputError(reason);
   }
-  Trace trace = trace_launchable(lesson_launchable(kernel, point), point, options);
+  const Case sized = with_operator_sizes(point);
+  Trace trace = trace_launchable(lesson_launchable(kernel, sized), sized, options);
   trace.source_name = kernel.source_path();
   return trace;
 }

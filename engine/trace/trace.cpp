@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/fp8.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -134,6 +135,14 @@ std::vector<std::uint32_t> source_elements(const Recording& recording,
     }
   }
   return elements;
+}
+
+std::string describe_elements(const Trace& trace) {
+  if (!trace.shape.empty()) {
+    return fmt::format("{} {} along axis {}", trace.shape, trace.type, trace.axis);
+  }
+  return fmt::format("{} {}{}", trace.n, trace.type,
+                     trace.segments.empty() ? "" : " in " + counted(trace.outputs, "segment"));
 }
 
 Counts total_counts(const Trace& trace) {

@@ -22,6 +22,8 @@ inline constexpr int sector_bytes = 32;
 /// Longer inputs are refused before anything is compiled or allocated.
 inline constexpr std::uint64_t max_traced_elements = std::uint64_t{1} << 22;
 inline constexpr std::uint64_t max_recorded_elements = std::uint64_t{1} << 14;
+inline constexpr std::uint64_t max_traced_outputs = std::uint64_t{1} << 21;
+inline constexpr std::uint64_t max_listed_results = 1024;
 
 /// Bit i stands for lane i of a warp.
 using LaneMask = std::uint32_t;
@@ -265,8 +267,18 @@ struct Trace {
   std::vector<Fault> faults;
   std::vector<LaunchTrace> launches;
   std::optional<Recording> recording;
+
+  // As on the command line; empty for a flat array.
+  std::string shape;
+  std::uint64_t axis = 0;
+  std::string segments;
+  std::uint64_t outputs = 1;
+  std::vector<std::string> results;  // the first max_listed_results of them
   bool operator==(const Trace&) const = default;
 };
+
+/// "256 f32", "8x32 f32 along axis 1".
+std::string describe_elements(const Trace& trace);
 
 Counts total_counts(const Trace& trace);
 /// One sentence on the faults. With none, it claims no more than was seen.

@@ -17,17 +17,21 @@ constexpr size_t threads_from = 8 * tile;
 template <class Op>
 typename Op::Value reduce_tile(size_t i, size_t end, const auto*... inputs) {
   constexpr size_t lanes = 32;
-  std::array<typename Op::Value, lanes> partial;
-  partial.fill(Op::identity());
-  for (; i + lanes <= end; i += lanes) {
-#pragma omp simd
-    for (size_t k = 0; k < lanes; ++k) {
-      partial[k] = Op::combine(partial[k], Op::load(inputs[i + k]..., i + k));
-    }
-  }
   auto value = Op::identity();
-  for (size_t k = 0; k < lanes; ++k) {
-    value = Op::combine(value, partial[k]);
+  if constexpr (sizeof value <= 8) {  // a statistic's larger struct does not fit a SIMD lane
+    if (i + lanes <= end) {
+      std::array<typename Op::Value, lanes> partial;
+      partial.fill(value);
+      for (; i + lanes <= end; i += lanes) {
+#pragma omp simd
+        for (size_t k = 0; k < lanes; ++k) {
+          partial[k] = Op::combine(partial[k], Op::load(inputs[i + k]..., i + k));
+        }
+      }
+      for (size_t k = 0; k < lanes; ++k) {
+        value = Op::combine(value, partial[k]);
+      }
+    }
   }
   for (; i < end; ++i) {
     value = Op::combine(value, Op::load(inputs[i]..., i));
@@ -37,8 +41,9 @@ typename Op::Value reduce_tile(size_t i, size_t end, const auto*... inputs) {
 
 // Takes in the tile that starts at `first`.
 template <class Op>
-typename Op::Value fold_tile(typename Op::Value value, std::span<const typename Op::Element> in,
-                             size_t first, auto... second) {
+[[gnu::noinline]] typename Op::Value fold_tile(typename Op::Value value,
+                                               std::span<const typename Op::Element> in,
+                                               size_t first, auto... second) {
   const auto part = in.subspan(first, std::min(tile, in.size() - first));
   if constexpr (requires { typename Op::Order; }) {
     // Indices do not vectorise: find the tile's best value, and look for it only if it wins.
@@ -53,6 +58,16 @@ typename Op::Value fold_tile(typename Op::Value value, std::span<const typename 
   } else {
     return Op::combine(value, reduce_tile<Op>(first, first + part.size(), in.data(), second...));
   }
+}
+
+// On the calling thread, for one of many rows or segments that the threads share out.
+template <class Op>
+auto reduce_row(std::span<const typename Op::Element> in, auto... second) {
+  auto value = Op::identity();
+  for (size_t first = 0; first < in.size(); first += tile) {
+    value = fold_tile<Op>(value, in, first, second...);
+  }
+  return warpfold::Finalizer<Op>::finalize(value, in.size());
 }
 
 // `second` is nothing, or a second input.

@@ -33,7 +33,7 @@ LibraryKernel kernel_for([[maybe_unused]] const LibraryChoice& choice) {
   if constexpr (CUB_VERSION < 200800 && (is_argmin<Op> || is_argmax<Op>)) {
     return {};
   } else {
-    return {cub_reduce<Op>};
+    return {choice.whole ? cub_reduce<Op> : cub_segmented_reduce<Op>};
   }
 }
 

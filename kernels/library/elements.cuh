@@ -5,6 +5,8 @@
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <thrust/functional.h>
+#include <thrust/iterator/transform_iterator.h>
 
 #include "kernels/dispatch.hpp"
 #include "kernels/library/library.hpp"
@@ -14,8 +16,9 @@ namespace wf {
 /// Calls `work.operator()<Op>()` with the header library's type for a fold.
 template <class Work>
 LibraryKernel with_fold(const LibraryChoice& choice, Work work) {
-  return with_element<__half, __nv_bfloat16>(
-      choice.type, [&]<class T>() -> LibraryKernel { return with_operator<T>(choice.op, work); });
+  return with_element<__half, __nv_bfloat16>(choice.type, [&]<class T>() -> LibraryKernel {
+    return with_basic_operator<T>(choice.op, work);
+  });
 }
 
 template <class Op>
@@ -48,5 +51,28 @@ struct Convert {
     return Op::load(x, 0);
   }
 };
+
+template <class Op>
+auto converted(const typename Op::Element* in) {
+  if constexpr (sizeof(*in) == 2) {
+    return thrust::make_transform_iterator(in, Convert<Op>());
+  } else {
+    return in;
+  }
+}
+
+template <class Op>
+auto functor_of() {
+  using Value = typename Op::Value;
+  if constexpr (is_sum<Op>) {
+    return cuda::std::plus<Value>();
+  } else if constexpr (is_product<Op>) {
+    return cuda::std::multiplies<Value>();
+  } else if constexpr (is_min<Op>) {
+    return thrust::minimum<Value>();
+  } else {
+    return thrust::maximum<Value>();
+  }
+}
 
 }  // namespace wf

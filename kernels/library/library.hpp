@@ -14,12 +14,17 @@ struct LibraryChoice {
   std::string_view op;    // as kernels/dispatch.hpp names it, or "histogram" or "sort"
   std::string_view type;  // likewise
   uint64_t n = 0;
-  bool finalizes = true;  // false for a part of an input, which gives a partial result
+  bool whole = true;  // else rows or segments
 };
 
 struct LibraryCall {
-  void* input = nullptr;  // a second input follows the first
+  void* input = nullptr;
   uint64_t n = 0;
+  // For rows, `width` elements each; for segments, their offsets on the GPU.
+  uint64_t outputs = 1;
+  uint64_t width = 0;
+  bool segmented = false;
+  const int64_t* offsets = nullptr;
   void* result = nullptr;   // laid out as engine/core/accumulator.hpp says
   void* scratch = nullptr;  // as with CUB: while this is null, a call only sets scratch_bytes
   size_t scratch_bytes = 0;
@@ -28,7 +33,7 @@ struct LibraryCall {
 
 struct LibraryKernel {
   cudaError_t (*run)(LibraryCall&) = nullptr;  // null if this version of the library lacks it
-  /// It waits for its own work and finds its own scratch, and `result` is on the host.
+  /// It waits for its own work and finds its own scratch, and a single `result` is on the host.
   bool blocks = false;
   /// Its scratch must be zero before the first call, and left alone between calls.
   bool keeps_zeroed_scratch = false;

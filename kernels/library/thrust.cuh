@@ -5,26 +5,14 @@
 #include <thrust/execution_policy.h>
 #include <thrust/extrema.h>
 #include <thrust/functional.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
 #include <thrust/reduce.h>
 #include <thrust/transform_reduce.h>
 
 #include "kernels/library/elements.cuh"
 
 namespace wf {
-
-template <class Op>
-auto thrust_functor() {
-  using Value = typename Op::Value;
-  if constexpr (is_sum<Op>) {
-    return cuda::std::plus<Value>();
-  } else if constexpr (is_product<Op>) {
-    return cuda::std::multiplies<Value>();
-  } else if constexpr (is_min<Op>) {
-    return thrust::minimum<Value>();
-  } else {
-    return thrust::maximum<Value>();
-  }
-}
 
 template <class Op>
 void thrust_reduce(const LibraryCall& call) {
@@ -41,10 +29,25 @@ void thrust_reduce(const LibraryCall& call) {
         call.n == 0 ? warpfold::no_index : thrust::max_element(on_device, first, last) - first;
   } else if constexpr (sizeof(*first) == 2) {
     result = thrust::transform_reduce(on_device, first, last, Convert<Op>(), Op::identity(),
-                                      thrust_functor<Op>());
+                                      functor_of<Op>());
   } else {
-    result = thrust::reduce(on_device, first, last, Op::identity(), thrust_functor<Op>());
+    result = thrust::reduce(on_device, first, last, Op::identity(), functor_of<Op>());
   }
+}
+
+struct RowOf {
+  __host__ __device__ uint64_t operator()(uint64_t i) const { return i / width; }
+  uint64_t width;
+};
+
+// Rows are runs of equal keys. Their sums stay on the GPU.
+template <class Op>
+void thrust_reduce_rows(const LibraryCall& call) {
+  const auto rows =
+      thrust::make_transform_iterator(thrust::counting_iterator<uint64_t>(0), RowOf{call.width});
+  thrust::reduce_by_key(thrust::cuda::par.on(call.stream), rows, rows + call.n,
+                        thrust::make_transform_iterator(input_of<Op>(call), Convert<Op>()),
+                        thrust::make_discard_iterator(), result_of<Op>(call));
 }
 
 }  // namespace wf

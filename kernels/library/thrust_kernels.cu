@@ -37,6 +37,11 @@ LibraryKernel kernel_for([[maybe_unused]] const LibraryChoice& choice) {
       return blocking<thrust_index_counting<Op>>;
     }
   }
+  if constexpr (is_sum<Op>) {
+    if (!choice.whole) {
+      return blocking<thrust_reduce_rows<Op>>;
+    }
+  }
   return blocking<thrust_reduce<Op>>;
 }
 

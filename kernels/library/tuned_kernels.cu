@@ -19,20 +19,10 @@ cudaError_t run(LibraryCall& call) {
 }
 
 template <class Op>
-cudaError_t reduce(const typename Op::Element* in, size_t n, warpfold::ResultOf<Op>* out,
+cudaError_t reduce(const typename Op::Element* in, size_t n, typename Op::Value* out,
                    void* workspace, cudaStream_t stream) {
-  if constexpr (TwoInputs<Op>) {
-    return warpfold::reduce_pairs<Op>(in, in + n, n, out, workspace, stream);
-  } else {
-    return warpfold::reduce<Op>(in, n, out, workspace, stream);
-  }
+  return warpfold::reduce<Op>(in, n, out, workspace, stream);
 }
-
-template <class Op>
-struct Unfinalized : Op {
-  using Result = typename Op::Value;
-  static __device__ Result finalize(Result value, size_t /*n*/) { return value; }
-};
 
 template <class Op>
 LibraryKernel kernel_for([[maybe_unused]] const LibraryChoice& choice) {
@@ -44,12 +34,7 @@ LibraryKernel kernel_for([[maybe_unused]] const LibraryChoice& choice) {
               .keeps_zeroed_scratch = true};
     }
   }
-  if constexpr (requires { &Op::finalize; }) {
-    if (!choice.finalizes) {
-      return {.run = run<Element, Value, reduce<Unfinalized<Op>>>, .keeps_zeroed_scratch = true};
-    }
-  }
-  return {.run = run<Element, warpfold::ResultOf<Op>, reduce<Op>>, .keeps_zeroed_scratch = true};
+  return {.run = run<Element, Value, reduce<Op>>, .keeps_zeroed_scratch = true};
 }
 
 }  // namespace

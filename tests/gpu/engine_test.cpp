@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 
 #include "engine/compiler/target.hpp"
 #include "engine/core/catalogue.hpp"
@@ -25,6 +26,31 @@ std::string lean_kernels() {
 TEST_F(OnGpu, EveryKernelGivesTheKnownAnswers) {
   for (const KnownAnswer& known : known_answers()) {
     expect_known_answer(engine(), "all", known);
+  }
+}
+
+TEST_F(OnGpu, EveryKernelGivesTheKnownOutputs) {
+  const Folder folder;
+  for (const KnownOutputs& known : known_outputs(folder)) {
+    expect_known_outputs(engine(), "all", known);
+  }
+}
+
+TEST_F(OnGpu, OneLongSegmentMayFollowAMillionShortOnes) {
+  std::vector<int64_t> offsets((1 << 20) + 2);
+  std::iota(offsets.begin(), offsets.end(), 0);
+  offsets.back() += (1 << 24) - 1;
+  const Folder folder;
+  const std::string file =
+      folder.write("a.npy", npy_bytes("'<i8'", "(1048578,)", false, bytes_of(offsets)));
+  expect_known_outputs(engine(), "all", {"type=i32 pattern=ones segments=" + file, {1}});
+}
+
+TEST_F(OnGpu, AUsersOperatorRunsInTheLessonsAndTheLibrary) {
+  const Folder folder;
+  const std::string copy = "operator=" + folder.write("a.cuh", peak_to_mean());
+  for (const char* shape : {"sizes=30000", "shape=100x300", "shape=3x1 axis=0"}) {
+    expect_known_outputs(engine(), "all", {copy + " values=1,2,6 " + shape, {2}});
   }
 }
 

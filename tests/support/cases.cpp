@@ -4,6 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include <gtest/gtest.h>
+
+#include "engine/formats/npy.hpp"
 #include "engine/reference/reference.hpp"
 #include "engine/text/text.hpp"
 
@@ -15,6 +18,7 @@ Sweep sweep_of(std::string_view options) {
     const size_t equals = option.find('=');
     set_option(sweep, option.substr(0, equals), option.substr(equals + 1));
   }
+  resolve_input_file(sweep);
   return sweep;
 }
 
@@ -62,6 +66,82 @@ std::vector<KnownAnswer> known_answers() {
       {"type=i32 accumulate=wide values=1500000000 sizes=3", "4500000000"},
       {"type=i32 values=1500000000 sizes=3", "205032704", "wrapped; the true sum is 4500000000"},
       {"type=f32 accumulate=wide values=1e8,1,-1e8", "1"}};
+}
+
+std::vector<KnownOutputs> known_outputs(const Folder& folder) {
+  const auto offsets = [&](const char* name, const std::vector<int64_t>& starts) {
+    const std::string shape = "(" + std::to_string(starts.size()) + ",)";
+    return " segments=" + folder.write(name, npy_bytes("'<i8'", shape, false, bytes_of(starts)));
+  };
+  const std::string ragged = "type=i32 values=1,2,3,4,5,6" + offsets("a.npy", {0, 0, 2, 2, 6});
+  const std::string fortran =
+      "input=" + folder.write("fortran.npy", npy_bytes("'<i4'", "(2, 3)", true,
+                                                       bytes_of<int32_t>({1, 40, 2, 50, 3, 60})));
+  constexpr double inf = HUGE_VAL;
+  return {{"op=variance values=10000001,10000002,10000003", {2.0 / 3}},
+          {"op=variance values=1000.1 sizes=100000", {0}},
+          {"op=variance values=1e19,-1e19 sizes=1000", {1e38}},
+          {"op=variance sizes=0", {NAN}},
+          {"op=mean sizes=0", {NAN}},
+          {"op=norm sizes=0", {0}},
+          {"op=dot sizes=0", {0}},
+          {"op=absmax type=i32 sizes=0", {0}},
+          {"op=logsumexp sizes=0", {-inf}},
+          {"op=norm values=1e20,1,1", {1e20}},
+          {"op=norm values=3e-30,4e-30", {5e-30}},
+          {"op=norm type=f16 values=600,800", {1000}},
+          {"op=absmax type=i32 values=-2147483648,5", {2147483648}},
+          {"op=logsumexp values=1000,1000", {1000.6931}},
+          {"op=logsumexp values=-inf,-inf,-inf", {-inf}},
+          {"op=logsumexp values=inf,-inf", {inf}},
+          {"op=logsumexp values=inf,inf", {inf}},
+          {"op=dot values=1,2,3 values2=4,5,6", {32}},
+          {"op=logsumexp values=-inf,0,-inf shape=2x3 axis=1", {0}},
+          {"op=logsumexp values=-inf,0,-inf shape=3x1 axis=0", {0}},
+          {"op=variance values=10000001,10000002,10000003 shape=4x3", {2.0 / 3}},
+          {"op=dot values=1,2,3,4 values2=5,6,7,8 shape=2x2", {17, 53}},
+          {"op=dot values=1,2,3,4 values2=5,6,7,8 shape=2x2 axis=0", {26, 44}},
+          {"pattern=ones shape=70000x3", {3}},
+          {"pattern=ones shape=3x70000 axis=0", {3}},
+          {fortran + " axis=1", {6, 150}},
+          {fortran + " axis=0", {41, 52, 63}},
+          {"type=i32 pattern=iota shape=2x3x4 axis=1", {12, 15, 18, 21, 48, 51, 54, 57}},
+          {"type=i32 op=product shape=5x0", {1, 1, 1, 1, 1}},
+          {"type=i32 shape=0x5", {}},
+          {"type=i32 shape=0x5 axis=0", {0, 0, 0, 0, 0}},
+          {"type=f16 pattern=iota shape=3x7 offset=1", {21, 70, 119}},
+          {ragged, {0, 3, 0, 18}},
+          {ragged + " op=argmax", {-1, 1, -1, 3}},
+          {ragged + " op=mean", {NAN, 1.5, NAN, 4.5}},
+          {"type=i32 values=1,2,3,4,5,6" + offsets("b.npy", {1, 3, 3}), {5, 0}}};
+}
+
+void expect_outputs(const std::vector<std::string>& texts, const KnownOutputs& known) {
+  if (known.outputs.size() != 1) {
+    ASSERT_EQ(texts.size(), known.outputs.size());
+  }
+  ASSERT_EQ(texts.empty(), known.outputs.empty());
+  for (size_t k = 0; k < texts.size(); ++k) {
+    const double got = texts[k] == "none" ? -1 : std::strtod(texts[k].c_str(), nullptr);
+    const double wanted = known.outputs[k % known.outputs.size()];
+    EXPECT_TRUE(same_value(got, wanted) || std::abs(got / wanted - 1) < 5e-6)
+        << "output " << k << " is " << texts[k] << ", not " << wanted;
+  }
+}
+
+std::string peak_to_mean() {
+  return R"(struct Both { float peak, sum; };
+template <class T>
+struct PeakToMean {
+  using Element = T;
+  using Value = Both;
+  using Result = float;
+  static __device__ Both identity() { return {-INFINITY, 0}; }
+  static __device__ Both load(T x, size_t) { return {float(x), float(x)}; }
+  static __device__ Both combine(Both a, Both b) { return {fmaxf(a.peak, b.peak), a.sum + b.sum}; }
+  static __device__ float finalize(Both all, size_t n) { return all.peak / (all.sum / n); }
+};
+)";
 }
 
 std::vector<KnownAnswer> large_known_answers() {

@@ -8,6 +8,7 @@
 #include "engine/core/job.hpp"
 #include "engine/reference/exact_sum.hpp"
 #include "engine/reference/generator.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace wf::test {
 
@@ -24,8 +25,22 @@ struct KnownAnswer {
 
 /// Each stands for a kind of fault that reductions have shipped with.
 std::vector<KnownAnswer> known_answers();
+/// For the statistics and for many outputs.
+struct KnownOutputs {
+  std::string options;
+  std::vector<double> outputs;  // to six digits; an index of `none` is -1. One stands for all
+};
+/// Writes the arrays that they read into the folder.
+std::vector<KnownOutputs> known_outputs(const Folder& folder);
+
 /// Those that need gigabytes.
 std::vector<KnownAnswer> large_known_answers();
+
+/// The case's outputs as text must be those.
+void expect_outputs(const std::vector<std::string>& texts, const KnownOutputs& known);
+
+/// An operator whose partial result is a struct: the greatest element divided by the mean.
+std::string peak_to_mean();
 
 /// Fills a back end from a generator, with no poison, and returns each case's answer.
 std::vector<Value> answers_on(Backend& backend, const std::vector<Case>& cases,

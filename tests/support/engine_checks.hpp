@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/measure/engine.hpp"
+#include "engine/text/text.hpp"
 #include "tests/support/cases.hpp"
 
 namespace wf::test {
@@ -42,6 +43,26 @@ inline void expect_known_answer(Engine& engine, const std::string& kernels,
     EXPECT_EQ(to_text(point.result), known.result);
     EXPECT_EQ(to_text(point.expected), known.result);
     EXPECT_THAT(point.note, testing::HasSubstr(known.note));
+  }
+}
+
+/// The engine compares every output with its reference, and the point shows the first few.
+inline void expect_known_outputs(Engine& engine, const std::string& kernels,
+                                 const KnownOutputs& known) {
+  const auto points = points_of(engine, "kernel=" + kernels + ' ' + known.options);
+  EXPECT_FALSE(points.empty());
+  for (const Measurement& point : points) {
+    SCOPED_TRACE(point.point.kernel + ": " + known.options);
+    if (point.status == Status::skipped) {
+      EXPECT_THAT(point.note, testing::ContainsRegex("CUB|Thrust"));
+      continue;
+    }
+    EXPECT_EQ(point.status, Status::ok) << point.note;
+    std::string shown = to_text(point.result);
+    std::erase_if(shown, [](char c) { return c == '[' || c == ']'; });
+    std::vector<std::string_view> texts = split(shown, ' ');
+    std::erase(texts, "...");
+    expect_outputs({texts.begin(), texts.end()}, known);
   }
 }
 

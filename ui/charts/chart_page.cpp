@@ -117,8 +117,9 @@ void ChartPage::compare(Overlay runs) {
 
 std::optional<Figure> ChartPage::figure() const {
   const Chart& chart = chart_->chart();
-  return chart.plots.empty() && chart.groups.empty() ? std::nullopt
-                                                     : std::optional(chart_->figure());
+  return chart.plots.empty() && chart.groups.empty() && !chart.heat_map
+             ? std::nullopt
+             : std::optional(chart_->figure());
 }
 
 void ChartPage::set_scale(double scale) {
@@ -355,14 +356,16 @@ void ChartPage::update_controls(const ChartRequest& made, const AxisValues& axes
   }
   offer(baseline_,
         (ladder && axes.has_native() && made.metric != Metric::ratio) ||
-            ((ladder || curves) && made.metric == Metric::speedup),
+            (info_of(view()).any_metric && made.metric == Metric::speedup),
         kernels, QString::fromStdString(made.baseline));
 
   offer_x(made, axes);
 
   const uint64_t size = made.size.value_or(0);
-  offer(size_, !curves || (shows_one_size(made) && axes.varies(size_axis())),
-        size_items(axes.sizes(), size), qulonglong{size});
+  offer(
+      size_,
+      (!curves && !info_of(view()).all_sizes) || (shows_one_size(made) && axes.varies(size_axis())),
+      size_items(axes.sizes(), size), qulonglong{size});
   offer(clock_, view() != View::memory && (axes.has_two_clocks() || !axes.has_imported()),
         {{"Device time", data_of(Clock::device)}, {"Call time", data_of(Clock::call)}},
         data_of(made.clock));

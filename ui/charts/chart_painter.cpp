@@ -148,7 +148,8 @@ double chart_height(const Chart& chart, double width) {
   const QMarginsF around = Surround(chart, width, Medium::exported).around_body();
   const double inner = width - around.left() - around.right();
   return around.top() + around.bottom() +
-         std::max({plots_height(chart.plots, inner), bars_height(chart.groups, inner), 75.0});
+         std::max({plots_height(chart.plots, inner), bars_height(chart.groups, inner),
+                   heat_map_height(chart.heat_map), 75.0});
 }
 
 double growth_to_fit(const Chart& chart, const QSizeF& size, Medium medium) {
@@ -180,6 +181,9 @@ ChartGeometry paint_chart(const Canvas& canvas, const QSizeF& size, const Chart&
     canvas.text(box, chart.blank.empty() ? "Too small for the chart." : shown(chart.blank),
                 figure_font(13), canvas.theme.muted, Qt::AlignHCenter);
     return {};
+  }
+  if (chart.heat_map) {
+    return {{}, paint_heat_map(canvas, box, *chart.heat_map)};
   }
   return {paint_plots(canvas, box, chart.plots, zoom), paint_bars(canvas, box, chart.groups)};
 }

@@ -29,6 +29,7 @@ inline bool is_narrow(double width) {
 double chart_height(const Chart& chart, double width);
 double plots_height(const std::vector<Plot>& plots, double width);
 double bars_height(const std::vector<BarGroup>& groups, double width);
+double heat_map_height(const std::optional<HeatMap>& map);
 /// Whether every row and every column of figures can be read in a box of that size.
 bool bars_fit(const std::vector<BarGroup>& groups, const QSizeF& box);
 /// How many times that size a chart needs, so that large type costs it none of its figures.
@@ -38,6 +39,8 @@ std::vector<PlacedPlot> paint_plots(const Canvas& canvas, const QRectF& box,
                                     const std::vector<Plot>& plots, const Zoom& zoom);
 std::vector<PlacedBar> paint_bars(const Canvas& canvas, const QRectF& box,
                                   const std::vector<BarGroup>& groups);
+std::vector<PlacedBar> paint_heat_map(const Canvas& canvas, const QRectF& box, const HeatMap& map);
+
 /// The lines for peaks and cache sizes, each with its label where that covers nothing.
 void paint_guides(const Canvas& canvas, const Plot& plot, const PlacedPlot& placed);
 void paint_markers(const Canvas& canvas, const PlacedCurve& curve, double radius);

@@ -24,7 +24,8 @@ bool shows_a_value(const Chart& chart) {
   const auto drawn = [](const Curve& curve) {
     return std::ranges::any_of(curve.dots, &Dot::drawn);
   };
-  return std::ranges::any_of(chart.plots,
+  return chart.heat_map ||
+         std::ranges::any_of(chart.plots,
                              [&](auto& p) { return std::ranges::any_of(p.curves, drawn); }) ||
          std::ranges::any_of(chart.groups, [](const BarGroup& group) {
            return !std::ranges::all_of(group.bars,
@@ -100,7 +101,9 @@ std::vector<ChartRequest> further_requests(const Run& run, const Described& firs
   if (axes.varies(*x)) {
     requests.push_back({.x = x});
   }
-  if (axes.varies(size_axis())) {
+  if (axes.varies(width_axis()) && axes.varies(kernel_axis())) {
+    requests.push_back({.view = View::heat_map});
+  } else if (axes.varies(size_axis())) {
     requests.push_back({.metric = Metric::time, .x = size_axis()});
   }
   if (axes.varies(memory_axis())) {

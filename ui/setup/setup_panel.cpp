@@ -9,6 +9,7 @@
 #include <QToolButton>
 #include <algorithm>
 
+#include "engine/core/axes.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
@@ -40,7 +41,8 @@ void restyle(QWidget& widget, const char* property, const QVariant& value) {
 /// Spells out what an empty list stands for, so that the panel shows what will be measured.
 void make_explicit(Sweep& sweep) {
   if (sweep.kernels.empty()) {
-    sweep.kernels = default_kernels(sweep.ops.front());
+    sweep.kernels = default_kernels(
+        first_input(sweep, sweep.ops.front(), info_of(sweep.ops.front()).default_type));
   }
   if (sweep.types.empty()) {
     sweep.types = {info_of(sweep.ops.front()).default_type};
@@ -247,7 +249,7 @@ void SetupPanel::take_fields(const std::string& edited) {
       field(name).line->clear();
     }
   }
-  if (user_numbers && sweep().source.empty()) {
+  if ((user_numbers && sweep().source.empty()) || edited == "shape") {
     field("sizes").line->clear();
   }
   if (user_numbers) {
@@ -282,14 +284,17 @@ void SetupPanel::take_fields(const std::string& edited) {
     next.types.clear();
   }
   sweep() = std::move(next);
-  if (edited == "op" && !sweep().types.empty()) {
+  const bool shapes = std::ranges::any_of(
+      built_in_axes(), [&](const Axis& axis) { return axis.optional && axis.id == edited; });
+  if ((edited == "op" || shapes) && !sweep().types.empty() && bad_field_.isEmpty()) {
     follow_operation();
     field("type").box->choose(shown(field("type").option->spell(sweep())));
   }
   review();
 }
 
-/// Moves to a type and to kernels that have the operation, where the present ones do not.
+/// Moves to a type and to kernels that have the operation and the shape, where the present ones do
+/// not.
 void SetupPanel::follow_operation() {
   Sweep& current = sweep();
   const auto suits = [&](const KernelInfo& kernel) {
@@ -301,7 +306,8 @@ void SetupPanel::follow_operation() {
   if (std::ranges::none_of(catalogue(), [&](const KernelInfo& kernel) {
         return suits(kernel) && std::ranges::count(current.kernels, kernel.id) > 0;
       })) {
-    current.kernels = default_kernels(current.ops.front());
+    current.kernels =
+        default_kernels(first_input(current, current.ops.front(), current.types.front()));
   }
 }
 

@@ -83,8 +83,11 @@ __global__ void finalize(const typename Op::Value* value, typename Op::Result* o
   *out = Op::finalize(*value, n);
 }
 
+// Padded, so that an array of them can be read as vectors.
 template <class T>
-struct Partial {
+struct alignas(T) alignas(sizeof(T) > 8   ? 16
+                          : sizeof(T) > 4 ? 8
+                                          : 4) Partial {
   T value;
 };
 

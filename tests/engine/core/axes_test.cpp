@@ -45,8 +45,15 @@ Run run_of(const std::vector<Case>& cases) {
   return run;
 }
 
+/// Those that every case has. The others depend on each other: see shapes_command_test.cpp.
+std::vector<Axis> plain_axes() {
+  std::vector<Axis> axes(built_in_axes().begin(), built_in_axes().end());
+  std::erase_if(axes, [](const Axis& axis) { return axis.optional; });
+  return axes;
+}
+
 TEST(Axes, EachTellsCasesApartAloneAndSurvivesEveryFormat) {
-  for (const Axis& axis : built_in_axes()) {
+  for (const Axis& axis : plain_axes()) {
     SCOPED_TRACE(axis.id);
     const Case other = changed_on(axis);
     ASSERT_NE(other, base_case());
@@ -66,7 +73,7 @@ TEST(Axes, EachTellsCasesApartAloneAndSurvivesEveryFormat) {
 }
 
 TEST(Axes, EachHasAnOptionThatSpellsItsSweep) {
-  for (const Axis& axis : built_in_axes()) {
+  for (const Axis& axis : plain_axes()) {
     Sweep sweep = sweep_of(base_case());
     const std::string_view option = axis.option.empty() ? axis.id : axis.option;
     const std::string text = axis.text(changed_on(axis));

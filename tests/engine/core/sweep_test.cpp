@@ -38,7 +38,7 @@ TEST(Sweep, GivesAKernelTheOnlyMemoryItReads) {
 }
 
 TEST(Sweep, DefaultsSuitTheOperation) {
-  for (const Op op : every<Op>()) {
+  for (const Op op : built_in_ops()) {
     const auto cases = expand(std::vector{Sweep{.ops = {op}}});
     EXPECT_EQ(cases.front().n, 1 << 10);
     EXPECT_EQ(cases.back().n, 1 << 28);
@@ -61,7 +61,7 @@ TEST(Sweep, RefusesTooManyPoints) {
 
 TEST(Sweep, BadOptionsAreNamedWithWhatIsAccepted) {
   EXPECT_THAT(error_of([] { sweep_of("type=f8"); }),
-              testing::StartsWith("--type: unknown type 'f8'; choose from u8, i32"));
+              testing::StartsWith("--type: unknown type 'f8'; choose from i8, u8, i32"));
   EXPECT_THAT(error_of([] { sweep_of("kernel=cub,"); }),
               HasSubstr("unknown kernel ''; choose from cpu-sequential"));
   EXPECT_THAT(error_of([] { sweep_of("block=2048"); }),
@@ -123,7 +123,7 @@ TEST(Check, CoversEveryKernelOperationAndType) {
   }
   EXPECT_EQ(memories.size(), every<Memory>().size());
   for (const KernelInfo& kernel : catalogue()) {
-    for (const Op op : every<Op>()) {
+    for (const Op op : built_in_ops()) {
       for (const Type type : every<Type>()) {
         EXPECT_EQ(covered.contains({std::string(kernel.id), op, type}), supports(kernel, op, type));
       }

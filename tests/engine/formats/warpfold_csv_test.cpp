@@ -108,7 +108,7 @@ TEST(WarpfoldCsv, RefusesWhatItCouldMisread) {
       {{{"0.002125", "\"0,002125\""}},
        "line 3: 'call_time_s' is '0,002125', which has another decimal mark"},
       {{{",0.002,", ",0,002,"}}, "line 3 has 28 cells, and the header only 27"},
-      {{{",f32,", ",float,"}}, "line 2: 'type' is 'float', not one of u8"},
+      {{{",f32,", ",float,"}}, "line 2: 'type' is 'float', not one of i8"},
       {{{",type,", ",kind,"}}, "line 1: the header has no column 'type'"},
       {{{",samples,", ",time_s,"}}, "line 1: two columns are called 'time_s'"},
       {{{"c\"", "c"}}, "line 3: a quote is opened and never closed"}};
@@ -207,9 +207,9 @@ class RunMaker {
                  below(3) * 128,
                  below(2) << 20U,
                  any<Cache>()};
-      m.result = m.point.op < Op::histogram ? Value(random_()) : Value(text());
-      m.expected = m.point.op < Op::histogram ? Value(-0.5 - static_cast<double>(below(9999)))
-                                              : Value("1e5");
+      const bool is_number = is_fold(m.point.op) && m.point.op != Op::minmax;
+      m.result = is_number ? Value(random_()) : Value(text());
+      m.expected = is_number ? Value(-0.5 - static_cast<double>(below(9999))) : Value("1e5");
       m.cached = below(2) == 0;
       m.usage = {below(255), below(9999), 0.75, below(9)};
     }

@@ -52,7 +52,7 @@ void expect_caught(Op op, Type type, int skip, int more) {
 }
 
 TEST(Check, CatchesOneDroppedOrStrayElementInEveryOperationAndType) {
-  for (const Op op : every<Op>()) {
+  for (const Op op : built_in_ops()) {
     for (const Type type : every<Type>()) {
       expect_caught(op, type, 0, -1);
       expect_caught(op, type, 1, -1);
@@ -155,6 +155,27 @@ TEST(Cpu, GivesTheKnownAnswers) {
   Engine engine;
   for (const KnownAnswer& known : known_answers()) {
     expect_known_answer(engine, "cpu-sequential,cpu-parallel", known);
+  }
+}
+
+TEST(Cpu, GivesTheKnownOutputs) {
+  Engine engine;
+  const Folder folder;
+  for (const KnownOutputs& known : known_outputs(folder)) {
+    expect_known_outputs(engine, "cpu-sequential,cpu-parallel", known);
+  }
+}
+
+TEST(Cpu, IsRightInEveryOperationTypeAndShape) {
+  Engine engine;
+  std::string all = "kernel=cpu-sequential,cpu-parallel op=";
+  all += join(built_in_ops(), ",", [](Op op) { return is_fold(op) ? id_of(op) : ""; });
+  all += " type=" + join(every<Type>(), ",", id_of<Type>);
+  for (const char* options : {"shape=3x70x5 axis=0,1,2", "sizes=300 segments=uniform:2,pareto:40",
+                              "type=f32 shape=2x40000,300x300 axis=0,1 pattern=wide-range"}) {
+    for (const Measurement& point : points_of(engine, all + ' ' + options)) {
+      EXPECT_EQ(point.status, Status::ok) << describe(point.point) << ": " << point.note;
+    }
   }
 }
 

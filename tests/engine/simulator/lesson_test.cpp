@@ -10,6 +10,7 @@
 #include "engine/simulator/trace_case.hpp"
 #include "engine/text/errors.hpp"
 #include "tests/engine/simulator/harness.hpp"
+#include "tests/support/cases.hpp"
 
 namespace wf {
 namespace {
@@ -20,7 +21,7 @@ using testing::IsEmpty;
 std::vector<std::string> simulated_lessons() {
   std::vector<std::string> ids;
   for (const KernelInfo& kernel : catalogue()) {
-    if (kernel.provider == Provider::lesson) {
+    if (kernel.provider == Provider::lesson && kernel.family != Family::shapes) {
       ids.emplace_back(kernel.id);
     }
   }
@@ -65,9 +66,7 @@ class Lesson : public testing::TestWithParam<std::string> {
       SCOPED_TRACE(describe(point) + ", block " + std::to_string(point.block) + ", offset " +
                    std::to_string(point.offset) + ", on " + check.name);
       const sim::JobOutcome outcome = sim::run_job(job, check.generator, false);
-      EXPECT_TRUE(same_value(outcome.result, outcome.expected.value))
-          << to_text(outcome.result) << " for " << to_text(outcome.expected.value)
-          << outcome.trace.unsupported;
+      EXPECT_EQ(sim::fault_of(outcome, check.rounds ? 1 : 0), "") << outcome.trace.unsupported;
       EXPECT_THAT(outcome.trace.faults, IsEmpty());
     }
   }
@@ -107,6 +106,21 @@ TEST_P(Lesson, GivesTheKnownAnswers) {
   expect(large, "4500000000");
 }
 
+TEST_P(Lesson, GivesTheKnownStatistics) {
+  const test::Folder folder;
+  for (const test::KnownOutputs& known : test::known_outputs(folder)) {
+    for (const Case& point : test::cases_of("kernel=" + GetParam() + ' ' + known.options)) {
+      // The GPU's tests give the long input to every kernel.
+      if (point.n < 10'000 || GetParam() == "shuffle") {
+        SCOPED_TRACE(known.options);
+        const Trace trace = trace_case(point);
+        test::expect_outputs(trace.results, known);
+        EXPECT_TRUE(trace.correct);
+      }
+    }
+  }
+}
+
 TEST_P(Lesson, FindsTheFirstOfTwoMinimaInDifferentBlocks) {
   std::string values = "5";
   for (int i = 1; i < 100'000; ++i) {
@@ -119,7 +133,7 @@ TEST_P(Lesson, IsExactOnSeededCasesOfEveryOperationAndType) {
   std::seed_seq seed(GetParam().begin(), GetParam().end());
   std::mt19937_64 random(seed);
   std::vector<Case> cases;
-  for (const Op op : every<Op>()) {
+  for (const Op op : built_in_ops()) {
     for (const Type type : every<Type>()) {
       if (supports(kernel(), op, type)) {
         cases.push_back(case_of(GetParam(), {.op = op, .type = type}));
@@ -139,7 +153,7 @@ TEST_P(Lesson, IsExactOnSeededCasesOfEveryOperationAndType) {
       ops.insert(point.op);
       types.insert(point.type);
       point.block = std::max<uint64_t>(kernel().config.min_block, uint64_t{2} << random() % 10);
-      for (const uint64_t most : {70, 3000, 12000}) {
+      for (const uint64_t most : {70, 3000, info_of(point.op).basic ? 12000 : 600}) {
         point.n = random() % most;
         point.offset = random() % 16;
         point.seed = random();

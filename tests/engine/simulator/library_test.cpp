@@ -72,7 +72,7 @@ void expect_right(const std::string& entry, const std::string& options, uint64_t
 TEST(HeaderLibrary, FoldsEveryOperationAndType) {
   for (const OpInfo& op : EnumTable<Op>::rows) {
     for (const Type type : is_fold(op.value) ? every<Type>() : std::vector<Type>()) {
-      if (!info_of(type).in_libraries) {
+      if (!info_of(type).basic) {
         continue;
       }
       const auto operation = fmt::format("{}<{}>", op.device.name, info_of(type).lesson_name);

@@ -1,123 +1,90 @@
-// Operators that are in no table, with a transform, a finalize and a second input.
-#include <cmath>
-
-#include <fmt/core.h>
+// A user's operator, in the lesson kernels and the header library.
 #include <gmock/gmock.h>
 
-#include "engine/compiler/compiler.hpp"
+#include "engine/compiler/user_operator.hpp"
+#include "engine/reference/answers.hpp"
 #include "engine/simulator/plan_runner.hpp"
-#include "kernels/cpu/cpu_parallel.hpp"
-#include "kernels/cpu/cpu_sequential.hpp"
+#include "engine/simulator/trace_case.hpp"
+#include "tests/support/cases.hpp"
 
 namespace wf::operators_test {
 namespace {
 
-// Defines the operators here, and keeps their text for NVRTC.
-#define BOTH_SIDES(...) \
-  __VA_ARGS__           \
-  constexpr const char* operators_text = #__VA_ARGS__;
+using testing::HasSubstr;
+using testing::IsEmpty;
 
-// clang-format off
-BOTH_SIDES(
-template <class T>
-struct Squares : warpfold::Sum<T> {
-  static WARPFOLD_ANYWHERE T load(T x, size_t) { return x * x; }
+/// The index of the last negative element, which needs load()'s index on vectors too.
+constexpr const char* last_negative = R"(#include <warpfold/operations.cuh>
+struct LastNegative {
+  using Element = int;
+  using Value = long long;
+  static __device__ Value identity() { return -1; }
+  static __device__ Value load(int x, size_t i) { return x < 0 ? i : -1; }
+  static __device__ Value combine(Value a, Value b) { return a > b ? a : b; }
 };
-template <class T>
-struct Length : Squares<T> {
-  using Result = T;
-  static WARPFOLD_ANYWHERE T finalize(T squares, size_t n) { return sqrtf(squares) + T(n); }
-};
-template <class T>
-struct Products : warpfold::Sum<T> {
-  static WARPFOLD_ANYWHERE T load(T x, T y, size_t i) { return x * y + T(i % 5); }
-};
-)
-// clang-format on
+)";
 
-constexpr uint64_t n = 5001;
-
-float element_at(uint64_t i) {
-  return static_cast<float>(i % 11) - 3;
+Case case_with(const std::string& source, const std::string& options) {
+  const test::Folder folder;
+  return test::cases_of("operator=" + folder.write("mine.cuh", source) + ' ' + options).at(0);
 }
 
-struct Tried {
-  DeviceOperator device;
-  float answer;
-};
-
-std::array<Tried, 3> tried() {
-  float squares = 0;  // whole numbers below 2^24, so exact in any order
-  float products = 0;
-  for (uint64_t i = 0; i < n; ++i) {
-    squares += element_at(i) * element_at(i);
-    products += element_at(i) * element_at(n + i) + static_cast<float>(i % 5);
-  }
-  return {{{{"Squares", 1, true}, squares},
-           {{"Length", 1, true, true}, std::sqrt(squares) + n},
-           {{"Products", 2, true}, products}}};
-}
-
-void expect_answer(const Tried& each, const std::string& source, std::vector<std::string> entries,
-                   const LaunchPlan& plan) {
-  const Launchable launchable{
-      .request = {"test.cu", source + operators_text, std::move(entries), CodeKind::ptx, 75},
-      .plan = [&](uint64_t, uint64_t) { return plan; }};
-  const Case all_inputs{{.n = n * each.device.inputs, .offset = 1}};
-  const sim::JobOutcome outcome =
-      sim::run_job(sim::make_job(launchable, all_inputs, compile(launchable.request), 1),
-                   generator_of<float>(&element_at), false);
-  EXPECT_EQ(outcome.result, Value(double{each.answer}))
-      << launchable.request.entries[0] << outcome.trace.unsupported;
-  EXPECT_TRUE(outcome.trace.faults.empty()) << outcome.trace.faults[0].message;
-}
-
-TEST(Operators, RunInEachKindOfLaunchPlan) {
-  for (const char* id : {"divergent-global", "sequential-shared", "vector-tree", "shuffle",
-                         "atomic-each", "atomic-block", "last-block", "scattered"}) {
-    SCOPED_TRACE(id);
-    const KernelInfo& kernel = kernel_named(id);
-    const Case point{{.n = n}, id, 64, 64};
-    for (const Tried& each : tried()) {
-      expect_answer(each, std::string(kernel.source()), entries_of(kernel, point, each.device),
-                    plan_launches(kernel, point, 3, each.device));
-    }
+TEST(UserOperator, RunsInEachKindOfLaunchPlan) {
+  for (const char* options :
+       {"divergent-global sizes=3000", "sequential-shared sizes=3000", "vector-tree sizes=3000",
+        "shuffle sizes=3000", "last-block sizes=3000", "row-block shape=10x300",
+        "column-tile shape=3000x1 axis=0", "segment-tile sizes=3000 segments=uniform:3000"}) {
+    SCOPED_TRACE(options);
+    const Trace trace =
+        trace_case(case_with(test::peak_to_mean(), std::string("values=1,2,6 kernel=") + options));
+    test::expect_outputs(trace.results, {"", {2}});
+    EXPECT_TRUE(trace.correct);
+    EXPECT_THAT(trace.faults, IsEmpty());
   }
 }
 
-TEST(Operators, RunInTheHeaderLibrary) {
-  for (const Tried& each : tried()) {
-    for (const uint64_t blocks : {1, 3}) {
-      const bool two = each.device.inputs == 2;
-      const std::string entry =
-          fmt::format("warpfold::detail::{}reduce_kernel<{}<float>, 4{}>",
-                      blocks == 1 ? "short_" : "", each.device.name, two ? ", const float*" : "");
-      Launch launch{entry, blocks, 320, 0, false, {Pointer{Buffer::input}, n}};
-      launch.arguments.insert(launch.arguments.end(),
-                              {Pointer{Buffer::result}, Pointer{Buffer::scratch}});
-      if (two) {
-        launch.arguments.emplace_back(Pointer{Buffer::input, n * sizeof(float)});
-      }
-      expect_answer(each, "#include <warpfold/detail/reduce_kernel.cuh>\n", {entry},
-                    {.launches = {launch}, .scratch_bytes = 64, .zeroed_bytes = 64});
-    }
+TEST(UserOperator, TakesItsTypeFromTheFileAndGetsEachIndex) {
+  const Case point = case_with(last_negative, "kernel=shuffle values=5,-1,5,5,5,5,5 sizes=1000");
+  EXPECT_EQ(point.type, Type::i32);
+  EXPECT_EQ(trace_case(point).result, "995");
+}
+
+TEST(UserOperator, RunsInTheHeaderLibrary) {
+  for (const auto& [source, options, answer] :
+       {std::tuple{test::peak_to_mean(), "values=1,2,6 sizes=30000", 2},
+        {test::peak_to_mean(), "values=1,2,6 shape=50x30", 2},
+        {last_negative, "values=5,-1,5,5,5,5,5 sizes=1000", 995}}) {
+    const Case point =
+        with_operator_sizes(case_with(source, std::string("kernel=tuned ") + options));
+    Launchable launchable = library_launchable(point, 2);
+    launchable.request.kind = CodeKind::ptx;
+    const sim::JobOutcome outcome =
+        sim::run_job(sim::make_job(launchable, point, compile(launchable.request), 4),
+                     timed_input(point), false);
+    EXPECT_THAT(outcome.trace.faults, IsEmpty());
+    ASSERT_FALSE(outcome.outputs.empty()) << outcome.trace.unsupported;
+    test::expect_outputs(list_outputs(point, outcome.outputs, 100), {"", {double(answer)}});
   }
 }
 
-TEST(Operators, RunOnTheCpu) {
-  std::vector<float> both(2 * n);
-  std::ranges::generate(both, [i = uint64_t{0}]() mutable { return element_at(i++); });
-  const std::span<const float> in(both.data(), n);
-  const auto answers =
-      testing::ElementsAre(tried()[0].answer, tried()[1].answer, tried()[2].answer);
-  EXPECT_THAT((std::array{cpu_sequential::reduce<Squares<float>>(in),
-                          cpu_sequential::reduce<Length<float>>(in),
-                          cpu_sequential::reduce<Products<float>>(in, &both[n])}),
-              answers);
-  EXPECT_THAT(
-      (std::array{cpu_parallel::reduce<Squares<float>>(in), cpu_parallel::reduce<Length<float>>(in),
-                  cpu_parallel::reduce<Products<float>>(in, &both[n])}),
-      answers);
+TEST(UserOperator, OneThatDependsOnTheOrderIsWrong) {
+  std::string source = last_negative;
+  source.replace(source.find("a > b ? a : b"), 13, "a - b");
+  const Trace trace = trace_case(case_with(source, "kernel=shuffle sizes=1000"));
+  EXPECT_FALSE(trace.correct);
+}
+
+TEST(UserOperator, AFileThatIsNoOperatorIsToldWhy) {
+  const auto error = [](const std::string& source, const std::string& options = "") {
+    return test::error_of(
+        [&] { trace_case(case_with(source, "kernel=shuffle sizes=9" + options)); });
+  };
+  EXPECT_THAT(error("int x;"), HasSubstr("has no struct"));
+  EXPECT_THAT(error("\nstruct A { nonsense };"), HasSubstr("mine.cuh(2)"));
+  EXPECT_THAT(error(last_negative, " type=f32"), HasSubstr("Element is not the type of --type"));
+  std::string unfinished = test::peak_to_mean();
+  unfinished.replace(unfinished.find("finalize"), 8, "other");
+  EXPECT_THAT(error(unfinished), HasSubstr("add a Result and a finalize()"));
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ QWidget* EditPage::make_file_bar() {
                                     {Family::beyond, starts->addMenu("A lesson beyond the ladder")},
                                     {Family::histogram, starts->addMenu("A histogram")}};
   for (const KernelInfo& lesson : catalogue()) {
-    if (lesson.provider == Provider::lesson) {
+    if (lesson.provider == Provider::lesson && menus.contains(lesson.family)) {
       menus.at(lesson.family)->addAction(shown(kernel_name(lesson.id)), this, [this, &lesson] {
         start_from("my_" + shown(lesson.source_path()).section('/', -1).toStdString(),
                    lesson.source(), &lesson);

@@ -77,7 +77,7 @@ bool one_word_a_lane(const Operation& operation) {
 }  // namespace
 
 std::string title_of(const Trace& trace) {
-  return fmt::format("{}: {} of {} {}", kernel_name(trace.kernel), trace.op, trace.n, trace.type);
+  return fmt::format("{}: {} of {}", kernel_name(trace.kernel), trace.op, describe_elements(trace));
 }
 
 std::string scene_name(const Timeline& timeline, size_t scene) {
@@ -94,6 +94,8 @@ std::string verdict(const Trace& trace) {
     text = fmt::format("The simulator stopped: {}.", trace.unsupported);
   } else if (!trace.result.empty() && trace.op == "histogram") {
     text = trace.correct ? "The bins are correct." : "The bins are wrong.";
+  } else if (trace.correct && trace.outputs > 1) {
+    text = fmt::format("All {} outputs are correct: {}.", trace.outputs, trace.result);
   } else if (trace.correct && trace.result != trace.expected) {
     text = fmt::format("Result {} after rounding; the exact result is {}.", trace.result,
                        trace.expected);

@@ -8,6 +8,7 @@
 #include <QShortcut>
 #include <QStandardItemModel>
 
+#include "engine/core/axes.hpp"
 #include "engine/session/launch_options.hpp"
 #include "engine/session/lesson.hpp"
 #include "engine/text/errors.hpp"
@@ -90,7 +91,8 @@ void CaseBar::add_input_controls() {
     block_->addItem(QString::number(threads), threads);
   }
   length_ = add_field<QLineEdit>(*this, "step-length", "&Length",
-                                 "The number of elements. Your numbers are repeated to fill it");
+                                 "The number of elements, or rows and a width such as 4x16. Your "
+                                 "numbers are repeated to fill it");
   length_->setFixedWidth(length_->fontMetrics().horizontalAdvance("0000000"));
   numbers_ = add_field<QLineEdit>(*this, "step-numbers", "&Input",
                                   "Your own numbers, separated by commas or spaces");
@@ -161,8 +163,8 @@ std::vector<TraceRequest> CaseBar::requests() const {
   request.steps = true;
   request.values = typed_numbers(numbers_->text());
   const std::string length = length_->text().trimmed().toStdString();
-  request = with_input(request, length.empty() ? std::nullopt : std::optional(parse_count(length)),
-                       kernels());
+  const auto count = length.empty() ? std::nullopt : std::optional(parse_length(length, request));
+  request = with_input(request, count, kernels());
   std::vector list = {request};
   list[0].kernel = kernel_in_view(selection_);
   if (!request.file.path.empty()) {
@@ -195,12 +197,21 @@ void CaseBar::show_choices() {
                               : "Element type (Alt+T)");
 
   const auto obstacle = [&](Op op, Type type, uint64_t block) {
+    if (!can_be_drawn(op)) {
+      return std::string("its partial result has several numbers, and a cell shows one");
+    }
     if (kernels().empty()) {
       return std::string();
     }
     const KernelInfo& kernel = *kernels().front();
     const Memory memory = kernel.on_gpu() ? Memory::device : Memory::host;
-    return why_unsupported(kernel, {{.op = op, .type = type, .memory = memory}, "", block, 4096});
+    Case point{{.op = op, .type = type, .memory = memory}, "", block, 4096};
+    TraceRequest own = request;
+    own.kernel = kernel.id;
+    for (const auto& [option, value] : shape_options(own)) {
+      axis_named(option).field.set(point, option == "width" ? Value(uint64_t{1}) : Value(value));
+    }
+    return why_unsupported(kernel, point);
   };
   for (const Op op : every<Op>()) {
     const Type type = op == Op::histogram ? Type::u8 : op == Op::sort ? Type::i32 : *request.type;

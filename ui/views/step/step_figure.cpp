@@ -148,7 +148,7 @@ PlotOptions options_for(const std::vector<Panel>& panels) {
   add("op", id_of(input.op));
   add("type", input.type ? id_of(*input.type) : "");
   add("block", std::to_string(input.block));
-  add("at", input.n > 0 ? std::to_string(input.n) : "");
+  add("at", format_length(input));
   add("values", input.n > 0 && input.values == sample_numbers(input) ? "" : input.values);
   add("ptx", input.debug_ptx ? "debug" : "");
   add("frame", each([](const Panel& p) { return std::to_string(p.picture.frame + 1); }));
