@@ -86,10 +86,11 @@ void describe_heat_map(ChartData& data, Chart& chart) {
     clocks.add(point.reading.clock);
   }
   if (best.empty() || widths.size() > most_heat_map_lines) {
-    chart.blank = best.empty() ? "A heat map needs matrices. Measure with a width, or open the "
-                                 "experiment on rows."
-                               : fmt::format("Too many widths; use the filter to choose up to {}.",
-                                             most_heat_map_lines);
+    chart.blank =
+        best.empty()
+            ? "A heat map needs matrices. Set a Width under More, or choose the experiment Rows."
+            : fmt::format("Too many widths; use the filter to choose up to {}.",
+                          most_heat_map_lines);
     return;
   }
 

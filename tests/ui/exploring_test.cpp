@@ -283,8 +283,13 @@ TEST_F(Exploring, NoControlIsClippedInAnyExperimentOrTab) {
     press(key);
     EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << key;
   }
+  for (const char* kernel : {"last-block", "column-thread", "segment-warp"}) {
+    window->session().selection.select_kernel(kernel);
+    wait_until_idle();
+    EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << kernel;
+  }
   find<QComboBox>("step-kernel").setFixedWidth(60);
-  EXPECT_THAT(clipped_controls(), testing::Contains(HasSubstr("17. Vector tree")));
+  EXPECT_THAT(clipped_controls(), testing::Contains(HasSubstr("Segments")));
 }
 
 TEST_F(Exploring, WithNoGpuTheTicksChooseAmongTheRecordedCurves) {

@@ -151,6 +151,14 @@ TEST(Labels, NoneHasAFlawInAnyLessonsTrace) {
   }
 }
 
+TEST(Slides, AKernelWithManyOutputsIsShownAsItReadsItsInput) {
+  for (const char* kernel : {"row-thread", "row-warp", "column-thread", "segment-warp"}) {
+    EXPECT_THAT(words_in(Notary(trace_figure(kernel_named(kernel)), {})),
+                HasSubstr("load from input"))
+        << kernel;
+  }
+}
+
 TEST(Labels, LargeTypeHidesNoFigure) {
   const PictureSettings usual = settings_for(PictureStyle::slide);
   PictureSettings large = usual;

@@ -160,7 +160,7 @@ TEST_F(LessonPaneTest, PreviousAndNextWalkTheLadder) {
   click("next-lesson");
   wait_until_idle();
   EXPECT_EQ(window->session().selection.kernel(), "divergent-shared");
-  EXPECT_THAT(text_of("lesson-counts-basis"), HasSubstr("from step 2"));
+  EXPECT_THAT(text_of("lesson-counts-basis"), HasSubstr("against step 2"));
 
   window->session().selection.select_kernel("<i>mine</i>");
   EXPECT_EQ(text_of("lesson-title"), "<i>mine</i>");

@@ -35,7 +35,7 @@ KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
   setObjectName("kernels");
   setAccessibleName("Kernels");
   setHeaderHidden(true);
-  setIndentation(10);
+  setIndentation(9);
   setIconSize(kernel_icon_size);
   setItemDelegate(new GreyingDelegate(this));
   const std::map<Family, const char*> headings = {{Family::ladder, "The ladder"},

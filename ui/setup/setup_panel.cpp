@@ -38,6 +38,11 @@ void restyle(QWidget& widget, const char* property, const QVariant& value) {
   }
 }
 
+bool sets_shape(std::string_view option) {
+  return std::ranges::any_of(built_in_axes(),
+                             [&](const Axis& axis) { return axis.optional && axis.id == option; });
+}
+
 /// Spells out what an empty list stands for, so that the panel shows what will be measured.
 void make_explicit(Sweep& sweep) {
   if (sweep.kernels.empty()) {
@@ -101,7 +106,7 @@ SetupPanel::SetupPanel(Selection& selection)
 
   auto* content = new QWidget;
   auto* layout = new QVBoxLayout(content);
-  layout->setContentsMargins(8, 6, 8, 4);
+  layout->setContentsMargins(6, 6, 6, 4);
   layout->setSpacing(4);
   layout->addWidget(no_gpu_);
   layout->addWidget(parts_);
@@ -164,9 +169,13 @@ SetupPanel::Field& SetupPanel::field(std::string_view option) {
 
 QWidget* SetupPanel::make_more() {
   QFormLayout* form = new_form();
-  for (const SweepOption& option : sweep_options()) {
-    if (option.name != "kernel" && std::ranges::count(fields_, &option, &Field::option) == 0) {
-      add_field(*form, option, shown(option.label));
+  // Shapes come first, where they can be seen without scrolling.
+  for (const bool shapes : {true, false}) {
+    for (const SweepOption& option : sweep_options()) {
+      if (option.name != "kernel" && sets_shape(option.name) == shapes &&
+          std::ranges::count(fields_, &option, &Field::option) == 0) {
+        add_field(*form, option, shown(option.label));
+      }
     }
   }
   time_limit_ = new QLineEdit;
@@ -284,9 +293,7 @@ void SetupPanel::take_fields(const std::string& edited) {
     next.types.clear();
   }
   sweep() = std::move(next);
-  const bool shapes = std::ranges::any_of(
-      built_in_axes(), [&](const Axis& axis) { return axis.optional && axis.id == edited; });
-  if ((edited == "op" || shapes) && !sweep().types.empty() && bad_field_.isEmpty()) {
+  if ((edited == "op" || sets_shape(edited)) && !sweep().types.empty() && bad_field_.isEmpty()) {
     follow_operation();
     field("type").box->choose(shown(field("type").option->spell(sweep())));
   }

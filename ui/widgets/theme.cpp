@@ -19,7 +19,7 @@ bool dark_on_screen = false;
 
 constexpr auto style_sheet = R"(
 QToolBar { background: @panel; border: none; border-bottom: 1px solid @rule; padding: 2px 6px;
-           spacing: 4px; }
+           spacing: 3px; }
 QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 6px; }
 QToolBar QToolButton:hover { background: @hover; }
 QToolBar QToolButton:checked { background: @chosen; }

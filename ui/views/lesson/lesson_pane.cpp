@@ -330,11 +330,10 @@ void LessonPane::show_counts() {
     return;
   }
   const QString basis =
-      QString("Simulated on %1 %2, block %3%4")
-          .arg(trace.n)
-          .arg(shown(trace.type))
+      QString("Simulated on %1, block %2%3")
+          .arg(shown(describe_elements(trace)))
           .arg(counted_case(kernel_named(kernel_)).block)
-          .arg(base != nullptr ? ", from " + shown(brief_name(base->kernel)) : QString());
+          .arg(base != nullptr ? ", against " + shown(brief_name(base->kernel)) : QString());
   counts_basis_->setText(basis);
   counts_->setText(counts_table(telling_changes(trace, base, telling_counts)));
   counts_->show();

@@ -14,8 +14,8 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
-#include "ui/charts/canvas.hpp"
 #include "ui/widgets/controls.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace wf {
 namespace {
@@ -63,12 +63,12 @@ void CaseBar::add_kernel_lists() {
   second_->addItem("Compare with…", "");
   for (QComboBox* box : {first_, second_}) {
     for (const KernelInfo& kernel : catalogue()) {
-      box->addItem(kernel_icon(kernel.id), shown(kernel_name(kernel.id)), shown(kernel.id));
+      box->addItem(shown(kernel_name(kernel.id)), shown(kernel.id));
     }
     box->setMaxVisibleItems(40);
-    box->setIconSize(kernel_icon_size);
+    box->setIconSize({0, 0});
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(18);
+    box->setMinimumContentsLength(19);
     box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 40);
   }
   connect(first_, &QComboBox::activated, this, [this] {
@@ -97,7 +97,7 @@ void CaseBar::add_input_controls() {
   numbers_ = add_field<QLineEdit>(*this, "step-numbers", "&Input",
                                   "Your own numbers, separated by commas or spaces");
   numbers_->setPlaceholderText("3 1 4 1 5");
-  numbers_->setMinimumWidth(70);
+  numbers_->setMinimumWidth(60);
   numbers_->setMaxLength(100'000);  // the input that a kernel is wrong on may be long
 
   connect(length_, &QLineEdit::editingFinished, this, &CaseBar::changed);
@@ -198,7 +198,8 @@ void CaseBar::show_choices() {
 
   const auto obstacle = [&](Op op, Type type, uint64_t block) {
     if (!can_be_drawn(op)) {
-      return std::string("its partial result has several numbers, and a cell shows one");
+      return std::string(
+          "it cannot be drawn: its partial result has several numbers, and a cell holds one");
     }
     if (kernels().empty()) {
       return std::string();

@@ -58,7 +58,7 @@ QToolBar* StepPage::make_transport() {
   slider_ = new QSlider(Qt::Horizontal);
   slider_->setObjectName("scrubber");
   slider_->setAccessibleName("Position in the kernel's run");
-  slider_->setMinimumWidth(80);
+  slider_->setMinimumWidth(50);
   slider_->setFocusPolicy(Qt::TabFocus);  // after a drag, the keys still belong to the picture
   slider_->setMaximum(0);
   bar->addWidget(slider_);

@@ -261,6 +261,8 @@ void StepPage::take(size_t number, TimelinePtr timeline, const QString& message)
     scenes_slot_->setVisible(scenes_->count() > 1);
   }
   list_findings();
+  all_lanes_->setVisible(std::ranges::any_of(
+      sides_, [](const Side& each) { return each.has_frames() && each.timeline->has_shuffle(); }));
 
   for (QAction* action : needing_frames_) {
     action->setEnabled(playback_.size() > 0);

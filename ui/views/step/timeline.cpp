@@ -164,6 +164,11 @@ std::set<int> new_lines(const Trace& trace) {
   return lines;
 }
 
+bool loads_input(const Recording& recording, const Operation& operation) {
+  return operation.kind == OperationKind::load && !operation.transfers.empty() &&
+         recording.buffers[operation.transfers.front().buffer].is_input;
+}
+
 bool meets_undefined(const Step& step, uint32_t lane) {
   return std::ranges::any_of(step.operations, [&](const Operation& operation) {
     return std::ranges::any_of(operation.transfers, [&](const Transfer& transfer) {
@@ -262,6 +267,12 @@ std::optional<size_t> Timeline::frame_of(const Fault& fault) const {
   return best || frames.empty() || !trace.result.empty() ? best : frames.size() - 1;
 }
 
+bool Timeline::has_shuffle() const {
+  return trace.recording && std::ranges::any_of(trace.recording->steps, [](const Step& step) {
+           return std::ranges::count(step.operations, OperationKind::shuffle, &Operation::kind) > 0;
+         });
+}
+
 size_t Timeline::key_frame() const {
   if (const auto frame = trace.faults.empty() ? std::nullopt : frame_of(trace.faults.front())) {
     return *frame;
@@ -273,18 +284,21 @@ size_t Timeline::key_frame() const {
     repeats[frames[frame].line] += frames[frame].moves_data ? 1 : 0;
   }
   // Best is a line that is new, on which several threads work, in conflict, and again and again.
+  // Kernels with many outputs differ most in how they read the input, so that line comes first.
   const auto interest = [&](size_t frame) {
     size_t transfers = 0;
     bool conflicts = false;
+    bool reads_input = false;
     for (const Step& step : steps_of(frame)) {
       for (const Operation& operation : step.operations) {
         transfers += operation.transfers.size();
         conflicts = conflicts || operation.conflicts > 0;
+        reads_input = reads_input || loads_input(*trace.recording, operation);
       }
     }
     const int line = frames[frame].line;
-    return std::tuple(transfers > 0, transfers > 3, changed.contains(line), conflicts,
-                      repeats[line]);
+    return std::tuple(transfers > 0, trace.outputs > 1 && reads_input, transfers > 3,
+                      changed.contains(line), conflicts, repeats[line]);
   };
   const auto best = interest(std::ranges::max(scene.frames, {}, interest));
   std::vector<size_t> alike;

@@ -50,6 +50,7 @@ struct Timeline {
   std::optional<size_t> frame_of(const Fault& fault) const;
   /// The frame to open on: that of the first fault, or else one that shows the kernel's idea.
   size_t key_frame() const;
+  bool has_shuffle() const;
   /// The first block of the kernel itself, past any launch that only prepares for it.
   const Scene& main_scene() const;
 
