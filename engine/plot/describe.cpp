@@ -177,6 +177,21 @@ std::vector<std::string> distinct(std::span<const RunPtr> runs, Text text_of) {
   return texts;
 }
 
+/// "each row of ", if that holds for all points.
+std::string parts_reduced(const std::vector<Source>& points) {
+  const auto parts = [](const Source& source) -> std::string_view {
+    const Case& point = source.measurement->point;
+    if (point.shape.size() == 2) {
+      return point.axis == 0 ? "each column of " : "each row of ";
+    }
+    return point.segments.empty() ? "" : "each segment of ";
+  };
+  const std::string_view first = parts(points.front());
+  const bool alike =
+      std::ranges::all_of(points, [&](const Source& s) { return parts(s) == first; });
+  return std::string(alike ? first : "");
+}
+
 /// "Sum of f32 in device memory, H100 80GB HBM3".
 std::string title_for(const ChartData& data) {
   const AxisValues& axes = data.axes;
@@ -184,7 +199,8 @@ std::string title_for(const ChartData& data) {
     return imported_title(data);
   }
   const auto& memories = axes.values(memory_axis());
-  std::string title = capitalised(listed(axes.values(op_axis()))) + " of ";
+  std::string title =
+      capitalised(listed(axes.values(op_axis()))) + " of " + parts_reduced(data.points);
   if (axes.sizes().size() == 1) {
     title += format_count(axes.sizes().front()) + " ";
   }

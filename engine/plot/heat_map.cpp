@@ -62,6 +62,15 @@ PlotAxis count_categories(std::string title, const std::set<uint64_t>& counts) {
   return axis;
 }
 
+/// A cell has no marker to tell apart two kernels of one colour, so the second takes another.
+Colour unused_colour(const std::string& kernel, const std::vector<Swatch>& key) {
+  Colour colour = kernel_style(kernel).colour;
+  for (size_t i = 0; i < key.size() && std::ranges::count(key, colour, &Swatch::colour) > 0; ++i) {
+    colour = distinct_style(i).colour;
+  }
+  return colour;
+}
+
 std::string cell_figure(Metric metric, double value) {
   const Unit unit = info_of(metric).unit;
   return unit == Unit::seconds ? format_seconds(value)
@@ -94,6 +103,9 @@ void describe_heat_map(ChartData& data, Chart& chart) {
     return;
   }
 
+  for (const auto& [rank, kernel] : winners) {
+    chart.key.push_back({kernel_name(kernel), unused_colour(kernel, chart.key)});
+  }
   HeatMap& map = chart.heat_map.emplace(count_categories("Width (elements)", widths),
                                         count_categories("Rows (nearest power of two)", rows));
   const auto place = [](const auto& set, const auto& item) {
@@ -102,15 +114,12 @@ void describe_heat_map(ChartData& data, Chart& chart) {
   for (const auto& [at, point] : best) {
     const std::string& kernel = point.source.measurement->point.kernel;
     const std::string figure = cell_figure(data.request.metric, point.reading.value);
+    const size_t in_key = place(winners, std::pair(kernel_rank(kernel), kernel));
     Bar bar{.label = kernel_name(kernel),
-            .segments = {{point.reading.value, kernel_style(kernel).colour}},
+            .segments = {{point.reading.value, chart.key[in_key].colour}},
             .cells = {clocks.marked(figure, point.reading.clock)},
             .source = point.source};
-    map.cells.push_back({place(widths, at.first), place(rows, at.second),
-                         place(winners, std::pair(kernel_rank(kernel), kernel)), std::move(bar)});
-  }
-  for (const auto& [rank, kernel] : winners) {
-    chart.key.push_back({kernel_name(kernel), kernel_style(kernel).colour});
+    map.cells.push_back({place(widths, at.first), place(rows, at.second), in_key, std::move(bar)});
   }
   chart.subtitle = fmt::format("{} of the best kernel", info_of(data.request.metric).title);
   append(chart.subtitle, " · ", info_of(data.request.metric).timed ? clocks.text() : "");

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/core/catalogue.hpp"
+#include "engine/core/shape.hpp"
 #include "tests/ui/made_up.hpp"
 
 namespace wf {
@@ -209,6 +210,22 @@ TEST(MemoryView, StacksPhasesAndSaysWhereTheGpuWins) {
   EXPECT_THAT(chart.notes, has_note("managed memory is off"));
   const Chart calls = describe_run(run, {.view = View::memory, .call_phases_only = true}).chart;
   EXPECT_EQ(calls.groups[0].bars[1].cells[0], "12.0 ms");
+}
+
+TEST(HeatMapView, GivesEachCellToItsFastestKernelInAColourOfItsOwn) {
+  auto run = run_of({on_cpu("cpu-sequential", 1024, 1e-6), on_cpu("cpu-parallel", 1024, 2e-6),
+                     on_cpu("cpu-sequential", 1024, 2e-6), on_cpu("cpu-parallel", 1024, 1e-6)});
+  for (size_t i = 0; i < run.points.size(); ++i) {
+    set_shape(run.points[i].point,
+              i < 2 ? std::vector<uint64_t>{256, 4} : std::vector<uint64_t>{4, 256});
+  }
+  const Chart chart = describe_run(run, {.view = View::heat_map}).chart;
+  EXPECT_THAT(chart.title, testing::StartsWith("Sum of each row of 1Ki f32"));
+  const auto& cells = chart.heat_map.value().cells;
+  ASSERT_EQ(cells.size(), 2U);
+  EXPECT_EQ(cells[0].bar.label, "1. CPU, sequential");
+  EXPECT_EQ(cells[1].bar.label, "CPU, parallel");
+  EXPECT_NE(cells[0].bar.segments.at(0).colour, cells[1].bar.segments.at(0).colour);
 }
 
 TEST(AccuracyView, PlotsErrorAgainstSizeAndSpeed) {

@@ -85,7 +85,7 @@ class RandomUse : public WindowTest, public testing::WithParamInterface<int> {
     std::set<std::string> seen;
     for (const Measurement& m : run().points) {
       const std::string& kernel = m.point.kernel;
-      if (seen.insert(kernel).second && kernel_named(kernel).on_gpu()) {
+      if (seen.insert(kernel).second) {
         EXPECT_FALSE(kernel_row(kernel).isHidden());
         EXPECT_EQ(kernel_row(kernel).checkState(0) == Qt::Unchecked,
                   selection.hidden().contains(kernel));

@@ -28,6 +28,17 @@ class GreyingDelegate : public QStyledItemDelegate {
   }
 };
 
+QString kernel_tip(const KernelInfo& kernel, Qt::CheckState state, bool only_drawn,
+                   const std::string& reason) {
+  QString tip = shown(kernel.title) + " (" + shown(kernel.id) + ")";
+  if (only_drawn) {
+    tip += "\nThe tick shows or hides its results.";
+  } else if (state == Qt::PartiallyChecked) {
+    tip += "\nIts results are shown, but this sweep does not measure it.";
+  }
+  return plain_tip(tip + (reason.empty() ? "" : "\nCannot run: " + shown(reason)));
+}
+
 }  // namespace
 
 KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
@@ -114,13 +125,12 @@ void KernelTree::update_rows() {
     const bool only_drawn = in_run_.contains(id) && !reason.empty();
     const bool wanted = only_drawn || std::ranges::count(sweep_.kernels, id) > 0;
     QTreeWidgetItem& item = *kernels_[i];
-    item.setCheckState(0,
-                       wanted && !selection_.hidden().contains(id) ? Qt::Checked : Qt::Unchecked);
+    const Qt::CheckState unwanted = in_run_.contains(id) ? Qt::PartiallyChecked : Qt::Unchecked;
+    const Qt::CheckState state = wanted ? Qt::Checked : unwanted;
+    item.setCheckState(0, selection_.hidden().contains(id) ? Qt::Unchecked : state);
     item.setFlags(item.flags().setFlag(Qt::ItemIsUserCheckable, reason.empty() || only_drawn));
     item.setHidden(engine_ && engine_->gpus.empty() && kernel.on_gpu() && !only_drawn);
-    item.setToolTip(0, plain_tip(shown(kernel.title) + " (" + shown(id) + ")" +
-                                 (only_drawn ? "\nThe tick shows or hides its results." : "") +
-                                 (reason.empty() ? "" : "\nCannot run: " + shown(reason))));
+    item.setToolTip(0, kernel_tip(kernel, item.checkState(0), only_drawn, reason));
   }
   update_headings();
 }
@@ -132,7 +142,7 @@ void KernelTree::fold_unticked() {
 
 void KernelTree::unfold_ticked() {
   for (const QTreeWidgetItem* item : kernels_) {
-    if (item->checkState(0) == Qt::Checked || item == currentItem()) {
+    if (item->checkState(0) != Qt::Unchecked || item == currentItem()) {
       item->parent()->setExpanded(true);
     }
   }

@@ -95,7 +95,7 @@ std::string verdict(const Trace& trace) {
   } else if (!trace.result.empty() && trace.op == "histogram") {
     text = trace.correct ? "The bins are correct." : "The bins are wrong.";
   } else if (trace.correct && trace.outputs > 1) {
-    text = fmt::format("All {} outputs are correct: {}.", trace.outputs, trace.result);
+    text = fmt::format("The {} outputs are correct: {}.", trace.outputs, trace.result);
   } else if (trace.correct && trace.result != trace.expected) {
     text = fmt::format("Result {} after rounding; the exact result is {}.", trace.result,
                        trace.expected);

@@ -304,8 +304,8 @@ size_t Timeline::key_frame() const {
   std::vector<size_t> alike;
   std::ranges::copy_if(scene.frames, std::back_inserter(alike),
                        [&](size_t frame) { return interest(frame) == best; });
-  // By a loop's second turn, its pattern can be seen.
-  return alike[std::min<size_t>(alike.size() - 1, 1)];
+  // By a tree's second level, its pattern can be seen.
+  return alike[std::min<size_t>(alike.size() - 1, trace.outputs > 1 ? 0 : 1)];
 }
 
 const Scene& Timeline::main_scene() const {
