@@ -69,9 +69,12 @@ class Candidates {
       compile_error_ = compile_error_ ? compile_error_ : std::current_exception();
       const std::vector<Finding> findings = read_log(error.what(), file_.kernel(), {});
       const auto first = std::ranges::find(findings, Severity::error, &Finding::severity);
-      return first == findings.end()
-                 ? "it does not compile"
-                 : fmt::format("it does not compile (line {}: {})", first->line, first->text);
+      if (first == findings.end()) {
+        return "it does not compile";
+      }
+      const bool lacks_name = first->text.ends_with("is undefined");
+      return fmt::format("it does not compile (line {}: {}){}", first->line, first->text,
+                         lacks_name ? ". If a header in another folder defines that, see -I" : "");
     } catch (const InputError& error) {
       return error.what();
     }

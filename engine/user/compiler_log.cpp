@@ -69,7 +69,7 @@ std::optional<Finding> lone_bracket(const UserKernel& kernel) {
   }
   return Finding{Severity::error,
                  1 + static_cast<uint64_t>(std::count(kernel.source.data(), start, '\n')),
-                 "a brace or a parenthesis here, or in what begins here, has no partner"};
+                 "the declaration that starts here has an unmatched brace or parenthesis"};
 }
 
 }  // namespace
@@ -95,10 +95,10 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
     findings.insert(findings.begin(), std::move(*bracket));
   }
   if (!missing.empty()) {
-    findings.push_back({Severity::note, 0,
-                        "these headers are the host's or were not found, and count as empty: " +
-                            join(missing, ", ", printable) +
-                            ". For one in another folder, see -I"});
+    findings.push_back(
+        {Severity::note, 0,
+         "these headers were not found, or are for the host, so they are treated as empty: " +
+             join(missing, ", ", printable) + ". For one in another folder, see -I"});
   }
   return findings;
 }

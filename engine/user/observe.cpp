@@ -265,10 +265,12 @@ class Observer {
 
   /// An in-place tree overwrites half of what it reads. An element-wise kernel overwrites it all.
   void find_result_in_input(const Usage& in) {
+    // With several blocks, a kernel in which every thread writes leaves partial results instead.
+    const bool few_write = 4 * in.written_bytes <= 3 * config_.block * element_bytes();
     config_.in_place = hints_.stage == Stage::only &&
                        config_.signature.find(Role::out) == nullptr &&
-                       (!reads_block_ || hints_.grid == 1) && in.places().contains(0) &&
-                       4 * in.written_bytes <= 3 * in.read_bytes;
+                       (!reads_block_ || hints_.grid == 1 || (hints_.grid == 0 && few_write)) &&
+                       in.places().contains(0) && 4 * in.written_bytes <= 3 * in.read_bytes;
     if (config_.in_place) {
       config_.grid = config_.strides ? 1 : 0;
       config_.one_block = !config_.strides;

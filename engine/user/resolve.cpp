@@ -202,6 +202,9 @@ class StageResolver {
     choose_types();  // the pointers may have changed their roles
     const Parameter* in = config.signature.find(Role::in);
     const Parameter* out = config.signature.find(Role::out);
+    if (point.type == Type::fp8 && has_instruction(code.ptx, {".e5m2"})) {
+      throw InputError(printable(config.entry) + " reads E5M2, but the type fp8 is E4M3");
+    }
     if (stage_ != Stage::second) {
       require_input_type(*in, config.entry, point);
     }

@@ -164,6 +164,10 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
   for (size_t i = 0; fits && i < sizes.size(); ++i) {
     Parameter& parameter = signature.parameters[i] = parse_parameter(texts[i]);
     parameter.name = written.size() == sizes.size() ? parse_parameter(written[i]).name : "";
+    if (!parameter.name.empty() && written[i].find("__nv_fp8_storage_t") != std::string::npos) {
+      parameter.type = Type::fp8;  // the mangled name has only unsigned char
+      parameter.is_float = true;
+    }
     if (parameter.is_pointer) {
       parameter.role = Role::scratch;
       pointers.push_back(&parameter);

@@ -162,7 +162,7 @@ TEST(Own, OneThatPaysNoHeedToItsBlockTakesOneShare) {
 TEST(Own, ALoneBraceIsNamedAndVolatileIsNoNews) {
   UserKernel kernel = plain_kernel("s[t + d];\n  }", "s[t + d];");
   kernel.source = "\n" + kernel.source + "int main() {}\n";
-  EXPECT_THAT(inspected(kernel).summary, HasSubstr("has no partner"));
+  EXPECT_THAT(inspected(kernel).summary, HasSubstr("unmatched brace"));
   EXPECT_EQ(inspected(kernel).findings.at(0).line, 2);
   EXPECT_THAT(inspected(plain_kernel("float s[]", "volatile float s[]")).findings,
               testing::IsEmpty());
