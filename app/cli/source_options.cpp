@@ -1,5 +1,7 @@
 #include "app/cli/source_options.hpp"
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include <fmt/core.h>
@@ -19,6 +21,7 @@ std::string trace_hint(UserKernel kernel, const Inspection& inspection, const Fi
   std::string command = "warpfold trace --source " + shell_word(*arguments.text("source"));
   append(command, " ",
          join(launch_words(as_tried(std::move(kernel), inspection, &finding)), " ", shell_word));
+  append(command, " ", join(shape_words(point, &finding), " ", shell_word));
   command += point.offset != 0 ? fmt::format(" --offset {}", point.offset) : "";
   command += fmt::format(" --op {} --type {} --block {} --sizes {}", id_of(point.op),
                          id_of(point.type), point.block, finding.n);
@@ -61,7 +64,8 @@ void say_inspection(const UserKernel& kernel, const Inspection& inspection, Task
 
 std::vector<Option> source_options() {
   std::vector<Option> options = {
-      {"source", "FILE", "a kernel of your own, with the parameters (in, out) or (in, out, n)"}};
+      {"source", "FILE",
+       "a kernel of your own, with the parameters (in, out, n) or (in, out, rows, cols)"}};
   for (const LaunchOption& option : launch_options()) {
     options.push_back({std::string(option.name), std::string(option.value_name),
                        std::string(option.help), option.repeats});
@@ -100,7 +104,8 @@ AskedFor asked_for(const Arguments& arguments) {
   return {.accumulate = arguments.has("accumulate"),
           .block = arguments.has("block"),
           .op = arguments.has("op") || arguments.has("preset"),
-          .sizes = arguments.has("sizes") || arguments.has("values") || arguments.has("input")};
+          .sizes = std::ranges::any_of(std::array{"sizes", "values", "input", "shape", "width"},
+                                       [&](const char* option) { return arguments.has(option); })};
 }
 
 void say_lines(std::string_view log) {

@@ -28,7 +28,7 @@ std::vector<Case> read_cases(const Arguments& arguments, std::optional<UserKerne
     const RequestedCase requested = requested_cases(sweep, asked).front();
     const user::ResolvedKernel found = user::choose_with_headers(*user, requested).resolved;
     fill_in(sweep, requested, found.point);
-    if (!asked.sizes) {
+    if (!asked.sizes && found.point.is_whole()) {
       sweep.sizes = fit_sizes(user::launchable_lengths(found.config, found.point), sweep.sizes);
     }
     return expand({&sweep, 1}, Unsupported::keep, user->id);

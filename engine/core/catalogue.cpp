@@ -48,7 +48,10 @@ constexpr Support on_cpu{.ops = [](Op op) { return op != Op::user; },
                          .shapes = any_shape,
                          .limit = "an operator is compiled for the GPU only"};
 constexpr Support tuned_folds{.ops = fold_or<Op::histogram>, .shapes = any_shape};
-constexpr Support user_folds{.ops = basic_fold_or<Op::histogram>};
+constexpr Support user_folds{
+    .ops = [](Op op) { return fold_or<Op::histogram>(op) && op != Op::dot && op != Op::user; },
+    .shapes = [](ShapeKind kind,
+                 Op op) { return kind == ShapeKind::whole ? info_of(op).basic : is_fold(op); }};
 constexpr Support streamed_folds{.ops = basic_fold_or<Op::sum>, .types = is_basic};
 constexpr Support cub_folds{
     .ops = basic_fold_or<Op::histogram>, .types = is_basic, .shapes = [](ShapeKind kind, Op op) {

@@ -5,6 +5,15 @@
 
 namespace wf {
 
+template <>
+struct EnumTable<ShapeKind> {
+  static constexpr auto what = "kind of shape";
+  static constexpr auto rows = std::to_array<Named<ShapeKind>>({{ShapeKind::whole, "whole"},
+                                                                {ShapeKind::rows, "rows"},
+                                                                {ShapeKind::columns, "columns"},
+                                                                {ShapeKind::segments, "segments"}});
+};
+
 /// "8192x768", or "8Kix768". Throws an InputError.
 std::vector<uint64_t> parse_shape(std::string_view text);
 std::string format_shape(const std::vector<uint64_t>& shape);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/catalogue.hpp"
+#include "engine/core/shape.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/text/base64.hpp"
 #include "engine/text/errors.hpp"
@@ -18,7 +19,8 @@ inline constexpr auto json_members<Finding> =
                JsonMember{"text", &Finding::text, Presence::required},
                JsonMember{"n", &Finding::n, Presence::omitted},
                JsonMember{"values", &Finding::values, Presence::omitted},
-               JsonMember{"grid", &Finding::grid, Presence::omitted}};
+               JsonMember{"grid", &Finding::grid, Presence::omitted},
+               JsonMember{"width", &Finding::width, Presence::omitted}};
 
 template <>
 inline constexpr auto json_members<Coverage> =
@@ -107,6 +109,7 @@ InspectRequest read_inspect_request(Json json) {
   json.read("accumulate", inspect_request.requested.accumulate);
   json.read("block", inspect_request.requested.block);
   json.read("offset", inspect_request.requested.offset);
+  json.read("shape", inspect_request.requested.shape);
   json.read("guess_op", inspect_request.requested.guess_op);
   inspect_request.requested.sizes = read_list(json, "sizes", [](Json n) { return n.count(); });
   json.read("device", inspect_request.device);
@@ -135,6 +138,7 @@ std::string to_line(const InspectRequest& inspect_request) {
       .add("accumulate", requested.accumulate)
       .add("block", requested.block)
       .add_unless("offset", requested.offset)
+      .add_unless("shape", requested.shape, ShapeKind::whole)
       .add_unless("guess_op", requested.guess_op)
       .add_unless("sizes", requested.sizes)
       .add_unless("device", inspect_request.device)

@@ -49,7 +49,7 @@ bool Engine::run(const Job& asked, const Send& send) {
     }
     return open_gpu_backend(*gpu_, cases, [&](const Case& point) {
       const auto user = inspection_for(point, job);
-      return user ? user->launchable : catalogue_launchable(point);
+      return user ? user->launchable_for(point) : catalogue_launchable(point);
     });
   };
   return run_job(job, info_, open_backend, send);

@@ -95,8 +95,8 @@ class UserBackend final : public Backend {
 
   std::unique_ptr<PreparedKernel> prepare(const Case& point) override {
     const auto user = inspection_for(point, job_);
-    return user ? std::make_unique<PreparedUserKernel>(*backend_, point, user->launchable,
-                                                       launching_)
+    return user ? std::make_unique<PreparedUserKernel>(*backend_, point,
+                                                       user->launchable_for(point), launching_)
                 : backend_->prepare(point);
   }
 
@@ -125,14 +125,14 @@ std::string why_not_launched(const Case& point, const Job& job) {
   if (user && user->inspection.soundness == Soundness::refused) {
     return user->inspection.summary;
   }
-  const bool held = user && soundness_at(user->inspection, point.n) == Soundness::unsafe &&
+  const bool held = user && soundness_at(user->inspection, point) == Soundness::unsafe &&
                     !find_user_kernel(job.user_kernels, point.kernel)->forced;
   return held ? "not launched: " + user->inspection.summary : "";
 }
 
 void add_warning(Measurement& measurement, const Job& job) {
   const auto user = inspection_for(measurement.point, job);
-  if (user && soundness_at(user->inspection, measurement.point.n) != Soundness::sound &&
+  if (user && soundness_at(user->inspection, measurement.point) != Soundness::sound &&
       !measurement.note.ends_with(user->inspection.summary)) {
     append(measurement.note, "; ", user->inspection.summary);
   }

@@ -24,14 +24,16 @@ void take(const Inspection& found, Sweep& sweep, AskedFor asked, InspectedPlan& 
   if (asked.sizes) {
     soundness = found.covered;
     for (const Case& point : expand({&sweep, 1}, Unsupported::keep, result.plan.user->id)) {
-      if (const Soundness there = soundness_at(found, point.n);
-          rank_of(there) > rank_of(soundness)) {
+      if (const Soundness there = soundness_at(found, point); rank_of(there) > rank_of(soundness)) {
         soundness = there;
-        summary = fmt::format("not right at length {}: it is {}", point.n, found.summary);
+        summary =
+            fmt::format("not right at length {}: it is {}", point.extents().reduced, found.summary);
       }
     }
   } else if (found.coverage != Coverage()) {
-    sweep.sizes = fit_sizes(found.coverage, sweep.sizes.empty() ? default_sizes() : sweep.sizes);
+    if (found.point.is_whole()) {
+      sweep.sizes = fit_sizes(found.coverage, sweep.sizes.empty() ? default_sizes() : sweep.sizes);
+    }
     soundness = result.plan.task == Task::check ? soundness : found.covered;
   }
   if (result.soundness == Soundness::refused || rank_of(soundness) > rank_of(result.soundness)) {
@@ -39,6 +41,30 @@ void take(const Inspection& found, Sweep& sweep, AskedFor asked, InspectedPlan& 
     result.summary = summary;
     result.plan.user = annotated(*result.plan.user, found);
   }
+}
+
+/// One for each of the sweep's axes.
+std::set<ShapeKind> shape_kinds(Sweep sweep) {
+  std::set<ShapeKind> kinds = {first_input(sweep, Op::sum, Type::f32).shape_kind()};
+  for (const std::string& axis : std::vector(sweep.axes)) {
+    sweep.axes = {axis};
+    kinds.insert(first_input(sweep, Op::sum, Type::f32).shape_kind());
+  }
+  return kinds;
+}
+
+/// The sweep's sizes, or the lengths of its rows or columns.
+std::vector<uint64_t> lengths_of(const Sweep& sweep, ShapeKind shape, const std::string& id) {
+  if (shape == ShapeKind::whole) {
+    return sweep.sizes;
+  }
+  std::set<uint64_t> lengths;
+  for (const Case& point : expand({&sweep, 1}, Unsupported::keep, id)) {
+    if (point.shape_kind() == shape && point.segments.empty()) {
+      lengths.insert(point.extents().reduced);
+    }
+  }
+  return {lengths.begin(), lengths.end()};
 }
 
 }  // namespace
@@ -54,19 +80,26 @@ std::vector<RequestedCase> requested_cases(const Sweep& sweep, AskedFor asked) {
       for (const auto& accumulate :
            op == Op::sum ? accumulates : choices(usual.accumulates, true)) {
         for (const auto& block : blocks) {
-          requests.push_back({op, type, accumulate, block, 0, !asked.op});
+          requests.push_back({.op = op,
+                              .type = type,
+                              .accumulate = accumulate,
+                              .block = block,
+                              .guess_op = !asked.op});
         }
       }
     }
   }
-  std::vector<RequestedCase> offset_requests;
-  for (const uint64_t offset : sweep.offsets) {
-    for (RequestedCase& request : requests) {
-      request.offset = offset;
-      offset_requests.push_back(request);
+  std::vector<RequestedCase> all;
+  for (const ShapeKind shape : shape_kinds(sweep)) {
+    for (const uint64_t offset : sweep.offsets) {
+      for (RequestedCase& request : requests) {
+        request.shape = shape;
+        request.offset = offset;
+        all.push_back(request);
+      }
     }
   }
-  return offset_requests;
+  return all;
 }
 
 void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point) {
@@ -74,6 +107,25 @@ void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point) {
   sweep.types = requested.type ? sweep.types : std::vector{point.type};
   sweep.accumulates = requested.accumulate ? sweep.accumulates : std::vector{point.accumulate};
   sweep.blocks = requested.block ? sweep.blocks : std::vector{point.block};
+  if (requested.shape == ShapeKind::whole && !point.segments.empty()) {
+    sweep.segments = {point.segments};
+  } else if (requested.shape == ShapeKind::whole && !point.is_whole()) {
+    sweep.widths = {point.shape.back()};
+    sweep.axes = {std::to_string(point.axis)};
+  }
+}
+
+std::vector<std::string> shape_words(const Case& point, const Finding* finding) {
+  const bool has_width = finding != nullptr && finding->width != 0;
+  if (point.is_whole()) {
+    return {};
+  }
+  if (!point.segments.empty()) {
+    return {"--segments=" +
+            (has_width ? fmt::format("uniform:{}", finding->width) : point.segments)};
+  }
+  return {fmt::format("--width={}", has_width ? finding->width : point.shape.back()),
+          fmt::format("--axis={}", point.axis)};
 }
 
 std::optional<std::vector<InspectedPlan>> inspect_plan(EngineClient& client, const Plan& plan,
@@ -84,7 +136,7 @@ std::optional<std::vector<InspectedPlan>> inspect_plan(EngineClient& client, con
     for (size_t place = 0; place < plan.sweeps.size(); ++place) {
       for (RequestedCase requested : requested_cases(plan.sweeps[place], asked)) {
         if (asked.sizes && plan.task == Task::check) {
-          requested.sizes = plan.sweeps[place].sizes;
+          requested.sizes = lengths_of(plan.sweeps[place], requested.shape, plan.user->id);
         }
         const auto found = client.inspect({*results[next].plan.user, requested, plan.device}, stop);
         if (!found) {

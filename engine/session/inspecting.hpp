@@ -23,6 +23,9 @@ std::vector<RequestedCase> requested_cases(const Sweep& sweep, AskedFor asked);
 /// Sets what the sweep left open as the kernel's source decided it.
 void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point);
 
+/// The options with which `trace` gets the shape of a finding, or of the point if that is null.
+std::vector<std::string> shape_words(const Case& point, const Finding* finding);
+
 /// The plan of one kernel of a user's file, and the worst that was found of it.
 struct InspectedPlan {
   Plan plan;

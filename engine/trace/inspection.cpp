@@ -30,8 +30,8 @@ std::vector<uint64_t> fit_sizes(const Coverage& coverage, const std::vector<uint
   return fitted;
 }
 
-Soundness soundness_at(const Inspection& inspection, uint64_t n) {
-  if (inspection.coverage.has(n)) {
+Soundness soundness_at(const Inspection& inspection, const InputSpec& input) {
+  if (inspection.coverage.has(input.extents().reduced)) {
     return inspection.covered;
   }
   return inspection.soundness == Soundness::unsafe ? Soundness::unsafe : Soundness::wrong;

@@ -14,6 +14,7 @@ struct RequestedCase {
   std::optional<Accumulate> accumulate;
   std::optional<uint64_t> block;
   uint64_t offset = 0;
+  ShapeKind shape = ShapeKind::whole;  // `whole` gives way to a kernel that takes a matrix
   bool guess_op = false;        // `op` gives way if the kernel plainly finds a minimum or maximum
   std::vector<uint64_t> sizes;  // to try besides the usual ones
 
@@ -21,7 +22,7 @@ struct RequestedCase {
 };
 
 inline RequestedCase requested_case(const Case& point) {
-  return {point.op, point.type, point.accumulate, point.block, point.offset};
+  return {point.op, point.type, point.accumulate, point.block, point.offset, point.shape_kind()};
 }
 
 struct InspectRequest {
@@ -46,7 +47,8 @@ struct Finding {
   // An input that shows it in the simulator, as --sizes and --values take it; none if n is 0.
   uint64_t n = 0;
   std::string values;
-  uint64_t grid = 0;  // as for --grid, if it shows only with so few blocks
+  uint64_t grid = 0;   // as for --grid, if it shows only with so few blocks
+  uint64_t width = 0;  // of the matrix, or the mean length of the segments
 
   bool operator==(const Finding&) const = default;
 };
@@ -72,7 +74,7 @@ struct EnumTable<Soundness> {
                                                                 {Soundness::refused, "refused"}});
 };
 
-/// A set of lengths.
+/// A set of lengths: of the whole array, or of each row or column.
 struct Coverage {
   uint64_t multiple = 1;
   uint64_t longest = 0;  // 0 for no limit
@@ -114,7 +116,7 @@ struct Inspection {
 };
 
 /// A length that is not covered counts as wrong at best.
-Soundness soundness_at(const Inspection& inspection, uint64_t n);
+Soundness soundness_at(const Inspection& inspection, const InputSpec& input);
 
 /// The kernel with what a run should remember of its inspection.
 UserKernel annotated(UserKernel kernel, const Inspection& inspection);

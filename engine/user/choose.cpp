@@ -7,15 +7,57 @@
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
+#include "engine/core/shape.hpp"
 #include "engine/formats/kernel_file.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/compiler_log.hpp"
+#include "engine/user/entry.hpp"
+#include "engine/user/matrix.hpp"
+#include "engine/user/trials.hpp"
 
 namespace wf::user {
 namespace {
+
+/// If no shape was asked for, a kernel that takes a matrix gets the one on which it is right.
+ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
+                             const std::string& name, const RequestedCase& requested) {
+  const auto resolve = [&](ShapeKind shape) {
+    RequestedCase shaped = requested;
+    shaped.shape = shape;
+    return resolve_entry(file, compiler, name, shaped);
+  };
+  if (requested.shape != ShapeKind::whole) {
+    return resolve(requested.shape);
+  }
+  const Entry entry(file, name);
+  if (const KernelInfo* lesson = entry.lesson()) {
+    const std::vector<ShapeKind> shapes = every<ShapeKind>();
+    return resolve(*std::ranges::find_if(
+        shapes, [&](ShapeKind shape) { return lesson->support.shapes(shape, Op::sum); }));
+  }
+  if (!names_matrix(entry.parameters())) {
+    return resolve(ShapeKind::whole);
+  }
+  std::optional<ResolvedKernel> first;
+  for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole}) {
+    try {
+      ResolvedKernel resolved = resolve(shape);
+      if (passes_first_trials(resolved, launchable_lengths(resolved.config, resolved.point)) ||
+          (requested.guess_op && other_operation(resolved))) {
+        return resolved;
+      }
+      if (!first) {
+        first = std::move(resolved);
+      }
+    } catch (const InputError&) {
+      continue;  // another shape may suit its parameters
+    }
+  }
+  return first ? std::move(*first) : resolve(ShapeKind::rows);
+}
 
 /// Tries every kernel of a file that has several.
 class Candidates {
@@ -54,7 +96,7 @@ class Candidates {
   /// Returns why the kernel is not a reduction. If it is one, adds it to the choice.
   std::string why_not(const std::string& entry) {
     try {
-      ResolvedKernel resolved = resolve_entry(file_, compiler_, entry, requested_);
+      ResolvedKernel resolved = resolve_shape(file_, compiler_, entry, requested_);
       if (!resolved.why_no_reduction.empty()) {
         return resolved.why_no_reduction;
       }
@@ -100,20 +142,20 @@ std::optional<Op> other_operation(const ResolvedKernel& resolved) {
       lengths[0] < 7 || lengths[0] > max_traced_elements) {
     return std::nullopt;
   }
-  point.n = lengths[0];
+  point = with_length(point, config.shape, lengths[0], 2);
+  const Case compiled_for = with_length(resolved.point, config.shape, lengths[0], 2);
   const Parameter* in = config.signature.find(Role::in);
   for (const Op op : {Op::sum, Op::min, Op::max}) {
     point.op = op;
     point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
-    if (op == resolved.point.op || result_bytes(point) != result_bytes(resolved.point)) {
+    if (op == resolved.point.op || result_bytes(point) != result_bytes(compiled_for)) {
       continue;
     }
     // One block only, because the finishing kernel was compiled for the original operation.
     UserLaunch alone = config;
     alone.grid = config.strides ? 1 : 0;
-    const sim::Job job =
-        sim::make_job(make_launchable(alone, resolved.point, resolved.launchable.request), point,
-                      resolved.ptx, 1);
+    const sim::Job job = sim::make_job(
+        make_launchable(alone, compiled_for, resolved.launchable.request), point, resolved.ptx, 1);
     const sim::JobOutcome outcome = sim::run_job(job, timed_input(point), false);
     if (same_value(outcome.result, outcome.expected.value)) {
       return op;
@@ -131,11 +173,12 @@ Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
     choice = Candidates(file, compiler, requested).choose(names);
   } else {
     choice.entry = given.empty() && !names.empty() ? names[0] : given;
-    choice.resolved = resolve_entry(file, compiler, choice.entry, requested);
+    choice.resolved = resolve_shape(file, compiler, choice.entry, requested);
   }
   if (const auto op = requested.guess_op ? other_operation(choice.resolved) : std::nullopt) {
     RequestedCase other = requested;
     other.op = *op;
+    other.shape = choice.resolved.config.shape;
     choice.resolved = resolve_entry(file, compiler, choice.entry, other);
     choice.resolved.launched +=
         fmt::format(" It seems to find the {}, and is checked as that.", id_of(*op));
@@ -166,7 +209,8 @@ Trace trace_user_kernel(UserKernel kernel, const Case& point, const TraceOptions
   Case named = point;
   named.kernel = kernel.file_name;
   try {
-    Trace trace = trace_launchable(choice.resolved.launchable, named, options);
+    Trace trace = trace_launchable(
+        reshaped(choice.resolved.config, named, choice.resolved.launchable), named, options);
     trace.source = kernel.source;
     if (!choice.entries.empty()) {
       trace.notes.push_back("The file has several kernels; choose one with --entry: " +

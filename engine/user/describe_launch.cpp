@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/shape.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf::user {
@@ -17,7 +18,12 @@ std::string argument_text(const UserLaunch& config, const Parameter& parameter) 
       return "out";
     case Role::scratch:
       return "scratch";
+    case Role::outputs:
+      return config.shape == ShapeKind::rows ? "rows" : "cols";
     case Role::length:
+      if (config.shape != ShapeKind::whole) {
+        return config.shape == ShapeKind::rows ? "cols" : "rows";
+      }
       return config.unit == 1 ? "n" : fmt::format("n / {}", config.unit);
     case Role::value:
       break;
@@ -43,7 +49,27 @@ std::string block_text(const UserLaunch& config) {
              : fmt::format("{} x {}", config.block_x, config.block / config.block_x);
 }
 
+std::string tiling_text(const UserLaunch& config) {
+  const Tiling& tiling = config.tiling;
+  const std::string_view plural = id_of(config.shape);
+  if (config.lesson != nullptr) {
+    return "the lesson's grid";
+  }
+  if (tiling.is_flat) {
+    return fmt::format("{} elements per block", tiling.elements);
+  }
+  const std::string text =
+      tiling.outputs == 0
+          ? fmt::format("a loop over the {}", plural)
+          : fmt::format("{} {} per block", tiling.outputs,
+                        plural.substr(0, plural.size() - (tiling.outputs == 1 ? 1 : 0)));
+  return text + (tiling.has_y ? " in a two-dimensional grid" : "");
+}
+
 std::string share_text(const UserLaunch& config) {
+  if (config.shape != ShapeKind::whole) {
+    return tiling_text(config);
+  }
   if (config.is_matrix) {
     return fmt::format("a grid that covers rows of {}", config.unit);
   }
@@ -54,7 +80,12 @@ std::string share_text(const UserLaunch& config) {
                           : "a grid-stride loop in as many blocks as can be resident";
 }
 
-std::string_view output_text(const UserLaunch& config) {
+std::string output_text(const UserLaunch& config) {
+  if (config.shape != ShapeKind::whole) {
+    return fmt::format("{} for each of the {}",
+                       config.output == Output::atomic ? "an atomic result" : "a result",
+                       id_of(config.shape));
+  }
   if (config.in_place) {
     return "the result in in[0]";
   }

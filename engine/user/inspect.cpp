@@ -8,6 +8,7 @@
 #include "engine/text/text.hpp"
 #include "engine/user/choose.hpp"
 #include "engine/user/compiler_log.hpp"
+#include "engine/user/matrix.hpp"
 #include "engine/user/trials.hpp"
 #include "engine/user/verdict.hpp"
 
@@ -106,9 +107,10 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
         rank_of(inspection.covered) >= rank_of(Soundness::wrong)) {
       suggest_block(file, compiler, choice, inspection);
     }
-    inspection.point = resolved.point;
     const auto shares = fit_sizes(inspection.coverage, {resolved.config.tile()});
-    inspection.point.n = shares.empty() ? 0 : shares.front();
+    inspection.point = with_length(resolved.point, resolved.config.shape,
+                                   shares.empty() ? 0 : shares.front(), resolved.point.outputs());
+    result.config = resolved.config;
     inspection.ptx = std::move(resolved.ptx.code);
     result.launchable = std::move(resolved.launchable);
   } catch (const CompileError& error) {

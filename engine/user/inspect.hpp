@@ -3,14 +3,20 @@
 
 #include <memory>
 
-#include "engine/compiler/launchable.hpp"
 #include "engine/trace/inspection.hpp"
+#include "engine/user/launch.hpp"
 
 namespace wf::user {
 
 struct Inspected {
   Inspection inspection;
-  Launchable launchable;  // unless it is refused
+  // These two are empty if it is refused.
+  Launchable launchable;
+  UserLaunch config;
+
+  Launchable launchable_for(const Case& point) const {
+    return config.shape == ShapeKind::whole ? launchable : reshaped(config, point, launchable);
+  }
 };
 
 /// Throws nothing for a bad kernel. The last few answers are remembered.

@@ -6,15 +6,16 @@
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
+#include "engine/core/shape.hpp"
 #include "engine/core/sweep.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/trace/trace.hpp"
+#include "engine/user/matrix.hpp"
 
 namespace wf::user {
 namespace {
 
 constexpr uint64_t widest_round = 8;
-constexpr uint64_t max_grid_rows = 65535;
 
 // As in kernels/ladder/common/finish.cuh.
 constexpr uint64_t finisher_block = 256;
@@ -49,8 +50,8 @@ bool rename(std::string& entry, const std::string& name) {
 }
 
 LaunchPlan plan_as_lesson(const UserLaunch& config, const Case& point, uint64_t resident_blocks) {
-  LaunchPlan plan = plan_launches(as_lesson(config), with_chunk(point),
-                                  config.grid != 0 ? config.grid : resident_blocks);
+  LaunchPlan plan = lesson_launchable(as_lesson(config), with_chunk(point))
+                        .plan(point.n, config.grid != 0 ? config.grid : resident_blocks);
   for (Launch& launch : plan.launches) {
     if (rename(launch.entry, config.entry)) {
       launch.shared_bytes = config.shared_bytes;
@@ -270,6 +271,13 @@ void require_sense(const UserLaunch& config, const Case& point) {
                                    config.output == Output::atomic_partials)) {
     throw InputError("an edit of a lesson is not padded, and has that lesson's kind of output");
   }
+  if (config.shape != ShapeKind::whole && (config.padded || config.second || config.cluster > 1)) {
+    throw InputError("a kernel for rows or columns cannot have --pad, a second kernel or clusters");
+  }
+  if (config.shape != ShapeKind::whole && config.output == Output::atomic &&
+      accumulator_bytes(point) != output_bytes(point)) {
+    throw InputError(fmt::format("a {} cannot be combined by atomics", id_of(point.op)));
+  }
   if (config.strides && !config.takes_length() && config.fixed_length == 0) {
     throw InputError("--grid needs a kernel that takes the length: (in, out, n)");
   }
@@ -286,16 +294,19 @@ bool UserLaunch::needs_finisher() const {
   const bool leaves_partials =
       (stage.output == Output::partials || stage.output == Output::atomic_partials) &&
       !stage.one_block && !(second ? stage.strides : grid == 1);
-  return stage.narrow_output || (leaves_partials && !relaunches);
+  return shape == ShapeKind::whole && (stage.narrow_output || (leaves_partials && !relaunches));
 }
 
 std::vector<std::string> entries_for(const UserLaunch& config, const Case& point) {
   if (config.lesson != nullptr) {
-    std::vector<std::string> entries = entries_of(as_lesson(config), point);
+    std::vector<std::string> entries = lesson_launchable(as_lesson(config), point).request.entries;
     for (std::string& entry : entries) {
       rename(entry, config.entry);
     }
     return entries;
+  }
+  if (config.shape != ShapeKind::whole) {
+    return {config.entry};
   }
   std::vector<std::string> entries;
   const auto add = [&](bool needed, const std::string& entry) {
@@ -314,6 +325,9 @@ std::vector<std::string> entries_for(const UserLaunch& config, const Case& point
 }
 
 Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
+  if (config.shape != ShapeKind::whole) {
+    return {1, config.tiling.has_y || config.tiling.is_flat ? 0 : config.tiling.elements};
+  }
   if (config.fixed_length != 0) {
     return {config.fixed_length, config.fixed_length};
   }
@@ -355,9 +369,21 @@ Launchable make_launchable(const UserLaunch& config, const Case& point, CompileR
   launchable.plan = [config, point](uint64_t n, uint64_t resident_blocks) {
     Case sized = point;
     sized.n = n;
-    return config.lesson != nullptr ? plan_as_lesson(config, sized, resident_blocks)
-                                    : Passes(config, sized).plan(resident_blocks);
+    if (point.shape_kind() != config.shape) {
+      throw Skipped(fmt::format("it reduces {}, so it needs a shape", id_of(config.shape)));
+    }
+    if (config.lesson != nullptr) {
+      return plan_as_lesson(config, sized, resident_blocks);
+    }
+    return point.is_whole() ? Passes(config, sized).plan(resident_blocks)
+                            : plan_matrix(config, sized, resident_blocks);
   };
+  return launchable;
+}
+
+Launchable reshaped(const UserLaunch& config, const Case& point, const Launchable& made) {
+  Launchable launchable = made;
+  launchable.plan = make_launchable(config, point, {}).plan;
   return launchable;
 }
 

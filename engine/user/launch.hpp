@@ -10,13 +10,28 @@
 namespace wf::user {
 
 inline constexpr uint64_t max_items_per_thread = 4096;
+inline constexpr uint64_t max_grid_rows = 65535;
 inline constexpr uint64_t max_shared_bytes = 227 * 1024;
+
+/// How the blocks of a kernel divide the rows or columns that it reduces.
+struct Tiling {
+  uint64_t outputs = 1;          // that a block writes; 0 if it loops over all
+  uint64_t elements = 0;         // that a block reads for one output; 0 if it loops over all
+  bool strides_outputs = false;  // those loops step by the size of the grid
+  bool strides_elements = false;
+  bool has_y = false;            // one dimension of the grid then divides an output's elements
+  bool y_picks_outputs = false;  // otherwise x does
+  bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
+};
 
 struct UserLaunch {
   /// Set for an edit of a lesson, which is then called as that is.
   const KernelInfo* lesson = nullptr;
   std::string entry;  // for an edit of a lesson, only its name
   Signature signature;
+
+  ShapeKind shape = ShapeKind::whole;
+  Tiling tiling;  // for rows and columns
 
   uint64_t block = 0;
   uint64_t block_x = 0;       // if a block has two dimensions
@@ -62,5 +77,8 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point);
 
 /// `request` has the entries of entries_for. Throws an InputError for an invalid configuration.
 Launchable make_launchable(const UserLaunch& config, const Case& point, CompileRequest request);
+
+/// A launchable of make_launchable, for another size or shape of the same case.
+Launchable reshaped(const UserLaunch& config, const Case& point, const Launchable& made);
 
 }  // namespace wf::user

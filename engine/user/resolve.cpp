@@ -14,6 +14,7 @@
 #include "engine/text/text.hpp"
 #include "engine/user/describe_launch.hpp"
 #include "engine/user/entry.hpp"
+#include "engine/user/matrix.hpp"
 #include "engine/user/observe.hpp"
 
 namespace wf::user {
@@ -38,13 +39,6 @@ std::optional<uint64_t> bits_for(const Parameter& parameter, std::string_view te
   }
   return parameter.bytes == 8 ? std::bit_cast<uint64_t>(*value)
                               : std::bit_cast<uint32_t>(static_cast<float>(*value));
-}
-
-bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings) {
-  const std::string name = lower_case(parameter.name);
-  return std::ranges::any_of(endings, [&](std::string_view ending) {
-    return ending.size() == 1 ? name == ending : name.ends_with(ending);
-  });
 }
 
 /// The other lessons have special launch sequences, which observe() cannot run.
@@ -96,11 +90,17 @@ class StageResolver {
     if (requested_.op == Op::sort) {
       throw InputError("a kernel of your own cannot be a sort");
     }
+    config.shape = requested_.shape;
+    point = with_length(point, config.shape, 256, config.shape == ShapeKind::columns ? 64 : 4);
     point.kernel = kernel_.id;
     point.op = requested_.op;
     point.type = requested_.type.value_or(info_of(requested_.op).default_type);
     point.accumulate = requested_.accumulate.value_or(Accumulate::native);
     point.offset = requested_.offset;
+    if (const std::string reason = why_unsupported(kernel_or_user(kernel_.id), point);
+        !reason.empty() && !info_of(point.op).basic) {
+      throw InputError(reason);
+    }
     const auto hint = entry_.block();
     config.block = point.block =
         requested_.block.value_or(hint ? hint->threads : Sweep().blocks.front());
@@ -142,6 +142,7 @@ class StageResolver {
         lesson.config.loads * (lesson.config.vector_loads ? 16 / size_of(point.type) : 1);
     config.strides = lesson.config.grid_stride;
     config.output = lesson.config.finish == Finish::atomic ? Output::atomic : Output::partials;
+    config.tiling.outputs = lesson.config.finish == Finish::thread_each ? config.block : 8;
     code = compiler_.compile(entries_for(config, point));
     choose_shared_bytes();
     if (!can_be_watched(lesson, point)) {
@@ -179,6 +180,9 @@ class StageResolver {
   }
 
   void start_from_signature() {
+    if (config.shape == ShapeKind::segments) {
+      throw InputError("for segments, a kernel of your own must be an edit of a segment lesson");
+    }
     config.entry = entry_.name().empty() ? compiled_name()
                                          : entry_.expression(point, requested_.type.has_value());
     code = compiler_.compile({config.entry});
@@ -188,8 +192,20 @@ class StageResolver {
     config.cluster = module.cluster_blocks(symbol);
     config.cooperative = has_instruction(code.ptx, {"%envreg"});
     choose_numbers();
+    choose_block_shape();
     choose_types();
     choose_shared_bytes();
+    if (config.shape != ShapeKind::whole) {
+      require_input_type(*config.signature.find(Role::in), config.entry, point);
+      is_narrow_output(*config.signature.find(Role::out), config.entry, point);
+      config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
+      observe_tiling(config, point, code.ptx);
+      return;
+    }
+    observe_whole();
+  }
+
+  void observe_whole() {
     const auto lengths =
         config.takes_length() ? decltype(entry_.possible_lengths())() : entry_.possible_lengths();
     SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
@@ -262,13 +278,15 @@ class StageResolver {
         continue;
       }
       if (is_named(each, {"width", "cols", "columns", "w", "nx"}) &&
-          has_instruction(code.ptx, {"%ctaid.y"})) {
+          config.shape == ShapeKind::whole && has_instruction(code.ptx, {"%ctaid.y"})) {
         columns = &each;
       } else if (!given_argument(kernel_, each.name)) {
         integers.push_back(&each);
       }
     }
-    if (!integers.empty()) {
+    if (config.shape != ShapeKind::whole) {
+      choose_matrix_roles(config, integers);
+    } else if (!integers.empty()) {
       const auto named =
           std::ranges::find_if(integers, [](auto* each) { return names_length(each->name); });
       (named != integers.end() ? *named : integers[0])->role = Role::length;
@@ -285,10 +303,13 @@ class StageResolver {
         throw InputError(fmt::format("a row has 1 to {} elements", max_traced_elements));
       }
     }
-    if (config.is_matrix && config.block_x == 0) {
+  }
+
+  void choose_block_shape() {
+    const bool has_y = has_instruction(code.ptx, {"%tid.y"});
+    if (config.block_x == 0 && (config.is_matrix || (has_y && config.shape != ShapeKind::whole))) {
       const uint64_t side = uint64_t{1} << std::bit_width(config.block) / 2;
-      config.block_x =
-          has_instruction(code.ptx, {"%tid.y"}) ? std::gcd(side, config.block) : config.block;
+      config.block_x = has_y ? std::gcd(config.is_matrix ? side : 32, config.block) : config.block;
       notes.guesses.emplace_back("the block's shape");
     }
   }
@@ -326,7 +347,8 @@ class StageResolver {
       config.one_block = false;
       config.grid = kernel_.grid;
     } else if (kernel_.items_per_thread == 0) {
-      notes.guesses.emplace_back(config.strides ? "the grid" : "the elements per thread");
+      notes.guesses.emplace_back(config.strides || !point.is_whole() ? "the grid"
+                                                                     : "the elements per thread");
     } else {
       config.one_block = config.one_block || std::exchange(config.grid, 0) == 1;
     }

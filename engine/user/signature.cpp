@@ -144,6 +144,13 @@ bool names_length(std::string_view name) {
              });
 }
 
+bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings) {
+  const std::string name = lower_case(parameter.name);
+  return std::ranges::any_of(endings, [&](std::string_view ending) {
+    return ending.size() == 1 ? name == ending : name.ends_with(ending);
+  });
+}
+
 const Parameter* Signature::find(Role role) const {
   const auto found = std::ranges::find(parameters, role, &Parameter::role);
   return found != parameters.end() ? &*found : nullptr;
@@ -216,12 +223,17 @@ void require_input_type(const Parameter& in, const std::string& name, const Inpu
 bool is_narrow_output(const Parameter& out, const std::string& name, const InputSpec& input) {
   const auto bytes = static_cast<size_t>(out.bytes);
   const bool same_kind = out.is_float == is_float(input.type);
-  if (bytes == 0 || (bytes == accumulator_bytes(input) && same_kind)) {
+  if (bytes == 0 || (bytes == accumulator_bytes(input) && same_kind && input.is_whole())) {
+    return false;
+  }
+  const ScalarInfo& result = info_of(accumulator_of(input));
+  if (!input.is_whole() && !finds_index(input.op) && bytes == result.bytes &&
+      out.is_float == (result.kind == NumberKind::ieee_float)) {
     return false;
   }
   if (same_kind && bytes >= size_of(input.type) && bytes < accumulator_bytes(input) &&
       input.accumulate == Accumulate::native && !finds_index(input.op) &&
-      input.op != Op::histogram) {
+      input.op != Op::histogram && input.is_whole()) {
     return true;
   }
   throw InputError(fmt::format(

@@ -9,7 +9,8 @@
 
 namespace wf::user {
 
-enum class Role { in, out, scratch, length, value };
+/// Of a matrix, `length` is the extent that is reduced and `outputs` the other.
+enum class Role { in, out, scratch, length, outputs, value };
 
 struct Parameter {
   Role role = Role::value;
@@ -36,6 +37,8 @@ struct Parameter {
 Parameter parse_parameter(const std::string& text);
 
 bool names_length(std::string_view name);
+/// Whether its name ends with one of these, in any case. A single letter must be the whole name.
+bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings);
 
 struct Signature {
   std::vector<Parameter> parameters;

@@ -9,11 +9,13 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/shape.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/matrix.hpp"
 #include "engine/user/observe.hpp"
 
 namespace wf::user {
@@ -28,6 +30,7 @@ constexpr uint64_t longest_listed = 4096;
 constexpr uint64_t long_walk = 200'000;  // instructions
 /// Warp instructions for one verdict, which take some seconds.
 constexpr uint64_t work_limit = 40'000'000;
+constexpr uint64_t past_16_bits = (1 << 16) + 259;
 constexpr size_t most_faults = 8;
 constexpr unsigned most_threads = 8;
 
@@ -54,8 +57,22 @@ bool has_ended(const sim::JobOutcome& outcome) {
   return !std::holds_alternative<std::monostate>(outcome.result);
 }
 
-bool is_wrong(const sim::JobOutcome& outcome) {
-  return has_ended(outcome) && !same_value(outcome.result, outcome.expected.value);
+struct Outcome : sim::JobOutcome {
+  std::string error;  // in the result; empty if it is right or the kernel did not end
+};
+
+/// `rounds` is as in CheckInput.
+Outcome judged(sim::JobOutcome outcome, bool rounds) {
+  std::string error = has_ended(outcome) ? sim::fault_of(outcome, rounds ? 1 : 0) : "";
+  if (!error.empty() && !outcome.expected.answers) {
+    error = fmt::format("expected {}, got {}", to_text(outcome.expected.value),
+                        to_text(outcome.result));
+  }
+  return {std::move(outcome), std::move(error)};
+}
+
+bool is_wrong(const Outcome& outcome) {
+  return !outcome.error.empty();
 }
 
 /// On a GPU, either may end the engine.
@@ -64,7 +81,7 @@ bool is_stray(const Fault& fault) {
 }
 
 /// The simulator takes what nothing has written for 0, which a GPU does not.
-bool fails(const sim::JobOutcome& outcome) {
+bool fails(const Outcome& outcome) {
   return is_wrong(outcome) || std::ranges::any_of(outcome.trace.faults, [](const Fault& fault) {
            return is_stray(fault) || fault.kind == FaultKind::uninitialized ||
                   fault.kind == FaultKind::bad_shuffle || fault.kind == FaultKind::trap;
@@ -138,6 +155,7 @@ class Trials {
                              ? fmt::format("at length {}", *tried_.begin())
                              : fmt::format("at {} lengths from {} to {}", tried_.size(),
                                            *tried_.begin(), *tried_.rbegin());
+      append(verdict_.summary, ", for ", resolved_.point.is_whole() ? "" : id_of(config_.shape));
       if (resolved_.point.offset != 0) {
         verdict_.summary += fmt::format(", at offset {}", resolved_.point.offset);
       }
@@ -148,16 +166,35 @@ class Trials {
  private:
   struct Mistake {
     Trial trial;
-    Value got;
-    Value expected;
+    std::string error;
   };
 
   /// Each length has its own seed, so that an extreme or a tie falls in many places.
   Case case_of(uint64_t n) const {
-    Case point = resolved_.point;
-    point.n = n;
-    point.seed = n;
+    Case point = with_length(resolved_.point, config_.shape, n, outputs_for(n));
+    point.seed = point.segments.empty() ? n : point.seed;  // `trace` must draw the same segments
     return point;
+  }
+
+  /// For rows or columns of this length: enough for three blocks, as far as that stays cheap. Two
+  /// short lengths get many more.
+  uint64_t outputs_for(uint64_t n) const {
+    const uint64_t per_block = config_.tiling.outputs != 0 ? config_.tiling.outputs : config_.block;
+    if (n == 2 && config_.tiling.outputs >= 64) {
+      return past_16_bits;
+    }
+    return n == 3 ? 3 * config_.block + 1
+                  : std::clamp<uint64_t>(8192 / std::max<uint64_t>(n, 1), 2,
+                                         2 * per_block + 1 + n % 5);
+  }
+
+  /// Such as "length 33" or "shape 5x33".
+  std::string size_text(const Trial& trial) const {
+    const Case point = case_of(trial.n);
+    std::string text = point.shape.empty() ? fmt::format("length {}", point.n)
+                                           : "shape " + format_shape(point.shape);
+    append(text, " in segments ", point.segments);
+    return text + (trial.is_second_call ? " in a second call" : "");
   }
 
   std::vector<CheckInput> inputs_for(const Case& point) const {
@@ -254,7 +291,6 @@ class Trials {
     if (mistake_) {
       return trials;
     }
-    constexpr uint64_t past_16_bits = (1 << 16) + 259;
     std::vector<Trial> more = on_every_input({past_16_bits});
     if (config_.strides && !more.empty()) {  // so that one block's index passes 2^16
       more.back().grid = 1;
@@ -281,7 +317,7 @@ class Trials {
   }
 
   /// Empty for a length that it cannot be launched at.
-  std::optional<sim::JobOutcome> simulate(const Trial& trial) const {
+  std::optional<Outcome> simulate(const Trial& trial) const {
     const Case point = case_of(trial.n);
     const std::vector<CheckInput> inputs = inputs_for(point);
     try {
@@ -292,7 +328,8 @@ class Trials {
             Pattern::wide_range;  // so that no result of the first call suits the second
         job.earlier_input = timed_input(other);
       }
-      return sim::run_job(job, inputs[trial.input].generator, false);
+      return judged(sim::run_job(job, inputs[trial.input].generator, false),
+                    inputs[trial.input].rounds);
     } catch (const Skipped&) {
       return std::nullopt;
     }
@@ -301,8 +338,8 @@ class Trials {
   /// On several threads, but with the outcome of running them in order.
   void run(std::vector<Trial> trials, bool stops_at_a_mistake) {
     std::erase_if(trials, [&](const Trial& each) { return !started_.insert(each).second; });
-    std::vector<std::optional<sim::JobOutcome>> outcomes(verdict_.ran_through ? trials.size() : 0);
-    const auto is_last = [&](const std::optional<sim::JobOutcome>& outcome) {
+    std::vector<std::optional<Outcome>> outcomes(verdict_.ran_through ? trials.size() : 0);
+    const auto is_last = [&](const std::optional<Outcome>& outcome) {
       return outcome &&
              (ends_all_trials(*outcome) ||
               (stops_at_a_mistake &&
@@ -332,7 +369,7 @@ class Trials {
     }
   }
 
-  void take(const Trial& trial, const sim::JobOutcome& outcome) {
+  void take(const Trial& trial, const Outcome& outcome) {
     const Trace& trace = outcome.trace;
     tried_.insert(trial.n);
     for (const Fault& fault : trace.faults) {
@@ -363,7 +400,7 @@ class Trials {
       verdict_.failed_lengths.push_back(trial.n);
     }
     if (is_wrong(outcome) && (!mistake_ || trial.n < mistake_->trial.n)) {
-      mistake_ = {trial, outcome.result, outcome.expected.value};
+      mistake_ = {trial, outcome.error};
     }
   }
 
@@ -384,9 +421,11 @@ class Trials {
   /// Adds the length and grid with which `trace` reproduces the finding.
   Finding shown_by(const Trial& trial, Finding finding) const {
     if (!trial.is_second_call) {
-      const LaunchPlan plan = job_for(trial, case_of(trial.n)).plan;
+      const Case point = case_of(trial.n);
+      const LaunchPlan plan = job_for(trial, point).plan;
       const uint64_t grid = std::ranges::max(plan.launches, {}, &Launch::grid).grid;
-      finding.n = trial.n;
+      finding.n = point.n;
+      finding.width = point.is_whole() ? 0 : point.shape.empty() ? trial.n : point.shape.back();
       finding.grid = config_.strides && grid >= std::min(trial.grid, small_grid) ? grid : 0;
     }
     return finding;
@@ -401,10 +440,10 @@ class Trials {
     if (is_new &&
         (seen_.size() <= most_faults || rank_of(soundness) > rank_of(verdict_.soundness))) {
       verdict_.findings.push_back(shown_by(
-          trial, {unsafe ? Severity::error : Severity::warning, static_cast<uint64_t>(fault.line),
-                  fmt::format("{} at length {}{}: {}", kind, trial.n, when,
-                              printable(without_line(fault))),
-                  0, plain_numbers}));
+          trial,
+          {unsafe ? Severity::error : Severity::warning, static_cast<uint64_t>(fault.line),
+           fmt::format("{} at {}: {}", kind, size_text(trial), printable(without_line(fault))), 0,
+           plain_numbers}));
     }
     worsen(soundness, fmt::format("{} at line {}{} in the simulator", kind, fault.line, when));
   }
@@ -425,23 +464,21 @@ class Trials {
 
   /// Prefers numbers that a reader can add up to those that found the mistake.
   void report_the_mistake() {
-    auto& [trial, got, expected] = *mistake_;
+    auto& [trial, error] = *mistake_;
     Case point = case_of(trial.n);
     point.pattern = Pattern::values;
     point.source = plain_numbers;
-    const sim::JobOutcome plain = sim::run_job(job_for(trial, point), timed_input(point), false);
+    const Outcome plain =
+        judged(sim::run_job(job_for(trial, point), timed_input(point), false), true);
     if (is_wrong(plain) && point.op != Op::product && resolved_.launchable.digits == 0 &&
         !trial.is_second_call) {
-      got = plain.result;
-      expected = plain.expected.value;
+      error = plain.error;
     } else {
       point.source = point.n <= longest_listed
                          ? sim::list_elements(point, inputs_for(point)[trial.input].generator)
                          : "";
     }
-    const std::string text = fmt::format("wrong at length {}{}: expected {}, got {}", trial.n,
-                                         trial.is_second_call ? " in a second call" : "",
-                                         to_text(expected), to_text(got));
+    const std::string text = fmt::format("wrong at {}: {}", size_text(trial), error);
     const char* remark =
         trial.is_second_call
             ? ". The first call leaves state behind, such as a counter that it does not reset."

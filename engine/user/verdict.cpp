@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/shape.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/choose.hpp"
 #include "engine/user/observe.hpp"
@@ -62,6 +63,10 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
       })) {
     return "if it is written for another launch, see --block and --shared-bytes";
   }
+  if (resolved.config.lesson == nullptr && !resolved.point.is_whole()) {
+    return fmt::format("it is checked on {}; --axis 0 reduces the columns, and --axis 1 the rows",
+                       id_of(resolved.config.shape));
+  }
   if (resolved.config.block_x == 0 && has_instruction(resolved.ptx, {"%tid.y"})) {
     return "if its blocks have two dimensions, see --block-x";
   }
@@ -74,6 +79,9 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
 std::string right_where(const ResolvedKernel& resolved, const Coverage& coverage) {
   std::string text = "right";
   append(text, " ", describe(coverage));
+  if (coverage != Coverage() && resolved.config.shape != ShapeKind::whole) {
+    text += resolved.config.shape == ShapeKind::rows ? " per row" : " per column";
+  }
   append(text, " ", resolved.config.is_padded() ? "if padded" : "");
   append(text, " ", resolved.launchable.digits != 0 ? "apart from rounding" : "");
   return text;
@@ -117,7 +125,9 @@ void give_verdict(const ResolvedKernel& resolved, const std::vector<uint64_t>& a
         findings.push_back(each);
       }
     }
-    note("for other lengths, add a bounds check, or use --pad to pad the input with the identity");
+    note(resolved.point.is_whole() ? "for other lengths, add a bounds check, or use --pad to pad "
+                                     "the input with the identity"
+                                   : "");
   } else if (rank_of(verdict.soundness) >= rank_of(Soundness::wrong)) {
     note(advice_on_options(resolved, verdict));
   }

@@ -18,6 +18,7 @@ std::vector<KernelFile> kernel_files() {
       {"large_for_infinity", "got 1000000000", 1},
       {"one_warp", "use --block 32", 1},
       {"partials_wrap_at_64", "is wrong at length 16385:", 1},
+      {"rows_wrong_pitch", "is wrong at shape", 1},
       {"stride_assigns", "is wrong at length 769:", 1},
       {"sums_magnitudes", "is wrong at length", 1},
       {"ticket_never_reset", "in a second call", 1},
@@ -41,6 +42,12 @@ std::vector<KernelFile> kernel_files() {
       {"int8_input", "on i8"},
       {"half_accumulator", "is right apart from rounding"},
       {"half_output", "is right apart from rounding"},
+
+      {"columns_in_bands", "256 columns per block in a two-dimensional grid"},
+      {"rows_by_warp", "8 rows per block", 0, "--width 3,100"},
+      {"rows_flat", "256 elements per block"},
+      {"rows_mean", "256 rows per block", 0, "--op mean --shape 300x7"},
+      {"rows_of_one_block", "is right up to 64 elements per row"},
 
       {"async_copy", right},
       {"atomic_partials", right},

@@ -55,6 +55,18 @@ TEST(Verdict, RunTakesLengthsThatTheKernelIsRightFor) {
   EXPECT_THAT(blocks.out, testing::Not(HasSubstr("not launched")));
 }
 
+TEST(Verdict, AKernelForRowsGetsTheShapeThatIsAskedFor) {
+  EXPECT_THAT(
+      on_file("warpfold trace --format json", "rows_by_warp", "--shape 2x3 --values 1,2,3,40,50,60")
+          .out,
+      testing::ContainsRegex(R"("results": ?\[6, ?150\])"));
+  EXPECT_EQ(on_file("warpfold check", "rows_by_warp", "--shape 9x33 --axis 0").status, 1);
+  EXPECT_EQ(on_file("warpfold check", "rows_of_one_block", "--shape 1000x64").status, 0);
+  EXPECT_EQ(on_file("warpfold check", "rows_of_one_block", "--shape 4x65").status, 1);
+  EXPECT_THAT(on_file("warpfold check", "atomic_partials", "--width 4").err,
+              HasSubstr("needs the parameters (in, out, rows, cols)"));
+}
+
 TEST(Verdict, TheOffsetThatIsAskedForIsTried) {
   const auto printed = on_file("warpfold check", "int4_input", "--offset 1");
   EXPECT_EQ(printed.status, 1);
@@ -82,8 +94,9 @@ TEST(Verdict, WhatIsMissingIsNamedWithItsOption) {
 }
 
 TEST(Verdict, TheSuggestedTraceHasTheGridAndArchitectureThatFoundTheMistake) {
-  for (const auto& [name, options] :
-       {std::pair{"stride_assigns", ""}, {"wrong_before_ampere", "--arch sm_75"}}) {
+  for (const auto& [name, options] : {std::pair{"stride_assigns", ""},
+                                      {"wrong_before_ampere", "--arch sm_75"},
+                                      {"rows_wrong_pitch", ""}}) {
     const std::string said = on_file("warpfold check", name, options).err;
     const size_t start = said.find("warpfold trace");
     ASSERT_NE(start, std::string::npos) << said;

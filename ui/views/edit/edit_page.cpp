@@ -240,6 +240,7 @@ void EditPage::step_through(const Finding* finding) {
                                       : document_->path().toStdString();
     std::vector<std::string> words = launch_words(kernel);
     words.insert(words.begin(), "--type=" + std::string(id_of(point.type)));
+    std::ranges::copy(shape_words(point, finding), std::back_inserter(words));
     emit session_.step_asked(
         {.path = file,
          .options = words,
