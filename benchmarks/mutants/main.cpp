@@ -2,17 +2,18 @@
 // if one that changes behaviour is not caught.
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include <fmt/core.h>
 
 #include "engine/system/stopwatch.hpp"
-#include "engine/user/inspect.hpp"
 #include "tests/support/mutants.hpp"
 
 int main(int argc, char** argv) {
   using namespace wf;
   struct Tally {
     int caught = 0;
+    int at_other_block = 0;  // of those
     int harmless = 0;
     int missed = 0;
   };
@@ -23,18 +24,20 @@ int main(int argc, char** argv) {
       continue;
     }
     const Stopwatch watch;
-    const Inspection inspection = user::inspect(mutant.kernel, mutant.requested)->inspection;
+    const bool at_first = test::is_caught(mutant, test::mutant_blocks[0]);
     seconds.push_back(watch.seconds());
     Tally& tally = tallies[mutant.kind];
-    const std::string_view why = mutant.why_harmless();
-    if (test::is_caught(inspection)) {
+    if (at_first ||
+        std::ranges::any_of(std::span(test::mutant_blocks).subspan(1),
+                            [&](uint64_t block) { return test::is_caught(mutant, block); })) {
       ++tally.caught;
+      tally.at_other_block += at_first ? 0 : 1;
       continue;
     }
-    const bool is_harmless = !why.empty() && inspection.soundness == Soundness::sound;
-    ++(is_harmless ? tally.harmless : tally.missed);
-    fmt::print("{} {}: {}\n    {}\n", is_harmless ? "harmless" : "MISSED", mutant.lesson,
-               mutant.line, is_harmless ? why : inspection.summary);
+    const std::string_view why = mutant.why_harmless();
+    ++(why.empty() ? tally.missed : tally.harmless);
+    fmt::print("{} {}: {}    {}\n", why.empty() ? "MISSED" : "harmless", mutant.lesson, mutant.line,
+               why);
     std::fflush(stdout);
   }
   if (seconds.empty()) {
@@ -43,13 +46,15 @@ int main(int argc, char** argv) {
   }
 
   Tally all;
-  fmt::print("\n{:<20} caught harmless missed\n", "kind");
+  fmt::print("\n{:<20} caught at-another-block harmless missed\n", "kind");
   const auto print = [](std::string_view kind, const Tally& tally) {
-    fmt::print("{:<20} {:6} {:8} {:6}\n", kind, tally.caught, tally.harmless, tally.missed);
+    fmt::print("{:<20} {:6} {:16} {:8} {:6}\n", kind, tally.caught, tally.at_other_block,
+               tally.harmless, tally.missed);
   };
   for (const auto& [kind, tally] : tallies) {
     print(kind, tally);
-    all = {all.caught + tally.caught, all.harmless + tally.harmless, all.missed + tally.missed};
+    all = {all.caught + tally.caught, all.at_other_block + tally.at_other_block,
+           all.harmless + tally.harmless, all.missed + tally.missed};
   }
   print("all", all);
   std::ranges::sort(seconds);

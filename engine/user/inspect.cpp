@@ -66,11 +66,12 @@ void suggest_block(const SourceFile& file, DeviceCompiler& compiler, const Choic
     requested.block = block;
     try {
       const ResolvedKernel other = resolve_entry(file, compiler, choice.entry, requested);
-      if (passes_first_trials(other, launchable_lengths(other.config, other.point))) {
+      const Coverage lengths = launchable_lengths(other.config, other.point);
+      if (passes_first_trials(other, lengths) &&
+          rank_of(run_trials(other, lengths, {}).soundness) < rank_of(Soundness::wrong)) {
         inspection.findings.push_back(
             {Severity::note, 0,
-             fmt::format("the block size was guessed. If the kernel is written for blocks of {0}, "
-                         "where it passes a few lengths, use --block {0}",
+             fmt::format("the block size was guessed. The result is right with --block {}",
                          block)});
         return;
       }

@@ -142,7 +142,9 @@ class StageResolver {
         lesson.config.loads * (lesson.config.vector_loads ? 16 / size_of(point.type) : 1);
     config.strides = lesson.config.grid_stride;
     config.output = lesson.config.finish == Finish::atomic ? Output::atomic : Output::partials;
-    config.tiling.outputs = lesson.config.finish == Finish::thread_each ? config.block : 8;
+    config.tiling.outputs = lesson.config.finish == Finish::thread_each  ? config.block
+                            : lesson.config.finish == Finish::block_each ? 1
+                                                                         : 8;
     code = compiler_.compile(entries_for(config, point));
     choose_shared_bytes();
     if (!can_be_watched(lesson, point)) {

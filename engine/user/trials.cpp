@@ -177,11 +177,14 @@ class Trials {
   }
 
   /// For rows or columns of this length: enough for three blocks, as far as that stays cheap. Two
-  /// short lengths get many more.
+  /// short lengths get many more, and every seventh gets few.
   uint64_t outputs_for(uint64_t n) const {
     const uint64_t per_block = config_.tiling.outputs != 0 ? config_.tiling.outputs : config_.block;
-    if (n == 2 && config_.tiling.outputs >= 64) {
+    if (n == 2 && config_.tiling.outputs >= 8) {
       return past_16_bits;
+    }
+    if (n % 7 == 5) {
+      return 2;
     }
     return n == 3 ? 3 * config_.block + 1
                   : std::clamp<uint64_t>(8192 / std::max<uint64_t>(n, 1), 2,
@@ -283,7 +286,8 @@ class Trials {
   /// access.
   std::vector<Trial> long_trials(const std::vector<uint64_t>& asked) const {
     const uint64_t blocks = std::min(config_.block + 44, large_grid);
-    const uint64_t longest = std::clamp<uint64_t>(blocks * config_.tile(), 70'000, 1 << 20) + 7;
+    const uint64_t longest =
+        std::clamp<uint64_t>(blocks * config_.tile(), 70'000, (1 << 20) + 4096) + 7;
     std::vector<Trial> trials = once_each({longest});
     for (Trial& trial : trials) {
       trial.grid = config_.strides ? large_grid : trial.grid;

@@ -5,7 +5,7 @@
 namespace wf::user {
 
 /// The longest input that is tried.
-inline constexpr uint64_t longest_trial = (1 << 20) + 1024;
+inline constexpr uint64_t longest_trial = (1 << 20) + (1 << 16);
 
 /// What the simulator finds over a set of lengths.
 struct Verdict {

@@ -16,7 +16,7 @@ std::vector<KernelFile> kernel_files() {
   return {
       {"float_acc_for_doubles", "is wrong at length 1:", 1},
       {"large_for_infinity", "got 1000000000", 1},
-      {"one_warp", "use --block 32", 1},
+      {"one_warp", "is right with --block 32", 1},
       {"partials_wrap_at_64", "is wrong at length 16385:", 1},
       {"rows_wrong_pitch", "is wrong at shape", 1},
       {"stride_assigns", "is wrong at length 769:", 1},

@@ -1,9 +1,11 @@
 #include "tests/support/mutants.hpp"
 
 #include <regex>
+#include <stdexcept>
 
 #include "engine/core/catalogue.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/inspect.hpp"
 
 namespace wf::test {
 namespace {
@@ -33,25 +35,24 @@ struct Rule {
   const char* replacement;
   Op op = Op::sum;
   Type type = Type::f32;
-  uint64_t block = 256;
 };
 
 // clang-format off
 constexpr auto rules = std::to_array<Rule>({
     {"bounds off by one", " < ", " <= "},
     {"bounds off by one", " > 0", " > 1"},
-    {"bounds off by one", "d > 32", "d > 64"},
-    {"bounds off by one", "Block > 32", "Block > 64", Op::sum, Type::f32, 64},
+    {"bounds off by one", " > 32", " > 64"},
+    {"bounds off by one", R"(\((row|o|s) >= )", "($1 > "},
     {"wrong identity", R"(Op::identity\(\))", "typename Op::Value{}", Op::max},
     {"wrong identity", R"((s\[k\]|total) = 0)", "$1 = 1"},
     {"lost sign", R"(\bOp(::combine|::load|>\(value, [sr]))", "Magnitudes<Op>$1"},
     {"narrow accumulator", R"(\bOp(::combine|>\(value, [sr]))", "InFloat<Op>$1", Op::sum, Type::f64},
     {"narrow accumulator", "unsigned long long total", "uint16_t total"},
-    {"narrow index", R"(size_t (i|j|v|turn|first|count) =)", "uint16_t $1 ="},
+    {"narrow index", R"(size_t (i|j|v|c|r|turn|first|count) =)", "uint16_t $1 ="},
     {"narrow index", R"(unsigned (a|b) =)", "uint8_t $1 ="},
     {"missing barrier", R"((__syncthreads|__syncwarp|__threadfence|cooperative.*sync)\(\);)", ";"},
     {"wrong stride", R"(d ([*/])= 2)", "d $1= 4"},
-    {"wrong stride", R"(\+= (threads|Block|gridDim\.x))", "+= 2 * $1"},
+    {"wrong stride", R"(\+= (threads|Block|gridDim\.x|32|warps))", "+= 2 * $1"},
     {"wrong stride", R"(\+= threads)", "+= Block"},
     {"wrong stride", R"(blockIdx\.x \* size_t)", "2 * $&"},
     {"wrong stride", R"( \+ d\])", " + d - 1]"},
@@ -70,7 +71,11 @@ struct Harmless {
 };
 
 constexpr auto harmless = std::to_array<Harmless>({
-    {"none", "", ""},
+    {".*", R"(\(t <= 32)", "thread 32 does work whose result nothing reads"},
+    {"vector-tree.*", R"(\(t <= count / 8)", "the extra thread writes an element that nothing reads"},
+    {"strided-.*", R"(\(a \+ 1 < blockDim)", "a and the block size are both even"},
+    {"last-block", "the other partials are read only after it",
+     "NVIDIA's own sample has no fence there, so the simulator asks for none"},
 });
 // clang-format on
 
@@ -111,17 +116,21 @@ std::vector<Mutant> mutants() {
                        {.file_name = "mutant.cu",
                         .source = std::move(changed),
                         .headers = {{"mistaken.h", mistaken_operations}}},
-                       counts ? RequestedCase{Op::histogram}
-                              : RequestedCase{rule.op, rule.type, {}, rule.block}});
+                       counts ? RequestedCase{Op::histogram} : RequestedCase{rule.op, rule.type}});
       }
     }
   }
   return all;
 }
 
-bool is_caught(const Inspection& inspection) {
-  return inspection.soundness == Soundness::faulty || inspection.soundness == Soundness::wrong ||
-         inspection.soundness == Soundness::unsafe;
+bool is_caught(const Mutant& mutant, uint64_t block) {
+  RequestedCase requested = mutant.requested;
+  requested.block = block;
+  const Soundness found = user::inspect(mutant.kernel, requested)->inspection.soundness;
+  if (found == Soundness::unchecked || (found == Soundness::refused && block == mutant_blocks[0])) {
+    throw std::logic_error("this mutant cannot be checked: " + mutant.line);
+  }
+  return found != Soundness::sound && found != Soundness::refused;
 }
 
 }  // namespace wf::test

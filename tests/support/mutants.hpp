@@ -1,6 +1,7 @@
 // The lesson kernels, each with one small mistake put in.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "engine/trace/inspection.hpp"
@@ -21,7 +22,10 @@ struct Mutant {
 /// Every rule at every place where it applies.
 std::vector<Mutant> mutants();
 
-/// Whether `check` would exit with 1.
-bool is_caught(const Inspection& inspection);
+/// The usual block size, and those at which the remaining mistakes first change anything.
+inline constexpr auto mutant_blocks = std::to_array<uint64_t>({256, 64, 2, 512});
+
+/// Whether `check --block` would exit with 1.
+bool is_caught(const Mutant& mutant, uint64_t block);
 
 }  // namespace wf::test

@@ -4,7 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/user/inspect.hpp"
 #include "tests/support/mutants.hpp"
 
 namespace wf::test {
@@ -16,9 +15,9 @@ TEST(Mutants, ThreeOfEachKindAreCaught) {
   std::map<std::string_view, int> tried;
   for (const Mutant& mutant : all) {
     if (mutant.why_harmless().empty() && tried[mutant.kind]++ < 3) {
-      const Inspection inspection = user::inspect(mutant.kernel, mutant.requested)->inspection;
-      EXPECT_TRUE(is_caught(inspection))
-          << mutant.lesson << ": " << mutant.line << ": " << inspection.summary;
+      EXPECT_TRUE(std::ranges::any_of(mutant_blocks,
+                                      [&](uint64_t block) { return is_caught(mutant, block); }))
+          << mutant.lesson << ": " << mutant.line;
     }
   }
   EXPECT_EQ(tried.size(), 10);
