@@ -1,5 +1,5 @@
-// Checks every mutant of the lesson kernels, or of those that are named, with no GPU. Exits with 1
-// if one that changes behaviour is not caught.
+// Checks every mutant of the lesson kernels, with no GPU. Arguments narrow that to one lesson, one
+// kind of mistake, or both. Exits with 1 if one that changes behaviour is not caught.
 #include <algorithm>
 #include <map>
 #include <span>
@@ -13,25 +13,27 @@ int main(int argc, char** argv) {
   using namespace wf;
   struct Tally {
     int caught = 0;
-    int at_other_block = 0;  // of those
+    int with_options = 0;  // of those
     int harmless = 0;
     int missed = 0;
   };
   std::map<std::string_view, Tally> tallies;
   std::vector<double> seconds;
   for (const test::Mutant& mutant : test::mutants()) {
-    if (argc > 1 && std::count(argv + 1, argv + argc, mutant.lesson) == 0) {
+    if (!std::all_of(argv + 1, argv + argc, [&](const char* word) {
+          return word == mutant.lesson || word == mutant.kind;
+        })) {
       continue;
     }
     const Stopwatch watch;
-    const bool at_first = test::is_caught(mutant, test::mutant_blocks[0]);
+    const bool at_first = test::is_caught(mutant, test::mutant_settings[0]);
     seconds.push_back(watch.seconds());
     Tally& tally = tallies[mutant.kind];
-    if (at_first ||
-        std::ranges::any_of(std::span(test::mutant_blocks).subspan(1),
-                            [&](uint64_t block) { return test::is_caught(mutant, block); })) {
+    if (at_first || std::ranges::any_of(
+                        std::span(test::mutant_settings).subspan(1),
+                        [&](test::Setting setting) { return test::is_caught(mutant, setting); })) {
       ++tally.caught;
-      tally.at_other_block += at_first ? 0 : 1;
+      tally.with_options += at_first ? 0 : 1;
       continue;
     }
     const std::string_view why = mutant.why_harmless();
@@ -41,19 +43,19 @@ int main(int argc, char** argv) {
     std::fflush(stdout);
   }
   if (seconds.empty()) {
-    fmt::print(stderr, "no lesson has such a name; see 'warpfold list'\n");
+    fmt::print(stderr, "there is no mutant of that lesson and kind\n");
     return 2;
   }
 
   Tally all;
-  fmt::print("\n{:<20} caught at-another-block harmless missed\n", "kind");
+  fmt::print("\n{:<20} caught with-options harmless missed\n", "kind");
   const auto print = [](std::string_view kind, const Tally& tally) {
-    fmt::print("{:<20} {:6} {:16} {:8} {:6}\n", kind, tally.caught, tally.at_other_block,
+    fmt::print("{:<20} {:6} {:12} {:8} {:6}\n", kind, tally.caught, tally.with_options,
                tally.harmless, tally.missed);
   };
   for (const auto& [kind, tally] : tallies) {
     print(kind, tally);
-    all = {all.caught + tally.caught, all.at_other_block + tally.at_other_block,
+    all = {all.caught + tally.caught, all.with_options + tally.with_options,
            all.harmless + tally.harmless, all.missed + tally.missed};
   }
   print("all", all);

@@ -11,6 +11,7 @@
 
 #include "engine/core/shape.hpp"
 #include "engine/reference/check_inputs.hpp"
+#include "engine/reference/elements.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
@@ -42,6 +43,8 @@ struct Trial {
   size_t input = 0;            // among the check inputs
   uint64_t grid = small_grid;  // at most, for a grid-stride loop
   bool is_second_call = false;
+  uint64_t ties_from =
+      0;  // if set, all elements from here on tie for the extreme, in place of `input`
 
   auto operator<=>(const Trial&) const = default;
 };
@@ -206,6 +209,19 @@ class Trials {
     return inputs;
   }
 
+  CheckInput input_of(const Trial& trial, const Case& point) const {
+    CheckInput input = inputs_for(point).at(trial.input);
+    if (trial.ties_from != 0) {
+      const bool greatest = info_of(point.op).reference == Formula::greatest;
+      input.generator = with_element_type(point.type, [&]<class T>() {
+        return generator_of<T>([greatest, from = trial.ties_from](uint64_t i) {
+          return (i >= from) == greatest ? 2.0 : 1.0;
+        });
+      });
+    }
+    return input;
+  }
+
   std::vector<uint64_t> fitted(std::vector<uint64_t> lengths) const {
     lengths = fit_sizes(coverage_, lengths);
     std::erase_if(lengths, [](uint64_t n) { return n > longest_trial; });
@@ -282,6 +298,21 @@ class Trials {
     return trials;
   }
 
+  /// The partial results of a grid-stride loop are not in the order of their indices. In these
+  /// trials the first of the tied elements belongs to a late block.
+  std::vector<Trial> late_ties() const {
+    std::vector<Trial> trials;
+    const uint64_t round = large_grid * config_.tile();
+    if (config_.strides && finds_index(resolved_.point.op)) {
+      for (const uint64_t n : fitted({2 * round})) {
+        for (const uint64_t block : {large_grid - 1, uint64_t{255}}) {
+          trials.push_back({.n = n, .grid = large_grid, .ties_from = block * config_.tile()});
+        }
+      }
+    }
+    return trials;
+  }
+
   /// A kernel that is already wrong still gets one long trial, which may find an out-of-bounds
   /// access.
   std::vector<Trial> long_trials(const std::vector<uint64_t>& asked) const {
@@ -299,6 +330,7 @@ class Trials {
     if (config_.strides && !more.empty()) {  // so that one block's index passes 2^16
       more.back().grid = 1;
     }
+    std::ranges::copy(late_ties(), std::back_inserter(more));
     uint64_t budget = 2 * longest_trial;
     for (const Trial& trial : once_each(asked)) {
       if (!tried_.contains(trial.n) && trial.n <= budget) {
@@ -323,7 +355,7 @@ class Trials {
   /// Empty for a length that it cannot be launched at.
   std::optional<Outcome> simulate(const Trial& trial) const {
     const Case point = case_of(trial.n);
-    const std::vector<CheckInput> inputs = inputs_for(point);
+    const CheckInput input = input_of(trial, point);
     try {
       sim::Job job = job_for(trial, point);
       if (trial.is_second_call) {
@@ -332,8 +364,7 @@ class Trials {
             Pattern::wide_range;  // so that no result of the first call suits the second
         job.earlier_input = timed_input(other);
       }
-      return judged(sim::run_job(job, inputs[trial.input].generator, false),
-                    inputs[trial.input].rounds);
+      return judged(sim::run_job(job, input.generator, false), input.rounds);
     } catch (const Skipped&) {
       return std::nullopt;
     }
@@ -479,7 +510,7 @@ class Trials {
       error = plain.error;
     } else {
       point.source = point.n <= longest_listed
-                         ? sim::list_elements(point, inputs_for(point)[trial.input].generator)
+                         ? sim::list_elements(point, input_of(trial, point).generator)
                          : "";
     }
     const std::string text = fmt::format("wrong at {}: {}", size_text(trial), error);

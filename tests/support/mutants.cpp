@@ -19,12 +19,17 @@ template <class Op> struct Magnitudes : Op {
 template <class Op> struct InFloat : Op {
   static __device__ double combine(double a, double b) { return float(a + b); }
 };
+template <class T> __device__ bool ties(T a, T b) {
+  return a.value == b.value && a.index + 1 != 0 && b.index + 1 != 0;  // neither is the identity
+}
 template <class Op> struct LeftWins : Op {
-  template <class T> static __device__ T combine(T a, T b) { return b.value < a.value ? b : a; }
+  template <class T> static __device__ T combine(T a, T b) {
+    return ties(a, b) ? a : Op::combine(a, b);
+  }
 };
 template <class Op> struct HigherWins : Op {
   template <class T> static __device__ T combine(T a, T b) {
-    return b.value < a.value || (b.value == a.value && b.index > a.index) ? b : a;
+    return ties(a, b) ? (b.index > a.index ? b : a) : Op::combine(a, b);
   }
 };
 )";
@@ -70,10 +75,16 @@ struct Harmless {
   std::string_view why;
 };
 
+constexpr std::string_view left_is_earlier = "the left operand always has the lower index";
+
 constexpr auto harmless = std::to_array<Harmless>({
     {".*", R"(\(t <= 32)", "thread 32 does work whose result nothing reads"},
     {"vector-tree.*", R"(\(t <= count / 8)", "the extra thread writes an element that nothing reads"},
     {"strided-.*", R"(\(a \+ 1 < blockDim)", "a and the block size are both even"},
+    {"(divergent|strided)-.*", "LeftWins", left_is_earlier},
+    {"first-add|unroll-.*", R"(LeftWins<Op>::combine\(i < n)", left_is_earlier},
+    {"last-block|cooperative", "fold<LeftWins", left_is_earlier},
+    {"(row|column|segment)-.*", R"(LeftWins<Op>::combine\(value, Op::load)", left_is_earlier},
     {"last-block", "the other partials are read only after it",
      "NVIDIA's own sample has no fence there, so the simulator asks for none"},
 });
@@ -123,11 +134,13 @@ std::vector<Mutant> mutants() {
   return all;
 }
 
-bool is_caught(const Mutant& mutant, uint64_t block) {
+bool is_caught(const Mutant& mutant, Setting setting) {
   RequestedCase requested = mutant.requested;
-  requested.block = block;
+  requested.block = setting.block;
+  requested.offset = setting.offset;
   const Soundness found = user::inspect(mutant.kernel, requested)->inspection.soundness;
-  if (found == Soundness::unchecked || (found == Soundness::refused && block == mutant_blocks[0])) {
+  if (found == Soundness::unchecked ||
+      (found == Soundness::refused && setting.block == mutant_settings[0].block)) {
     throw std::logic_error("this mutant cannot be checked: " + mutant.line);
   }
   return found != Soundness::sound && found != Soundness::refused;

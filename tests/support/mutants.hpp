@@ -22,10 +22,15 @@ struct Mutant {
 /// Every rule at every place where it applies.
 std::vector<Mutant> mutants();
 
-/// The usual block size, and those at which the remaining mistakes first change anything.
-inline constexpr auto mutant_blocks = std::to_array<uint64_t>({256, 64, 2, 512});
+struct Setting {
+  uint64_t block;
+  uint64_t offset = 0;
+};
 
-/// Whether `check --block` would exit with 1.
-bool is_caught(const Mutant& mutant, uint64_t block);
+/// The default, and then those without which some mistakes change nothing.
+inline constexpr auto mutant_settings = std::to_array<Setting>({{256}, {64}, {256, 1}, {2}, {512}});
+
+/// Whether `check --block --offset` would exit with 1.
+bool is_caught(const Mutant& mutant, Setting setting);
 
 }  // namespace wf::test

@@ -15,8 +15,8 @@ TEST(Mutants, ThreeOfEachKindAreCaught) {
   std::map<std::string_view, int> tried;
   for (const Mutant& mutant : all) {
     if (mutant.why_harmless().empty() && tried[mutant.kind]++ < 3) {
-      EXPECT_TRUE(std::ranges::any_of(mutant_blocks,
-                                      [&](uint64_t block) { return is_caught(mutant, block); }))
+      EXPECT_TRUE(std::ranges::any_of(mutant_settings,
+                                      [&](Setting setting) { return is_caught(mutant, setting); }))
           << mutant.lesson << ": " << mutant.line;
     }
   }
