@@ -190,7 +190,7 @@ class Trials {
       return 2;
     }
     return n == 3 ? 3 * config_.block + 1
-                  : std::clamp<uint64_t>(8192 / std::max<uint64_t>(n, 1), 2,
+                  : std::clamp<uint64_t>(2048 / std::max<uint64_t>(n, 1), 2,
                                          2 * per_block + 1 + n % 5);
   }
 

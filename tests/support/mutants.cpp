@@ -50,8 +50,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"bounds off by one", R"(\((row|o|s) >= )", "($1 > "},
     {"wrong identity", R"(Op::identity\(\))", "typename Op::Value{}", Op::max},
     {"wrong identity", R"((s\[k\]|total) = 0)", "$1 = 1"},
-    {"lost sign", R"(\bOp(::combine|::load|>\(value, [sr]))", "Magnitudes<Op>$1"},
-    {"narrow accumulator", R"(\bOp(::combine|>\(value, [sr]))", "InFloat<Op>$1", Op::sum, Type::f64},
+    {"lost sign", R"(\bOp(::combine|::load|>\(value, (?:split|reint)))", "Magnitudes<Op>$1"},
+    {"narrow accumulator", R"(\bOp(::combine|>\(value, (?:split|reint)))", "InFloat<Op>$1", Op::sum, Type::f64},
     {"narrow accumulator", "unsigned long long total", "uint16_t total"},
     {"narrow index", R"(size_t (i|j|v|c|r|turn|first|count) =)", "uint16_t $1 ="},
     {"narrow index", R"(unsigned (a|b) =)", "uint8_t $1 ="},
@@ -64,8 +64,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"wrong stride", R"((value|t), (16|8|4|2)\))", "$1, $2 - 1)"},
     {"dropped tail", " < ", " + 1 < "},
     {"dropped tail", R"(first < split\.loose)", "false"},
-    {"tie broken wrongly", R"(\bOp(::combine|>\(value, [sr]))", "LeftWins<Op>$1", Op::argmin},
-    {"tie broken wrongly", R"(\bOp(::combine|>\(value, [sr]))", "HigherWins<Op>$1", Op::argmin},
+    {"tie broken wrongly", R"(\bOp(::combine|>\(value, (?:split|reint)))", "LeftWins<Op>$1", Op::argmin},
+    {"tie broken wrongly", R"(\bOp(::combine|>\(value, (?:split|reint)))", "HigherWins<Op>$1", Op::argmin},
     {"state left behind", R"(atomicInc\(ticket, gridDim\.x - 1\))", "atomicAdd(ticket, 1)"},
 });
 
@@ -85,6 +85,7 @@ constexpr auto harmless = std::to_array<Harmless>({
     {"first-add|unroll-.*", R"(LeftWins<Op>::combine\(i < n)", left_is_earlier},
     {"last-block|cooperative", "fold<LeftWins", left_is_earlier},
     {"(row|column|segment)-.*", R"(LeftWins<Op>::combine\(value, Op::load)", left_is_earlier},
+    {"segment-tile", "earlier > 1", "both branches give 0 at 1"},
     {"last-block", "the other partials are read only after it",
      "NVIDIA's own sample has no fence there, so the simulator asks for none"},
 });
