@@ -298,10 +298,15 @@ class Trials {
     return trials;
   }
 
-  /// The partial results of a grid-stride loop are not in the order of their indices. In these
-  /// trials the first of the tied elements belongs to a late block.
-  std::vector<Trial> late_ties() const {
+  /// For argmin and argmax. The partial results of a grid-stride loop are not in the order of their
+  /// indices, so there the first of the tied elements belongs to a late block.
+  std::vector<Trial> tie_trials() const {
     std::vector<Trial> trials;
+    if (config_.shape != ShapeKind::whole && finds_index(resolved_.point.op)) {
+      for (const uint64_t n : fitted({3 * config_.block})) {  // ties within each thread
+        trials.push_back({.n = n, .ties_from = 1});
+      }
+    }
     const uint64_t round = large_grid * config_.tile();
     if (config_.strides && finds_index(resolved_.point.op)) {
       for (const uint64_t n : fitted({2 * round})) {
@@ -330,7 +335,7 @@ class Trials {
     if (config_.strides && !more.empty()) {  // so that one block's index passes 2^16
       more.back().grid = 1;
     }
-    std::ranges::copy(late_ties(), std::back_inserter(more));
+    std::ranges::copy(tie_trials(), std::back_inserter(more));
     uint64_t budget = 2 * longest_trial;
     for (const Trial& trial : once_each(asked)) {
       if (!tried_.contains(trial.n) && trial.n <= budget) {
@@ -346,6 +351,10 @@ class Trials {
     UserLaunch config = config_;
     if (trial.grid < large_grid && reads_grid_) {
       config.grid = std::min(config.grid, trial.grid);
+    }
+    if (config.lesson != nullptr && config.strides && trial.n > 1 << 20) {
+      // Smaller tiles, so that even the grid for bytes has more than 2^16 threads.
+      config.items = std::min<uint64_t>(config.items, 16);
     }
     return sim::make_job(
         make_launchable(config, point, {.entries = resolved_.launchable.request.entries}), point,

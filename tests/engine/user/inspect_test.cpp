@@ -246,8 +246,9 @@ TEST(Own, ALengthThatItsParameterCannotHoldIsSkipped) {
 }
 
 TEST(Own, AnInspectRequestAndItsAnswerCrossThePipeWhole) {
-  InspectRequest inspect_request{
-      plain_kernel("i < n ?", "i + 1 < n ?"), {Op::max, Type::f32, {}, 64, 1, true, {77}}, 1};
+  InspectRequest inspect_request{plain_kernel("i < n ?", "i + 1 < n ?"),
+                                 {Op::max, Type::f32, {}, 64, 1, ShapeKind::rows, true, {77}},
+                                 1};
   inspect_request.kernel.defines = {"A=1"};
   inspect_request.kernel.architecture = 80;
   inspect_request.kernel.headers = {{"a.h", "\"\\\n"}};
