@@ -23,7 +23,13 @@ size_t length_through(std::string_view text, std::string_view end, size_t from) 
 /// The length of the comment, line continuation or white space at the start; 0 if there is none.
 size_t gap_length(std::string_view text) {
   if (text.starts_with("//")) {
-    return std::min(text.find('\n'), text.size());
+    size_t end = text.find('\n');
+    // A backslash at the end of the line continues the comment.
+    while (end != text.npos &&
+           (text.substr(0, end).ends_with('\\') || text.substr(0, end).ends_with("\\\r"))) {
+      end = text.find('\n', end + 1);
+    }
+    return std::min(end, text.size());
   }
   if (text.starts_with("/*")) {
     return length_through(text, "*/", 2);

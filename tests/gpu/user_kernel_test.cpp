@@ -68,7 +68,12 @@ TEST_F(OnGpu, ACopyOfEachLessonIsRight) {
           .file_name = "k.cu", .source = std::string(lesson.source()), .id = "k.cu"};
       const Op op = lesson.family == Family::histogram ? Op::histogram : Op::sum;
       Points points;
-      ASSERT_TRUE(engine().run(job_for(kernel, {.op = op}, "sizes=300007"), points.sink()));
+      const auto takes = [&](ShapeKind shape) { return lesson.support.shapes(shape, op); };
+      const std::string shape = takes(ShapeKind::whole)      ? ""
+                                : takes(ShapeKind::segments) ? " segments=pareto:32"
+                                : takes(ShapeKind::rows)     ? " width=100"
+                                                             : " width=100 axis=0";
+      ASSERT_TRUE(engine().run(job_for(kernel, {.op = op}, "sizes=300007" + shape), points.sink()));
       EXPECT_EQ(points.list.at(0).status, Status::ok) << lesson.id << ": " << points.list[0].note;
     }
   }

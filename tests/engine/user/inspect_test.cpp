@@ -65,10 +65,10 @@ TEST(Own, EveryLessonIsAStartingPointThatIsLaunchedAsItself) {
     const user::ResolvedKernel resolved = user::choose_with_headers(kernel, {.op = op}).resolved;
     EXPECT_EQ(resolved.config.lesson, &lesson);
     Case point = resolved.point;
-    point.n = 1'000'003;
+    point.n = point.is_whole() ? 1'000'003 : point.n;
     point.chunk_bytes = 4096;
     const LaunchPlan ours = resolved.launchable.plan(point.n, 100);
-    const LaunchPlan its = plan_launches(lesson, point, 100);
+    const LaunchPlan its = lesson_launchable(lesson, point).plan(point.n, 100);
     ASSERT_EQ(ours.launches.size(), its.launches.size());
     for (size_t i = 0; i < its.launches.size(); ++i) {
       const auto parts = [](const Launch& launch) {
@@ -196,7 +196,7 @@ TEST(Own, CompilerMessagesStandOnTheirLinesEvenFromTheCache) {
   const Inspection inspection = inspected(kernel);
   EXPECT_EQ(inspection.soundness, Soundness::refused);
   EXPECT_THAT(inspection.findings, finding(Severity::error, 10, "\"z\" is undefined"));
-  EXPECT_THAT(inspection.findings, finding(Severity::note, 0, "count as empty: vector"));
+  EXPECT_THAT(inspection.findings, finding(Severity::note, 0, "treated as empty: vector"));
   EXPECT_EQ(inspection.findings.size(), 2) << all_of(inspection);
 }
 
@@ -256,6 +256,7 @@ TEST(Own, AnInspectRequestAndItsAnswerCrossThePipeWhole) {
   const InspectRequest read = std::get<InspectRequest>(read_request(to_line(inspect_request)));
   EXPECT_TRUE(read.kernel == inspect_request.kernel && read.requested == inspect_request.requested);
 
+  inspect_request.requested.shape = ShapeKind::whole;
   const Inspection inspection = inspected(inspect_request.kernel, inspect_request.requested);
   ASSERT_TRUE(inspection.counts);
   const Message message = read_message(to_line(message::Inspected{inspection})).value();
