@@ -38,7 +38,12 @@ cudaError_t Baselines::argmin(const float* in, size_t n, float* least, int64_t* 
 
 #if RECENT_CUB
 cudaError_t Baselines::atomic_sum(const float* in, size_t n, float* out) const {
-  LibraryCall call{const_cast<float*>(in), n, out, scratch, scratch_bytes, stream};
+  LibraryCall call{.input = const_cast<float*>(in),
+                   .n = n,
+                   .result = out,
+                   .scratch = scratch,
+                   .scratch_bytes = scratch_bytes,
+                   .stream = stream};
   return cub_atomic<warpfold::Sum<float>>(call);
 }
 

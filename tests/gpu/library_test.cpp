@@ -24,8 +24,12 @@ class Caller {
     check(kernel_.run(call), "sizing");
     workspace_ = allocate_device(call.scratch_bytes);
     stream.fill(workspace_.get(), std::byte{0}, call.scratch_bytes);
-    call = {input_.get(),     point_.n,           result_.get(),
-            workspace_.get(), call.scratch_bytes, stream.get()};
+    call = {.input = input_.get(),
+            .n = point_.n,
+            .result = result_.get(),
+            .scratch = workspace_.get(),
+            .scratch_bytes = call.scratch_bytes,
+            .stream = stream.get()};
   }
 
   cudaError_t queue() { return kernel_.run(call); }
