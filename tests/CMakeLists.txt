@@ -10,7 +10,8 @@ function(warpfold_tests name folders)
                        PROPERTIES LABELS ${name} ${test_properties})
 endfunction()
 
-warpfold_library(test_support support PUBLIC warpfold_session warpfold_host GTest::gmock_main)
+warpfold_library(test_support support PUBLIC warpfold_session warpfold_host GTest::gmock_main
+                 PRIVATE warpfold_simulator)
 target_compile_definitions(test_support PUBLIC WARPFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PRIVATE -O0)
 add_dependencies(test_support warpfold)
