@@ -73,6 +73,9 @@ Case Axis::without(Case point) const {
   if (point.imported) {
     return imported_without(*this, point);
   }
+  if (derived) {
+    return point;  // it follows from other axes
+  }
   static const Case blank;
   for (const Axis& axis : built_in_axes()) {
     // Whether there is a block or chunk size depends on the kernel, so they go with it.

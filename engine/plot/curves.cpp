@@ -27,7 +27,7 @@ std::vector<Series> series_of(const ChartData& data) {
     // With kernels along x, block sizes that vary must still make curves of their own, and CPU
     // kernels join the others unless memory kinds vary.
     for (const Axis& axis : by_kernel ? built_in_axes() : std::span<const Axis>()) {
-      if (!axis.defines_task) {
+      if (!axis.defines_task && !axis.derived) {
         axis.field.set(key, axis.field.get(data.axes.varies(axis) ? point : Case()));
       }
     }

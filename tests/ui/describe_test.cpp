@@ -228,6 +228,16 @@ TEST(HeatMapView, GivesEachCellToItsFastestKernelInAColourOfItsOwn) {
   EXPECT_NE(cells[0].bar.segments.at(0).colour, cells[1].bar.segments.at(0).colour);
 }
 
+TEST(Curves, AnyAxisCanBeTheXAxis) {
+  auto run = run_of({on_device("cub", 1024, 1e-6), on_device("tuned", 1024, 1e-6),
+                     on_device("tuned", 1024, 1e-6), on_device("tuned", 1024, 1e-6)});
+  width_axis().field.set(run.points[2].point, uint64_t{3});
+  width_axis().field.set(run.points[3].point, uint64_t{100});
+  for (const Axis& axis : built_in_axes()) {
+    EXPECT_EQ(describe_run(run, {.x = axis}).chart.plots.size(), 1U) << axis.id;
+  }
+}
+
 TEST(AccuracyView, PlotsErrorAgainstSizeAndSpeed) {
   auto run = run_of({on_device("cub", 1024, 5e-6), on_device("cub", million, 10e-6)});
   run.points[0].rel_error = 0;
@@ -237,7 +247,7 @@ TEST(AccuracyView, PlotsErrorAgainstSizeAndSpeed) {
   EXPECT_EQ(chart.plots[0].curves[0].dots[1].y, 3e-8);
   EXPECT_NEAR(chart.plots[1].curves[0].dots.at(0).x, 400, 1e-6);
   EXPECT_EQ(chart.plots[1].curves[0].dots.at(0).y, 3e-8);
-  EXPECT_THAT(chart.notes, has_note("1 point with no error"));
+  EXPECT_THAT(chart.notes, has_note("1 point with zero error"));
 }
 
 TEST(Styles, NoTwoKernelsLookAlike) {

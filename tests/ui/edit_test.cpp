@@ -209,9 +209,11 @@ TEST_F(Editing, AnUnsafeKernelGoesToTheGpuOnlyWhenTheUserInsists) {
         read_request(contents_of(path("jobs")).trimmed().split('\n').back().toStdString()));
   };
   EXPECT_FALSE(find<QAbstractButton>("edit-force").isVisible());
+  type("edit-sizes", "1000");  // at whole blocks, no thread has i == n
   attempt();
   EXPECT_THAT(editor().message_at(5).toStdString(), HasSubstr("out-of-bounds"));
-  EXPECT_THAT(run().points.at(0).note, HasSubstr("not launched"));
+  EXPECT_THAT(run().points,
+              testing::Contains(testing::Field(&Measurement::note, HasSubstr("not launched"))));
 
   click("edit-force");
   wait_until_idle();

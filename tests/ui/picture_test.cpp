@@ -117,7 +117,13 @@ TEST_F(Pictures, TheFooterNamesGpuVersionsAndMethodUnlessItIsOff) {
 
 TEST_F(Pictures, HostileNamesStayTextInAnSvg) {
   for (const View view : every<View>()) {
-    const Figure figure = figure_of(hostile_run(), {.view = view, .size = 2048});
+    auto run = hostile_run();
+    for (Measurement& m : run.points) {
+      if (view == View::heat_map) {
+        width_axis().field.set(m.point, uint64_t{4});
+      }
+    }
+    const Figure figure = figure_of(run, {.view = view, .size = 2048});
     EXPECT_THAT(text_of_svg(exported(figure, "a.svg", {{"title", "<b>&\x07\xff"}})),
                 testing::AllOf(HasSubstr(harmless_kernel), HasSubstr("</title></svg>?? GPU"),
                                HasSubstr("<img src=x onerror=y>?"), HasSubstr("<b>&?")));

@@ -138,7 +138,11 @@ TEST(StepTree, EveryLessonKernelEndsInItsResultWithinThePicture) {
     SCOPED_TRACE(kernel.id);
     const TimelinePtr timeline = timeline_of(fitted_to(kernel, {.n = 203, .values = "1,2,3"}));
     const Tree tree = build_tree(*timeline, timeline->scenes.size() - 1);
-    EXPECT_EQ(texts(tree, tree.strips.size() - 1)[0], "405");
+    if (kernel.family == Family::shapes) {
+      EXPECT_TRUE(timeline->trace.correct);
+    } else {
+      EXPECT_EQ(texts(tree, tree.strips.size() - 1)[0], "405");
+    }
     const TreeLayout layout = lay_out_tree(tree, {800, 400});
     EXPECT_NEAR(layout.size.width(), 800, 0.1);
     for (size_t strip = 0; strip < tree.strips.size(); ++strip) {

@@ -334,8 +334,8 @@ void ChartPage::offer_x(const ChartRequest& made, const AxisValues& axes) {
   Items items;
   for (const auto& [axis, values, numeric, varies] : axes.entries()) {
     // Another tool's size is one of its axes already.
-    const bool wanted =
-        values.size() > 1 && items.size() < 100 && (axes.has_native() || axis != size_axis());
+    const bool wanted = values.size() > 1 && !axis.derived && items.size() < 100 &&
+                        (axes.has_native() || axis != size_axis());
     if (wanted || axis == made.x) {
       items.emplace_back("by " + shown(axis.imported ? axis.label : lower_case(axis.label)),
                          key_of(axis));
