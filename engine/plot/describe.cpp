@@ -199,8 +199,10 @@ std::string title_for(const ChartData& data) {
     return imported_title(data);
   }
   const auto& memories = axes.values(memory_axis());
-  std::string title =
-      capitalised(listed(axes.values(op_axis()))) + " of " + parts_reduced(data.points);
+  const auto& ops = axes.values(op_axis());
+  std::string title = ops.size() > 4 ? fmt::format("{} operations on ", ops.size())
+                                     : capitalised(listed(ops)) + " of ";
+  title += parts_reduced(data.points);
   if (axes.sizes().size() == 1) {
     title += format_count(axes.sizes().front()) + " ";
   }
