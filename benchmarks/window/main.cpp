@@ -1,6 +1,7 @@
 // Drives the real window against the real engine, and prints how soon it answers.
 //
 //   warpfold-window-benchmark [--screenshot FILE.png]    (and FILE-edit.png)
+//   warpfold-window-benchmark --preset NAME FILE.json    (and FILE.json.png)
 //
 // Each stage is a process of its own, so that start-up counts and peak memory is that stage's.
 #include <QApplication>
@@ -68,6 +69,19 @@ bool sweep_stage(double spawned_at_s, const QString& screenshot) {
   met &= report("Stop", now_s() - pressed, 0.5, "s");
   driver.wait_until_idle();
   return report_stall("longest stall while measuring", driver) && met;
+}
+
+/// Measures an experiment from the window, and saves the run and a screenshot.
+void measure_preset(const std::string& preset, const QString& path) {
+  Driver driver({.preset = preset});
+  driver.wait_until("the first chart", [&] { return driver.on_screen != nullptr; });
+  const double pressed = now_s();
+  driver.run();
+  driver.wait_until("the sweep", [&] { return !driver.window.session().measurer.running(); });
+  fmt::print("{} took {:.1f} s\n", preset, now_s() - pressed);
+  driver.wait_until_idle();
+  save_run(*driver.on_screen, path.toStdString());
+  driver.take_screenshot(path + ".png");
 }
 
 /// The first recorded run's points, repeated at neighbouring sizes.
@@ -177,6 +191,10 @@ int run(int count, char** words) {
     const bool met = arguments[1] == "open" ? open_stage(arguments[2])
                                             : sweep_stage(arguments[3].toDouble(), arguments[2]);
     return met ? 0 : 1;
+  }
+  if (arguments.size() == 3 && arguments[0] == "--preset") {
+    measure_preset(arguments[1].toStdString(), arguments[2]);
+    return 0;
   }
   if (!arguments.empty() && (arguments.size() != 2 || arguments[0] != "--screenshot")) {
     throw std::runtime_error("the only option is --screenshot FILE.png");

@@ -208,6 +208,12 @@ class Builder {
               .first_cell = first,
               .cells_a_line = tree_.threads * extent.cells_a_lane};
     band.history.resize(end - first);
+    // A matrix is drawn as one if its columns are reduced, so that each stands above its thread.
+    if (const Trace& trace = timeline_.trace; buffer.is_input && !trace.shape.empty() &&
+                                              trace.axis == 0 && trace.outputs > 0 &&
+                                              trace.outputs <= tree_.threads) {
+      band.cells_a_line = trace.outputs;
+    }
     if (band.lines() > most_wrapped_lines) {
       band.cells_a_line = band.cells();
     }
