@@ -197,7 +197,7 @@ int run(int count, char** words) {
     return 0;
   }
   if (!arguments.empty() && (arguments.size() != 2 || arguments[0] != "--screenshot")) {
-    throw std::runtime_error("the only option is --screenshot FILE.png");
+    throw std::runtime_error("give --screenshot FILE.png, --preset NAME FILE.json, or nothing");
   }
   return run_stages(arguments.value(1));
 }

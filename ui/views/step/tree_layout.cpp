@@ -22,7 +22,7 @@ constexpr double most_unit = 34;
 constexpr double folded_share = 0.3;
 
 bool in_columns(const Tree& tree, const Band& band) {
-  return band.cells_a_line == tree.threads;
+  return band.cells_a_line <= tree.threads;
 }
 
 std::vector<size_t> digits_by_column(const Tree& tree) {
