@@ -2,6 +2,7 @@
 // better pair.
 #pragma once
 
+#include <cuda/std/tuple>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/transform_reduce.h>
@@ -14,7 +15,7 @@ template <class Op>
 struct Pair {
   template <class Tuple>
   __host__ __device__ typename Op::Value operator()(const Tuple& tuple) const {
-    return Op::load(thrust::get<0>(tuple), thrust::get<1>(tuple));
+    return Op::load(cuda::std::get<0>(tuple), cuda::std::get<1>(tuple));
   }
 };
 

@@ -29,7 +29,7 @@ std::vector<size_t> digits_by_column(const Tree& tree) {
   std::vector<size_t> digits(tree.threads, 1);
   for (const Band& band : tree.bands) {
     for (size_t cell = 0; cell < band.cells() && in_columns(tree, band); ++cell) {
-      size_t& most = digits[cell % tree.threads];
+      size_t& most = digits[cell % band.cells_a_line];
       for (const Version& version : band.history[cell]) {
         for (const std::string& line : cell_lines(band, version)) {
           most = std::max(most, version.unused ? 0 : line.size());
