@@ -185,7 +185,10 @@ TEST(BuiltIn, EveryExperimentIsRecordedWholeOnBothGpus) {
       EXPECT_TRUE(run.complete);
       EXPECT_TRUE(run.sweeps == preset.sweeps);
       for (const Measurement& point : run.points) {
-        EXPECT_TRUE(point.status == Status::ok || is_managed(point.point.memory) ||
+        // A fault of CUB 3.5.0; see docs/figures.md.
+        const bool known_wrong =
+            point.point.kernel == "cub-reproducible" && point.point.n == 1 << 30;
+        EXPECT_TRUE(point.status == Status::ok || known_wrong || is_managed(point.point.memory) ||
                     point.note.starts_with("too slow"))
             << describe(point.point) << ": " << point.note;
       }
