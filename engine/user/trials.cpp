@@ -298,12 +298,16 @@ class Trials {
     return trials;
   }
 
+  /// segment-tile gives a lane a second element only from 2^19 elements on.
+  uint64_t long_length() const { return config_.shape == ShapeKind::segments ? 270'000 : 70'000; }
+
   /// For argmin and argmax. The partial results of a grid-stride loop are not in the order of their
   /// indices, so there the first of the tied elements belongs to a late block.
   std::vector<Trial> tie_trials() const {
     std::vector<Trial> trials;
     if (config_.shape != ShapeKind::whole && finds_index(resolved_.point.op)) {
-      for (const uint64_t n : fitted({3 * config_.block})) {  // ties within each thread
+      for (const uint64_t n :
+           fitted({3 * config_.block, long_length()})) {  // ties within each thread
         trials.push_back({.n = n, .ties_from = 1});
       }
     }
@@ -323,7 +327,7 @@ class Trials {
   std::vector<Trial> long_trials(const std::vector<uint64_t>& asked) const {
     const uint64_t blocks = std::min(config_.block + 44, large_grid);
     const uint64_t longest =
-        std::clamp<uint64_t>(blocks * config_.tile(), 70'000, (1 << 20) + 4096) + 7;
+        std::clamp<uint64_t>(blocks * config_.tile(), long_length(), (1 << 20) + 4096) + 7;
     std::vector<Trial> trials = once_each({longest});
     for (Trial& trial : trials) {
       trial.grid = config_.strides ? large_grid : trial.grid;
