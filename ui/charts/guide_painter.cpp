@@ -24,23 +24,45 @@ class GuideLabels {
   }
 
   void paint() {
+    // The highest line chooses first, as the room above it is usually the only free room.
+    std::ranges::stable_sort(guides_, {}, [](const auto& guide) { return guide.first.y1(); });
     for (const auto& [line, label] : guides_) {
       if (label.isEmpty()) {
         continue;
       }
-      const std::vector<QRectF> places = places_for(line, text_width(font_, label));
-      const auto free = std::ranges::find(places, 0, [&](auto& box) { return cost(box, line); });
-      const QRectF box =
-          free != places.end()
-              ? *free
-              : std::ranges::min(places, {}, [&](auto& each) { return cost(each, line); });
+      const auto [box, text] = best_place(line, label);
       taken_.push_back(box);
       canvas_.painter.fillRect(box, canvas_.theme.paper);  // over the grid
-      canvas_.text(box, label, font_, canvas_.theme.muted);
+      canvas_.text(box, text, font_, canvas_.theme.muted);
     }
   }
 
  private:
+  /// Beside its line if there is room. If curves crowd all along it, the label moves away and says
+  /// which line it means.
+  std::pair<QRectF, QString> best_place(const QLineF& line, const QString& label) const {
+    const std::vector<QRectF> places = places_for(line, text_width(font_, label));
+    const auto cost_at = [&](const QRectF& box) { return cost(box, line); };
+    if (const auto free = std::ranges::find(places, 0, cost_at); free != places.end()) {
+      return {*free, label};
+    }
+    const bool lower = std::ranges::any_of(guides_, [&](const auto& other) {
+      return line.dy() == 0 && other.first.dy() == 0 && other.first.y1() < line.y1();
+    });
+    const QString text = label + (lower ? " (lower)" : " (dashed line)");
+    const QRectF& area = plot_.area;
+    for (QRectF box(0, area.top() - label_height / 2, text_width(font_, text), label_height);
+         box.bottom() < area.bottom(); box.translate(0, label_height / 2)) {
+      for (box.moveLeft(area.left() + label_gap); box.right() < area.right();
+           box.translate(2 * search_stride, 0)) {
+        if (cost(box, {}) == 0) {
+          return {box, text};
+        }
+      }
+    }
+    return {std::ranges::min(places, {}, cost_at), label};
+  }
+
   /// On both sides of the line, the best first: from the left, or from the bottom.
   std::vector<QRectF> places_for(const QLineF& line, double width) const {
     std::vector<QRectF> places;
