@@ -107,7 +107,7 @@ class Benchmark : Sums {
   double speedup(const std::string& label, std::vector<Work> works, Cache cache = Cache::cold) {
     const std::vector<double> turns = timer.medians_us(works, cache);
     std::vector<double> alone(works.size());
-    std::transform(works.begin(), works.end(), alone.begin(), [&](const Work& each) {
+    std::ranges::transform(works, alone.begin(), [&](const Work& each) {
       return std::ranges::min(timer.phases_us(each, cache));
     });
     const auto best_cub = [](const auto& us) {

@@ -75,7 +75,7 @@ struct Combiner {
     static_assert(sizeof(Value) <= sizeof(Partial));
     Combiner combiner;
     combiner.combine = [](Partial& total, const std::byte* result, uint64_t first) {
-      Value b = load_from<Value>(result);
+      auto b = load_from<Value>(result);
       if constexpr (requires { b.index; }) {
         b.index += first;
       }

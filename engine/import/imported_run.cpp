@@ -84,7 +84,7 @@ Measurement measurement_of(Tool tool, const ImportedRow& row, const Device& devi
     m.peak_gb_s =
         imported.bytes_per_s && m.device_time ? if_real(device.gpu.peak_gb_s) : std::nullopt;
   }
-  m.imported = SharedOptional(std::move(imported));
+  m.imported = SharedOptional(imported);
   return m;
 }
 

@@ -42,6 +42,10 @@ std::vector<Series> series_of(const ChartData& data) {
   return series;
 }
 
+bool is_power_of_two(double value) {
+  return value >= 1 && value < 0x1p63 && std::has_single_bit(static_cast<uint64_t>(value));
+}
+
 PlotAxis x_axis(ChartData& data) {
   ChartRequest& request = data.request;
   const Axis& x = *request.x;
@@ -57,9 +61,8 @@ PlotAxis x_axis(ChartData& data) {
     const double value = x_axis_for(point, request).number(point).value_or(0);
     if (value > 0 || x.imported) {
       values.include(value);
-      binary +=
-          value >= 1 && value < 0x1p63 && std::has_single_bit(static_cast<uint64_t>(value)) ? 1 : 0;
-      decimal += std::fmod(value, 10) == 0 ? 1 : 0;
+      binary += size_t{is_power_of_two(value)};
+      decimal += size_t{std::fmod(value, 10) == 0};
     }
   }
   PlotAxis axis{x.unit.empty() ? x.label : fmt::format("{} ({})", x.label, x.unit)};

@@ -138,6 +138,7 @@ struct Winner {
   void take(uint64_t first, std::span<const T> elements) {
     Winner part{identity(), first};
     for (size_t i = 0; i < elements.size(); ++i) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): an i8 is a number
       if (const auto x = static_cast<Number>(elements[i]); better(x, part.best)) [[unlikely]] {
         part = {x, first + i};
       }

@@ -52,11 +52,11 @@ bool can_be_watched(const KernelInfo& lesson, const Case& point) {
 class StageResolver {
  public:
   StageResolver(const SourceFile& file, DeviceCompiler& compiler, const std::string& entry,
-                const RequestedCase& requested, Stage stage)
+                RequestedCase requested, Stage stage)
       : file_(file),
         kernel_(file.kernel()),
         compiler_(compiler),
-        requested_(requested),
+        requested_(std::move(requested)),
         stage_(stage),
         entry_(file, entry) {
     choose_point();

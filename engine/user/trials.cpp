@@ -404,8 +404,9 @@ class Trials {
       }
     };
     std::vector<std::future<void>> workers;
-    while (workers.size() + 1 <
-           std::min<size_t>({std::thread::hardware_concurrency(), most_threads, outcomes.size()})) {
+    const size_t cores = std::thread::hardware_concurrency();
+    const size_t trials_left = outcomes.size();
+    while (workers.size() + 1 < std::min({cores, size_t{most_threads}, trials_left})) {
       workers.push_back(std::async(std::launch::async, work));
     }
     work();

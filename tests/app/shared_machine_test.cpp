@@ -1,4 +1,5 @@
 // `warpfold run` on a machine that it does not have to itself.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "engine/import/open.hpp"
@@ -12,9 +13,10 @@ using testing::HasSubstr;
 TEST(SharedMachine, AKilledRunLeavesItsFinishedPoints) {
   for (const std::string name : {"run.json", "run.csv"}) {
     const Folder folder;
-    folder.run("warpfold run --kernel cpu-sequential --sizes 1000000..1050000:+1 -o " + name +
-               " & for i in $(seq 600); do [ -s " + name +
-               " ] && break; sleep 0.1; done; kill -9 $!; wait");
+    folder.run(fmt::format(
+        "warpfold run --kernel cpu-sequential --sizes 1000000..1050000:+1 -o {0} & "
+        "for i in $(seq 600); do [ -s {0} ] && break; sleep 0.1; done; kill -9 $!; wait",
+        name));
     const wf::Run left = open_run(folder / name);
     ASSERT_FALSE(left.points.empty());
     EXPECT_EQ(left.points[0].point.n, 1000000);

@@ -85,7 +85,7 @@ class LibraryCalls : public testing::Test {
       return queue<Op, Inputs>(shape, in.get(), second.get(), offsets.get(), out.get());
     };
     must(call());
-    const std::vector<Result> direct = out.take();
+    std::vector<Result> direct = out.take();
 
     // The strictest mode, in which an allocation or a wait would be an error.
     cudaGraph_t graph = nullptr;

@@ -17,7 +17,7 @@ struct Fingerprint {
     const auto mixed = static_cast<uint32_t>(sum * 0x9e3779b97f4a7c15 >> 32);
     Value value;
     for (unsigned k = 0; k < Words; ++k) {
-      value.word[k] = static_cast<Word>((mixed ^ mixed >> 15) + k);
+      value.word[k] = static_cast<Word>(static_cast<Word>(mixed ^ mixed >> 15) + k);
     }
     return value;
   }

@@ -22,7 +22,7 @@ double widest_category(const QFont& font, const PlotAxis& axis) {
 /// The largest type in which every figure fits its cell, if any does.
 std::optional<QFont> cell_font(const HeatMap& map, const QSizeF& cell) {
   for (int pixels = 12; pixels >= 8; --pixels) {
-    const QFont font = figure_font(pixels);
+    QFont font = figure_font(pixels);
     if (line_height(font) <= cell.height() + 1 &&
         std::ranges::all_of(map.cells, [&](const HeatMap::Cell& each) {
           return text_width(font, shown(each.bar.cells.front())) + 4 <= cell.width();

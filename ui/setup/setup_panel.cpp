@@ -250,7 +250,7 @@ void SetupPanel::present_sweep() {
   kernels_->fold_unticked();
 }
 
-void SetupPanel::take_fields(const std::string& edited) {
+void SetupPanel::clear_displaced(const std::string& edited) {
   // The numbers come from one place. The user's own also bring their own length.
   const bool user_numbers = edited == "values" || edited == "input";
   for (const char* name : {"values", "input"}) {
@@ -264,7 +264,10 @@ void SetupPanel::take_fields(const std::string& edited) {
   if (user_numbers) {
     field("pattern").box->choose(field(edited).line->text().isEmpty() ? "uniform" : "");
   }
+}
 
+void SetupPanel::take_fields(const std::string& edited) {
+  clear_displaced(edited);
   Sweep next{.kernels = sweep().kernels};
   bad_field_.clear();
   const auto attempt = [&](QLineEdit* line, const QString& label, const auto& parse) {
@@ -344,7 +347,8 @@ void SetupPanel::review() {
 void SetupPanel::conclude(const QString& obstacle, const QString& summary) {
   obstacle_ = obstacle;
   summary_->setText(obstacle.isEmpty() ? summary : obstacle);
-  restyle(*summary_, "role", obstacle.isEmpty() ? "hint" : "problem");
+  const bool is_no_mistake = obstacle.startsWith("The ticked kernels need a GPU");
+  restyle(*summary_, "role", obstacle.isEmpty() || is_no_mistake ? "hint" : "problem");
   emit changed();
 }
 

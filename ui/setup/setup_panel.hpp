@@ -55,6 +55,7 @@ class SetupPanel : public QScrollArea {
 
   void present_sweep();
   void take_fields(const std::string& edited);
+  void clear_displaced(const std::string& edited);
   void follow_operation();
   void review();
   void conclude(const QString& obstacle, const QString& summary);

@@ -2,6 +2,7 @@
 
 #include <QDesktopServices>
 #include <QDir>
+#include <QLayout>
 #include <QLineEdit>
 #include <QRegularExpression>
 #include <QTextBlock>
@@ -123,7 +124,7 @@ HelpPane::HelpPane() : QDockWidget("Manual"), text_(new ManualBrowser) {
   search_ = add_field<QLineEdit>(*bar, "help-search", "",
                                  "Search this page. Enter goes to the next match");
   search_->setPlaceholderText("Find");
-  QAction* close = new QAction(themed_icon("close"), "Close the manual (F1)", this);
+  auto* close = new QAction(themed_icon("close"), "Close the manual (F1)", this);
   add_button(*bar, "help-close", close);
   setTitleBarWidget(bar);
   setWidget(text_);

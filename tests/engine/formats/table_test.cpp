@@ -54,10 +54,10 @@ TEST(PlainTable, ReadsAlikeHoweverItWasPrinted) {
   for (const char* text : {
            "kernel,n,time_s\na,1024,1.5e-6\na,2048,2.5e-6\n",
            "Kernel\tArray Size\tAvg time [us]\r\na\t1,024\t1.5\r\na\t2,048\t2.5\r\n",
-           "Device 0: A GPU\n\nkernel      N    time (ms)\n---------------\n"
-           "a        1024       0.0015\na        2048       0.0025\nDone in 3 s\n",
-           "| name | size | time |\n|---|--:|--:|\n| **a** | 2^10 | 1.5 us |\n| a | 2^11 | 2500 ns "
-           "|",
+           ("Device 0: A GPU\n\nkernel      N    time (ms)\n---------------\n"
+            "a        1024       0.0015\na        2048       0.0025\nDone in 3 s\n"),
+           ("| name | size | time |\n|---|--:|--:|\n"
+            "| **a** | 2^10 | 1.5 us |\n| a | 2^11 | 2500 ns |"),
            "# method n timeNs\na 1<<10 1500\na 1<<11 2500\n",
            ",impl,numel,latency_us\n0,a,1024,1.5\n1,a,2048,2.5\n",
            "name;N;Zeit (µs)\na;1024;1,5\n;2048;2,5\nTotal;;4,0\n",

@@ -41,6 +41,11 @@ InputSpec listed(Op op, Type type, std::string values) {
   return {.op = op, .type = type, .n = n, .pattern = Pattern::values, .source = std::move(values)};
 }
 
+/// A statistic takes many more instructions for each element.
+std::array<uint64_t, 3> longest_for(Op op) {
+  return {70, 3000, info_of(op).basic ? 12000U : 600U};
+}
+
 class Lesson : public testing::TestWithParam<std::string> {
  protected:
   static const KernelInfo& kernel() { return kernel_named(GetParam()); }
@@ -153,7 +158,7 @@ TEST_P(Lesson, IsExactOnSeededCasesOfEveryOperationAndType) {
       ops.insert(point.op);
       types.insert(point.type);
       point.block = std::max<uint64_t>(kernel().config.min_block, uint64_t{2} << random() % 10);
-      for (const uint64_t most : {70, 3000, info_of(point.op).basic ? 12000 : 600}) {
+      for (const uint64_t most : longest_for(point.op)) {
         point.n = random() % most;
         point.offset = random() % 16;
         point.seed = random();

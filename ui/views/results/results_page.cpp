@@ -1,5 +1,10 @@
 #include "ui/views/results/results_page.hpp"
 
+#include <QLabel>
+#include <QResizeEvent>
+#include <QSplitter>
+#include <QToolBar>
+
 #include "engine/formats/built_in.hpp"
 #include "engine/session/lesson.hpp"
 #include "engine/text/text.hpp"

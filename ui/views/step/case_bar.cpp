@@ -37,7 +37,7 @@ CaseBar::CaseBar(Selection& selection) : selection_(selection) {
   setIconSize({14, 14});
   add_kernel_lists();
   add_input_controls();
-  QAction* open = new QAction(themed_icon("open"), "Open a kernel…", this);
+  auto* open = new QAction(themed_icon("open"), "Open a kernel…", this);
   connect(open, &QAction::triggered, this, &CaseBar::ask_for_file);
   open->setToolTip("Trace a kernel from a .cu file");
   add_button(*this, "open-kernel", open);
@@ -107,7 +107,7 @@ void CaseBar::add_input_controls() {
     change();
   });
   connect(type_, &QComboBox::activated, this, [this] {
-    requested_.type = *choice_of<Type>(*type_);
+    requested_.type = choice_of<Type>(*type_);
     change();
   });
   connect(block_, &QComboBox::activated, this, [this] {

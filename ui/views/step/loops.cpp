@@ -177,7 +177,7 @@ std::vector<Loop> uniform_loops(std::string_view source, uint32_t threads) {
       R"(\bfor\s*\((?:[^;=]*=(?<start>[^;]*)|\s*);(?<condition>[^;]*);\s*(?:)"
       R"((?<name>\w+)\s*(?<sign><<|>>|[-+*/])?=(?<operand>(?:[^();]|\([^()]*\))+)|)"
       R"((?<ahead>\+\+|--)?(?<counter>\w+)(?<behind>\+\+|--)?\s*)\))");
-  const QString text = QString::fromUtf8(source.data(), std::ssize(source)).remove(comment);
+  const QString text = QString::fromStdString(std::string(source)).remove(comment);
   const auto line_at = [&](qsizetype at) {
     return 1 + static_cast<int>(text.left(at).count('\n'));
   };

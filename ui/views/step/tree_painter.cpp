@@ -244,12 +244,7 @@ class TreePainter {
     }
   }
 
-  void paint_threads(size_t number) const {
-    const Level& level = tree_.levels[number];
-    if (layout_.is_direct(level)) {
-      return;
-    }
-    const bool begun = level.first_frame <= until_;
+  std::vector<std::optional<Emphasis>> working_threads(const Level& level) const {
     std::vector<std::optional<Emphasis>> working(tree_.threads);
     for (const Arrow& arrow : level.arrows) {
       if (arrow.frame <= until_ && arrow.thread < tree_.threads &&
@@ -257,6 +252,16 @@ class TreePainter {
         working[arrow.thread] = stronger(working[arrow.thread], emphasis_of(arrow));
       }
     }
+    return working;
+  }
+
+  void paint_threads(size_t number) const {
+    const Level& level = tree_.levels[number];
+    if (layout_.is_direct(level)) {
+      return;
+    }
+    const bool begun = level.first_frame <= until_;
+    const std::vector<std::optional<Emphasis>> working = working_threads(level);
     for (uint32_t first = 0; first < tree_.threads; first += warp_lanes) {
       const QRectF warp =
           layout_.thread_box(number, first) | layout_.thread_box(number, first + warp_lanes - 1);
