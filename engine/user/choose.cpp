@@ -192,11 +192,11 @@ Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested) {
     DeviceCompiler compiler(known);
     try {
       Choice choice = choose_kernel(SourceFile(known), compiler, requested);
-      if (!add_headers(kernel, compiler.missing_headers())) {
+      if (!add_headers(kernel, compiler.wanted_headers())) {
         return choice;
       }
     } catch (const std::runtime_error&) {
-      if (!add_headers(kernel, compiler.missing_headers())) {
+      if (!add_headers(kernel, compiler.wanted_headers())) {
         throw;
       }
     }

@@ -18,6 +18,10 @@ constexpr auto toolkit_headers = std::to_array<std::string_view>(
     {"cooperative_groups", "cub/", "cuda/", "cuda_awbarrier", "cuda_bf", "cuda_fp", "cuda_pipeline",
      "math_constants.h", "mma.h", "nv/"});
 
+/// Where repositories keep their headers, relative to a source file. The first match is used.
+constexpr auto usual_folders = std::to_array<std::string_view>(
+    {"include/", "../include/", "../", "../common/", "../../include/", "../../common/"});
+
 /// What nvcc's own headers would have declared.
 constexpr const char* prelude = R"(#pragma once
 #include <warpfold-floats.h>
@@ -70,6 +74,34 @@ bool has_header(const std::vector<Header>& headers, const std::string& name) {
   return std::ranges::find(headers, name, &Header::name) != headers.end();
 }
 
+/// The paths that a header may have in the usual folders. One in angle brackets has none, as it is
+/// the system's. A path that the source itself includes is left out, so that no file is read twice.
+std::vector<std::string> usual_paths(const std::string& header, std::string_view source) {
+  const auto is_quoted = [&](const std::string& name) {
+    return source.find('"' + name + '"') != source.npos;
+  };
+  std::vector<std::string> paths;
+  if (is_quoted(header)) {
+    for (const std::string_view folder : usual_folders) {
+      paths.push_back(std::string(folder) + header);
+    }
+  }
+  std::erase_if(paths, is_quoted);
+  return paths;
+}
+
+/// Null if the header was not found in any usual folder.
+const Header* in_usual_folder(const std::vector<Header>& headers, const std::string& name,
+                              std::string_view source) {
+  for (const std::string& path : usual_paths(name, source)) {
+    if (const auto found = std::ranges::find(headers, path, &Header::name);
+        found != headers.end()) {
+      return &*found;
+    }
+  }
+  return nullptr;
+}
+
 std::string some_of(std::vector<std::string> names) {
   constexpr size_t most = 4;
   const size_t count = names.size();
@@ -115,6 +147,27 @@ DeviceCompiler::DeviceCompiler(const UserKernel& kernel) : kernel_(kernel) {
   }
 }
 
+std::vector<std::string> DeviceCompiler::missing_headers() const {
+  const std::string all = with_headers(kernel_);
+  std::vector<std::string> names = missing_;
+  std::erase_if(names, [&](const std::string& name) {
+    return in_usual_folder(kernel_.headers, name, all) != nullptr;
+  });
+  return names;
+}
+
+std::vector<std::string> DeviceCompiler::wanted_headers() const {
+  std::vector<std::string> names = missing_headers();
+  if (has_failed_) {
+    const std::string all = with_headers(kernel_);
+    for (const std::string& name : missing_headers()) {
+      const std::vector<std::string> paths = usual_paths(name, all);
+      names.insert(names.end(), paths.begin(), paths.end());
+    }
+  }
+  return names;
+}
+
 bool DeviceCompiler::note_if_missing(const std::string& header) {
   const bool of_toolkit =
       header != "cub/cub.cuh" &&
@@ -133,7 +186,9 @@ void DeviceCompiler::compile_with_stand_ins(DeviceCode& code) {
   while (true) {
     for (const std::string& name : missing_) {
       if (!has_header(code.request.headers, name)) {
-        code.request.headers.push_back({name, stand_in(name, all)});
+        const Header* found = in_usual_folder(code.request.headers, name, all);
+        code.request.headers.push_back(
+            {name, found != nullptr ? found->text : stand_in(name, all)});
       }
     }
     try {
@@ -191,7 +246,12 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries) {
   if (!left_out.host_functions.empty()) {
     code.left_out = "Host code is left out: " + some_of(left_out.host_functions) + '.';
   }
-  compile_with_stand_ins(code);
+  try {
+    compile_with_stand_ins(code);
+  } catch (const CompileError&) {
+    has_failed_ = true;
+    throw;
+  }
   return code;
 }
 

@@ -21,7 +21,10 @@ class DeviceCompiler {
 
   /// The included headers that were not found, and are treated as empty. It grows as the compiler
   /// asks for more.
-  const std::vector<std::string>& missing_headers() const { return missing_; }
+  std::vector<std::string> missing_headers() const;
+  /// The names to look for. They are the missing headers and, once something has failed to compile,
+  /// their paths in the usual folders of a repository, such as "../include/utils.h".
+  std::vector<std::string> wanted_headers() const;
 
  private:
   bool note_if_missing(const std::string& header);
@@ -30,6 +33,7 @@ class DeviceCompiler {
   const UserKernel& kernel_;
   std::vector<std::string> missing_;
   bool compiles_unchanged_ = true;  // as far as is known
+  bool has_failed_ = false;
 };
 
 /// Its source, and after that its headers', each after a line end.

@@ -259,7 +259,7 @@ std::optional<BlockHint> Entry::block() const {
     return BlockHint{*x * *y, "its launch", *y > 1 ? *x : 0};
   }
   if (parameter != nullptr) {
-    const std::string launched = launched_with(place);
+    const std::string launched = agreed_argument(place, launches_);
     const std::vector<Token> value = lex(launched).code;
     if (auto hint = from_parameter(value.empty() ? default_of(*parameter) : value)) {
       return hint;
@@ -296,9 +296,24 @@ const KernelInfo* Entry::lesson() const {
   return nearest;
 }
 
-std::string Entry::launched_with(size_t place) const {
+std::string Entry::launched_with(size_t place, uint64_t block) const {
+  const Tokens* parameter = block_parameter();
+  const size_t block_place =
+      parameter != nullptr ? parameter - declaration_->template_parameters.data() : place;
+  std::vector<const HostLaunch*> launches = launches_;
+  const auto has_other_block = [&](const HostLaunch* launch) {
+    return agreed_argument(block_place, {launch}) != std::to_string(block);
+  };
+  if (block_place != place && !std::ranges::all_of(launches, has_other_block)) {
+    std::erase_if(launches, has_other_block);
+  }
+  return agreed_argument(place, launches);
+}
+
+std::string Entry::agreed_argument(size_t place,
+                                   const std::vector<const HostLaunch*>& launches) const {
   std::set<std::string> choices;
-  for (const HostLaunch* launch : launches_) {
+  for (const HostLaunch* launch : launches) {
     const Tokens written =
         place < launch->template_arguments.size() ? launch->template_arguments[place] : Tokens();
     const auto value = file_.constants().value(written, {launch->before});
@@ -315,7 +330,7 @@ std::string Entry::argument_for(size_t place, const Case& point, bool type_is_gi
   const Tokens parameter = declaration_->template_parameters[place];
   const Token name = name_of(parameter);
   const uint64_t items = file_.kernel().items_per_thread;
-  const std::string launched = launched_with(place);
+  const std::string launched = launched_with(place, point.block);
   const auto& list = declaration_->parameters;
   const auto use = std::ranges::find_if(list, [&](Tokens each) { return has(each, name); });
   if (const auto given = given_argument(file_.kernel(), name)) {

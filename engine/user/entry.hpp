@@ -52,8 +52,10 @@ class Entry {
 
  private:
   std::string argument_for(size_t place, const Case& point, bool type_is_given) const;
-  /// The template argument on which all the file's launches agree; empty if there is none.
-  std::string launched_with(size_t place) const;
+  /// The template argument on which these launches agree; empty if there is none.
+  std::string agreed_argument(size_t place, const std::vector<const HostLaunch*>& launches) const;
+  /// That of the file's launches. Where they switch on the block size, those with `block` decide.
+  std::string launched_with(size_t place, uint64_t block) const;
   std::optional<int64_t> configured(size_t place, size_t axis = 0, uint64_t cell_bytes = 4) const;
   const Tokens* block_parameter() const;
   std::optional<BlockHint> block_from_constants(bool must_be_used) const;

@@ -123,7 +123,7 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
     inspection.summary = error.what();
     inspection.findings = {{Severity::error, 0, error.what()}};
   }
-  inspection.missing_headers = compiler.missing_headers();
+  inspection.missing_headers = compiler.wanted_headers();
   std::ranges::stable_sort(inspection.findings, std::greater(),
                            [](const Finding& each) { return rank_of(each.severity); });
   return result;

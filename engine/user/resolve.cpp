@@ -194,6 +194,7 @@ class StageResolver {
     config.cluster = module.cluster_blocks(symbol);
     config.cooperative = has_instruction(code.ptx, {"%envreg"});
     choose_numbers();
+    choose_one_warp();
     choose_block_shape();
     choose_types();
     choose_shared_bytes();
@@ -221,7 +222,9 @@ class StageResolver {
     const Parameter* in = config.signature.find(Role::in);
     const Parameter* out = config.signature.find(Role::out);
     if (point.type == Type::fp8 && has_instruction(code.ptx, {".e5m2"})) {
-      throw InputError(printable(config.entry) + " reads E5M2, but the type fp8 is E4M3");
+      throw InputError(
+          printable(config.entry) +
+          " reads E5M2, but Warpfold's only fp8 type is E4M3; to check it, change it to read E4M3");
     }
     if (stage_ != Stage::second) {
       require_input_type(*in, config.entry, point);
@@ -229,8 +232,9 @@ class StageResolver {
     if (stage_ == Stage::only && out == nullptr &&
         !(config.in_place && accumulates_in_element_type(point))) {
       throw InputError(
-          fmt::format("{} leaves no result in its one array, so it needs the parameters (in, out) "
-                      "or (in, out, n)",
+          fmt::format("{} leaves no result in the first element of its one array. A reduction "
+                      "in place over several launches cannot be checked; give it the parameters "
+                      "(in, out) or (in, out, n), and write each block's result to out",
                       printable(config.entry)));
     }
     config.narrow_output = out != nullptr && is_narrow_output(*out, config.entry, point);
@@ -307,6 +311,19 @@ class StageResolver {
     }
   }
 
+  /// A kernel that shuffles, takes no length, and has no means to combine warps is for one warp.
+  /// One that takes a length keeps the usual block, since it may have forgotten the other warps.
+  void choose_one_warp() {
+    if (block_is_guessed && !entry_.is_open() && config.shape == ShapeKind::whole &&
+        config.block_x == 0 && !config.takes_length() &&
+        has_instruction(code.ptx, {"shfl.sync", "redux.sync"}) &&
+        !has_instruction(code.ptx, {"%ctaid", "%ntid", "%tid.y", ".shared", "bar.sync",
+                                    "barrier.sync", "atom.", "red."})) {
+      config.block = point.block = 32;
+      notes.block_origin = " (as it works within one warp)";
+    }
+  }
+
   void choose_block_shape() {
     const bool has_y = has_instruction(code.ptx, {"%tid.y"});
     if (config.block_x == 0 && (config.is_matrix || (has_y && config.shape != ShapeKind::whole))) {
@@ -316,7 +333,7 @@ class StageResolver {
     }
   }
 
-  uint64_t value_of(const Parameter& parameter, bool counts_columns) const {
+  uint64_t value_of(const Parameter& parameter, bool counts_columns) {
     const auto given = given_argument(kernel_, parameter.name);
     const auto bits =
         bits_for(parameter,
@@ -327,6 +344,11 @@ class StageResolver {
     if (!given && lower_case(parameter.name).starts_with("block") &&
         is_named(parameter, {"size", "dim"})) {
       return config.block;
+    }
+    if (!bits && !given && parameter.type_name == "bool") {
+      notes.guesses.push_back(
+          fmt::format("{0}=false (see --arg {0}=true)", printable(parameter.name)));
+      return 0;
     }
     if (!bits) {
       throw InputError(

@@ -93,6 +93,34 @@ TEST(Verdict, WhatIsMissingIsNamedWithItsOption) {
               HasSubstr("is not a valid value for first"));
 }
 
+TEST(Verdict, OptionsOverrideWhatIsGuessed) {
+  EXPECT_EQ(on_file("warpfold check", "bool_parameter", "--arg squares=true").status, 1);
+  EXPECT_EQ(on_file("warpfold check", "one_warp", "--block 64").status, 1);
+  EXPECT_THAT(on_file("warpfold check", "switch_on_block", "--block 64").err,
+              HasSubstr("total<64, 2>(in, out, n)"));
+  EXPECT_THAT(on_file("warpfold check", "switch_on_block", "--block 128").err,
+              HasSubstr("--arg Warps=VALUE"));
+}
+
+TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
+  const Folder folder;
+  folder.write("passes.cu", R"(__global__ void fold(float* x, int n) {
+    const int t = blockIdx.x * blockDim.x + threadIdx.x;
+    float v = 0;
+    for (int i = t; i < n; i += gridDim.x * blockDim.x) v += x[i];
+    x[t] = v;
+  })");
+  EXPECT_THAT(folder.run("warpfold check --source passes.cu").err,
+              HasSubstr("give it the parameters (in, out)"));
+  folder.write("e5m2.cu", R"(#include <cuda_fp8.h>
+  __global__ void total(const __nv_fp8_storage_t* in, float* out, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(out, __half2float(__nv_cvt_fp8_to_halfraw(in[i], __NV_E5M2)));
+  })");
+  EXPECT_THAT(folder.run("warpfold check --source e5m2.cu").err,
+              HasSubstr("change it to read E4M3"));
+}
+
 TEST(Verdict, TheSuggestedTraceHasTheGridAndArchitectureThatFoundTheMistake) {
   for (const auto& [name, options] : {std::pair{"stride_assigns", ""},
                                       {"wrong_before_ampere", "--arch sm_75"},
@@ -131,6 +159,28 @@ TEST(Compiling, AHeaderThatAMacroNamesIsSavedAndAChangeToItIsNoticed) {
     folder.write("zero.h", "#define ZERO 1\n");
     EXPECT_EQ(folder.run(command).status, 1);
   }
+}
+
+TEST(Compiling, TheUsualFoldersAreSearchedLastAndOnlyIfTheKernelNeedsThem) {
+  const Folder folder;
+  ASSERT_EQ(folder.run("mkdir src include other").status, 0);
+  folder.write("include/zero.h", "#define ZERO 0\n");
+  folder.write("other/zero.h", "#define ZERO 1\n");
+  const std::string needs_it = plain_kernel("in[i] : 0", "in[i] : ZERO").source;
+  const std::string check = "warpfold check --block 32 --source src/k.cu";
+
+  folder.write("src/k.cu", "#include \"zero.h\"\n" + needs_it);
+  const auto printed = folder.run(check);
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: ../include/zero.h"));
+  EXPECT_EQ(folder.run("warpfold trace --source src/k.cu --sizes 9").status, 0);
+  EXPECT_EQ(folder.run(check + " -I other").status, 1);
+
+  folder.write("src/k.cu", "#include <zero.h>\n" + needs_it);
+  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
+
+  folder.write("src/k.cu", "#include \"zero.h\"\n#define ZERO 0\n" + needs_it);
+  EXPECT_THAT(folder.run(check).err, testing::Not(HasSubstr("stored in a saved run")));
 }
 
 TEST(Compiling, SaysSoAndStopsAtItsLimit) {
