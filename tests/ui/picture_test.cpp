@@ -105,7 +105,7 @@ TEST_F(Pictures, GreyPrintIsGreyAndNoTwoCurvesLookAlike) {
 }
 
 TEST_F(Pictures, TheFooterNamesGpuVersionsAndMethodUnlessItIsOff) {
-  const auto names_all = testing::AllOf(HasSubstr("on H100 80GB HBM3"), HasSubstr("CUB 3.2.0"),
+  const auto names_all = testing::AllOf(HasSubstr("on H100 80GB HBM3"), HasSubstr("CUB 3.5.0"),
                                         HasSubstr("samples by CUDA events"));
   EXPECT_THAT(text_of_svg(exported(overview, "a.svg", {})), names_all);
   const std::string bare =

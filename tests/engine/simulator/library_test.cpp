@@ -4,6 +4,7 @@
 
 #include "engine/compiler/compiler.hpp"
 #include "engine/core/accumulator.hpp"
+#include "engine/reference/answers.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/reference.hpp"
 #include "engine/reference/result.hpp"
@@ -16,6 +17,7 @@ namespace {
 struct Answered {
   Value result;
   Expected expected;
+  std::vector<uint8_t> outputs;
 };
 
 /// Launches twice on one workspace, as the second launch depends on what the first left there.
@@ -29,10 +31,11 @@ Answered simulate(const std::string& entry, const Case& point, const Generator& 
                                      {"warpfold::detail::" + entry},
                                      CodeKind::ptx,
                                      compute_capability});
-  std::vector<uint8_t> input(std::max<uint64_t>(point.bytes(), 8));
-  const Expected expected =
-      produce(point, generator, std::as_writable_bytes(std::span(input)), [](uint64_t, auto) {});
-  input.resize(point.bytes());
+  std::vector<uint8_t> input(point.bytes());
+  std::vector<std::byte> staging(std::max<uint64_t>(point.bytes(), 8));
+  const Expected expected = produce(point, generator, staging, [&](uint64_t offset, auto bytes) {
+    std::ranges::copy(bytes, std::as_writable_bytes(std::span(input)).begin() + offset);
+  });
   const std::vector<uint8_t> zeros(4096);
   const std::vector<uint8_t> unset(result_bytes(point), 0xa5);
 
@@ -56,14 +59,18 @@ Answered simulate(const std::string& entry, const Case& point, const Generator& 
   const Trace trace = simulator.finish();
   EXPECT_EQ(trace.unsupported, "");
   EXPECT_TRUE(trace.faults.empty()) << trace.faults[0].message;
-  return {decode_result(point, reinterpret_cast<const std::byte*>(result.data())), expected};
+  return {decode_result(point, reinterpret_cast<const std::byte*>(result.data())), expected,
+          result};
 }
 
 void expect_right(const std::string& entry, const std::string& options, uint64_t blocks = 3) {
   for (const Case& point : cases_of("kernel=tuned offset=3 sizes=0,20,7001 " + options)) {
     for (const CheckInput& input : check_inputs(point)) {
       const Answered got = simulate(entry, point, input.generator, point.n == 20 ? 1 : blocks);
-      EXPECT_TRUE(same_value(got.result, got.expected.value))
+      const auto& answers = got.expected.answers;
+      const auto outputs = std::as_bytes(std::span(got.outputs));
+      EXPECT_TRUE(answers ? answers->judge(outputs, input.rounds ? 1 : 0).fault.empty()
+                          : same_value(got.result, got.expected.value))
           << describe(point) << " on " << input.name << ": " << to_text(got.result);
     }
   }
@@ -71,8 +78,10 @@ void expect_right(const std::string& entry, const std::string& options, uint64_t
 
 TEST(HeaderLibrary, FoldsEveryOperationAndType) {
   for (const OpInfo& op : EnumTable<Op>::rows) {
-    for (const Type type : is_fold(op.value) ? every<Type>() : std::vector<Type>()) {
-      if (!info_of(type).basic) {
+    // The tests of operators and shapes have the other types, two inputs, and users' operators.
+    const bool applies = is_fold(op.value) && op.device.inputs == 1 && op.value != Op::user;
+    for (const Type type : applies ? every<Type>() : std::vector<Type>()) {
+      if (op.basic ? !info_of(type).basic : type != Type::f32) {
         continue;
       }
       const auto operation = fmt::format("{}<{}>", op.device.name, info_of(type).lesson_name);
