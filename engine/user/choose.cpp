@@ -21,6 +21,13 @@
 namespace wf::user {
 namespace {
 
+/// A failure of such a launch says nothing about the kernel.
+bool takes_rows_for_length(const UserLaunch& config) {
+  const Parameter* length = config.signature.find(Role::length);
+  return config.shape == ShapeKind::whole && !config.is_matrix && length != nullptr &&
+         names_rows(*length);
+}
+
 /// If no shape was asked for, a kernel that takes a matrix gets the one on which it is right.
 ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
                              const std::string& name, const RequestedCase& requested) {
@@ -39,7 +46,9 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
         shapes, [&](ShapeKind shape) { return lesson->support.shapes(shape, Op::sum); }));
   }
   if (!names_matrix(entry.parameters())) {
-    return resolve(ShapeKind::whole);
+    if (ResolvedKernel resolved = resolve(ShapeKind::whole); !resolved.config.is_square) {
+      return resolved;
+    }
   }
   std::optional<ResolvedKernel> first;
   for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole}) {
@@ -49,7 +58,7 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
           (requested.guess_op && other_operation(resolved))) {
         return resolved;
       }
-      if (!first) {
+      if (!first && !takes_rows_for_length(resolved.config)) {
         first = std::move(resolved);
       }
     } catch (const InputError&) {
@@ -142,8 +151,9 @@ std::optional<Op> other_operation(const ResolvedKernel& resolved) {
       lengths[0] < 7 || lengths[0] > max_traced_elements) {
     return std::nullopt;
   }
-  point = with_length(point, config.shape, lengths[0], 2);
-  const Case compiled_for = with_length(resolved.point, config.shape, lengths[0], 2);
+  const uint64_t outputs = config.is_square ? lengths[0] : 2;
+  point = with_length(point, config.shape, lengths[0], outputs);
+  const Case compiled_for = with_length(resolved.point, config.shape, lengths[0], outputs);
   const Parameter* in = config.signature.find(Role::in);
   for (const Op op : {Op::sum, Op::min, Op::max}) {
     point.op = op;

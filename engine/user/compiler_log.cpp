@@ -22,6 +22,7 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
       "Kernels have next to no standard library here; cuda::std has most of it."},
      {"unrecognized token",
       "Text from slides or the web often has curly quotes or long dashes; type them again."},
+     {"device-side kernel launch", "Warpfold cannot run a kernel that launches kernels."},
      {"identifier \"__shfl",
       "Today's shuffles end in _sync and take a mask first: __shfl_down_sync(0xffffffff, x, d)."}});
 
@@ -93,6 +94,13 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
       return each.text.find(host_function) != std::string::npos;
     });
     findings.insert(findings.begin(), std::move(*bracket));
+  }
+  if (missing.empty() && std::ranges::any_of(findings, [](const Finding& each) {
+        return each.text.ends_with("is undefined");
+      })) {
+    findings.push_back({Severity::note, 0,
+                        "if this file takes names from one that includes it, check that file, or "
+                        "define them with -D NAME=VALUE"});
   }
   if (!missing.empty()) {
     findings.push_back(

@@ -165,6 +165,23 @@ std::string Entry::argument(size_t place) const {
   return value ? std::to_string(*value) : spelled(written);
 }
 
+Token Entry::loop_argument() const {
+  if (launches_.empty()) {
+    return {};
+  }
+  const Tokens before = launches_[0]->before;
+  const auto loop = std::ranges::find_end(before, std::array<Token, 2>{"for", "("}).begin();
+  const std::string header = spelled({loop, before.end()});
+  for (const Tokens argument : launches_[0]->arguments) {
+    for (const char* sign : {"*=", "/=", "<<=", ">>="}) {
+      if (argument.size() == 1 && header.find(';' + spelled(argument) + sign) != header.npos) {
+        return argument[0];
+      }
+    }
+  }
+  return {};
+}
+
 std::map<uint64_t, std::string, std::greater<>> Entry::possible_lengths() const {
   std::map<uint64_t, std::string, std::greater<>> lengths;
   const auto offer = [&](Token word, Token name) {
@@ -316,11 +333,12 @@ std::string Entry::agreed_argument(size_t place,
   for (const HostLaunch* launch : launches) {
     const Tokens written =
         place < launch->template_arguments.size() ? launch->template_arguments[place] : Tokens();
-    const auto value = file_.constants().value(written, {launch->before});
+    const bool wants_type = is_type(declaration_->template_parameters[place]);
+    const auto value = wants_type ? std::nullopt : file_.template_value(*launch, written);
     const bool names_type =
-        is_type(declaration_->template_parameters[place]) &&
-        std::ranges::none_of(launch->function->template_parameters,
-                             [&](Tokens each) { return has(written, name_of(each)); });
+        wants_type && std::ranges::none_of(launch->function->template_parameters, [&](Tokens each) {
+          return has(written, name_of(each));
+        });
     choices.insert(value ? std::to_string(*value) : names_type ? spelled(written) : "");
   }
   return choices.size() == 1 ? *choices.begin() : "";

@@ -38,6 +38,9 @@ class Entry {
   /// Worked out if it is an integer constant, and else as it is written.
   std::string argument(size_t place) const;
 
+  /// An argument that the host multiplies or divides in a loop around the launch; empty if none.
+  Token loop_argument() const;
+
   /// The size of an element of its `extern __shared__` array; 0 if that is not a plain number.
   uint64_t shared_element_bytes() const;
 

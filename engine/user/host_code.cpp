@@ -1,7 +1,9 @@
 #include "engine/user/host_code.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
+#include <ranges>
 #include <set>
 
 #include "engine/user/outline.hpp"
@@ -44,6 +46,13 @@ class Reach {
     return !has(tokens, "__managed__") && std::ranges::any_of(outlines_, [&](const Outline& file) {
       return file.mentions(tokens, "__global__") || file.mentions(tokens, "__device__");
     });
+  }
+
+  bool names_device_function(Token name) const { return device_names_.contains(name); }
+
+  bool is_macro(Token name) const {
+    return std::ranges::any_of(outlines_,
+                               [&](const Outline& file) { return file.macros().contains(name); });
   }
 
  private:
@@ -134,6 +143,58 @@ void blank(Tokens tokens, std::string_view original, std::string& copy) {
   }
 }
 
+/// A `#pragma unroll` whose loop is gone would get a warning.
+void blank_pragmas(const Declaration& declaration, std::string_view original, std::string& copy) {
+  const Lexed inside = lex({declaration.tokens.front().data(), declaration.tokens.back().data()});
+  for (const Tokens directive : inside.directives) {
+    if (directive.size() >= 2 && directive[0] == "pragma" && directive[1] == "unroll") {
+      blank(directive, original, copy);
+    }
+  }
+}
+
+/// The member functions that a class declares with no body and no __device__, which NVRTC refuses.
+/// `members` is the outline of its body.
+std::vector<Declaration> host_prototypes(const Outline& members, const Reach& reach) {
+  std::vector<Declaration> found;
+  for (Declaration member : members.declarations()) {
+    while (member.tokens.size() > 2 && member.tokens[1] == ":") {  // public:
+      member.tokens = member.tokens.subspan(2);
+    }
+    const bool is_other = std::ranges::any_of(member.tokens, [](Token token) {
+      return has(std::array<Token, 5>{"{", "=", "typedef", "static_assert", "template"}, token);
+    });
+    const bool is_pointer = spelled(member.tokens).find("(*") != std::string::npos;
+    if (member.is_function && !member.names.empty() && !is_other && !is_pointer &&
+        !reach.on_device(member) && !reach.is_macro(member.names.back())) {
+      found.push_back(std::move(member));
+    }
+  }
+  return found;
+}
+
+/// Blanks a class's prototypes for the host. Returns the places of those that lack __device__ but
+/// are defined with it, which nvcc allows.
+std::vector<size_t> blank_host_members(const Declaration& type, const Reach& reach,
+                                       std::string_view original, std::string& copy) {
+  const Tokens head = type.head();
+  if (type.is_function || head.size() == type.tokens.size() ||
+      !(has(head, "struct") || has(head, "class"))) {
+    return {};
+  }
+  const Outline members(std::string_view(type.tokens[head.size()].data() + 1,
+                                         type.tokens[closing(type.tokens, head.size())].data()));
+  std::vector<size_t> unmarked;
+  for (const Declaration& member : host_prototypes(members, reach)) {
+    if (reach.names_device_function(member.names.back())) {
+      unmarked.push_back(member.tokens[0].data() - original.data());
+    } else {
+      blank(member.tokens, original, copy);
+    }
+  }
+  return unmarked;
+}
+
 }  // namespace
 
 LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
@@ -148,16 +209,23 @@ LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
   const Reach reach(outlines, entries);
   LeftOut left_out;
   for (size_t file = 0; file < files.size(); ++file) {
+    std::vector<size_t> unmarked;
     for (const Declaration& declaration : outlines[file].declarations()) {
       if (reach.keeps(declaration)) {
+        std::ranges::copy(blank_host_members(declaration, reach, originals[file], *files[file]),
+                          std::back_inserter(unmarked));
         continue;
       }
       blank(declaration.tokens, originals[file], *files[file]);
+      blank_pragmas(declaration, originals[file], *files[file]);
       if (reach.on_device(declaration)) {
         ++left_out.device_functions;
       } else if (declaration.has_body && !declaration.names.empty()) {
         left_out.host_functions.emplace_back(declaration.names.back());
       }
+    }
+    for (const size_t place : unmarked | std::views::reverse) {
+      files[file]->insert(place, "__device__ ");
     }
   }
   return left_out;

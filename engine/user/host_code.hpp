@@ -11,7 +11,7 @@ struct LeftOut {
 };
 
 /// Blanks every declaration that these entries do not need, such as `main` and other kernels, and
-/// leaves all else on its line and column. With no entries, all device code is needed. The files
+/// leaves all else on its line. With no entries, all device code is needed. The files
 /// are taken as one program. Does nothing if there is a bracket with no partner.
 LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
                             const std::vector<std::string>& entries);

@@ -31,7 +31,8 @@ struct UserLaunch {
   Signature signature;
 
   ShapeKind shape = ShapeKind::whole;
-  Tiling tiling;  // for rows and columns
+  Tiling tiling;           // for rows and columns
+  bool is_square = false;  // its one integer counts both
 
   uint64_t block = 0;
   uint64_t block_x = 0;       // if a block has two dimensions

@@ -14,9 +14,8 @@
 namespace wf::user {
 namespace {
 
-bool names_rows(const Parameter& parameter) {
-  return is_named(parameter, {"rows", "height", "m", "h", "ny"});
-}
+/// Of the square matrix that a block is watched on: more than two of the largest blocks cover.
+constexpr uint64_t watched_side = 2080;
 
 bool names_columns(const Parameter& parameter) {
   return is_named(parameter, {"cols", "columns", "width", "w", "nx"});
@@ -49,7 +48,8 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
           std::max(seen.write_end, (start + access.bytes - 1) / output_bytes(point) + 1);
     }
   };
-  sim::Simulator simulator(ptx.code, {.step_limit = 100'000 + 256 * point.n, .watch = watch});
+  const uint64_t step_limit = 100'000 + 256 * std::min(point.n, 136 * config.block);
+  sim::Simulator simulator(ptx.code, {.step_limit = step_limit, .watch = watch});
   sim::KernelCall call{
       ptx.symbols.at(0), config.entry, block_y + 1, config.block, config.shared_bytes, {}, 1,
       config.block_x,    block_y};
@@ -71,11 +71,21 @@ uint64_t divided_up(uint64_t count, uint64_t step) {
   return std::max<uint64_t>((count + step - 1) / step, 1);
 }
 
+[[noreturn]] void refuse_parameters(const UserLaunch& config) {
+  throw InputError(fmt::format(
+      "to reduce {}, {} needs the parameters (in, out, rows, cols); give any other integers "
+      "with --arg NAME=VALUE",
+      id_of(config.shape), printable(config.entry)));
+}
+
 void require_fit(const UserLaunch& config, const Case& point) {
   if (point.shape_kind() == ShapeKind::columns && point.extents().outer != 1) {
     throw Skipped("it takes a matrix, so it cannot reduce a middle axis");
   }
   const uint64_t length = point.extents().reduced;
+  if (config.is_square && point.outputs() != length) {
+    throw Skipped("it takes only square matrices");
+  }
   if (const Coverage lengths = launchable_lengths(config, point); !lengths.has(length)) {
     throw Skipped(fmt::format("it works only {}, not for {}", describe(lengths), length));
   }
@@ -102,6 +112,10 @@ Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs)
   return point;
 }
 
+bool names_rows(const Parameter& parameter) {
+  return is_named(parameter, {"rows", "height", "m", "h", "ny"});
+}
+
 bool names_matrix(const std::vector<std::string>& parameters) {
   bool rows = false;
   bool columns = false;
@@ -113,13 +127,18 @@ bool names_matrix(const std::vector<std::string>& parameters) {
   return rows && columns;
 }
 
-void choose_matrix_roles(UserLaunch& config, const std::vector<Parameter*>& integers) {
-  if (integers.size() != 2 || config.signature.find(Role::out) == nullptr ||
-      config.signature.find(Role::scratch) != nullptr) {
-    throw InputError(fmt::format(
-        "to reduce {}, {} needs the parameters (in, out, rows, cols); give any other integers "
-        "with --arg NAME=VALUE",
-        id_of(config.shape), printable(config.entry)));
+void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers) {
+  if (integers.size() > 2) {
+    std::erase_if(integers, [](const Parameter* each) {
+      return !names_rows(*each) && !names_columns(*each) && !is_named(*each, {"n"});
+    });
+  }
+  if (integers.empty() || integers.size() > 2) {
+    refuse_parameters(config);
+  }
+  if (integers.size() == 1) {
+    integers[0]->role = Role::length;
+    return;
   }
   const bool columns_first = names_columns(*integers[0]) || names_rows(*integers[1]);
   const bool length_first = columns_first == (config.shape == ShapeKind::rows);
@@ -128,14 +147,25 @@ void choose_matrix_roles(UserLaunch& config, const std::vector<Parameter*>& inte
 }
 
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx) {
-  const Case many = with_length(point, config.shape, 4, 12 * config.block);
-  const Case one = with_length(point, config.shape, 136 * config.block, 1);
+  const Signature& signature = config.signature;
+  if ((signature.find(Role::outputs) == nullptr && !config.is_square) ||
+      signature.find(Role::out) == nullptr || signature.find(Role::scratch) != nullptr) {
+    refuse_parameters(config);
+  }
+  const uint64_t length = config.is_square ? watched_side : 136 * config.block;
+  const Case one = with_length(point, config.shape, length, config.is_square ? length : 1);
+  const Case many = config.is_square ? one : with_length(point, config.shape, 4, 12 * config.block);
   const Footprint of_many = footprint_of(config, many, ptx, 0);
-  const Footprint of_one = footprint_of(config, one, ptx, 0);
+  const Footprint of_one = config.is_square ? of_many : footprint_of(config, one, ptx, 0);
   Tiling& tiling = config.tiling;
   tiling.outputs =
       of_many.write_end >= many.outputs() ? 0 : std::max<uint64_t>(of_many.write_end, 1);
-  tiling.elements = of_one.read_end >= one.n ? 0 : of_one.read_end;
+  // How far along its row or column the last element that the block read is.
+  const uint64_t last = std::max<uint64_t>(of_one.read_end, 1) - 1;
+  const uint64_t reach = !config.is_square                 ? of_one.read_end
+                         : config.shape == ShapeKind::rows ? last % length + 1
+                                                           : last / length + 1;
+  tiling.elements = reach >= length ? 0 : reach;
   tiling.has_y = has_instruction(ptx, {"%ctaid.y"});
   if (tiling.has_y) {
     const Footprint second = footprint_of(config, many, ptx, 1);
@@ -146,7 +176,7 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
   tiling.strides_outputs = tiling.y_picks_outputs ? reads_y : reads_x;
   tiling.strides_elements = tiling.has_y && (tiling.y_picks_outputs ? reads_x : reads_y);
   tiling.is_flat = !tiling.has_y && of_many.updates_output && tiling.elements != 0 &&
-                   of_many.read_end == of_one.read_end;
+                   of_many.read_end == of_one.read_end && !config.is_square;
   config.output = of_many.updates_output ? Output::atomic : Output::partials;
   config.writes_input = of_many.writes_input || of_one.writes_input;
 }

@@ -9,13 +9,15 @@ namespace wf::user {
 /// `length` is its size.
 Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs);
 
+bool names_rows(const Parameter& parameter);
 /// Whether two of these parameters are named like the rows and columns of a matrix.
 bool names_matrix(const std::vector<std::string>& parameters);
 
-/// Gives the kernel's two integers their roles. Throws an InputError unless there are two.
-void choose_matrix_roles(UserLaunch& config, const std::vector<Parameter*>& integers);
+/// Finds the rows and columns among the kernel's integers, or takes its only one for both.
+void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers);
 
-/// Sets `tiling` and the kind of output, by simulating single blocks.
+/// Sets `tiling` and the kind of output, by simulating single blocks. Throws an InputError if the
+/// kernel's parameters do not describe a matrix.
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx);
 
 /// Throws Skipped for a shape that the kernel cannot take.

@@ -121,6 +121,17 @@ class Observer {
     }
   }
 
+  bool reads_square() const {
+    constexpr uint64_t side = 7;
+    try {
+      const Usage in = run(side, side * config_.cluster).usage[buffer_of(Role::in)];
+      // Blocks that cover seven elements each read as much, if they ignore the length.
+      return in.read_bytes == side * side * element_bytes() && side % config_.block != 0;
+    } catch (const Unwatchable&) {
+      return false;
+    }
+  }
+
  private:
   Output output_by_instructions() const {
     return has_instruction(ptx_, {"atom.global", "red.global"}) ? Output::atomic : Output::partials;
@@ -430,6 +441,9 @@ class Observer {
     if (in.read_bytes == 0) {
       return "it reads no array";
     }
+    if (info_of(point_.op).basic && has_instruction(ptx_, {"ex2.approx"})) {
+      return "it computes exponentials, as a softmax does";
+    }
     const bool is_elementwise =
         least_written > in.read_bytes / 2 && least_written > 64 && point_.op != Op::histogram;
     return least_written == 0 ? "it writes no result"
@@ -452,6 +466,12 @@ class Observer {
 std::string observe(UserLaunch& config, const Case& point, const CompiledCode& ptx,
                     const SourceHints& hints) {
   return Observer(config, point, ptx, hints).observe();
+}
+
+bool reads_square(UserLaunch config, const Case& point, const CompiledCode& ptx) {
+  const SourceHints none;
+  return config.takes_length() && !config.is_matrix &&
+         Observer(config, point, ptx, none).reads_square();
 }
 
 bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts) {

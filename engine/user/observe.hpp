@@ -22,6 +22,9 @@ struct SourceHints {
 std::string observe(UserLaunch& config, const Case& point, const CompiledCode& ptx,
                     const SourceHints& hints);
 
+/// Whether a kernel that is given the length n reads n * n elements.
+bool reads_square(UserLaunch config, const Case& point, const CompiledCode& ptx);
+
 /// Whether the PTX of the first entry has any of these.
 bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts);
 

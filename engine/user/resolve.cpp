@@ -198,11 +198,17 @@ class StageResolver {
     choose_block_shape();
     choose_types();
     choose_shared_bytes();
+    config.is_square = stage_ == Stage::only && config.signature.find(Role::outputs) == nullptr &&
+                       reads_square(config, point, code.ptx);
+    if (config.is_square) {  // resolve_shape tries the columns too
+      config.shape = config.shape == ShapeKind::whole ? ShapeKind::rows : config.shape;
+      point = with_length(point, config.shape, config.block, config.block);
+    }
     if (config.shape != ShapeKind::whole) {
-      require_input_type(*config.signature.find(Role::in), config.entry, point);
-      is_narrow_output(*config.signature.find(Role::out), config.entry, point);
       config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
       observe_tiling(config, point, code.ptx);
+      require_input_type(*config.signature.find(Role::in), config.entry, point);
+      is_narrow_output(*config.signature.find(Role::out), config.entry, point);
       return;
     }
     observe_whole();
@@ -217,6 +223,7 @@ class StageResolver {
     }
     hints.possible_lengths.resize(std::min<size_t>(lengths.size(), 8));
     why_no_reduction = observe(config, point, code.ptx, hints);
+    refuse_single_pass();
     notes.length_constant = config.fixed_length != 0 ? lengths.at(config.fixed_length) : "";
     choose_types();  // the pointers may have changed their roles
     const Parameter* in = config.signature.find(Role::in);
@@ -241,6 +248,17 @@ class StageResolver {
     for (Parameter& each : config.signature.parameters) {
       const std::string array = entry_.argument(&each - config.signature.parameters.data());
       each.is_cleared = each.role == Role::scratch && !array.empty() && file_.fills(array);
+    }
+  }
+
+  /// One level of a tree, which the host launches once for each stride, is no reduction by itself.
+  void refuse_single_pass() const {
+    const std::string_view variable = entry_.loop_argument();
+    if (!why_no_reduction.empty() && !variable.empty()) {
+      throw InputError(fmt::format(
+          "{} is launched in a loop over {}, and {}. A reduction with one launch for each level "
+          "cannot be checked; move that loop into the kernel, and write each block's result to out",
+          printable(config.entry), quote(variable), why_no_reduction));
     }
   }
 

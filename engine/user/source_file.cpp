@@ -1,6 +1,7 @@
 #include "engine/user/source_file.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/text/text.hpp"
 #include "engine/user/device_code.hpp"
@@ -103,6 +104,30 @@ bool SourceFile::fills(std::string_view array) const {
     }
   }
   return false;
+}
+
+std::optional<int64_t> SourceFile::template_value(const HostLaunch& launch, Tokens argument) const {
+  const Declaration& function = *launch.function;
+  const auto& parameters = function.template_parameters;
+  const auto parameter = std::ranges::find_if(parameters, [&](Tokens each) {
+    return argument.size() == 1 && !each.empty() && each.back() == argument[0];
+  });
+  const auto value = constants_.value(argument, {launch.before});
+  if (value || parameter == parameters.end() || function.names.empty()) {
+    return value;
+  }
+  const size_t place = parameter - parameters.begin();
+  for (const Declaration& caller : outline_.declarations()) {
+    const Tokens tokens = caller.tokens;
+    const auto call = std::ranges::search(tokens, std::array<Token, 2>{function.names.back(), "<"});
+    if (caller.has_body && !call.empty()) {
+      const size_t open = call.end() - tokens.begin() - 1;
+      const auto given = split_list(tokens.subspan(open + 1, closing(tokens, open) - open - 1));
+      return place < given.size() ? constants_.value(given[place], {tokens.first(open)})
+                                  : std::nullopt;
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> SourceFile::kernel_names() const {

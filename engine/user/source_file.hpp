@@ -28,6 +28,10 @@ class SourceFile {
   /// Whether its host code sets or copies to the array that is spelled so.
   bool fills(std::string_view array) const;
 
+  /// The value of a launch's template argument. If that is a template parameter of the function
+  /// that launches, it is what the first call of that function gives it.
+  std::optional<int64_t> template_value(const HostLaunch& launch, Tokens argument) const;
+
   /// Its own, with their namespaces; or if it has none, those of its headers.
   std::vector<std::string> kernel_names() const;
 

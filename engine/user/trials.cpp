@@ -182,6 +182,9 @@ class Trials {
   /// For rows or columns of this length: enough for three blocks, as far as that stays cheap. Two
   /// short lengths get many more, and every seventh gets few.
   uint64_t outputs_for(uint64_t n) const {
+    if (config_.is_square) {
+      return n;
+    }
     const uint64_t per_block = config_.tiling.outputs != 0 ? config_.tiling.outputs : config_.block;
     if (n == 2 && config_.tiling.outputs >= 8) {
       return past_16_bits;
@@ -225,6 +228,10 @@ class Trials {
   std::vector<uint64_t> fitted(std::vector<uint64_t> lengths) const {
     lengths = fit_sizes(coverage_, lengths);
     std::erase_if(lengths, [](uint64_t n) { return n > longest_trial; });
+    // A square matrix grows so fast that only short sides, and those around a block, are tried.
+    std::erase_if(lengths, [&](uint64_t n) {
+      return config_.is_square && n > 65 && (n + 1 < config_.block || n > config_.block + 1);
+    });
     std::ranges::sort(lengths);
     return lengths;
   }

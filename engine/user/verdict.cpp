@@ -82,6 +82,7 @@ std::string right_where(const ResolvedKernel& resolved, const Coverage& coverage
   if (coverage != Coverage() && resolved.config.shape != ShapeKind::whole) {
     text += resolved.config.shape == ShapeKind::rows ? " per row" : " per column";
   }
+  append(text, " ", resolved.config.is_square ? "on square matrices" : "");
   append(text, " ", resolved.config.is_padded() ? "if padded" : "");
   append(text, " ", resolved.launchable.digits != 0 ? "apart from rounding" : "");
   return text;

@@ -67,6 +67,14 @@ TEST(Verdict, AKernelForRowsGetsTheShapeThatIsAskedFor) {
               HasSubstr("needs the parameters (in, out, rows, cols)"));
 }
 
+TEST(Verdict, ASquareMatrixIsRecognisedWithNoShape) {
+  const auto printed = on_file("warpfold check --block 32", "square_columns");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, testing::ContainsRegex("right on square matrices.*for columns"));
+  EXPECT_THAT(on_file("warpfold trace --block 32", "square_columns", "--shape 3x5 --axis 0").err,
+              HasSubstr("only square matrices"));
+}
+
 TEST(Verdict, TheOffsetThatIsAskedForIsTried) {
   const auto printed = on_file("warpfold check", "int4_input", "--offset 1");
   EXPECT_EQ(printed.status, 1);
@@ -181,6 +189,18 @@ TEST(Compiling, TheUsualFoldersAreSearchedLastAndOnlyIfTheKernelNeedsThem) {
 
   folder.write("src/k.cu", "#include \"zero.h\"\n#define ZERO 0\n" + needs_it);
   EXPECT_THAT(folder.run(check).err, testing::Not(HasSubstr("stored in a saved run")));
+}
+
+TEST(Compiling, APragmaOfCodeThatIsLeftOutGetsNoWarning) {
+  EXPECT_THAT(on_file("warpfold check", "type_from_host_template").err,
+              testing::Not(HasSubstr("warning")));
+}
+
+TEST(Compiling, AFileThatTakesATypeFromItsIncluderIsToldHowToDefineIt) {
+  const Folder folder;
+  folder.write("k.cu", plain_kernel("float s[]", "Real s[]").source);
+  EXPECT_THAT(folder.run("warpfold check --source k.cu").err, HasSubstr("-D NAME=VALUE"));
+  EXPECT_EQ(folder.run("warpfold check --source k.cu --block 32 -D Real=float").status, 0);
 }
 
 TEST(Compiling, SaysSoAndStopsAtItsLimit) {
