@@ -123,7 +123,8 @@ class Candidates {
       if (first == findings.end()) {
         return "it does not compile";
       }
-      const bool lacks_name = first->text.ends_with("is undefined");
+      const bool lacks_name =
+          first->text.ends_with("is undefined") || first->text.ends_with("or namespace name");
       return fmt::format("it does not compile (line {}: {}){}", first->line, first->text,
                          lacks_name ? ". If a header in another folder defines that, see -I" : "");
     } catch (const InputError& error) {

@@ -56,7 +56,9 @@ constexpr auto borrowed = std::to_array<Borrowed>({{"limits", "numeric_limits"},
                                                    {"type_traits", "enable_if_t"}});
 
 std::string stand_in(std::string_view header, std::string_view source) {
-  if (header == "cub/cub.cuh") {  // which refuses NVRTC
+  // cub.cuh refuses NVRTC. So does Thrust, through which some files get CUB.
+  if (header == "cub/cub.cuh" ||
+      (header.starts_with("thrust/") && source.find("cub::") != source.npos)) {
     return "#include <cub/block/block_load.cuh>\n#include <cub/block/block_reduce.cuh>\n"
            "#include <cub/warp/warp_reduce.cuh>\n";
   }

@@ -343,7 +343,9 @@ class StageResolver {
   }
 
   void choose_block_shape() {
-    const bool has_y = has_instruction(code.ptx, {"%tid.y"});
+    // thread_rank() reads all three indices, whatever the block's shape.
+    const bool has_y =
+        has_instruction(code.ptx, {"%tid.y"}) && !has_instruction(code.ptx, {"%tid.z"});
     if (config.block_x == 0 && (config.is_matrix || (has_y && config.shape != ShapeKind::whole))) {
       const uint64_t side = uint64_t{1} << std::bit_width(config.block) / 2;
       config.block_x = has_y ? std::gcd(config.is_matrix ? side : 32, config.block) : config.block;

@@ -49,6 +49,7 @@ std::vector<KernelFile> kernel_files() {
       {"half_output", "is right apart from rounding"},
 
       {"columns_in_bands", "256 columns per block in a two-dimensional grid"},
+      {"rows_by_rank", "in blocks of 256, with 1 row per block"},
       {"rows_by_warp", "8 rows per block", 0, "--width 3,100"},
       {"rows_flat", "256 elements per block"},
       {"rows_mean", "256 rows per block", 0, "--op mean --shape 300x7"},

@@ -203,6 +203,21 @@ TEST(Compiling, AFileThatTakesATypeFromItsIncluderIsToldHowToDefineIt) {
   EXPECT_EQ(folder.run("warpfold check --source k.cu --block 32 -D Real=float").status, 0);
 }
 
+TEST(Compiling, CubMayComeFromThrustInAHeaderThatMustBeFoundFirst) {
+  const Folder folder;
+  ASSERT_EQ(folder.run("mkdir other").status, 0);
+  folder.write("other/all.h", "#include <thrust/device_vector.h>\n");
+  folder.write("k.cu", "#include <all.h>\n" + plain_kernel().source + R"(
+  __global__ void by_warp(const int* in, int* out) {
+    __shared__ cub::WarpReduce<int>::TempStorage storage;
+    const int sum = cub::WarpReduce<int>(storage).Sum(in[threadIdx.x]);
+    if (threadIdx.x == 0) *out = sum;
+  })");
+  const std::string check = "warpfold check --block 32 --source k.cu";
+  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
+  EXPECT_THAT(folder.run(check + " -I other --entry by_warp").err, HasSubstr("is right"));
+}
+
 TEST(Compiling, SaysSoAndStopsAtItsLimit) {
   for (const std::string command : {"check", "trace"}) {
     const auto printed =
