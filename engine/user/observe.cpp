@@ -126,7 +126,8 @@ class Observer {
     try {
       const Usage in = run(side, side * config_.cluster).usage[buffer_of(Role::in)];
       // Blocks that cover seven elements each read as much, if they ignore the length.
-      return in.read_bytes == side * side * element_bytes() && side % config_.block != 0;
+      return in.read_bytes == side * side * element_bytes() && in.read_end == in.read_bytes &&
+             side % config_.block != 0;
     } catch (const Unwatchable&) {
       return false;
     }

@@ -27,6 +27,7 @@ std::vector<KernelFile> kernel_files() {
       {"wrong_before_ampere", "is wrong at length 2:", 1, "--arch 7.5"},
 
       {"float4_input", "is right for multiples of 4, in the simulator", 1},
+      {"guards_thread_index", "is right for multiples of 256, in the simulator", 1},
       {"two_loads_a_round", "is right for multiples of 256, in the simulator", 1},
       {"unwritten_tail", "is right for multiples of 64, in the simulator", 1},
       {"whole_blocks_only", "is right for multiples of 256, in the simulator", 1},
