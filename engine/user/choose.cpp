@@ -21,7 +21,7 @@
 namespace wf::user {
 namespace {
 
-/// A failure of such a launch says nothing about the kernel.
+/// Such a launch says nothing about the kernel.
 bool takes_rows_for_length(const UserLaunch& config) {
   const Parameter* length = config.signature.find(Role::length);
   return config.shape == ShapeKind::whole && !config.is_matrix && length != nullptr &&
@@ -54,11 +54,16 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
   for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole}) {
     try {
       ResolvedKernel resolved = resolve(shape);
+      // Along the wrong axis of a square matrix, a block seems to cover one element.
+      if (takes_rows_for_length(resolved.config) ||
+          (resolved.config.is_square && resolved.config.tiling.elements == 1)) {
+        continue;
+      }
       if (passes_first_trials(resolved, launchable_lengths(resolved.config, resolved.point)) ||
           (requested.guess_op && other_operation(resolved))) {
         return resolved;
       }
-      if (!first && !takes_rows_for_length(resolved.config)) {
+      if (!first) {
         first = std::move(resolved);
       }
     } catch (const InputError&) {

@@ -89,8 +89,11 @@ class Reach {
   bool needed(const Declaration& declaration) const {
     if (declaration.is_function && declaration.tokens[0] != "typedef") {
       const Token name = declaration.names.empty() ? "" : declaration.names.back();
-      return on_device(declaration) ? used_.contains(name)
-                                    : called_.contains(name) && !device_names_.contains(name);
+      const bool is_member =
+          !std::ranges::search(declaration.head(), std::array<Token, 2>{"::", name}).empty();
+      return on_device(declaration)
+                 ? used_.contains(name)
+                 : called_.contains(name) && !device_names_.contains(name) && !is_member;
     }
     return std::ranges::any_of(declaration.names, [&](Token name) { return used_.contains(name); });
   }
