@@ -148,7 +148,7 @@ void blank(Tokens tokens, std::string_view original, std::string& copy) {
 
 /// A `#pragma unroll` whose loop is gone would get a warning.
 void blank_pragmas(const Declaration& declaration, std::string_view original, std::string& copy) {
-  const Lexed inside = lex({declaration.tokens.front().data(), declaration.tokens.back().data()});
+  const Lexed inside = lex({declaration.tokens.front().begin(), declaration.tokens.back().end()});
   for (const Tokens directive : inside.directives) {
     if (directive.size() >= 2 && directive[0] == "pragma" && directive[1] == "unroll") {
       blank(directive, original, copy);
@@ -185,8 +185,8 @@ std::vector<size_t> blank_host_members(const Declaration& type, const Reach& rea
       !(has(head, "struct") || has(head, "class"))) {
     return {};
   }
-  const Outline members(std::string_view(type.tokens[head.size()].data() + 1,
-                                         type.tokens[closing(type.tokens, head.size())].data()));
+  const Outline members(std::string_view(type.tokens[head.size()].end(),
+                                         type.tokens[closing(type.tokens, head.size())].begin()));
   std::vector<size_t> unmarked;
   for (const Declaration& member : host_prototypes(members, reach)) {
     if (reach.names_device_function(member.names.back())) {
