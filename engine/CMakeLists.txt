@@ -28,3 +28,9 @@ target_compile_definitions(warpfold_compiler PRIVATE
 warpfold_library(warpfold_simulator "simulator;user" PUBLIC warpfold_compiler warpfold_host)
 warpfold_library(warpfold_measure "gpu;measure" PUBLIC warpfold_simulator warpfold_libraries
                  PRIVATE OpenMP::OpenMP_CXX)
+
+# toml++ is used as headers alone, so that the packages need no further library.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+warpfold_library(warpfold_grade grade PUBLIC warpfold_simulator warpfold_session PRIVATE Threads::Threads)
+target_include_directories(warpfold_grade SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_compile_options(warpfold_grade PRIVATE ${WARPFOLD_LIGHT_OPTIMISING})

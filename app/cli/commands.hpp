@@ -11,6 +11,7 @@ Command list_command();
 Command devices_command();
 Command trace_command();
 Command check_command();
+Command grade_command();
 Command serve_command();
 
 }  // namespace wf

@@ -8,6 +8,7 @@
 #include "app/command/console.hpp"
 #include "engine/client/askpass.hpp"
 #include "engine/compiler/compiler.hpp"
+#include "engine/grade/grader.hpp"
 #include "engine/system/process.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -37,9 +38,9 @@ Exit run(int argc, char** argv) {
   if (argc > place && std::ranges::count(commands, argv[place], &Command::name) > 0) {
     hand_over(argv);
   }
-  commands.insert(commands.end(),
-                  {run_command(), show_command(), compare_command(), list_command(),
-                   devices_command(), trace_command(), check_command(), serve_command()});
+  commands.insert(commands.end(), {run_command(), show_command(), compare_command(), list_command(),
+                                   devices_command(), trace_command(), check_command(),
+                                   grade_command(), serve_command()});
   return dispatch(commands, argc, argv);
 }
 
@@ -54,6 +55,9 @@ int main(int argc, char** argv) {
   }
   std::signal(SIGXFSZ, SIG_IGN);  // a quota then gives a write error that can be reported
   try {
+    if (const auto status = grading::serve_as_grader(argc, argv)) {
+      return *status;
+    }
     return static_cast<int>(run(argc, argv));
   } catch (const InputError& error) {
     say(error.what());

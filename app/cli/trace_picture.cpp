@@ -5,10 +5,8 @@
 #include "app/command/console.hpp"
 #include "app/command/picture_options.hpp"
 #include "engine/core/catalogue.hpp"
-#include "engine/formats/trace_json.hpp"
+#include "engine/session/trace_painter.hpp"
 #include "engine/session/trace_request.hpp"
-#include "engine/system/process.hpp"
-#include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
@@ -74,33 +72,13 @@ Arguments with_picture_defaults(Arguments arguments) {
 }
 
 void draw_traces(std::span<const Trace> traces, const Arguments& arguments) {
-  std::vector<std::string> command = {sibling_program("warpfold-gui"), "animate", "-o",
-                                      arguments["o"]};
+  std::vector<std::string> words = {"-o", arguments["o"]};
   for (const Option& option : picture_options()) {
     if (const auto text = arguments.text(option.name)) {
-      command.push_back(option.dashed() + '=' + *text);
+      words.push_back(option.dashed() + '=' + *text);
     }
   }
-  try {
-    Process painter(command);
-    for (const Trace& trace : traces) {
-      std::string line = trace_to_json(trace);
-      std::erase(line, '\n');
-      painter.send(line);
-    }
-    painter.send("");
-    const auto done = painter.read_line(StopFlag());
-    if (!done) {
-      const std::string cause = painter.cause_of_end();
-      const std::string_view said = trim(painter.last_errors());
-      constexpr std::string_view prefix = "warpfold: ";
-      throw InputError(said.starts_with(prefix) ? std::string(said.substr(prefix.size()))
-                                                : "warpfold-gui ended with " + cause);
-    }
-    say(*done);
-  } catch (const EngineError& error) {
-    throw InputError(std::string(error.what()) + "; pictures need a build with Qt");
-  }
+  say(paint_traces(traces, words));
 }
 
 }  // namespace wf

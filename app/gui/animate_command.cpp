@@ -31,7 +31,29 @@ std::vector<stepping::Panel> read_panels() {
   return panels;
 }
 
+/// The first fault; for a wrong result, a block's whole tree; or else the kernel's most telling
+/// line.
+Exit draw_still(const Arguments& arguments) {
+  std::vector<stepping::Panel> panels = read_panels();
+  for (auto& [picture, request] : panels) {
+    const stepping::Timeline& timeline = *picture.timeline;
+    picture.whole = timeline.trace.faults.empty() && !timeline.trace.correct;
+    picture.frame = picture.whole ? timeline.main_scene().last_move : timeline.key_frame();
+    picture.tree = std::make_shared<const stepping::Tree>(
+        stepping::build_tree(timeline, timeline.frames[picture.frame].scene));
+  }
+  const PictureSettings settings = picture_settings(arguments);
+  with_no_display([&] {
+    prepare_export(stepping::step_figure(std::move(panels)), arguments["o"], settings)();
+    print("wrote " + printable(arguments["o"]) + '\n');
+  });
+  return Exit::fine;
+}
+
 Exit animate(const Arguments& arguments) {
+  if (arguments.has("still")) {
+    return draw_still(arguments);
+  }
   refuse_empty_values(arguments);
   require_animation_name(arguments["o"]);
   PictureSettings settings = picture_settings(arguments);
@@ -53,6 +75,7 @@ Exit animate(const Arguments& arguments) {
 Command animate_command() {
   std::vector<Option> options = picture_options();
   options.push_back({"o", "FILE", "The file to write: .gif, .pdf or .png"});
+  options.push_back({"still", "", "Draw one picture, of the first fault if there is one"});
   return {.name = "animate",
           .summary = "Draw the traces on standard input; 'warpfold trace -o' calls this",
           .options = options,

@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <ctime>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <memory>
 #include <mutex>
@@ -18,9 +15,11 @@
 #include <unistd.h>
 
 #include "engine/compiler/code_cache.hpp"
+#include "engine/compiler/file_guard.hpp"
 #include "engine/compiler/nvrtc.hpp"
 #include "engine/system/process.hpp"
 #include "engine/system/stopwatch.hpp"
+#include "engine/system/usage.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
 
@@ -88,16 +87,6 @@ Fields answer_to(const Fields& request) {
   } catch (const CompileError& error) {
     return {"error", error.what()};
   }
-}
-
-double processor_seconds() {
-  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-}
-
-uint64_t resident_bytes() {
-  uint64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * sysconf(_SC_PAGESIZE);
 }
 
 /// Ends the process at a limit, when it has been idle, or when nobody listens any more.
@@ -174,7 +163,7 @@ class CompilerPool {
   }
 
   static std::optional<std::string> exchange(Process& process, const std::string& request) {
-    // One that waits, as for a header that is a pipe, uses no processor time.
+    // One that waits, as for a stalled disk, uses no processor time.
     const double wall_limit_s = std::max(10 * compile_limit_s(), 60.0);
     process.send(request);
     auto answer = process.read_line(StopFlag(false), wall_limit_s);
@@ -190,14 +179,6 @@ class CompilerPool {
   std::mutex mutex_;
   std::vector<std::unique_ptr<Process>> idle_;
 };
-
-/// A macro may give a header's absolute path. NVRTC reads that from disk, so it is not cached.
-bool includes_by_macro(std::string_view text) {
-  return std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
-    return line.starts_with('#') && trim(line.substr(1)).starts_with("include") &&
-           line.find_first_of("\"<") == line.npos;
-  });
-}
 
 }  // namespace
 
@@ -221,10 +202,7 @@ CompiledCode compile(const CompileRequest& request) {
     throw CompileError(answer.at(1));
   }
   CompiledCode compiled{std::move(answer.at(1)), fields_of(answer.at(2)), std::move(answer.at(3))};
-  if (!includes_by_macro(request.source) &&
-      std::ranges::none_of(request.headers, includes_by_macro, &Header::text)) {
-    keep_in_cache(recipe, compiled);
-  }
+  keep_in_cache(recipe, compiled);
   return compiled;
 }
 
@@ -234,9 +212,8 @@ std::optional<int> serve_as_compiler(int argc, char** argv) {
   }
   std::ios::sync_with_stdio(false);
   std::cin.tie(nullptr);
-  // NVRTC searches the working folder for headers, which the cache would miss. This one has none.
-  nvrtc_version();  // loads it first, as the toolkit's path may be relative
-  std::filesystem::current_path("/proc/self/fdinfo");
+  // Every other header comes with the request, so that the cache and a saved run have all of them.
+  confine_nvrtc_to(nvrtc_include_folder());
   static Watchdog watchdog;
   std::thread([] { watchdog.run(); }).detach();
   for (std::string line; std::getline(std::cin, line);) {

@@ -45,8 +45,8 @@ struct CompiledCode {
   std::string log;                   // its warnings
 };
 
-/// Results are kept on disk, under $XDG_CACHE_HOME/warpfold, by all that went into them. The
-/// source's folder is not searched, so a header of the user's must be among the request's.
+/// Results are kept on disk, under $XDG_CACHE_HOME/warpfold, by all that went into them. Only the
+/// toolkit's headers are read from disk, so a header of the user's must be among the request's.
 CompiledCode compile(const CompileRequest& request);
 
 /// NVRTC runs in a second `warpfold` process, so that a crash or a runaway costs only that one.

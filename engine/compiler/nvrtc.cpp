@@ -146,6 +146,10 @@ std::string nvrtc_version() {
   return fmt::format("{}.{}", major, minor);
 }
 
+std::string nvrtc_include_folder() {
+  return include_folder(nvrtc().library);
+}
+
 NvrtcInput nvrtc_input(const CompileRequest& request) {
   return {request.file_name, request.source, options_for(request), request.entries,
           headers_for(request)};

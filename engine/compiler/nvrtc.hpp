@@ -17,6 +17,8 @@ struct NvrtcInput {
 // These throw a CompileError if NVRTC is missing.
 
 std::string nvrtc_version();
+/// Where the toolkit's headers are; empty if they are not installed.
+std::string nvrtc_include_folder();
 NvrtcInput nvrtc_input(const CompileRequest& request);
 /// Gives a cubin if the options name a real architecture, and else PTX.
 CompiledCode run_nvrtc(const NvrtcInput& input);

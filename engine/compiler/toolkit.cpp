@@ -67,19 +67,6 @@ std::vector<fs::path> toolkit_roots() {
   return roots;
 }
 
-/// Empty if there is none.
-fs::path include_folder(const SharedLibrary& nvrtc) {
-  std::vector<fs::path> roots = toolkit_roots();
-  roots.insert(roots.begin(), fs::path(nvrtc.folder()).parent_path());
-  for (const fs::path& root : roots) {
-    if (const auto found = matches(root, "{targets/*/,}include/cooperative_groups.h");
-        !found.empty()) {
-      return fs::absolute(found.front().parent_path());
-    }
-  }
-  return {};
-}
-
 /// Debian's names end in the toolkit's version; conda's do not.
 std::string how_to_get(std::string_view packages) {
   const std::string for_apt = join(split(packages, ' '), " ", [](std::string_view name) {
@@ -114,6 +101,18 @@ SharedLibrary load_nvrtc() {
     const SharedLibrary builtins({halves.begin(), halves.end()});
   }
   return nvrtc;
+}
+
+fs::path include_folder(const SharedLibrary& nvrtc) {
+  std::vector<fs::path> roots = toolkit_roots();
+  roots.insert(roots.begin(), fs::path(nvrtc.folder()).parent_path());
+  for (const fs::path& root : roots) {
+    if (const auto found = matches(root, "{targets/*/,}include/cooperative_groups.h");
+        !found.empty()) {
+      return fs::canonical(found.front().parent_path());
+    }
+  }
+  return {};
 }
 
 std::vector<std::string> toolkit_include_options(const SharedLibrary& nvrtc) {

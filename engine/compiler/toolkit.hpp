@@ -1,6 +1,7 @@
 // Finds NVRTC and its headers on this machine, which need not be the one that built the program.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,9 @@ namespace wf {
 /// False if there is none of the major version that the program was built with.
 SharedLibrary load_nvrtc();
 
-/// For the headers that cooperative groups and CUB need, if possible from NVRTC's own toolkit.
+/// Has the headers that cooperative groups and CUB need, if possible from NVRTC's own toolkit.
+/// Empty if there is none.
+std::filesystem::path include_folder(const SharedLibrary& nvrtc);
 std::vector<std::string> toolkit_include_options(const SharedLibrary& nvrtc);
 
 /// Says what to install.

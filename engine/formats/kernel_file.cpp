@@ -43,16 +43,16 @@ std::vector<std::string> quoted_includes(std::string_view source) {
 }
 
 /// As a compiler does, it looks beside the file that includes it first.
-void add_header(UserKernel& kernel, const std::string& name, const fs::path& beside) {
-  if (std::ranges::count(kernel.headers, name, &Header::name) > 0 ||
-      std::ranges::count(header_endings, extension_of(name)) == 0) {
+void add_header(UserKernel& kernel, const std::string& name, const fs::path& beside,
+                const HeaderFilter& allows) {
+  if (std::ranges::count(kernel.headers, name, &Header::name) > 0 || !names_header(name)) {
     return;
   }
   std::vector<fs::path> folders = {beside};
   folders.insert(folders.end(), kernel.search_path.begin(), kernel.search_path.end());
   const auto folder = std::ranges::find_if(folders, [&](const fs::path& each) {
     std::error_code ignored;
-    return fs::is_regular_file(each / name, ignored);
+    return fs::is_regular_file(each / name, ignored) && (!allows || allows(each / name));
   });
   if (folder == folders.end()) {
     return;
@@ -69,11 +69,15 @@ void add_header(UserKernel& kernel, const std::string& name, const fs::path& bes
         fmt::format("{} includes over {} headers", quote(kernel.file_name), max_headers));
   }
   for (const std::string& included : quoted_includes(kernel.headers.back().text)) {
-    add_header(kernel, included, file.parent_path());
+    add_header(kernel, included, file.parent_path(), allows);
   }
 }
 
 }  // namespace
+
+bool names_header(const std::string& path) {
+  return std::ranges::count(header_endings, extension_of(path)) > 0;
+}
 
 std::string read_source_file(const std::string& path) {
   const std::string text = read_text_file(path);
@@ -93,20 +97,21 @@ std::string read_source_file(const std::string& path) {
   return source;
 }
 
-UserKernel user_kernel_of(std::string source, const std::string& path) {
+UserKernel user_kernel_of(std::string source, const std::string& path, const HeaderFilter& allows) {
   const std::string name = printable(fs::path(path).filename().string());
   UserKernel kernel{.file_name = name,
                     .source = std::move(source),
                     .id = find_kernel(name) != nullptr ? name + ".cu" : name};
   kernel.search_path = {fs::path(path).parent_path()};
-  add_headers(kernel, quoted_includes(kernel.source));
+  add_headers(kernel, quoted_includes(kernel.source), allows);
   return kernel;
 }
 
-bool add_headers(UserKernel& kernel, const std::vector<std::string>& names) {
+bool add_headers(UserKernel& kernel, const std::vector<std::string>& names,
+                 const HeaderFilter& allows) {
   const size_t before = kernel.headers.size();
   for (const std::string& name : kernel.search_path.empty() ? std::vector<std::string>() : names) {
-    add_header(kernel, name, kernel.search_path.front());
+    add_header(kernel, name, kernel.search_path.front(), allows);
   }
   return kernel.headers.size() > before;
 }

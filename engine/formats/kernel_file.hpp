@@ -1,19 +1,29 @@
 // Users' .cu files. Reading one compiles nothing.
 #pragma once
 
+#include <functional>
+
 #include "engine/core/user_kernel.hpp"
 
 namespace wf {
+
+/// Whether the file at this path may be read as a header. An empty filter allows all.
+using HeaderFilter = std::function<bool(const std::string&)>;
+
+/// By its ending.
+bool names_header(const std::string& path);
 
 /// With plain line ends and spaces, and no byte-order mark. Throws an InputError.
 std::string read_source_file(const std::string& path);
 
 /// The kernel of this text, named after the path, with the files beside it that it includes. The
 /// path itself need not exist. Throws an InputError.
-UserKernel user_kernel_of(std::string source, const std::string& path);
+UserKernel user_kernel_of(std::string source, const std::string& path,
+                          const HeaderFilter& allows = {});
 
 /// Adds those of these headers that its search path has, and all that they include. False if it
 /// has none. Throws an InputError.
-bool add_headers(UserKernel& kernel, const std::vector<std::string>& names);
+bool add_headers(UserKernel& kernel, const std::vector<std::string>& names,
+                 const HeaderFilter& allows = {});
 
 }  // namespace wf

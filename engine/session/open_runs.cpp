@@ -78,10 +78,12 @@ std::vector<OpenRun> OpenRuns::unsaved() const {
   return found;
 }
 
-int OpenRuns::row_for_attempt(const Run& here, const std::string& file_name, Op op) const {
+int OpenRuns::row_for_attempt(const Run& here, const std::string& document,
+                              const std::string& file_name, Op op) const {
   int found = -1;
   for (int row = 0; row < size(); ++row) {
-    if ((found < 0 || row == current_row()) && takes_attempt(*run(row), here, file_name, op)) {
+    if ((found < 0 || row == current_row()) && at(row).document == document &&
+        takes_attempt(*run(row), here, file_name, op)) {
       found = row;
     }
   }
@@ -147,6 +149,7 @@ void OpenRuns::tick_all(bool ticked) {
 
 void OpenRuns::add(OpenRun entry) {
   entry.id = ++last_id_;
+  entry.document = entry.document.empty() ? "run " + std::to_string(entry.id) : entry.document;
   before_adding();
   entries_.insert(entries_.begin(), std::move(entry));
   after_adding();
@@ -238,7 +241,10 @@ void OpenRuns::update_live(const RunPtr& measured) {
     live_ = extended_.id;
   } else if (begins) {
     live_ = last_id_ + 1;
-    add({.run = run, .recovery = RecoveryFile::create(recovery_folder_), .title = amended_.title});
+    add({.run = run,
+         .recovery = RecoveryFile::create(recovery_folder_),
+         .title = amended_.title,
+         .document = extended_.document});
   }
   entries_.at(row_of(live_)).run = run;
   const bool is_attempt = !amended_.run && !measured->user_kernels.empty();

@@ -17,6 +17,9 @@ struct OpenRun {
   unsigned id = 0;
   bool ticked = false;
   std::string title;  // in place of the usual name, while it has no path
+  /// Names the text that its attempts are edits of. A run that was opened or restored has a name of
+  /// its own, as it may be another person's.
+  std::string document;
 
   /// Its file's name, or its experiment with the GPU or the time.
   std::string name() const;
@@ -49,9 +52,10 @@ class OpenRuns {
   /// The file or recorded name that holds all of that run; empty if there is none.
   std::string path_of(const Run& run) const;
   std::vector<OpenRun> unsaved() const;
-  /// The run that an attempt at this file and operation joins, the current one by choice; or -1.
-  /// `here` is an empty run of the engine that would measure it.
-  int row_for_attempt(const Run& here, const std::string& file_name, Op op) const;
+  /// The run that an attempt at this document, file name and operation joins, the current one by
+  /// choice; or -1. `here` is an empty run of the engine that would measure it.
+  int row_for_attempt(const Run& here, const std::string& document, const std::string& file_name,
+                      Op op) const;
 
   /// The ticked rows, in the order of their opening. The current one is among them.
   std::vector<int> overlaid_rows() const;
@@ -76,8 +80,10 @@ class OpenRuns {
   /// Makes the next live run a copy of this one, with its points in place of their earlier selves.
   void amend_next(int row);
   /// Makes the next live run this one with a further attempt of a user's. If it is in no file, the
-  /// new run takes its place.
-  void extend_next(int row) { extended_ = at(row); }
+  /// new run takes its place. With -1, it holds the first attempt at that document.
+  void extend_next(int row, const std::string& document) {
+    extended_ = row >= 0 ? at(row) : OpenRun{.document = document};
+  }
   /// Takes the newest state of the run that is being measured.
   void update_live(const RunPtr& measured);
   void end_live();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 #include <set>
 
 #include <fmt/core.h>
@@ -144,6 +145,17 @@ class Candidates {
   std::exception_ptr compile_error_;
 };
 
+void require_allowed(const std::vector<std::string>& headers, const UserKernel& kernel,
+                     const HeaderFilter& allows) {
+  const std::filesystem::path folder = kernel.search_path.empty() ? "" : kernel.search_path.front();
+  for (const std::string& name : headers) {
+    if (allows && !allows(folder / name)) {
+      throw InputError(
+          fmt::format("it includes {}, which is not a header in its own folder", quote(name)));
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Op> other_operation(const ResolvedKernel& resolved) {
@@ -202,20 +214,26 @@ Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
   return choice;
 }
 
-Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested) {
+Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested,
+                           const HeaderFilter& allows) {
   while (true) {
     const UserKernel known = kernel;
     DeviceCompiler compiler(known);
+    std::optional<Choice> choice;
+    std::exception_ptr error;
     try {
-      Choice choice = choose_kernel(SourceFile(known), compiler, requested);
-      if (!add_headers(kernel, compiler.wanted_headers())) {
-        return choice;
-      }
+      choice = choose_kernel(SourceFile(known), compiler, requested);
     } catch (const std::runtime_error&) {
-      if (!add_headers(kernel, compiler.wanted_headers())) {
-        throw;
-      }
+      error = std::current_exception();
     }
+    if (add_headers(kernel, compiler.wanted_headers(), allows)) {
+      continue;
+    }
+    require_allowed(compiler.missing_headers(), kernel, allows);
+    if (error) {
+      std::rethrow_exception(error);
+    }
+    return std::move(*choice);
   }
 }
 

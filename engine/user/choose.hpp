@@ -1,6 +1,7 @@
 // Which kernel of a user's file is meant, and what it computes.
 #pragma once
 
+#include "engine/formats/kernel_file.hpp"
 #include "engine/user/resolve.hpp"
 
 namespace wf::user {
@@ -19,8 +20,10 @@ Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
 /// The operation among sum, min and max, other than its own, that the kernel plainly computes.
 std::optional<Op> other_operation(const ResolvedKernel& resolved);
 
-/// Looks for the headers that the compiler asks for, as a client does for an engine.
-Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested);
+/// Looks for the headers that the compiler asks for, as a client does for an engine. Throws an
+/// InputError if the source includes a file that is not allowed, whether or not it exists.
+Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested,
+                           const HeaderFilter& allows = {});
 
 /// The case's block size and types are taken as given. Throws as resolve_entry and trace_case do.
 Trace trace_user_kernel(UserKernel kernel, const Case& point, const TraceOptions& options = {});

@@ -135,18 +135,6 @@ DeviceCompiler::DeviceCompiler(const UserKernel& kernel) : kernel_(kernel) {
   compiles_unchanged_ = std::ranges::all_of(outline.declarations(), [](const Declaration& each) {
     return std::ranges::search(each.tokens, std::array<Token, 3>{"<", "<", "<"}).empty();
   });
-  // NVRTC would read a header with an absolute path straight from disk, without reporting it.
-  const auto note_if_full_path = [&](std::string_view text) {
-    if (text.size() > 2 && (text.starts_with("\"/") || text.starts_with("</"))) {
-      note_if_missing(std::string(text.substr(1, text.size() - 2)));
-    }
-  };
-  for (const auto& [name, value] : outline.macros()) {
-    note_if_full_path(spelled(value));
-  }
-  for (const std::string_view define : kernel.defines) {
-    note_if_full_path(define.substr(define.find('=') + 1));
-  }
 }
 
 std::vector<std::string> DeviceCompiler::missing_headers() const {

@@ -148,7 +148,7 @@ class Trials {
     }
     if (mistake_) {
       shorten_the_mistake();
-      report_the_mistake();
+      report_the_mistake(". No shorter input was found to fail.");
     }
     if (tried_.empty() && verdict_.ran_through) {
       give_up(fmt::format("it takes no input of up to {} elements", longest_trial));
@@ -161,6 +161,27 @@ class Trials {
       append(verdict_.summary, ", for ", resolved_.point.is_whole() ? "" : id_of(config_.shape));
       if (resolved_.point.offset != 0) {
         verdict_.summary += fmt::format(", at offset {}", resolved_.point.offset);
+      }
+    }
+    return std::move(verdict_);
+  }
+
+  Verdict run_only(const std::vector<uint64_t>& lengths, bool allows_races) && {
+    allows_races_ = allows_races;
+    for (const uint64_t n : fitted(lengths)) {
+      std::vector<Trial> trials = on_every_input({n});
+      for (size_t input = 0; config_.strides && input < inputs_.size(); ++input) {
+        trials.push_back({n, input, large_grid});
+      }
+      trials.push_back({.n = n, .is_second_call = true});
+      run(trials, true);
+      if (mistake_) {
+        report_the_mistake("");
+      } else if (!tried_.contains(n)) {
+        give_up(fmt::format("it cannot be launched at length {}", n));
+      }
+      if (verdict_.soundness != Soundness::sound) {
+        break;
       }
     }
     return std::move(verdict_);
@@ -489,7 +510,10 @@ class Trials {
 
   void add(const Fault& fault, const Trial& trial, bool hangs) {
     const bool unsafe = hangs || is_stray(fault);
-    const Soundness soundness = unsafe ? Soundness::unsafe : Soundness::faulty;
+    const bool allowed = allows_races_ && fault.kind == FaultKind::race;
+    const Soundness soundness = unsafe    ? Soundness::unsafe
+                                : allowed ? Soundness::sound
+                                          : Soundness::faulty;
     const std::string kind(hangs ? "never ending" : id_of(fault.kind));
     const std::string_view when = trial.is_second_call ? " in a second call" : "";
     const bool is_new = seen_.emplace(fault.kind, fault.line, hangs).second;
@@ -519,7 +543,7 @@ class Trials {
   }
 
   /// Prefers numbers that a reader can add up to those that found the mistake.
-  void report_the_mistake() {
+  void report_the_mistake(const char* on_its_length) {
     auto& [trial, error] = *mistake_;
     Case point = case_of(trial.n);
     point.pattern = Pattern::values;
@@ -538,7 +562,7 @@ class Trials {
     const char* remark =
         trial.is_second_call
             ? ". The first call leaves state behind, such as a counter that it does not reset."
-            : ". No shorter input was found to fail.";
+            : on_its_length;
     verdict_.findings.push_back(
         shown_by(trial, {Severity::error, 0, text + remark, 0, point.source}));
     worsen(Soundness::wrong, text + ", in the simulator");
@@ -552,6 +576,7 @@ class Trials {
   uint64_t share_cost_ = 0;  // the instructions of one block
   uint64_t work_left_ = work_limit;
   bool is_slow_ = false;
+  bool allows_races_ = false;
   std::set<Trial> started_;
   Verdict verdict_;
   std::optional<Mistake> mistake_;  // the shortest
@@ -564,6 +589,12 @@ class Trials {
 Verdict run_trials(const ResolvedKernel& resolved, const Coverage& coverage,
                    const std::vector<uint64_t>& asked) {
   return Trials(resolved, coverage).run_all(asked);
+}
+
+Verdict run_trials_at(const ResolvedKernel& resolved, const std::vector<uint64_t>& lengths,
+                      bool allows_races) {
+  return Trials(resolved, launchable_lengths(resolved.config, resolved.point))
+      .run_only(lengths, allows_races);
 }
 
 bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage) {

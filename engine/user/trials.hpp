@@ -22,6 +22,11 @@ struct Verdict {
 Verdict run_trials(const ResolvedKernel& resolved, const Coverage& coverage,
                    const std::vector<uint64_t>& asked);
 
+/// Tests those lengths and no others, on every check input, and stops at the first that fails. The
+/// kernel must be launchable at all of them. A race that is allowed is only a finding.
+Verdict run_trials_at(const ResolvedKernel& resolved, const std::vector<uint64_t>& lengths,
+                      bool allows_races);
+
 /// Runs three short lengths, to tell whether the full set is worth running.
 bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage);
 

@@ -62,7 +62,8 @@ apt_is_new_enough() (
 use_apt() {
   CUDACXX=$(find_nvcc) || die "no working CUDA Toolkit of 12.8 or later was found; set CUDA_HOME to one"
   export CUDACXX
-  local packages=(g++ cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev)
+  local packages=(g++ cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev zlib1g-dev
+    libtomlplusplus-dev)
   if ! $engine_only; then
     packages+=(libgtest-dev libgmock-dev qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins
       libgl-dev libgif-dev fonts-dejavu-core)
@@ -104,7 +105,8 @@ conda_install() {
 use_conda() {
   local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/warpfold/conda
   local packages=("cuda-version=${WARPFOLD_CUDA_VERSION:-$(toolkit_for_driver)}" cuda-nvcc
-    cuda-cudart-static cuda-nvrtc-dev cuda-nvtx-dev gxx=14 cmake ninja cli11 fmt nlohmann_json zlib)
+    cuda-cudart-static cuda-nvrtc-dev cuda-nvtx-dev gxx=14 cmake ninja cli11 fmt nlohmann_json zlib
+    tomlplusplus)
   if $engine_only; then
     conda_install "$prefix-engine" "about 2 GB" "${packages[@]}"
     prefix+=-engine

@@ -72,7 +72,8 @@ TEST_F(CommandLine, ListsEveryKernel) {
 }
 
 TEST_F(CommandLine, EveryCommandsHelpHasExamples) {
-  for (const std::string command : {"", "run", "show", "list", "devices", "check", "serve"}) {
+  for (const std::string command :
+       {"", "run", "show", "list", "devices", "check", "grade", "serve"}) {
     const auto help = folder.run("warpfold " + command + " --help");
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, testing::ContainsRegex("Examples:\n +(warpfold|echo) ")) << command;

@@ -1,4 +1,5 @@
 // `warpfold plot` and `warpfold gui`, as processes.
+#include <QDir>
 #include <QImage>
 #include <QImageReader>
 #include <QPainter>
@@ -92,6 +93,18 @@ TEST_F(Command, ATracesGifHoldsTheSameFramesAsItsPngFiles) {
     const QImage grey = difference.convertToFormat(QImage::Format_Grayscale8);
     EXPECT_LT(*std::max_element(grey.bits(), grey.bits() + grey.sizeInBytes()), 48) << frame;
   }
+}
+
+TEST_F(Command, FeedbackHasAPictureOfTheFailure) {
+  write_file(path("a.toml").toStdString(),
+             "op = 'sum'\ntype = 'i32'\nsizes = 256\nrequire.no_races = true");
+  ASSERT_EQ(status_of("grade a.toml " WARPFOLD_SOURCE_DIR "/docs/lab/exercise_1.cu --feedback f"),
+            0)
+      << output;
+  const QString page = contents_of(path("f/exercise_1.cu.html"));
+  const QString picture = page.section("image/png;base64,", 1).section('"', 0, 0);
+  EXPECT_EQ(QImage::fromData(QByteArray::fromBase64(picture.toLatin1())).width(), 1400);
+  EXPECT_EQ(QDir(path("f")).entryList(QDir::Files | QDir::Hidden).size(), 1);
 }
 
 TEST_F(Command, TraceDrawsAFaultyKernelAndRefusesWhatItCannotDraw) {

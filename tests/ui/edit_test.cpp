@@ -110,6 +110,46 @@ TEST_F(Editing, AFileSavedElsewhereIsTriedBesideTheEarlierAttempts) {
   EXPECT_EQ(label("edit-name"), "mine.cu *");
 }
 
+TEST_F(Editing, ARunHoldsOneStudentsAttemptsThoughTheirFilesHaveOneName) {
+  const auto sources = [&] {
+    std::vector<std::string> texts;
+    std::ranges::transform(run().user_kernels, std::back_inserter(texts), &UserKernel::source);
+    return texts;
+  };
+  const auto try_file = [&](const QString& file) {
+    press("Ctrl+O");
+    answer_file_dialog(file);
+    attempt();
+  };
+  const UserKernel first = plain_kernel();
+  const UserKernel second = plain_kernel("int n", "long n");
+  QDir().mkpath(path("second"));
+  write_file(path("second/mine.cu").toStdString(), second.source);
+  start_on_kernel(first);
+  attempt();
+  const std::string handed_in = write_run(run());
+  try_file(path("second/mine.cu"));
+  EXPECT_THAT(sources(), ElementsAre(second.source));
+
+  window.reset();
+  start({.files = {handed_in}});
+  wait_for_engine();
+  try_file(path("second/mine.cu"));
+  EXPECT_THAT(sources(), ElementsAre(second.source));
+
+  // Its owner goes on from one of its attempts.
+  press("Ctrl+O");
+  answer_file_dialog(QString::fromStdString(handed_in));
+  wait_until_idle();
+  press("Ctrl+3");
+  auto& table = find<QTreeWidget>("attempts");
+  table.setCurrentItem(table.topLevelItem(0));
+  QTest::keyClick(&table, Qt::Key_Return);
+  QTest::keyClicks(&editor(), " ");
+  attempt();
+  EXPECT_THAT(sources(), ElementsAre(first.source, ' ' + first.source));
+}
+
 TEST_F(Editing, UnsavedTextOutlivesAnOutsideSaveAndTheWindow) {
   start_on_kernel(plain_kernel());
   QTest::keyClicks(&editor(), "/*mine*/");

@@ -172,7 +172,7 @@ TEST_F(OpenRunsTest, MeasuringAgainMakesACopyAndAnAttemptJoinsAnUnsavedRun) {
   runs.update_live(run_at_sizes({1}));
   runs.end_live();
   EXPECT_EQ(list(), "a (again)* a ");
-  runs.extend_next(0);
+  runs.extend_next(0, "mine.cu");
   runs.update_live(run_at_sizes({2}));
   EXPECT_EQ(list(), "a (again)* a ");
   EXPECT_EQ(selection.run()->points.size(), 2);

@@ -65,7 +65,8 @@ void EditPage::begin(Goal goal) {
 }
 
 int EditPage::earlier_row(const InspectRequest& inspect_request) const {
-  return session_.runs.row_for_attempt(session_.empty_run(), inspect_request.kernel.file_name,
+  return session_.runs.row_for_attempt(session_.empty_run(), attempted_,
+                                       inspect_request.kernel.file_name,
                                        inspect_request.requested.op);
 }
 
@@ -78,6 +79,7 @@ void EditPage::go_on() {
     InspectRequest inspect_request = settings_.inspect_request(document_->kernel());
     inspect_request.device = session_.device;
     settings_.sweep({});  // so that a bad size is told before any work is done
+    attempted_ = edited_;
     const int row = earlier_row(inspect_request);
     inspect_request.kernel.id =
         attempt_id(inspect_request.kernel, row >= 0 ? *session_.runs.run(row) : Run());
@@ -145,9 +147,7 @@ void EditPage::measure(UserKernel kernel) {
   }
   results_->setCurrentIndex(launches && !results_chosen_ ? 0 : results_->currentIndex());
   busy_ = true;
-  if (const int row = earlier_row(tried_); row >= 0) {
-    session_.runs.extend_next(row);
-  }
+  session_.runs.extend_next(earlier_row(tried_), attempted_);
   session_.measure(std::move(plan));
 }
 

@@ -46,6 +46,7 @@ class EditPage : public Page {
   void connect_parts();
 
   void start_from(const std::string& name, std::string_view source, const KernelInfo* lesson);
+  void load_attempt(const UserKernel& kernel, const std::optional<Case>& point);
   void ask_for_file(bool saving);
   /// Compiles and runs nothing.
   void open(const QString& path);
@@ -66,6 +67,8 @@ class EditPage : public Page {
   AttemptSettings settings_;
   CodeEditor* editor_;
   std::unique_ptr<KernelDocument> document_;
+  std::string edited_;     // what the editor holds, as an OpenRun::document
+  std::string attempted_;  // the same, when the last attempt began
   InspectRequest tried_;
   Inspection found_;  // of tried_, with what the GPU added
   PtxListing listing_;

@@ -6,6 +6,7 @@
 #include <QMenu>
 #include <QShortcut>
 #include <QTabWidget>
+#include <QUuid>
 
 #include "engine/system/resources.hpp"
 #include "engine/text/errors.hpp"
@@ -160,9 +161,7 @@ QWidget* EditPage::make_result_column() {
   connect(results_, &QTabWidget::tabBarClicked, this, [this] { results_chosen_ = true; });
   attempts_ = new AttemptTable(session_.selection,
                                [this](const UserKernel& kernel, const std::optional<Case>& point) {
-                                 document_->go_back_to(kernel);
-                                 settings_.show(kernel, point);
-                                 forget_findings();
+                                 load_attempt(kernel, point);
                                });
   return split(Qt::Vertical, {results_, attempts_}, {430, 95});
 }
@@ -217,16 +216,30 @@ void EditPage::connect_parts() {
 void EditPage::start_from(const std::string& name, std::string_view source,
                           const KernelInfo* lesson) {
   document_->start({.file_name = name, .source = std::string(source)});
+  edited_ = QUuid::createUuid().toString().toStdString();
   settings_.show({}, {});
   settings_.suit(lesson);
   forget_findings();
   editor_->setFocus();
 }
 
+void EditPage::load_attempt(const UserKernel& kernel, const std::optional<Case>& point) {
+  // An attempt at another file, even one of the same name, must not be saved over this one.
+  const std::string& document = session_.runs.at(session_.runs.current_row()).document;
+  if (std::exchange(edited_, document) == document) {
+    document_->go_back_to(kernel);
+  } else {
+    document_->start(kernel);
+  }
+  settings_.show(kernel, point);
+  forget_findings();
+}
+
 void EditPage::open(const QString& path) {
   try {
     untouched_ = false;
     document_->open(path);
+    edited_ = document_->path().toStdString();
     if (document_->restore_draft(document_->path())) {
       emit session_.problem("unsaved changes to this file were recovered; Ctrl+Z undoes them");
     }
