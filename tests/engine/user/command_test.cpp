@@ -53,15 +53,17 @@ TEST(Source, AByteOrderMarkAndOtherLineEndsChangeNothing) {
   const std::string source =
       "#define\u00a0ONE \\\n 1\n" + plain_kernel("i < n ?", "i <= n * ONE ?").source;
   folder.write("k.cu", source);
-  const auto plain = folder.run("warpfold check --source k.cu");
-  EXPECT_THAT(plain.err, HasSubstr("k.cu:7: error: out-of-bounds"));
+  // A slow machine also prints its progress.
+  const std::string check = "warpfold check --source k.cu 2>&1 | grep -e k.cu: -e Launched";
+  const auto plain = folder.run(check);
+  EXPECT_THAT(plain.out, HasSubstr("k.cu:7: error: out-of-bounds"));
   for (const std::string end : {"\r\n", "\r"}) {
     std::string saved = "\xef\xbb\xbf";
     for (const char c : source) {
       saved += c == '\n' ? end : std::string(1, c);
     }
     folder.write("k.cu", saved);
-    EXPECT_EQ(folder.run("warpfold check --source k.cu").err, plain.err);
+    EXPECT_EQ(folder.run(check).out, plain.out);
   }
 }
 
