@@ -25,6 +25,6 @@ target_compile_definitions(warpfold_compiler PRIVATE
   WARPFOLD_CUDA_INCLUDE_DIR="${cuda_include_dir}"
   WARPFOLD_CUDA_LIBRARY_DIR="${nvrtc_dir}")
 
-warpfold_library(warpfold_simulator "simulator;user" PUBLIC warpfold_compiler warpfold_host)
+warpfold_library(warpfold_simulator "simulator;user;estimate" PUBLIC warpfold_compiler warpfold_host)
 warpfold_library(warpfold_measure "gpu;measure" PUBLIC warpfold_simulator warpfold_libraries
                  PRIVATE OpenMP::OpenMP_CXX)

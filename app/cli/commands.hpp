@@ -10,6 +10,8 @@ Command compare_command();
 Command list_command();
 Command devices_command();
 Command trace_command();
+Command estimate_command();
+Command sass_command();
 Command check_command();
 Command serve_command();
 

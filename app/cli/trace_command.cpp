@@ -3,6 +3,7 @@
 
 #include "app/cli/case_options.hpp"
 #include "app/cli/commands.hpp"
+#include "app/cli/local_cases.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/cli/trace_picture.hpp"
 #include "app/command/console.hpp"
@@ -15,37 +16,6 @@ namespace wf {
 namespace {
 
 constexpr uint64_t default_size = 1024;
-
-std::vector<Case> read_cases(const Arguments& arguments, std::optional<UserKernel>& user) {
-  Sweep defaults;
-  defaults.sizes = {default_size};
-  Sweep sweep = read_sweep(arguments, defaults);
-  if (user && !sweep.kernels.empty()) {
-    throw InputError("--kernel and --source each give the kernel; choose one");
-  }
-  if (user) {
-    const AskedFor asked = asked_for(arguments);
-    const RequestedCase requested = requested_cases(sweep, asked).front();
-    const user::ResolvedKernel found = user::choose_with_headers(*user, requested).resolved;
-    fill_in(sweep, requested, found.point);
-    if (!asked.sizes && found.point.is_whole()) {
-      sweep.sizes = fit_sizes(user::launchable_lengths(found.config, found.point), sweep.sizes);
-    }
-    return expand({&sweep, 1}, Unsupported::keep, user->id);
-  }
-  if (sweep.sizes.empty() && !needs_source(sweep.patterns.front())) {
-    sweep.sizes = defaults.sizes;
-  }
-  if (sweep.kernels.empty()) {
-    const InputSpec input = first_input(sweep, sweep.ops.front(), Type::u8);
-    const auto ids = {"sequential-shared", "histogram-shared", "row-warp", "column-thread",
-                      "segment-warp"};
-    const auto* found = std::ranges::find_if(
-        ids, [&](const char* id) { return supports(kernel_named(id), input); });
-    sweep.kernels = {found == ids.end() ? *ids.begin() : *found};
-  }
-  return expand({&sweep, 1});
-}
 
 Exit exit_for(const Trace& trace) {
   if (!trace.faults.empty()) {
@@ -72,7 +42,7 @@ Exit trace_all(const Arguments& arguments) {
   if (user && format == Format::table) {
     say("compiling " + user->file_name);
   }
-  const std::vector<Case> cases = read_cases(arguments, user);
+  const std::vector<Case> cases = read_local_cases(arguments, user, {default_size});
   if (draws && cases.size() > 2) {
     throw InputError("-o draws one case, or two side by side, and these settings make " +
                      std::to_string(cases.size()));
@@ -99,12 +69,7 @@ Exit trace_all(const Arguments& arguments) {
 }
 
 Exit trace(const Arguments& arguments) {
-  try {
-    return trace_all(arguments.has("o") ? with_picture_defaults(arguments) : arguments);
-  } catch (const CompileError& error) {
-    say_lines(error.what());
-    return Exit::bad_input;
-  }
+  return trace_all(arguments.has("o") ? with_picture_defaults(arguments) : arguments);
 }
 
 }  // namespace
@@ -132,7 +97,7 @@ Command trace_command() {
               "  warpfold trace --kernel strided-shared -o tree.gif\n"
               "  warpfold trace --kernel row-thread,row-warp --shape 64x100\n"
               "  warpfold trace --source mine.cu --entry 'reduce<float>' --items-per-thread 2",
-          .run = trace};
+          .run = with_compiler_log(trace)};
 }
 
 }  // namespace wf

@@ -21,9 +21,10 @@ class CompileLimitError : public CompileError {
 };
 
 enum class CodeKind {
-  cubin,      // for a GPU
-  ptx,        // optimised, with line information
-  debug_ptx,  // as by -G
+  cubin,          // for a GPU
+  ptx,            // optimised, with line information
+  debug_ptx,      // as by -G
+  verbose_cubin,  // its log also has what ptxas says of registers and spills
 };
 
 struct CompileRequest {

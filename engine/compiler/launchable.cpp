@@ -4,8 +4,21 @@
 #include "engine/compiler/shape_plan.hpp"
 #include "engine/compiler/user_operator.hpp"
 #include "engine/core/accumulator.hpp"
+#include "engine/text/errors.hpp"
 
 namespace wf {
+
+const KernelInfo& kernel_with_source(const Case& point) {
+  const KernelInfo& kernel = kernel_named(point.kernel);
+  if (kernel.provider != Provider::lesson) {
+    throw InputError(point.kernel + (kernel.on_gpu() ? " is a library call" : " runs on the CPU") +
+                     "; choose a lesson's kernel, or one of your own with --source");
+  }
+  if (const std::string reason = why_unsupported(kernel, point); !reason.empty()) {
+    throw InputError(reason);
+  }
+  return kernel;
+}
 
 Launchable lesson_launchable(const KernelInfo& kernel, const Case& point) {
   const std::string path = kernel.source_path();

@@ -22,6 +22,9 @@ struct Launchable {
   std::function<LaunchPlan(uint64_t n, uint64_t resident_blocks)> plan;
 };
 
+/// The case's kernel. Throws an InputError unless that is a lesson which supports the case.
+const KernelInfo& kernel_with_source(const Case& point);
+
 /// The kernel must be launched as lessons are, and support the case.
 Launchable lesson_launchable(const KernelInfo& kernel, const Case& point);
 

@@ -52,8 +52,16 @@ std::vector<std::string> options_for(const CompileRequest& request) {
   static const std::vector<std::string> includes = toolkit_include_options(nvrtc().library);
   std::vector<std::string> options = includes;
   options.emplace_back("--std=c++20");
-  options.push_back(fmt::format("-arch={}_{}", request.kind == CodeKind::cubin ? "sm" : "compute",
+  const bool verbose = request.kind == CodeKind::verbose_cubin;
+  options.push_back(fmt::format("-arch={}_{}",
+                                request.kind == CodeKind::cubin || verbose ? "sm" : "compute",
                                 request.compute_capability));
+  if (verbose) {
+    options.emplace_back("--ptxas-options=-v");
+    if (nvrtc_version() != "12.8") {
+      options.emplace_back("--no-cache");  // ptxas does not run for code that the driver has kept
+    }
+  }
   options.emplace_back(request.kind == CodeKind::debug_ptx ? "-G" : "-lineinfo");
   if (!request.prelude.empty()) {
     options.push_back("--pre-include=" + request.prelude);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/compiler/toolkit.hpp"
+#include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
@@ -29,6 +30,15 @@ CompileRequest for_gpu(CompileRequest request, uint64_t compute_capability) {
   request.compute_capability = newer == known.begin() ? compute_capability : *std::prev(newer);
   request.kind = request.compute_capability == compute_capability ? CodeKind::cubin : CodeKind::ptx;
   return request;
+}
+
+void require_architecture(uint64_t compute_capability) {
+  const std::vector<int> known = supported_architectures();
+  if (!known.empty() && std::ranges::count(known, static_cast<int>(compute_capability)) == 0) {
+    const auto name = [](uint64_t number) { return "sm_" + std::to_string(number); };
+    throw CompileError("this toolkit does not compile for " + name(compute_capability) +
+                       "; it has " + join(known, ", ", name));
+  }
 }
 
 }  // namespace wf

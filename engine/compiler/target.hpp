@@ -8,4 +8,7 @@ namespace wf {
 /// older one, which the driver compiles.
 CompileRequest for_gpu(CompileRequest request, uint64_t compute_capability);
 
+/// Throws a CompileError that lists NVRTC's architectures, if this is not one of them.
+void require_architecture(uint64_t compute_capability);
+
 }  // namespace wf

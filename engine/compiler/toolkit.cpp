@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <glob.h>
 
+#include "engine/compiler/compiler.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
@@ -122,6 +123,22 @@ std::vector<std::string> toolkit_include_options(const SharedLibrary& nvrtc) {
     return {};
   }
   return {"-I" + folder.string(), "-I" + (folder / "cccl").string()};
+}
+
+std::string find_nvdisasm() {
+  std::vector<fs::path> folders;
+  for (const fs::path& root : toolkit_roots()) {
+    folders.push_back(root / "bin");
+  }
+  if (variable(only_root_variable).empty()) {
+    std::ranges::copy(split(variable("PATH"), ':'), std::back_inserter(folders));
+  }
+  for (const fs::path& folder : folders) {
+    if (folder.is_absolute() && is_there(folder / "nvdisasm")) {
+      return folder / "nvdisasm";
+    }
+  }
+  throw CompileError("nvdisasm was not found, so there is no SASS; " + how_to_get("cuda-nvdisasm"));
 }
 
 std::string missing_nvrtc_message() {

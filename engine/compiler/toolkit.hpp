@@ -15,6 +15,9 @@ SharedLibrary load_nvrtc();
 /// For the headers that cooperative groups and CUB need, if possible from NVRTC's own toolkit.
 std::vector<std::string> toolkit_include_options(const SharedLibrary& nvrtc);
 
+/// Its path, in a toolkit or on the PATH. Throws a CompileError that says what to install.
+std::string find_nvdisasm();
+
 /// Says what to install.
 std::string missing_nvrtc_message();
 

@@ -13,4 +13,7 @@ namespace wf {
 /// is no estimate.
 Estimate estimate_user_kernel(UserKernel kernel, const Case& point, std::string_view gpu = "h100");
 
+/// The same for a kernel of the catalogue.
+Estimate estimate_lesson(const Case& point, std::string_view gpu = "h100");
+
 }  // namespace wf

@@ -122,11 +122,7 @@ TraceRequest fitted_to(const KernelInfo& kernel, TraceRequest request) {
 
 Trace run_trace(const TraceRequest& request, const StopFlag& stop) {
   Process process(command_for(request));
-  std::string json;
-  while (const std::optional<std::string> line = process.read_line(stop)) {
-    json += *line;
-    json += '\n';
-  }
+  const std::string json = process.read_all(stop);
   // A fault or a wrong result changes the exit status, but still comes with its trace.
   if (json.empty() || stop) {
     const std::string cause = process.cause_of_end();

@@ -17,13 +17,13 @@ constexpr std::uint64_t max_threads = 1024;
 constexpr std::uint64_t max_shared_bytes = 227 * 1024;
 constexpr std::uint64_t max_variable_bytes = std::uint64_t{64} << 20;  // all of a module's together
 
-void check_shape(const KernelCall& call) {
+void check_shape(const KernelCall& call, std::uint64_t most_blocks) {
   if (call.threads == 0 || call.threads > max_threads) {
     throw InputError(fmt::format("a block has 1 to {} threads, not {}", max_threads, call.threads));
   }
-  if (call.blocks == 0 || call.blocks > max_blocks) {
+  if (call.blocks == 0 || call.blocks > most_blocks) {
     throw InputError(
-        fmt::format("the simulator runs 1 to {} blocks, not {}", max_blocks, call.blocks));
+        fmt::format("the simulator runs 1 to {} blocks, not {}", most_blocks, call.blocks));
   }
   if (call.shared_bytes > max_shared_bytes) {
     throw InputError(fmt::format("a block has at most {} bytes of shared memory, not {}",
@@ -145,7 +145,7 @@ struct Simulator::State {
     }
   }
 
-  void run(const KernelCall& call) {
+  void run(const KernelCall& call, std::span<BlockProfiler> sample = {}) {
     const ptx::Function& entry = entry_named(call.entry);
     const Program& program = program_for(entry);
     if (call.blocks % entry.cluster_blocks != 0) {
@@ -179,7 +179,8 @@ struct Simulator::State {
         .watch = options.watch,
         .dynamic_shared_bytes = static_cast<std::uint32_t>(call.shared_bytes),
         .shared_format = options.shared_format,
-        .step_limit = options.step_limit};
+        .step_limit = options.step_limit,
+        .sample = sample};
     faults.begin_launch(launch.index);
     try {
       run_blocks(launch);
@@ -188,6 +189,19 @@ struct Simulator::State {
       throw;
     }
     trace.launches.push_back(summarise(call, launch));
+  }
+
+  /// False if a launch has been halted, in this work or before it.
+  bool unless_halted(const std::function<void()>& work) {
+    try {
+      if (!halted) {
+        work();
+      }
+    } catch (const Halt& halt) {
+      halted = true;
+      trace.unsupported = halt.unsupported;
+    }
+    return !halted;
   }
 };
 
@@ -242,8 +256,10 @@ void Simulator::write(std::uint64_t address, std::span<const std::uint8_t> bytes
 }
 
 std::uint64_t Simulator::allocate(const BufferSpec& buffer) {
-  const bool is_defined = buffer.contents.size() == buffer.bytes;
-  Region& region = state_->add_region(buffer.name, AddressSpace::global, buffer.bytes, is_defined);
+  const std::uint64_t stored = buffer.repeats ? buffer.contents.size() : buffer.bytes;
+  const bool is_defined = buffer.contents.size() == stored;
+  Region& region = state_->add_region(buffer.name, AddressSpace::global, stored, is_defined);
+  region.repeated_bytes = stored < buffer.bytes ? buffer.bytes : 0;
   region.base += buffer.skew % 256;
   region.format = buffer.format;
   region.is_input = buffer.is_input;
@@ -264,16 +280,27 @@ std::uint64_t Simulator::allocate(const BufferSpec& buffer) {
 }
 
 bool Simulator::launch(const KernelCall& call) {
-  check_shape(call);
-  try {
-    if (!state_->halted) {
-      state_->run(call);
+  check_shape(call, max_blocks);
+  return state_->unless_halted([&] { state_->run(call); });
+}
+
+std::vector<BlockProfile> Simulator::profile(const KernelCall& call,
+                                             std::span<const SampledBlock> blocks,
+                                             std::uint64_t l1_bytes) {
+  check_shape(call, INT32_MAX);
+  std::vector<BlockProfile> profiles;
+  state_->unless_halted([&] {
+    const Program& program = state_->program_for(state_->entry_named(call.entry));
+    std::vector<BlockProfiler> sample;
+    for (const SampledBlock& block : blocks) {
+      sample.emplace_back(program, block, static_cast<std::uint32_t>(call.threads), l1_bytes);
     }
-  } catch (const Halt& halt) {
-    state_->halted = true;
-    state_->trace.unsupported = halt.unsupported;
-  }
-  return !state_->halted;
+    state_->run(call, sample);
+    for (BlockProfiler& profiler : sample) {
+      profiles.push_back(std::move(profiler).finish());
+    }
+  });
+  return profiles;
 }
 
 std::vector<std::uint8_t> Simulator::read_result(std::uint64_t address, const CellFormat& format,

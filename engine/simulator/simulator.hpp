@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/simulator/machine/global_access.hpp"
+#include "engine/simulator/machine/profile.hpp"
 #include "engine/trace/trace.hpp"
 
 namespace wf::sim {
@@ -21,6 +22,8 @@ struct BufferSpec {
   /// All of its bytes, or none to leave it undefined.
   std::span<const std::uint8_t> contents;
   bool is_input = false;
+  /// The contents are shorter than the buffer, and repeat. Only for Simulator::profile.
+  bool repeats = false;
 };
 
 struct KernelCall {
@@ -70,6 +73,11 @@ class Simulator {
   /// False, now and from then on, once a fault or an unsupported instruction has ended a launch.
   /// Throws an InputError for a launch that no GPU would accept.
   bool launch(const KernelCall& call);
+
+  /// Runs only these blocks of a launch of any size: whole clusters, in rising order. `l1_bytes` is
+  /// a block's share of L1. Gives a profile for each, or none where launch() would give false.
+  std::vector<BlockProfile> profile(const KernelCall& call, std::span<const SampledBlock> blocks,
+                                    std::uint64_t l1_bytes);
 
   /// The bytes of `cells` cells, any undefined one of which is a fault. Padding is not looked at.
   std::vector<std::uint8_t> read_result(std::uint64_t address, const CellFormat& format,

@@ -133,6 +133,14 @@ std::optional<std::string> Process::read_line(const StopFlag& stop, std::optiona
   }
 }
 
+std::string Process::read_all(const StopFlag& stop) {
+  std::string text;
+  while (const std::optional<std::string> line = read_line(stop)) {
+    text.append(*line).push_back('\n');
+  }
+  return text;
+}
+
 bool Process::skip_to(std::string_view text) {
   if (!received_.starts_with(text)) {
     exchange();

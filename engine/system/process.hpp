@@ -45,6 +45,9 @@ class Process {
   /// `limit_s` seconds with no line.
   std::optional<std::string> read_line(const StopFlag& stop, std::optional<double> limit_s = {});
 
+  /// All further lines, until standard output closes or `stop` is set.
+  std::string read_all(const StopFlag& stop);
+
   /// Waits a moment for output, and drops all that comes before `text`. True once that is next.
   bool skip_to(std::string_view text);
 

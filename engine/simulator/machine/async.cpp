@@ -157,6 +157,9 @@ class AsyncStep {
 
   void check_races(Region& region, std::uint64_t offset, std::uint64_t bytes, bool writes,
                    int line) const {
+    if (context_.block.profiler != nullptr) {
+      return;
+    }
     const Access access{.stamp = {.time = launch_.ordering.tick(),
                                   .block = context_.block.index & 0x3fffff,
                                   .thread = thread_ & 0x3ff,
@@ -193,7 +196,7 @@ class AsyncStep {
       fail(FaultKind::out_of_bounds, "copies at an address that is in no buffer");
     }
     const std::uint64_t offset = at.address - at.region->base;
-    const std::uint64_t size = at.region->data.size();
+    const std::uint64_t size = at.region->size();
     const Place place{at.region, static_cast<std::int64_t>(offset)};
     if (launch_.watch && at.region->space == AddressSpace::global) {
       launch_.watch({writes ? GlobalAccess::Kind::store : GlobalAccess::Kind::load, at.region->name,
@@ -208,7 +211,10 @@ class AsyncStep {
                                         bytes));
     } else {
       check_races(*at.region, offset, bytes, writes, instruction_.line);
-      return offset;
+      if (context_.block.profiler != nullptr && at.region->space == AddressSpace::global) {
+        context_.block.profiler->bulk_copy(context_.warp.index, *at.region, bytes, !writes);
+      }
+      return at.region->stored_at(offset, bytes);
     }
     return std::nullopt;
   }

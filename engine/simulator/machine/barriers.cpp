@@ -86,6 +86,9 @@ void release(LaunchState& launch, Block& block, std::size_t number) {
     }
     path = {.pc = path.pc + 1, .lanes = path.lanes};
   });
+  if (block.profiler != nullptr) {
+    block.profiler->release_barrier();
+  }
   barrier = {};
   ++block.interval;
 }

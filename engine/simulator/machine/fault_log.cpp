@@ -194,7 +194,7 @@ void FaultLog::out_of_bounds(const Site& site, bool writes, unsigned bytes, unsi
   };
   const std::string first = element_at(place.offset);
   const std::string last = element_at(place.offset + bytes - 1);
-  const std::uint64_t length = place.region->data.size() / cell_bytes;
+  const std::uint64_t length = place.region->size() / cell_bytes;
   fault->message =
       sentence(site, fmt::format("{} {}{}, but {}{} has {} element{}", writes ? "writes" : "reads",
                                  first, last == first ? "" : " to " + last,

@@ -10,6 +10,7 @@
 
 #include "engine/simulator/machine/fault_log.hpp"
 #include "engine/simulator/machine/global_access.hpp"
+#include "engine/simulator/machine/profiler.hpp"
 #include "engine/simulator/machine/recorder.hpp"
 
 namespace wf::sim {
@@ -113,6 +114,7 @@ struct Block {
   std::vector<std::uint32_t> cluster_arrivals;   // of each thread
   std::map<std::uint32_t, ThreadCopies> copies;  // by thread
   std::map<Address, Mbarrier> mbarriers;
+  BlockProfiler* profiler = nullptr;
 };
 
 /// Thrown when a fault or an unsupported instruction ends the run.
@@ -137,6 +139,8 @@ struct LaunchState {
   std::uint32_t dynamic_shared_bytes = 0;
   CellFormat shared_format;
   std::uint64_t step_limit = 0;  // instructions in which no block ends
+  /// If there are any, only their blocks run, and races are not looked for.
+  std::span<BlockProfiler> sample;
 
   std::vector<Register> constants;
   std::vector<Counts> counts;  // for each instruction

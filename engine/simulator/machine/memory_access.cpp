@@ -35,8 +35,12 @@ class Request {
         resolve(lane, base.bits[lane] + instruction_.offset);
       }
     }
-    count();
-    check_order();
+    if (context_.block.profiler != nullptr) {
+      profile();
+    } else {
+      count();
+      check_order();
+    }
     for (const int lane : EachLane(valid_)) {
       transfer(lane);
     }
@@ -100,7 +104,7 @@ class Request {
       return;
     }
     const bool local = region->space == AddressSpace::local;
-    const std::uint64_t size = local ? launch_.program.local_bytes : region->data.size();
+    const std::uint64_t size = local ? launch_.program.local_bytes : region->size();
     const std::uint64_t offset = own_address - region->base;
     const Place place{region, static_cast<std::int64_t>(offset)};
     if (launch_.watch && region->space == AddressSpace::global) {
@@ -113,11 +117,33 @@ class Request {
     } else {
       regions_[lane] = region;
       addresses_[lane] = address;
-      offsets_[lane] = offset + (local ? size * context_.thread(lane) : 0);
+      offsets_[lane] =
+          local ? offset + size * context_.thread(lane) : region->stored_at(offset, bytes_);
       valid_ |= lane_bit(lane);
       shared_ |= region->space == AddressSpace::shared ? lane_bit(lane) : 0;
       global_ |= region->space == AddressSpace::global ? lane_bit(lane) : 0;
     }
+  }
+
+  void profile() const {
+    for (const LaneMask lanes : {shared_, global_}) {
+      if (lanes != 0) {
+        context_.block.profiler->access(
+            context_.warp.index,
+            {instruction_, *regions_[std::countr_zero(lanes)], addresses_, lanes, bytes_});
+      }
+    }
+  }
+
+  /// A sampled block advances a counter for all the blocks that it stands for. The last block then
+  /// gets the last ticket, and a barrier of the whole grid opens.
+  std::uint64_t for_all_blocks(int lane, std::uint64_t old, std::uint64_t updated) const {
+    const BlockProfiler* profiler = context_.block.profiler;
+    const bool is_counter = instruction_.order.observes && instruction_.in[2] == zero_slot &&
+                            !instruction_.how.bitwise && !instruction_.how.type.is_float();
+    return profiler != nullptr && is_counter && (global_ & lane_bit(lane)) != 0
+               ? old + (updated - old) * profiler->block().weight
+               : updated;
   }
 
   void count() {
@@ -278,7 +304,8 @@ class Request {
     // The GPU's f32 adder for global memory has no subnormals.
     how.flush_subnormals =
         how.type.is_float() && how.type.bits == 32 && (global_ & lane_bit(lane)) != 0;
-    Datum result{apply_once(how, old.bits, b.bits, c.bits), b.taint, b.sources};
+    Datum result{for_all_blocks(lane, old.bits, apply_once(how, old.bits, b.bits, c.bits)), b.taint,
+                 b.sources};
     if (!how.bitwise) {
       const auto cause = std::max<CauseId>({old.taint.cause, b.taint.cause, c.taint.cause});
       const bool undefined = (old.taint.bytes | b.taint.bytes | c.taint.bytes) != 0;

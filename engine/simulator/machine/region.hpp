@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,15 @@ struct Region {
   CellFormat format;
   bool is_input = false;
   bool is_buffer = false;  // the host's, and no variable of the kernel's
+
+  /// If this is not 0, the buffer is that long, and `data` repeats to fill it.
+  std::uint64_t repeated_bytes = 0;
+
+  std::uint64_t size() const { return repeated_bytes != 0 ? repeated_bytes : data.size(); }
+  /// Where in `data` an access within size() goes.
+  std::uint64_t stored_at(std::uint64_t offset, std::uint64_t bytes) const {
+    return repeated_bytes != 0 ? std::min(offset % data.size(), data.size() - bytes) : offset;
+  }
 
   /// Clears it for the next block.
   void reset(std::uint64_t bytes, bool is_defined, bool with_sources) {

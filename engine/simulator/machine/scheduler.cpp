@@ -86,17 +86,18 @@ void start_warp(const Context& context) {
 }
 
 /// Starts a block, reusing the memory of a finished one.
-void start_block(LaunchState& launch, Block& block, std::uint32_t index) {
+void start_block(LaunchState& launch, Block& block, std::uint32_t place) {
   const Program& program = launch.program;
   const bool with_sources = launch.recorder != nullptr;
-  block.index = index;
+  block.profiler = launch.sample.empty() ? nullptr : &launch.sample[place];
+  block.index = launch.sample.empty() ? place : block.profiler->block().index;
   block.live = launch.threads;
   block.interval = 0;
   block.barriers = {};
   block.cluster_arrivals.assign(launch.threads, 0);
   block.copies.clear();
   block.mbarriers.clear();
-  block.order.reset(index, launch.threads);
+  block.order.reset(block.index, launch.threads);
   block.shared.resize(program.shared.size());
   for (std::size_t i = 0; i < program.shared.size(); ++i) {
     const SharedVariable& variable = program.shared[i];
@@ -154,6 +155,13 @@ void run_block(LaunchState& launch, Block& block) {
     if (!progress) {
       report_deadlock(launch, block);
     }
+    // A block that was stopped early will never do what another waits for.
+    if (block.profiler != nullptr && block.live != 0 &&
+        (block.profiler->stop_early(launch.blocks) ||
+         (block.waits_for_others &&
+          std::ranges::any_of(launch.sample, &BlockProfiler::was_stopped)))) {
+      block.live = 0;
+    }
   }
 }
 
@@ -196,10 +204,11 @@ void run_blocks(LaunchState& launch) {
   std::list<std::vector<Block>> resident;
   std::list<std::vector<Block>> spare;
   std::uint32_t started = launch.first_block;
-  while (started < launch.blocks || !resident.empty()) {
+  const std::size_t end = launch.sample.empty() ? launch.blocks : launch.sample.size();
+  while (started < end || !resident.empty()) {
     // Doubling, so that a grid that waits for its last block is not run quadratically often.
     const std::uint64_t wanted = std::clamp<std::uint64_t>(2 * resident.size(), 1, max_resident);
-    while (started < launch.blocks && resident.size() < wanted) {
+    while (started < end && resident.size() < wanted) {
       if (spare.empty()) {
         spare.emplace_back(launch.cluster_blocks);
       }

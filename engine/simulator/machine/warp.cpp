@@ -91,6 +91,9 @@ class Turn {
     const LaneMask lanes = enabled_lanes(instruction);
     Counts& counts = context_.launch.counts[pc];
     ++context_.launch.steps;
+    if (context_.block.profiler != nullptr) {
+      context_.block.profiler->issue(warp_.index, pc, lanes);
+    }
     if (instruction.counted) {
       ++counts.instructions;
       counts.active_lanes += std::popcount(path_.lanes);

@@ -1,0 +1,2 @@
+warpfold_program(estimate_benchmark . warpfold_simulator)
+add_dependencies(estimate_benchmark warpfold)
