@@ -52,8 +52,7 @@ class Predictor {
     const double lines = busy_s(&sim::BlockProfile::l1_lines, fitted_.l1_line_cycles);
     const double waves = std::max(share / static_cast<double>(work.resident_blocks), 1.0);
     const std::array bounds = {
-        std::ranges::max(latency(work.mean.path, waves), latency(work.most.path, 1), {},
-                         &Bound::seconds),
+        std::ranges::max(latency(work.mean, waves), latency(work.most, 1), {}, &Bound::seconds),
         memory(work),
         Bound{blocks * work.mean.l2_lines * fitted_.l2_line_ps * 1e-12, memory_bandwidth},
         // One pipeline serves all three.
@@ -75,9 +74,12 @@ class Predictor {
   }
 
  private:
-  Bound latency(const sim::CriticalPath& path, double waves) const {
+  Bound latency(const sim::BlockProfile& block, double waves) const {
+    const sim::CriticalPath& path = block.path;
     Times cycles;
-    cycles[LimitedBy::instructions] = path[Stall::arithmetic] * fitted_.arithmetic_factor;
+    // The warps of a block also wait for each other's turns.
+    cycles[LimitedBy::instructions] = path[Stall::arithmetic] * fitted_.arithmetic_factor +
+                                      block.instructions * fitted_.issue_cycles;
     cycles[LimitedBy::shared_memory] = path[Stall::shared] * fitted_.shared_cycles;
     cycles[LimitedBy::barriers] = path[Stall::barrier] * fitted_.barrier_cycles;
     cycles[LimitedBy::memory_latency] =

@@ -217,9 +217,13 @@ class Sampler {
                  round_up(launch.grid, hopper_multiprocessors) / hopper_multiprocessors);
     const uint64_t l1_bytes = l1_and_shared_bytes / together -
                               (kernel->shared_bytes + launch.shared_bytes + reserved_shared_bytes);
-    const std::vector<BlockProfile> profiles = simulator_.profile(call, sample, l1_bytes);
+    std::vector<BlockProfile> profiles = simulator_.profile(call, sample, l1_bytes);
     if (profiles.empty()) {
       return false;
+    }
+    // The last block may have far less than an equal share, so scaling it up would overshoot.
+    if (profiles.back().scale > 1 && sample.back().warp_bytes == 0) {
+      profiles.back() = profiles.front();
     }
     for (size_t i = 0; i < sample.size(); ++i) {
       add_block(work, profiles[i], sample[i].weight / static_cast<double>(launch.grid));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/simulator/machine/access_cost.hpp"
+#include "engine/simulator/program/ptxas_rules.hpp"
 
 namespace wf::sim {
 namespace {
@@ -17,6 +18,8 @@ constexpr std::uint64_t dram_fetch_bytes = 64;
 constexpr std::uint64_t atomic_range_bytes = 512;
 constexpr float dependent_cycles = 5;
 constexpr float branch_cycles = 10;
+/// What each further wavefront or line of a request adds, as a share of the latency of the first.
+constexpr float wavefront_share = 1.0F / 16;
 
 /// Rough latencies in the order of Stall. They only decide which of two paths is the longer.
 float rough_cycles(const CriticalPath& path) {
@@ -33,34 +36,6 @@ void wait_for(CriticalPath& path, const CriticalPath& other) {
 CriticalPath after(CriticalPath path, Stall stall, float count = 1) {
   path[stall] += count;
   return path;
-}
-
-bool computes(const Arithmetic& how, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(names, [&](std::string_view name) {
-    const NamedFunction* found =
-        how.type.is_float() ? find_float_function(name) : find_integer_function(name);
-    return found != nullptr && found->function == how.function;
-  });
-}
-
-/// About how many issue slots ptxas makes of it.
-float weight_of(const Instruction& instruction) {
-  const Arithmetic& how = instruction.how;
-  if (!instruction.counted || instruction.action == Action::nothing ||
-      instruction.space == AddressSpace::parameter) {
-    return 0;
-  }
-  if (instruction.action != Action::compute) {
-    return 1;
-  }
-  if (computes(how, {"mov"}) || (computes(how, {"cvt"}) && how.bitwise)) {
-    return 0;
-  }
-  const float words = how.type.bits == 64 ? 2 : 1;
-  if (computes(how, {"div", "rem", "rcp", "sqrt"})) {
-    return words * (how.type.is_float() ? 10.0F : 20.0F);
-  }
-  return computes(how, {"mul.lo", "mul.hi", "mad.lo", "mad.hi"}) ? words * words : words;
 }
 
 bool is_uniform(Special special) {
@@ -96,7 +71,7 @@ BlockProfiler::BlockProfiler(const Program& program, const SampledBlock& block,
     : program_(program),
       block_(block),
       l1_sectors_(l1_bytes / sector_bytes),
-      weights_(program.code.size(), -1) {
+      lowered_(program.code.size()) {
   Scoreboard warp{.registers = std::vector<Operand>(program.registers)};
   for (const SpecialRegister& special : program.specials) {
     warp.registers[special.slot].varies = !is_uniform(special.value);
@@ -120,7 +95,10 @@ void BlockProfiler::deliver(Scoreboard& warp, const Instruction& instruction,
 void BlockProfiler::issue(std::uint32_t warp_index, std::uint32_t pc, LaneMask lanes) {
   const Instruction& instruction = program_.code[pc];
   Scoreboard& warp = warps_[warp_index];
-  const float weight = weights_[pc] = weights_[pc] < 0 ? weight_of(instruction) : weights_[pc];
+  if (lowered_[pc].unrolled == 0) {
+    lowered_[pc] = {issue_slots(instruction), unroll_factor(program_, pc)};
+  }
+  const auto [weight, unrolled] = lowered_[pc];
   ++steps_;
   profile_.instructions += weight;
   warp.earliest[Stall::arithmetic] += weight;
@@ -133,6 +111,9 @@ void BlockProfiler::issue(std::uint32_t warp_index, std::uint32_t pc, LaneMask l
   }
   if (weight > 0) {
     wait_for(warp.latest, warp.start);
+  }
+  if (unrolled > 1 && lanes != 0 && ++warp.iterations % unrolled != 0) {
+    return;
   }
   if (instruction.action == Action::branch) {
     warp.earliest = after(instruction.target <= pc ? warp.latest : warp.start, Stall::arithmetic,
@@ -175,7 +156,7 @@ void BlockProfiler::access(std::uint32_t warp_index, const WarpRequest& request)
   }
 }
 
-CriticalPath BlockProfiler::access_shared(const Scoreboard& warp, const WarpRequest& request) {
+CriticalPath BlockProfiler::access_shared(Scoreboard& warp, const WarpRequest& request) {
   const Instruction& instruction = request.instruction;
   const ScalarType type = instruction.how.type;
   unsigned wavefronts = shared_cost(request.addresses, request.lanes, request.bytes,
@@ -195,8 +176,9 @@ CriticalPath BlockProfiler::access_shared(const Scoreboard& warp, const WarpRequ
     profile_.instructions += loops ? 2 * trips : 0;
   }
   profile_.shared_wavefronts += wavefronts;
-  return after(after(warp.start, Stall::shared, static_cast<float>(trips)), Stall::arithmetic,
-               static_cast<float>(wavefronts));
+  warp.earliest[Stall::shared] += static_cast<float>(wavefronts - 1) * wavefront_share;
+  return after(warp.start, Stall::shared,
+               static_cast<float>(trips) + static_cast<float>(wavefronts - 1) * wavefront_share);
 }
 
 Stall BlockProfiler::touch(std::uint64_t sector, const WarpRequest& request) {
@@ -219,7 +201,7 @@ Stall BlockProfiler::touch(std::uint64_t sector, const WarpRequest& request) {
   return request.region.is_input ? Stall::dram : Stall::l2;
 }
 
-CriticalPath BlockProfiler::access_global(const Scoreboard& warp, const WarpRequest& request) {
+CriticalPath BlockProfiler::access_global(Scoreboard& warp, const WarpRequest& request) {
   Lanes room;
   Stall farthest = Stall::l1;
   std::uint64_t last_sector = 0;
@@ -242,7 +224,8 @@ CriticalPath BlockProfiler::access_global(const Scoreboard& warp, const WarpRequ
   if (request.instruction.action == Action::atomic) {
     queue_atomics(warp, request);
   }
-  return after(after(warp.start, farthest), Stall::arithmetic, lines);
+  warp.earliest[Stall::l1] += (lines - 1) * wavefront_share;
+  return after(after(warp.start, farthest), Stall::l1, (lines - 1) * wavefront_share);
 }
 
 void BlockProfiler::queue_atomics(const Scoreboard& warp, const WarpRequest& request) {

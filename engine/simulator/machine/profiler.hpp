@@ -20,7 +20,8 @@ struct WarpRequest {
 };
 
 /// An instruction starts when its operands are ready, since ptxas moves loads ahead of the
-/// arithmetic that does not feed them. Nothing moves across a barrier or the end of a loop.
+/// arithmetic that does not feed them. Nothing moves across a barrier, or the end of a loop
+/// as ptxas unrolls it.
 class BlockProfiler {
  public:
   /// `l1_bytes` is the block's share of L1.
@@ -54,11 +55,16 @@ class BlockProfiler {
     CriticalPath latest;    // start of any so far
     CriticalPath stored;    // start of the last store, which a load may not pass
     std::uint64_t bytes_read = 0;
+    unsigned iterations = 0;  // of unrolled loops
+  };
+  struct Lowered {
+    float slots = 0;
+    unsigned unrolled = 0;
   };
 
   void deliver(Scoreboard& warp, const Instruction& instruction, const CriticalPath& ready) const;
-  CriticalPath access_shared(const Scoreboard& warp, const WarpRequest& request);
-  CriticalPath access_global(const Scoreboard& warp, const WarpRequest& request);
+  CriticalPath access_shared(Scoreboard& warp, const WarpRequest& request);
+  CriticalPath access_global(Scoreboard& warp, const WarpRequest& request);
   /// Returns where the sector is found.
   Stall touch(std::uint64_t sector, const WarpRequest& request);
   void queue_atomics(const Scoreboard& warp, const WarpRequest& request);
@@ -66,7 +72,7 @@ class BlockProfiler {
   const Program& program_;
   SampledBlock block_;
   std::uint64_t l1_sectors_;
-  std::vector<float> weights_;  // for each instruction
+  std::vector<Lowered> lowered_;  // for each instruction, once it has run
   std::vector<Scoreboard> warps_;
   CriticalPath copied_;  // when the asynchronous copies so far are complete
   std::unordered_map<std::uint64_t, std::uint64_t> filled_at_;  // by sector, in fills of L1

@@ -313,7 +313,8 @@ Instruction& Builder::emit(Action action) {
                                                 .guarded = guard_.has_value(),
                                                 .guard_negated = statement_->guard_negated,
                                                 .guard = guard_.value_or(zero_slot),
-                                                .line = line_});
+                                                .line = line_,
+                                                .no_unroll = statement_->no_unroll});
 }
 
 Slot Builder::compute(std::string_view name, ScalarType type, Slot out,

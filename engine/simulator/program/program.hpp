@@ -128,7 +128,8 @@ struct Instruction {
   Async async = Async::commit_copies;
   Collective collective = Collective::sync;
   BarrierKind barrier = BarrierKind::sync;
-  bool aligned = false;  // all threads must use this very barrier instruction
+  bool aligned = false;    // all threads must use this very barrier instruction
+  bool no_unroll = false;  // its loop must stay as it is
 };
 
 enum class Special {

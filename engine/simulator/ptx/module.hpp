@@ -63,6 +63,7 @@ struct Statement {
   std::vector<Operand> operands;  // for a label, its table of branch targets if it has one
   std::uint32_t scope = 0;
   int location = -1;
+  bool no_unroll = false;  // it follows .pragma "nounroll"
 };
 
 /// What a pair of braces declares.

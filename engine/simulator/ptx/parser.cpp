@@ -213,6 +213,7 @@ class Parser {
     if (depth > max_nesting) {
       lexer_.fail("fewer nested braces");
     }
+    bool no_unroll = false;
     while (!lexer_.accept("}")) {
       if (lexer_.accept("{")) {
         function.scopes.push_back({.parent = static_cast<int>(scope)});
@@ -220,6 +221,7 @@ class Parser {
       } else if (lexer_.accept(".loc")) {
         parse_location();
       } else if (lexer_.accept(".pragma")) {
+        no_unroll = no_unroll || lexer_.peek() == "\"nounroll\"";
         lexer_.skip_past(";");
       } else if (lexer_.at_directive()) {
         for (Variable& variable : parse_declarations()) {
@@ -227,6 +229,9 @@ class Parser {
         }
       } else if (!lexer_.accept(";")) {
         parse_statement(function, scope);
+        if (std::exchange(no_unroll, false) && !function.body.empty()) {
+          function.body.back().no_unroll = true;
+        }
       }
     }
   }
