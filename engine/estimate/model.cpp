@@ -26,6 +26,8 @@ class Times {
 struct Bound {
   double seconds;
   LimitedBy cause;
+  /// Of those seconds, how many are due to the cause. A block's latency has several.
+  double caused = seconds;
 };
 
 class Predictor {
@@ -69,8 +71,7 @@ class Predictor {
     for (const Bound& bound : bounds) {
       sum += std::pow(bound.seconds, fitted_.overlap);
     }
-    return {std::pow(sum, 1 / fitted_.overlap),
-            std::ranges::max(bounds, {}, &Bound::seconds).cause};
+    return {std::pow(sum, 1 / fitted_.overlap), std::ranges::max(bounds, {}, &Bound::caused).cause};
   }
 
  private:
@@ -85,7 +86,8 @@ class Predictor {
     cycles[LimitedBy::memory_latency] =
         path[Stall::l1] * fitted_.l1_cycles + path[Stall::l2] * fitted_.l2_cycles +
         path[Stall::dram] * (cached_ ? fitted_.l2_cycles : fitted_.dram_cycles);
-    return {waves * cycles.total() * cycle_s_, cycles.largest()};
+    const LimitedBy cause = cycles.largest();
+    return {waves * cycles.total() * cycle_s_, cause, waves * cycles[cause] * cycle_s_};
   }
 
   /// What several blocks read is fetched once, and L2 keeps what is written until it is half full.

@@ -1,6 +1,7 @@
 #include "engine/estimate/workload.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include <fmt/core.h>
 
@@ -78,14 +79,13 @@ sim::AtomicQueue longest_queue(std::span<const SampledBlock> sample,
   return longest;
 }
 
-class Sampler {
+class BlockSampler {
  public:
-  Sampler(const Launchable& launchable, const Case& point)
+  BlockSampler(const Launchable& launchable, const Case& point, MachineCode code, std::string ptx)
       : point_(point),
         slices_(point),
-        code_(assemble(launchable.request)),
-        ptx_(compile(as_ptx(launchable.request))),
-        simulator_(ptx_.code, {.step_limit = 1'000'000}) {
+        code_(std::move(code)),
+        simulator_(std::move(ptx), {.step_limit = 1'000'000}) {
     const uint64_t resident =
         resident_blocks(code_.kernels.front(), point.block, launchable.dynamic_shared_bytes);
     plan_ = launchable.plan(point.n, resident * hopper_multiprocessors);
@@ -114,11 +114,6 @@ class Sampler {
   }
 
  private:
-  static CompileRequest as_ptx(CompileRequest request) {
-    request.kind = CodeKind::ptx;
-    return request;
-  }
-
   static uint64_t resident_blocks(const KernelCode& kernel, uint64_t threads,
                                   uint64_t dynamic_bytes) {
     const uint64_t resident =
@@ -236,7 +231,6 @@ class Sampler {
   const Case& point_;
   Slices slices_;
   MachineCode code_;
-  CompiledCode ptx_;
   sim::Simulator simulator_;
   LaunchPlan plan_;
   std::map<Buffer, uint64_t> addresses_;
@@ -255,7 +249,11 @@ uint64_t hopper_resident_blocks(uint64_t threads, uint64_t registers, uint64_t s
 }
 
 Workload workload_of(const Launchable& launchable, const Case& point) {
-  return Sampler(launchable, point).run();
+  auto code = std::async(std::launch::async, assemble, launchable.request);
+  CompileRequest request = launchable.request;
+  request.kind = CodeKind::ptx;
+  std::string ptx = compile(request).code;
+  return BlockSampler(launchable, point, code.get(), std::move(ptx)).run();
 }
 
 }  // namespace wf

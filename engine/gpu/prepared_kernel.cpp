@@ -6,7 +6,9 @@
 #include "engine/backend/host_memory.hpp"
 #include "engine/core/accumulator.hpp"
 #include "engine/core/catalogue.hpp"
+#include "engine/core/nvtx_names.hpp"
 #include "engine/core/pooling.hpp"
+#include "engine/gpu/nvtx_range.hpp"
 #include "engine/gpu/properties.hpp"
 #include "engine/reference/result.hpp"
 #include "engine/system/stopwatch.hpp"
@@ -187,6 +189,7 @@ class PreparedGpuKernel final : public PreparedKernel {
     for (int call = 0; call < calls; ++call) {
       begin_sample();
       stream_.wait("emptying L2");
+      const NvtxRange range(call == 0 ? profiled_range : "call");
       watch = {};
       if (transfer()) {
         lap(Phase::transfer);

@@ -43,6 +43,16 @@ std::optional<Run> import_json(std::string_view text) {
 }
 
 std::vector<Run> import_csv(std::string_view text, const TableOptions& options) {
+  const SheetKind estimates{.is_header =
+                                [](const std::vector<std::string>& names) {
+                                  return std::ranges::count(names, "estimated_time_s") > 0 &&
+                                         std::ranges::count(names, "limited_by") > 0 &&
+                                         std::ranges::count(names, "time_s") == 0;
+                                },
+                            .is_numeric = [](std::string_view) { return false; }};
+  if (Sheet::find(text, estimates)) {
+    throw InputError("it holds estimates, and a run holds only times that were measured");
+  }
   if (auto sheet = Sheet::find(text, nvbench_sheet)) {
     return {read_nvbench_csv(*sheet)};
   }

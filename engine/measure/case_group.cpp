@@ -9,6 +9,8 @@
 #include "engine/backend/host_memory.hpp"
 #include "engine/compiler/user_operator.hpp"
 #include "engine/core/accumulator.hpp"
+#include "engine/core/nvtx_names.hpp"
+#include "engine/gpu/nvtx_range.hpp"
 #include "engine/measure/sampler.hpp"
 #include "engine/reference/answers.hpp"
 #include "engine/reference/check_inputs.hpp"
@@ -28,7 +30,8 @@ struct Entry {
   Measurement point;
   Sampler sampler;
   std::unique_ptr<PreparedKernel> prepared;
-  bool out = false;  // skipped or failed; a wrong kernel stays in, and is timed like any other
+  std::string range;  // its name for profilers
+  bool out = false;   // skipped or failed; a wrong kernel stays in, and is timed like any other
 };
 
 class CaseGroup {
@@ -37,7 +40,7 @@ class CaseGroup {
             const std::function<void(size_t)>& working)
       : cases_(cases), input_(cases.front()), working_(working) {
     for (const Case& point : cases) {
-      entries_.push_back({{.point = point}, Sampler(sampling), nullptr});
+      entries_.push_back({{.point = point}, Sampler(sampling), nullptr, point_range(point)});
     }
   }
 
@@ -80,6 +83,7 @@ class CaseGroup {
   template <class Step>
   void attempt(Entry& entry, Step step) {
     current_ = &entry;
+    const NvtxRange range(entry.range.c_str());
     try {
       step(entry);
     } catch (const DeviceFault&) {

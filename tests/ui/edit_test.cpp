@@ -1,5 +1,8 @@
 #include <QAbstractButton>
+#include <QClipboard>
+#include <QComboBox>
 #include <QDir>
+#include <QGuiApplication>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
@@ -14,6 +17,7 @@
 #include "engine/session/attempts.hpp"
 #include "engine/system/files.hpp"
 #include "tests/support/kernel_shapes.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/ui/window_test.hpp"
 #include "ui/views/edit/code_editor.hpp"
 #include "ui/views/edit/ptx_listing.hpp"
@@ -75,6 +79,83 @@ TEST_F(Editing, OpeningCompilesNothingAndOneKeyDoesAllButTheTiming) {
   EXPECT_THAT(label("status").toStdString(), HasSubstr("With no GPU it is not timed"));
   EXPECT_EQ(run().user_kernels.at(0).source, plain_kernel().source);
   EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItem(0)->text(5), "0") << "bank conflicts";
+}
+
+TEST_F(Editing, WithNoGpuAnEstimateStandsBesideRecordedCurvesAndInNoRun) {
+  start_on_kernel(plain_kernel());
+  type("edit-sizes", "2^12,2^24");
+  attempt();
+  editor().replace_source(plain_kernel("int n", "long n").source);
+  attempt();
+  auto& estimate = find<ChartView>("estimate");
+  ASSERT_TRUE(estimate.isVisible());
+  std::vector<std::string> names;
+  for (const Curve& curve : estimate.chart().plots.at(0).curves) {
+    names.push_back(curve.name);
+  }
+  EXPECT_THAT(names, ElementsAre("7. Sequential, shared", "14. Shuffle", "CUB",
+                                 "mine.cu #1, estimated", "mine.cu #2, estimated"));
+  EXPECT_EQ(estimate.chart().origin, "Estimated");
+  EXPECT_THAT(estimate.chart().notes.back().text, HasSubstr("launch from 4Ki"));
+  EXPECT_EQ(window->workspace().current_page().figure().value().title,
+            "Estimate for mine.cu #2 on an H100");
+  EXPECT_TRUE(std::ranges::none_of(
+      run().points, [](const Measurement& m) { return m.device_time || m.call_time; }));
+
+  const QPoint dot = estimate.layout_of_chart().plots[0].curves.back().dots.at(1).at.toPoint();
+  QTest::mouseMove(&estimate, dot);
+  QTest::mouseClick(&estimate, Qt::LeftButton, {}, dot);
+  for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Down, Qt::Key_Down, Qt::Key_Left}) {
+    QTest::keyClick(&estimate, key);
+  }
+  EXPECT_FALSE(window->session().selection.point());
+
+  editor().replace_source(plain_kernel("i < n ?", "i < n && t != 4 ?").source);
+  attempt();
+  EXPECT_THAT(estimate.chart().blank, HasSubstr("wrong result gets no estimate"));
+}
+
+TEST_F(Editing, TheSassTabFollowsTheArchitecture) {
+  start_on_kernel(plain_kernel());
+  type("edit-sizes", "2^12");
+  attempt();
+  find<QTabWidget>("edit-results").setCurrentIndex(2);
+  wait_until_idle();
+  EXPECT_THAT(find<CodeEditor>("sass").source(), HasSubstr("// total for sm_90"));
+  pick("sass-arch", "sm_75");
+  wait_until_idle();
+  const std::string listing = find<CodeEditor>("sass").source();
+  EXPECT_THAT(listing, HasSubstr("// total for sm_75"));
+  EXPECT_THAT(
+      listing + label("sass-message").toStdString(),
+      testing::AnyOf(HasSubstr("// 7: __syncthreads();"), HasSubstr("nvdisasm was not found")));
+}
+
+TEST_F(Editing, TheNcuCommandRunsTheSelectedPointOfAKernelWithAnAwkwardName) {
+  UserKernel kernel = plain_kernel();
+  kernel.id = kernel.file_name = "it's $(mine).cu";
+  wf::Run handed_in{.user_kernels = {kernel}};
+  Measurement& m = handed_in.points.emplace_back();
+  m.point.kernel = kernel.id;
+  m.point.n = 3001;
+  m.point.block = 64;
+  m.point.cache = Cache::hot;
+  m.call_time = Timing(std::vector<int64_t>{5000});
+  start_on(handed_in);
+  window->findChild<QAction*>("copy-ncu")->trigger();
+  EXPECT_THAT(notice().toStdString(), HasSubstr("select a point"));
+  window->session().selection.select_point(m.point);
+  window->findChild<QAction*>("copy-ncu")->trigger();
+
+  const std::string command = QGuiApplication::clipboard()->text().toStdString();
+  EXPECT_THAT(command, HasSubstr(" --nvtx-include profiled-call/ --cache-control none "));
+  // This stands in for ncu: it runs what follows its own options.
+  const auto printed = test::Folder().run(
+      R"(ncu() { while [ "$2" != run ]; do shift; done; "$@" --format csv; }; )" + command);
+  const auto rows = test::parse_csv(printed.out);
+  ASSERT_EQ(rows.size(), 1) << printed.err;
+  EXPECT_EQ(rows[0].at("kernel"), kernel.id);
+  EXPECT_EQ(rows[0].at("n") + ' ' + rows[0].at("block") + ' ' + rows[0].at("cache"), "3001 64 hot");
 }
 
 TEST_F(Editing, AMessageStandsOnItsLineAndMovesWithIt) {

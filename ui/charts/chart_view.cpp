@@ -126,7 +126,7 @@ std::optional<Target> ChartView::lifted() const {
 
 QStringList ChartView::readout() const {
   const auto target = lifted();
-  if (!target || target->source.measurement == nullptr) {
+  if (!target || !target->item) {
     return {};
   }
   QStringList lines = {shown(target->kernel.empty()
@@ -138,6 +138,9 @@ QStringList ChartView::readout() const {
     if (dot.drawn()) {
       lines[0] += shown(": " + exact_value(axis, dot.y));
     }
+  }
+  if (target->source.measurement == nullptr) {  // an estimate
+    return lines;
   }
   for (const std::string& line : overlay_details(*chart_, target->source)) {
     lines << shown(line);

@@ -57,7 +57,8 @@ size_t moved(size_t index, int by, size_t count) {
 std::optional<Target> find_target(const ChartGeometry& geometry, const Case& point,
                                   const Run* run) {
   const auto wanted = [&](const Source& source) {
-    return (run == nullptr || source.run == run) && source.measurement->point == point;
+    return source.measurement != nullptr && (run == nullptr || source.run == run) &&
+           source.measurement->point == point;
   };
   for (size_t i = 0; i < geometry.bars.size(); ++i) {
     if (wanted(geometry.bars[i].bar->source)) {

@@ -17,6 +17,7 @@
 #include "ui/shell/help_pane.hpp"
 #include "ui/shell/opening.hpp"
 #include "ui/shell/presenter.hpp"
+#include "ui/shell/profile_command.hpp"
 #include "ui/shell/run_command.hpp"
 #include "ui/shell/run_list.hpp"
 #include "ui/shell/sequence_dialog.hpp"
@@ -91,6 +92,8 @@ void add_measure_commands(QMenu& menu, const ToolBars& bars, const WindowParts& 
                               [parts] { parts.session.measurer.stop(); });
   needing_a_run(parts.session, add_command(menu, "repeat", "&Load this run's settings", {},
                                            [parts] { parts.experiments.load_run_settings(); }));
+  needing_a_run(parts.session, add_command(menu, "copy-ncu", "Copy the &ncu command for this point",
+                                           {}, [parts] { copy_ncu_command(parts.session); }));
   add_to_bar(bars.run, run, themed_icon("run", Qt::white));
   add_to_bar(bars.run, stop, themed_icon("stop"));
   auto* dismiss = new QShortcut(Qt::Key_Escape, &parts.workspace, [parts, &menu] {

@@ -11,44 +11,51 @@
 #include "engine/session/attempts.hpp"
 #include "engine/session/inspecting.hpp"
 #include "engine/session/launch_options.hpp"
-#include "engine/system/files.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "ui/charts/chart_page.hpp"
+#include "ui/session/kernel_copy.hpp"
 #include "ui/views/edit/attempt_table.hpp"
 #include "ui/views/edit/code_editor.hpp"
+#include "ui/views/edit/estimate_pane.hpp"
+#include "ui/views/edit/sass_pane.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
-namespace {
 
-/// Writes the kernel and its headers under the folder, and returns the kernel's path. A name from
-/// a run file may point anywhere, so one that leaves the folder is not written.
-std::string write_out(const UserKernel& kernel, const QString& folder) {
-  const auto write = [&](const std::string& name, const std::string& text) {
-    // Deep enough for a header such as "../../common.h".
-    const QString path = QDir::cleanPath(folder + "/a/b/c/" + QString::fromStdString(name));
-    if (path.startsWith(folder + '/')) {
-      QDir().mkpath(path.section('/', 0, -2));
-      write_file(path.toStdString(), text);
-    }
-    return path.toStdString();
-  };
-  for (const Header& header : kernel.headers) {
-    write(header.name, header.text);
-  }
-  const QString name = shown(kernel.file_name).section('/', -1);
-  return write(name.startsWith('.') || name.isEmpty() ? "mine.cu" : name.toStdString(),
-               kernel.source);
+void EditPage::forget_attempt() {
+  sass_->forget("The SASS appears here once the kernel compiles.");
+  estimate_->forget("An estimate of its speed appears here once the kernel compiles.");
 }
 
-}  // namespace
+void EditPage::follow_attempt() {
+  forget_attempt();
+  if (found_.ptx.empty()) {
+    return;
+  }
+  try {
+    const AttemptPane::Attempt attempt{as_tried(tried_.kernel, found_, nullptr),
+                                       settings_.sweep(found_.point, found_.coverage)};
+    sass_->follow(attempt);
+    AttemptPane::Attempt right = attempt;
+    std::erase_if(right.sweep.sizes, [&](uint64_t n) {
+      Case point = found_.point;
+      point.n = n;
+      return rank_of(soundness_at(found_, point)) >= rank_of(Soundness::wrong);
+    });
+    right.sweep.sizes.empty() ? estimate_->forget("A kernel with a wrong result gets no estimate.")
+                              : estimate_->follow(right);
+  } catch (const InputError& error) {
+    emit session_.problem(in_field_names(error.what()));
+  }
+}
 
 void EditPage::forget_findings() {
   tried_ = {};
   found_ = {};
   listing_ = {};
   ptx_->clear();
+  forget_attempt();
   editor_->show_findings({});
   list_findings();
 }
@@ -111,6 +118,7 @@ void EditPage::take(const InspectRequest& inspect_request, const Inspection& ins
   listing_ = PtxListing(inspection.ptx, inspect_request.kernel);
   ptx_->light({});
   ptx_->setPlainText(QString::fromStdString(listing_.text));
+  follow_attempt();
   // What was typed meanwhile may have moved the lines.
   editor_->show_findings(editor_->source() == inspect_request.kernel.source
                              ? found_.findings
@@ -144,6 +152,9 @@ void EditPage::measure(UserKernel kernel) {
     plan.sweeps[0].kernels.clear();
   }
   results_->setCurrentIndex(launches && !results_chosen_ ? 0 : results_->currentIndex());
+  if (!has_gpu() && !results_chosen_ && rank_of(found_.covered) < rank_of(Soundness::wrong)) {
+    results_->setCurrentWidget(estimate_);
+  }
   busy_ = true;
   if (const int row = earlier_row(tried_); row >= 0) {
     session_.runs.extend_next(row);

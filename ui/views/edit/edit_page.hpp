@@ -18,6 +18,8 @@ namespace wf {
 
 class AttemptTable;
 class ChartPage;
+class EstimatePane;
+class SassPane;
 
 /// The Edit tab: a user's kernel, with what the compiler, the simulator and the GPU make of it.
 /// Its widgets are made in edit_page_layout.cpp.
@@ -51,6 +53,9 @@ class EditPage : public Page {
   void open(const QString& path);
   void save(const QString& path);
   void forget_findings();
+  // These two tell the SASS and Estimate tabs.
+  void forget_attempt();
+  void follow_attempt();
 
   void begin(Goal goal);
   void go_on();
@@ -82,6 +87,8 @@ class EditPage : public Page {
   QTabWidget* results_ = nullptr;
   ChartPage* chart_ = nullptr;
   CodeEditor* ptx_ = nullptr;
+  SassPane* sass_ = nullptr;
+  EstimatePane* estimate_ = nullptr;
   AttemptTable* attempts_ = nullptr;
 };
 

@@ -14,6 +14,8 @@
 #include "ui/views/edit/attempt_table.hpp"
 #include "ui/views/edit/code_editor.hpp"
 #include "ui/views/edit/edit_page.hpp"
+#include "ui/views/edit/estimate_pane.hpp"
+#include "ui/views/edit/sass_pane.hpp"
 #include "ui/widgets/controls.hpp"
 
 namespace wf {
@@ -156,6 +158,8 @@ QWidget* EditPage::make_result_column() {
   results_->setObjectName("edit-results");
   results_->addTab(chart_, "Speed");
   results_->addTab(ptx_, "PTX");
+  results_->addTab(sass_ = new SassPane, "SASS");
+  results_->addTab(estimate_ = new EstimatePane, "Estimate");
   results_->setCurrentWidget(ptx_);
   connect(results_, &QTabWidget::tabBarClicked, this, [this] { results_chosen_ = true; });
   attempts_ = new AttemptTable(session_.selection,
@@ -193,6 +197,7 @@ void EditPage::connect_parts() {
         editor_->blockCount() == std::ranges::count(tried_.kernel.source, '\n') + 1;
     const auto rows = listing_.rows.find(current ? editor_->line() : 0);
     ptx_->light(rows != listing_.rows.end() ? rows->second : std::vector<int>());
+    sass_->light(current ? editor_->line() : 0);
   });
   connect(findings_, &QListWidget::currentRowChanged, this, [this](int row) {
     if (row >= 0 && row < std::ssize(found_.findings)) {
@@ -272,6 +277,9 @@ std::optional<Figure> EditPage::figure() const {
   if (chart_->isVisible()) {
     return chart_->figure();
   }
+  if (estimate_->isVisible()) {
+    return estimate_->figure();
+  }
   // Behind the PTX, the chart does not follow the run.
   const Overlay overlay = session_.selection.overlay();
   auto chart = std::make_shared<const Chart>(
@@ -282,11 +290,13 @@ std::optional<Figure> EditPage::figure() const {
 void EditPage::set_scale(double scale) {
   editor_->set_scale(scale);
   ptx_->set_scale(scale);
+  sass_->set_scale(scale);
+  estimate_->set_scale(scale);
   chart_->set_scale(scale);
 }
 
 bool EditPage::idle() const {
-  return !busy_ && !waiting_ && chart_->idle();
+  return !busy_ && !waiting_ && chart_->idle() && sass_->idle() && estimate_->idle();
 }
 
 }  // namespace wf
