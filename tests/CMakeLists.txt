@@ -25,8 +25,8 @@ set(test_properties RUN_SERIAL TRUE)
 warpfold_tests(gpu_tests gpu test_support warpfold_measure)
 unset(test_properties)
 
-warpfold_tests(simulator_tests "engine/simulator;engine/user" test_support warpfold_simulator
-               OpenMP::OpenMP_CXX)
+warpfold_tests(simulator_tests "engine/simulator;engine/user;engine/estimate" test_support
+               warpfold_simulator OpenMP::OpenMP_CXX)
 target_compile_definitions(simulator_tests PRIVATE WARPFOLD_NVCC="${CMAKE_CUDA_COMPILER}")
 # Never built here: scripts/fuzz does that with clang. The target gives clang-tidy its flags.
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp fuzz/readers_fuzzer.cpp

@@ -81,7 +81,7 @@ void read_listing(std::string_view listing, MachineCode& code) {
                                std::string(trim(text.substr(end + 2, text.rfind(';') - end - 2))),
                                line});
         placed = false;
-      } else if (text.ends_with(':')) {
+      } else if (text.ends_with(':') && text != kernel.symbol + ':') {
         line = text.starts_with(".L") ? line : 0;  // else a function starts
         kernel.sass.push_back({.text = std::string(text)});
       }

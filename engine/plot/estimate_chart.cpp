@@ -52,12 +52,9 @@ Run recorded_curves(const Case& like, std::string_view gpu, std::string_view bas
   return merged;
 }
 
-Curve estimated_curve(const EstimatedKernel& kernel, size_t age) {
-  constexpr Colour violet{0x7a3fc4, 0xc49bff};
-  Curve curve{
-      kernel.name,
-      kernel.name + ", estimated",
-      {variant_style({violet}, age).colour, all_markers[age % all_markers.size()], Dash::dotted}};
+Curve estimated_curve(const EstimatedKernel& kernel) {
+  Curve curve{kernel.name, kernel.name + ", estimated", kernel_style(kernel.name)};
+  curve.style.dash = Dash::dotted;
   for (const auto& [estimate, why_none] : kernel.rows) {
     if (why_none.empty() && estimate.point.n != 0) {
       const double gb_s = bandwidth_gb_s(estimate.point, estimate.seconds);
@@ -65,7 +62,7 @@ Curve estimated_curve(const EstimatedKernel& kernel, size_t age) {
                             .y = gb_s,
                             .low = gb_s,
                             .high = gb_s,
-                            .unsure = true});
+                            .unsure = true});  // which makes it hollow
     }
   }
   return curve;
@@ -105,15 +102,14 @@ Chart describe_estimates(std::span<const EstimatedKernel> kernels, std::string_v
              .notes = {{"No run of this operation, type and shape was recorded."}},
              .runs = {recorded}};
   }
-  for (size_t i = 0; i < kernels.size(); ++i) {
-    chart.plots[0].curves.push_back(estimated_curve(kernels[i], kernels.size() - 1 - i));
-  }
+  std::ranges::transform(kernels, std::back_inserter(chart.plots[0].curves), estimated_curve);
   note_limits(kernels.back(), chart.notes);
   chart.title = fmt::format("Estimate for {} on an {}", kernels.back().name, capitalised(gpu));
-  chart.subtitle = fmt::format("{} of {} · violet curves are estimated, not measured{}",
+  chart.subtitle = fmt::format("{} of {} · hollow markers are estimated, not measured{}",
                                capitalised(id_of(like.op)), id_of(like.type),
-                               recorded->points.empty() ? "" : "; the others were recorded");
+                               recorded->points.empty() ? "" : "; filled ones were recorded");
   chart.origin = "Estimated";
+  chart.footer.insert(0, chart.footer.empty() ? "" : "Filled markers: ");
   chart.method = "An estimate comes from a model of the GPU and a few simulated blocks.";
   chart.options.clear();  // `plot` draws runs alone
   return chart;

@@ -65,7 +65,6 @@ TEST(Estimate, EachLimitIsNamedForAKernelThatIsBuiltToHitIt) {
            {"kernel=vector-load sizes=2^26", "memory-bandwidth"},
            {"kernel=vector-load sizes=2^26 memory=mapped", "bus"},
            {"kernel=column-thread shape=65536x64 axis=0", "memory-latency"},
-           {"kernel=strided-shared sizes=2^26", "shared-memory"},
            {"kernel=divergent-shared sizes=2^26", "instructions"},
            {"kernel=atomic-each sizes=2^26", "atomics"}}) {
     EXPECT_EQ(id_of(estimate_lesson(cases_of(options).at(0)).limited_by), limit) << options;
@@ -73,6 +72,12 @@ TEST(Estimate, EachLimitIsNamedForAKernelThatIsBuiltToHitIt) {
   EXPECT_EQ(
       estimate_of_body("#pragma unroll\nfor (int k = 0; k < 99; ++k) __syncthreads();").limited_by,
       LimitedBy::barriers);
+  const auto with_stride = [](const std::string& stride) {
+    return estimate_of_body("__shared__ volatile float s[256 * 33];\nint at = threadIdx.x * " +
+                            stride + ";\nfor (int k = 0; k < 4; ++k) { s[at] = v; v = s[at]; }");
+  };
+  EXPECT_EQ(with_stride("32").limited_by, LimitedBy::shared_memory);
+  EXPECT_LT(3 * with_stride("33").seconds, with_stride("32").seconds);
 }
 
 TEST(Estimate, ABlockThatIsStoppedEarlyIsScaledToItsWholeShare) {
