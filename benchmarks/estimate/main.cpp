@@ -1,5 +1,5 @@
 // Fits the estimate's constants to the recorded runs of the kernels in split.hpp, and prints them.
-// Then prints the error of the constants that the program has. Exits with 1 if the goal is missed.
+// Then prints the error of the constants that the program has. Exits with 1 if a goal is missed.
 //   --points       also prints every point
 //   --fitted-only  leaves the held-out kernels unseen
 #include <algorithm>
@@ -160,5 +160,5 @@ int main(int argc, char** argv) {
     }
   }
   fmt::print("The slowest case took {:.2f} s.\n", slowest_s);
-  return met ? 0 : 1;
+  return met && slowest_s < 5 ? 0 : 1;
 }

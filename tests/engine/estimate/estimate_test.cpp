@@ -147,7 +147,7 @@ TEST(Estimate, TheCommandNeverGivesAnEstimateTheNameOfAMeasurement) {
   EXPECT_THAT(shown.err, HasSubstr("holds estimates"));
 
   for (const auto& [options, message] :
-       std::map<std::string, std::string>{{"--gpu a100", "h100 or h200"},
+       std::map<std::string, std::string>{{"--gpu a100", "choose from h100, h200"},
                                           {"--kernel cub", "cub is a library call"},
                                           {"--memory managed", "no estimate for managed"}}) {
     const auto refused = folder.run("warpfold estimate " + options);
