@@ -36,6 +36,13 @@ bool is_fitted(const Case& point) {
   return std::ranges::count(fitted_kernels, point.kernel) > 0;
 }
 
+/// The rows of the table that it counts in.
+std::array<std::string, 3> groups_of(const Case& point) {
+  const std::string side = is_fitted(point) ? "fitted" : "held out";
+  return {side, side + (point.is_whole() ? ": all whole arrays" : ": all with a shape"),
+          side + ": " + point.kernel};
+}
+
 double ratio(const Recorded& recorded, const GpuModel& gpu) {
   return predict(*recorded.workload, recorded.point, gpu).seconds / recorded.seconds;
 }
@@ -141,10 +148,7 @@ int main(int argc, char** argv) {
         slowest_s = std::max(slowest_s, watch.seconds());
       }
       const Recorded recorded{point, &workloads[point], seconds};
-      const std::string side = is_fitted(point) ? "fitted" : "held out";
-      for (const std::string& group :
-           {side, side + (point.is_whole() ? ": all whole arrays" : ": all with a shape"),
-            side + ": " + point.kernel}) {
+      for (const std::string& group : groups_of(point)) {
         groups[group].push_back(recorded);
       }
       if (has("--points")) {
