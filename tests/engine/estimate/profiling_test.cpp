@@ -10,8 +10,7 @@ namespace {
 
 TEST(Profiling, TheNcuCommandRunsExactlyThePoint) {
   for (const char* options :
-       {"kernel=scattered type=f64 op=argmin sizes=3001 block=64 offset=3 chunk=64 seed=7 "
-        "cache=hot",
+       {"kernel=scattered op=argmin sizes=3001 block=64 offset=3 chunk=64 seed=7 cache=hot",
         "kernel=cub type=i32 values=-5,2 sizes=9 memory=pinned",
         "kernel=column-tile shape=3x5x7 axis=1", "kernel=row-warp sizes=1000 width=7",
         "kernel=segment-warp sizes=1000 segments=pareto:32"}) {

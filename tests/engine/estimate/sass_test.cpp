@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "engine/compiler/machine_code.hpp"
@@ -37,7 +38,7 @@ $slowpath:
                code);
   std::string found;
   for (const auto& [address, text, line] : code.kernels[0].sass) {
-    found += address + '|' + text + '|' + std::to_string(line) + '\n';
+    found += fmt::format("{}|{}|{}\n", address, text, line);
   }
   EXPECT_EQ(
       found,
