@@ -39,7 +39,8 @@ Exit run(int argc, char** argv) {
     hand_over(argv);
   }
   commands.insert(commands.end(), {run_command(), show_command(), compare_command(), list_command(),
-                                   devices_command(), trace_command(), check_command(),
+                                   devices_command(), trace_command(), estimate_command(),
+                                   sass_command(), check_command(),
                                    grade_command(), serve_command()});
   return dispatch(commands, argc, argv);
 }

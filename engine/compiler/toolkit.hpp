@@ -18,6 +18,9 @@ SharedLibrary load_nvrtc();
 std::filesystem::path include_folder(const SharedLibrary& nvrtc);
 std::vector<std::string> toolkit_include_options(const SharedLibrary& nvrtc);
 
+/// Its path, in a toolkit or on the PATH. Throws a CompileError that says what to install.
+std::string find_nvdisasm();
+
 /// Says what to install.
 std::string missing_nvrtc_message();
 
