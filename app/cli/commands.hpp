@@ -14,6 +14,7 @@ Command estimate_command();
 Command sass_command();
 Command check_command();
 Command grade_command();
+Command tune_command();
 Command serve_command();
 
 }  // namespace wf

@@ -8,6 +8,7 @@
 #include "app/command/console.hpp"
 #include "app/command/table_options.hpp"
 #include "engine/analysis/comparison_table.hpp"
+#include "engine/core/axis_values.hpp"
 #include "engine/import/open.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -41,9 +42,32 @@ Exit report(const GateResult& gate, double percent) {
   return failures == 0 ? Exit::fine : Exit::fault;
 }
 
+std::vector<std::string> kernels_of(const Run& run) {
+  return AxisValues(all_points(run)).values(kernel_axis());
+}
+
+/// Narrows the runs to the kernels of "OLD,NEW". An id may itself have commas, as in "f<int, 4>".
+void choose_kernels(std::string_view text, Run& before, Run& after) {
+  const std::vector<std::string> known = kernels_of(before);
+  size_t comma = text.find(',');
+  if (comma == text.npos) {
+    throw InputError("name two kernels, as in cub,tuned");
+  }
+  for (size_t at = comma; at != text.npos; at = text.find(',', at + 1)) {
+    comma = std::ranges::count(known, text.substr(0, at)) > 0 ? at : comma;
+  }
+  before = only_kernel(before, text.substr(0, comma));
+  after = only_kernel(after, trim(text.substr(comma + 1)));
+}
+
 Exit compare_files(const Arguments& arguments) {
-  if (arguments.files.size() != 2) {
-    throw InputError("compare takes two runs, as in 'warpfold compare old.json new.json'");
+  const bool names_kernels = arguments.has("kernel");
+  if (arguments.files.size() != 2 && !(names_kernels && arguments.files.size() == 1)) {
+    throw InputError(
+        "compare takes two runs, as in 'warpfold compare old.json new.json', or one with --kernel");
+  }
+  if (names_kernels && arguments.has("baseline")) {
+    throw InputError("--kernel leaves out all other kernels, so it cannot go with --baseline");
   }
   const Format format = read_format(arguments);
   std::optional<double> percent;
@@ -52,9 +76,15 @@ Exit compare_files(const Arguments& arguments) {
   arguments.read("clock", clock, parse_id<Clock>);
 
   const TableOptions table = read_table_options(arguments);
-  const Run before = open_run(arguments.files[0], table);
-  const Run after = open_run(arguments.files[1], table);
-  const Comparison comparison = compare(before, after, clock, arguments["baseline"]);
+  Run before = open_run(arguments.files[0], table);
+  Run after = arguments.files.size() == 2 ? open_run(arguments.files[1], table) : before;
+  arguments.with("kernel", [&](const std::string& text) { choose_kernels(text, before, after); });
+  // A gate does not guess: to it, a kernel that has gone is a failure.
+  const bool one_each = !percent && !arguments.has("baseline") && kernels_of(before).size() == 1 &&
+                        kernels_of(after).size() == 1;
+  const Comparison comparison = names_kernels || one_each
+                                    ? compare_kernels(before, after, clock)
+                                    : compare(before, after, clock, arguments["baseline"]);
   const auto gate = percent ? std::optional(apply_gate(comparison, *percent)) : std::nullopt;
   if (format == Format::csv) {
     print(comparison_to_csv(comparison));
@@ -86,6 +116,7 @@ Command compare_command() {
               {{"fail-slower", "PERCENT",
                 "exit with 1 if a point is more than this much slower, or is wrong, failed or no "
                 "longer measured; with 4 if the runs are too noisy to tell"},
+               {"kernel", "OLD,NEW", "set one kernel against another, in one run or in two"},
                {"baseline", "KERNEL",
                 "an unchanged kernel in both runs, by whose ratios the others' are divided"},
                {"clock", "NAME", "device (wherever both runs have it; default) or call"},
@@ -94,6 +125,7 @@ Command compare_command() {
           .examples =
               "  warpfold compare before.json after.json\n"
               "  warpfold compare baseline.json new.json --fail-slower 5\n"
+              "  warpfold compare race.json --kernel old.cu,new.cu\n"
               "  warpfold compare recorded:h100/overview recorded:h200/overview --format csv",
           .run = compare_files};
 }

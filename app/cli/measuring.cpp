@@ -8,6 +8,7 @@
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
+#include "engine/formats/run_file.hpp"
 #include "engine/session/growing_run.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/units.hpp"
@@ -17,26 +18,13 @@ namespace {
 
 StopFlag stop_requested;
 
-/// The handlers stay, so that a second Ctrl-C cannot cut the saving short.
-void stop_on_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // A hang-up that nohup has set aside stays so.
-    if (std::signal(signal, [](int) { stop_requested = true; }) == SIG_IGN && signal == SIGHUP) {
-      std::signal(signal, SIG_IGN);
-    }
-  }
-}
-
 bool on_gpu(const Case& point) {
   return point.memory != Memory::host;
 }
 
 /// True if the job wants a GPU and there is none.
 bool lacks_gpu(const Job& job, const EngineInfo& engine) {
-  if (!engine.gpus.empty() && !engine.gpu(job.device)) {
-    throw InputError(fmt::format("--device: there is no GPU {}; choose from 0 to {}", job.device,
-                                 engine.gpus.size() - 1));
-  }
+  require_device(job.device, engine);
   if (!engine.gpus.empty() || std::ranges::none_of(job.cases, on_gpu)) {
     return false;
   }
@@ -68,8 +56,35 @@ Soundness least_fault(Task task) {
 
 }  // namespace
 
+const StopFlag& stop_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // A hang-up that nohup has set aside stays so.
+    if (std::signal(signal, [](int) { stop_requested = true; }) == SIG_IGN && signal == SIGHUP) {
+      std::signal(signal, SIG_IGN);
+    }
+  }
+  return stop_requested;
+}
+
 Option device_option() {
   return {"device", "N", "the GPU, as 'warpfold devices' numbers it (default 0)"};
+}
+
+void require_device(uint64_t device, const EngineInfo& engine) {
+  if (!engine.gpus.empty() && !engine.gpu(device)) {
+    throw InputError(fmt::format("--device: there is no GPU {}; choose from 0 to {}", device,
+                                 engine.gpus.size() - 1));
+  }
+}
+
+bool try_to_save(const Run& run, const std::string& path) {
+  try {
+    save_run(run, path);
+    return true;
+  } catch (const InputError& error) {
+    say(std::string(error.what()) + "; the points are on standard output");
+    return false;
+  }
 }
 
 std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
@@ -78,7 +93,9 @@ std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
 }
 
 Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
-  plan.user = read_user_kernel(arguments);
+  const std::vector<Arguments> sources = for_each_source(arguments);
+  const std::vector<UserKernel> kernels = read_user_kernels(sources);
+  plan.user = kernels.empty() ? std::nullopt : std::optional(kernels.front());
   arguments.read("device", plan.device, parse_count);
   Job job = job_for(plan);  // so that bad settings are told before an engine starts
   arguments.read("launch-limit", job.launch_limit_s, parse_seconds);
@@ -92,8 +109,10 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   const auto client = client_for(arguments, tell);
   const auto engine = client->connect(stop_requested);
   Measured measured;
-  if (plan.user) {
-    measured.inspected = validate(*client, plan, arguments, stop_requested);
+  for (size_t i = 0; i < kernels.size() && !stop_requested; ++i) {
+    plan.user = kernels[i];
+    std::ranges::move(validate(*client, plan, sources[i], stop_requested),
+                      std::back_inserter(measured.inspected));
   }
   Soundness soundness = Soundness::sound;
   if (!measured.inspected.empty()) {

@@ -1,4 +1,4 @@
-// What `run` and `check` share: driving an engine from the terminal.
+// What `run`, `check` and `tune` share: driving an engine from the terminal.
 #pragma once
 
 #include "app/command/command.hpp"
@@ -6,7 +6,16 @@
 
 namespace wf {
 
+/// Ctrl-C and its like then set the flag. The handlers stay, so that a second Ctrl-C cannot cut
+/// the saving short.
+const StopFlag& stop_on_signals();
+
 Option device_option();
+/// Throws an InputError if the engine has GPUs, but not this one.
+void require_device(uint64_t device, const EngineInfo& engine);
+
+/// False, after saying why, if the file could not be written.
+bool try_to_save(const Run& run, const std::string& path);
 
 /// What the engine that the arguments name says of itself. Empty after Ctrl-C.
 std::optional<EngineInfo> greet_engine(const Arguments& arguments);

@@ -36,17 +36,6 @@ std::string render(std::span<const Run> runs, Format format) {
   return runs.size() == 1 ? run_to_json(runs[0]) : "[\n" + join(runs, ",\n", run_to_json) + "]\n";
 }
 
-/// False, after saying why, if the file could not be written.
-bool try_to_save(const Run& run, const std::string& path) {
-  try {
-    save_run(run, path);
-    return true;
-  } catch (const InputError& error) {
-    say(std::string(error.what()) + "; the points are on standard output");
-    return false;
-  }
-}
-
 Exit run(const Arguments& arguments) {
   Preset preset{.sweeps = {Sweep()}};
   arguments.read("preset", preset, preset_named);
@@ -136,6 +125,7 @@ Command run_command() {
               "  warpfold run --kernel cub,tuned --op argmin --sizes 2^10..2^30:x4\n"
               "  warpfold run --kernel cub --sizes 1e8 --memory device,mapped,pinned\n"
               "  warpfold run --source mine.cu --kernel cub -o mine.json\n"
+              "  warpfold run --source old.cu --source new.cu --kernel cub\n"
               "  warpfold run --kernel cpu-sequential --type i32 --values 1,5,3 --format csv",
           .run = run};
 }

@@ -73,13 +73,52 @@ std::vector<Option> source_options() {
   return options;
 }
 
+Option launch_limit_option() {
+  return {"launch-limit", "SECONDS", "end the engine if one call of it takes longer (default 10)"};
+}
+
 std::vector<Option> source_gpu_options() {
   std::vector<Option> options = source_options();
+  for (Option& option : options) {
+    if (option.name == "source" || option.name == "entry") {
+      option.repeats = true;
+      option.help += "; repeat it for several";
+    }
+  }
   options.insert(
       options.end(),
       {{"force", "", "launch it even if the simulator finds it out of bounds or never ending"},
-       {"launch-limit", "SECONDS", "end the engine if one call of it takes longer (default 10)"}});
+       launch_limit_option()});
   return options;
+}
+
+std::vector<Arguments> for_each_source(const Arguments& arguments) {
+  const auto all = [&](const char* name) {
+    std::vector<std::string> values;
+    arguments.with(name, [&](const std::string& value) { values.push_back(value); });
+    return values;
+  };
+  const std::vector<std::string> paths = all("source");
+  const std::vector<std::string> entries = all("entry");
+  if (paths.empty()) {
+    read_user_kernel(arguments);  // refuses the options that need it
+    return {};
+  }
+  if (paths.size() > 1 && entries.size() > 1 && paths.size() != entries.size()) {
+    throw InputError(
+        fmt::format("with {} files, give --entry once for all or once for each", paths.size()));
+  }
+  std::vector<Arguments> sources(std::max(paths.size(), entries.size()), arguments);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    auto& options = sources[i].options;
+    options.erase("source");
+    options.erase("entry");
+    options.emplace("source", paths[i % paths.size()]);
+    if (!entries.empty()) {
+      options.emplace("entry", entries[i % entries.size()]);
+    }
+  }
+  return sources;
 }
 
 std::optional<UserKernel> read_user_kernel(const Arguments& arguments) {
@@ -98,6 +137,32 @@ std::optional<UserKernel> read_user_kernel(const Arguments& arguments) {
   }
   kernel.forced = arguments.has("force");
   return kernel;
+}
+
+std::vector<UserKernel> read_user_kernels(const std::vector<Arguments>& sources) {
+  std::vector<UserKernel> kernels;
+  kernels.reserve(sources.size());
+  for (const Arguments& source : sources) {
+    kernels.push_back(*read_user_kernel(source));
+  }
+  std::set<std::string> ids;
+  for (size_t i = 0; i < kernels.size(); ++i) {
+    UserKernel& kernel = kernels[i];
+    const std::string path = sources[i]["source"];
+    bool shares_name = false;
+    bool shares_file = false;
+    for (size_t other = 0; other < kernels.size(); ++other) {
+      const bool same_path = sources[other]["source"] == path;
+      shares_name = shares_name || (!same_path && kernels[other].file_name == kernel.file_name);
+      shares_file = shares_file || (same_path && other != i);
+    }
+    kernel.id = shares_name && path != kernel.file_name ? printable(path) : kernel.id;
+    append(kernel.id, ":", shares_file ? printable(kernel.entry) : "");
+    if (!ids.insert(kernel.id).second) {
+      throw InputError(quote(kernel.id) + " is given twice");
+    }
+  }
+  return kernels;
 }
 
 AskedFor asked_for(const Arguments& arguments) {

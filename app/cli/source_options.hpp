@@ -8,11 +8,18 @@ namespace wf {
 
 /// Those that say how to launch it.
 std::vector<Option> source_options();
-/// With those, the ones that matter only on a GPU.
+/// With those, the ones that matter only on a GPU. --source and --entry then repeat.
 std::vector<Option> source_gpu_options();
+Option launch_limit_option();
 
-/// Empty without --source.
+/// For each kernel that --source and --entry name, the arguments with only its own.
+std::vector<Arguments> for_each_source(const Arguments& arguments);
+
+/// For arguments that name one kernel at most. Empty without --source.
 std::optional<UserKernel> read_user_kernel(const Arguments& arguments);
+
+/// One for each of the arguments, under ids that tell them apart.
+std::vector<UserKernel> read_user_kernels(const std::vector<Arguments>& sources);
 
 AskedFor asked_for(const Arguments& arguments);
 

@@ -9,6 +9,7 @@
 
 #include "engine/analysis/drift.hpp"
 #include "engine/core/axes.hpp"
+#include "engine/core/axis_values.hpp"
 #include "engine/core/metrics.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -82,7 +83,7 @@ void warn_of_axes(std::span<const Axis> ignored, Comparison& comparison) {
   }
 }
 
-Comparison match(const Run& before, const Run& after) {
+Comparison match(const Run& before, const Run& after, bool across_kernels) {
   Comparison comparison;
   for (const Measurement& m : after.points) {
     comparison.pairs.push_back({.after = &m});
@@ -98,8 +99,9 @@ Comparison match(const Run& before, const Run& after) {
   // without ambiguity.
   std::vector<Axis> ignored;
   for (const Axis& axis : built_in_axes()) {
+    const bool must_match = axis.defines_task && !(across_kernels && axis == kernel_axis());
     const auto old_value =
-        unpaired.empty() || axis.defines_task ? std::nullopt : constant_value(before, axis);
+        unpaired.empty() || must_match ? std::nullopt : constant_value(before, axis);
     const auto new_value = old_value ? constant_value(after, axis) : std::nullopt;
     if (new_value && *new_value != *old_value) {
       ignored.push_back(axis);
@@ -209,13 +211,10 @@ Verdict verdict_of(const PointPair& pair) {
   return pair.ratio->value > 1 ? Verdict::slower : Verdict::faster;
 }
 
-}  // namespace
-
-Comparison compare(const Run& before, const Run& after, Clock preferred,
-                   const std::string& baseline) {
+Comparison judged(Comparison comparison, const Run& before, const Run& after, Clock preferred,
+                  const std::string& baseline) {
   // A comparison has many points, and at 95% one in twenty would be flagged by chance.
   constexpr double confidence = 0.99;
-  Comparison comparison = match(before, after);
   for (PointPair& pair : comparison.pairs) {
     pair.ratio = sampled_ratio(pair, preferred);
   }
@@ -233,6 +232,28 @@ Comparison compare(const Run& before, const Run& after, Clock preferred,
   std::ranges::move(method_differences(before, after, comparison.pairs),
                     std::back_inserter(comparison.warnings));
   return comparison;
+}
+
+}  // namespace
+
+Comparison compare(const Run& before, const Run& after, Clock preferred,
+                   const std::string& baseline) {
+  return judged(match(before, after, false), before, after, preferred, baseline);
+}
+
+Run only_kernel(const Run& run, std::string_view kernel) {
+  Run part = run;
+  std::erase_if(part.points, [&](const Measurement& m) { return m.point.kernel != kernel; });
+  if (part.points.empty()) {
+    throw InputError(
+        fmt::format("the run has no kernel {}; choose from {}", quote(kernel),
+                    join(AxisValues(all_points(run)).values(kernel_axis()), ", ", printable)));
+  }
+  return part;
+}
+
+Comparison compare_kernels(const Run& before, const Run& after, Clock preferred) {
+  return judged(match(before, after, true), before, after, preferred, {});
 }
 
 }  // namespace wf

@@ -83,6 +83,12 @@ struct Comparison {
 Comparison compare(const Run& before, const Run& after, Clock preferred = Clock::device,
                    const std::string& baseline = {});
 
+/// The run with only this kernel's points. Throws an InputError that lists its kernels.
+Run only_kernel(const Run& run, std::string_view kernel);
+
+/// Sets one kernel against another, on the same inputs. Each run must have only one.
+Comparison compare_kernels(const Run& before, const Run& after, Clock preferred = Clock::device);
+
 /// Whether other work disturbed the time that is compared. `side` is one of the pair's points.
 bool was_contended(const PointPair& pair, const Measurement* side);
 

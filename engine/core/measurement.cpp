@@ -1,6 +1,20 @@
 #include "engine/core/measurement.hpp"
 
+#include <fmt/core.h>
+
+#include "engine/text/text.hpp"
+
 namespace wf {
+
+std::string describe(const ResourceUsage& usage) {
+  std::string text = usage.grid != 0 ? fmt::format("{} of {}", counted(usage.grid, "block"),
+                                                   counted(usage.block, "thread"))
+                                     : "";
+  append(text, ", ",
+         fmt::format("{}, {:.0f}% occupancy", counted(usage.registers, "register"),
+                     100 * usage.occupancy));
+  return text;
+}
 
 Measurement unmeasured(const Case& point, Status status, std::string reason) {
   return {.point = point, .status = status, .note = std::move(reason)};

@@ -94,9 +94,15 @@ struct ResourceUsage {
   uint64_t shared_bytes = 0;  // a block
   double occupancy = 0;       // resident threads over the most there can be
   uint64_t launches = 0;      // in one call
+  // Both are 0 in a file that does not say.
+  uint64_t grid = 0;
+  uint64_t block = 0;
 
   bool operator==(const ResourceUsage&) const = default;
 };
+
+/// "1056 blocks of 256 threads, 32 registers, 100% occupancy".
+std::string describe(const ResourceUsage& usage);
 
 /// The GPU's clocks just after a point's samples.
 struct GpuClocks {
@@ -124,6 +130,7 @@ struct Measurement {
   std::optional<FreeMemory> device_free;
   std::optional<ResourceUsage> usage;
   std::optional<GpuClocks> clocks;
+  uint64_t round = 0;  // of tuning, from 1, in which it was last timed; otherwise 0
 
   /// Set where another tool measured it. Then `ok` means only that the tool gave a time: nothing
   /// was checked.

@@ -55,6 +55,8 @@ struct UserKernel {
   std::vector<std::string> search_path;
   std::vector<Header> headers;  // the user's own files that the source includes
   std::string id;               // what points call it; never an id of the catalogue
+  /// NAME=VALUE for each parameter that `tune` varied. They are already in effect in the rest.
+  std::vector<std::string> tuned;
   /// Launch it even if the simulator finds it out of bounds or never ending.
   bool forced = false;
 

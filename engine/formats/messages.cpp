@@ -102,7 +102,7 @@ void decode(Json json, std::optional<Message>& decoded) {
   decoded = std::move(held);
 }
 
-InspectRequest read_inspect_request(Json json) {
+InspectRequest read_one_inspect_request(Json json) {
   InspectRequest inspect_request{.kernel = json["kernel"].as<UserKernel>()};
   json.read("op", inspect_request.requested.op);
   json.read("type", inspect_request.requested.type);
@@ -114,6 +114,32 @@ InspectRequest read_inspect_request(Json json) {
   inspect_request.requested.sizes = read_list(json, "sizes", [](Json n) { return n.count(); });
   json.read("device", inspect_request.device);
   return inspect_request;
+}
+
+InspectRequest read_inspect_request(Json json) {
+  InspectRequest inspect_request = read_one_inspect_request(json);
+  inspect_request.next = read_list(json, "next", read_one_inspect_request);
+  return inspect_request;
+}
+
+JsonText inspect_request_json(const InspectRequest& inspect_request) {
+  const RequestedCase& requested = inspect_request.requested;
+  JsonObject json;
+  json.add("request", inspect_id)
+      .add("op", requested.op)
+      .add("type", requested.type)
+      .add("accumulate", requested.accumulate)
+      .add("block", requested.block)
+      .add_unless("offset", requested.offset)
+      .add_unless("shape", requested.shape, ShapeKind::whole)
+      .add_unless("guess_op", requested.guess_op)
+      .add_unless("sizes", requested.sizes)
+      .add_unless("device", inspect_request.device)
+      .add("kernel", inspect_request.kernel);
+  if (!inspect_request.next.empty()) {
+    json.add("next", json_list(inspect_request.next, inspect_request_json));
+  }
+  return json.finish();
 }
 
 }  // namespace
@@ -130,21 +156,7 @@ std::string to_line(const Job& job) {
 }
 
 std::string to_line(const InspectRequest& inspect_request) {
-  const RequestedCase& requested = inspect_request.requested;
-  return JsonObject()
-      .add("request", inspect_id)
-      .add("op", requested.op)
-      .add("type", requested.type)
-      .add("accumulate", requested.accumulate)
-      .add("block", requested.block)
-      .add_unless("offset", requested.offset)
-      .add_unless("shape", requested.shape, ShapeKind::whole)
-      .add_unless("guess_op", requested.guess_op)
-      .add_unless("sizes", requested.sizes)
-      .add_unless("device", inspect_request.device)
-      .add("kernel", inspect_request.kernel)
-      .finish()
-      .text;
+  return inspect_request_json(inspect_request).text;
 }
 
 std::string to_line(const Upload& upload) {

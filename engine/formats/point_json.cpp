@@ -27,7 +27,9 @@ inline constexpr auto json_members<ResourceUsage> =
     std::tuple{JsonMember{"registers", &ResourceUsage::registers},
                JsonMember{"shared_bytes", &ResourceUsage::shared_bytes},
                JsonMember{"occupancy", &ResourceUsage::occupancy},
-               JsonMember{"launches", &ResourceUsage::launches}};
+               JsonMember{"launches", &ResourceUsage::launches},
+               JsonMember{"grid", &ResourceUsage::grid, Presence::omitted},
+               JsonMember{"block", &ResourceUsage::block, Presence::omitted}};
 
 template <>
 inline constexpr auto json_members<GpuClocks> =
@@ -143,7 +145,8 @@ void add_details(JsonObject& json, const Measurement& measurement) {
   }
   json.add("card_free_bytes", measurement.device_free)
       .add("clocks_mhz", measurement.clocks)
-      .add("footprint", measurement.usage);
+      .add("footprint", measurement.usage)
+      .add_unless("round", measurement.round);
 }
 
 void read_details(Json json, Measurement& measurement) {
@@ -156,6 +159,7 @@ void read_details(Json json, Measurement& measurement) {
   json.read("card_free_bytes", measurement.device_free);
   json.read("clocks_mhz", measurement.clocks);
   json.read("footprint", measurement.usage);
+  json.read("round", measurement.round);
 }
 
 }  // namespace

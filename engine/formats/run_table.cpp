@@ -159,6 +159,8 @@ NamedRow csv_row(const Run& run, const Measurement& m, uint64_t run_number,
       add_metric(row, metric.value, m);
     }
   }
+  row.add_if(usage.grid != 0, "grid", usage.grid);
+  row.add_if(usage.grid != 0, "block_threads", usage.block);
   return row;
 }
 
@@ -199,6 +201,7 @@ NamedRow readable_row(const AxisValues& axes, const Measurement& example, const 
   row.add_text("of peak", format_metric(m, Metric::peak));
   row.add("result", m.result);
   row.add_text("error", format_metric(m, Metric::error));
+  row.add_text("launch", m.usage && m.usage->grid != 0 ? describe(*m.usage) : "");
   row.add_text("note", m.note);
   return row;
 }

@@ -74,6 +74,12 @@ class LessonKernel final : public GpuKernel {
       functions_.push_back(program.function(launch.entry));
     }
     usage_.launches = functions_.size();
+    const auto main =
+        std::ranges::find(plan_.launches, launchable.request.entries.front(), &Launch::entry);
+    if (main != plan_.launches.end()) {
+      usage_.grid = main->grid;
+      usage_.block = main->block;
+    }
     if (plan_.padded_tile != 0) {
       own_scratch_ =
           upload(identity_accumulators(point, plan_.scratch_bytes / accumulator_bytes(point) + 1));

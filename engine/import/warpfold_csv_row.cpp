@@ -221,7 +221,12 @@ void read_details(const Cells& cells, Measurement& m) {
   const auto occupancy = cells.amount("occupancy");
   const auto launches = cells.count("launches");
   if (registers && shared && occupancy && launches) {
-    m.usage = {*registers, *shared, *occupancy, *launches};
+    m.usage = {*registers,
+               *shared,
+               *occupancy,
+               *launches,
+               cells.count("grid").value_or(0),
+               cells.count("block_threads").value_or(0)};
   }
 }
 

@@ -29,6 +29,14 @@ UserKernel Engine::for_device(UserKernel kernel, uint64_t device) const {
 }
 
 Inspection Engine::inspect(const InspectRequest& request) const {
+  if (!request.next.empty()) {
+    std::vector<InspectRequest> all = request.next;
+    all.push_back({request.kernel, request.requested, request.device});
+    for (InspectRequest& each : all) {
+      each.kernel = for_device(std::move(each.kernel), each.device);
+    }
+    user::inspect_ahead(all);
+  }
   return user::inspect(for_device(request.kernel, request.device), request.requested)->inspection;
 }
 

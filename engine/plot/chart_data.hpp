@@ -66,6 +66,8 @@ struct Reading {
 std::optional<Reading> read_metric(const Source& source, Metric metric, Clock preferred,
                                    const Measurement* baseline = nullptr);
 PlotAxis metric_axis(Metric metric);
+/// The value in few characters, for a cell of a heat map.
+std::string cell_figure(Metric metric, double value);
 
 /// Lines for the peaks of the points, or for level with the baseline.
 std::vector<Guide> metric_guides(const ChartData& data);

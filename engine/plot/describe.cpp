@@ -127,10 +127,12 @@ void choose(ChartRequest& request, const AxisValues& axes, std::vector<Source>& 
   } else if (!request.x || axes.values(*request.x).empty()) {
     request.x = likely_x(axes);
   }
-  if (axes.has_native()) {
+  if (info_of(request.view).all_cases) {
+    apply_filter(request.only, points);
+  } else if (axes.has_native()) {
     narrow(request, points, notes);
   }
-  if (!axes.has_imported()) {
+  if (!axes.has_imported() && !info_of(request.view).all_cases) {
     fit_runs(max_curves, request, points, notes);
   }
   if (!request.size || !std::ranges::binary_search(axes.sizes(), *request.size)) {
@@ -289,6 +291,9 @@ ChartRequest default_request(const Run& run) {
     const bool bars = !x || (x == device_axis() && run.x_axis.empty());
     return {.view = bars ? View::ladder : View::curves,
             .x = x && x->id == run.x_axis ? x : std::nullopt};
+  }
+  if (std::ranges::any_of(run.points, [](const Measurement& m) { return m.round != 0; })) {
+    return {.view = View::tuning};
   }
   const Preset* preset = find_preset(run.preset);
   if (preset == nullptr) {

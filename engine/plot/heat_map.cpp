@@ -71,6 +71,8 @@ Colour unused_colour(const std::string& kernel, const std::vector<Swatch>& key) 
   return colour;
 }
 
+}  // namespace
+
 std::string cell_figure(Metric metric, double value) {
   const Unit unit = info_of(metric).unit;
   return unit == Unit::seconds ? format_seconds(value)
@@ -78,8 +80,6 @@ std::string cell_figure(Metric metric, double value) {
                                                          : unit == Unit::ratio ? "×"
                                                                                : "");
 }
-
-}  // namespace
 
 void describe_heat_map(ChartData& data, Chart& chart) {
   const BestPoints best = best_points(data, chart.notes);

@@ -9,6 +9,8 @@ constexpr auto view_table = std::to_array<ViewInfo>({
     {View::memory, "memory", "Memory", describe_memory, false, false, false, "phases"},
     {View::accuracy, "accuracy", "Accuracy", describe_accuracy, false, false, true, "errors"},
     {View::heat_map, "heat-map", "Heat map", describe_heat_map, true, false, false, "shapes", true},
+    {View::tuning, "tuning", "Tuning", describe_tuning, true, false, false, "variants", false,
+     true},
 });
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace wf {
 struct Chart;
 struct ChartData;
 
-enum class View { curves, ladder, memory, accuracy, heat_map };
+enum class View { curves, ladder, memory, accuracy, heat_map, tuning };
 
 struct ViewInfo {
   View value;
@@ -24,6 +24,7 @@ struct ViewInfo {
   bool has_plots = false;   // and so scales and a zoom; otherwise it has bars at one size
   std::string_view needs;   // what it shows that other tools' files lack
   bool all_sizes = false;   // even though it has no plots
+  bool all_cases = false;   // however many there are
 };
 
 template <>
@@ -42,5 +43,7 @@ void describe_memory(ChartData& data, Chart& chart);
 void describe_accuracy(ChartData& data, Chart& chart);
 /// The best kernel for each number of rows and each width.
 void describe_heat_map(ChartData& data, Chart& chart);
+/// A cell for each variant of a tuned kernel, and one for each baseline.
+void describe_tuning(ChartData& data, Chart& chart);
 
 }  // namespace wf

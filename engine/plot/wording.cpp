@@ -113,6 +113,9 @@ std::vector<std::string> point_details(const Run& run, const Measurement& m, boo
   if (m.status == Status::ok) {
     add_figures(m, lines);
   }
+  if (m.usage) {
+    lines.push_back(describe(*m.usage));
+  }
   if (with_phases) {
     add_phases(m, lines);
   }

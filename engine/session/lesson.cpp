@@ -254,8 +254,7 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
       fmt::format("{}, {} time. {}", name_among(m.point, all), id_of(clock), describe_origin(run));
   if (m.usage) {
     facts.usage =
-        fmt::format("{}, {:.0f}% occupancy, {} shared", counted(m.usage->registers, "register"),
-                    100 * m.usage->occupancy, format_bytes(m.usage->shared_bytes));
+        fmt::format("{}, {} shared", describe(*m.usage), format_bytes(m.usage->shared_bytes));
   }
   return facts;
 }

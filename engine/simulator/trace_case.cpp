@@ -1,5 +1,6 @@
 #include "engine/simulator/trace_case.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -124,6 +125,25 @@ Trace simulate(const std::function<Job(CodeKind)>& make_job, int digits,
   return trace;
 }
 
+/// A grid-stride loop gets as many blocks as can be resident, and the simulator holds fewer.
+std::string note_on_grid(const Launchable& launchable, const Case& point) {
+  constexpr uint64_t h100_resident_threads = 132 * 2048;
+  const auto grid_with = [&](uint64_t threads) {
+    const LaunchPlan plan = launchable.plan(point.n, threads / point.block);
+    const auto main =
+        std::ranges::find(plan.launches, launchable.request.entries.front(), &Launch::entry);
+    return main != plan.launches.end() ? main->grid : 0;
+  };
+  const uint64_t simulated = grid_with(simulated_resident_threads);
+  const uint64_t real = grid_with(h100_resident_threads);
+  return simulated == real
+             ? ""
+             : fmt::format(
+                   "The simulated grid has {} blocks. A GPU launches as many as can be "
+                   "resident, which on an H100 is up to {} here, so its counts differ.",
+                   simulated, real);
+}
+
 std::string why_not_simulated(const KernelInfo& kernel) {
   if (kernel.provider == Provider::cpu) {
     return "it runs on the CPU";
@@ -152,8 +172,11 @@ void require_traceable_size(const Case& point, const TraceOptions& options) {
 Trace trace_launchable(const Launchable& launchable, const Case& point,
                        const TraceOptions& options) {
   const auto make_job = [&](CodeKind kind) { return job_of(launchable, point, kind); };
-  return labelled(simulate(make_job, launchable.digits, options), point,
-                  launchable.request.file_name, launchable.request.source);
+  Trace trace = simulate(make_job, launchable.digits, options);
+  if (std::string note = note_on_grid(launchable, point); !note.empty()) {
+    trace.notes.push_back(std::move(note));
+  }
+  return labelled(std::move(trace), point, launchable.request.file_name, launchable.request.source);
 }
 
 Trace trace_case(const Case& point, const TraceOptions& options) {

@@ -29,6 +29,8 @@ struct InspectRequest {
   UserKernel kernel;
   RequestedCase requested;
   uint64_t device = 0;  // whose architecture it is checked for
+  /// The requests that will follow. The engine may work on them at the same time.
+  std::vector<InspectRequest> next;
 };
 
 enum class Severity { note, warning, error };

@@ -123,6 +123,8 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             fmt::format("Then {} reduces the partials, in blocks of {}.", call_text(config.last()),
                         block_text(config.last()))},
            {!notes.guesses.empty(), "Guessed: " + join(notes.guesses, ", ", std::identity()) + '.'},
+           {notes.replaces_loop,
+            "It has a grid-stride loop, but --items-per-thread sets the size of its grid."},
            {config.cluster > 1, fmt::format("Its clusters have {} blocks.", config.cluster)},
            {config.cooperative, "The launch is cooperative."},
            {config.one_block,

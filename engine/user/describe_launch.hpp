@@ -10,6 +10,7 @@ struct LaunchNotes {
   std::string block_origin;     // in brackets, after a space
   std::string length_constant;  // its name
   std::vector<std::string> guesses;
+  bool replaces_loop = false;  // --items-per-thread sizes the grid of a grid-stride loop
 };
 
 /// How the kernel is launched, with every guess, in a few sentences.

@@ -97,6 +97,13 @@ bool Entry::is_open() const {
          given_.find('<') == std::string::npos;
 }
 
+bool Entry::takes_items() const {
+  return is_open() && std::ranges::any_of(declaration_->template_parameters, [&](Tokens each) {
+           return !is_type(each) && names_items(name_of(each)) &&
+                  !given_argument(file_.kernel(), name_of(each));
+         });
+}
+
 std::vector<std::string> Entry::parameters() const {
   std::vector<std::string> texts;
   if (declaration_ != nullptr) {

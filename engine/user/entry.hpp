@@ -25,6 +25,8 @@ class Entry {
   const std::string& name() const { return name_; }
   /// Whether its template arguments are still to be chosen.
   bool is_open() const;
+  /// Whether --items-per-thread is one of its template arguments.
+  bool takes_items() const;
   /// Its parameters as they are written.
   std::vector<std::string> parameters() const;
 

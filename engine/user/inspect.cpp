@@ -1,7 +1,10 @@
 #include "engine/user/inspect.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
+#include <future>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -40,7 +43,7 @@ void judge_with_shorter_constant(const SourceFile& file, const Choice& choice,
   const ResolvedKernel& resolved = choice.resolved;
   const uint64_t length = resolved.config.fixed_length;
   const uint64_t shorter = period + length % period;
-  const UserKernel kernel = file.with_constant(resolved.length_constant, shorter);
+  const UserKernel kernel = file.with_constant(resolved.length_constant, std::to_string(shorter));
   DeviceCompiler compiler(kernel);
   give_verdict(
       resolve_entry(SourceFile(kernel), compiler, choice.entry, requested_case(resolved.point)), {},
@@ -135,33 +138,78 @@ struct Remembered {
   std::shared_ptr<const Inspected> result;
 };
 
+UserKernel key_of(UserKernel kernel) {
+  kernel.forced = false;
+  kernel.launched.clear();
+  kernel.warning.clear();
+  return kernel;
+}
+
+/// A sweep asks again at every size, for each of its types and block sizes.
+class Inspections {
+ public:
+  std::shared_ptr<const Inspected> find(const UserKernel& key,
+                                        const RequestedCase& requested) const {
+    for (const Remembered& known : list_) {
+      const Inspection& found = known.result->inspection;
+      const bool fulfils =
+          found.soundness != Soundness::refused && requested_case(found.point) == requested;
+      if ((known.requested == requested || fulfils) && known.kernel == key) {
+        return known.result;
+      }
+    }
+    return nullptr;
+  }
+
+  void add(Remembered answer) {
+    constexpr size_t most = 512;
+    // The answers for other sources are of no more use.
+    std::erase_if(list_, [&](const Remembered& known) {
+      return known.kernel.id == answer.kernel.id && known.kernel != answer.kernel;
+    });
+    list_.resize(std::min(list_.size(), most));
+    list_.push_front(std::move(answer));
+  }
+
+ private:
+  std::deque<Remembered> list_;
+};
+
+thread_local Inspections inspections;
+
 }  // namespace
 
 std::shared_ptr<const Inspected> inspect(const UserKernel& kernel, const RequestedCase& requested) {
-  // A sweep asks again at every size, for each of its types and block sizes.
-  constexpr size_t most = 512;
-  thread_local std::deque<Remembered> memory;
+  UserKernel key = key_of(kernel);
+  auto result = inspections.find(key, requested);
+  if (!result) {
+    result = std::make_shared<const Inspected>(inspect_anew(key, requested));
+    inspections.add({std::move(key), requested, result});
+  }
+  return result;
+}
 
-  UserKernel key = kernel;
-  key.forced = false;
-  key.launched.clear();
-  key.warning.clear();
-  for (const Remembered& known : memory) {
-    const Inspection& found = known.result->inspection;
-    const bool fulfils =
-        found.soundness != Soundness::refused && requested_case(found.point) == requested;
-    if ((known.requested == requested || fulfils) && known.kernel == key) {
-      return known.result;
+void inspect_ahead(std::span<const InspectRequest> requests) {
+  std::vector<Remembered> wanted;
+  for (const InspectRequest& request : requests) {
+    if (UserKernel key = key_of(request.kernel); !inspections.find(key, request.requested)) {
+      wanted.push_back({std::move(key), request.requested, nullptr});
     }
   }
-  // The answers for other sources are of no more use.
-  std::erase_if(memory, [&](const Remembered& known) {
-    return known.kernel.id == key.id && known.kernel != key;
-  });
-  memory.resize(std::min(memory.size(), most));
-  auto result = std::make_shared<const Inspected>(inspect_anew(key, requested));
-  memory.push_front({std::move(key), requested, result});
-  return result;
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t i = 0; (i = next++) < wanted.size();) {
+      wanted[i].result =
+          std::make_shared<const Inspected>(inspect_anew(wanted[i].kernel, wanted[i].requested));
+    }
+  };
+  std::vector<std::future<void>> workers(
+      std::min<size_t>(std::max(std::thread::hardware_concurrency(), 1U), wanted.size()));
+  std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
+  std::ranges::for_each(workers, &std::future<void>::get);
+  for (Remembered& answer : wanted) {
+    inspections.add(std::move(answer));
+  }
 }
 
 }  // namespace wf::user

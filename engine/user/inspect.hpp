@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "engine/trace/inspection.hpp"
 #include "engine/user/launch.hpp"
@@ -21,5 +22,8 @@ struct Inspected {
 
 /// Throws nothing for a bad kernel. The last few answers are remembered.
 std::shared_ptr<const Inspected> inspect(const UserKernel& kernel, const RequestedCase& requested);
+
+/// Inspects them on all cores, and remembers the answers for inspect().
+void inspect_ahead(std::span<const InspectRequest> requests);
 
 }  // namespace wf::user

@@ -48,6 +48,22 @@ bool can_be_watched(const KernelInfo& lesson, const Case& point) {
          (finish == Finish::relaunch_in_input && accumulates_in_element_type(point));
 }
 
+/// A GPU refuses to launch a larger block than __launch_bounds__ allows.
+void require_launch_bounds(const CompiledCode& ptx, const UserLaunch& config) {
+  const std::string_view code = ptx.code;
+  const size_t start = std::min(code.find(".entry " + ptx.symbols.at(0) + '('), code.size());
+  const std::string_view head = code.substr(start, code.find('{', start) - start);
+  constexpr std::string_view directive = ".maxntid ";
+  if (const size_t at = head.find(directive); at != head.npos) {
+    const std::string_view sizes = head.substr(at + directive.size());
+    const auto most = whole_text_as<uint64_t>(sizes.substr(0, sizes.find_first_of(",\n")));
+    if (most && config.block > *most) {
+      throw InputError(fmt::format("a block of {} threads exceeds the __launch_bounds__({}) of {}",
+                                   config.block, *most, printable(config.entry)));
+    }
+  }
+}
+
 /// Works out the launch of one kernel. A reduction has one stage or two.
 class StageResolver {
  public:
@@ -146,6 +162,7 @@ class StageResolver {
                             : lesson.config.finish == Finish::block_each ? 1
                                                                          : 8;
     code = compiler_.compile(entries_for(config, point));
+    require_launch_bounds(code.ptx, config);
     choose_shared_bytes();
     if (!can_be_watched(lesson, point)) {
       return;
@@ -195,6 +212,7 @@ class StageResolver {
     config.cooperative = has_instruction(code.ptx, {"%envreg"});
     choose_numbers();
     choose_one_warp();
+    require_launch_bounds(code.ptx, config);
     choose_block_shape();
     choose_types();
     choose_shared_bytes();
@@ -382,15 +400,20 @@ class StageResolver {
 
   /// The user's options override what the simulator observed.
   void adopt_options() {
-    if (kernel_.items_per_thread != 0) {
+    // As a template argument it has changed the kernel, whose launch was then observed.
+    const bool sets_launch = kernel_.items_per_thread != 0 && !entry_.takes_items();
+    if (sets_launch) {
+      notes.replaces_loop = config.strides && kernel_.grid == 0;
       config.items = kernel_.items_per_thread;
       config.strides = false;
+    } else if (!config.strides) {
+      config.items = std::max(config.items, kernel_.items_per_thread);
     }
     if (kernel_.grid != 0) {
       config.strides = true;
       config.one_block = false;
       config.grid = kernel_.grid;
-    } else if (kernel_.items_per_thread == 0) {
+    } else if (!sets_launch) {
       notes.guesses.emplace_back(config.strides || !point.is_whole() ? "the grid"
                                                                      : "the elements per thread");
     } else {

@@ -166,7 +166,7 @@ std::vector<std::pair<std::string, std::string>> SourceFile::launched_in_a_row()
   return pairs;
 }
 
-UserKernel SourceFile::with_constant(std::string_view name, uint64_t value) const {
+UserKernel SourceFile::with_constant(std::string_view name, const std::string& value) const {
   UserKernel changed = kernel_;
   const Tokens old = constants_.all().at(name);
   size_t start = old.front().data() - text_.data();
@@ -175,7 +175,7 @@ UserKernel SourceFile::with_constant(std::string_view name, uint64_t value) cons
     const std::string head = std::string(name) + '=';
     std::ranges::replace_if(
         changed.defines, [&](const std::string& each) { return each.starts_with(head); },
-        head + std::to_string(value));
+        head + value);
     return changed;
   }
   start -= defines_.size();
@@ -183,7 +183,7 @@ UserKernel SourceFile::with_constant(std::string_view name, uint64_t value) cons
   for (size_t next = 0; start > file->size(); file = &changed.headers.at(next++).text) {
     start -= file->size() + 1;
   }
-  std::string replacement = std::to_string(value);
+  std::string replacement = value;
   for (const char c : file->substr(start, length)) {
     replacement += c == '\n' ? " \\\n" : "";
   }

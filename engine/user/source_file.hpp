@@ -39,7 +39,7 @@ class SourceFile {
   std::vector<std::pair<std::string, std::string>> launched_in_a_row() const;
 
   /// The kernel with another value for a constant of `constants()`. Lines keep their numbers.
-  UserKernel with_constant(std::string_view name, uint64_t value) const;
+  UserKernel with_constant(std::string_view name, const std::string& value) const;
 
  private:
   const UserKernel& kernel_;

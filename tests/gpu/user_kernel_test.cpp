@@ -1,5 +1,6 @@
 // Users' kernels on a GPU. None that never ends is launched here.
 #include "engine/client/engine_client.hpp"
+#include "engine/import/open.hpp"
 #include "engine/user/inspect.hpp"
 #include "tests/gpu/gpu_test.hpp"
 #include "tests/support/kernel_files.hpp"
@@ -43,12 +44,17 @@ TEST_F(OnGpu, EveryShapeOfAUsersKernelIsRightBesideCub) {
   }
 }
 
-TEST_F(OnGpu, EveryKernelFileThatIsRightInTheSimulatorIsRightHere) {
+/// Folder::run hides the GPUs.
+std::string program_on_gpu() {
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  const std::string program = "env " +
-                              (visible != nullptr ? "CUDA_VISIBLE_DEVICES=" + std::string(visible)
-                                                  : "-u CUDA_VISIBLE_DEVICES") +
-                              " warpfold ";
+  return "env " +
+         (visible != nullptr ? "CUDA_VISIBLE_DEVICES=" + std::string(visible)
+                             : "-u CUDA_VISIBLE_DEVICES") +
+         " warpfold ";
+}
+
+TEST_F(OnGpu, EveryKernelFileThatIsRightInTheSimulatorIsRightHere) {
+  const std::string program = program_on_gpu();
   for (const KernelFile& file : kernel_files()) {
     if (file.status == 0 || file.verdict.starts_with("is right for multiples")) {
       const auto printed = Folder().run(program + (file.status == 0 ? "check --quick " : "run ") +
@@ -75,6 +81,24 @@ TEST_F(OnGpu, ACopyOfEachLessonIsRight) {
                                                              : " width=100 axis=0";
       ASSERT_TRUE(engine().run(job_for(kernel, {.op = op}, "sizes=300007" + shape), points.sink()));
       EXPECT_EQ(points.list.at(0).status, Status::ok) << lesson.id << ": " << points.list[0].note;
+    }
+  }
+}
+
+TEST_F(OnGpu, TuningFindsARightWinnerAndRecordsItsLaunch) {
+  const Folder folder;
+  const auto printed =
+      folder.run(program_on_gpu() + "tune --param ITEMS=1,4 --block 128,256,1024 --sizes 2^22 " +
+                 KernelFile{"tunable"}.source_options() + " -o r.json");
+  ASSERT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, testing::HasSubstr("times the speed of cub"));
+  const wf::Run run = open_run(folder / "r.json");
+  EXPECT_EQ(run.points.size(), 7);
+  EXPECT_EQ(std::ranges::count(run.points, Status::skipped, &Measurement::status), 2);
+  for (const Measurement& m : run.points) {
+    if (m.status == Status::ok && m.point.kernel != "cub") {
+      EXPECT_EQ(m.usage.value().block, m.point.block);
+      EXPECT_EQ(m.usage.value().grid % run.gpu.value().multiprocessors, 0);
     }
   }
 }

@@ -124,6 +124,35 @@ TEST(Labels, NoneHasAFlawOnASlideOfAnyKindOfChart) {
   }
 }
 
+/// Twelve variants and CUB. The fastest time of the first round is not the winner's.
+wf::Run tuning_run() {
+  wf::Run run = run_of({on_device("cub", 1 << 26, 95e-6)});
+  run.points[0].round = 3;
+  for (const int items : {16, 1, 2, 4}) {
+    const std::string setting = "ITEMS=" + std::to_string(items);
+    run.user_kernels.push_back({.file_name = "k.cu", .id = "k.cu " + setting, .tuned = {setting}});
+    for (const int block : {128, 256, 1024}) {
+      const double seconds = items == 16 ? 90e-6 : (70 + 120.0 / items + block / 128.0) * 1e-6;
+      Measurement& m = run.points.emplace_back(on_device("k.cu " + setting, 1 << 26, seconds));
+      m.point.block = block;
+      m.round = items == 4 ? 3 : 1;
+      m.status = items == 16 && block != 128 ? Status::wrong : Status::ok;
+    }
+  }
+  return run;
+}
+
+TEST(Labels, ATuningRunOpensAsAHeatMapWithItsWinnerBesideCub) {
+  const Chart chart = usual_chart({std::make_shared<const wf::Run>(tuning_run())});
+  const HeatMap& map = chart.heat_map.value();
+  EXPECT_THAT(map.x.categories, testing::ElementsAre("128", "256", "1024", kernel_name("cub")));
+  EXPECT_THAT(map.y.categories, testing::ElementsAre("1", "2", "4", "16"));
+  EXPECT_EQ(map.cells.size(), 13);
+  EXPECT_EQ(map.cells.back().row, 2);
+  EXPECT_THAT(chart.notes.at(0).text, HasSubstr("ITEMS=4, block 128, at 0.94 times the speed"));
+  EXPECT_THAT(flaws_of(Notary(exportable(chart), settings_for(PictureStyle::slide))), IsEmpty());
+}
+
 TEST(Labels, NoneHasAFlawOnALaptopsScreen) {
   for (const RecordedRun& recording : recordings()) {
     const Chart chart =

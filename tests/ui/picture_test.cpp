@@ -121,6 +121,9 @@ TEST_F(Pictures, HostileNamesStayTextInAnSvg) {
     for (Measurement& m : run.points) {
       if (view == View::heat_map) {
         width_axis().field.set(m.point, uint64_t{4});
+      } else if (view == View::tuning) {
+        m.round = 1;
+        run.user_kernels.push_back({.file_name = m.point.kernel, .id = m.point.kernel});
       }
     }
     const Figure figure = figure_of(run, {.view = view, .size = 2048});

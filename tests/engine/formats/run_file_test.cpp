@@ -53,7 +53,11 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }
 
 TEST(RunFile, KeepsEverything) {
-  EXPECT_TRUE(run_from_json(run_to_json(sample_run())) == sample_run());
+  wf::Run run = sample_run();
+  run.points[0].usage = {32, 1024, 0.75, 2, 1056, 256};
+  run.points[0].round = 3;
+  run.user_kernels = {{.file_name = "k.cu", .source = ";", .id = "k.cu N=1", .tuned = {"N=1"}}};
+  EXPECT_TRUE(run_from_json(run_to_json(run)) == run);
 }
 
 TEST(RunFile, Version1StillOpensWhole) {

@@ -211,7 +211,7 @@ class RunMaker {
       m.result = is_number ? Value(random_()) : Value(text());
       m.expected = is_number ? Value(-0.5 - static_cast<double>(below(9999))) : Value("1e5");
       m.cached = below(2) == 0;
-      m.usage = {below(255), below(9999), 0.75, below(9)};
+      m.usage = {below(255), below(9999), 0.75, below(9), 1 + below(999), 256};
     }
     if (m.status == Status::ok) {
       (below(2) == 0 ? m.device_time : m.call_time) = timing();
