@@ -3,8 +3,8 @@ warpfold_library(warpfold_core "text;system;core;trace;json;formats;import;analy
                  PUBLIC fmt::fmt nlohmann_json::nlohmann_json warpfold::warpfold
                  PRIVATE Threads::Threads ZLIB::ZLIB Iconv::Iconv ${CMAKE_DL_LIBS})
 target_compile_definitions(warpfold_core PRIVATE WARPFOLD_VERSION="${PROJECT_VERSION}")
-warpfold_embed(warpfold_core kernels/*.cu kernels/*.cuh kernels/*.hpp engine/gpu/streamed.cpp
-               resources/*.json resources/*.json.gz resources/*.md)
+warpfold_embed(warpfold_core kernels/*.cu kernels/*.cuh kernels/*.hpp kernels/*.py
+               engine/gpu/streamed.cpp resources/*.json resources/*.json.gz resources/*.md)
 warpfold_library(warpfold_session "plot;session" PUBLIC warpfold_core)
 target_compile_options(warpfold_session PRIVATE ${WARPFOLD_LIGHT_OPTIMISING})
 
@@ -26,5 +26,5 @@ target_compile_definitions(warpfold_compiler PRIVATE
   WARPFOLD_CUDA_LIBRARY_DIR="${nvrtc_dir}")
 
 warpfold_library(warpfold_simulator "simulator;user" PUBLIC warpfold_compiler warpfold_host)
-warpfold_library(warpfold_measure "gpu;measure" PUBLIC warpfold_simulator warpfold_libraries
+warpfold_library(warpfold_measure "gpu;measure;python" PUBLIC warpfold_simulator warpfold_libraries
                  PRIVATE OpenMP::OpenMP_CXX)

@@ -39,6 +39,22 @@ target_compile_definitions(install_tests PRIVATE
   WARPFOLD_BINARY_DIR="${PROJECT_BINARY_DIR}" WARPFOLD_CMAKE="${CMAKE_COMMAND}"
   WARPFOLD_NVCC="${CMAKE_CUDA_COMPILER}" WARPFOLD_NVRTC_DIR="${nvrtc_dir}")
 
+# scripts/test makes this Python.
+set(WARPFOLD_TEST_PYTHON ${PROJECT_SOURCE_DIR}/.cache/python/bin/python CACHE FILEPATH
+    "A Python with pytest, NumPy and PyTorch, for the tests")
+function(warpfold_python_tests name label file)
+  add_test(NAME Python.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND ${WARPFOLD_TEST_PYTHON} -B -m pytest tests/python/test_${file}.py)
+  set_tests_properties(Python.${name} PROPERTIES LABELS ${label} ${ARGN}
+    ENVIRONMENT "WARPFOLD_BUILD=${PROJECT_BINARY_DIR}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+endfunction()
+if(NOT WARPFOLD_SANITIZE)
+  warpfold_python_tests(Libraries python_tests libraries)
+  warpfold_python_tests(Functions python_tests functions)
+  warpfold_python_tests(Package python_tests package)
+  warpfold_python_tests(OnGpu gpu_tests gpu RUN_SERIAL TRUE)
+endif()
+
 if(WARPFOLD_GUI)
   add_dependencies(install_tests warpfold-gui)
   add_subdirectory(ui)

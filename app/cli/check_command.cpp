@@ -6,6 +6,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/measuring.hpp"
+#include "app/cli/python_options.hpp"
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
@@ -24,7 +25,7 @@ Sweep user_sweep(const Arguments& arguments) {
 }
 
 std::vector<Sweep> sweeps_to_check(const Arguments& arguments) {
-  if (arguments.has("source")) {
+  if (arguments.has("source") || arguments.has("python")) {
     return {user_sweep(arguments)};
   }
   // The settings that were typed narrow every sweep. Typed sizes or numbers are all that is
@@ -126,6 +127,7 @@ Command check_command() {
     option.help = "as for 'run'; check only these";
   }
   std::ranges::copy(source_gpu_options(), std::back_inserter(options));
+  std::ranges::copy(python_options(), std::back_inserter(options));
   options.insert(options.end(), {{"quick", "", "fewer lengths, and none past 2^32"},
                                  device_option(),
                                  remote_option(),

@@ -38,11 +38,14 @@ Table kernel_table() {
     const auto has_type = [&](Type type) {
       return std::ranges::any_of(built_in_ops(), [&](Op op) { return supports(kernel, op, type); });
     };
-    table.rows.push_back(
-        {std::string(kernel.id), kernel.step > 0 ? Value(int64_t{kernel.step}) : Value(),
-         std::string(kernel.title), std::string(id_of(kernel.family)),
-         kernel.on_gpu() ? "gpu" : "cpu", ids_where<Op>(has_op), ids_where<Type>(has_type),
-         std::string(kernel.builds_on), why_unavailable(kernel, build)});
+    table.rows.push_back({std::string(kernel.id),
+                          kernel.step > 0 ? Value(int64_t{kernel.step}) : Value(),
+                          std::string(kernel.title), std::string(id_of(kernel.family)),
+                          kernel.on_gpu()                ? "gpu"
+                          : kernel.reads(Memory::device) ? "cpu gpu"
+                                                         : "cpu",
+                          ids_where<Op>(has_op), ids_where<Type>(has_type),
+                          std::string(kernel.builds_on), why_unavailable(kernel, build)});
   }
   return table;
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/python_options.hpp"
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
@@ -80,6 +81,7 @@ std::optional<EngineInfo> greet_engine(const Arguments& arguments) {
 Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   plan.user = read_user_kernel(arguments);
   arguments.read("device", plan.device, parse_count);
+  plan.python = read_python_functions(arguments);
   Job job = job_for(plan);  // so that bad settings are told before an engine starts
   arguments.read("launch-limit", job.launch_limit_s, parse_seconds);
   arguments.read("processes", job.processes, parse_processes);
@@ -91,6 +93,11 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   };
   const auto client = client_for(arguments, tell);
   const auto engine = client->connect(stop_requested);
+  if (engine && engine->gpus.empty() && !arguments.has("memory") &&
+      std::ranges::any_of(job.cases, is_python_kernel, &Case::kernel)) {
+    plan.cpu_for_gpu = true;
+    job.cases = job_for(plan).cases;
+  }
   Measured measured;
   if (plan.user) {
     measured.inspected = validate(*client, plan, arguments, stop_requested);

@@ -4,6 +4,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/measuring.hpp"
+#include "app/cli/python_options.hpp"
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
@@ -63,7 +64,8 @@ Exit run(const Arguments& arguments) {
   }
 
   const bool needs_gpu = arguments.has("source") || arguments.has("kernel") ||
-                         arguments.has("preset") || arguments.has("memory");
+                         arguments.has("preset") || arguments.has("memory") ||
+                         arguments.has("python");
   const Measured measured = measure(std::move(plan), needs_gpu, arguments);
   // The file comes first: after Ctrl-C, whatever read standard output may be gone.
   // A run that was stopped before its first point must not replace a file that has some.
@@ -113,6 +115,7 @@ Command run_command() {
       options.begin(),
       {"preset", "NAME", "an experiment from 'warpfold list --presets'; other options change it"});
   std::ranges::copy(source_gpu_options(), std::back_inserter(options));
+  std::ranges::copy(python_options(), std::back_inserter(options));
   options.insert(
       options.end(),
       {device_option(),
@@ -136,6 +139,7 @@ Command run_command() {
               "  warpfold run --kernel cub,tuned --op argmin --sizes 2^10..2^30:x4\n"
               "  warpfold run --kernel cub --sizes 1e8 --memory device,mapped,pinned\n"
               "  warpfold run --source mine.cu --kernel cub -o mine.json\n"
+              "  warpfold run --python mine.py --kernel torch,cub\n"
               "  warpfold run --kernel cpu-sequential --type i32 --values 1,5,3 --format csv",
           .run = run};
 }

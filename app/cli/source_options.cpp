@@ -86,11 +86,14 @@ std::optional<UserKernel> read_user_kernel(const Arguments& arguments) {
   const auto path = arguments.text("source");
   if (!path) {
     for (const Option& option : source_gpu_options()) {
-      if (arguments.has(option.name)) {
+      if (arguments.has(option.name) && option.name != "launch-limit") {
         throw InputError(option.dashed() + " describes a kernel of your own, so it needs --source");
       }
     }
     return std::nullopt;
+  }
+  if (is_python(*path)) {
+    throw InputError("--source takes CUDA; give a Python file to 'run' or 'check' with --python");
   }
   UserKernel kernel = user_kernel_of(read_source_file(*path), *path);
   for (const LaunchOption& option : launch_options()) {

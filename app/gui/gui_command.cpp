@@ -108,7 +108,7 @@ Command gui_command() {
            {"remote-program", "PATH", "Where warpfold is on that machine or in that container"},
            {"launcher", "COMMAND", "Start the engine through this, as in 'srun --gres=gpu:1'"}}),
       .files_help =
-          "Run files, a .cu file to edit, a sequence of views, or names such as "
+          "Run files, a .cu or .py file to edit, a sequence of views, or names such as "
           "recorded:h200/ladder",
       .files = FileCount::any,
       .examples =

@@ -64,6 +64,11 @@ class Differences {
       differ("library version", [](const Run& run) { return run.tool_version; });
     }
     differ("Warpfold version", [](const Run& run) { return run.platform.program; });
+    if (std::ranges::any_of(pairs_, [](const PointPair& pair) {
+          return pair.matched() && pair.before->versions != pair.after->versions;
+        })) {
+      differ("version of Python or a package", python_versions);
+    }
   }
 
   void machines() {

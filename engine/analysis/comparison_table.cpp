@@ -83,7 +83,7 @@ Table readable_table(const Comparison& comparison, bool matched) {
 }
 
 std::string heading_of(const Run& run) {
-  const std::string versions = describe_versions(run.platform);
+  const std::string versions = describe_versions(run);
   return describe_origin(run) + (versions.empty() ? "" : " (" + versions + ")");
 }
 

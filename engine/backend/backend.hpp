@@ -28,6 +28,8 @@ class PreparedKernel {
 
   /// As for check_inputs.
   virtual int digits() const { return 0; }
+  /// Whether it needs one call before it is checked, to compile itself or to learn its digits.
+  virtual bool needs_first_call() const { return false; }
 
   /// One untimed call, whose outputs hold junk beforehand.
   virtual Value result() = 0;
@@ -43,6 +45,21 @@ class PreparedKernel {
 
   /// Adds the phases of a call, and whatever else it knows, to a point that has its timings.
   virtual void describe(Measurement& measurement) = 0;
+};
+
+/// A reduction that allocates its own result, as a Python function does. On a GPU it queues its
+/// work on the default stream. Any call may throw Skipped, or an error.
+class ExternalKernel {
+ public:
+  virtual ~ExternalKernel() = default;
+
+  /// The addresses are the same every time.
+  virtual void call(std::byte* elements, std::byte* offsets) = 0;
+  /// Brings the last call's result from the GPU to the host, and waits for it.
+  virtual void fetch() = 0;
+  /// Gives all result_bytes() of the last call's outputs. It is never timed.
+  virtual void read(std::span<std::byte> into) = 0;
+  virtual bool changes_input() const = 0;
 };
 
 /// Where an input sits in its allocation: poison, the offset, the elements, poison, and
@@ -76,6 +93,11 @@ class Backend {
 
   /// The kernel must not outlive the back end or its closing.
   virtual std::unique_ptr<PreparedKernel> prepare(const Case& point) = 0;
+  /// The same checks and timing around another's code, which must outlive what is returned.
+  virtual std::unique_ptr<PreparedKernel> prepare_external(const Case& /*point*/,
+                                                           ExternalKernel& /*kernel*/) {
+    throw std::logic_error("this back end runs only its own kernels");
+  }
 
   /// Whether the hardware is holding its clocks down just now.
   virtual bool throttled() = 0;

@@ -99,7 +99,7 @@ class Ledger {
 
   /// A job of the cases that are left. Messages then count in it.
   Job remainder() {
-    Job rest{job_.task, job_.device, job_.sampling, {}, job_.user_kernels};
+    Job rest{job_.task, job_.device, job_.sampling, {}, job_.user_kernels, job_.launch_limit_s};
     sent_.clear();
     for (size_t i = 0; i < job_.cases.size(); ++i) {
       if (!reported_[i]) {

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <glob.h>
 
+#include "engine/system/process.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
@@ -54,7 +55,7 @@ std::vector<fs::path> toolkit_roots() {
                                  variable("CUDA_HOME"), variable("CUDA_PATH"),
                                  variable("CONDA_PREFIX")};
   std::error_code ignored;
-  roots.push_back(fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path());
+  roots.push_back(fs::path(running_program()).parent_path().parent_path());
   for (const fs::path folder : split(variable("PATH"), ':')) {
     if (folder.is_absolute()) {
       roots.push_back(fs::canonical(folder / "nvcc", ignored).parent_path().parent_path());

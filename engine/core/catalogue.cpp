@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/user_kernel.hpp"
 #include "engine/system/resources.hpp"
 
 namespace wf {
@@ -46,7 +47,8 @@ constexpr Support shaped{.shapes = [](ShapeKind kind, Op) { return kind == Wante
 constexpr Support folds;
 constexpr Support on_cpu{.ops = [](Op op) { return op != Op::user; },
                          .shapes = any_shape,
-                         .limit = "an operator is compiled for the GPU only"};
+                         .limit = "an operator is compiled for the GPU only",
+                         .runs_on = RunsOn::cpu};
 constexpr Support tuned_folds{.ops = fold_or<Op::histogram>, .shapes = any_shape};
 constexpr Support user_folds{
     .ops = [](Op op) { return fold_or<Op::histogram>(op) && op != Op::dot && op != Op::user; },
@@ -88,6 +90,41 @@ constexpr Support exact_sums{.ops = only<Op::sum>,
                              .widens = false,
                              .limit = "it is for float sums, and rounds only once",
                              .exact = true};
+
+constexpr bool is_built_in(Op op) {
+  return op != Op::user;
+}
+
+constexpr bool has_numpy_type(Type type) {
+  return type != Type::fp8 && type != Type::bf16;
+}
+
+constexpr bool segments_of_numbers(ShapeKind kind, Op op) {
+  return kind == ShapeKind::segments ? needs_only_combine(op) : any_shape(kind, op);
+}
+
+constexpr Support numpy_calls{.ops = is_built_in,
+                              .types = has_numpy_type,
+                              .shapes = segments_of_numbers,
+                              .runs_on = RunsOn::cpu};
+constexpr Support torch_calls{
+    .ops = is_built_in,
+    .types = [](Type type) { return is_basic(type) || type == Type::i8; },
+    .shapes = [](ShapeKind kind, Op op) { return op == Op::mean || segments_of_numbers(kind, op); },
+    .runs_on = RunsOn::either};
+constexpr Support cupy_calls{
+    .ops = is_built_in,
+    .types = [](Type type) { return type != Type::fp8; },
+    .shapes = [](ShapeKind kind,
+                 Op op) { return kind != ShapeKind::segments && any_shape(kind, op); }};
+constexpr Support triton_sums{
+    .ops = only<Op::sum>,
+    .types = [](Type type) { return type == Type::f32 || size_of(type) == 2; },
+    .shapes = [](ShapeKind kind,
+                 Op) { return kind == ShapeKind::whole || kind == ShapeKind::rows; },
+    .widens = false};
+constexpr Support python_functions{
+    .ops = is_built_in, .shapes = any_shape, .runs_on = RunsOn::either};
 
 // How lesson kernels are launched.
 constexpr LaunchConfig in_global{.finish = Finish::relaunch_in_input};
@@ -144,6 +181,10 @@ constexpr KernelInfo library(Text id, Text title, Provider provider, Support sup
   return {id, title, Family::library, 0, "", provider, support, {}};
 }
 
+constexpr KernelInfo python(Text id, Text title, Support support) {
+  return {id, title, Family::python, 0, "", Provider::python, support, {}};
+}
+
 // clang-format off
 constexpr auto kernel_table = std::to_array<KernelInfo>({
   {"cpu-sequential", "CPU, sequential", Family::ladder, 1, "", Provider::cpu, on_cpu, {}},
@@ -195,6 +236,11 @@ constexpr auto kernel_table = std::to_array<KernelInfo>({
   library("thrust-index-array", "Thrust, index array", Provider::thrust, stored_indices),
   library("thrust-index-counting", "Thrust, counting iterator", Provider::thrust, indices),
 
+  python("torch", "PyTorch", torch_calls),
+  python("cupy", "CuPy", cupy_calls),
+  python("numpy", "NumPy", numpy_calls),
+  python("triton", "Triton", triton_sums),
+
   {"tuned", "Warpfold, tuned", Family::tuned, 0, "", Provider::tuned, tuned_folds, {}},
   {"exact", "Warpfold, exact", Family::tuned, 0, "", Provider::tuned, exact_sums, {}},
   {"streamed", "Warpfold, streamed", Family::tuned, 0, "", Provider::streamed, streamed_folds, {}},
@@ -216,6 +262,8 @@ std::string KernelInfo::source_path() const {
       return "kernels/include/warpfold/detail/" + (id == "tuned" ? "reduce" : name) + "_kernel.cuh";
     case Provider::streamed:
       return "engine/gpu/streamed.cpp";
+    case Provider::python:
+      return "kernels/python/" + name + "_kernel.py";
     default:
       return "kernels/library/" + name + ".cuh";
   }
@@ -235,10 +283,16 @@ const KernelInfo* find_kernel(std::string_view id) {
 }
 
 KernelInfo kernel_or_user(std::string_view id) {
-  const KernelInfo* known = find_kernel(id);
-  return known != nullptr
-             ? *known
+  if (const KernelInfo* known = find_kernel(id)) {
+    return *known;
+  }
+  return is_python(id)
+             ? python(id, id, python_functions)
              : KernelInfo{id, id, Family::beyond, 0, "", Provider::lesson, user_folds, {}};
+}
+
+bool is_python_kernel(std::string_view id) {
+  return kernel_or_user(id).provider == Provider::python;
 }
 
 std::vector<std::string_view> kernel_ids() {

@@ -11,7 +11,7 @@
 namespace wf {
 
 /// The heading that a kernel stands under.
-enum class Family { ladder, beyond, histogram, shapes, library, tuned, cpu };
+enum class Family { ladder, beyond, histogram, shapes, library, python, tuned, cpu };
 
 template <>
 struct EnumTable<Family> {
@@ -21,12 +21,16 @@ struct EnumTable<Family> {
                                                              {Family::histogram, "histogram"},
                                                              {Family::shapes, "shapes"},
                                                              {Family::library, "library"},
+                                                             {Family::python, "python"},
                                                              {Family::tuned, "tuned"},
                                                              {Family::cpu, "cpu"}});
 };
 
-/// What runs a kernel. A lesson is plain CUDA, compiled on demand; the rest are built in.
-enum class Provider { lesson, cpu, cub, thrust, tuned, streamed };
+/// What runs a kernel. A lesson is plain CUDA, compiled on demand. A Python kernel is a function
+/// that is called with an array. The rest are built in.
+enum class Provider { lesson, cpu, cub, thrust, tuned, streamed, python };
+
+enum class RunsOn { gpu, cpu, either };
 
 /// How a lesson kernel's blocks come to one result, which fixes its parameters.
 enum class Finish {
@@ -68,6 +72,7 @@ struct Support {
   std::string_view min_cub;    // the first CUB version that has it
   bool exact = false;          // its float sums are correctly rounded, and are held to that
   bool churns_memory = false;  // each call allocates and frees as much as the input, or more
+  RunsOn runs_on = RunsOn::gpu;
 };
 
 struct KernelInfo {
@@ -80,7 +85,11 @@ struct KernelInfo {
   Support support;
   LaunchConfig config;
 
-  bool on_gpu() const { return provider != Provider::cpu; }
+  /// Whether it needs a GPU.
+  bool on_gpu() const { return support.runs_on == RunsOn::gpu; }
+  bool reads(Memory memory) const {
+    return support.runs_on != (memory == Memory::host ? RunsOn::gpu : RunsOn::cpu);
+  }
   /// The path of its source among the resources.
   std::string source_path() const;
   std::string_view source() const;
@@ -98,6 +107,8 @@ const KernelInfo* find_kernel(std::string_view id);
 const KernelInfo& kernel_named(std::string_view id);
 /// The catalogue's entry, or else one that says what holds for any kernel of a user's.
 KernelInfo kernel_or_user(std::string_view id);
+
+bool is_python_kernel(std::string_view id);
 
 /// On some shape.
 bool supports(const KernelInfo& kernel, Op op, Type type);

@@ -24,7 +24,8 @@ struct Job {
   SamplingLimits sampling;
   std::vector<Case> cases;  // neighbours that share an input take turns
   std::vector<UserKernel> user_kernels;
-  /// The engine is ended if one call of a user's kernel takes longer.
+  /// The engine is ended if one call of a user's kernel takes longer. Python's calls are held
+  /// to it too.
   double launch_limit_s = 10;
   /// How many fresh engines measure every case, one after another. Only the client reads it.
   uint64_t processes = 1;

@@ -124,6 +124,7 @@ struct Measurement {
   std::optional<FreeMemory> device_free;
   std::optional<ResourceUsage> usage;
   std::optional<GpuClocks> clocks;
+  std::string versions;  // of a Python kernel's packages: "Python 3.12.3, torch 2.11.0"
 
   /// Set where another tool measured it. Then `ok` means only that the tool gave a time: nothing
   /// was checked.

@@ -1,6 +1,7 @@
 #include "engine/core/run.hpp"
 
 #include <ctime>
+#include <set>
 
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
@@ -50,6 +51,24 @@ std::string describe_versions(const Platform& platform) {
                                       {"Warpfold ", &platform.program}}) {
     append(text, ", ", version->empty() ? "" : name + *version);
   }
+  return text;
+}
+
+std::string python_versions(const Run& run) {
+  std::set<std::string_view> lists;
+  for (const Measurement& m : run.points) {
+    lists.insert(m.versions);
+  }
+  std::set<std::string_view> versions;
+  for (const std::string_view list : lists) {
+    std::ranges::copy(split(list, ','), std::inserter(versions, versions.end()));
+  }
+  return printable(join(versions, ", ", std::identity()));
+}
+
+std::string describe_versions(const Run& run) {
+  std::string text = describe_versions(run.platform);
+  append(text, ", ", python_versions(run));
   return text;
 }
 

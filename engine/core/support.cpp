@@ -81,7 +81,7 @@ std::string why_unsupported(const KernelInfo& kernel, const Case& point) {
   if (point.op == Op::user && !point.user_operator) {
     return "this operation needs the file of --operator";
   }
-  if (kernel.on_gpu() == (point.memory == Memory::host)) {
+  if (!kernel.reads(point.memory)) {
     return kernel.on_gpu()
                ? "a GPU kernel cannot read host memory; choose mapped, pinned or pageable"
                : "a CPU kernel reads host memory only";
@@ -106,7 +106,8 @@ std::string why_unavailable(const KernelInfo& kernel, const EngineInfo& engine) 
   if (kernel.on_gpu() && engine.gpus.empty()) {
     return engine.no_gpu;
   }
-  if (engine.libraries_left_out && kernel.on_gpu() && kernel.provider != Provider::lesson) {
+  if (engine.libraries_left_out && kernel.on_gpu() && kernel.provider != Provider::lesson &&
+      kernel.provider != Provider::python) {
     return fmt::format(
         "{} is left out of this build, which was made with no GPU; run scripts/start again on the "
         "machine with the GPU",

@@ -31,6 +31,9 @@ std::vector<Memory> memories_for(const KernelInfo& kernel, std::vector<Memory> m
   if (kernel.provider == Provider::streamed) {
     return {Memory::pageable};
   }
+  if (kernel.support.runs_on == RunsOn::either) {
+    return memories;
+  }
   std::erase(memories, Memory::host);
   // A GPU kernel that is offered nothing else keeps `host`, and is skipped with the reason.
   return kernel.on_gpu() && !memories.empty() ? memories : std::vector{Memory::host};
@@ -124,6 +127,33 @@ std::vector<Case> expand_one(const Sweep& sweep, Unsupported unsupported, std::s
   return cases;
 }
 
+/// Inputs are ordered by size, and within a size as they first appear.
+class MeasuringOrder {
+ public:
+  void add(std::vector<Case> cases) {
+    for (Case& point : cases) {
+      if (seen_.insert(point).second) {
+        const size_t place = places_.try_emplace(point.input(), places_.size()).first->second;
+        groups_[{point.size(), place}].push_back(std::move(point));
+      }
+    }
+    require_room(seen_.size());
+  }
+
+  std::vector<Case> cases() && {
+    std::vector<Case> all;
+    for (auto& [key, group] : groups_) {
+      std::ranges::move(group, std::back_inserter(all));
+    }
+    return all;
+  }
+
+ private:
+  std::map<InputSpec, size_t> places_;
+  std::map<std::pair<uint64_t, size_t>, std::vector<Case>> groups_;
+  std::set<Case> seen_;
+};
+
 }  // namespace
 
 std::vector<uint64_t> default_sizes() {
@@ -167,24 +197,17 @@ std::vector<std::string> default_kernels(const InputSpec& input) {
 
 std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported,
                          std::string_view user) {
-  // Inputs are ordered by size, and within a size as they first appear.
-  std::map<InputSpec, size_t> places;
-  std::map<std::pair<uint64_t, size_t>, std::vector<Case>> groups;
-  std::set<Case> seen;
+  MeasuringOrder order;
   for (const Sweep& sweep : sweeps) {
-    for (Case& point : expand_one(sweep, unsupported, user)) {
-      if (seen.insert(point).second) {
-        const size_t place = places.try_emplace(point.input(), places.size()).first->second;
-        groups[{point.size(), place}].push_back(std::move(point));
-      }
-    }
-    require_room(seen.size());
+    order.add(expand_one(sweep, unsupported, user));
   }
-  std::vector<Case> cases;
-  for (auto& [key, group] : groups) {
-    std::ranges::move(group, std::back_inserter(cases));
-  }
-  return cases;
+  return std::move(order).cases();
+}
+
+std::vector<Case> in_measuring_order(std::vector<Case> cases) {
+  MeasuringOrder order;
+  order.add(std::move(cases));
+  return std::move(order).cases();
 }
 
 Sweep sweep_of(const Case& point) {

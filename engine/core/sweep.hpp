@@ -88,6 +88,9 @@ enum class Unsupported { keep, leave_out };
 std::vector<Case> expand(std::span<const Sweep> sweeps, Unsupported unsupported = Unsupported::keep,
                          std::string_view user = {});
 
+/// Each case once, in the order that `expand` gives. Throws as that does.
+std::vector<Case> in_measuring_order(std::vector<Case> cases);
+
 /// The sweep that expands to that point alone.
 Sweep sweep_of(const Case& point);
 

@@ -86,12 +86,13 @@ SweepOption kernel_option() {
   const auto parse = [](Sweep& sweep, std::string_view text) {
     std::vector<std::string> ids;
     for (const std::string_view item : items_of(text)) {
-      if (item != "all" && item != "ladder") {
+      if (item != "all" && item != "ladder" && item != "python") {
         ids.emplace_back(kernel_named(item).id);
         continue;
       }
       for (const KernelInfo& kernel : catalogue()) {
-        if (item == "all" || kernel.family == Family::ladder) {
+        // Python is started only by those who name it.
+        if (item == "all" ? kernel.family != Family::python : item == id_of(kernel.family)) {
           ids.emplace_back(kernel.id);
         }
       }
@@ -100,7 +101,7 @@ SweepOption kernel_option() {
   };
   return {"kernel",
           "Kernel",
-          "ids from 'warpfold list', or ladder, or all",
+          "ids from 'warpfold list', or ladder, or python, or all (which leaves Python out)",
           "",
           kernel_ids(),
           parse,

@@ -27,6 +27,17 @@ struct EnumTable<Output> {
                                     {Output::atomic_partials, "atomic-partials"}});
 };
 
+/// Whose array a Python function is given.
+enum class ArrayLibrary { numpy, torch, cupy };
+
+template <>
+struct EnumTable<ArrayLibrary> {
+  static constexpr auto what = "array library";
+  static constexpr auto rows = std::to_array<Named<ArrayLibrary>>({{ArrayLibrary::numpy, "numpy"},
+                                                                   {ArrayLibrary::torch, "torch"},
+                                                                   {ArrayLibrary::cupy, "cupy"}});
+};
+
 struct Header {
   std::string name;  // as an #include spells it
   std::string text;
@@ -51,7 +62,10 @@ struct UserKernel {
   std::vector<std::string> defines;    // NAME or NAME=VALUE
   uint64_t architecture = 0;           // to check it for, such as 86; 0 for the GPU's, or else 90
 
-  /// Where headers are looked for: its own folder, then those of -I. Never sent or saved.
+  std::optional<ArrayLibrary> array;  // for Python source, whose `entry` is a function
+
+  /// Where headers are looked for: its own folder, then those of -I. Never saved, and sent only as
+  /// the folder that Python source imports from.
   std::vector<std::string> search_path;
   std::vector<Header> headers;  // the user's own files that the source includes
   std::string id;               // what points call it; never an id of the catalogue
@@ -64,6 +78,12 @@ struct UserKernel {
 
   bool operator==(const UserKernel&) const = default;
 };
+
+/// Of a file's name, or of an id that is made from it: "mine.py", "mine.py:total", "mine.py #2".
+bool is_python(std::string_view name);
+
+/// The one that was asked for, or else the one that the source's imports point to.
+ArrayLibrary array_library_of(const UserKernel& kernel);
 
 /// Null if none has that id.
 inline const UserKernel* find_user_kernel(const std::vector<UserKernel>& kernels,

@@ -13,17 +13,20 @@ namespace {
 
 class PreparedCpuKernel final : public PreparedKernel {
  public:
-  PreparedCpuKernel(const Case& point, CpuKernel kernel, HostInput& input)
+  /// It has one of the two kernels.
+  PreparedCpuKernel(const Case& point, CpuKernel kernel, ExternalKernel* external, HostInput& input)
       : point_(point),
         kernel_(kernel),
+        external_(external),
+        changes_input_(point.op == Op::sort || (external != nullptr && external->changes_input())),
         input_(input),
         elements_(input.bytes().subspan(InputLayout(point).first_byte, point.bytes())),
         result_(result_bytes(point)) {}
 
   Value result() override {
-    std::ranges::fill(result_, junk);
-    call();
+    call_on_junk();
     if (point_.op != Op::sort) {
+      restore_input();
       return decode_result(point_, result_.data());
     }
     SortInspector inspector;
@@ -33,8 +36,8 @@ class PreparedCpuKernel final : public PreparedKernel {
   }
 
   void outputs(std::span<std::byte> into) override {
-    std::ranges::fill(result_, junk);
-    call();
+    call_on_junk();
+    restore_input();
     copy_bytes(into.data(), result_);
   }
 
@@ -57,15 +60,25 @@ class PreparedCpuKernel final : public PreparedKernel {
   }
 
  private:
+  void call_on_junk() {
+    std::ranges::fill(result_, junk);
+    call();
+    if (external_ != nullptr) {
+      external_->read(result_);
+    }
+  }
+
   int64_t call() {
-    if (point_.op == Op::sort) {
+    if (changes_input_) {
       input_.preserve();
     }
+    std::byte* offsets = input_.bytes().data() + InputLayout(point_).offsets_byte;
     const Stopwatch watch;
-    if (point_.is_whole()) {
+    if (external_ != nullptr) {
+      external_->call(elements_.data(), offsets);
+    } else if (point_.is_whole()) {
       kernel_(elements_.data(), point_.n, result_.data());
     } else {
-      const std::byte* offsets = input_.bytes().data() + InputLayout(point_).offsets_byte;
       reduce_slices_on_cpu(point_, elements_.data(), reinterpret_cast<const int64_t*>(offsets),
                            result_.data());
     }
@@ -73,13 +86,15 @@ class PreparedCpuKernel final : public PreparedKernel {
   }
 
   void restore_input() {
-    if (point_.op == Op::sort) {
+    if (changes_input_) {
       input_.restore();
     }
   }
 
   Case point_;
   CpuKernel kernel_;
+  ExternalKernel* external_;
+  bool changes_input_;
   HostInput& input_;
   std::span<std::byte> elements_;
   std::vector<std::byte> result_;
@@ -102,7 +117,15 @@ class CpuBackend final : public Backend {
   }
 
   std::unique_ptr<PreparedKernel> prepare(const Case& point) override {
-    return std::make_unique<PreparedCpuKernel>(point, find_(point), *input_);
+    return std::make_unique<PreparedCpuKernel>(point, find_(point), nullptr, *input_);
+  }
+
+  std::unique_ptr<PreparedKernel> prepare_external(const Case& point,
+                                                   ExternalKernel& kernel) override {
+    if (kernel.changes_input()) {  // the input has not been written yet, so it still counts as free
+      require_memory("host", 2 * input_->bytes().size(), free_host_bytes());
+    }
+    return std::make_unique<PreparedCpuKernel>(point, nullptr, &kernel, *input_);
   }
 
   bool throttled() override { return false; }

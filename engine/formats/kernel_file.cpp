@@ -79,7 +79,7 @@ std::string read_source_file(const std::string& path) {
   const std::string text = read_text_file(path);
   require_size(text.size(), path);
   if (text.find('\0') != std::string::npos) {
-    throw InputError(quote(path) + " is not text, so it cannot be CUDA source");
+    throw InputError(quote(path) + " is not text, so it cannot be source code");
   }
   std::string source;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -98,8 +98,26 @@ UserKernel user_kernel_of(std::string source, const std::string& path) {
   UserKernel kernel{.file_name = name,
                     .source = std::move(source),
                     .id = find_kernel(name) != nullptr ? name + ".cu" : name};
+  if (is_python(name)) {
+    kernel.search_path = {fs::absolute(path).parent_path()};
+    return kernel;
+  }
   kernel.search_path = {fs::path(path).parent_path()};
   add_headers(kernel, quoted_includes(kernel.source));
+  return kernel;
+}
+
+UserKernel read_python_function(const std::string& text) {
+  const size_t colon = text.ends_with(".py") ? std::string::npos : text.rfind(':');
+  const std::string path = text.substr(0, colon);
+  if (!path.ends_with(".py") || colon == text.size() - 1) {
+    throw InputError(quote(text) + " is neither FILE.py nor FILE.py:FUNCTION");
+  }
+  UserKernel kernel = user_kernel_of(read_source_file(path), path);
+  if (colon != std::string::npos) {
+    kernel.entry = printable(text.substr(colon + 1));
+    kernel.id += ':' + kernel.entry;
+  }
   return kernel;
 }
 

@@ -1,4 +1,4 @@
-// Users' .cu files. Reading one compiles nothing.
+// Users' .cu and .py files. Reading one compiles nothing, and runs nothing.
 #pragma once
 
 #include "engine/core/user_kernel.hpp"
@@ -11,6 +11,9 @@ std::string read_source_file(const std::string& path);
 /// The kernel of this text, named after the path, with the files beside it that it includes. The
 /// path itself need not exist. Throws an InputError.
 UserKernel user_kernel_of(std::string source, const std::string& path);
+
+/// From "FILE.py" or "FILE.py:FUNCTION". Throws an InputError.
+UserKernel read_python_function(const std::string& text);
 
 /// Adds those of these headers that its search path has, and all that they include. False if it
 /// has none. Throws an InputError.

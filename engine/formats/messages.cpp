@@ -119,11 +119,17 @@ InspectRequest read_inspect_request(Json json) {
 }  // namespace
 
 std::string to_line(const Job& job) {
+  std::vector<std::string> folders(job.user_kernels.size());
+  std::ranges::transform(job.user_kernels, folders.begin(), [](const UserKernel& kernel) {
+    return is_python(kernel.id) && !kernel.search_path.empty() ? kernel.search_path[0] : "";
+  });
   return JsonObject()
       .add("request", job.task)
       .add("device", job.device)
       .add("pace", job.sampling)
+      .add_unless("launch_limit_s", job.launch_limit_s, Job().launch_limit_s)
       .add_unless("own_kernels", job.user_kernels)
+      .add_unless("python_folders", folders, std::vector<std::string>(folders.size()))
       .add("cases", job.cases)
       .finish()
       .text;
@@ -180,7 +186,14 @@ Request read_request(std::string_view line) {
   json["cases"].items();  // its items were streamed, but it must be there and be a list
   json.read("device", job.device);
   json.read("pace", job.sampling);
+  json.read_amount("launch_limit_s", job.launch_limit_s);
   json.read("own_kernels", job.user_kernels);
+  const auto folders = read_list(json, "python_folders", [](Json item) { return item.text(); });
+  for (size_t i = 0; i < std::min(folders.size(), job.user_kernels.size()); ++i) {
+    if (is_python(job.user_kernels[i].id)) {
+      job.user_kernels[i].search_path = {folders[i]};
+    }
+  }
   for (const UserKernel& kernel : job.user_kernels) {
     if (find_kernel(kernel.id) != nullptr) {
       throw InputError(fmt::format("{} is the id of a built-in kernel", quote(kernel.id)));

@@ -2,6 +2,7 @@
 // docs/files.md describes them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -56,6 +57,8 @@ struct Refused {
 
 using Message = std::variant<message::Hello, message::Working, message::Point, message::Done,
                              message::ContextLost, message::Refused, message::Inspected>;
+
+using Send = std::function<void(const Message&)>;
 
 /// A part of an input file, for an engine that cannot open the client's path. The answer is Done.
 struct Upload {

@@ -69,6 +69,7 @@ inline constexpr auto json_members<UserKernel> =
                JsonMember{"arguments", &UserKernel::arguments, Presence::omitted},
                JsonMember{"defines", &UserKernel::defines, Presence::omitted},
                JsonMember{"architecture", &UserKernel::architecture, Presence::omitted},
+               JsonMember{"array", &UserKernel::array},
                JsonMember{"forced", &UserKernel::forced, Presence::omitted},
                JsonMember{"launched", &UserKernel::launched, Presence::omitted},
                JsonMember{"warning", &UserKernel::warning, Presence::omitted},

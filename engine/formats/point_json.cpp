@@ -143,7 +143,8 @@ void add_details(JsonObject& json, const Measurement& measurement) {
   }
   json.add("card_free_bytes", measurement.device_free)
       .add("clocks_mhz", measurement.clocks)
-      .add("footprint", measurement.usage);
+      .add("footprint", measurement.usage)
+      .add_unless("versions", measurement.versions);
 }
 
 void read_details(Json json, Measurement& measurement) {
@@ -156,6 +157,7 @@ void read_details(Json json, Measurement& measurement) {
   json.read("card_free_bytes", measurement.device_free);
   json.read("clocks_mhz", measurement.clocks);
   json.read("footprint", measurement.usage);
+  json.read("versions", measurement.versions);
 }
 
 }  // namespace

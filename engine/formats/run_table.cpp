@@ -225,7 +225,7 @@ std::string about_imported(const Run& run, const PointList& points, const AxisVa
 
 std::string heading_of(const Run& run) {
   std::string heading = describe_origin(run);
-  if (const std::string versions = describe_versions(run.platform); !versions.empty()) {
+  if (const std::string versions = describe_versions(run); !versions.empty()) {
     heading += " (" + versions + ")";
   }
   heading = printable(heading) + (run.complete ? "\n" : "; stopped before its end\n");

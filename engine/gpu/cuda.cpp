@@ -99,7 +99,10 @@ Module load_module(const std::string& code) {
   return Module(library);
 }
 
-Stream::Stream() {
+Stream::Stream(StreamKind kind) {
+  if (kind == StreamKind::legacy_default) {
+    return;  // its handle is null
+  }
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
   stream_.reset(stream);

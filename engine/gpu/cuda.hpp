@@ -43,10 +43,13 @@ Event make_event();
 /// From a cubin or PTX.
 Module load_module(const std::string& code);
 
+/// PyTorch, CuPy, Triton, Numba and a plain <<<>>> all launch on the legacy default stream.
+enum class StreamKind { non_blocking, legacy_default };
+
 /// All work goes on one of these, in order.
 class Stream {
  public:
-  Stream();
+  explicit Stream(StreamKind kind = StreamKind::non_blocking);
 
   cudaStream_t get() const { return stream_.get(); }
   /// Between any two kinds of memory.

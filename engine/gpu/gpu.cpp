@@ -23,9 +23,10 @@ int select(uint64_t device, const GpuInfo& info) {
 
 }  // namespace
 
-Gpu::Gpu(uint64_t device, GpuInfo info)
+Gpu::Gpu(uint64_t device, GpuInfo info, StreamKind stream)
     : device_(select(device, info)),
       info_(std::move(info)),
+      stream_(stream),
       timer_(stream_, info_),
       lessons_(stream_, info_, device_),
       sensor_(device_),

@@ -11,7 +11,7 @@ namespace wf {
 /// One GPU, and all that is kept on it from one input to the next.
 class Gpu {
  public:
-  Gpu(uint64_t device, GpuInfo info);
+  Gpu(uint64_t device, GpuInfo info, StreamKind stream = StreamKind::non_blocking);
 
   uint64_t device() const { return device_; }
   const GpuInfo& info() const { return info_; }

@@ -4,6 +4,7 @@
 
 #include "engine/compiler/user_operator.hpp"
 #include "engine/core/catalogue.hpp"
+#include "engine/gpu/external.hpp"
 #include "engine/gpu/libraries.hpp"
 #include "engine/gpu/prepared_kernel.hpp"
 #include "engine/system/stopwatch.hpp"
@@ -48,6 +49,18 @@ class GpuBackend final : public Backend {
 
   std::unique_ptr<PreparedKernel> prepare(const Case& point) override {
     return prepare_gpu_kernel(point, bind(point), gpu_, *placement_, scratch_);
+  }
+
+  std::unique_ptr<PreparedKernel> prepare_external(const Case& point,
+                                                   ExternalKernel& kernel) override {
+    if (!why_not_on_device_.empty()) {
+      throw Skipped(why_not_on_device_);
+    }
+    if (kernel.changes_input() || point.op == Op::sort) {
+      require_room_for_copy(point);
+    }
+    return prepare_gpu_kernel(point, bind_external(point, kernel, gpu_.stream()), gpu_, *placement_,
+                              scratch_);
   }
 
   bool throttled() override { return gpu_.throttled(); }

@@ -26,6 +26,12 @@ class GpuKernel {
   /// that blocks returns null instead, with the result on the host already.
   virtual const std::byte* call(const Buffers& buffers) = 0;
   virtual bool blocks() const { return false; }
+  /// For one that keeps its result to itself, and so returns null: brings that to the host.
+  virtual void fetch() {}
+  /// What it means if the gate times out.
+  virtual std::string_view why_not_gated() const {
+    return "launches block here, as they do under a profiler";
+  }
   /// For a kernel of which the catalogue cannot say so.
   virtual bool changes_input() const { return false; }
 

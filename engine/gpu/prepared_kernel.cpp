@@ -100,8 +100,9 @@ class PreparedGpuKernel final : public PreparedKernel {
     measurement.cached =
         on_device && point_.cache == Cache::hot && point_.bytes() <= gpu_.info().l2_bytes;
     append(measurement.note, "; ", measurement.cached ? "cached: the input fits in L2" : "");
-    append(measurement.note, "; ",
-           gate_failed_ ? "no device time: launches block here, as they do under a profiler" : "");
+    if (gate_failed_) {
+      append(measurement.note, "; ", "no device time: " + std::string(kernel_->why_not_gated()));
+    }
     kernel_->describe(measurement);
   }
 
@@ -153,6 +154,8 @@ class PreparedGpuKernel final : public PreparedKernel {
       placement_.bring_back();
     } else if (result_on_device != nullptr && whole_) {
       stream_.copy(gpu_.result_on_host(), result_on_device, result_bytes(point_));
+    } else if (whole_) {
+      kernel_->fetch();
     }
     stream_.wait("the kernel");
   }

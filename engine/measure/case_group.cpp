@@ -51,6 +51,7 @@ class CaseGroup {
       each([&](Entry& entry) { entry.prepared = backend_->prepare(entry.point.point); });
       surround_with_poison();
       prepare_for_outputs();
+      make_first_calls();
       check(CheckTime::before);
       if (task == Task::check) {
         check(CheckTime::thorough);
@@ -189,7 +190,7 @@ class CaseGroup {
   OutputsVerdict require_outputs(Entry& entry, const Expected& expected, double bounds,
                                  std::string_view input) {
     entry.prepared->outputs(outputs_);
-    OutputsVerdict verdict = expected.answers->judge(outputs_, bounds);
+    OutputsVerdict verdict = expected.answers->judge(outputs_, bounds, entry.prepared->digits());
     blame(entry, verdict.fault, input);
     return verdict;
   }
@@ -200,6 +201,24 @@ class CaseGroup {
   }
 
   bool any_live() const { return std::ranges::any_of(entries_, &Entry::live); }
+
+  /// On the timed input, so that whatever tunes itself does so for that.
+  void make_first_calls() {
+    const auto needs_one = [](const Entry& entry) {
+      return entry.live() && entry.prepared->needs_first_call();
+    };
+    if (std::ranges::none_of(entries_, needs_one)) {
+      return;
+    }
+    load(timed_input(input_));
+    each([&](Entry& entry) {
+      if (needs_one(entry) && has_answers(input_)) {
+        entry.prepared->outputs(outputs_);
+      } else if (needs_one(entry)) {
+        entry.prepared->result();
+      }
+    });
+  }
 
   /// A kernel that adds in fewer digits than the others gets inputs of its own.
   void check(CheckTime moment) {

@@ -5,6 +5,7 @@
 #include "engine/gpu/gpu.hpp"
 #include "engine/gpu/gpu_backend.hpp"
 #include "engine/measure/user_backend.hpp"
+#include "engine/python/python_engine.hpp"
 #include "engine/system/resources.hpp"
 
 namespace wf {
@@ -17,7 +18,7 @@ EngineInfo probe_engine() {
   return info;
 }
 
-Engine::Engine() : info_(probe_engine()) {}
+Engine::Engine(PythonCallback python) : info_(probe_engine()), python_(python) {}
 
 Engine::~Engine() = default;
 
@@ -29,10 +30,21 @@ UserKernel Engine::for_device(UserKernel kernel, uint64_t device) const {
 }
 
 Inspection Engine::inspect(const InspectRequest& request) const {
+  if (is_python(request.kernel.id)) {
+    return {.summary = "the simulator runs CUDA, not Python"};
+  }
   return user::inspect(for_device(request.kernel, request.device), request.requested)->inspection;
 }
 
 bool Engine::run(const Job& asked, const Send& send) {
+  Interpreter interpreter{python_};
+  if (python_ == nullptr && needs_python(asked, info_)) {
+    gpu_.reset();
+    interpreter.why_not = run_in_python(asked, send);
+    if (interpreter.why_not.empty()) {
+      return true;
+    }
+  }
   Job job = asked;
   for (UserKernel& kernel : job.user_kernels) {
     // Whatever it was checked for before, what counts now is the GPU that is to run it.
@@ -45,14 +57,16 @@ bool Engine::run(const Job& asked, const Send& send) {
     }
     if (!gpu_ || gpu_->device() != job.device) {
       gpu_.reset();
-      gpu_ = std::make_unique<Gpu>(job.device, info_.gpus.at(job.device));
+      gpu_ = std::make_unique<Gpu>(
+          job.device, info_.gpus.at(job.device),
+          python_ != nullptr ? StreamKind::legacy_default : StreamKind::non_blocking);
     }
     return open_gpu_backend(*gpu_, cases, [&](const Case& point) {
       const auto user = inspection_for(point, job);
       return user ? user->launchable_for(point) : catalogue_launchable(point);
     });
   };
-  return run_job(job, info_, open_backend, send);
+  return run_job(job, info_, open_backend, send, interpreter);
 }
 
 }  // namespace wf

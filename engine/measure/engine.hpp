@@ -15,7 +15,9 @@ EngineInfo probe_engine();
 /// This machine's CPU and GPUs, ready for jobs.
 class Engine {
  public:
-  Engine();
+  /// One that Python has loaded is given its way back into Python. Any other passes each job that
+  /// has Python kernels to such an engine.
+  explicit Engine(PythonCallback python = nullptr);
   ~Engine();
 
   const EngineInfo& info() const { return info_; }
@@ -30,6 +32,7 @@ class Engine {
   UserKernel for_device(UserKernel kernel, uint64_t device) const;
 
   EngineInfo info_;
+  PythonCallback python_;
   std::unique_ptr<Gpu> gpu_;  // opened for the first case that needs it
 };
 

@@ -55,7 +55,7 @@ std::string why_not(const Case& point, const Job& job, const EngineInfo& engine)
       return reason;
     }
   }
-  if (kernel.on_gpu() && !engine.gpu(job.device)) {
+  if (point.memory != Memory::host && !engine.gpu(job.device)) {
     return fmt::format("there is no device {}", job.device);
   }
   if (kernel.config.queues && engine.gpu(job.device)->has_watchdog && point.n > 1 << 28) {
@@ -66,8 +66,14 @@ std::string why_not(const Case& point, const Job& job, const EngineInfo& engine)
 
 }  // namespace
 
+bool needs_python(const Job& job, const EngineInfo& engine) {
+  return std::ranges::any_of(job.cases, [&](const Case& point) {
+    return is_python_kernel(point.kernel) && why_not(point, job, engine).empty();
+  });
+}
+
 bool run_job(const Job& job, const EngineInfo& engine, const OpenBackend& open_backend,
-             const Send& send) {
+             const Send& send, const Interpreter& python) {
   SlowKernels slow(job.sampling.slow_call_s);
   const auto report = [&](size_t index, Measurement measurement) {
     add_warning(measurement, job);
@@ -103,7 +109,7 @@ bool run_job(const Job& job, const EngineInfo& engine, const OpenBackend& open_b
       send(message::Working{indices[std::ranges::find(cases, point) - cases.begin()], on});
     };
     const auto open = [&](std::span<const Case> group) {
-      return watch_user_kernels(open_backend(group), job, launching);
+      return watch_user_kernels(open_backend(group), job, python, launching);
     };
     GroupOutcome outcome = run_case_group(cases, job.task, job.sampling, open, [&](size_t place) {
       send(message::Working{indices[place]});

@@ -10,13 +10,15 @@ std::optional<Timing> Sampler::Series::timing() const {
 }
 
 void Sampler::take_turn(PreparedKernel& prepared, RunQueueMeter& queue) {
-  const Stopwatch watch;
+  Stopwatch watch;
   if (gated_) {
     const auto sample = prepared.device_sample();
     gated_ = sample.has_value();
     if (gated_) {
       device_.samples_ns.push_back(*sample);
       device_.info.tick_ns = prepared.device_tick_ns();
+    } else {
+      watch = {};  // waiting for the gate to time out must not use up the time for call samples
     }
   }
   device_.in_last_turn = gated_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/catalogue.hpp"
 #include "engine/reference/check_inputs.hpp"
 #include "engine/reference/result.hpp"
 #include "engine/text/errors.hpp"
@@ -90,10 +91,19 @@ class PreparedUserKernel final : public PreparedKernel {
 
 class UserBackend final : public Backend {
  public:
-  UserBackend(std::unique_ptr<Backend> backend, const Job& job, Launching launching)
-      : backend_(std::move(backend)), job_(job), launching_(std::move(launching)) {}
+  UserBackend(std::unique_ptr<Backend> backend, const Job& job, const Interpreter& python,
+              Launching launching)
+      : backend_(std::move(backend)),
+        job_(job),
+        python_(python),
+        launching_(std::move(launching)) {}
 
   std::unique_ptr<PreparedKernel> prepare(const Case& point) override {
+    if (is_python_kernel(point.kernel)) {
+      // The client need not watch the time, but must know whom to blame for a crash.
+      return prepare_python_kernel(*backend_, point, job_, python_,
+                                   [this, point] { launching_(point, false); });
+    }
     const auto user = inspection_for(point, job_);
     return user ? std::make_unique<PreparedUserKernel>(*backend_, point,
                                                        user->launchable_for(point), launching_)
@@ -110,6 +120,7 @@ class UserBackend final : public Backend {
  private:
   std::unique_ptr<Backend> backend_;
   const Job& job_;
+  const Interpreter& python_;
   Launching launching_;
 };
 
@@ -117,7 +128,8 @@ class UserBackend final : public Backend {
 
 std::shared_ptr<const user::Inspected> inspection_for(const Case& point, const Job& job) {
   const UserKernel* kernel = find_user_kernel(job.user_kernels, point.kernel);
-  return kernel != nullptr ? user::inspect(*kernel, requested_case(point)) : nullptr;
+  return kernel != nullptr && !is_python(kernel->id) ? user::inspect(*kernel, requested_case(point))
+                                                     : nullptr;
 }
 
 std::string why_not_launched(const Case& point, const Job& job) {
@@ -139,10 +151,8 @@ void add_warning(Measurement& measurement, const Job& job) {
 }
 
 std::unique_ptr<Backend> watch_user_kernels(std::unique_ptr<Backend> backend, const Job& job,
-                                            Launching launching) {
-  return job.user_kernels.empty()
-             ? std::move(backend)
-             : std::make_unique<UserBackend>(std::move(backend), job, std::move(launching));
+                                            const Interpreter& python, Launching launching) {
+  return std::make_unique<UserBackend>(std::move(backend), job, python, std::move(launching));
 }
 
 }  // namespace wf

@@ -237,8 +237,7 @@ void tell_origin(Chart& chart) {
   const auto origins = distinct(chart.runs, [](const Run& run) {
     return describe_origin(run) + (run.complete ? "" : ", incomplete");
   });
-  const auto versions =
-      distinct(chart.runs, [](const Run& run) { return describe_versions(run.platform); });
+  const auto versions = distinct(chart.runs, [](const Run& run) { return describe_versions(run); });
   chart.footer = join(origins, "; ", std::identity());
   append(chart.footer, " · ", join(versions, "; ", std::identity()));
 }

@@ -22,6 +22,8 @@ constexpr Colour wine{0x882255, 0xe0607e};
 constexpr Colour olive{0x8c8c26, 0xc9cf6a};
 constexpr Colour indigo{0x4a35a8, 0xa795ff};
 constexpr std::array lesson_colours = {green, orange, sky, wine, olive, indigo};
+constexpr std::array python_colours = {Colour{0x8e2fb5, 0xd08cf0}, Colour{0x117733, 0x63c76f},
+                                       Colour{0x8a5a2b, 0xcfa070}, Colour{0x12909c, 0x55d6dd}};
 
 CurveStyle nth_style(Colour colour, size_t first_marker, size_t place) {
   return {colour, all_markers[(first_marker + place) % all_markers.size()],
@@ -68,6 +70,8 @@ CurveStyle kernel_style(std::string_view kernel) {
       return nth_style(pink, 2, place);
     case Provider::cpu:
       return nth_style(grey, 3, place);
+    case Provider::python:
+      return nth_style(python_colours.at(place), 3 + place, 0);
     default:
       return lesson_style(place);
   }

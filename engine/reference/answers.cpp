@@ -117,11 +117,13 @@ Value Answers::summary() const {
   return outputs_summary(input_, [&](uint64_t k) { return values_[k]; });
 }
 
-OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds) const {
+OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds, int digits) const {
   const OutputNumbers got(input_, outputs);
   const bool floats = gives_floats(input_);
   const bool single = accumulator_of(input_) == Scalar::f32;
   const double subnormals = 2 * (single ? FLT_TRUE_MIN : DBL_TRUE_MIN);
+  const double last_digit = digits == 0 ? 0 : std::ldexp(1.0, 1 - digits);
+  constexpr long double least_normal_half = 0x1p-14;
   uint64_t first_wrong = count_;
   double worst = 0;
 #pragma omp parallel for reduction(min : first_wrong) reduction(max : worst) if (count_ > 1 << 14)
@@ -132,7 +134,10 @@ OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds)
       continue;
     }
     const long double error = std::abs(x - truth);
-    const double allowed = bounds == 0 || bounds_[k] == 0 ? 0 : bounds * bounds_[k] + subnormals;
+    const long double rounding =
+        std::isfinite(truth) ? last_digit * std::max(std::abs(truth), least_normal_half) : 0;
+    const long double allowed =
+        bounds == 0 || bounds_[k] == 0 ? 0 : bounds * bounds_[k] + subnormals + rounding;
     const long double nearest = single ? static_cast<float>(truth) : static_cast<double>(truth);
     if (!floats || (!std::isinf(allowed) && x != nearest && !(error <= allowed))) {
       first_wrong = std::min(first_wrong, k);

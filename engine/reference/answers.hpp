@@ -31,8 +31,9 @@ class Answers {
   explicit Answers(const InputSpec& input);
 
   /// `bounds` is how many times its error bound an output may be off: 0 for an input on which every
-  /// order gives the same bits.
-  OutputsVerdict judge(std::span<const std::byte> outputs, double bounds) const;
+  /// order gives the same bits. `digits`, unless it is 0, is for outputs that were rounded to so
+  /// few.
+  OutputsVerdict judge(std::span<const std::byte> outputs, double bounds, int digits = 0) const;
 
  private:
   friend Expected expected_of_elements(const InputSpec& input, const std::byte* elements);

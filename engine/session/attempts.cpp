@@ -9,7 +9,7 @@ namespace {
 auto essence(const UserKernel& k) {
   return std::tie(k.file_name, k.source, k.entry, k.items_per_thread, k.grid, k.output,
                   k.shared_bytes, k.padded, k.block_x, k.arguments, k.defines, k.architecture,
-                  k.headers);
+                  k.headers, k.array);
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ std::string why_not_again(const Run& run, const Case& point, const Run& here) {
   const auto cpu_of = [](const Run& r) {
     return fmt::format("{} ({} threads)", r.platform.cpu, r.platform.cpu_threads);
   };
-  if (kernel->on_gpu()) {
+  if (point.memory != Memory::host) {
     if (!here.gpu) {
       return "it needs the run's GPU, and this engine has none";
     }

@@ -4,6 +4,31 @@
 #include "engine/text/errors.hpp"
 
 namespace wf {
+namespace {
+
+Memory memory_for(const Case& point, const Plan& plan) {
+  if (kernel_or_user(point.kernel).support.runs_on != RunsOn::either) {
+    return point.memory;
+  }
+  const UserKernel* user = find_user_kernel(plan.python, point.kernel);
+  const ArrayLibrary library = user != nullptr ? array_library_of(*user) : ArrayLibrary::torch;
+  const bool moves =
+      library == ArrayLibrary::torch && plan.cpu_for_gpu && point.memory == Memory::device;
+  return moves || library == ArrayLibrary::numpy ? Memory::host : point.memory;
+}
+
+/// Adds the users' functions, and moves Python's cases to the memory that they can read.
+void place_python_cases(Job& job, const Plan& plan, Unsupported unsupported) {
+  for (const UserKernel& function : plan.python) {
+    job.user_kernels.push_back(function);
+    std::ranges::move(expand(plan.sweeps, unsupported, function.id), std::back_inserter(job.cases));
+  }
+  std::vector<Case> cases = std::move(job.cases);
+  std::ranges::for_each(cases, [&](Case& point) { point.memory = memory_for(point, plan); });
+  job.cases = in_measuring_order(std::move(cases));
+}
+
+}  // namespace
 
 std::string why_unusable(const KernelInfo& kernel, const Sweep& sweep,
                          const std::optional<EngineInfo>& engine) {
@@ -36,7 +61,7 @@ std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineI
       const KernelInfo* kernel = find_kernel(id);
       return kernel == nullptr || !why_unusable(*kernel, sweep, engine).empty();
     });
-    if (!sweep.kernels.empty() || plan.user) {
+    if (!sweep.kernels.empty() || plan.user || !plan.python.empty()) {
       sweeps.push_back(std::move(sweep));
     }
   }
@@ -51,16 +76,19 @@ std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineI
 
 Job job_for(const Plan& plan) {
   const bool checks = plan.task == Task::check;
-  Job job{.task = plan.task,
-          .device = plan.device,
-          .sampling = plan.sampling,
-          .cases = expand(plan.sweeps, checks ? Unsupported::leave_out : Unsupported::keep,
-                          plan.user ? plan.user->id : "")};
-  if (job.cases.empty() && checks) {
-    throw InputError("none of these kernels supports these settings; see 'warpfold list'");
+  const Unsupported unsupported = checks ? Unsupported::leave_out : Unsupported::keep;
+  Job job{.task = plan.task, .device = plan.device, .sampling = plan.sampling};
+  if (plan.user || plan.python.empty()) {
+    job.cases = expand(plan.sweeps, unsupported, plan.user ? plan.user->id : "");
   }
   if (plan.user) {
     job.user_kernels = {*plan.user};
+  }
+  if (!plan.python.empty() || plan.cpu_for_gpu) {
+    place_python_cases(job, plan, unsupported);
+  }
+  if (job.cases.empty() && checks) {
+    throw InputError("none of these kernels supports these settings; see 'warpfold list'");
   }
   return job;
 }
@@ -71,6 +99,7 @@ Run begin_run(const EngineInfo& engine, const Plan& plan) {
   if (plan.user) {
     run.user_kernels = {*plan.user};
   }
+  std::ranges::copy(plan.python, std::back_inserter(run.user_kernels));
   return run;
 }
 

@@ -20,6 +20,9 @@ struct Plan {
   uint64_t device = 0;
   std::optional<UserKernel> user;  // joins every sweep
   Task task = Task::measure;
+  std::vector<UserKernel> python;  // users' functions, which join every sweep too
+  /// A kernel that can run on either gets host memory in place of device memory.
+  bool cpu_for_gpu = false;
 };
 
 /// Why the kernel can run nothing of the sweep, or nothing if it can. With no engine known yet,

@@ -220,8 +220,13 @@ std::string Process::cause_of_end() {
   return cause;
 }
 
+std::string& running_program() {
+  static std::string path = std::filesystem::read_symlink("/proc/self/exe");
+  return path;
+}
+
 std::string sibling_program(std::string_view name) {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+  return std::filesystem::path(running_program()).replace_filename(name);
 }
 
 }  // namespace wf

@@ -84,6 +84,9 @@ class Process {
   std::string last_errors_;
 };
 
+/// The path of the running program. An engine that Python has loaded sets it to that of `warpfold`.
+std::string& running_program();
+
 /// The path of a program that stands beside the running one.
 std::string sibling_program(std::string_view name);
 

@@ -146,6 +146,19 @@ get_sshd() {
   fi
 }
 
+# After get_dependencies: the Python of the tests, with NumPy and PyTorch for the CPU, in
+# .cache/python. Some releases of Ubuntu have no python3-torch.
+get_python() {
+  local prefix=$PWD/.cache/python
+  if [[ $provider == apt ]] && apt-cache show python3-torch >/dev/null 2>&1; then
+    apt_install python3-{venv,torch,numpy,pandas,matplotlib,cloudpickle,ipython,pytest,hatchling,pip}
+    [[ -x $prefix/bin/python ]] || /usr/bin/python3 -m venv --without-pip --system-site-packages "$prefix"
+  else
+    conda_install "$prefix" "about 2 GB" pytorch-cpu numpy pandas matplotlib-base cloudpickle ipython \
+      pytest hatchling pip
+  fi
+}
+
 folder_of() { if [[ $1 == release ]]; then echo build; else echo "build-$1"; fi; }
 
 # build PRESET [targets...]. All it prints goes to standard error, which leaves standard output to

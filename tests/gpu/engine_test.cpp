@@ -18,7 +18,8 @@ using testing::HasSubstr;
 std::string lean_kernels() {
   return join(catalogue(), ",", [](const KernelInfo& kernel) {
     const bool lean = kernel.on_gpu() && kernel.config.finish != Finish::relaunch_in_input &&
-                      kernel.provider != Provider::streamed && kernel.id != "thrust-index-array";
+                      kernel.provider != Provider::streamed &&
+                      kernel.provider != Provider::python && kernel.id != "thrust-index-array";
     return lean ? kernel.id : "";
   });
 }

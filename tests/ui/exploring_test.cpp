@@ -53,11 +53,17 @@ TEST_F(Exploring, EveryExperimentShowsItsRecordedRunItsViewAndItsText) {
   start();
   for (const Preset& preset : presets()) {
     pick("experiment", QString::fromStdString(preset.title));
+    EXPECT_TRUE(kernel_row(preset.sweeps[0].kernels[0]).checkState(0) == Qt::Checked);
+    if (std::ranges::count(recordings(), preset.id, &RecordedRun::preset) == 0) {
+      EXPECT_THAT(label("status").toStdString(), HasSubstr("has no recorded run"));
+      EXPECT_THAT(run().points, testing::IsEmpty()) << "another experiment's chart would mislead";
+      EXPECT_EQ(label("experiment-text").toStdString(), preset.text);
+      continue;
+    }
     EXPECT_EQ(run().preset, preset.id);
     EXPECT_EQ(find<QComboBox>("chart-kind").currentData().toString().toStdString(), preset.view);
     EXPECT_EQ(label("experiment-text").toStdString(), preset.text);
     EXPECT_EQ(chart().runs.at(0), window->session().selection.run());
-    EXPECT_TRUE(kernel_row(preset.sweeps[0].kernels[0]).checkState(0) == Qt::Checked);
   }
   EXPECT_EQ(window->session().runs.rowCount({}), 1);
 }

@@ -100,8 +100,10 @@ std::string preformatted(std::string_view text) {
 
 std::string source_code(std::string_view text) {
   std::string html = "<pre>";
+  const Language language =
+      std::ranges::any_of(split(text, '\n'), is_python_line) ? Language::python : Language::cuda;
   for (const QString& line : lines_of(text)) {
-    for (const CodeSpan& span : code_spans(line)) {
+    for (const CodeSpan& span : code_spans(line, language)) {
       const std::string piece = escaped_line(line.mid(span.start, span.length));
       html += span.kind == SpanKind::plain
                   ? piece

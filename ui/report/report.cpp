@@ -117,7 +117,7 @@ std::vector<ChartRequest> further_requests(const Run& run, const Described& firs
 
 std::string opening_of(const Run& run, const Preset* preset) {
   std::string origin = describe_origin(run);
-  append(origin, " · ", describe_versions(run.platform));
+  append(origin, " · ", describe_versions(run));
   std::string text = html::element(R"(p class="muted")", origin);
   text += html::element("p", preset != nullptr ? preset->text : "");
   text += reporting::tally(run);

@@ -54,7 +54,7 @@ QVariant RunStore::data(const QModelIndex& index, int role) const {
   }
   if (role == Qt::ToolTipRole) {
     return plain_tip((shown(describe_origin(*entry.run)) + "\n" +
-                      shown(describe_versions(entry.run->platform)) + "\n" +
+                      shown(describe_versions(*entry.run)) + "\n" +
                       shown(counted(entry.run->points.size(), "point")) + "\n" + shown(entry.path))
                          .trimmed());
   }
@@ -82,7 +82,7 @@ void RunStore::open(std::vector<std::string> paths, Arrival arrival,
       emit sequence_offered(QString::fromStdString(path));
       return true;
     }
-    const bool is_source = extension_of(path) == ".cu";
+    const bool is_source = extension_of(path) == ".cu" || path.ends_with(".py");
     if (is_source) {
       emit source_offered(QString::fromStdString(path));
     }
@@ -109,6 +109,15 @@ void RunStore::open(std::vector<std::string> paths, Arrival arrival,
       if (failures.empty() && if_all_open) {
         if_all_open();
       }
+    };
+  });
+}
+
+void RunStore::browse_empty(const std::string& preset) {
+  reader_.run([this, preset] {  // in its turn, after what is being read
+    return [this, preset] {
+      admit({{.run = std::make_shared<const Run>(Run{.preset = preset}), .title = "Not recorded"}},
+            Arrival::browsed);
     };
   });
 }

@@ -28,6 +28,9 @@ class RunStore : public QAbstractListModel, public OpenRuns {
   /// Files, or recorded runs by their names. A bad one does not keep the others out.
   void open(std::vector<std::string> paths, Arrival arrival = Arrival::opened,
             const std::function<void()>& if_all_open = {});
+  /// For an experiment that has no recorded run: a run with no points, so that no other's chart
+  /// stands under its name.
+  void browse_empty(const std::string& preset);
   /// For a table that its user has explained.
   void open_table(const std::string& path, const TableOptions& options);
   /// Takes up the recovery files that no living window holds.
@@ -53,7 +56,7 @@ class RunStore : public QAbstractListModel, public OpenRuns {
   void restored(int runs);
   /// A sequence of views was to be opened.
   void sequence_offered(const QString& path);
-  /// A .cu file was to be opened, which is no run.
+  /// A .cu or .py file was to be opened, which is no run.
   void source_offered(const QString& path);
   /// A table was not opened, for want of a unit or of its columns.
   void table_unclear(const std::string& path, const std::shared_ptr<const TablePreview>& table);

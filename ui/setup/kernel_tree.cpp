@@ -49,13 +49,11 @@ KernelTree::KernelTree(Selection& selection, std::function<void()> edited)
   setIndentation(9);
   setIconSize(kernel_icon_size);
   setItemDelegate(new GreyingDelegate(this));
-  const std::map<Family, const char*> headings = {{Family::ladder, "The ladder"},
-                                                  {Family::beyond, "Beyond the ladder"},
-                                                  {Family::histogram, "Histograms"},
-                                                  {Family::shapes, "Rows, columns, segments"},
-                                                  {Family::library, "Libraries"},
-                                                  {Family::tuned, "Tuned"},
-                                                  {Family::cpu, "CPU"}};
+  const std::map<Family, const char*> headings = {
+      {Family::ladder, "The ladder"},    {Family::beyond, "Beyond the ladder"},
+      {Family::histogram, "Histograms"}, {Family::shapes, "Rows, columns, segments"},
+      {Family::library, "Libraries"},    {Family::python, "Python"},
+      {Family::tuned, "Tuned"},          {Family::cpu, "CPU"}};
   for (const Family family : every<Family>()) {
     addTopLevelItem(new QTreeWidgetItem({headings.at(family)}));
   }

@@ -75,7 +75,7 @@ void ExperimentChooser::show_recording() {
   }
   if (names.empty()) {
     emit session_.told("This experiment has no recorded run. Run measures it here.");
-    experiments_->setCurrentIndex(experiments_->findData(shown(preset.id)));
+    session_.runs.browse_empty(preset.id);
   }
   session_.runs.open(names, Arrival::browsed);
 }

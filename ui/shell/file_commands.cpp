@@ -41,9 +41,9 @@ bool FileCommands::can_export(const std::optional<Figure>& figure) {
 }
 
 void FileCommands::open_runs() {
-  auto* dialog =
-      new QFileDialog(&window_, "Open", folder_,
-                      "Runs and kernels (*.json *.json.gz *.csv *.tsv *.txt *.cu);;All files (*)");
+  auto* dialog = new QFileDialog(
+      &window_, "Open", folder_,
+      "Runs and kernels (*.json *.json.gz *.csv *.tsv *.txt *.cu *.py);;All files (*)");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {

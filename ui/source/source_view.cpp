@@ -74,6 +74,9 @@ void SourceView::write_lines() {
   clear();
   QTextCursor cursor(document());
   cursor.beginEditBlock();
+  const Language language = std::ranges::any_of(lines_, is_python_line, &SourceLine::text)
+                                ? Language::python
+                                : Language::cuda;
   for (const SourceLine& line : lines_) {
     const QString text =
         shown(QByteArray::fromStdString(line.text).replace('\t', "  ").toStdString());
@@ -91,7 +94,7 @@ void SourceView::write_lines() {
     format.setFont(font_);
     cursor.setBlockCharFormat(format);
     const bool gap = line.change == LineChange::gap;
-    for (const CodeSpan& span : code_spans(text)) {
+    for (const CodeSpan& span : code_spans(text, language)) {
       format.setForeground(code_colour(gap ? SpanKind::comment : span.kind, current_theme()));
       format.setFontItalic(gap);
       cursor.insertText(text.mid(span.start, span.length), format);

@@ -4,17 +4,27 @@
 #include <QFontInfo>
 #include <QRegularExpression>
 #include <algorithm>
+#include <functional>
 
 #include "engine/text/text.hpp"
 
 namespace wf {
 
-std::vector<CodeSpan> code_spans(const QString& line) {
+bool is_python_line(std::string_view line) {
+  return line.starts_with("import ") || line.starts_with("def ");
+}
+
+std::vector<CodeSpan> code_spans(const QString& line, Language language) {
   // Group n is row n's; row 0 is whatever lies between the matches.
   constexpr auto& rows = EnumTable<SpanKind>::rows;
-  static const QRegularExpression token(QString::fromStdString(
-      '(' + join(std::span(rows).subspan(1), ")|(", [](const auto& row) { return row.pattern; }) +
-      ')'));
+  using Row = EnumTable<SpanKind>::Row;
+  const auto any_of = [](const char* Row::* pattern) {
+    return QRegularExpression(QString::fromStdString(
+        '(' + join(std::span(rows).subspan(1), ")|(", std::mem_fn(pattern)) + ')'));
+  };
+  static const QRegularExpression cuda = any_of(&Row::pattern);
+  static const QRegularExpression python = any_of(&Row::python_pattern);
+  const QRegularExpression& token = language == Language::python ? python : cuda;
   std::vector<CodeSpan> spans;
   const auto add = [&](qsizetype start, qsizetype end, SpanKind kind) {
     if (end > start) {

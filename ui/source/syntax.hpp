@@ -1,4 +1,4 @@
-// How CUDA source looks, wherever it is shown.
+// How CUDA and Python source looks, wherever it is shown.
 #pragma once
 
 #include <QFont>
@@ -11,6 +11,8 @@
 
 namespace wf {
 
+enum class Language { cuda, python };
+
 enum class SpanKind { plain, keyword, cuda, number, comment, directive };
 
 template <>
@@ -19,21 +21,25 @@ struct EnumTable<SpanKind> {
     SpanKind value;
     const char* pattern;           // with no group that captures
     std::optional<Colour> colour;  // empty for the theme's
+    const char* python_pattern;
   };
   static constexpr auto rows = std::to_array<Row>({
-      {SpanKind::plain, "", {}},
+      {SpanKind::plain, "", {}, ""},
       {SpanKind::keyword,
        R"(\b(?:alignas|asm|auto|bool|break|case|char|class|const|constexpr|continue|do|double|)"
        R"(else|extern|false|float|for|if|inline|int|long|namespace|requires|return|short|size_t|)"
        R"(sizeof|static|static_cast|reinterpret_cast|struct|switch|template|true|typename|)"
        R"(u?int\d+_t|unsigned|using|void|volatile|while)\b)",
-       Colour{0x1450a3, 0x79b8ff}},
+       Colour{0x1450a3, 0x79b8ff},
+       R"(\b(?:and|as|assert|break|class|continue|def|elif|else|except|False|for|from|if|import|)"
+       R"(in|is|lambda|None|not|or|pass|raise|return|True|try|while|with|yield)\b)"},
       {SpanKind::cuda,
        R"(\b(?:__\w+|atomic[A-Z]\w*|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b)",
-       Colour{0x8a2ba8, 0xd9a5ff}},
-      {SpanKind::number, R"(\b\d[\w.']*|"[^"]*")", Colour{0x9a4a00, 0xffb870}},
-      {SpanKind::comment, R"(//.*|/\*.*?\*/)", {}},
-      {SpanKind::directive, R"(^\s*#\s*\w+)", Colour{0x00704f, 0x5fd9b0}},
+       Colour{0x8a2ba8, 0xd9a5ff}, R"(\b(?:tl|cuda)\.\w+)"},
+      {SpanKind::number, R"(\b\d[\w.']*|"[^"]*")", Colour{0x9a4a00, 0xffb870},
+       R"(\b\d[\w.]*|"(?!"")[^"]*"|'[^']*')"},
+      {SpanKind::comment, R"(//.*|/\*.*?\*/)", {}, R"(#.*|""".*?(?:"""|$))"},
+      {SpanKind::directive, R"(^\s*#\s*\w+)", Colour{0x00704f, 0x5fd9b0}, R"(^\s*@[\w.]+)"},
   });
 };
 
@@ -44,7 +50,9 @@ struct CodeSpan {
 };
 
 /// Covers the whole line. Lines are taken one by one, so a comment that spans several is missed.
-std::vector<CodeSpan> code_spans(const QString& line);
+std::vector<CodeSpan> code_spans(const QString& line, Language language = Language::cuda);
+/// True of an `import` or a `def`, which tell a text with no file name to be Python.
+bool is_python_line(std::string_view line);
 
 QFont code_font(int pixels);
 QColor code_colour(SpanKind kind, const Theme& theme);

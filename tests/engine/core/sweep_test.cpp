@@ -114,7 +114,7 @@ TEST(Catalogue, KernelsLeftOutOfTheBuildSayHowToGetThem) {
   EXPECT_EQ(why_unavailable(kernel_named("cpu-parallel"), engine), "");
 }
 
-TEST(Check, CoversEveryKernelOperationAndType) {
+TEST(Check, CoversEveryKernelOperationAndTypeButStartsNoPython) {
   std::set<std::tuple<std::string, Op, Type>> covered;
   std::set<Memory> memories;
   for (const Case& point : expand(check_sweeps(false), Unsupported::leave_out)) {
@@ -125,7 +125,8 @@ TEST(Check, CoversEveryKernelOperationAndType) {
   for (const KernelInfo& kernel : catalogue()) {
     for (const Op op : built_in_ops()) {
       for (const Type type : every<Type>()) {
-        EXPECT_EQ(covered.contains({std::string(kernel.id), op, type}), supports(kernel, op, type));
+        EXPECT_EQ(covered.contains({std::string(kernel.id), op, type}),
+                  supports(kernel, op, type) && kernel.provider != Provider::python);
       }
     }
   }

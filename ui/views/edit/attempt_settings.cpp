@@ -70,7 +70,7 @@ void AttemptSettings::add_input_fields(QToolBar& bar) {
                                    "The built-in kernel to time beside yours", caption_indent);
   baseline_->addItem("Nothing", "");
   for (const KernelInfo& kernel : catalogue()) {
-    if (kernel.on_gpu() && kernel.provider != Provider::streamed) {
+    if (kernel.provider != Provider::cpu && kernel.provider != Provider::streamed) {
       baseline_->addItem(shown(kernel_name(kernel.id)), shown(kernel.id));
     }
   }
@@ -160,6 +160,15 @@ void AttemptSettings::suit(const KernelInfo* lesson) {
   }
 }
 
+void AttemptSettings::suit_python(std::optional<ArrayLibrary> library) {
+  for (QWidget* field :
+       std::initializer_list<QWidget*>{block_, items_, grid_, output_, shared_, pad_, more_}) {
+    field->setEnabled(!library);
+  }
+  entry_->setPlaceholderText(library ? "reduce" : "the first reduction");
+  baseline_->setCurrentIndex(baseline_->findData(shown(library ? id_of(*library) : "cub")));
+}
+
 QString in_field_names(std::string_view message) {
   QString text = shown(message);
   for (const auto& [option, field] : {std::pair{"with --entry", "in Entry"},
@@ -171,6 +180,7 @@ QString in_field_names(std::string_view message) {
                                       {"with --arg", "in More as --arg"},
                                       {"see -I", "put -I FOLDER in More"},
                                       {"see --block-x", "put --block-x in More"},
+                                      {"as FILE.py:FUNCTION", "in Entry"},
                                       {"--sizes", "Sizes"}}) {
     text.replace(option, field);
   }

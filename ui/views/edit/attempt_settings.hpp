@@ -30,6 +30,8 @@ class AttemptSettings {
   void show(const UserKernel& kernel, const std::optional<Case>& point);
   /// Leaves the operation as it is if the lesson can do it.
   void suit(const KernelInfo* lesson);
+  /// For a Python function that takes this library's arrays; or, if it is empty, for CUDA again.
+  void suit_python(std::optional<ArrayLibrary> library);
 
  private:
   QComboBox* op_ = nullptr;

@@ -16,11 +16,11 @@ namespace wf {
 namespace {
 
 constexpr int usual_font = 13;
-constexpr int indent_width = 2;
 
 class Highlighter : public QSyntaxHighlighter {
  public:
-  using QSyntaxHighlighter::QSyntaxHighlighter;
+  Highlighter(QTextDocument* text, const Language& language)
+      : QSyntaxHighlighter(text), language_(language) {}
 
  protected:
   /// A line's state is 1 if it ends inside a comment.
@@ -35,17 +35,20 @@ class Highlighter : public QSyntaxHighlighter {
       colour(0, code, SpanKind::comment);
     }
     setCurrentBlockState(previousBlockState() == 1 && !line.contains("*/") ? 1 : 0);
-    for (const CodeSpan& span : code_spans(line.mid(code))) {
+    for (const CodeSpan& span : code_spans(line.mid(code), language_)) {
       const qsizetype start = code + span.start;
       colour(start, span.length, span.kind);
       if (const qsizetype open = line.mid(start, span.length).indexOf("/*");
-          span.kind == SpanKind::plain && open >= 0) {
+          span.kind == SpanKind::plain && open >= 0 && language_ == Language::cuda) {
         colour(start + open, line.size(), SpanKind::comment);
         setCurrentBlockState(1);
         break;
       }
     }
   }
+
+ private:
+  const Language& language_;
 };
 
 qsizetype indent_of(const QString& line) {
@@ -62,7 +65,8 @@ QColor severity_colour(Severity severity) {
   return severity == Severity::error ? theme.danger : theme.muted;
 }
 
-CodeEditor::CodeEditor() : gutter_(new QWidget(this)), highlighter_(new Highlighter(document())) {
+CodeEditor::CodeEditor()
+    : gutter_(new QWidget(this)), highlighter_(new Highlighter(document(), language_)) {
   setFrameShape(QFrame::NoFrame);
   setLineWrapMode(NoWrap);
   gutter_->installEventFilter(this);
@@ -84,6 +88,11 @@ void CodeEditor::replace_source(const std::string& source) {
   go_to_line(std::min(kept_line, blockCount()));
   verticalScrollBar()->setValue(kept_scroll);
   tint_lines();
+}
+
+void CodeEditor::set_language(Language language) {
+  language_ = language;
+  highlighter_->rehighlight();
 }
 
 void CodeEditor::show_findings(std::span<const Finding> findings) {
@@ -202,7 +211,7 @@ void CodeEditor::paintEvent(QPaintEvent* event) {
 void CodeEditor::indent(int steps) {
   QTextCursor cursor = textCursor();
   if (steps > 0 && !cursor.hasSelection()) {
-    cursor.insertText(QString(indent_width, ' '));
+    cursor.insertText(QString(indent_width(), ' '));
     return;
   }
   const int end = std::max(cursor.selectionEnd() - 1, cursor.selectionStart());
@@ -212,9 +221,9 @@ void CodeEditor::indent(int steps) {
        block = block.next()) {
     QTextCursor start(block);
     const qsizetype removed =
-        steps > 0 ? 0 : std::min<qsizetype>(indent_of(block.text()), indent_width);
+        steps > 0 ? 0 : std::min<qsizetype>(indent_of(block.text()), indent_width());
     start.movePosition(QTextCursor::Right, QTextCursor::KeepAnchor, static_cast<int>(removed));
-    start.insertText(QString(steps > 0 ? indent_width : 0, ' '));
+    start.insertText(QString(steps > 0 ? indent_width() : 0, ' '));
   }
   cursor.endEditBlock();
 }
@@ -228,7 +237,10 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
   } else if (plain && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
     const QString before = textCursor().block().text().left(textCursor().positionInBlock());
     insertPlainText('\n' + before.left(indent_of(before)) +
-                    QString(before.trimmed().endsWith('{') ? indent_width : 0, ' '));
+                    QString(before.trimmed().endsWith(language_ == Language::python ? ':' : '{')
+                                ? indent_width()
+                                : 0,
+                            ' '));
     ensureCursorVisible();
   } else {
     QPlainTextEdit::keyPressEvent(event);

@@ -4,13 +4,14 @@
 #include <span>
 
 #include "engine/trace/inspection.hpp"
+#include "ui/source/syntax.hpp"
 
 class QSyntaxHighlighter;
 
 namespace wf {
 
-/// CUDA source with highlighting and line numbers, and messages that stay with their lines as it
-/// is edited.
+/// Source with highlighting and line numbers, and messages that stay with their lines as it is
+/// edited.
 class CodeEditor : public QPlainTextEdit {
   Q_OBJECT
 
@@ -20,6 +21,7 @@ class CodeEditor : public QPlainTextEdit {
   std::string source() const { return toPlainText().toStdString(); }
   /// As one step that can be undone, with the cursor left on its line.
   void replace_source(const std::string& source);
+  void set_language(Language language);
   void show_findings(std::span<const Finding> findings);
   /// What is shown beside a line; empty if nothing is.
   QString message_at(int line) const;
@@ -56,9 +58,11 @@ class CodeEditor : public QPlainTextEdit {
   void fit_gutter();
   void paint_gutter();
   void indent(int steps);
+  int indent_width() const { return language_ == Language::python ? 4 : 2; }
   template <class Paint>
   void for_visible_lines(Paint paint) const;
 
+  Language language_ = Language::cuda;
   std::vector<Mark> marks_;
   std::vector<int> lit_;
   QWidget* gutter_;

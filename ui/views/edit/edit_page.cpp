@@ -45,6 +45,7 @@ std::string write_out(const UserKernel& kernel, const QString& folder) {
 }  // namespace
 
 void EditPage::forget_findings() {
+  follow_language();
   tried_ = {};
   found_ = {};
   listing_ = {};
@@ -81,6 +82,13 @@ void EditPage::go_on() {
     const int row = earlier_row(inspect_request);
     inspect_request.kernel.id =
         attempt_id(inspect_request.kernel, row >= 0 ? *session_.runs.run(row) : Run());
+    if (is_python(inspect_request.kernel.file_name)) {
+      if (goal == Goal::step) {
+        throw InputError("the Trace tab steps through CUDA, not Python");
+      }
+      measure_python(inspect_request);
+      return;
+    }
     if (goal == Goal::step && inspect_request.kernel == tried_.kernel &&
         inspect_request.requested == tried_.requested) {
       step_through(nullptr);
@@ -156,7 +164,10 @@ bool EditPage::has_gpu() const {
 }
 
 void EditPage::end_measuring() {
-  if (std::exchange(busy_, false) && !waiting_) {
+  const bool ended = std::exchange(busy_, false) && !waiting_;
+  if (ended && is_python(tried_.kernel.id)) {
+    list_python_findings();
+  } else if (ended) {
     const int row = earlier_row(tried_);
     if (auto finding =
             row >= 0 ? gpu_finding(*session_.runs.run(row), tried_.kernel.id) : std::nullopt) {
@@ -187,7 +198,10 @@ void EditPage::list_findings() {
   const bool can_step =
       std::ranges::any_of(found_.findings, [](const Finding& each) { return each.n != 0; });
   for (const auto& [holds, text] : std::initializer_list<std::pair<bool, QString>>{
-           {tried_.kernel.id.empty(),
+           {tried_.kernel.id.empty() && library_,
+            "Run (F5) calls reduce(x), or the function in Entry, checks its results and measures "
+            "it."},
+           {tried_.kernel.id.empty() && !library_,
             "Run (F5) compiles the kernel, checks it in the simulator and, with a GPU, measures "
             "it."},
            {found_.summary.starts_with("right"), shown(capitalised(found_.summary)) + '.'},

@@ -20,7 +20,8 @@ class AttemptTable;
 class ChartPage;
 
 /// The Edit tab: a user's kernel, with what the compiler, the simulator and the GPU make of it.
-/// Its widgets are made in edit_page_layout.cpp.
+/// Its widgets are made in edit_page_layout.cpp, and edit_python.cpp has what Python does
+/// otherwise.
 class EditPage : public Page {
  public:
   explicit EditPage(Session& session);
@@ -62,7 +63,12 @@ class EditPage : public Page {
   void list_findings();
   void step_through(const Finding* finding);
 
+  void follow_language();
+  void measure_python(const InspectRequest& request);
+  void list_python_findings();
+
   Session& session_;
+  std::optional<ArrayLibrary> library_;  // that the settings suit; empty for CUDA
   AttemptSettings settings_;
   CodeEditor* editor_;
   std::unique_ptr<KernelDocument> document_;

@@ -21,7 +21,8 @@ namespace {
 
 constexpr auto templates = std::to_array<std::pair<const char*, const char*>>(
     {{"A plain tree in shared memory", "kernels/templates/shared_tree.cu"},
-     {"A grid-stride loop with an atomic result", "kernels/templates/grid_stride_atomic.cu"}});
+     {"A grid-stride loop with an atomic result", "kernels/templates/grid_stride_atomic.cu"},
+     {"A Triton kernel, in Python", "kernels/python/triton_kernel.py"}});
 
 QToolBar* new_bar() {
   auto* bar = new QToolBar;
@@ -52,7 +53,7 @@ QWidget* EditPage::make_file_bar() {
   starts->setObjectName("starts");
   for (const auto& [title, path] : templates) {
     starts->addAction(title, this, [this, file = path] {
-      start_from("mine.cu", find_resource(file).value(), nullptr);
+      start_from(is_python(file) ? "mine.py" : "mine.cu", find_resource(file).value(), nullptr);
     });
   }
   std::map<Family, QMenu*> menus = {{Family::ladder, starts->addMenu("A step of the ladder")},
@@ -78,8 +79,8 @@ QWidget* EditPage::make_file_bar() {
     action->setToolTip(tip);
     add_button(*bar, name, action);
   };
-  add("edit-open", "open", "Open .cu",
-      "Open a .cu file. It is reloaded whenever another editor saves it",
+  add("edit-open", "open", "Open file",
+      "Open a .cu or .py file. It is reloaded whenever another editor saves it",
       [this] { ask_for_file(false); });
   add("edit-save", "save", "Save as",
       "Save under a new name. Ctrl+S in the editor saves to the current file",
@@ -182,6 +183,7 @@ void EditPage::connect_parts() {
         "unsaved changes to the kernel were replaced; Ctrl+Z in the editor brings them back");
   });
   connect(document_.get(), &KernelDocument::saved, this, [this] {
+    follow_language();
     if (on_save_->isChecked()) {
       run();
     }
@@ -247,11 +249,11 @@ void EditPage::save(const QString& path) {
 
 void EditPage::ask_for_file(bool saving) {
   auto* dialog = new QFileDialog(this, saving ? "Save the kernel" : "Open a kernel", {},
-                                 "CUDA source (*.cu *.cuh);;All files (*)");
+                                 "CUDA and Python (*.cu *.cuh *.py);;All files (*)");
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setAcceptMode(saving ? QFileDialog::AcceptSave : QFileDialog::AcceptOpen);
   dialog->setFileMode(saving ? QFileDialog::AnyFile : QFileDialog::ExistingFile);
-  dialog->setDefaultSuffix(saving ? "cu" : "");
+  dialog->setDefaultSuffix(!saving ? "" : library_ ? "py" : "cu");
   dialog->selectFile(document_->path().isEmpty() && saving ? document_->name().section('/', -1)
                                                            : document_->path());
   connect(dialog, &QFileDialog::fileSelected, this, saving ? &EditPage::save : &EditPage::open);
@@ -262,6 +264,7 @@ void EditPage::showEvent(QShowEvent* /*event*/) {
   // Not before it is seen, or a file that is opened meanwhile would take its place unnoticed.
   if (std::exchange(untouched_, false) && document_->restore_draft()) {
     editor_->document()->clearUndoRedoStacks();
+    forget_findings();
   }
   if (!session_.selection.run()->user_kernels.empty() && listing_.text.empty()) {
     results_->setCurrentWidget(chart_);
