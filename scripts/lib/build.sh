@@ -87,14 +87,16 @@ toolkit_for_driver() {
   fi
 }
 
+find_conda() { command -v micromamba || command -v mamba || command -v conda; }
+
 # conda_install PREFIX SIZE packages...
 conda_install() {
   local prefix=$1 size=$2 tool
   shift 2
   [[ $(cat "$prefix/.warpfold" 2>/dev/null) != "$*" ]] || return 0
-  tool=$(command -v micromamba || command -v mamba || command -v conda) ||
-    die "there is no working CUDA Toolkit of 12.8 or later, and no micromamba or conda to fetch one;" \
-      "install any of these (https://mamba.readthedocs.io) and run this again"
+  tool=$(find_conda) ||
+    die "there is no micromamba or conda to fetch what this system lacks ($*);" \
+      "install either (https://mamba.readthedocs.io) and run this again"
   say "installing from conda-forge into $prefix ($size): $*"
   rm -rf "$prefix"
   "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
@@ -146,16 +148,16 @@ get_sshd() {
   fi
 }
 
-# After get_dependencies: the Python of the tests, with NumPy and PyTorch for the CPU, in
-# .cache/python. Some releases of Ubuntu have no python3-torch.
+# The Python of the tests, with NumPy and PyTorch for the CPU, in .cache/python.
+# Debian's PyTorch is older and slower to install, so it is the second choice.
 get_python() {
   local prefix=$PWD/.cache/python
-  if [[ $provider == apt ]] && apt-cache show python3-torch >/dev/null 2>&1; then
+  if ! find_conda >/dev/null && apt-cache show python3-torch >/dev/null 2>&1; then
     apt_install python3-{venv,torch,numpy,pandas,matplotlib,cloudpickle,ipython,pytest,hatchling,pip}
     [[ -x $prefix/bin/python ]] || /usr/bin/python3 -m venv --without-pip --system-site-packages "$prefix"
   else
-    conda_install "$prefix" "about 2 GB" pytorch-cpu numpy pandas matplotlib-base cloudpickle ipython \
-      pytest hatchling pip
+    conda_install "$prefix" "about 1.5 GB" 'pytorch-cpu=*=cpu_generic*' numpy pandas matplotlib-base \
+      cloudpickle ipython pytest hatchling pip
   fi
 }
 

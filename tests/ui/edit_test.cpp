@@ -256,6 +256,34 @@ TEST_F(Editing, ARunThatIsHandedInShowsItsSourceAndItsWarningAndRunsNothing) {
   EXPECT_EQ(contents_of(path("jobs")), "");
 }
 
+TEST_F(Editing, APythonFileRunsOnlyWhenAskedAndItsErrorStandsOnItsLine) {
+  if (std::string_view(WARPFOLD_TEST_PYTHON).empty()) {
+    GTEST_SKIP() << "Python cannot load an engine that was built with the sanitizers";
+  }
+  const std::string python = path("mine.py").toStdString();
+  const std::string start_of_file =
+      "open(__file__ + '.ran', 'w').close()\ndef reduce(x):\n    return ";
+  write_file(python, start_of_file + "x.summ()\n");
+  start({.files = {python},
+         .engine = {"env", "CUDA_VISIBLE_DEVICES=", "WARPFOLD_PYTHON=" WARPFOLD_TEST_PYTHON,
+                    sibling_program("warpfold"), "serve"}});
+  wait_for_engine();
+  EXPECT_EQ(label("edit-name"), "mine.py");
+  EXPECT_FALSE(find<QLineEdit>("edit-grid").isEnabled());
+  EXPECT_FALSE(QFile::exists(path("mine.py.ran")));
+
+  type("edit-sizes", "10,1000");
+  attempt();
+  EXPECT_THAT(editor().message_at(3).toStdString(), HasSubstr("AttributeError"));
+  write_file(python, start_of_file + "x.sum()\n");
+  wait_for("the attempt", [&] { return attempts().size() == 2; });
+  wait_until_idle();
+  EXPECT_THAT(findings(), HasSubstr("Right at 2 lengths"));
+  EXPECT_THAT(find<QTreeWidget>("attempts").topLevelItem(0)->toolTip(2).toStdString(),
+              HasSubstr("over NumPy"));
+  EXPECT_EQ(editor().message_at(3), "");
+}
+
 TEST(Attempts, ABaselineIsRenewedAndAnEarlierAttemptStays) {
   const auto attempt = [](const std::string& id, const std::string& note) {
     wf::Run run{.user_kernels = {{.file_name = "k.cu", .source = id, .id = id}}};

@@ -71,6 +71,11 @@ TEST(Lessons, CodeIsColouredByKind) {
   }
   using enum SpanKind;
   EXPECT_THAT(kinds, ElementsAre(keyword, plain, number, plain, cuda, plain, comment));
+  kinds.clear();
+  for (const CodeSpan& span : code_spans("return n // 2 * tl.sum(x)  # if", Language::python)) {
+    kinds.push_back(span.kind);
+  }
+  EXPECT_THAT(kinds, ElementsAre(keyword, plain, number, plain, cuda, plain, comment));
 }
 
 TEST(Lessons, TheSpeedUpIsTheRunsOwn) {

@@ -12,6 +12,7 @@ import inspect
 import linecache
 import pickletools
 import sys
+import textwrap
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
@@ -99,7 +100,7 @@ class Writer:
             self.declare(function.__name__, value)
             self.parts.append(f"{name} = {function.__name__}")
             return
-        source = inspect.getsource(function.__code__)
+        source = textwrap.dedent(inspect.getsource(function.__code__))  # it may stand under an `if`
         for used in global_names(function, source):
             self.declare(used, function.__globals__[used])
         self.parts.append(source.rstrip())
@@ -115,7 +116,9 @@ class Writer:
         self.imports |= {"import base64", "import pickle"}
         # The file's imports decide which kind of array it gets. A function of another module is
         # pickled as only its name, so what that module imports counts too.
-        modules = [f"{word}." for _, word, _ in pickletools.genops(pickled) if isinstance(word, str)]
+        modules = [
+            f"{word}." for _, word, _ in pickletools.genops(pickled) if isinstance(word, str)
+        ]
         inner = unwrapped(value)
         if getattr(inner, "__module__", "__main__") != "__main__":
             known = getattr(inner, "__globals__", {}).values()
