@@ -267,7 +267,8 @@ class CaseGroup {
       point.expected = expected.value;
       append(point.note, "; ", expected.remark);
       if (expected.answers) {
-        const double bounds = bounds_on_any_input(input_, entry.prepared->digits());
+        const double bounds =
+            bounds_on_any_input(input_, entry.prepared->digits()) * library_rounding(point.point);
         const OutputsVerdict verdict = require_outputs(entry, expected, bounds, "the timed input");
         point.result = verdict.result;
         point.rel_error = verdict.rel_error;

@@ -33,4 +33,8 @@ GroupOutcome run_case_group(std::span<const Case> cases, Task task, SamplingLimi
 std::string why_library_differs(const KernelInfo& kernel, const Case& point,
                                 const Expected& expected);
 
+/// Python's libraries promise no order of adding. So on the timed input, their statistics may be
+/// off by this many error bounds.
+double library_rounding(const Case& point);
+
 }  // namespace wf

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "engine/measure/case_group.hpp"
@@ -24,6 +25,15 @@ std::string why_library_differs(const KernelInfo& kernel, const Case& point,
     return "CUB starts from the type's finite limit, not from infinity";
   }
   return {};
+}
+
+double library_rounding(const Case& point) {
+  const Checks checks = info_of(point.op).checks;
+  const bool statistic = checks == Checks::few_terms || checks == Checks::exponents;
+  // The least bound is 16 roundings, and adding in sequence may round once for each element.
+  return statistic && is_python_kernel(point.kernel)
+             ? std::max(static_cast<double>(point.extents().reduced) / 16, 1.0)
+             : 1;
 }
 
 }  // namespace wf

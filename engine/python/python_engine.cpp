@@ -49,7 +49,7 @@ std::optional<Message> next_from(Process& python, double limit_s = HUGE_VAL) {
 /// ", at mine.py:3 in helper, called from mine.py:7 in reduce", from what faulthandler printed.
 std::string traceback_in(std::string_view errors) {
   std::vector<std::string> frames;
-  const size_t start = errors.rfind("(most recent call first)");
+  const size_t start = errors.rfind("Stack (most recent call first)");
   for (const std::string_view line : split(errors.substr(std::min(start, errors.size())), '\n')) {
     const std::vector<std::string_view> parts = split(line, '"');
     if (line.find("warpfold_host") != std::string_view::npos) {

@@ -24,7 +24,7 @@ namespace wf {
 namespace {
 
 constexpr int poll_milliseconds = 20;
-constexpr size_t kept_error_bytes = 4096;
+constexpr size_t kept_error_bytes = 32 << 10;  // Python lists its modules after a traceback
 
 /// Sockets rather than pipes: writing to a dead child then gives an error, not SIGPIPE.
 struct Channel {

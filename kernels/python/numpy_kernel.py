@@ -9,6 +9,13 @@ from typing import Any
 import numpy as np
 
 
+def logsumexp(x: Any, axis: int | None) -> Any:
+    # NumPy's own np.logaddexp.reduce rounds at every element, and loses most digits.
+    top = x.max(axis, keepdims=True)
+    top[~np.isfinite(top)] = 0
+    return np.log(np.exp(x - top).sum(axis, keepdims=True)) + top
+
+
 def reduction(op: str, dtype: Any) -> Callable[..., Any]:
     def wide(x: Any) -> Any:
         return x if dtype is None else x.astype(dtype)
@@ -30,7 +37,7 @@ def reduction(op: str, dtype: Any) -> Callable[..., Any]:
         "variance": lambda x, axis: x.var(axis, dtype),
         "absmax": lambda x, axis: np.abs(x, dtype=dtype).max(axis),
         "minmax": lambda x, axis: (x.min(axis), x.max(axis)),
-        "logsumexp": lambda x, axis: np.logaddexp.reduce(x, axis, dtype),
+        "logsumexp": lambda x, axis: logsumexp(wide(x), axis),
         "histogram": lambda x, _: np.bincount(x, minlength=256),
         "sort": lambda x, _: x.sort(),
     }

@@ -40,7 +40,7 @@ class Printed:
 
 
 def warpfold(command: str, folder: Path = ROOT, gpu: bool = False, **variables: str) -> Printed:
-    hidden = {} if gpu else {"CUDA_VISIBLE_DEVICES": ""}
+    hidden = {} if gpu else {"CUDA_VISIBLE_DEVICES": "", "OMP_NUM_THREADS": "1"}
     done = subprocess.run(
         [str(PROGRAM), *shlex.split(command)],
         cwd=folder,

@@ -144,7 +144,7 @@ def test_a_failure_costs_one_point(tmp_path: Path, mishap: str, words: str) -> N
         calls = []
         def reduce(x):
             calls.append(len(x))
-            if calls.count(20) == 4:  # among the samples
+            if len(x) == 20 and calls.count(20) == 4:  # among the samples
                 mishap()
             return x.sum()
         """,

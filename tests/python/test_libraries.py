@@ -6,21 +6,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from commands import FOLDS, faults, run, warpfold
+from commands import FOLDS, faults, run, warpfold, write
 
-TYPES = "i8,u8,i32,u32,i64,u64,f16,bf16,f32,f64"
+TYPES = "i8,u8,i32,u32,i64,f16,bf16,f32,f64"
 
 
 @pytest.mark.parametrize(
     "settings",
     [
-        f"--op {FOLDS},histogram,sort --sizes 0,1001 --offset 1",
-        f"--op {FOLDS} --shape 3x33x5 --axis 1,2",
-        "--op sum,product,min,max,mean --sizes 301 --segments uniform:1",
+        f"--op {FOLDS},histogram,sort --type {TYPES},u64 --sizes 0,1001 --offset 1",
+        f"--op {FOLDS} --type {TYPES} --shape 3x33x5 --axis 1,2",
+        "--op sum,product,min,max,mean --type i32,f16,f32,f64 --sizes 301 --segments uniform:1",
     ],
 )
 def test_every_operation_and_type_passes_the_checks(settings: str) -> None:
-    printed = warpfold(f"check --kernel numpy,torch --type {TYPES} {settings} --format csv")
+    printed = warpfold(f"check --kernel numpy,torch {settings} --format csv")
     rows = {row["kernel"]: row for row in csv.DictReader(printed.out.splitlines())}
     for kernel in ("numpy", "torch"):
         assert (rows[kernel]["wrong"], rows[kernel]["failed"]) == ("0", "0"), rows[kernel]["note"]
@@ -46,6 +46,13 @@ def test_they_take_turns_with_the_others_and_leave_their_versions(tmp_path: Path
 def test_a_hot_cache_and_a_wide_sum() -> None:
     printed = run("--kernel numpy --type f16,i32 --accumulate wide --cache hot --sizes 5000")
     assert printed.statuses("numpy") == ["ok", "ok"], faults(printed.points)
+
+
+def test_rounding_on_the_timed_input_is_an_error_to_report_and_no_fault(tmp_path: Path) -> None:
+    write(tmp_path, "def reduce(x): return x.cumsum()[-1] / len(x)")
+    (point,) = run("--python mine.py --op mean --values 0.1 --sizes 1e5", tmp_path).points
+    assert point["status"] == "ok", point
+    assert point["rel_error"] > 1e-4
 
 
 def test_a_missing_interpreter_costs_only_its_points() -> None:

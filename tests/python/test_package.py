@@ -29,6 +29,7 @@ def python(home: Path, *words: str) -> str:
     variables = {
         "CUDA_VISIBLE_DEVICES": "",
         "IPYTHONDIR": str(home / "ipython"),
+        "OMP_NUM_THREADS": "1",
         "PIP_NO_BUILD_ISOLATION": "0",  # pip reads this as the value of build_isolation
         "PIP_NO_DEPS": "1",
         "PIP_NO_INDEX": "1",

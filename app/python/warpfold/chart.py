@@ -41,7 +41,9 @@ def curves_of(points: DataFrame, x: str) -> list[tuple[str, DataFrame]]:
             ", ".join([kernel, *(f"{key} {row[key]}" for key in varying if row.notna()[key])])
             for _, row in own.iterrows()
         ]
-        curves += [(name, own[[each == name for each in names]]) for name in dict.fromkeys(names)]
+        parts = [(name, own[[each == name for each in names]]) for name in dict.fromkeys(names)]
+        # Beside a curve, single points belong to a sweep along another axis.
+        curves += [part for part in parts if len(part[1]) > 1] or parts
     return curves
 
 

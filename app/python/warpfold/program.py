@@ -1,6 +1,7 @@
 """The `warpfold` program that came with this package."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 PROGRAM = Path(__file__).parent / "engine/bin/warpfold"
+PROGRESS = re.compile(r"^.*, \d+ of \d+(, .* left)?\n", re.MULTILINE)
 
 
 class WarpfoldError(Exception):
@@ -39,7 +41,7 @@ def call(
             printed, said = process.communicate()
     if process.returncode not in accept or not printed:
         raise WarpfoldError(said.strip() or f"warpfold ended with status {process.returncode}")
-    sys.stderr.write(said)
+    sys.stderr.write(PROGRESS.sub("", said))
     return printed
 
 

@@ -80,7 +80,8 @@ class Run:
 
 def load(path: str | os.PathLike[str]) -> Run:
     """Whatever `warpfold show` opens, such as "recorded:h100/ladder". It runs none of its code."""
-    text = call("show", "--format=json", "--", os.fspath(path))
+    name = os.fspath(path)
+    text = call("show", "--format=json", "./" + name if name.startswith("-") else name)
     if text.startswith("["):
         raise WarpfoldError(f"{path} has several runs; choose one, as in '{path}#1'")
     return Run(text)
