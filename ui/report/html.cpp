@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/text/text.hpp"
 #include "ui/source/syntax.hpp"
 #include "ui/widgets/strings.hpp"
 
