@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/python_options.hpp"
 #include "app/cli/remote_options.hpp"
 #include "app/cli/source_options.hpp"
 #include "app/command/console.hpp"
@@ -97,6 +98,7 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   const std::vector<UserKernel> kernels = read_user_kernels(sources);
   plan.user = kernels.empty() ? std::nullopt : std::optional(kernels.front());
   arguments.read("device", plan.device, parse_count);
+  plan.python = read_python_functions(arguments);
   Job job = job_for(plan);  // so that bad settings are told before an engine starts
   arguments.read("launch-limit", job.launch_limit_s, parse_seconds);
   arguments.read("processes", job.processes, parse_processes);
@@ -108,6 +110,11 @@ Measured measure(Plan plan, bool needs_gpu, const Arguments& arguments) {
   };
   const auto client = client_for(arguments, tell);
   const auto engine = client->connect(stop_requested);
+  if (engine && engine->gpus.empty() && !arguments.has("memory") &&
+      std::ranges::any_of(job.cases, is_python_kernel, &Case::kernel)) {
+    plan.cpu_for_gpu = true;
+    job.cases = job_for(plan).cases;
+  }
   Measured measured;
   for (size_t i = 0; i < kernels.size() && !stop_requested; ++i) {
     plan.user = kernels[i];

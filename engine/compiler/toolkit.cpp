@@ -9,6 +9,7 @@
 #include <glob.h>
 
 #include "engine/compiler/compiler.hpp"
+#include "engine/system/process.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
@@ -55,7 +56,7 @@ std::vector<fs::path> toolkit_roots() {
                                  variable("CUDA_HOME"), variable("CUDA_PATH"),
                                  variable("CONDA_PREFIX")};
   std::error_code ignored;
-  roots.push_back(fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path());
+  roots.push_back(fs::path(running_program()).parent_path().parent_path());
   for (const fs::path folder : split(variable("PATH"), ':')) {
     if (folder.is_absolute()) {
       roots.push_back(fs::canonical(folder / "nvcc", ignored).parent_path().parent_path());

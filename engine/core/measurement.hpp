@@ -130,7 +130,8 @@ struct Measurement {
   std::optional<FreeMemory> device_free;
   std::optional<ResourceUsage> usage;
   std::optional<GpuClocks> clocks;
-  uint64_t round = 0;  // of tuning, from 1, in which it was last timed; otherwise 0
+  uint64_t round = 0;    // of tuning, from 1, in which it was last timed; otherwise 0
+  std::string versions;  // of a Python kernel's packages: "Python 3.12.3, torch 2.11.0"
 
   /// Set where another tool measured it. Then `ok` means only that the tool gave a time: nothing
   /// was checked.

@@ -146,7 +146,8 @@ void add_details(JsonObject& json, const Measurement& measurement) {
   json.add("card_free_bytes", measurement.device_free)
       .add("clocks_mhz", measurement.clocks)
       .add("footprint", measurement.usage)
-      .add_unless("round", measurement.round);
+      .add_unless("round", measurement.round)
+      .add_unless("versions", measurement.versions);
 }
 
 void read_details(Json json, Measurement& measurement) {
@@ -160,6 +161,7 @@ void read_details(Json json, Measurement& measurement) {
   json.read("clocks_mhz", measurement.clocks);
   json.read("footprint", measurement.usage);
   json.read("round", measurement.round);
+  json.read("versions", measurement.versions);
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ namespace wf {
 namespace {
 
 constexpr int poll_milliseconds = 20;
-constexpr size_t kept_error_bytes = 4096;
+constexpr size_t kept_error_bytes = 32 << 10;  // Python lists its modules after a traceback
 
 /// Sockets rather than pipes: writing to a dead child then gives an error, not SIGPIPE.
 struct Channel {
@@ -228,8 +228,13 @@ std::string Process::cause_of_end() {
   return cause;
 }
 
+std::string& running_program() {
+  static std::string path = std::filesystem::read_symlink("/proc/self/exe");
+  return path;
+}
+
 std::string sibling_program(std::string_view name) {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+  return std::filesystem::path(running_program()).replace_filename(name);
 }
 
 }  // namespace wf

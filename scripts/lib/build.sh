@@ -88,14 +88,16 @@ toolkit_for_driver() {
   fi
 }
 
+find_conda() { command -v micromamba || command -v mamba || command -v conda; }
+
 # conda_install PREFIX SIZE packages...
 conda_install() {
   local prefix=$1 size=$2 tool
   shift 2
   [[ $(cat "$prefix/.warpfold" 2>/dev/null) != "$*" ]] || return 0
-  tool=$(command -v micromamba || command -v mamba || command -v conda) ||
-    die "there is no working CUDA Toolkit of 12.8 or later, and no micromamba or conda to fetch one;" \
-      "install any of these (https://mamba.readthedocs.io) and run this again"
+  tool=$(find_conda) ||
+    die "there is no micromamba or conda to fetch what this system lacks ($*);" \
+      "install either (https://mamba.readthedocs.io) and run this again"
   say "installing from conda-forge into $prefix ($size): $*"
   rm -rf "$prefix"
   "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
@@ -145,6 +147,19 @@ get_sshd() {
     unpack_sshd "$PWD/.cache/sshd"
   else
     conda_install "$PWD/.cache/sshd" "under 100 MB" openssh nss_wrapper
+  fi
+}
+
+# The Python of the tests, with NumPy and PyTorch for the CPU, in .cache/python.
+# Debian's PyTorch is older and slower to install, so it is the second choice.
+get_python() {
+  local prefix=$PWD/.cache/python
+  if ! find_conda >/dev/null && apt-cache show python3-torch >/dev/null 2>&1; then
+    apt_install python3-{venv,torch,numpy,pandas,matplotlib,cloudpickle,ipython,pytest,hatchling,pip}
+    [[ -x $prefix/bin/python ]] || /usr/bin/python3 -m venv --without-pip --system-site-packages "$prefix"
+  else
+    conda_install "$prefix" "about 1.5 GB" 'pytorch-cpu=*=cpu_generic*' numpy pandas matplotlib-base \
+      cloudpickle ipython pytest hatchling pip
   fi
 }
 
