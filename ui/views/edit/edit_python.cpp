@@ -31,7 +31,9 @@ void EditPage::follow_language() {
   }
   editor_->set_language(library ? Language::python : Language::cuda);
   settings_.suit_python(library);
-  results_->setTabVisible(results_->indexOf(ptx_), !library);
+  for (QWidget* for_cuda : std::initializer_list<QWidget*>{ptx_, sass_, estimate_}) {
+    results_->setTabVisible(results_->indexOf(for_cuda), !library);
+  }
 }
 
 void EditPage::measure_python(const InspectRequest& request) {
@@ -44,9 +46,7 @@ void EditPage::measure_python(const InspectRequest& request) {
   Plan plan{.sweeps = {settings_.sweep(point)}, .python = {request.kernel}};
   list_findings();
   busy_ = true;
-  if (const int row = earlier_row(tried_); row >= 0) {
-    session_.runs.extend_next(row);
-  }
+  session_.runs.extend_next(earlier_row(tried_), attempted_);
   session_.measure(std::move(plan));
 }
 
