@@ -116,7 +116,7 @@ void RunStore::open(std::vector<std::string> paths, Arrival arrival,
 void RunStore::browse_empty(const std::string& preset) {
   reader_.run([this, preset] {  // in its turn, after what is being read
     return [this, preset] {
-      admit({{.run = std::make_shared<const Run>(Run{.preset = preset}), .title = "Not recorded"}},
+      admit({{.run = std::make_shared<const Run>(Run{.preset = preset}), .title = "nothing yet"}},
             Arrival::browsed);
     };
   });
