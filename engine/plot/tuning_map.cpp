@@ -147,9 +147,13 @@ void describe_tuning(ChartData& data, Chart& chart) {
     return static_cast<size_t>(std::distance(all.begin(), all.find(one)));
   };
   size_t best_row = 0;
+  Absences absences;
   for (const auto& [source, row, column] : variants) {
     add_cell(source, place(columns, column), place(rows, row), shade_of(*source.measurement, best));
     best_row = source.measurement == &best ? place(rows, row) : best_row;
+    if (const Measurement& m = *source.measurement; m.status != Status::ok) {
+      absences.add(fmt::format("{} block {}", m.point.kernel, m.point.block), m, request.metric);
+    }
   }
   std::string verdict = fmt::format("The best variant of {} is {}", winner.file_name,
                                     describe_variant(winner, best.point));
@@ -167,6 +171,7 @@ void describe_tuning(ChartData& data, Chart& chart) {
   if (best.status == Status::ok) {
     chart.notes.push_back({verdict + ". Slow variants were timed only briefly."});
   }
+  absences.write(chart.notes);
   if (data.runs.size() > 1) {
     chart.notes.push_back({"This chart shows one run only."});
   }
