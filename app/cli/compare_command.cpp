@@ -62,7 +62,7 @@ void choose_kernels(std::string_view text, Run& before, Run& after) {
 
 Exit compare_files(const Arguments& arguments) {
   const bool names_kernels = arguments.has("kernel");
-  if (arguments.files.size() != 2 && !(names_kernels && arguments.files.size() == 1)) {
+  if (arguments.files.size() != 2 && (!names_kernels || arguments.files.size() != 1)) {
     throw InputError(
         "compare takes two runs, as in 'warpfold compare old.json new.json', or one with --kernel");
   }

@@ -243,8 +243,9 @@ uint64_t hopper_resident_blocks(uint64_t threads, uint64_t registers, uint64_t s
   // The limits of compute capability 9.0. Each quarter of a multiprocessor has 16 Ki registers.
   const uint64_t warps = round_up(std::max<uint64_t>(threads, 1), warp_lanes) / warp_lanes;
   const uint64_t warp_registers = round_up(std::max<uint64_t>(registers, 1), 8) * warp_lanes;
-  return std::min<uint64_t>({32, 64 / warps, 4 * (16384 / warp_registers) / warps,
-                             228 * 1024 / round_up(shared_bytes + reserved_shared_bytes, 128)});
+  const uint64_t by_registers = 4 * (16384 / warp_registers) / warps;
+  const uint64_t by_shared = 228 * 1024 / round_up(shared_bytes + reserved_shared_bytes, 128);
+  return std::min({uint64_t{32}, 64 / warps, by_registers, by_shared});
 }
 
 Workload workload_of(const Launchable& launchable, const Case& point) {

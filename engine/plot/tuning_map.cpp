@@ -99,20 +99,32 @@ size_t shade_of(const Measurement& m, const Measurement& best) {
          shades.begin();
 }
 
-}  // namespace
-
-void describe_tuning(ChartData& data, Chart& chart) {
+/// Those of the first run that `tune` made.
+std::pair<std::vector<Source>, std::vector<Source>> variants_and_baselines(
+    const std::vector<Source>& points) {
   const auto timed = std::ranges::find_if(
-      data.points, [](const Source& source) { return source.measurement->round != 0; });
+      points, [](const Source& source) { return source.measurement->round != 0; });
   std::vector<Source> sources;
   std::vector<Source> others;
-  for (const Source& source : data.points) {
-    if (timed != data.points.end() && source.run == timed->run) {
+  for (const Source& source : points) {
+    if (timed != points.end() && source.run == timed->run) {
       const std::string& id = source.measurement->point.kernel;
       (find_user_kernel(source.run->user_kernels, id) != nullptr ? sources : others)
           .push_back(source);
     }
   }
+  return {sources, others};
+}
+
+std::string cell_text(const Measurement& m, Metric metric, const std::optional<Reading>& reading) {
+  return reading ? cell_figure(metric, reading->value)
+                 : std::string(m.status == Status::ok ? "" : id_of(m.status));
+}
+
+}  // namespace
+
+void describe_tuning(ChartData& data, Chart& chart) {
+  const auto [sources, others] = variants_and_baselines(data.points);
   const std::vector<PlacedVariant> variants = place_variants(sources);
   Categories rows(comes_before);
   Categories columns(comes_before);
@@ -128,7 +140,7 @@ void describe_tuning(ChartData& data, Chart& chart) {
   const Measurement& best = *std::ranges::min(sources, [](const Source& a, const Source& b) {
                                return ranks_before(*a.measurement, *b.measurement);
                              }).measurement;
-  const UserKernel& winner = *find_user_kernel(timed->run->user_kernels, best.point.kernel);
+  const UserKernel& winner = *find_user_kernel(sources[0].run->user_kernels, best.point.kernel);
 
   HeatMap& map = chart.heat_map.emplace(axis_of(columns), axis_of(rows));
   const ChartRequest& request = data.request;
@@ -138,8 +150,7 @@ void describe_tuning(ChartData& data, Chart& chart) {
     const auto reading = read_metric(source, request.metric, request.clock, baselines.of(source));
     Bar bar{.label = kernel_name(m.point.kernel),
             .segments = {{reading ? reading->value : 0, shades.at(shade).colour}},
-            .cells = {reading ? cell_figure(request.metric, reading->value)
-                              : std::string(m.status == Status::ok ? "" : id_of(m.status))},
+            .cells = {cell_text(m, request.metric, reading)},
             .source = source};
     map.cells.push_back({column, row, shade, std::move(bar)});
   };

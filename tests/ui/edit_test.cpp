@@ -386,7 +386,8 @@ TEST_F(Editing, APythonFileRunsOnlyWhenAskedAndItsErrorStandsOnItsLine) {
       "open(__file__ + '.ran', 'w').close()\ndef reduce(x):\n    return ";
   write_file(python, start_of_file + "x.summ()\n");
   start({.files = {python},
-         .engine = {"env", "CUDA_VISIBLE_DEVICES=", "WARPFOLD_PYTHON=" WARPFOLD_TEST_PYTHON,
+         .engine = {"env",
+                    "CUDA_VISIBLE_DEVICES=", std::string("WARPFOLD_PYTHON=") + WARPFOLD_TEST_PYTHON,
                     sibling_program("warpfold"), "serve"}});
   wait_for_engine();
   EXPECT_EQ(label("edit-name"), "mine.py");
