@@ -68,6 +68,15 @@ TEST_F(Exploring, EveryExperimentShowsItsRecordedRunItsViewAndItsText) {
   EXPECT_EQ(window->session().runs.rowCount({}), 1);
 }
 
+TEST_F(Exploring, ATuningRunOpensOnItsHeatMap) {
+  wf::Run tuned = run_of({on_device("k.cu N=1", 1024, 5e-6)});
+  tuned.points[0].round = 3;
+  tuned.user_kernels = {{.file_name = "k.cu", .source = ";", .id = "k.cu N=1", .tuned = {"N=1"}}};
+  start_on(tuned);
+  EXPECT_EQ(find<QComboBox>("chart-kind").currentText(), "Tuning");
+  EXPECT_TRUE(chart().heat_map.has_value());
+}
+
 TEST_F(Exploring, AnotherGpuKeepsTheChosenMetric) {
   start();
   pick("metric", "Time");

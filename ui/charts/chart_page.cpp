@@ -269,6 +269,11 @@ void ChartPage::refresh() {
     request_.only.clear();
     follow_axis(*selection_.run());
     chart_->reset_zoom();
+    // The tuning chart is the one for a run of `tune`, and is blank for any other.
+    const View usual = default_request(*selection_.run()).view;
+    if (views_.box != nullptr && (usual == View::tuning || request_.view == View::tuning)) {
+      request_.view = usual;
+    }
   }
   if (views_.box != nullptr) {
     set_choice(*views_.box, view());
