@@ -63,13 +63,11 @@ std::unique_ptr<EngineClient> engine_for_speed(const Assignment& assignment, uin
   }
   auto client = client_for(arguments, say);
   const EngineInfo engine = *client->connect(StopFlag());
-  if (engine.gpus.empty()) {
-    say("the speed is NOT checked, and a submission can pass without it: " + engine.no_gpu);
-  } else if (const auto gpu = engine.gpu(device)) {
+  require_device(device, engine);
+  if (const auto gpu = engine.gpu(device)) {
     say("the speed is measured on " + printable(gpu->name));
   } else {
-    throw InputError(fmt::format("--device: there is no GPU {}; choose from 0 to {}", device,
-                                 engine.gpus.size() - 1));
+    say("the speed is NOT checked, and a submission can pass without it: " + engine.no_gpu);
   }
   return client;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <iostream>
 #include <mutex>
 #include <thread>
@@ -16,6 +15,7 @@
 #include "engine/compiler/compiler.hpp"
 #include "engine/grade/judge.hpp"
 #include "engine/system/process.hpp"
+#include "engine/system/threads.hpp"
 #include "engine/system/usage.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -152,10 +152,7 @@ std::vector<Grade> grade_all(const Assignment& assignment, std::span<const Submi
       options.progress(++done);
     }
   };
-  std::vector<std::future<void>> workers(
-      std::clamp(std::thread::hardware_concurrency(), 1U, most_graders));
-  std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
-  std::ranges::for_each(workers, &std::future<void>::get);
+  run_on_cores(most_graders, work);
   return grades;
 }
 

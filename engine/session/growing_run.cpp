@@ -1,11 +1,11 @@
 #include "engine/session/growing_run.hpp"
 
 #include <chrono>
-#include <ctime>
 #include <filesystem>
 
 #include "engine/core/pooling.hpp"
 #include "engine/formats/run_file.hpp"
+#include "engine/system/usage.hpp"
 #include "engine/text/errors.hpp"
 
 namespace wf {
@@ -37,7 +37,7 @@ void GrowingRun::keep_writing(const std::string& path) {
     if (ending_) {
       return;
     }
-    const std::clock_t start = std::clock();
+    const double start_s = processor_seconds();
     const Run copy = run_;
     unsaved_ = false;
     lock.unlock();
@@ -47,7 +47,7 @@ void GrowingRun::keep_writing(const std::string& path) {
     }
     lock.lock();
     // Writing takes at most a twentieth of one core, which a CPU kernel may want.
-    const double used_s = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    const double used_s = processor_seconds() - start_s;
     const std::chrono::duration<double> rest(std::max(0.1, 20 * used_s));
     wake_.wait_for(lock, rest, [&] { return ending_; });
   }

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <deque>
-#include <future>
-#include <thread>
 
 #include <fmt/core.h>
 
+#include "engine/system/threads.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/choose.hpp"
 #include "engine/user/compiler_log.hpp"
@@ -203,10 +202,7 @@ void inspect_ahead(std::span<const InspectRequest> requests) {
           std::make_shared<const Inspected>(inspect_anew(wanted[i].kernel, wanted[i].requested));
     }
   };
-  std::vector<std::future<void>> workers(
-      std::min<size_t>(std::max(std::thread::hardware_concurrency(), 1U), wanted.size()));
-  std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
-  std::ranges::for_each(workers, &std::future<void>::get);
+  run_on_cores(wanted.size(), work);
   for (Remembered& answer : wanted) {
     inspections.add(std::move(answer));
   }

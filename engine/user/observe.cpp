@@ -462,6 +462,13 @@ class Observer {
   std::string input_;  // the name of its buffer or variable
 };
 
+/// The PTX of the kernel that was compiled first.
+std::string_view first_entry(const CompiledCode& ptx) {
+  const std::string_view all = ptx.code;
+  const size_t start = std::min(all.find(".entry " + ptx.symbols.at(0) + '('), all.size());
+  return all.substr(start, all.find(".entry ", start + 1) - start);
+}
+
 }  // namespace
 
 std::string observe(UserLaunch& config, const Case& point, const CompiledCode& ptx,
@@ -475,10 +482,20 @@ bool reads_square(UserLaunch config, const Case& point, const CompiledCode& ptx)
          Observer(config, point, ptx, none).reads_square();
 }
 
+std::optional<uint64_t> launch_bounds(const CompiledCode& ptx) {
+  constexpr std::string_view directive = ".maxntid ";
+  const std::string_view entry = first_entry(ptx);
+  const size_t at = entry.substr(0, entry.find('{')).find(directive);
+  if (at == entry.npos) {
+    return std::nullopt;
+  }
+  const std::string_view sizes = entry.substr(at + directive.size());
+  return whole_text_as<uint64_t>(sizes.substr(0, sizes.find_first_of(",\n")));
+}
+
 bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts) {
   const std::string_view all = ptx.code;
-  const size_t start = std::min(all.find(".entry " + ptx.symbols.at(0) + '('), all.size());
-  std::string_view body = all.substr(start, all.find(".entry ", start + 1) - start);
+  std::string_view body = first_entry(ptx);
   // A function that is not inlined stands outside the entry.
   for (size_t call = body.find("call.uni"); call != body.npos;
        call = body.find("call.uni", call + 1)) {

@@ -50,17 +50,9 @@ bool can_be_watched(const KernelInfo& lesson, const Case& point) {
 
 /// A GPU refuses to launch a larger block than __launch_bounds__ allows.
 void require_launch_bounds(const CompiledCode& ptx, const UserLaunch& config) {
-  const std::string_view code = ptx.code;
-  const size_t start = std::min(code.find(".entry " + ptx.symbols.at(0) + '('), code.size());
-  const std::string_view head = code.substr(start, code.find('{', start) - start);
-  constexpr std::string_view directive = ".maxntid ";
-  if (const size_t at = head.find(directive); at != head.npos) {
-    const std::string_view sizes = head.substr(at + directive.size());
-    const auto most = whole_text_as<uint64_t>(sizes.substr(0, sizes.find_first_of(",\n")));
-    if (most && config.block > *most) {
-      throw InputError(fmt::format("a block of {} threads exceeds the __launch_bounds__({}) of {}",
-                                   config.block, *most, printable(config.entry)));
-    }
+  if (const auto most = launch_bounds(ptx); most && config.block > *most) {
+    throw InputError(fmt::format("a block of {} threads exceeds the __launch_bounds__({}) of {}",
+                                 config.block, *most, printable(config.entry)));
   }
 }
 

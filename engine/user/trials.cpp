@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <numeric>
 #include <set>
-#include <thread>
 
 #include <fmt/core.h>
 
@@ -14,6 +12,7 @@
 #include "engine/reference/elements.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
+#include "engine/system/threads.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/matrix.hpp"
@@ -431,14 +430,7 @@ class Trials {
         }
       }
     };
-    std::vector<std::future<void>> workers;
-    const size_t cores = std::thread::hardware_concurrency();
-    const size_t trials_left = outcomes.size();
-    while (workers.size() + 1 < std::min({cores, size_t{most_threads}, trials_left})) {
-      workers.push_back(std::async(std::launch::async, work));
-    }
-    work();
-    std::ranges::for_each(workers, &std::future<void>::get);
+    run_on_cores(std::min<size_t>(most_threads, outcomes.size()), work);
     for (size_t i = 0; i < outcomes.size() && (i == 0 || !is_last(outcomes[i - 1])); ++i) {
       if (outcomes[i]) {
         take(trials[i], *outcomes[i]);
