@@ -29,6 +29,14 @@ warpfold_library(warpfold_simulator "simulator;user;estimate" PUBLIC warpfold_co
 warpfold_library(warpfold_measure "gpu;measure;python" PUBLIC warpfold_simulator warpfold_libraries
                  PRIVATE OpenMP::OpenMP_CXX)
 
+# CUPTI too is loaded at run time. A toolkit may be installed without it.
+find_path(CUPTI_INCLUDE_DIR cupti_range_profiler.h
+          HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)
+if(CUPTI_INCLUDE_DIR)
+  target_include_directories(warpfold_measure SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
+  target_compile_definitions(warpfold_measure PUBLIC WARPFOLD_CUPTI)
+endif()
+
 # toml++ is used as headers alone, so that the packages need no further library.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 warpfold_library(warpfold_grade grade PUBLIC warpfold_simulator warpfold_session PRIVATE Threads::Threads)

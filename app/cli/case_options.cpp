@@ -60,4 +60,16 @@ Format read_format(const Arguments& arguments) {
   return format;
 }
 
+std::pair<std::string, std::string> split_kernels(std::string_view text,
+                                                  const std::vector<std::string>& known) {
+  size_t comma = std::min(text.find(','), text.size());
+  for (const std::string& id : known) {
+    if (text == id || text.starts_with(id + ',')) {
+      comma = std::max(comma, id.size());
+    }
+  }
+  return {std::string(text.substr(0, comma)),
+          std::string(trim(text.substr(std::min(comma + 1, text.size()))))};
+}
+
 }  // namespace wf

@@ -16,4 +16,9 @@ Sweep read_sweep(const Arguments& arguments, Sweep sweep = {});
 Option format_option();
 Format read_format(const Arguments& arguments);
 
+/// The ids of "A,B", or of "A" and nothing. One of the `known` ids may itself have commas, as
+/// "f<int, 4>" has.
+std::pair<std::string, std::string> split_kernels(std::string_view text,
+                                                  const std::vector<std::string>& known);
+
 }  // namespace wf

@@ -7,6 +7,7 @@ namespace wf {
 Command run_command();
 Command show_command();
 Command compare_command();
+Command explain_command();
 Command list_command();
 Command devices_command();
 Command trace_command();

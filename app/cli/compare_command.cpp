@@ -9,6 +9,7 @@
 #include "app/command/table_options.hpp"
 #include "engine/analysis/comparison_table.hpp"
 #include "engine/core/axis_values.hpp"
+#include "engine/core/metrics.hpp"
 #include "engine/import/open.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -46,18 +47,28 @@ std::vector<std::string> kernels_of(const Run& run) {
   return AxisValues(all_points(run)).values(kernel_axis());
 }
 
-/// Narrows the runs to the kernels of "OLD,NEW". An id may itself have commas, as in "f<int, 4>".
+/// Narrows the runs to the kernels of "OLD,NEW".
 void choose_kernels(std::string_view text, Run& before, Run& after) {
-  const std::vector<std::string> known = kernels_of(before);
-  size_t comma = text.find(',');
-  if (comma == text.npos) {
+  const auto [first, second] = split_kernels(text, kernels_of(before));
+  if (second.empty()) {
     throw InputError("name two kernels, as in cub,tuned");
   }
-  for (size_t at = comma; at != text.npos; at = text.find(',', at + 1)) {
-    comma = std::ranges::count(known, text.substr(0, at)) > 0 ? at : comma;
+  before = only_kernel(before, first);
+  after = only_kernel(after, second);
+}
+
+std::vector<Metric> parse_metrics(std::string_view text) {
+  std::vector<Metric> metrics;
+  for (const std::string_view id : split(text, ',')) {
+    const auto metric = parse_id<Metric>(id);
+    if (info_of(metric).of == nullptr || metric == Metric::time) {
+      throw InputError("the times and their ratio are always shown; choose another metric");
+    }
+    if (std::ranges::count(metrics, metric) == 0) {
+      metrics.push_back(metric);
+    }
   }
-  before = only_kernel(before, text.substr(0, comma));
-  after = only_kernel(after, trim(text.substr(comma + 1)));
+  return metrics;
 }
 
 Exit compare_files(const Arguments& arguments) {
@@ -82,9 +93,10 @@ Exit compare_files(const Arguments& arguments) {
   // A gate does not guess: to it, a kernel that has gone is a failure.
   const bool one_each = !percent && !arguments.has("baseline") && kernels_of(before).size() == 1 &&
                         kernels_of(after).size() == 1;
-  const Comparison comparison = names_kernels || one_each
-                                    ? compare_kernels(before, after, clock)
-                                    : compare(before, after, clock, arguments["baseline"]);
+  Comparison comparison = names_kernels || one_each
+                              ? compare_kernels(before, after, clock)
+                              : compare(before, after, clock, arguments["baseline"]);
+  arguments.read("metric", comparison.metrics, parse_metrics);
   const auto gate = percent ? std::optional(apply_gate(comparison, *percent)) : std::nullopt;
   if (format == Format::csv) {
     print(comparison_to_csv(comparison));
@@ -110,24 +122,26 @@ Exit compare_files(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  return {.name = "compare",
-          .summary = "Say which points of a new run are faster or slower than in an old one",
-          .options = with_table_options(
-              {{"fail-slower", "PERCENT",
-                "exit with 1 if a point is more than this much slower, or is wrong, failed or no "
-                "longer measured; with 4 if the runs are too noisy to tell"},
-               {"kernel", "OLD,NEW", "set one kernel against another, in one run or in two"},
-               {"baseline", "KERNEL",
-                "an unchanged kernel in both runs, by whose ratios the others' are divided"},
-               {"clock", "NAME", "device (wherever both runs have it; default) or call"},
-               format_option()}),
-          .files_help = "the old run, then the new one",
-          .examples =
-              "  warpfold compare before.json after.json\n"
-              "  warpfold compare baseline.json new.json --fail-slower 5\n"
-              "  warpfold compare race.json --kernel old.cu,new.cu\n"
-              "  warpfold compare recorded:h100/overview recorded:h200/overview --format csv",
-          .run = compare_files};
+  return {
+      .name = "compare",
+      .summary = "Say which points of a new run are faster or slower than in an old one",
+      .options = with_table_options(
+          {{"fail-slower", "PERCENT",
+            "exit with 1 if a point is more than this much slower, or is wrong, failed or no "
+            "longer measured; with 4 if the runs are too noisy to tell"},
+           {"kernel", "OLD,NEW", "set one kernel against another, in one run or in two"},
+           {"baseline", "KERNEL",
+            "an unchanged kernel in both runs, by whose ratios the others' are divided"},
+           {"metric", "NAME,...", "also show these side by side, such as dram-load,bank-conflicts"},
+           {"clock", "NAME", "device (wherever both runs have it; default) or call"},
+           format_option()}),
+      .files_help = "the old run, then the new one",
+      .examples =
+          "  warpfold compare before.json after.json\n"
+          "  warpfold compare baseline.json new.json --fail-slower 5\n"
+          "  warpfold compare race.json --kernel old.cu,new.cu\n"
+          "  warpfold compare recorded:h100/overview recorded:h200/overview --format csv",
+      .run = compare_files};
 }
 
 }  // namespace wf

@@ -38,10 +38,11 @@ Exit run(int argc, char** argv) {
   if (argc > place && std::ranges::count(commands, argv[place], &Command::name) > 0) {
     hand_over(argv);
   }
-  commands.insert(commands.end(),
-                  {run_command(), show_command(), compare_command(), list_command(),
-                   devices_command(), trace_command(), estimate_command(), sass_command(),
-                   check_command(), grade_command(), tune_command(), serve_command()});
+  commands.insert(
+      commands.end(),
+      {run_command(), show_command(), compare_command(), explain_command(), list_command(),
+       devices_command(), trace_command(), estimate_command(), sass_command(), check_command(),
+       grade_command(), tune_command(), serve_command()});
   return dispatch(commands, argc, argv);
 }
 

@@ -46,6 +46,7 @@ Exit run(const Arguments& arguments) {
   Plan plan{preset.sweeps, preset.sampling, preset.id};
   arguments.read("point-time", plan.sampling.point_s, parse_seconds);
   arguments.read("time-limit", plan.sampling.slow_call_s, parse_seconds);
+  plan.counters = arguments.has("counters");
   const Format format = read_format(arguments);
   const auto path = arguments.text("o");
   if (path) {
@@ -116,6 +117,7 @@ Command run_command() {
         "skip a kernel's larger sizes once a call takes this long (default 2)"},
        {"processes", "N",
         "measure every point in N fresh processes, to tell compare how much it drifts (default 1)"},
+       {"counters", "", "also read each GPU point's hardware counters, for 'warpfold explain'"},
        {"o", "FILE", "also save the run, point by point, as .json, .json.gz or .csv"},
        format_option()});
   return {.name = "run",

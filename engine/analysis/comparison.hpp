@@ -74,7 +74,8 @@ struct Comparison {
   std::vector<PointPair> pairs;
   /// Where the methods differ, a clause each.
   std::vector<std::string> warnings;
-  std::string baseline;  // the kernel by whose ratios the others' were divided, if any
+  std::string baseline;         // the kernel by whose ratios the others' were divided, if any
+  std::vector<Metric> metrics;  // that its tables show side by side, besides the times
 };
 
 /// Goes by device time where both points have one and `preferred` allows, otherwise by call time.

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/axis_values.hpp"
+#include "engine/core/metrics.hpp"
 #include "engine/formats/table.hpp"
 #include "engine/json/json_writer.hpp"
 #include "engine/text/text.hpp"
@@ -25,6 +26,17 @@ std::string_view clock_of(const PointPair& pair) {
   return pair.ratio ? clock_word(*pair.after, pair.ratio->clock) : "";
 }
 
+/// Adds the old and the new value of each metric that was asked for.
+template <class Spell>
+void add_metrics(const Comparison& comparison, const PointPair& pair, Row& row, Spell spell) {
+  for (const Metric metric : comparison.metrics) {
+    for (const Measurement* side : {pair.before, pair.after}) {
+      const bool right = side != nullptr && side->status == Status::ok;
+      row.push_back(spell(right ? metric_of(*side, metric) : std::nullopt, info_of(metric).unit));
+    }
+  }
+}
+
 // Scripts depend on these names and their order. The axes after `chunk` get columns at the end.
 Table full_table(const Comparison& comparison) {
   const ptrdiff_t leading = &axis_named("chunk") + 1 - built_in_axes().data();
@@ -35,6 +47,10 @@ Table full_table(const Comparison& comparison) {
   table.columns.insert(table.columns.begin() + leading,
                        {"axes", "verdict", "ratio", "ratio_low", "ratio_high", "clock",
                         "old_time_s", "new_time_s", "old_status", "new_status", "note"});
+  for (const Metric metric : comparison.metrics) {
+    const std::string name(info_of(metric).csv_column);
+    table.columns.insert(table.columns.end(), {"old_" + name, "new_" + name});
+  }
   for (const PointPair& pair : comparison.pairs) {
     Row& row = table.rows.emplace_back();
     for (const Axis& axis : built_in_axes()) {
@@ -50,6 +66,7 @@ Table full_table(const Comparison& comparison) {
          word(clock_of(pair)), figure(compared_time_s(pair, pair.before)),
          figure(compared_time_s(pair, pair.after)), status(pair.before), status(pair.after),
          word(remark_on(pair))});
+    add_metrics(comparison, pair, row, [](auto value, Unit) { return figure(value); });
   }
   return table;
 }
@@ -61,7 +78,12 @@ Table readable_table(const Comparison& comparison, bool matched) {
     table.columns.push_back(axis.id);
   }
   table.columns.insert(table.columns.end(),
-                       {"axes", "clock", "old", "new", "new/old", "interval", "verdict", "note"});
+                       {"axes", "clock", "old", "new", "new/old", "interval", "verdict"});
+  for (const Metric metric : comparison.metrics) {
+    const std::string name(id_of(metric));
+    table.columns.insert(table.columns.end(), {"old " + name, "new " + name});
+  }
+  table.columns.emplace_back("note");
   for (const PointPair& pair : comparison.pairs) {
     if (pair.matched() != matched) {
       continue;
@@ -77,7 +99,10 @@ Table readable_table(const Comparison& comparison, bool matched) {
     row.insert(row.end(),
                {word(axes_of(pair)), word(clock_of(pair)), time(pair.before), time(pair.after),
                 word(pair.ratio ? fmt::format("{:.3f}", pair.ratio->value) : ""),
-                word(describe_interval(pair)), word(id_of(pair.verdict)), word(remark_on(pair))});
+                word(describe_interval(pair)), word(id_of(pair.verdict))});
+    add_metrics(comparison, pair, row,
+                [](auto value, Unit unit) { return word(format_value(value, unit)); });
+    row.push_back(word(remark_on(pair)));
   }
   return table;
 }

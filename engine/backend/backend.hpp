@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -20,6 +21,14 @@ inline constexpr uint64_t staging_bytes = uint64_t{32} << 20;
 class DeviceFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Why hardware counters cannot be read. The point keeps its times.
+class NoCounters : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs a call, and counts what the GPU does meanwhile.
+using ProfiledRange = std::function<void(const std::function<void()>& call)>;
 
 /// One kernel, ready to run on a back end's input. Any call may throw Skipped, or an error.
 class PreparedKernel {
@@ -45,6 +54,9 @@ class PreparedKernel {
 
   /// Adds the phases of a call, and whatever else it knows, to a point that has its timings.
   virtual void describe(Measurement& measurement) = 0;
+
+  /// One untimed call inside `range`, with the cache as it is for a sample.
+  virtual void call_in(const ProfiledRange& /*range*/) {}
 };
 
 /// A reduction that allocates its own result, as a Python function does. On a GPU it queues its
@@ -98,6 +110,10 @@ class Backend {
                                                            ExternalKernel& /*kernel*/) {
     throw std::logic_error("this back end runs only its own kernels");
   }
+
+  /// From a few more calls of a kernel whose call takes `seconds`. Empty on the CPU.
+  /// Throws NoCounters.
+  virtual Counters read_counters(PreparedKernel& /*kernel*/, double /*seconds*/) { return {}; }
 
   /// Whether the hardware is holding its clocks down just now.
   virtual bool throttled() = 0;

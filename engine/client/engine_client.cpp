@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/core/counters.hpp"
 #include "engine/core/shape.hpp"
 #include "engine/formats/kernel_file.hpp"
 #include "engine/formats/messages.hpp"
@@ -100,6 +102,7 @@ class Ledger {
   /// A job of the cases that are left. Messages then count in it.
   Job remainder() {
     Job rest{job_.task, job_.device, job_.sampling, {}, job_.user_kernels, job_.launch_limit_s};
+    rest.counters = job_.counters;
     sent_.clear();
     for (size_t i = 0; i < job_.cases.size(); ++i) {
       if (!reported_[i]) {
@@ -157,6 +160,9 @@ class Ledger {
     reported_[place] = true;
     ++done_;
     forecast_.finished(measurement);
+    if (job_.counters && lacks_counters(measurement) && !std::exchange(told_of_counters_, true)) {
+      listener_.notice(why_no_counters(measurement, "this engine is too old to read them"));
+    }
     listener_.point(std::move(measurement));
     show_progress();
   }
@@ -213,6 +219,7 @@ class Ledger {
   std::vector<size_t> sent_;
   size_t current_ = 0;
   size_t done_ = 0;
+  bool told_of_counters_ = false;
   int deaths_ = 0;
 };
 

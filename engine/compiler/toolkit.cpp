@@ -83,19 +83,32 @@ std::string how_to_get(std::string_view packages) {
                    : fmt::format("{} limits the search to {}", only_root_variable, quote(only)));
 }
 
-}  // namespace
-
-SharedLibrary load_nvrtc() {
+SharedLibrary load_from_toolkit(std::string_view name) {
+  constexpr std::string_view folders =
+      "{extras/CUPTI/lib64,lib/*-linux-gnu,targets/*/lib,lib,lib64}";
   std::vector<std::string> places;
   for (const fs::path& root : toolkit_roots()) {
-    std::ranges::copy(
-        matches(root, fmt::format("{{lib/*-linux-gnu,targets/*/lib,lib,lib64}}/{}", library_name)),
-        std::back_inserter(places));
+    std::ranges::copy(matches(root, fmt::format("{}/{}", folders, name)),
+                      std::back_inserter(places));
   }
   if (variable(only_root_variable).empty()) {
-    places.emplace_back(library_name);  // wherever the loader looks
+    places.emplace_back(name);  // wherever the loader looks
   }
-  SharedLibrary nvrtc(places);
+  return SharedLibrary(places);
+}
+
+}  // namespace
+
+SharedLibrary load_cupti() {
+  return load_from_toolkit("libcupti.so." WARPFOLD_CUDA_MAJOR);
+}
+
+std::string how_to_get_cupti() {
+  return how_to_get("cuda-cupti");
+}
+
+SharedLibrary load_nvrtc() {
+  SharedLibrary nvrtc = load_from_toolkit(library_name);
   if (nvrtc) {
     // NVRTC asks for its other half by bare name, which off the loader's path finds it only if it
     // is loaded already. It stays loaded.

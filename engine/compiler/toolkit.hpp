@@ -1,4 +1,5 @@
-// Finds NVRTC and its headers on this machine, which need not be the one that built the program.
+// Finds NVRTC, its headers, nvdisasm and CUPTI on this machine, which need not be the one that
+// built the program.
 #pragma once
 
 #include <filesystem>
@@ -12,6 +13,8 @@ namespace wf {
 
 /// False if there is none of the major version that the program was built with.
 SharedLibrary load_nvrtc();
+SharedLibrary load_cupti();
+std::string how_to_get_cupti();
 
 /// Has the headers that cooperative groups and CUB need, if possible from NVRTC's own toolkit.
 /// Empty if there is none.

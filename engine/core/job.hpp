@@ -29,6 +29,8 @@ struct Job {
   double launch_limit_s = 10;
   /// How many fresh engines measure every case, one after another. Only the client reads it.
   uint64_t processes = 1;
+  /// Also read the hardware counters of each GPU point, in calls apart from the timed ones.
+  bool counters = false;
 
   bool operator==(const Job&) const = default;
 };

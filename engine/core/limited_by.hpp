@@ -16,16 +16,26 @@ enum class LimitedBy {
   bus,
 };
 
+struct LimitInfo {
+  LimitedBy value;
+  std::string_view id;
+  std::string_view phrase;  // follows "limited by"
+};
+
 template <>
 struct EnumTable<LimitedBy> {
   using enum LimitedBy;
   static constexpr auto what = "limit";
-  // clang-format off
-  static constexpr auto rows = std::to_array<Named<LimitedBy>>({
-      {launch, "launch"}, {memory_bandwidth, "memory-bandwidth"},
-      {memory_latency, "memory-latency"}, {shared_memory, "shared-memory"},
-      {instructions, "instructions"}, {barriers, "barriers"}, {atomics, "atomics"}, {bus, "bus"}});
-  // clang-format on
+  static constexpr auto rows = std::to_array<LimitInfo>({
+      {launch, "launch", "launch overhead"},
+      {memory_bandwidth, "memory-bandwidth", "memory bandwidth"},
+      {memory_latency, "memory-latency", "memory latency"},
+      {shared_memory, "shared-memory", "shared memory"},
+      {instructions, "instructions", "instructions"},
+      {barriers, "barriers", "barriers"},
+      {atomics, "atomics", "atomics"},
+      {bus, "bus", "the bus"},
+  });
 };
 
 }  // namespace wf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -112,6 +113,11 @@ struct GpuClocks {
   bool operator==(const GpuClocks&) const = default;
 };
 
+enum class Metric;
+
+/// The metrics of one call that hardware counters gave. Empty unless they were asked for.
+using Counters = std::map<Metric, double>;
+
 struct Measurement {
   Case point;
   Status status = Status::ok;
@@ -130,6 +136,7 @@ struct Measurement {
   std::optional<FreeMemory> device_free;
   std::optional<ResourceUsage> usage;
   std::optional<GpuClocks> clocks;
+  Counters counters;
   uint64_t round = 0;    // of tuning, from 1, in which it was last timed; otherwise 0
   std::string versions;  // of a Python kernel's packages: "Python 3.12.3, torch 2.11.0"
 

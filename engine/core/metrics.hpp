@@ -10,7 +10,24 @@
 
 namespace wf {
 
-enum class Metric { bandwidth, throughput, time, peak, speedup, error, ratio };
+// clang-format off
+enum class Metric {
+  bandwidth, throughput, time, peak, speedup, error, ratio,
+  // Hardware counters.
+  dram_load, l2_load, l1_load, shared_load, issue_load, atomic_load, sm_active,
+  achieved_occupancy, active_lanes, dram_bytes, instructions, shared_wavefronts, bank_conflicts,
+  long_scoreboard, lg_throttle, short_scoreboard, mio_throttle, barrier, membar,
+  math_pipe_throttle, wait, not_selected,
+};
+// clang-format on
+
+/// How CUPTI's value becomes a metric's.
+enum class CounterKind {
+  none,   // it is no hardware counter
+  plain,  // as it is
+  load,   // a percentage of the profiled range, which becomes one of the point's measured time
+  stall,  // cycles for each instruction, which become a percentage of all a warp's cycles
+};
 
 /// When a chart's y axis is logarithmic unless the user says otherwise.
 enum class LogScale { never, with_x, if_wide, always };
@@ -31,6 +48,8 @@ struct MetricInfo {
   std::string_view csv_column;
   bool in_json = false;  // under the same name
   std::string_view why_absent = "the run has no such time";
+  CounterKind counter = CounterKind::none;
+  std::string_view cupti_name;
 };
 
 template <>
@@ -38,6 +57,13 @@ struct EnumTable<Metric> {
   static constexpr auto what = "metric";
   static const std::span<const MetricInfo> rows;
 };
+
+/// The rows of the hardware counters.
+std::span<const MetricInfo> counter_metrics();
+
+constexpr bool is_counter(const MetricInfo& metric) {
+  return metric.counter != CounterKind::none;
+}
 
 /// At the median of the point's best clock, right result or not. Empty if it has no such figure.
 std::optional<double> metric_of(const Measurement& m, Metric metric);

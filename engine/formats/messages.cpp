@@ -154,6 +154,7 @@ std::string to_line(const Job& job) {
       .add("device", job.device)
       .add("pace", job.sampling)
       .add_unless("launch_limit_s", job.launch_limit_s, Job().launch_limit_s)
+      .add_unless("counters", job.counters)
       .add_unless("own_kernels", job.user_kernels)
       .add_unless("python_folders", folders, std::vector<std::string>(folders.size()))
       .add("cases", job.cases)
@@ -199,6 +200,7 @@ Request read_request(std::string_view line) {
   json.read("device", job.device);
   json.read("pace", job.sampling);
   json.read_amount("launch_limit_s", job.launch_limit_s);
+  json.read("counters", job.counters);
   json.read("own_kernels", job.user_kernels);
   const auto folders = read_list(json, "python_folders", [](Json item) { return item.text(); });
   for (size_t i = 0; i < std::min(folders.size(), job.user_kernels.size()); ++i) {

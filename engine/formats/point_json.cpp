@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "engine/core/axes.hpp"
-#include "engine/core/metrics.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/formats/model_json.hpp"
 #include "engine/text/units.hpp"
 
@@ -130,6 +130,7 @@ void add_figures(JsonObject& json, const Measurement& measurement) {
       json.add(metric.csv_column, rounded(*figure));
     }
   }
+  json.add("limited_by", limited_by(measurement));
   if (measurement.call_time) {
     json.add("call_time_s", rounded(measurement.call_time->median_s()));
   }
@@ -143,6 +144,13 @@ void add_details(JsonObject& json, const Measurement& measurement) {
     }
     json.add("phases_s", phases.finish());
   }
+  if (!measurement.counters.empty()) {
+    JsonObject counters;
+    for (const auto& [metric, value] : measurement.counters) {
+      counters.add(info_of(metric).csv_column, value);
+    }
+    json.add("counters", counters.finish());
+  }
   json.add("card_free_bytes", measurement.device_free)
       .add("clocks_mhz", measurement.clocks)
       .add("footprint", measurement.usage)
@@ -155,6 +163,13 @@ void read_details(Json json, Measurement& measurement) {
     Phases& phases = measurement.phases.emplace();
     for (const Phase phase : every<Phase>()) {
       member->read_amount(id_of(phase), phases[phase]);
+    }
+  }
+  if (const auto counters = json.find("counters")) {
+    for (const MetricInfo& metric : counter_metrics()) {
+      if (counters->find(metric.csv_column)) {
+        counters->read_amount(metric.csv_column, measurement.counters[metric.value]);
+      }
     }
   }
   json.read("card_free_bytes", measurement.device_free);

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/axis_values.hpp"
-#include "engine/core/metrics.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/formats/table.hpp"
 #include "engine/text/text.hpp"
 #include "engine/text/units.hpp"
@@ -154,13 +154,14 @@ NamedRow csv_row(const Run& run, const Measurement& m, uint64_t run_number,
       add_axis(row, axis, m);
     }
   }
+  row.add_if(usage.grid != 0, "grid", usage.grid);
+  row.add_if(usage.grid != 0, "block_threads", usage.block);
+  row.add_text("limited_by", limit_word(m));
   for (const MetricInfo& metric : EnumTable<Metric>::rows) {
     if (!metric.csv_column.empty() && lacks(metric.csv_column)) {
       add_metric(row, metric.value, m);
     }
   }
-  row.add_if(usage.grid != 0, "grid", usage.grid);
-  row.add_if(usage.grid != 0, "block_threads", usage.block);
   return row;
 }
 
@@ -199,6 +200,7 @@ NamedRow readable_row(const AxisValues& axes, const Measurement& example, const 
   add(Metric::bandwidth);
   add(Metric::throughput, bool{m.imported});
   row.add_text("of peak", format_metric(m, Metric::peak));
+  row.add_text("limited by", limit_word(m));
   row.add("result", m.result);
   row.add_text("error", format_metric(m, Metric::error));
   row.add_text("launch", m.usage && m.usage->grid != 0 ? describe(*m.usage) : "");

@@ -30,6 +30,7 @@ Gpu::Gpu(uint64_t device, GpuInfo info, StreamKind stream)
       timer_(stream_, info_),
       lessons_(stream_, info_, device_),
       sensor_(device_),
+      profiler_(device_),
       staging_(allocate_pinned(staging_bytes)),
       result_(allocate_device(largest_result)),
       result_on_host_(allocate_pinned(largest_result)),

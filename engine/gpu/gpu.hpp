@@ -3,6 +3,7 @@
 #include "engine/backend/backend.hpp"
 #include "engine/gpu/lessons.hpp"
 #include "engine/gpu/nvml.hpp"
+#include "engine/gpu/range_profiler.hpp"
 #include "engine/gpu/timer.hpp"
 #include "engine/system/stopwatch.hpp"
 
@@ -18,6 +19,7 @@ class Gpu {
   const Stream& stream() const { return stream_; }
   const Timer& timer() const { return timer_; }
   Lessons& lessons() { return lessons_; }
+  RangeProfiler& profiler() { return profiler_; }
   bool throttled() const { return sensor_.throttled(); }
   uint64_t tick_ns() const { return tick_ns_; }
 
@@ -42,6 +44,7 @@ class Gpu {
   Timer timer_;
   Lessons lessons_;
   ClockSensor sensor_;
+  RangeProfiler profiler_;
   PinnedBytes staging_;
   DeviceBytes result_;
   PinnedBytes result_on_host_;

@@ -63,6 +63,10 @@ class GpuBackend final : public Backend {
                               scratch_);
   }
 
+  Counters read_counters(PreparedKernel& kernel, double seconds) override {
+    return gpu_.profiler().read(kernel, seconds);
+  }
+
   bool throttled() override { return gpu_.throttled(); }
 
   BackendReport close() override {

@@ -108,6 +108,17 @@ class PreparedGpuKernel final : public PreparedKernel {
     kernel_->describe(measurement);
   }
 
+  void call_in(const ProfiledRange& range) override {
+    gpu_.keep_warm();
+    begin_sample();
+    stream_.wait("emptying L2");
+    range([&] {
+      transfer_and_compute();
+      stream_.wait("the kernel");
+    });
+    end_call();
+  }
+
  private:
   void call_on_junk() {
     gpu_.keep_warm();

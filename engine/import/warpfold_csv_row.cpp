@@ -216,6 +216,11 @@ void read_details(const Cells& cells, Measurement& m) {
   if (sm_clock && memory_clock) {
     m.clocks = {*sm_clock, *memory_clock};
   }
+  for (const MetricInfo& metric : counter_metrics()) {
+    if (const auto value = cells.amount(metric.csv_column)) {
+      m.counters[metric.value] = *value;
+    }
+  }
   const auto registers = cells.count("registers");
   const auto shared = cells.count("shared_bytes");
   const auto occupancy = cells.amount("occupancy");

@@ -9,6 +9,7 @@
 #include "engine/backend/host_memory.hpp"
 #include "engine/compiler/user_operator.hpp"
 #include "engine/core/accumulator.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/core/nvtx_names.hpp"
 #include "engine/gpu/nvtx_range.hpp"
 #include "engine/measure/sampler.hpp"
@@ -44,7 +45,7 @@ class CaseGroup {
     }
   }
 
-  GroupOutcome run(Task task, const OpenBackend& open_backend) {
+  GroupOutcome run(const Job& job, const OpenBackend& open_backend) {
     working_(0);
     try {
       if (has_answers(input_)) {
@@ -56,12 +57,15 @@ class CaseGroup {
       prepare_for_outputs();
       make_first_calls();
       check(CheckTime::before);
-      if (task == Task::check) {
+      if (job.task == Task::check) {
         check(CheckTime::thorough);
       }
       take_results();
-      if (task == Task::measure) {
+      if (job.task == Task::measure) {
         take_samples();
+      }
+      if (job.task == Task::measure && job.counters) {
+        each([&](Entry& entry) { read_counters(entry); });
       }
       check(CheckTime::after);
       close();
@@ -339,6 +343,19 @@ class CaseGroup {
     }
   }
 
+  /// Only once every kernel has been timed, since a profiler slows launches.
+  void read_counters(Entry& entry) {
+    Measurement& point = entry.point;
+    const std::optional<double> seconds = metric_of(point, Metric::time);
+    try {
+      if (point.status == Status::ok && seconds) {
+        point.counters = backend_->read_counters(*entry.prepared, *seconds);
+      }
+    } catch (const NoCounters& reason) {
+      note_no_counters(point, reason.what());
+    }
+  }
+
   void close() {
     for (Entry& entry : entries_) {
       entry.prepared.reset();
@@ -370,10 +387,10 @@ class CaseGroup {
 
 }  // namespace
 
-GroupOutcome run_case_group(std::span<const Case> cases, Task task, SamplingLimits sampling,
+GroupOutcome run_case_group(std::span<const Case> cases, const Job& job,
                             const OpenBackend& open_backend,
                             const std::function<void(size_t)>& working) {
-  return CaseGroup(cases, sampling, working).run(task, open_backend);
+  return CaseGroup(cases, job.sampling, working).run(job, open_backend);
 }
 
 }  // namespace wf

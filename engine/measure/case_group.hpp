@@ -22,9 +22,9 @@ struct GroupOutcome {
   bool device_fault = false;
 };
 
-/// The cases must be ones that their kernels support. `working` is told the place of the case that
-/// is about to run, so that a crash is reported for the right case.
-GroupOutcome run_case_group(std::span<const Case> cases, Task task, SamplingLimits sampling,
+/// The cases are some of the job's, and ones that their kernels support. `working` is told the
+/// place of the case that is about to run, so that a crash is reported for the right case.
+GroupOutcome run_case_group(std::span<const Case> cases, const Job& job,
                             const OpenBackend& open_backend,
                             const std::function<void(size_t)>& working);
 

@@ -111,9 +111,8 @@ bool run_job(const Job& job, const EngineInfo& engine, const OpenBackend& open_b
     const auto open = [&](std::span<const Case> group) {
       return watch_user_kernels(open_backend(group), job, python, launching);
     };
-    GroupOutcome outcome = run_case_group(cases, job.task, job.sampling, open, [&](size_t place) {
-      send(message::Working{indices[place]});
-    });
+    GroupOutcome outcome = run_case_group(
+        cases, job, open, [&](size_t place) { send(message::Working{indices[place]}); });
     for (size_t place = 0; place < cases.size(); ++place) {
       if (auto& point = outcome.points[place]) {
         slow.note(*point);

@@ -57,6 +57,9 @@ class PreparedUserKernel final : public PreparedKernel {
   void describe(Measurement& measurement) override {
     take_turn([&] { inner_->describe(measurement); });
   }
+  void call_in(const ProfiledRange& range) override {
+    take_turn([&] { inner_->call_in(range); });
+  }
 
  private:
   /// The padding takes the place of the poison only while this kernel runs, not its baselines.
@@ -113,6 +116,9 @@ class UserBackend final : public Backend {
   std::span<std::byte> staging() override { return backend_->staging(); }
   void write(uint64_t offset, std::span<const std::byte> bytes) override {
     backend_->write(offset, bytes);
+  }
+  Counters read_counters(PreparedKernel& kernel, double seconds) override {
+    return backend_->read_counters(kernel, seconds);
   }
   bool throttled() override { return backend_->throttled(); }
   BackendReport close() override { return backend_->close(); }

@@ -233,17 +233,6 @@ std::string conditions(const ChartData& data) {
   return text;
 }
 
-void tell_origin(Chart& chart) {
-  chart.origin =
-      listed(distinct(chart.runs, [](const Run& run) { return capitalised(id_of(run.origin)); }));
-  const auto origins = distinct(chart.runs, [](const Run& run) {
-    return describe_origin(run) + (run.complete ? "" : ", incomplete");
-  });
-  const auto versions = distinct(chart.runs, [](const Run& run) { return describe_versions(run); });
-  chart.footer = join(origins, "; ", std::identity());
-  append(chart.footer, " · ", join(versions, "; ", std::identity()));
-}
-
 /// The first few of what the readers of imported files had to say.
 void tell_remarks(Chart& chart) {
   constexpr size_t most = 2;
@@ -283,6 +272,17 @@ AxisValues axis_values(std::span<const Source> points) {
   return AxisValues(list);
 }
 
+void tell_origin(Chart& chart) {
+  chart.origin =
+      listed(distinct(chart.runs, [](const Run& run) { return capitalised(id_of(run.origin)); }));
+  const auto origins = distinct(chart.runs, [](const Run& run) {
+    return describe_origin(run) + (run.complete ? "" : ", incomplete");
+  });
+  const auto versions = distinct(chart.runs, [](const Run& run) { return describe_versions(run); });
+  chart.footer = join(origins, "; ", std::identity());
+  append(chart.footer, " · ", join(versions, "; ", std::identity()));
+}
+
 ChartRequest default_request(const Run& run) {
   if (!imported_points(run).empty()) {
     // With nothing to put along x but the benchmarks and their GPUs, bars say more than dots.
@@ -319,6 +319,12 @@ Described describe_chart(std::vector<RunPtr> runs, ChartRequest request) {
   attach_ratios(request, chart, points);
   if (described.axes.has_imported()) {
     described.metrics = fit_imported(request, described.axes, points, chart.notes);
+  }
+  if (std::ranges::all_of(points,
+                          [](const Source& s) { return s.measurement->counters.empty(); })) {
+    std::erase_if(described.metrics, [&](Metric metric) {
+      return is_counter(info_of(metric)) && metric != request.metric;
+    });
   }
   choose(request, described.axes, points, chart.notes);
   if (shows_one_size(request)) {

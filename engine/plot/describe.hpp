@@ -51,6 +51,9 @@ struct Described {
 /// Several runs are overlaid. Takes a while for a large run, and may be called on any thread.
 Described describe_chart(std::vector<RunPtr> runs, ChartRequest request);
 
+/// Fills in the origin and the footer, from the chart's runs.
+void tell_origin(Chart& chart);
+
 /// Whether the request's view shows one size only.
 bool shows_one_size(const ChartRequest& request);
 

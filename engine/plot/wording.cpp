@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/metrics.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/core/shape.hpp"
 #include "engine/text/units.hpp"
 
@@ -48,19 +48,6 @@ std::string rate_line(const Measurement& m) {
   return fmt::format("{} by {} time{}", line, id_of(m.best_clock()), m.cached ? ", cached" : "");
 }
 
-std::string input_line(const Case& point) {
-  std::string input = fmt::format("{} of {} ({}), {} memory, {}", capitalised(id_of(point.op)),
-                                  describe_elements(point), format_bytes(point.bytes()),
-                                  id_of(point.memory), id_of(point.pattern));
-  for (const Axis& axis : built_in_axes()) {
-    if (!axis.required && !axis.optional && axis != pattern_axis() &&
-        axis.rank(point) != axis.rank({})) {
-      append(input, ", ", axis_phrase(axis, point));
-    }
-  }
-  return input;
-}
-
 void add_figures(const Measurement& m, std::vector<std::string>& lines) {
   for (const Clock clock : every<Clock>()) {
     if (m.timing(clock)) {
@@ -100,6 +87,19 @@ std::string axis_phrase(const Axis& axis, const Case& point) {
   return axis.is_count() && axis != size_axis() && !text.empty() ? axis.id + " " + text : text;
 }
 
+std::string input_line(const Case& point) {
+  std::string input = fmt::format("{} of {} ({}), {} memory, {}", capitalised(id_of(point.op)),
+                                  describe_elements(point), format_bytes(point.bytes()),
+                                  id_of(point.memory), id_of(point.pattern));
+  for (const Axis& axis : built_in_axes()) {
+    if (!axis.required && !axis.optional && axis != pattern_axis() &&
+        axis.rank(point) != axis.rank({})) {
+      append(input, ", ", axis_phrase(axis, point));
+    }
+  }
+  return input;
+}
+
 std::string exact_value(const PlotAxis& axis, double value) {
   if (axis.unit == Unit::seconds) {
     return format_seconds(value);
@@ -112,6 +112,9 @@ std::vector<std::string> point_details(const Run& run, const Measurement& m, boo
                                                : input_line(m.point)};
   if (m.status == Status::ok) {
     add_figures(m, lines);
+  }
+  if (const auto limit = limited_by(m)) {
+    lines.push_back(fmt::format("Limited by {}", info_of(*limit).phrase));
   }
   if (m.usage) {
     lines.push_back(describe(*m.usage));

@@ -14,6 +14,9 @@ namespace wf {
 /// A point's value on an axis, in words that read on their own: "hot", "block 256", "T=F32".
 std::string axis_phrase(const Axis& axis, const Case& point);
 
+/// "Sum of 64Mi f32 (256 MiB), device memory, uniform", and the settings that are not usual.
+std::string input_line(const Case& point);
+
 /// A value on that axis, with more digits than a tick has: "3071.4 GB/s".
 std::string exact_value(const PlotAxis& axis, double value);
 

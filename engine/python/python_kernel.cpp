@@ -146,6 +146,9 @@ class PreparedPythonKernel final : public PreparedKernel {
     watched([&] { inner_->describe(measurement); });
     measurement.versions = function_.versions();
   }
+  void call_in(const ProfiledRange& range) override {
+    watched([&] { inner_->call_in(range); });
+  }
 
  private:
   template <class Step>

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/core/axis_values.hpp"
-#include "engine/core/metrics.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/core/shape.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/plot/wording.hpp"
@@ -96,15 +96,6 @@ std::vector<const Measurement*> right_points(const Run& run, std::string_view ke
     first = end;
   }
   return points;
-}
-
-/// The kernel's baseline or, if the run lacks that, the nearest that it in turn builds on.
-std::string baseline_in(const Run& run, const KernelInfo& kernel) {
-  std::string baseline = baseline_of(kernel);
-  while (!baseline.empty() && right_points(run, baseline).empty()) {
-    baseline = baseline_of(kernel_named(baseline));
-  }
-  return baseline;
 }
 
 std::string where_measured(const KernelInfo& kernel) {
@@ -225,6 +216,14 @@ std::vector<CountChange> telling_changes(const Trace& trace, const Trace* base, 
   return changes;
 }
 
+std::string baseline_in(const Run& run, const KernelInfo& kernel) {
+  std::string baseline = baseline_of(kernel);
+  while (!baseline.empty() && right_points(run, baseline).empty()) {
+    baseline = baseline_of(kernel_named(baseline));
+  }
+  return baseline;
+}
+
 RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* picked) {
   const std::vector<const Measurement*> all = right_points(run, kernel.id);
   const std::vector<const Measurement*> candidates = picked != nullptr ? std::vector{picked} : all;
@@ -245,10 +244,12 @@ RunFacts run_facts(const Run& run, const KernelInfo& kernel, const Measurement* 
                                  brief_name(baseline));
   } else if (m.status == Status::ok && m.timing(clock)) {
     facts.headline = format_figure(bandwidth_gb_s(m.point, m.timing(clock)->median_s())) + " GB/s";
-
   } else {
     facts.headline = fmt::format("No speed: this point is {}", id_of(m.status));
     append(facts.headline, ", ", m.note);
+  }
+  if (const auto limit = limited_by(m)) {
+    facts.headline += fmt::format(", limited by {}", info_of(*limit).phrase);
   }
   facts.basis =
       fmt::format("{}, {} time. {}", name_among(m.point, all), id_of(clock), describe_origin(run));

@@ -39,6 +39,10 @@ std::vector<CountChange> count_changes(const Trace& trace, const Trace* base);
 /// The few that say most: those that change most, or with nothing to compare, the usual costs.
 std::vector<CountChange> telling_changes(const Trace& trace, const Trace* base, size_t most);
 
+/// What a kernel is set against: its base, the step before it, or else CUB. If the run lacks that,
+/// the nearest that it in turn builds on. Empty if there is none.
+std::string baseline_in(const Run& run, const KernelInfo& kernel);
+
 /// What the run on screen says of a kernel.
 struct RunFacts {
   std::string headline;  // "1.41× as fast as step 5", or why there is no such figure

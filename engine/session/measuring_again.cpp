@@ -58,6 +58,7 @@ std::vector<Sweep> sweeps_for(std::span<const Case> points) {
 Plan plan_again(const Run& run, std::span<const Case> points) {
   Plan plan{sweeps_for(points), run.sampling};
   plan.sampling.point_s *= 4;  // a slow point takes as few as three samples in the usual time
+  plan.counters = !std::ranges::all_of(run.points, &Counters::empty, &Measurement::counters);
   return plan;
 }
 

@@ -77,7 +77,10 @@ std::vector<Sweep> runnable_sweeps(const Plan& plan, const std::optional<EngineI
 Job job_for(const Plan& plan) {
   const bool checks = plan.task == Task::check;
   const Unsupported unsupported = checks ? Unsupported::leave_out : Unsupported::keep;
-  Job job{.task = plan.task, .device = plan.device, .sampling = plan.sampling};
+  Job job{.task = plan.task,
+          .device = plan.device,
+          .sampling = plan.sampling,
+          .counters = plan.counters};
   if (plan.user || plan.python.empty()) {
     job.cases = expand(plan.sweeps, unsupported, plan.user ? plan.user->id : "");
   }

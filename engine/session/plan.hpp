@@ -23,6 +23,7 @@ struct Plan {
   std::vector<UserKernel> python;  // users' functions, which join every sweep too
   /// A kernel that can run on either gets host memory in place of device memory.
   bool cpu_for_gpu = false;
+  bool counters = false;
 };
 
 /// Why the kernel can run nothing of the sweep, or nothing if it can. With no engine known yet,

@@ -14,6 +14,11 @@ const Measurement* SelectionState::measurement() const {
   return found == run_->points.end() ? nullptr : &*found;
 }
 
+RunPtr SelectionState::picked_run() const {
+  const auto picked = std::ranges::find(overlay_.runs, picked_in_, &RunPtr::get);
+  return picked != overlay_.runs.end() ? *picked : run_;
+}
+
 Overlay SelectionState::overlay() const {
   return overlay_.runs.empty() ? Overlay{{run_}, {}} : overlay_;
 }

@@ -33,6 +33,8 @@ class SelectionState {
   /// The run in which the point was picked, or null. Only for comparing with others: it may be
   /// gone.
   const Run* picked_in() const { return picked_in_; }
+  /// Of the runs on screen, the one in which the point was picked, or else run().
+  RunPtr picked_run() const;
   /// The run's measurement of point(), or null. Valid until the run changes.
   const Measurement* measurement() const;
   /// The kernels whose curves and bars the user has switched off.

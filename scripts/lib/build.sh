@@ -107,8 +107,8 @@ conda_install() {
 use_conda() {
   local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/warpfold/conda
   local packages=("cuda-version=${WARPFOLD_CUDA_VERSION:-$(toolkit_for_driver)}" cuda-nvcc
-    cuda-cudart-static cuda-nvrtc-dev cuda-nvtx-dev cuda-nvdisasm gxx=14 cmake ninja cli11 fmt
-    nlohmann_json tomlplusplus zlib)
+    cuda-cudart-static cuda-nvrtc-dev cuda-nvtx-dev cuda-nvdisasm cuda-cupti-dev gxx=14 cmake ninja
+    cli11 fmt nlohmann_json tomlplusplus zlib)
   if $engine_only; then
     conda_install "$prefix-engine" "about 2 GB" "${packages[@]}"
     prefix+=-engine

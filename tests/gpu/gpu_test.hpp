@@ -28,6 +28,15 @@ class OnGpu : public testing::Test {
   }
 };
 
+/// Folder::run hides the GPUs.
+inline std::string program_on_gpu() {
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  return "env " +
+         (visible != nullptr ? "CUDA_VISIBLE_DEVICES=" + std::string(visible)
+                             : "-u CUDA_VISIBLE_DEVICES") +
+         " warpfold ";
+}
+
 }  // namespace wf::test
 
 #define SKIP_UNLESS_FREE(bytes)                                           \

@@ -44,15 +44,6 @@ TEST_F(OnGpu, EveryShapeOfAUsersKernelIsRightBesideCub) {
   }
 }
 
-/// Folder::run hides the GPUs.
-std::string program_on_gpu() {
-  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  return "env " +
-         (visible != nullptr ? "CUDA_VISIBLE_DEVICES=" + std::string(visible)
-                             : "-u CUDA_VISIBLE_DEVICES") +
-         " warpfold ";
-}
-
 TEST_F(OnGpu, EveryKernelFileThatIsRightInTheSimulatorIsRightHere) {
   const std::string program = program_on_gpu();
   for (const KernelFile& file : kernel_files()) {

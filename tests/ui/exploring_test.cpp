@@ -294,7 +294,7 @@ TEST_F(Exploring, NoControlIsClippedInAnyExperimentOrTab) {
     EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << preset.id;
   }
   window->session().selection.select_kernel("vector-tree-shuffle");
-  for (const char* key : {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+1", "Ctrl+2"}) {
+  for (const char* key : {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+1", "Ctrl+2"}) {
     press(key);
     EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << key;
   }

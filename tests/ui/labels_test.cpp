@@ -2,7 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "engine/formats/built_in.hpp"
+#include "engine/plot/why_chart.hpp"
 #include "engine/text/text.hpp"
+#include "tests/support/counters.hpp"
 #include "tests/ui/made_up.hpp"
 #include "tests/ui/notary.hpp"
 #include "ui/charts/painters.hpp"
@@ -87,6 +89,17 @@ TEST(Labels, TheCheckFindsEachKindOfFlaw) {
   EXPECT_THAT(flaws_of(Notary(flawed, {})),
               testing::ElementsAre("two collides with one", HasSubstr("cut short: to"),
                                    "struck through: peak"));
+}
+
+TEST(Labels, NoneHasAFlawInTheWhyChart) {
+  const auto run = std::make_shared<const wf::Run>(test::counted_ladder());
+  for (const Explained& explained :
+       {Explained{&run->points[1]}, {&run->points[5], &run->points[4]}, {&run->points[7]}}) {
+    for (const PictureStyle style : every<PictureStyle>()) {
+      const Notary notary(exportable(describe_why(run, explained)), settings_for(style));
+      EXPECT_THAT(flaws_of(notary), IsEmpty()) << id_of(style);
+    }
+  }
 }
 
 TEST(Labels, NoneHasAFlawInAnyExperimentStyleOrTheme) {

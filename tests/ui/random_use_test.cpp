@@ -24,10 +24,10 @@ class RandomUse : public WindowTest, public testing::WithParamInterface<int> {
 
   /// Returns what it did.
   std::string act() {
-    constexpr std::array keys = {"Ctrl+1", "Ctrl+1", "Ctrl+2",   "Ctrl+2",    "Ctrl+3", "Ctrl+4",
-                                 "Alt+1",  "Alt+2",  "Alt+3",    "Alt+4",     "F8",     "F9",
-                                 "F11",    "Ctrl+T", "Alt+Left", "Alt+Right", "Down",   "Right",
-                                 "PgDown", "PgUp",   "Esc"};
+    constexpr std::array keys = {"Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2",   "Ctrl+3",    "Ctrl+4",
+                                 "Ctrl+5", "Alt+1",  "Alt+2",  "Alt+3",    "Alt+4",     "F8",
+                                 "F9",     "F11",    "Ctrl+T", "Alt+Left", "Alt+Right", "Down",
+                                 "Right",  "PgDown", "PgUp",   "Esc"};
     const size_t draw = below(10);
     if (draw < 2) {
       return choose_in_a_list();

@@ -28,4 +28,11 @@ inline QAction* lesson_action(Session& session, QObject* parent) {
   return action;
 }
 
+inline QAction* counters_action(Session& session, QObject* parent) {
+  QAction* action =
+      preference_action(session, &Preferences::counters, "Read hardware &counters", parent);
+  action->setToolTip("Run also reads each GPU point's counters, which takes a few more calls");
+  return action;
+}
+
 }  // namespace wf

@@ -80,6 +80,7 @@ Preferences load_preferences(const QString& path) {
   preferences.side_pane = file.value("side_pane", preferences.side_pane).toBool();
   preferences.experiment_text = file.value("experiment_text", preferences.experiment_text).toBool();
   preferences.table = file.value("table", preferences.table).toBool();
+  preferences.counters = file.value("counters", preferences.counters).toBool();
   preferences.geometry = QByteArray::fromHex(file.value("geometry").toByteArray());
   preferences.machines = read_machines(file);
   return preferences;
@@ -99,6 +100,7 @@ void save_preferences(const Preferences& preferences, const QString& path) {
   file.setValue("side_pane", preferences.side_pane);
   file.setValue("experiment_text", preferences.experiment_text);
   file.setValue("table", preferences.table);
+  file.setValue("counters", preferences.counters);
   file.setValue("geometry", QString::fromLatin1(preferences.geometry.toHex()));
   write_machines(file, preferences.machines);
 }

@@ -21,6 +21,7 @@ struct Preferences {
   std::vector<Remote> machines;  // that have answered, the latest first
 
   bool table = false;
+  bool counters = false;  // Run also reads them
 
   bool operator==(const Preferences&) const = default;
 };

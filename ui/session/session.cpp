@@ -25,6 +25,7 @@ Session::Session(std::vector<std::string> engine) : measurer(std::move(engine)) 
 
 void Session::measure(Plan plan) {
   plan.device = device;
+  plan.counters = plan.counters || preferences.counters;
   plan.cpu_for_gpu = measurer.engine() && measurer.engine()->gpus.empty();
   measurer.start(plan);
 }

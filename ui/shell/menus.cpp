@@ -90,6 +90,7 @@ void add_measure_commands(QMenu& menu, const ToolBars& bars, const WindowParts& 
   });
   QAction* stop = add_command(menu, "stop", "&Stop", Qt::Key_Escape,
                               [parts] { parts.session.measurer.stop(); });
+  menu.addAction(counters_action(parts.session, &menu));
   needing_a_run(parts.session, add_command(menu, "repeat", "&Load this run's settings", {},
                                            [parts] { parts.experiments.load_run_settings(); }));
   needing_a_run(parts.session, add_command(menu, "copy-ncu", "Copy the &ncu command for this point",

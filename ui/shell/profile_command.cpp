@@ -10,20 +10,10 @@
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
-namespace {
-
-/// Of the runs on screen, the one in which the point was picked.
-RunPtr run_of_point(const Selection& selection) {
-  const std::vector<RunPtr> runs = selection.overlay().runs;
-  const auto picked = std::ranges::find(runs, selection.picked_in(), &RunPtr::get);
-  return picked != runs.end() ? *picked : selection.run();
-}
-
-}  // namespace
 
 void copy_ncu_command(Session& session) {
   try {
-    const RunPtr run = run_of_point(session.selection);
+    const RunPtr run = session.selection.picked_run();
     const auto m = std::ranges::find(run->points, session.selection.point(), &Measurement::point);
     if (m == run->points.end()) {
       throw InputError("select a point in a chart or the table first");

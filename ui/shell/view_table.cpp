@@ -6,6 +6,7 @@
 #include "ui/views/lesson/lesson_pane.hpp"
 #include "ui/views/results/results_page.hpp"
 #include "ui/views/step/step_page.hpp"
+#include "ui/views/why/why_page.hpp"
 #include "ui/widgets/strings.hpp"
 
 namespace wf {
@@ -29,6 +30,11 @@ std::vector<ViewEntry> tab_views() {
       {.id = "trace", .title = "Trace", .make = new_page<StepPage>, .wants_lesson = true},
       {.id = "edit", .title = "Edit", .make = new_page<EditPage>, .edits = true},
       {.id = "compare", .title = "Compare", .make = new_page<ComparePage>, .shows_runs = true},
+      {.id = "why",
+       .title = "Why",
+       .make = new_page<WhyPage>,
+       .wants_lesson = true,
+       .shows_runs = true},
   };
   for (int number = 0; ViewEntry & view : views) {
     if (++number <= 9) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/core/counters.hpp"
 #include "engine/plot/describe.hpp"
 #include "engine/plot/overlay.hpp"
 #include "engine/plot/wording.hpp"
@@ -55,8 +56,17 @@ std::vector<TableColumn> result_columns(std::span<const Source> points, const Ax
        },
        [](const Source& row) { return static_cast<double>(rank_of(row.measurement->status)); },
        Qt::AlignHCenter, "unchecked"});
+  const bool has_counters =
+      std::ranges::any_of(points, [](const Source& s) { return !s.measurement->counters.empty(); });
+  if (has_counters) {
+    columns.push_back(
+        {.title = "Limited by",
+         .text = [](const Source& row) { return std::string(limit_word(*row.measurement)); },
+         .widest = "memory-bandwidth"});
+  }
   for (const MetricInfo& metric : EnumTable<Metric>::rows) {
-    if (metric.of != nullptr && metric.value != Metric::time) {
+    if (metric.of != nullptr && metric.value != Metric::time &&
+        (has_counters || !is_counter(metric))) {
       columns.push_back(figure_column(metric.heading, metric.unit, [&metric](const Measurement& m) {
         return metric_of(m, metric.value);
       }));

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/client/engine_client.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/formats/messages.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/scratch.hpp"
@@ -47,6 +48,21 @@ TEST_F(Client, OneEngineTakesJobAfterJobThroughChatter) {
   EXPECT_TRUE(run(client, "3"));
   EXPECT_EQ(folder.read("pid"), pid);
   EXPECT_THAT(statuses, ElementsAre(Status::ok, Status::ok, Status::ok));
+}
+
+TEST_F(Client, SaysOnceHowToGetTheRightsToCounters) {
+  const std::vector<Case> cases = cases_of("kernel=cub sizes=1,2");
+  std::string script = says(message::Hello{}) + R"(read -r job; echo "$job" > job; )";
+  for (size_t i = 0; i < cases.size(); ++i) {
+    Measurement refused{cases[i]};
+    note_no_counters(refused, no_counter_rights);
+    script += says(message::Point{i, refused});
+  }
+  EngineClient client = scripted(script + says(message::Done{}) + "read end");
+  EXPECT_TRUE(client.run({.cases = cases, .counters = true}, listener, stop));
+  EXPECT_TRUE(std::get<Job>(read_request(folder.read("job"))).counters);
+  EXPECT_THAT(statuses, ElementsAre(Status::ok, Status::ok));
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("NVreg_RestrictProfilingToAdminUsers=0")));
 }
 
 TEST_F(Client, AKilledEngineCostsOnePoint) {

@@ -137,8 +137,8 @@ std::string order_of_calls(const std::string& kernel) {
                : +[](std::byte*, uint64_t, std::byte*) { order += 'b'; };
   };
   run_case_group(
-      cases_of("op=argmin sizes=1 kernel=cpu-sequential," + kernel), Task::measure,
-      {.point_s = 1000},
+      cases_of("op=argmin sizes=1 kernel=cpu-sequential," + kernel),
+      {.sampling = {.point_s = 1000}},
       [&](std::span<const Case> cases) { return open_cpu_backend(cases[0], find); }, [](size_t) {});
   return order;
 }
