@@ -171,10 +171,11 @@ constexpr auto metric_table = std::to_array<MetricInfo>({
         CounterKind::plain, Unit::percent, true,
         {"achieved-occupancy", "achieved_occupancy_percent", "Achieved occupancy",
          "Achieved occupancy (%)", "sm__warps_active.avg.pct_of_peak_sustained_active"}),
+    // CUPTI 13 also has a newer name for this, which 12.8 lacks.
     counter<Metric::active_lanes>(
         CounterKind::plain, Unit::plain, true,
         {"active-lanes", "active_lanes", "Active lanes", "Active lanes for each instruction",
-         "smsp__average_thread_inst_executed_per_inst_executed.ratio"}),
+         "smsp__thread_inst_executed_per_inst_executed.ratio"}),
     total_counter<Metric::dram_bytes>({"dram-bytes", "dram_bytes", "DRAM bytes",
                                        "Bytes read from and written to DRAM", "dram__bytes.sum"}),
     total_counter<Metric::instructions>({"instructions", "instructions", "Instructions",

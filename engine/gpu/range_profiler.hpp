@@ -21,8 +21,8 @@ struct ChipSupport {
   size_t passes = 0;
 };
 
-/// For each chip that CUPTI knows, from Turing on, such as "GH100". Needs no GPU.
-/// Throws NoCounters.
+/// For each chip that CUPTI knows, from Turing on, such as "GH100". Needs no GPU, though
+/// CUPTI 13.2 needs a driver. Throws NoCounters.
 std::map<std::string, ChipSupport> chip_support();
 
 /// Loads CUPTI when it first reads, and profiles only while it does.

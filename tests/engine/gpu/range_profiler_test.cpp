@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include <cuda_runtime_api.h>
 #include <gmock/gmock.h>
 
 #include "engine/core/counters.hpp"
+#include "engine/system/shared_library.hpp"
 
 namespace wf::test {
 namespace {
@@ -13,6 +15,9 @@ TEST(Cupti, KnowsEveryMetricOnEveryChipFromTuringToBlackwell) {
 #ifndef WARPFOLD_CUPTI
   GTEST_SKIP() << "this build has no CUPTI";
 #endif
+  if (CUDART_VERSION >= 13020 && !SharedLibrary({"libcuda.so.1"})) {
+    GTEST_SKIP() << "with no driver, CUPTI 13.2 overflows its stack";
+  }
   const auto chips = chip_support();
   for (const char* chip : {"TU104", "GA100", "GA102", "AD102", "GH100", "GB100", "GB202"}) {
     EXPECT_TRUE(chips.contains(chip)) << chip;
