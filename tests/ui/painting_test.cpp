@@ -64,6 +64,23 @@ Chart errors_of(const std::vector<double>& errors) {
   return describe_run(run, {.metric = Metric::error, .log_y = true}).chart;
 }
 
+TEST_F(Painting, LargeTextIsTheSameWhateverWasDrawnBefore) {
+  const auto drawn = [](const char* text, double x, double scale) {
+    QImage picture(1200, 160, QImage::Format_ARGB32_Premultiplied);
+    picture.fill(Qt::white);
+    QPainter painter(&picture);
+    painter.scale(scale, scale);
+    Canvas(painter, light_theme()).text({x, 0, 180, 20}, text, figure_font(11), Qt::black);
+    painter.end();
+    return picture;
+  };
+  const QImage first = drawn("Error against the exact result", 0, 6.25);
+  for (const double x : {0.25, 0.5, 0.75}) {
+    drawn("Z", x, 1);
+    EXPECT_TRUE(drawn("Error against the exact result", 0, 6.25) == first) << x;
+  }
+}
+
 TEST_F(Painting, ALogAxisDrawsThreeOfFourValuesAndReportsTheZero) {
   const Chart chart = errors_of({1, 0, 20, 90});
   const PlacedCurve curve = paint(chart).plots.at(0).curves.at(0);

@@ -1,6 +1,7 @@
 #include "ui/charts/canvas.hpp"
 
 #include <QFontMetricsF>
+#include <QRawFont>
 #include <QTextLayout>
 #include <array>
 #include <cmath>
@@ -53,6 +54,15 @@ QList<qreal> dash_pattern(Dash dash) {
     default:
       return {3, 1, 1, 1, 1, 1};
   }
+}
+
+/// Qt draws text of more than 64 pixels from outlines, and shifts them by the subpixel offset of
+/// the last glyph that it loaded from that typeface. Loading one with no offset makes an export the
+/// same whatever the screen has shown.
+void clear_subpixel_offset(const QFont& font) {
+  QRawFont uncached = QRawFont::fromFont(font);
+  uncached.setPixelSize(font.pixelSize() + 1);
+  uncached.advancesForGlyphIndexes({1});
 }
 
 class KernelIcon : public PaintedIcon {
@@ -133,6 +143,9 @@ void Canvas::text(const QRectF& box, const QString& text, const QFont& font, con
   double x = box.left();
   if (side != Qt::AlignLeft) {
     x += (box.width() - width) * (side == Qt::AlignRight ? 1 : 0.5);
+  }
+  if (font.pixelSize() * std::sqrt(std::abs(painter.deviceTransform().determinant())) > 64) {
+    clear_subpixel_offset(font);
   }
   painter.setFont(font);
   painter.setPen(colour);
