@@ -298,7 +298,7 @@ TEST_F(Exploring, NoControlIsClippedInAnyExperimentOrTab) {
     press(key);
     EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << key;
   }
-  for (const char* kernel : {"last-block", "column-thread", "segment-warp"}) {
+  for (const char* kernel : {"last-block", "column-thread", "segment-warp", "segment-tile"}) {
     window->session().selection.select_kernel(kernel);
     wait_until_idle();
     EXPECT_THAT(clipped_controls(), testing::IsEmpty()) << kernel;

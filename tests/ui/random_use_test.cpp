@@ -132,7 +132,8 @@ class RandomUse : public WindowTest, public testing::WithParamInterface<int> {
     if (tab() == "results") {
       check_results();
     }
-    const bool has_lesson = tab() == "results" || (tab() == "trace" && !check_trace());
+    const bool has_lesson =
+        tab() == "results" || tab() == "why" || (tab() == "trace" && !check_trace());
     const std::string kernel = tab() == "trace" || !selection.kernel().empty()
                                    ? kernel_in_view(selection)
                                    : first_lesson(run());

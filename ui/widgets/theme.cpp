@@ -21,6 +21,7 @@ constexpr auto style_sheet = R"(
 QToolBar { background: @panel; border: none; border-bottom: 1px solid @rule; padding: 2px 6px;
            spacing: 3px; }
 QToolBar QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px 6px; }
+QToolBar#transport QToolButton { padding: 3px 2px; }
 QToolBar QToolButton:hover { background: @hover; }
 QToolBar QToolButton:checked { background: @chosen; }
 QToolBar QToolButton:focus { border-color: @ink; }

@@ -31,6 +31,7 @@ QAction* StepPage::add_command(QToolBar* bar, const char* name, const QString& t
 
 QToolBar* StepPage::make_transport() {
   auto* bar = new QToolBar;
+  bar->setObjectName("transport");
   bar->setIconSize({16, 16});
   const auto add_step = [&](const char* name, const QString& text, const QKeySequence& key,
                             Stride stride, int direction) {
