@@ -32,6 +32,7 @@ TEST_F(Why, ExplainsTheSelectedKernelAgainstTheStepThatItBuildsOn) {
   EXPECT_THAT(clipped_controls(), testing::IsEmpty());
 
   pick("why-baseline", "no other");
+  EXPECT_EQ(qobject_cast<QComboBox*>(window->focusWidget()), nullptr) << "arrows would change it";
   EXPECT_EQ(chart().key.size(), 1);
   click("why-lesson");
   wait_until_idle();

@@ -35,7 +35,7 @@ WhyPage::WhyPage(Session& session)
   text_->document()->setDocumentMargin(10);
   QSplitter* rows = split(Qt::Vertical, {chart_, text_}, {7600, 2400});
   stack({make_bar(), rows}, rows, this);
-  setFocusProxy(kernels_);
+  setFocusProxy(chart_);
   for (const auto signal : {&Selection::run_changed, &Selection::selected}) {
     connect(&session.selection, signal, this, &WhyPage::refresh);
   }
