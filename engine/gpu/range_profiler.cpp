@@ -74,7 +74,7 @@ void require_success(CUptiResult result, std::string_view function) {
 /// Returns the parameters, in which CUPTI gives its answers.
 template <class Function, class Params>
 Params call_cupti(const char* name, Params params) {
-  Function* function = cupti().find<Function>(name);
+  auto* function = cupti().find<Function>(name);
   if (function == nullptr) {
     throw NoCounters("this CUPTI is too old; " + how_to_get_cupti());
   }
@@ -114,7 +114,11 @@ class MetricSet {
     }
     // One unknown name would spoil the whole set.
     for (const char* name : wanted) {
-      exists(name) ? names.push_back(name) : missing.push_back(name);
+      if (exists(name)) {
+        names.push_back(name);
+      } else {
+        missing.emplace_back(name);
+      }
     }
     // Added one at a time, they would take seven times as many passes.
     WF_CUPTI(cuptiProfilerHostConfigAddMetrics, CUpti_Profiler_Host_ConfigAddMetrics_Params,
