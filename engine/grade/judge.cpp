@@ -60,7 +60,7 @@ class Judge {
     bool passes = choice.entries.empty() ? meets_all(choice.resolved) : true;
     for (size_t i = 0; passes && i < choice.entries.size(); ++i) {
       kernel_.entry = choice.entries[i];
-      subject_ = printable(kernel_.entry) + ": ";
+      reason_prefix_ = printable(kernel_.entry) + ": ";
       passes = meets_all(i == 0 ? choice.resolved
                                 : user::choose_with_headers(kernel_, requested).resolved);
     }
@@ -209,13 +209,13 @@ class Judge {
   /// False, for a check to return.
   bool decide(Verdict verdict, const std::string& reason) {
     grade_.verdict = verdict;
-    grade_.reason = subject_ + reason;
+    grade_.reason = reason_prefix_ + reason;
     return false;
   }
 
   const Assignment& assignment_;
   UserKernel kernel_;
-  std::string subject_;  // names the kernel, if the file has several
+  std::string reason_prefix_;  // names the kernel, if the file has several
   Grade grade_;
   decltype(Judged::find_example) find_example_;
 };

@@ -54,7 +54,7 @@ bool is_at_unit_row(const Sheet& sheet) {
   return is_unit_row(cells);
 }
 
-TablePreview survey(Sheet& sheet) {
+TablePreview preview_of(Sheet& sheet) {
   constexpr size_t shown_rows = 8;
   TablePreview table;
   for (size_t rows = 0; sheet.next();) {
@@ -96,7 +96,7 @@ class PlainTable {
  public:
   PlainTable(Sheet& sheet, const TableOptions& options)
       : sheet_(sheet),
-        table_(survey(sheet)),
+        table_(preview_of(sheet)),
         columns_(table_.columns),
         given_unit_(options.unit.empty() ? nullptr : &parse_table_unit(options.unit)) {
     assign_roles(columns_, parse_column_choices(options.columns));

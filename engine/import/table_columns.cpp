@@ -212,7 +212,7 @@ class RoleGuesser {
     const auto rank = [](const PlainColumn& c) {
       return has_word(c.title, " median med p50 ") ? 0 : has_word(c.title, extreme_words) ? 2 : 1;
     };
-    const auto subject = [](const PlainColumn& c) {
+    const auto base_name = [](const PlainColumn& c) {
       return join(title_words(c.label), " ", [](const std::string& word) {
         return is_among(word, extreme_words) ? "" : lower_case(word);
       });
@@ -221,7 +221,7 @@ class RoleGuesser {
     for (const bool dropping : {false, true}) {
       for (PlainColumn& c : columns_) {
         if (c.role == Role::time) {
-          int& least = best.try_emplace({is_time(c), subject(c)}, rank(c)).first->second;
+          int& least = best.try_emplace({is_time(c), base_name(c)}, rank(c)).first->second;
           least = std::min(least, rank(c));
           c.role = dropping && rank(c) > least ? Role::ignored : c.role;
         }

@@ -22,8 +22,8 @@ class Page : public QWidget {
   virtual void restore(const QJsonObject& /*state*/) {}
   /// A clicker's step, 1 or -1. False if the page has nothing further in that direction.
   virtual bool advance(int /*direction*/) { return false; }
-  /// With no saved sequence, the clicker then goes to the page's next subject, if it has its own.
-  virtual bool next_subject(int /*direction*/) { return false; }
+  /// With no saved sequence, the clicker then goes to the next kernel, if the page shows just one.
+  virtual bool next_kernel(int /*direction*/) { return false; }
   /// Enlarges what the page shows, for a projector.
   virtual void set_scale(double scale) = 0;
   /// False while what it shows is behind the session or its controls.

@@ -24,7 +24,7 @@ void Presenter::attempt(const std::function<void()>& work) {
 void Presenter::click(int direction) {
   Page& page = workspace_.current_page();
   if (views_.empty()) {
-    if (!page.advance(direction) && !page.next_subject(direction) &&
+    if (!page.advance(direction) && !page.next_kernel(direction) &&
         workspace_.current_view().shows_runs) {
       experiments_.step(direction);
     }

@@ -59,9 +59,9 @@ QString terms_tip(const QString& text) {
   return definitions.isEmpty() ? definitions : "<qt>" + definitions + "</qt>";
 }
 
-QString explained_tip(const QString& text, const QString& subject) {
-  return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") +
-         definitions_in(subject + ' ' + text) + "</qt>";
+QString explained_tip(const QString& text, const QString& label) {
+  return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + definitions_in(label + ' ' + text) +
+         "</qt>";
 }
 
 void mark_terms(QTextDocument& document) {

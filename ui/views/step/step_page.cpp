@@ -138,7 +138,7 @@ bool StepPage::advance(int direction) {
   return true;
 }
 
-bool StepPage::next_subject(int direction) {
+bool StepPage::next_kernel(int direction) {
   const KernelInfo* kernel = neighbour_of(kernel_in_view(session_.selection), direction);
   while (kernel != nullptr && kernel->provider != Provider::lesson) {
     kernel = neighbour_of(kernel->id, direction);

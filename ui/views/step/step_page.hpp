@@ -30,7 +30,7 @@ class StepPage : public Page {
   QJsonObject state() const override;
   void restore(const QJsonObject& state) override;
   bool advance(int direction) override;
-  bool next_subject(int direction) override;
+  bool next_kernel(int direction) override;
   void set_scale(double scale) override;
   bool idle() const override;
   bool shows_user_kernel() const override;

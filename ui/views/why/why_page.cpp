@@ -188,7 +188,7 @@ void WhyPage::restore(const QJsonObject& state) {
   refresh();
 }
 
-bool WhyPage::next_subject(int direction) {
+bool WhyPage::next_kernel(int direction) {
   const int row = kernels_->currentIndex() + direction;
   if (row < 0 || row >= kernels_->count()) {
     return false;

@@ -20,7 +20,7 @@ class WhyPage : public Page {
   std::optional<Figure> figure() const override;
   QJsonObject state() const override;
   void restore(const QJsonObject& state) override;
-  bool next_subject(int direction) override;
+  bool next_kernel(int direction) override;
   void set_scale(double scale) override;
   bool idle() const override { return true; }
 
