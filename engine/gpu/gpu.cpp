@@ -28,7 +28,7 @@ Gpu::Gpu(uint64_t device, GpuInfo info, StreamKind stream)
       info_(std::move(info)),
       stream_(stream),
       timer_(stream_, info_),
-      lessons_(stream_, info_, device_),
+      lessons_(stream_, info_),
       sensor_(device_),
       profiler_(device_),
       staging_(allocate_pinned(staging_bytes)),

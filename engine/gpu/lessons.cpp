@@ -6,6 +6,7 @@
 
 #include "engine/compiler/target.hpp"
 #include "engine/core/accumulator.hpp"
+#include "engine/gpu/resource_usage.hpp"
 #include "engine/reference/result.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -163,11 +164,7 @@ class LessonKernel final : public GpuKernel {
 
 }  // namespace
 
-Lessons::Lessons(const Stream& stream, const GpuInfo& gpu, int device)
-    : stream_(stream),
-      gpu_(gpu),
-      threads_per_multiprocessor_(
-          device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device)) {}
+Lessons::Lessons(const Stream& stream, const GpuInfo& gpu) : stream_(stream), gpu_(gpu) {}
 
 Lessons::~Lessons() = default;
 
@@ -205,22 +202,14 @@ std::unique_ptr<GpuKernel> Lessons::bind(const Launchable& launchable, const Cas
   }
 
   const uint64_t block = launchable.block != 0 ? launchable.block : point.block;
-  cudaFuncAttributes attributes{};
-  int resident = 0;
-  check(cudaFuncGetAttributes(&attributes, main), "asking for the kernel's needs");
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, main, static_cast<int>(block),
-                                                      dynamic_bytes),
-        "asking for the kernel's occupancy");
-  if (block > static_cast<uint64_t>(attributes.maxThreadsPerBlock) || resident == 0) {
+  const ResourceUsage usage = usage_of(main, block, dynamic_bytes);
+  const uint64_t resident = resident_blocks(main, block, dynamic_bytes);
+  if (resident == 0) {
     throw Skipped(
         fmt::format("block size {} is too large for this kernel's {} registers a thread, its "
                     "shared memory or its launch bounds",
-                    block, attributes.numRegs));
+                    block, usage.registers));
   }
-  const ResourceUsage usage{.registers = static_cast<uint64_t>(attributes.numRegs),
-                            .shared_bytes = attributes.sharedSizeBytes + dynamic_bytes,
-                            .occupancy = static_cast<double>(resident * block) /
-                                         static_cast<double>(threads_per_multiprocessor_)};
   return std::make_unique<LessonKernel>(launchable, point,
                                         launchable.plan(point.n, resident * gpu_.multiprocessors),
                                         program, usage, stream_);

@@ -11,7 +11,7 @@ namespace wf {
 /// Compiles the lessons' and the user's kernels for one GPU, and keeps them loaded.
 class Lessons {
  public:
-  Lessons(const Stream& stream, const GpuInfo& gpu, int device);
+  Lessons(const Stream& stream, const GpuInfo& gpu);
   ~Lessons();
 
   /// Compiles them on all cores. Errors wait for `bind`.
@@ -26,7 +26,6 @@ class Lessons {
 
   const Stream& stream_;
   const GpuInfo& gpu_;
-  uint64_t threads_per_multiprocessor_;
   std::vector<std::unique_ptr<Program>> programs_;
 };
 

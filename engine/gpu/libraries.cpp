@@ -5,6 +5,7 @@
 
 #include "engine/core/accumulator.hpp"
 #include "engine/core/catalogue.hpp"
+#include "engine/gpu/resource_usage.hpp"
 #include "engine/text/errors.hpp"
 
 namespace wf {
@@ -48,6 +49,16 @@ class BoundLibrary final : public GpuKernel {
       std::array<uint32_t, histogram_bins> narrow{};
       std::memcpy(narrow.data(), result_on_host, sizeof narrow);
       std::ranges::copy(narrow, reinterpret_cast<uint64_t*>(result_on_host));
+    }
+  }
+
+  void describe(Measurement& measurement) const override {
+    if (!kernel_.blocks) {
+      measurement.usage = captured_usage([&](cudaStream_t stream) {
+        LibraryCall call = call_;
+        call.stream = stream;
+        return kernel_.run(call);
+      });
     }
   }
 

@@ -115,7 +115,22 @@ TEST_F(OnGpu, EachMemoryKindHasItsClocksPeakAndPhases) {
     EXPECT_EQ((*m.phases)[Phase::transfer] > 0,
               memory == Memory::pinned || memory == Memory::pageable);
     EXPECT_TRUE(m.call_time && m.device_free);
-    EXPECT_EQ(m.usage.has_value(), m.point.kernel == "in-place");
+    EXPECT_EQ(m.usage.has_value(), m.point.kernel != "thrust");
+  }
+}
+
+TEST_F(OnGpu, ALibrarysPointHasItsMainLaunch) {
+  const auto points = points_of(engine(), "kernel=cub,tuned sizes=1,2^26", Task::measure);
+  ASSERT_EQ(points.size(), 4);
+  for (const Measurement& m : points) {
+    SCOPED_TRACE(describe(m.point));
+    const ResourceUsage usage = m.usage.value();
+    const bool large = m.point.n > 1;
+    EXPECT_EQ(usage.launches, large && m.point.kernel == "cub" ? 2 : 1);
+    EXPECT_TRUE(large ? usage.grid >= gpu().multiprocessors : usage.grid == 1) << usage.grid;
+    EXPECT_TRUE(usage.block > 0 && usage.block % 32 == 0) << usage.block;
+    EXPECT_GT(usage.registers, 0);
+    EXPECT_TRUE(usage.occupancy > 0 && usage.occupancy <= 1) << usage.occupancy;
   }
 }
 
