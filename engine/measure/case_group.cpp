@@ -196,9 +196,10 @@ class CaseGroup {
   }
 
   OutputsVerdict require_outputs(Entry& entry, const Expected& expected, double bounds,
-                                 std::string_view input) {
+                                 std::string_view input, bool rounded_mean = false) {
     entry.prepared->outputs(outputs_);
-    OutputsVerdict verdict = expected.answers->judge(outputs_, bounds, entry.prepared->digits());
+    OutputsVerdict verdict =
+        expected.answers->judge(outputs_, bounds, entry.prepared->digits(), rounded_mean);
     blame(entry, verdict.fault, input);
     return verdict;
   }
@@ -277,7 +278,8 @@ class CaseGroup {
       if (expected.answers) {
         const double bounds =
             bounds_on_any_input(input_, entry.prepared->digits()) * library_rounding(point.point);
-        const OutputsVerdict verdict = require_outputs(entry, expected, bounds, "the timed input");
+        const OutputsVerdict verdict = require_outputs(entry, expected, bounds, "the timed input",
+                                                       is_python_kernel(point.point.kernel));
         point.result = verdict.result;
         point.rel_error = verdict.rel_error;
         return;

@@ -117,13 +117,15 @@ Value Answers::summary() const {
   return outputs_summary(input_, [&](uint64_t k) { return values_[k]; });
 }
 
-OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds, int digits) const {
+OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds, int digits,
+                              bool rounded_mean) const {
   const OutputNumbers got(input_, outputs);
   const bool floats = gives_floats(input_);
   const bool single = accumulator_of(input_) == Scalar::f32;
   const double subnormals = 2 * (single ? FLT_TRUE_MIN : DBL_TRUE_MIN);
   const double last_digit = digits == 0 ? 0 : std::ldexp(1.0, 1 - digits);
   constexpr long double least_normal_half = 0x1p-14;
+  const double mean_error = rounded_mean ? 2 * (single ? FLT_EPSILON : DBL_EPSILON) * largest_ : 0;
   uint64_t first_wrong = count_;
   double worst = 0;
 #pragma omp parallel for reduction(min : first_wrong) reduction(max : worst) if (count_ > 1 << 14)
@@ -136,8 +138,11 @@ OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds,
     const long double error = std::abs(x - truth);
     const long double rounding =
         std::isfinite(truth) ? last_digit * std::max(std::abs(truth), least_normal_half) : 0;
-    const long double allowed =
-        bounds == 0 || bounds_[k] == 0 ? 0 : bounds * bounds_[k] + subnormals + rounding;
+    const long double off_centre =
+        mean_error > 0 ? mean_error * (std::sqrt(truth) + mean_error) : 0;
+    const long double allowed = bounds == 0 || bounds_[k] == 0
+                                    ? 0
+                                    : bounds * (bounds_[k] + off_centre) + subnormals + rounding;
     const long double nearest = single ? static_cast<float>(truth) : static_cast<double>(truth);
     if (!floats || (!std::isinf(allowed) && x != nearest && !(error <= allowed))) {
       first_wrong = std::min(first_wrong, k);
@@ -178,10 +183,11 @@ Expected expected_of_elements(const InputSpec& input, const std::byte* elements)
   const uint64_t numbers = numbers_in_output(input);
   bool any_wrapped = false;
   bool any_nan = false;
+  double largest = 0;
   // With few outputs, the cores share each slice instead.
   const uint64_t at_once = std::max<uint64_t>(slices.size() / 1024, 1);
-#pragma omp parallel for schedule(dynamic, at_once) \
-    reduction(|| : any_wrapped, any_nan) if (slices.size() >= 64 && input.n > 1 << 14)
+#pragma omp parallel for schedule(dynamic, at_once) reduction(|| : any_wrapped, any_nan) \
+    reduction(max : largest) if (slices.size() >= 64 && input.n > 1 << 14)
   for (uint64_t k = 0; k < slices.size(); ++k) {
     const Answer answer = formulas.answer(slices[k]);
     for (uint64_t part = 0; part < numbers; ++part) {
@@ -192,7 +198,9 @@ Expected expected_of_elements(const InputSpec& input, const std::byte* elements)
     }
     any_wrapped = any_wrapped || answer.wrapped;
     any_nan = any_nan || std::isnan(answer.other);
+    largest = std::max(largest, static_cast<double>(answer.other));
   }
+  answers->largest_ = input.op == Op::variance ? largest : 0;
   return {.value = answers->summary(),
           .extreme = any_nan ? NAN : 0,
           .remark = any_wrapped ? fmt::format("the {} wrapped", id_of(input.op)) : "",

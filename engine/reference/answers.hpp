@@ -32,8 +32,9 @@ class Answers {
 
   /// `bounds` is how many times its error bound an output may be off: 0 for an input on which every
   /// order gives the same bits. `digits`, unless it is 0, is for outputs that were rounded to so
-  /// few.
-  OutputsVerdict judge(std::span<const std::byte> outputs, double bounds, int digits = 0) const;
+  /// few. With `rounded_mean`, a variance may be that about a mean which was rounded on the way.
+  OutputsVerdict judge(std::span<const std::byte> outputs, double bounds, int digits = 0,
+                       bool rounded_mean = false) const;
 
  private:
   friend Expected expected_of_elements(const InputSpec& input, const std::byte* elements);
@@ -42,7 +43,8 @@ class Answers {
   Value summary() const;
 
   InputSpec input_;
-  uint64_t count_;  // of numbers; an output of minmax has two
+  uint64_t count_;      // of numbers; an output of minmax has two
+  double largest_ = 0;  // for a variance, at least max |x| of the whole input
   // NOLINTBEGIN(modernize-avoid-c-arrays): unlike a vector, they are first touched on all cores
   std::unique_ptr<long double[]> values_;
   std::unique_ptr<double[]> bounds_;

@@ -278,6 +278,7 @@ Answer Formulas::variance(Slice slice) const {
   const Wide value = squares / count;
   const Wide largest = std::abs(origin + centre) + std::sqrt(squares);
   return {.value = value,
+          .other = largest,
           .bound = relative_bound(slice.count) * value +
                    16 * count * unit_roundoff_ * unit_roundoff_ * std::sqrt(value) * largest};
 }

@@ -11,7 +11,8 @@ namespace wf {
 
 struct Answer {
   long double value = 0;  // a number or an index; for minmax, the minimum
-  long double other = 0;  // for minmax, the maximum; for an index, the element there
+  /// For minmax, the maximum; for an index, the element there; for a variance, at least max |x|.
+  long double other = 0;
   long double bound = 0;  // infinite if a partial result may overflow or underflow
   bool wrapped = false;
 };

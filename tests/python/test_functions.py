@@ -255,3 +255,22 @@ def test_ctrl_c_ends_python_too(tmp_path: Path) -> None:
             return
         time.sleep(0.01)
     pytest.fail("Python outlived the run")
+
+
+def test_a_variance_may_round_its_mean_but_not_cancel(tmp_path: Path) -> None:
+    write(
+        tmp_path,
+        """
+        def welford(x):
+            mean = squares = 0 * x[0]
+            for count, row in enumerate(x, 1):
+                step = row - mean
+                mean = mean + step / count
+                squares = squares + step * (row - mean)
+            return squares / len(x)
+        def cancels(x): return (x * x).mean(0) - x.mean(0) ** 2
+        """,
+    )
+    settings = "--op variance --shape 3x70001 --axis 0"
+    printed = run(f"{functions('welford', 'cancels')} {settings}", tmp_path)
+    assert [point["status"] for point in printed.points] == ["ok", "wrong"], faults(printed.points)

@@ -94,7 +94,8 @@ def test_numba_gets_a_cupy_array_and_managed_allocators_are_replaced(tmp_path: P
     write(
         tmp_path,
         """
-        import cupy
+        import cupy, numpy
+        vars(numpy).setdefault("row_stack", numpy.vstack)  # numba-cuda 0.30 needs it
         from numba import cuda
         assert cupy.cuda.malloc_managed.__name__ == cuda.managed_array.__name__ == "refuse"
         @cuda.jit
