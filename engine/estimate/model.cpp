@@ -9,6 +9,9 @@ namespace {
 
 using sim::Stall;
 
+/// What a small memset adds to the launch behind it, as measured on an H100.
+constexpr double memset_us = 0.5;
+
 /// Seconds, by what they are spent on.
 class Times {
  public:
@@ -37,6 +40,7 @@ class Predictor {
         gpu_(gpu),
         fitted_(gpu.fitted),
         cycle_s_(1e-6 / gpu.clock_mhz),
+        finds_extreme_(std::isinf(info_of(point.op).identity)),
         mapped_(point.memory == Memory::mapped),
         cached_(point.cache == Cache::hot && !mapped_ && workload.input_bytes <= gpu.l2_bytes) {}
 
@@ -66,7 +70,7 @@ class Predictor {
                work.longest_queue.floats * fitted_.float_atomic_ns) *
                   1e-9,
               atomics},
-        Bound{blocks * fitted_.block_start_ns * 1e-9, LimitedBy::launch}};
+        retries(work), Bound{blocks * fitted_.block_start_ns * 1e-9, LimitedBy::launch}};
     double sum = 0;
     for (const Bound& bound : bounds) {
       sum += std::pow(bound.seconds, fitted_.overlap);
@@ -90,6 +94,18 @@ class Predictor {
     return {waves * cycles.total() * cycle_s_, cause, waves * cycles[cause] * cycle_s_};
   }
 
+  /// Of all that try a compare-and-swap on one word, one succeeds in each round trip to L2. The
+  /// others try again, and their attempts queue up.
+  Bound retries(const LaunchWork& work) const {
+    const double swaps = finds_extreme_ ? 0 : work.longest_queue.swaps;  // few would change it
+    const double resident = static_cast<double>(work.resident_blocks * hopper_multiprocessors) /
+                            static_cast<double>(work.blocks);
+    const double waiting = swaps * std::min(resident, 0.5);
+    return {
+        swaps * std::max(fitted_.l2_cycles * cycle_s_, waiting * fitted_.integer_atomic_ns * 1e-9),
+        LimitedBy::atomics};
+  }
+
   /// What several blocks read is fetched once, and L2 keeps what is written until it is half full.
   Bound memory(const LaunchWork& work) const {
     const auto total = [&](double each, uint64_t most) {
@@ -109,6 +125,7 @@ class Predictor {
   const GpuModel& gpu_;
   const FittedConstants& fitted_;
   double cycle_s_;
+  bool finds_extreme_;
   bool mapped_;
   bool cached_;
 };
@@ -117,9 +134,11 @@ class Predictor {
 
 Estimate predict(const Workload& workload, const Case& point, const GpuModel& gpu) {
   Times times;
-  const double launches = static_cast<double>(workload.launches.size()) + workload.clears_result;
+  const double launches = static_cast<double>(workload.launches.size()) + workload.copies_identity;
   times[LimitedBy::launch] =
-      (gpu.fitted.first_launch_us + std::max(launches - 1, 0.0) * gpu.fitted.next_launch_us) * 1e-6;
+      (gpu.fitted.first_launch_us + std::max(launches - 1, 0.0) * gpu.fitted.next_launch_us +
+       (workload.memsets_result ? memset_us : 0)) *
+      1e-6;
   if (point.memory == Memory::pinned) {
     times[LimitedBy::bus] = static_cast<double>(workload.input_bytes) / (gpu.bus_gb_s * 1e9);
   }

@@ -21,7 +21,8 @@ using sim::SampledBlock;
 /// A buffer repeats after so many bytes, so that any size takes the same memory.
 constexpr uint64_t stored_bytes = 1 << 20;
 constexpr uint64_t l1_and_shared_bytes = 256 * 1024;
-constexpr uint64_t reserved_shared_bytes = 1024;  // for each block
+constexpr uint64_t reserved_shared_bytes = 1024;   // for each block
+constexpr uint64_t most_resident_in_clusters = 8;  // blocks on a multiprocessor
 
 uint64_t round_up(uint64_t count, uint64_t step) {
   return (count + step - 1) / step * step;
@@ -73,6 +74,7 @@ sim::AtomicQueue longest_queue(std::span<const SampledBlock> sample,
       sim::AtomicQueue& total = totals[range];
       total.integers += queue.integers * times;
       total.floats += queue.floats * times;
+      total.swaps += queue.swaps * times;
       longest = total.integers + total.floats > longest.integers + longest.floats ? total : longest;
     }
   }
@@ -89,7 +91,9 @@ class BlockSampler {
     const uint64_t resident =
         resident_blocks(code_.kernels.front(), point.block, launchable.dynamic_shared_bytes);
     plan_ = launchable.plan(point.n, resident * hopper_multiprocessors);
-    work_.clears_result = plan_.result_starts_at_identity;
+    const bool zeros = info_of(point.op).identity == 0 && !finds_index(point.op);
+    work_.memsets_result = plan_.result_starts_at_identity && zeros;
+    work_.copies_identity = plan_.result_starts_at_identity && !zeros;
     work_.input_bytes = point.bytes() + offsets_bytes(point);
     work_.other_bytes =
         plan_.scratch_bytes + result_bytes(point) + (launchable.changes_input ? point.bytes() : 0);
@@ -174,7 +178,8 @@ class BlockSampler {
         if (place == sample.end() || place->index != index) {
           place = sample.insert(place, {static_cast<uint32_t>(index), 0});
         }
-        place->warp_bytes = slice.count * size_of(point_.type);
+        place->segment_address = addresses_.at(Buffer::input) + slice.first * size_of(point_.type);
+        place->segment_bytes = slice.count * size_of(point_.type);
       }
     }
   }
@@ -207,6 +212,9 @@ class BlockSampler {
     }
 
     LaunchWork work{launch.grid, resident_blocks(*kernel, launch.block, launch.shared_bytes)};
+    if (size > 1) {
+      work.resident_blocks = std::min(work.resident_blocks, most_resident_in_clusters);
+    }
     const uint64_t together =
         std::min(work.resident_blocks,
                  round_up(launch.grid, hopper_multiprocessors) / hopper_multiprocessors);
@@ -217,7 +225,7 @@ class BlockSampler {
       return false;
     }
     // The last block may have far less than an equal share, so scaling it up would overshoot.
-    if (profiles.back().scale > 1 && sample.back().warp_bytes == 0) {
+    if (profiles.back().scale > 1 && sample.back().segment_bytes == 0) {
       profiles.back() = profiles.front();
     }
     for (size_t i = 0; i < sample.size(); ++i) {

@@ -20,7 +20,8 @@ struct LaunchWork {
 
 struct Workload {
   std::vector<LaunchWork> launches;
-  bool clears_result = false;  // which costs as much as an empty launch
+  bool memsets_result = false;
+  bool copies_identity = false;  // into the result, which costs as much as an empty launch
   uint64_t input_bytes = 0;
   uint64_t other_bytes = 0;  // that the kernel can write
 };

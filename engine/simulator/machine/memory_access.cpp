@@ -306,6 +306,10 @@ class Request {
         how.type.is_float() && how.type.bits == 32 && (global_ & lane_bit(lane)) != 0;
     Datum result{for_all_blocks(lane, old.bits, apply_once(how, old.bits, b.bits, c.bits)), b.taint,
                  b.sources};
+    if (context_.block.profiler != nullptr && (global_ & lane_bit(lane)) != 0 &&
+        instruction_.width == 1 && instruction_.in[2] != zero_slot && result.bits != old.bits) {
+      context_.block.profiler->swapped(addresses_[lane]);
+    }
     if (!how.bitwise) {
       const auto cause = std::max<CauseId>({old.taint.cause, b.taint.cause, c.taint.cause});
       const bool undefined = (old.taint.bytes | b.taint.bytes | c.taint.bytes) != 0;

@@ -24,6 +24,7 @@ struct CriticalPath {
 struct AtomicQueue {
   double integers = 0;
   double floats = 0;
+  double swaps = 0;  // compare-and-swaps that change their word, and so make others try again
 };
 
 struct BlockProfile {
@@ -43,9 +44,10 @@ struct BlockProfile {
 struct SampledBlock {
   std::uint32_t index = 0;
   std::uint32_t weight = 1;  // how many blocks of the grid it stands for
-  /// If it is stopped early, one of its warps is taken to read this much in all. With 0, the block
-  /// is taken to read an equal share of its buffer.
-  std::uint64_t warp_bytes = 0;
+  // The longest segment. If the block is stopped early while a warp reads that, the warp is taken
+  // to read all of it. Otherwise the block is taken to read an equal share of its buffer.
+  std::uint64_t segment_address = 0;
+  std::uint64_t segment_bytes = 0;
 };
 
 }  // namespace wf::sim

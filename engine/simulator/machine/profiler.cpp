@@ -1,7 +1,9 @@
 #include "engine/simulator/machine/profiler.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "engine/simulator/machine/access_cost.hpp"
@@ -100,6 +102,7 @@ void BlockProfiler::issue(std::uint32_t warp_index, std::uint32_t pc, LaneMask l
   }
   const auto [weight, unrolled] = lowered_[pc];
   ++steps_;
+  ++warp.steps;
   profile_.instructions += weight;
   warp.earliest[Stall::arithmetic] += weight;
   warp.start = warp.earliest;
@@ -128,6 +131,8 @@ void BlockProfiler::issue(std::uint32_t warp_index, std::uint32_t pc, LaneMask l
              (instruction.async == Async::wait_for_copies ||
               instruction.async == Async::test_phase || instruction.async == Async::test_parity)) {
     wait_for(warp.earliest, copied_);
+  } else if (instruction.action == Action::async && instruction.async == Async::cluster_arrive) {
+    warp.earliest = after(warp.latest, Stall::l2, 2);  // a fence, then a trip to other SMs
   } else if (instruction.action == Action::collective &&
              instruction.collective != Collective::sync) {
     ++profile_.shared_wavefronts;
@@ -151,8 +156,12 @@ void BlockProfiler::access(std::uint32_t warp_index, const WarpRequest& request)
     warp.stored = warp.start;
   } else if (global) {
     const unsigned bytes = global_cost(request.addresses, request.lanes, request.bytes).used_bytes;
-    warp.bytes_read += bytes;
     bytes_read_[&request.region] += bytes;
+    const Address address = request.addresses[std::countr_zero(request.lanes)];
+    if (address - block_.segment_address < block_.segment_bytes) {
+      warp.segment_bytes_read += bytes;
+      warp.segment_read_at = warp.steps;
+    }
   }
 }
 
@@ -247,6 +256,10 @@ void BlockProfiler::queue_atomics(const Scoreboard& warp, const WarpRequest& req
   }
 }
 
+void BlockProfiler::swapped(Address address) {
+  ++profile_.atomics[address / atomic_range_bytes].swaps;
+}
+
 void BlockProfiler::bulk_copy(std::uint32_t warp_index, const Region& global, std::uint64_t bytes,
                               bool loads) {
   const bool from_input = loads && global.is_input;
@@ -272,12 +285,22 @@ bool BlockProfiler::stop_early(std::uint32_t blocks) {
   if (steps_ < steps_before_stop || bytes_read_.empty()) {
     return false;
   }
-  const auto [region, bytes] =
-      *std::ranges::max_element(bytes_read_, {}, [](const auto& each) { return each.second; });
-  double scale = static_cast<double>(region->size()) / blocks / static_cast<double>(bytes);
-  if (block_.warp_bytes != 0 && region->is_input) {
-    const auto busiest = std::ranges::max_element(warps_, {}, &Scoreboard::bytes_read);
-    scale = static_cast<double>(block_.warp_bytes) / static_cast<double>(busiest->bytes_read + 1);
+  // A buffer that is read twice, as offsets are, seems further along than it is. So of those that
+  // the block reads much of, the one that is least far along counts.
+  const std::uint64_t most = std::ranges::max(std::views::values(bytes_read_));
+  double scale = 1;
+  for (const auto& [region, bytes] : bytes_read_) {
+    if (4 * bytes >= most) {
+      scale = std::max(scale,
+                       static_cast<double>(region->size()) / blocks / static_cast<double>(bytes));
+    }
+  }
+  // A warp that has left the longest segment, or has ended, had only a part of it.
+  const auto reader = std::ranges::max_element(warps_, {}, &Scoreboard::segment_bytes_read);
+  if (2 * reader->segment_read_at >
+      std::ranges::max_element(warps_, {}, &Scoreboard::steps)->steps) {
+    scale =
+        static_cast<double>(block_.segment_bytes) / static_cast<double>(reader->segment_bytes_read);
   }
   profile_.scale = scale >= 2 ? scale : 1;
   return was_stopped();

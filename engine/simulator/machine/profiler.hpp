@@ -36,6 +36,8 @@ class BlockProfiler {
   /// These two follow issue().
   void access(std::uint32_t warp, const WarpRequest& request);
   void bulk_copy(std::uint32_t warp, const Region& global, std::uint64_t bytes, bool loads);
+  /// A compare-and-swap has changed this word of global memory.
+  void swapped(Address address);
   void release_barrier();
 
   /// True once the block has run long enough to scale up, and has most of its reading before it.
@@ -54,8 +56,10 @@ class BlockProfiler {
     CriticalPath start;     // of the current one
     CriticalPath latest;    // start of any so far
     CriticalPath stored;    // start of the last store, which a load may not pass
-    std::uint64_t bytes_read = 0;
-    unsigned iterations = 0;  // of unrolled loops
+    std::uint64_t steps = 0;
+    std::uint64_t segment_bytes_read = 0;
+    std::uint64_t segment_read_at = 0;  // the last of its steps that read the longest segment
+    unsigned iterations = 0;            // of unrolled loops
   };
   struct Lowered {
     float slots = 0;

@@ -89,6 +89,17 @@ TEST(Estimate, ABlockThatIsStoppedEarlyIsScaledToItsWholeShare) {
   }
 }
 
+TEST(Estimate, NeitherOffsetsNorALongSegmentMisjudgeHowMuchOfATileIsLeft) {
+  for (const std::string kind : {"uniform", "pareto"}) {
+    const LaunchWork work =
+        workload_for("kernel=segment-tile sizes=2^24 segments=" + kind + ":4").launches.at(0);
+    // Five shuffles for each segment.
+    const double shuffles = 5 * 0x1p22 / static_cast<double>(work.blocks);
+    EXPECT_NEAR(work.mean.shared_wavefronts / shuffles, 1, 0.3) << kind;
+    EXPECT_LT(work.most.shared_wavefronts / shuffles, 2) << kind;
+  }
+}
+
 TEST(Estimate, TheLastSampledBlockGetsTheLastTicket) {
   const LaunchWork work = workload_for("kernel=last-block sizes=2^22").launches.at(0);
   EXPECT_EQ(work.longest_queue.integers, 1024);
@@ -118,6 +129,18 @@ TEST(Estimate, KernelsThatWaitForOtherBlocksOrForCopiesEnd) {
     }
   }
   EXPECT_EQ(tried, 3);
+}
+
+TEST(Estimate, ASumByCompareAndSwapTakesARoundTripForEachBlock) {
+  const auto rows = parse_csv(Folder()
+                                  .run("warpfold estimate --sizes 2^16,2^24 --format csv " +
+                                       KernelFile{"compare_and_swap"}.source_options())
+                                  .out);
+  ASSERT_EQ(rows.size(), 2);
+  // As measured on an H100.
+  EXPECT_NEAR(std::stod(rows[0].at("estimated_time_s")) / 67.8e-6, 1, 0.4);
+  EXPECT_NEAR(std::stod(rows[1].at("estimated_time_s")) / 72.9e-3, 1, 0.4);
+  EXPECT_EQ(rows[1].at("limited_by"), "atomics");
 }
 
 TEST(Estimate, AFaultInTheSampledBlocksIsToldInPlaceOfATime) {
