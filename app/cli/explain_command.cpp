@@ -8,6 +8,7 @@
 #include "app/cli/case_options.hpp"
 #include "app/cli/commands.hpp"
 #include "app/command/console.hpp"
+#include "engine/analysis/remedies.hpp"
 #include "engine/core/counters.hpp"
 #include "engine/import/open.hpp"
 #include "engine/plot/why_chart.hpp"

@@ -11,6 +11,7 @@
 
 #include "benchmarks/estimate/split.hpp"
 #include "engine/core/axes.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/estimate/model.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/system/stopwatch.hpp"
@@ -22,8 +23,9 @@ using namespace wf;
 
 struct Recorded {
   Case point;
-  const Workload* workload;
-  double seconds;
+  const Workload* workload = nullptr;
+  double seconds = 0;
+  std::optional<LimitedBy> limit;  // by its counters
 };
 
 using Constants = std::array<double, sizeof(FittedConstants) / sizeof(double)>;
@@ -49,23 +51,27 @@ double ratio(const Recorded& recorded, const GpuModel& gpu) {
 
 /// Every timed case of a lesson from 2^12 to 2^26 elements. One that is in several experiments
 /// counts once, with its median.
-std::map<Case, double> recorded_times(std::string_view gpu) {
+std::map<Case, Recorded> recorded_cases(std::string_view gpu) {
   std::map<Case, std::vector<double>> times;
+  std::map<Case, Recorded> cases;
   for (const RecordedRun& run : recordings()) {
     for (const Measurement& m :
          run.gpu == gpu ? open_recorded(run.name()).points : std::vector<Measurement>()) {
       if (m.status == Status::ok && m.device_time && m.point.size() >= 1 << 12 &&
           m.point.size() <= 1 << 26 && kernel_named(m.point.kernel).provider == Provider::lesson) {
         times[m.point].push_back(m.device_time->median_s());
+        if (const auto limit = limited_by(m)) {
+          cases[m.point].limit = limit;
+        }
       }
     }
   }
-  std::map<Case, double> medians;
   for (auto& [point, seconds] : times) {
     std::ranges::sort(seconds);
-    medians[point] = (seconds[seconds.size() / 2] + seconds[(seconds.size() - 1) / 2]) / 2;
+    cases[point].point = point;
+    cases[point].seconds = (seconds[seconds.size() / 2] + seconds[(seconds.size() - 1) / 2]) / 2;
   }
-  return medians;
+  return cases;
 }
 
 /// Least squares of the logarithm of the ratio, with equal weight for each kernel. A slight pull
@@ -112,10 +118,15 @@ bool print_errors(std::string_view name, const std::vector<Recorded>& points, co
   std::ranges::sort(ratios, {}, error);
   const auto close = std::ranges::count_if(ratios, [&](double r) { return error(r) <= 0.25; });
   const auto far = std::ranges::count_if(ratios, [](double r) { return r < 0.5 || r > 2; });
-  fmt::print("| {} | {} | {} | {:.0f}% | {:.0f}% | {} | {:.2f} to {:.2f} |\n", gpu.id, name,
-             ratios.size(), 100 * error(ratios[ratios.size() / 2]),
+  const auto counted =
+      std::ranges::count_if(points, [](const auto& each) { return each.limit.has_value(); });
+  const auto agreeing = std::ranges::count_if(points, [&](const Recorded& each) {
+    return each.limit == predict(*each.workload, each.point, gpu).limited_by;
+  });
+  fmt::print("| {} | {} | {} | {:.0f}% | {:.0f}% | {} | {:.2f} to {:.2f} | {} of {} |\n", gpu.id,
+             name, ratios.size(), 100 * error(ratios[ratios.size() / 2]),
              100.0 * static_cast<double>(close) / static_cast<double>(ratios.size()), far,
-             std::ranges::min(ratios), std::ranges::max(ratios));
+             std::ranges::min(ratios), std::ranges::max(ratios), agreeing, counted);
   return 5 * close >= 4 * std::ssize(ratios) && far == 0;
 }
 
@@ -123,8 +134,9 @@ void print_point(const Recorded& each, const GpuModel& gpu) {
   const Estimate estimate = predict(*each.workload, each.point, gpu);
   const std::string axes =
       join(built_in_axes(), " ", [&](const Axis& axis) { return axis.text(each.point); });
-  fmt::print("{} {}: {:.1f} µs, ratio {:.2f}, {}\n", gpu.id, axes, each.seconds * 1e6,
-             estimate.seconds / each.seconds, id_of(estimate.limited_by));
+  fmt::print("{} {}: {:.1f} µs, ratio {:.2f}, {}, by the counters {}\n", gpu.id, axes,
+             each.seconds * 1e6, estimate.seconds / each.seconds, id_of(estimate.limited_by),
+             each.limit ? id_of(*each.limit) : "unknown");
 }
 
 }  // namespace
@@ -138,7 +150,7 @@ int main(int argc, char** argv) {
   bool met = true;
   for (const GpuModel& gpu : gpu_models()) {
     std::map<std::string, std::vector<Recorded>> groups;
-    for (const auto& [point, seconds] : recorded_times(gpu.id)) {
+    for (auto [point, recorded] : recorded_cases(gpu.id)) {
       if (!is_fitted(point) && has("--fitted-only")) {
         continue;
       }
@@ -147,7 +159,7 @@ int main(int argc, char** argv) {
         workloads[point] = workload_of(lesson_launchable(kernel_named(point.kernel), point), point);
         slowest_s = std::max(slowest_s, watch.seconds());
       }
-      const Recorded recorded{point, &workloads[point], seconds};
+      recorded.workload = &workloads[point];
       for (const std::string& group : groups_of(point)) {
         groups[group].push_back(recorded);
       }
@@ -158,7 +170,8 @@ int main(int argc, char** argv) {
     fmt::print("{}: {{{}}}\n", gpu.id, join(fit(groups["fitted"], gpu), ", ", [](double constant) {
                  return fmt::format("{:.3g}", constant);
                }));
-    fmt::print("| GPU | kernels | cases | median error | within 25% | beyond 2x | ratio |\n");
+    fmt::print(
+        "| GPU | kernels | cases | median error | within 25% | beyond 2x | ratio | same limit |\n");
     for (const auto& [name, points] : groups) {
       met = (print_errors(name, points, gpu) || name != "held out") && met;
     }

@@ -6,37 +6,15 @@
 
 #include <fmt/core.h>
 
+#include "engine/analysis/remedies.hpp"
 #include "engine/core/counters.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf {
 namespace {
 
-/// What no kernel does much better than.
-constexpr double near_peak_percent = 80;
-
 std::string percent_of(const Measurement& m, Metric metric) {
   return fmt::format("{:.0f}%", counter_of(m, metric));
-}
-
-/// The counter is not zero even for a kernel with no conflicts, so it is set against wavefronts.
-double conflict_share(const Measurement& m) {
-  const double wavefronts = counter_of(m, Metric::shared_wavefronts);
-  return wavefronts > 0 ? counter_of(m, Metric::bank_conflicts) / wavefronts : 0;
-}
-
-bool has_conflicts(const Measurement& m) {
-  return conflict_share(m) >= 0.1 && counter_of(m, Metric::shared_load) >= 5;
-}
-
-bool has_idle_lanes(const Measurement& m) {
-  return m.counters.contains(Metric::active_lanes) && counter_of(m, Metric::active_lanes) < 28;
-}
-
-/// Small inputs are lost in the traffic of the launch itself.
-bool has_extra_traffic(const Measurement& m) {
-  const auto needed = static_cast<double>(moved_bytes(m.point));
-  return counter_of(m, Metric::dram_bytes) > 1.25 * needed + 0x1p20;
 }
 
 std::string bytes_text(double bytes) {
@@ -65,9 +43,12 @@ std::string bus_evidence(const Measurement& m) {
                            percent_of(m, Metric::peak));
 }
 
-std::string unit_evidence(const Measurement& m, LimitedBy limit) {
-  const HardwareUnit& unit = busiest_unit(m);
+std::string unit_evidence(const Measurement& m, const HardwareUnit& unit, LimitedBy limit) {
   std::string text = fmt::format("{} is at {} of its peak", unit.name, percent_of(m, unit.load));
+  if (const double active = load_while_active(m, unit.load);
+      active > counter_of(m, unit.load) + 10) {
+    text += fmt::format(" ({:.0f}% during the kernels)", active);
+  }
   if (unit.limit != limit) {
     text += ", mostly with shared memory's wavefronts";
   }
@@ -81,7 +62,7 @@ std::string stall_evidence(const Measurement& m, LimitedBy limit) {
   const StallReason& stall = largest_stall(m, is_stall ? limit : LimitedBy::memory_latency);
   const HardwareUnit& unit = busiest_unit(m);
   return fmt::format(
-      "warps spend {} of their time waiting for {}, and the highest load is only {}, on {}",
+      "warps spend {} of their time waiting for {}, and the highest load is {}, on {}",
       percent_of(m, stall.share), stall.waits_for, percent_of(m, unit.load), unit.name);
 }
 
@@ -90,7 +71,7 @@ std::string evidence_for(const Measurement& m, const Diagnosis& diagnosis) {
     case Evidence::bus:
       return bus_evidence(m);
     case Evidence::busy_unit:
-      return unit_evidence(m, diagnosis.limit);
+      return unit_evidence(m, *diagnosis.unit, diagnosis.limit);
     case Evidence::idle_gpu:
       return fmt::format("even the busiest SM has work for only {} of the {}",
                          percent_of(m, Metric::sm_active), format_metric(m, Metric::time));
@@ -136,46 +117,6 @@ std::vector<std::string> largest_changes(const Measurement& before, const Measur
                                     figure.spell(to)));
   }
   return sentences;
-}
-
-struct Remedy {
-  LimitedBy limit;
-  std::string_view lesson;
-  bool (*applies)(const Measurement&) = [](const Measurement&) { return true; };
-};
-
-constexpr auto remedies = std::to_array<Remedy>({
-    {LimitedBy::launch, "last-block"},
-    {LimitedBy::memory_bandwidth, "sequential-global"},
-    {LimitedBy::memory_bandwidth, "sequential-shared"},
-    {LimitedBy::memory_bandwidth, "vector-load"},
-    {LimitedBy::memory_latency, "first-add"},
-    {LimitedBy::memory_latency, "grid-stride"},
-    {LimitedBy::memory_latency, "vector-load"},
-    {LimitedBy::shared_memory, "histogram-lanes",
-     [](const Measurement& m) { return m.point.op == Op::histogram; }},
-    {LimitedBy::shared_memory, "sequential-shared", has_conflicts},
-    {LimitedBy::shared_memory, "shuffle"},
-    {LimitedBy::instructions, "strided-shared", has_idle_lanes},
-    {LimitedBy::instructions, "grid-stride"},
-    {LimitedBy::instructions, "vector-load"},
-    {LimitedBy::barriers, "unroll-warp"},
-    {LimitedBy::barriers, "shuffle"},
-    {LimitedBy::atomics, "histogram-shared",
-     [](const Measurement& m) { return m.point.op == Op::histogram; }},
-    {LimitedBy::atomics, "atomic-block"},
-    {LimitedBy::bus, "streamed"},
-});
-
-/// Whether the kernel is that lesson, or builds on it.
-bool has_learnt(std::string_view kernel, std::string_view lesson) {
-  for (const KernelInfo* info = find_kernel(kernel); info != nullptr;
-       info = find_kernel(info->builds_on)) {
-    if (info->id == lesson) {
-      return true;
-    }
-  }
-  return false;
 }
 
 }  // namespace
@@ -241,8 +182,9 @@ std::vector<std::string> explain_limit(const Measurement& m) {
   if (const auto occupancy = metric_of(m, Metric::achieved_occupancy);
       occupancy && *occupancy < 50 && diagnosis.evidence == Evidence::stalls) {
     sentences.push_back(fmt::format(
-        "Its achieved occupancy is {:.0f}%, so there are few warps to run while others wait.",
-        *occupancy));
+        "Its achieved occupancy is {:.0f}%{}, so there are few warps to run while others wait.",
+        *occupancy,
+        m.usage && m.usage->grid != 0 ? " with " + counted(m.usage->grid, "block") : ""));
   }
   return sentences;
 }
@@ -257,17 +199,6 @@ std::vector<std::string> explain_change(const Measurement& before, const Measure
                   info_of(old_limit).phrase)};
   std::ranges::copy(largest_changes(before, after), std::back_inserter(sentences));
   return sentences;
-}
-
-const KernelInfo* lesson_for(const Measurement& m) {
-  const LimitedBy limit = limited_by(m).value();
-  if (counter_of(m, Metric::dram_load) >= near_peak_percent && !has_extra_traffic(m)) {
-    return nullptr;
-  }
-  const auto found = std::ranges::find_if(remedies, [&](const Remedy& remedy) {
-    return remedy.limit == limit && remedy.applies(m) && !has_learnt(m.point.kernel, remedy.lesson);
-  });
-  return found == remedies.end() ? nullptr : &kernel_named(found->lesson);
 }
 
 std::vector<std::string> explain(const Explained& explained) {

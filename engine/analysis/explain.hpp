@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/core/axis_values.hpp"
-#include "engine/core/catalogue.hpp"
+#include "engine/core/run.hpp"
 
 namespace wf {
 
@@ -30,8 +30,6 @@ std::vector<Explained> with_baselines(const PointList& points, const PointList& 
 /// What limits the point, and then what else stands out.
 std::vector<std::string> explain_limit(const Measurement& m);
 std::vector<std::string> explain_change(const Measurement& before, const Measurement& after);
-/// The lesson that deals with the point's limit. Null if DRAM is near its peak.
-const KernelInfo* lesson_for(const Measurement& m);
 
 /// The sentences of the point, of its change from the baseline, and of its lesson.
 std::vector<std::string> explain(const Explained& explained);

@@ -7,18 +7,20 @@
 namespace wf {
 namespace {
 
-/// Below this percentage of every unit's peak, Nsight Compute too looks for latency.
-constexpr double saturated_percent = 60;
 constexpr double idle_percent = 50;
+constexpr double bus_saturated_percent = 60;
 constexpr std::string_view no_counters_clause = "no counters: ";
 
+// Below 60% of every unit's peak, Nsight Compute too looks for latency. A reduction can go well
+// past that in DRAM and L2: grid-stride is at 70% for want of loads in flight, and vector-load at
+// 93%. Float atomics on one address keep their unit at a third of its peak.
 constexpr auto unit_table = std::to_array<HardwareUnit>({
-    {Metric::dram_load, "DRAM", LimitedBy::memory_bandwidth},
-    {Metric::l2_load, "L2", LimitedBy::memory_bandwidth},
-    {Metric::l1_load, "L1", LimitedBy::memory_bandwidth},
-    {Metric::shared_load, "shared memory", LimitedBy::shared_memory},
-    {Metric::issue_load, "instruction issue", LimitedBy::instructions},
-    {Metric::atomic_load, "L2's busiest atomic unit", LimitedBy::atomics},
+    {Metric::dram_load, "DRAM", LimitedBy::memory_bandwidth, 75},
+    {Metric::l2_load, "L2", LimitedBy::memory_bandwidth, 75},
+    {Metric::l1_load, "L1", LimitedBy::memory_bandwidth, 60},
+    {Metric::shared_load, "shared memory", LimitedBy::shared_memory, 60},
+    {Metric::issue_load, "instruction issue", LimitedBy::instructions, 60},
+    {Metric::atomic_load, "L2's busiest atomic unit", LimitedBy::atomics, 25},
 });
 
 constexpr auto stall_table = std::to_array<StallReason>({
@@ -40,8 +42,19 @@ bool uses_bus(const Measurement& m) {
 
 bool bus_is_busy(const Measurement& m) {
   const Phases phases = m.phases.value_or(Phases());
-  return uses_bus(m) && (metric_of(m, Metric::peak) >= saturated_percent ||
+  return uses_bus(m) && (metric_of(m, Metric::peak) >= bus_saturated_percent ||
                          phases[Phase::transfer] > phases[Phase::compute]);
+}
+
+const HardwareUnit* saturated_unit(const Measurement& m) {
+  const HardwareUnit* busiest = nullptr;
+  for (const HardwareUnit& unit : unit_table) {
+    if (load_while_active(m, unit.load) >= unit.saturated_percent &&
+        (busiest == nullptr || counter_of(m, unit.load) > counter_of(m, busiest->load))) {
+      busiest = &unit;
+    }
+  }
+  return busiest;
 }
 
 /// L1 and shared memory are one unit, whose load counts the wavefronts of both.
@@ -60,10 +73,7 @@ std::optional<LimitedBy> limit_of_stalls(const Measurement& m) {
   if (largest != LimitedBy::memory_latency) {
     return largest;
   }
-  // An atomic, and a load across the bus, stall a warp as any load does.
-  if (busiest_unit(m).limit == LimitedBy::atomics) {
-    return LimitedBy::atomics;
-  }
+  // A load across the bus stalls a warp as any load does.
   const bool copied = m.phases && (*m.phases)[Phase::transfer] > 0;
   return uses_bus(m) && !copied ? LimitedBy::bus : largest;
 }
@@ -82,6 +92,11 @@ double counter_of(const Measurement& m, Metric metric) {
   // On an integrated GPU, the bytes that the call must move stand for those of DRAM.
   const bool stands_in = metric == Metric::dram_load && !m.counters.contains(metric);
   return metric_of(m, stands_in ? Metric::peak : metric).value_or(0);
+}
+
+double load_while_active(const Measurement& m, Metric load) {
+  const double active = counter_of(m, Metric::sm_active);
+  return counter_of(m, load) * (active >= idle_percent && active < 100 ? 100 / active : 1);
 }
 
 const HardwareUnit& busiest_unit(const Measurement& m) {
@@ -105,8 +120,8 @@ std::optional<Diagnosis> diagnose(const Measurement& m) {
   if (bus_is_busy(m)) {
     return Diagnosis{LimitedBy::bus, Evidence::bus};
   }
-  if (const HardwareUnit& unit = busiest_unit(m); counter_of(m, unit.load) >= saturated_percent) {
-    return Diagnosis{limit_of_unit(m, unit), Evidence::busy_unit};
+  if (const HardwareUnit* unit = saturated_unit(m)) {
+    return Diagnosis{limit_of_unit(m, *unit), Evidence::busy_unit, unit};
   }
   if (counter_of(m, Metric::sm_active) < idle_percent) {
     return Diagnosis{LimitedBy::launch, Evidence::idle_gpu};

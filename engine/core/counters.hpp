@@ -15,6 +15,7 @@ struct HardwareUnit {
   Metric load;
   std::string_view name;
   LimitedBy limit;
+  double saturated_percent;  // of its peak, while the GPU is active
 };
 
 struct StallReason {
@@ -29,6 +30,8 @@ std::span<const StallReason> stall_reasons();
 
 /// The counter's value; 0 if it was not read.
 double counter_of(const Measurement& m, Metric metric);
+/// Without the time around the kernels, unless that is most of the call.
+double load_while_active(const Measurement& m, Metric load);
 const HardwareUnit& busiest_unit(const Measurement& m);
 /// The percentage of the warps' cycles that went to the stalls of that kind.
 double stall_share(const Measurement& m, LimitedBy limit);
@@ -39,6 +42,7 @@ enum class Evidence { bus, busy_unit, idle_gpu, stalls };
 struct Diagnosis {
   LimitedBy limit;
   Evidence evidence;
+  const HardwareUnit* unit = nullptr;  // the busy one
 };
 
 /// Empty unless the result is right and the point has the counters that the rule needs.

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "engine/analysis/explain.hpp"
+#include "engine/analysis/remedies.hpp"
 #include "engine/formats/run_file.hpp"
+#include "engine/import/open.hpp"
 #include "tests/support/counters.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -38,7 +40,7 @@ TEST_F(ExplainCommand, GivesEachKernelsLimitAtItsLargestSize) {
 TEST_F(ExplainCommand, SaysWhatChangedBetweenTwoKernelsWithBars) {
   const std::string text = explained("--kernel strided-shared,sequential-shared").out;
   EXPECT_THAT(text, HasSubstr("sequential-shared is limited by barriers: warps spend 40% of their "
-                              "time waiting for __syncthreads(), and the highest load is only 30%, "
+                              "time waiting for __syncthreads(), and the highest load is 30%, "
                               "on shared memory.\n"
                               "It is 1.50× as fast as strided-shared, which is limited by shared "
                               "memory.\n"
@@ -97,13 +99,37 @@ TEST(Explain, NamesOnlyALessonThatTheKernelDoesNotBuildOn) {
     const KernelInfo* found = lesson_for(counted_point(kernel, 1 << 20, 1e-5, changes));
     return found != nullptr ? found->id : "";
   };
-  EXPECT_EQ(lesson("mine.cu", {}), "first-add");
+  EXPECT_EQ(lesson("mine.cu", {}), "grid-stride");
   EXPECT_EQ(lesson("unroll-all", {}), "grid-stride");
   EXPECT_EQ(lesson("shuffle", {}), "");
+  EXPECT_EQ(lesson("cub", {}), "");
   EXPECT_EQ(lesson("mine.cu", {{Metric::atomic_load, 90}}), "atomic-block");
   EXPECT_EQ(lesson("mine.cu", {{Metric::dram_load, 90}}), "");
   EXPECT_EQ(lesson("mine.cu", {{Metric::dram_load, 90}, {Metric::dram_bytes, 1e8}}),
-            "sequential-global");
+            "sequential-shared");
+  EXPECT_EQ(lesson("mine.cu", {{Metric::l2_load, 90}}), "sequential-global");
+}
+
+TEST(Explain, NamesNoLessonThatIsSlowerInTheRecordedRuns) {
+  for (const std::string experiment :
+       {"h100/ladder", "h100/rows", "h100/columns", "h100/segments", "h200/ladder", "h200/rows",
+        "h200/columns", "h200/segments"}) {
+    const wf::Run run = open_run("recorded:" + experiment);
+    const PointList points = explainable_points(run);
+    int compared = 0;
+    for (const Measurement* m : points) {
+      const KernelInfo* lesson = lesson_for(*m);
+      const Measurement* better =
+          lesson != nullptr ? with_baselines({m}, points_of_kernel(points, lesson->id))[0].baseline
+                            : nullptr;
+      if (better != nullptr && m->point.size() > 1 << 22) {
+        EXPECT_GT(speedup(*better, *m).value().ratio, 0.97)
+            << describe(m->point) << ": " << lesson->id;
+        ++compared;
+      }
+    }
+    EXPECT_GT(compared, 15) << experiment;
+  }
 }
 
 TEST(Explain, SetsAPointAgainstTheSameInputAndIfPossibleBlock) {

@@ -13,12 +13,57 @@ std::string_view limit_with(const Counters& changes) {
   return limit_word(counted_point("shuffle", 1 << 26, 1e-3, changes));
 }
 
-TEST(LimitedBy, IsTheBusiestUnitFromSixtyPercent) {
-  EXPECT_EQ(limit_with({{Metric::dram_load, 60}}), "memory-bandwidth");
-  EXPECT_EQ(limit_with({{Metric::dram_load, 59}}), "memory-latency");
-  EXPECT_EQ(limit_with({{Metric::l2_load, 70}}), "memory-bandwidth");
-  EXPECT_EQ(limit_with({{Metric::dram_load, 65}, {Metric::issue_load, 73}}), "instructions");
+TEST(LimitedBy, IsTheBusiestOfTheSaturatedUnits) {
+  const auto always_active = [](Counters changes) {
+    changes[Metric::sm_active] = 100;
+    return limit_with(changes);
+  };
+  EXPECT_EQ(always_active({{Metric::dram_load, 75}}), "memory-bandwidth");
+  EXPECT_EQ(always_active({{Metric::dram_load, 74}}), "memory-latency");
+  EXPECT_EQ(always_active({{Metric::l2_load, 75}}), "memory-bandwidth");
+  EXPECT_EQ(always_active({{Metric::issue_load, 59}}), "memory-latency");
+  EXPECT_EQ(always_active({{Metric::dram_load, 70}, {Metric::issue_load, 60}}), "instructions");
+  EXPECT_EQ(always_active({{Metric::atomic_load, 25}}), "atomics");
+  EXPECT_EQ(always_active({{Metric::dram_load, 80}, {Metric::issue_load, 73}}), "memory-bandwidth");
   EXPECT_EQ(limit_with({{Metric::atomic_load, 99}, {Metric::sm_active, 10}}), "atomics");
+}
+
+TEST(LimitedBy, LeavesOutTheTimeAroundTheKernelsUnlessThatIsMostOfIt) {
+  EXPECT_EQ(limit_with({{Metric::dram_load, 45}, {Metric::sm_active, 55}}), "memory-bandwidth");
+  EXPECT_EQ(limit_with({{Metric::dram_load, 45}, {Metric::sm_active, 49}}), "launch");
+}
+
+TEST(LimitedBy, FollowsTheRecordedLadder) {
+  std::map<std::string, std::string> limits;
+  for (const Measurement& m : open_run("recorded:h100/ladder").points) {
+    if (m.point.memory == Memory::device && m.point.n == 1 << 26) {
+      limits[m.point.kernel] = limit_word(m);
+    } else if (m.point.memory == Memory::device && m.point.n == 1 << 10) {
+      EXPECT_EQ(limit_word(m), "launch") << m.point.kernel;
+    }
+  }
+  for (const auto& [kernel, limit] : {std::pair{"divergent-shared", "instructions"},
+                                      {"strided-global", "memory-bandwidth"},
+                                      {"strided-shared", "shared-memory"},
+                                      {"first-add", "instructions"},
+                                      {"grid-stride", "memory-latency"},
+                                      {"vector-load", "memory-bandwidth"},
+                                      {"thrust", "memory-bandwidth"}}) {
+    EXPECT_EQ(limits[kernel], limit) << kernel;
+  }
+}
+
+TEST(LimitedBy, IsAtomicsAndTheBusInRunsThatWereMeasuredToHitThem) {
+  for (const auto& [limit, kernel] : {std::pair{"atomics", "atomic-each"}, {"bus", "shuffle"}}) {
+    const wf::Run run =
+        open_run(WARPFOLD_SOURCE_DIR "/tests/fixtures/counters/" + std::string(limit) + ".json.gz");
+    int found = 0;
+    for (const Measurement& m : run.points) {
+      EXPECT_EQ(limit_word(m) == limit, m.point.kernel == kernel) << describe(m.point);
+      found += m.point.kernel == kernel ? 1 : 0;
+    }
+    EXPECT_EQ(found, 2);
+  }
 }
 
 TEST(LimitedBy, TellsSharedMemoryFromTheRestOfL1) {
@@ -36,7 +81,6 @@ TEST(LimitedBy, IsOtherwiseTheLargestKindOfStall) {
   EXPECT_EQ(limit_with({{Metric::short_scoreboard, 20}, {Metric::mio_throttle, 20}}),
             "shared-memory");
   EXPECT_EQ(limit_with({{Metric::math_pipe_throttle, 40}}), "instructions");
-  EXPECT_EQ(limit_with({{Metric::atomic_load, 25}}), "atomics");
 }
 
 TEST(LimitedBy, IsTheBusWhereHostMemoryTakesTheTime) {

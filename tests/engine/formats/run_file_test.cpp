@@ -7,6 +7,7 @@
 
 #include "engine/analysis/findings.hpp"
 #include "engine/core/catalogue.hpp"
+#include "engine/core/counters.hpp"
 #include "engine/formats/built_in.hpp"
 #include "engine/formats/run_table.hpp"
 #include "engine/import/open.hpp"
@@ -181,9 +182,6 @@ TEST(BuiltIn, EveryExperimentAsksOnlyForWhatIsSupported) {
 
 TEST(BuiltIn, EveryExperimentIsRecordedWholeOnBothGpus) {
   for (const Preset& preset : presets()) {
-    if (preset.id == "frameworks") {  // Python kernels have not run on a GPU; see the README
-      continue;
-    }
     for (const std::string gpu : {"h100", "h200"}) {
       const Saved run = open_run(RecordedRun{gpu, preset.id}.name());
       SCOPED_TRACE(gpu + '/' + preset.id);
@@ -198,6 +196,11 @@ TEST(BuiltIn, EveryExperimentIsRecordedWholeOnBothGpus) {
         EXPECT_TRUE(point.status == Status::ok || known_wrong || is_managed(point.point.memory) ||
                     point.note.starts_with("too slow"))
             << describe(point.point) << ": " << point.note;
+        const bool counted =
+            std::set<std::string>{"ladder", "rows", "columns", "segments", "statistics"}.contains(
+                preset.id);
+        EXPECT_EQ(limited_by(point).has_value(), counted && point.point.memory == Memory::device)
+            << describe(point.point);
       }
     }
   }

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/analysis/remedies.hpp"
 #include "engine/plot/why_chart.hpp"
 #include "engine/session/lesson.hpp"
 #include "engine/text/text.hpp"
