@@ -42,6 +42,7 @@ struct Axis {
   bool required = false;      // files and tables always give it
   bool defines_task = false;  // cases that differ in it are never compared
   bool optional = false;      // a sweep's list may be empty, and its cases then have no such axis
+  bool of_shapes = false;     // a whole array has no such axis
   bool derived = false;       // follows from the others: it is in files, but has no option
   /// Checks the option's text and splits it into items, unless it is a list of counts or choices.
   std::vector<std::string> (*items)(std::string_view) = nullptr;

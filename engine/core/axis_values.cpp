@@ -65,6 +65,7 @@ PointList imported_points(const Run& run) {
 AxisValues::AxisValues(const PointList& points) {
   for (const Measurement* m : points) {
     has_imported_ = has_imported_ || m->imported;
+    has_whole_ = has_whole_ || (!m->imported && m->point.is_whole());
     has_two_clocks_ = has_two_clocks_ || !m->imported || (m->device_time && m->call_time);
   }
   for (const Axis& axis : built_in_axes()) {
@@ -96,7 +97,9 @@ void AxisValues::add_built_in(const Axis& axis, const PointList& points) {
       sizes_.push_back(point->size());
     }
   }
-  entry.varies = chosen > 1;
+  // Beside whole arrays, even a single width or kind of segment tells points apart.
+  const bool tells_shape = axis == width_axis() || axis.id == "segments";
+  entry.varies = chosen > (tells_shape && has_whole_ ? 0U : 1U);
 }
 
 void AxisValues::add_imported(const PointList& points) {

@@ -42,6 +42,7 @@ class AxisValues {
 
   /// Whether any point is Warpfold's, or another tool's.
   bool has_native() const { return !values(op_axis()).empty(); }
+  bool has_whole() const { return has_whole_; }  // array, among Warpfold's points
   bool has_imported() const { return has_imported_; }
   /// False where a choice of clock could change nothing, as for Google Benchmark's points.
   bool has_two_clocks() const { return has_two_clocks_; }
@@ -60,6 +61,7 @@ class AxisValues {
   std::vector<Entry> entries_;
   std::map<Axis, size_t> places_;
   std::vector<uint64_t> sizes_;
+  bool has_whole_ = false;
   bool has_imported_ = false;
   bool has_two_clocks_ = false;
 };

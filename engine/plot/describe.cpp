@@ -80,6 +80,24 @@ std::optional<uint64_t> likely_size(const std::vector<Source>& points) {
   return size;
 }
 
+/// Whole arrays pass any filter on a shape, and have no place along a width. So a request that
+/// names one of those gets the shapes alone. Otherwise a crowded chart gets the whole arrays alone,
+/// and then this returns true.
+bool part_shapes_from_whole(const ChartRequest& request, bool crowded,
+                            std::vector<Source>& points) {
+  const auto is_shaped = [](const Source& s) { return !s.measurement->point.is_whole(); };
+  const auto is_whole = [&](const Source& s) { return !s.measurement->imported && !is_shaped(s); };
+  if (std::ranges::none_of(points, is_shaped) || std::ranges::none_of(points, is_whole)) {
+    return false;
+  }
+  const auto names_shape = [](const auto& entry) { return entry.first.of_shapes; };
+  if (request.x->of_shapes || std::ranges::any_of(request.only, names_shape)) {
+    std::erase_if(points, is_whole);
+    return false;
+  }
+  return crowded && std::erase_if(points, is_shaped) > 0;
+}
+
 /// Applies the filter, then fixes one axis after another at the first point's value, until the
 /// chart can be read.
 void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note>& notes) {
@@ -94,7 +112,8 @@ void narrow(ChartRequest& request, std::vector<Source>& points, std::vector<Note
   const bool in_parts = exceeds(24);
   apply_filter(request.only, points);
   bool crowded = in_parts && exceeds(8);
-  std::string fixed;
+  std::string fixed = part_shapes_from_whole(request, crowded, points) ? "whole arrays" : "";
+  crowded = crowded && exceeds(8);
   // The memory kind comes last, since it changes a curve the most.
   std::vector<Axis> axes(built_in_axes().begin(), built_in_axes().end());
   std::ranges::stable_partition(axes, [](const Axis& axis) { return axis != memory_axis(); });
@@ -225,8 +244,8 @@ std::string title_for(const ChartData& data) {
 std::string conditions(const ChartData& data) {
   std::string text = join(built_in_axes(), " · ", [&](const Axis& axis) {
     const std::vector<std::string>& values = data.axes.values(axis);
-    const bool told =
-        values.size() == 1 && (axis.subtitle_if_default || values[0] != default_text(axis));
+    const bool told = values.size() == 1 && !(axis.of_shapes && data.axes.has_whole()) &&
+                      (axis.subtitle_if_default || values[0] != default_text(axis));
     return told ? fmt::format(fmt::runtime(axis.subtitle), values[0]) : "";
   });
   append(text, " · ", imported_conditions(data));

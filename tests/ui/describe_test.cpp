@@ -6,6 +6,7 @@
 
 #include "engine/core/catalogue.hpp"
 #include "engine/core/shape.hpp"
+#include "engine/import/open.hpp"
 #include "tests/ui/made_up.hpp"
 
 namespace wf {
@@ -28,6 +29,28 @@ std::vector<std::string> names_of(const Chart& chart) {
     names.push_back(curve.name);
   }
   return names;
+}
+
+TEST(Curves, WholeArraysAndShapesAreToldApart) {
+  wf::Run run = open_run("recorded:h100/frameworks");
+  const auto dots = [](const Chart& chart) { return chart.plots.at(0).curves.at(0).dots.size(); };
+  const Chart by_size = describe_run(run, {}).chart;
+  EXPECT_EQ(names_of(by_size).size(), 5);
+  EXPECT_EQ(dots(by_size), 19);
+  EXPECT_THAT(by_size.notes, has_note("whole arrays only"));
+
+  const Chart by_width = describe_run(run, {.x = width_axis()}).chart;
+  EXPECT_EQ(names_of(by_width), names_of(by_size));
+  EXPECT_EQ(dots(by_width), 13);
+  EXPECT_THAT(by_width.notes, testing::IsEmpty());
+  EXPECT_EQ(dots(describe_run(run, {.only = {{width_axis(), {"32"}}}}).chart), 1);
+
+  std::erase_if(run.points, [](const Measurement& m) {
+    return m.point.kernel != "cub" || !(m.point.is_whole() || m.point.extents().reduced == 32);
+  });
+  const Chart both = describe_run(run, {}).chart;
+  EXPECT_THAT(names_of(both), ElementsAre("CUB", HasSubstr("width 32")));
+  EXPECT_THAT(both.subtitle, testing::Not(HasSubstr("32")));
 }
 
 TEST(Curves, EveryMetricHasItsValue) {
