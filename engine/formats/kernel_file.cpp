@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "engine/core/catalogue.hpp"
 #include "engine/system/files.hpp"
+#include "engine/system/repository.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/limits.hpp"
 #include "engine/text/text.hpp"
@@ -45,7 +47,8 @@ std::vector<std::string> quoted_includes(std::string_view source) {
 /// As a compiler does, it looks beside the file that includes it first.
 void add_header(UserKernel& kernel, const std::string& name, const fs::path& beside,
                 const HeaderFilter& allows) {
-  if (std::ranges::count(kernel.headers, name, &Header::name) > 0 || !names_header(name)) {
+  if (std::ranges::count(kernel.headers, name, &Header::name) > 0 || !names_header(name) ||
+      name == kernel.file_name) {
     return;
   }
   std::vector<fs::path> folders = {beside};
@@ -71,6 +74,44 @@ void add_header(UserKernel& kernel, const std::string& name, const fs::path& bes
   for (const std::string& included : quoted_includes(kernel.headers.back().text)) {
     add_header(kernel, included, file.parent_path(), allows);
   }
+}
+
+/// The first by name, or an empty string.
+std::string file_that_includes(const UserKernel& kernel, const fs::path& folder) {
+  std::set<fs::path> files;
+  std::error_code error;
+  for (fs::directory_iterator each(folder / ".", error); !error && each != fs::directory_iterator();
+       each.increment(error)) {
+    if (std::error_code ignored; names_header(each->path()) && each->is_regular_file(ignored) &&
+                                 each->file_size(ignored) <= max_source_bytes) {
+      files.insert(each->path());
+    }
+  }
+  for (const fs::path& file : files) {
+    try {
+      if (std::ranges::count(quoted_includes(read_source_file(file)), kernel.file_name) > 0) {
+        return file.filename();
+      }
+    } catch (const InputError&) {
+      continue;  // a neighbour that cannot be read is no fault of this source
+    }
+  }
+  return {};
+}
+
+/// The path, from the source's folder, that a name of add_headers stands for.
+std::string path_for(const std::string& name, const UserKernel& kernel) {
+  const fs::path folder = kernel.search_path.front();
+  if (name == including_file) {
+    return file_that_includes(kernel, folder);
+  }
+  if (!name.starts_with(in_repository)) {
+    return name;
+  }
+  const std::string ending = name.substr(in_repository.size());
+  const bool is_known = std::ranges::any_of(
+      kernel.headers, [&](const Header& each) { return each.name.ends_with('/' + ending); });
+  return is_known || !names_header(ending) ? "" : nearest_in_repository(folder, ending).string();
 }
 
 }  // namespace
@@ -129,7 +170,7 @@ bool add_headers(UserKernel& kernel, const std::vector<std::string>& names,
                  const HeaderFilter& allows) {
   const size_t before = kernel.headers.size();
   for (const std::string& name : kernel.search_path.empty() ? std::vector<std::string>() : names) {
-    add_header(kernel, name, kernel.search_path.front(), allows);
+    add_header(kernel, allows ? name : path_for(name, kernel), kernel.search_path.front(), allows);
   }
   return kernel.headers.size() > before;
 }

@@ -24,8 +24,13 @@ UserKernel user_kernel_of(std::string source, const std::string& path,
 /// From "FILE.py" or "FILE.py:FUNCTION". Throws an InputError.
 UserKernel read_python_function(const std::string& text);
 
+/// Before a header's name, it asks for that header from anywhere in the source's Git repository.
+inline constexpr std::string_view in_repository = "**/";
+/// In place of a header's name, it asks for the file beside the source that includes the source.
+inline constexpr std::string_view including_file = "*";
+
 /// Adds those of these headers that its search path has, and all that they include. False if it
-/// has none. Throws an InputError.
+/// has none. With a filter, it takes only plain names. Throws an InputError.
 bool add_headers(UserKernel& kernel, const std::vector<std::string>& names,
                  const HeaderFilter& allows = {});
 

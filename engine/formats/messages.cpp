@@ -25,7 +25,8 @@ inline constexpr auto json_members<Finding> =
 template <>
 inline constexpr auto json_members<Coverage> =
     std::tuple{JsonMember{"multiple", &Coverage::multiple},
-               JsonMember{"longest", &Coverage::longest, Presence::omitted}};
+               JsonMember{"longest", &Coverage::longest, Presence::omitted},
+               JsonMember{"powers_of_two", &Coverage::powers_of_two, Presence::omitted}};
 
 template <>
 inline constexpr auto json_members<Inspection> =

@@ -100,6 +100,9 @@ class Judge {
     if (config.needs_finisher() && !config.strides && !config.second && config.tile() == 1) {
       return decide(Verdict::fail, "each block passes on one element, so it reduces nothing");
     }
+    if (config.last().partials_per_block > 1) {
+      return decide(Verdict::fail, "each block passes on several partial results, not one");
+    }
     std::vector<uint64_t> lengths = assignment_.requested.sizes;
     if (assignment_.speed) {
       lengths.push_back(assignment_.speed->baseline.n);

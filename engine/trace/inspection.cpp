@@ -1,27 +1,37 @@
 #include "engine/trace/inspection.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/core.h>
 
 namespace wf {
 
+bool Coverage::has(uint64_t n) const {
+  return n % multiple == 0 && (longest == 0 || n <= longest) &&
+         (!powers_of_two || std::has_single_bit(n));
+}
+
 std::string describe(const Coverage& coverage) {
-  const auto [multiple, longest] = coverage;
+  const auto [multiple, longest, powers_of_two] = coverage;
   if (multiple == longest) {
     return fmt::format("for exactly {} element{}", longest, longest == 1 ? "" : "s");
   }
   const std::string limit = longest != 0 ? fmt::format("up to {} elements", longest) : "";
+  if (powers_of_two) {
+    return fmt::format("for powers of two from {}{}{}", multiple, longest != 0 ? " " : "", limit);
+  }
   return multiple == 1
              ? limit
              : fmt::format("for multiples of {}{}{}", multiple, longest != 0 ? " " : "", limit);
 }
 
 std::vector<uint64_t> fit_sizes(const Coverage& coverage, const std::vector<uint64_t>& sizes) {
-  const auto [multiple, longest] = coverage;
+  const auto [multiple, longest, powers_of_two] = coverage;
   std::vector<uint64_t> fitted;
   for (const uint64_t size : sizes) {
     uint64_t count = (size + multiple - 1) / multiple;
+    count = powers_of_two && count != 0 ? std::bit_ceil(std::min(count, uint64_t{1} << 63)) : count;
     count = longest != 0 ? std::min(count, longest / multiple) : count;
     if (count != 0 && std::ranges::count(fitted, count * multiple) == 0) {
       fitted.push_back(count * multiple);

@@ -79,9 +79,10 @@ struct EnumTable<Soundness> {
 /// A set of lengths: of the whole array, or of each row or column.
 struct Coverage {
   uint64_t multiple = 1;
-  uint64_t longest = 0;  // 0 for no limit
+  uint64_t longest = 0;        // 0 for no limit
+  bool powers_of_two = false;  // only those; `multiple` and `longest` are then such too
 
-  bool has(uint64_t n) const { return n % multiple == 0 && (longest == 0 || n <= longest); }
+  bool has(uint64_t n) const;
   bool operator==(const Coverage&) const = default;
 };
 

@@ -52,6 +52,7 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
     }
   }
   std::optional<ResolvedKernel> first;
+  bool first_is_wrong = true;
   for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole}) {
     try {
       ResolvedKernel resolved = resolve(shape);
@@ -64,8 +65,13 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
           (requested.guess_op && other_operation(resolved))) {
         return resolved;
       }
-      if (!first) {
+      // With a fault on every axis, it is meant for one on which its results are right.
+      const bool is_wrong =
+          run_first_trials(resolved, launchable_lengths(resolved.config, resolved.point))
+              .soundness == Soundness::wrong;
+      if (!first || (first_is_wrong && !is_wrong && shape != ShapeKind::whole)) {
         first = std::move(resolved);
+        first_is_wrong = is_wrong;
       }
     } catch (const InputError&) {
       continue;  // another shape may suit its parameters
@@ -218,7 +224,7 @@ Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested,
                            const HeaderFilter& allows) {
   while (true) {
     const UserKernel known = kernel;
-    DeviceCompiler compiler(known);
+    DeviceCompiler compiler(known, !allows);
     std::optional<Choice> choice;
     std::exception_ptr error;
     try {

@@ -111,4 +111,14 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
   return findings;
 }
 
+std::set<std::string> undefined_names(std::string_view log) {
+  std::set<std::string> names;
+  for (const std::string_view line : split(log, '\n')) {
+    if (const auto parts = split(line, '"'); parts.size() == 3 && line.ends_with("is undefined")) {
+      names.emplace(parts[1]);
+    }
+  }
+  return names;
+}
+
 }  // namespace wf::user

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine/trace/inspection.hpp"
 
 namespace wf::user {
@@ -8,5 +10,8 @@ namespace wf::user {
 /// that counted as empty.
 std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
                               const std::vector<std::string>& missing);
+
+/// The identifiers that the log calls undefined.
+std::set<std::string> undefined_names(std::string_view log);
 
 }  // namespace wf::user

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <utility>
 
@@ -26,21 +27,24 @@ Number product_of(int64_t a, int64_t b) {
 
 // Longer operators come first. Operands are at most 2^60, so only a product can overflow.
 constexpr auto binary_operators = std::to_array<BinaryOperator>({
-    {"<<", 3,
+    {"<<", 5,
      [](int64_t a, int64_t b) {
        return b < 0 || b > 60 ? Number() : product_of(a, int64_t{1} << b);
      }},
-    {">>", 3, [](int64_t a, int64_t b) { return b < 0 || b > 60 ? Number() : a >> b; }},
-    {"<=", 2, [](int64_t a, int64_t b) { return Number(a <= b); }},
-    {">=", 2, [](int64_t a, int64_t b) { return Number(a >= b); }},
-    {"==", 1, [](int64_t a, int64_t b) { return Number(a == b); }},
-    {"<", 2, [](int64_t a, int64_t b) { return Number(a < b); }},
-    {">", 2, [](int64_t a, int64_t b) { return Number(a > b); }},
-    {"+", 4, [](int64_t a, int64_t b) { return Number(a + b); }},
-    {"-", 4, [](int64_t a, int64_t b) { return Number(a - b); }},
-    {"*", 5, product_of},
-    {"/", 5, [](int64_t a, int64_t b) { return b == 0 ? Number() : a / b; }},
-    {"%", 5, [](int64_t a, int64_t b) { return b == 0 ? Number() : a % b; }},
+    {">>", 5, [](int64_t a, int64_t b) { return b < 0 || b > 60 ? Number() : a >> b; }},
+    {"<=", 4, [](int64_t a, int64_t b) { return Number(a <= b); }},
+    {">=", 4, [](int64_t a, int64_t b) { return Number(a >= b); }},
+    {"==", 3, [](int64_t a, int64_t b) { return Number(a == b); }},
+    {"!=", 3, [](int64_t a, int64_t b) { return Number(a != b); }},
+    {"&&", 2, [](int64_t a, int64_t b) { return Number(a != 0 && b != 0); }},
+    {"||", 1, [](int64_t a, int64_t b) { return Number(a != 0 || b != 0); }},
+    {"<", 4, [](int64_t a, int64_t b) { return Number(a < b); }},
+    {">", 4, [](int64_t a, int64_t b) { return Number(a > b); }},
+    {"+", 6, [](int64_t a, int64_t b) { return Number(a + b); }},
+    {"-", 6, [](int64_t a, int64_t b) { return Number(a - b); }},
+    {"*", 7, product_of},
+    {"/", 7, [](int64_t a, int64_t b) { return b == 0 ? Number() : a / b; }},
+    {"%", 7, [](int64_t a, int64_t b) { return b == 0 ? Number() : a % b; }},
 });
 
 Number literal_value(Token token) {
@@ -54,6 +58,10 @@ Number literal_value(Token token) {
   }
   const auto value = whole_text_as<double>(text);  // for 1e6
   return value && *value < 0x1p53 ? static_cast<int64_t>(*value) : Number();
+}
+
+Number quotient_rounded_up(Number a, Number b) {
+  return a >= 0 && b > 0 ? (*a + *b - 1) / *b : Number();
 }
 
 /// Up to the comma or semicolon that ends it.
@@ -93,6 +101,7 @@ class Evaluator {
   }
 
   Number binary(Tokens& rest, const Place& place, int least_precedence) {
+    is_real_ = false;
     Number left = unary(rest, place);
     while (left && !rest.empty() && *left >= -largest && *left <= largest) {
       const std::string next = spelled(rest.first(std::min<size_t>(rest.size(), 2)));
@@ -102,8 +111,12 @@ class Evaluator {
         return left;
       }
       rest = rest.subspan(std::min(found->sign.size(), rest.size()));
+      const bool left_is_real = is_real_;
       const Number right = binary(rest, place, found->precedence);
-      left = right ? found->apply(*left, *right) : right;
+      is_real_ = is_real_ || left_is_real;
+      left = found->sign == "/" && is_real_ && rounds_up_ ? quotient_rounded_up(left, right)
+             : right                                      ? found->apply(*left, *right)
+                                                          : right;
     }
     return left && *left >= -largest && *left <= largest ? left : Number();
   }
@@ -114,9 +127,21 @@ class Evaluator {
     }
     if (rest[0] == "(") {
       const Tokens inside = take_bracket(rest);
-      return parse_parameter(spelled(inside)).bytes != 0 && inside.size() <= 3 && !has(inside, "(")
-                 ? unary(rest, place)  // a cast
+      const Parameter type = parse_parameter(spelled(inside));  // here, `half` is a variable
+      return type.bytes != 0 &&
+                     std::ranges::all_of(
+                         inside, [](Token each) { return is_name(each) || each == "::"; }) &&
+                     !has(inside, "half")
+                 ? cast(type, unary(rest, place))
                  : whole(inside, place);
+    }
+    if (rest.size() > 2 && rest[0] == "std" && rest[1] == "::") {
+      rest = rest.subspan(2);
+    }
+    if (rest.size() > 2 && rest[0] == "static_cast") {
+      rest = rest.subspan(1);
+      const Parameter type = parse_parameter(spelled(take_bracket(rest)));
+      return cast(type, unary(rest, place));
     }
     const Token first = rest[0];
     rest = rest.subspan(1);
@@ -125,6 +150,11 @@ class Evaluator {
       return value ? -*value : value;
     }
     if (!is_name(first)) {
+      if (!rest.empty() && rest[0] == ".") {  // 256.0f; a fraction is left over, and so is unknown
+        is_real_ = true;
+        rest =
+            rest.subspan(rest.size() > 1 && rest[1].find_first_not_of("0f") == Token::npos ? 2 : 1);
+      }
       return place.axis == 0 ? literal_value(first) : 1;
     }
     if (!rest.empty() && (rest[0] == "(" || rest[0] == "{")) {
@@ -138,6 +168,11 @@ class Evaluator {
     return named(first, asked);
   }
 
+  Number cast(const Parameter& type, Number value) {
+    is_real_ = type.is_float;
+    return value;
+  }
+
   Number component(Tokens list, Place place) {
     const std::vector<Tokens> parts = split_list(list);
     const size_t axis = std::exchange(place.axis, 0);
@@ -148,20 +183,54 @@ class Evaluator {
     if (name == "dim3") {
       return component(list, place);
     }
-    if (const std::vector<Tokens> parts = split_list(list); name == "pow" && parts.size() == 2) {
-      const Number exponent = whole(parts[0], place) == 2 ? whole(parts[1], place) : Number();
-      return exponent >= 0 && exponent <= 60 ? int64_t{1} << *exponent : Number();
+    if (name == "sizeof") {
+      return size_of_type(list, place);
     }
-    if (name != "sizeof") {
+    const std::vector<Tokens> parts = split_list(list);
+    const bool outer = std::exchange(rounds_up_, name.starts_with("ceil") && parts.size() == 1);
+    const Number a = parts.empty() ? Number() : whole(parts[0], place);
+    rounds_up_ = outer;
+    if (a && parts.size() == 2) {
+      const Number b = whole(parts[1], place);
+      return b ? of_two(lower_case(name), *a, *b) : b;
+    }
+    if (!a || parts.size() != 1) {
       return {};
     }
+    if (name == "log2" || name == "log2f") {
+      const bool is_whole = outer || std::has_single_bit<uint64_t>(*a);
+      return a > 0 && is_whole ? std::bit_width<uint64_t>(*a - 1) : Number();
+    }
+    const Parameter type = parse_parameter(std::string(name));
+    return name == "ceil" || name == "ceilf" ? a : type.bytes != 0 ? cast(type, a) : Number();
+  }
+
+  /// Files define their own division that rounds up, under names such as divUp and CEIL_DIV.
+  static Number of_two(const std::string& function, int64_t a, int64_t b) {
+    if (function == "min" || function == "max") {
+      return function == "min" ? std::min(a, b) : std::max(a, b);
+    }
+    if (function == "pow") {
+      return a == 2 && b >= 0 && b <= 60 ? int64_t{1} << b : Number();
+    }
+    const auto says = [&](const char* part) { return function.find(part) != function.npos; };
+    return function == "cdiv" || (says("div") && (says("up") || says("ceil")))
+               ? quotient_rounded_up(a, b)
+               : Number();
+  }
+
+  Number size_of_type(Tokens list, const Place& place) const {
     const Parameter type = parse_parameter(spelled(list));
-    const bool is_class =
+    const auto is_array_in = [&](Tokens tokens) {
+      return !std::ranges::search(tokens, std::array<Token, 2>{list[0], "["}).empty();
+    };
+    const bool is_other =
         list.size() != 1 || std::ranges::any_of(outline_.declarations(), [&](const auto& each) {
-          return has(each.tokens, "struct") && has(each.names, list[0]);
+          return (has(each.tokens, "struct") && has(each.names, list[0])) ||
+                 is_array_in(each.tokens);
         });
     return type.bytes != 0 ? type.bytes * type.lanes
-           : is_class      ? Number()
+           : is_other      ? Number()
                            : static_cast<int64_t>(place.cell_bytes);
   }
 
@@ -169,6 +238,9 @@ class Evaluator {
   Number named(Token name, const Place& place) {
     if (name == "true" || name == "false") {
       return name == "true" ? 1 : 0;
+    }
+    if (place.values != nullptr && place.values->contains(name)) {
+      return place.axis == 0 ? place.values->at(name) : Number();
     }
     bool is_local = false;
     for (size_t at = place.before.size(); at-- > 1;) {
@@ -184,13 +256,13 @@ class Evaluator {
     if (found == constants_.all().end() || is_local) {
       return name == "warpSize" ? 32 : Number();
     }
-    return whole(found->second, {{}, place.axis, place.cell_bytes});
+    return whole(found->second, {{}, place.axis, place.cell_bytes, place.values});
   }
 
   /// For `name = 3`, `name.x = 3` and `dim3 name(3, 4)`, with the name at that place.
   Number assigned(const Place& place, size_t at) {
     Tokens rest = place.before.subspan(at + 1);
-    Place earlier = {place.before.first(at), place.axis, place.cell_bytes};
+    Place earlier = {place.before.first(at), place.axis, place.cell_bytes, place.values};
     if (rest.size() > 3 && rest[0] == "." && rest[1] == std::string{char('x' + place.axis)}) {
       rest = rest.subspan(2);
       earlier.axis = 0;
@@ -207,7 +279,9 @@ class Evaluator {
   static constexpr int64_t largest = int64_t{1} << 60;
   const Constants& constants_;
   const Outline& outline_;
-  int budget_ = 500;  // macros may refer to themselves, or double at each level
+  bool is_real_ = false;    // the value that was worked out last is a float
+  bool rounds_up_ = false;  // inside ceil()
+  int budget_ = 500;        // macros may refer to themselves, or double at each level
 };
 
 }  // namespace

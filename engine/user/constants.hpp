@@ -7,11 +7,15 @@
 
 namespace wf::user {
 
+/// What some names stand for, whatever the source says. A name with no value is unknown.
+using Values = std::map<Token, std::optional<int64_t>>;
+
 /// Where an expression stands, and what it is asked for.
 struct Place {
   Tokens before;            // the part of its function that precedes it
   size_t axis = 0;          // of a dim3
   uint64_t cell_bytes = 4;  // the size of a type that a template or a typedef hides
+  const Values* values = nullptr;
 };
 
 class Constants {

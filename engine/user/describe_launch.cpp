@@ -11,6 +11,9 @@ namespace wf::user {
 namespace {
 
 std::string argument_text(const UserLaunch& config, const Parameter& parameter) {
+  if (config.levels) {
+    return parameter.name;
+  }
   switch (parameter.role) {
     case Role::in:
       return "in";
@@ -18,6 +21,8 @@ std::string argument_text(const UserLaunch& config, const Parameter& parameter) 
       return "out";
     case Role::scratch:
       return "scratch";
+    case Role::blocks:
+      return "blocks";
     case Role::outputs:
       return config.shape == ShapeKind::rows ? "rows" : "cols";
     case Role::length:
@@ -70,6 +75,9 @@ std::string share_text(const UserLaunch& config) {
   if (config.shape != ShapeKind::whole) {
     return tiling_text(config);
   }
+  if (config.levels) {
+    return "the launches of its host loop";
+  }
   if (config.is_matrix) {
     return fmt::format("a grid that covers rows of {}", config.unit);
   }
@@ -85,6 +93,13 @@ std::string output_text(const UserLaunch& config) {
     return fmt::format("{} for each of the {}",
                        config.output == Output::atomic ? "an atomic result" : "a result",
                        id_of(config.shape));
+  }
+  if (config.levels) {
+    return "the result in the first element after the last launch";
+  }
+  if (config.partials_per_block > 1) {
+    return config.partials_per_block == config.block ? "one partial result per thread"
+                                                     : "one partial result per warp";
   }
   if (config.in_place) {
     return "the result in in[0]";
@@ -137,11 +152,11 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             config.takes_length()
                 ? "Its input is padded with the identity."
                 : "As it takes no length, its input is padded with the identity."},
-           {config.lesson == nullptr && config.needs_finisher(),
+           {config.lesson == nullptr && !config.levels && config.needs_finisher(),
             config.last().narrow_output
                 ? "Another kernel widens its output, and is included in the time."
                 : "It cannot be relaunched on its partial results, so a tree kernel reduces them."},
-           {config.signature.find(Role::scratch) != nullptr,
+           {config.signature.find(Role::scratch) != nullptr && !config.levels,
             config.clears_scratch() ? "Its scratch is zeroed before each call."
                                     : "Its scratch is zeroed before the first call only."},
            {config.writes_input, "Its input is restored after each call, outside the timing."},

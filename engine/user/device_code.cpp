@@ -6,9 +6,12 @@
 #include <fmt/core.h>
 
 #include "engine/compiler/headers.hpp"
+#include "engine/formats/kernel_file.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/compiler_log.hpp"
 #include "engine/user/host_code.hpp"
 #include "engine/user/outline.hpp"
+#include "engine/user/stand_ins.hpp"
 
 namespace wf::user {
 namespace {
@@ -22,86 +25,46 @@ constexpr auto toolkit_headers = std::to_array<std::string_view>(
 constexpr auto usual_folders = std::to_array<std::string_view>(
     {"include/", "../include/", "../", "../common/", "../../include/", "../../common/"});
 
-/// What nvcc's own headers would have declared.
-constexpr const char* prelude = R"(#pragma once
-#include <warpfold-floats.h>
-#include <warpfold-integers.h>
-typedef unsigned int uint;
-typedef unsigned short ushort;
-typedef unsigned long ulong;
-#define HUGE_VALF INFINITY
-#define HUGE_VAL ((double)INFINITY)
-#define LLONG_MAX INT64_MAX
-#define LLONG_MIN INT64_MIN
-#define ULLONG_MAX UINT64_MAX
-#define SHRT_MAX 32767
-#define UCHAR_MAX 255
-namespace std {
-using ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
-}
-)";
-
-/// A standard name that libcu++ has too. Its header is slow, and is read only if the name is used.
-struct Borrowed {
-  std::string_view header;
-  std::string_view name;
-};
-
-constexpr auto borrowed = std::to_array<Borrowed>({{"limits", "numeric_limits"},
-                                                   {"type_traits", "is_same"},
-                                                   {"type_traits", "is_same_v"},
-                                                   {"type_traits", "is_integral_v"},
-                                                   {"type_traits", "is_floating_point_v"},
-                                                   {"type_traits", "conditional_t"},
-                                                   {"type_traits", "enable_if_t"}});
-
-std::string stand_in(std::string_view header, std::string_view source) {
-  // cub.cuh refuses NVRTC. So does Thrust, through which some files get CUB.
-  if (header == "cub/cub.cuh" ||
-      (header.starts_with("thrust/") && source.find("cub::") != source.npos)) {
-    return "#include <cub/block/block_load.cuh>\n#include <cub/block/block_reduce.cuh>\n"
-           "#include <cub/warp/warp_reduce.cuh>\n";
-  }
-  std::string text = "#pragma once\nnamespace std {}\n";
-  for (const Borrowed& each : borrowed) {
-    if (each.header == header && source.find(each.name) != std::string_view::npos) {
-      text += fmt::format("#include <cuda/std/{}>\nnamespace std {{ using cuda::std::{}; }}\n",
-                          header, each.name);
-    }
-  }
-  return text;
-}
-
 bool has_header(const std::vector<Header>& headers, const std::string& name) {
   return std::ranges::find(headers, name, &Header::name) != headers.end();
 }
 
-/// The paths that a header may have in the usual folders. One in angle brackets has none, as it is
-/// the system's. A path that the source itself includes is left out, so that no file is read twice.
-std::vector<std::string> usual_paths(const std::string& header, std::string_view source) {
-  const auto is_quoted = [&](const std::string& name) {
-    return source.find('"' + name + '"') != source.npos;
-  };
+bool is_quoted(const std::string& header, std::string_view source) {
+  return source.find('"' + header + '"') != source.npos;
+}
+
+/// Where else a header may be. One in angle brackets is the system's, unless it ends as only a
+/// user's does. A path that the source itself includes is left out, so that no file is read twice.
+std::vector<std::string> other_paths(const std::string& header, std::string_view source) {
   std::vector<std::string> paths;
-  if (is_quoted(header)) {
+  if (is_quoted(header, source) || (header.ends_with(".cuh") && !header.starts_with("cub/"))) {
     for (const std::string_view folder : usual_folders) {
       paths.push_back(std::string(folder) + header);
     }
+    paths.push_back(std::string(in_repository) + header);
   }
-  std::erase_if(paths, is_quoted);
+  std::erase_if(paths, [&](const std::string& path) { return is_quoted(path, source); });
   return paths;
 }
 
-/// Null if the header was not found in any usual folder.
-const Header* in_usual_folder(const std::vector<Header>& headers, const std::string& name,
+/// Null if the header was not found at any of its other paths.
+const Header* found_elsewhere(const std::vector<Header>& headers, const std::string& name,
                               std::string_view source) {
-  for (const std::string& path : usual_paths(name, source)) {
-    if (const auto found = std::ranges::find(headers, path, &Header::name);
-        found != headers.end()) {
-      return &*found;
+  const auto found = std::ranges::find_if(headers, [&](const Header& each) {
+    return each.name.ends_with('/' + name) && !is_quoted(each.name, source);
+  });
+  return found != headers.end() && !other_paths(name, source).empty() ? &*found : nullptr;
+}
+
+/// Where the line begins on which this header includes the kernel's file; npos if it does not.
+size_t inclusion_of_source(const Header& header, const UserKernel& kernel) {
+  for (const Tokens directive : lex(header.text).directives) {
+    if (directive.size() == 2 && directive[0] == "include" &&
+        directive[1] == '"' + kernel.file_name + '"' && !is_quoted(header.name, kernel.source)) {
+      return header.text.rfind('#', directive[0].data() - header.text.data());
     }
   }
-  return nullptr;
+  return std::string::npos;
 }
 
 std::string some_of(std::vector<std::string> names) {
@@ -126,7 +89,8 @@ bool is_helper(const std::string& entry) {
 
 }  // namespace
 
-DeviceCompiler::DeviceCompiler(const UserKernel& kernel) : kernel_(kernel) {
+DeviceCompiler::DeviceCompiler(const UserKernel& kernel, bool may_guess_macros)
+    : kernel_(kernel), may_guess_macros_(may_guess_macros) {
   const std::string all = with_headers(kernel);
   const Outline outline(all);
   for (const std::string& name : outline.includes()) {
@@ -135,13 +99,17 @@ DeviceCompiler::DeviceCompiler(const UserKernel& kernel) : kernel_(kernel) {
   compiles_unchanged_ = std::ranges::all_of(outline.declarations(), [](const Declaration& each) {
     return std::ranges::search(each.tokens, std::array<Token, 3>{"<", "<", "<"}).empty();
   });
+  for (const Header& header : kernel.headers) {
+    compiles_unchanged_ =
+        compiles_unchanged_ && inclusion_of_source(header, kernel) == std::string::npos;
+  }
 }
 
 std::vector<std::string> DeviceCompiler::missing_headers() const {
   const std::string all = with_headers(kernel_);
   std::vector<std::string> names = missing_;
   std::erase_if(names, [&](const std::string& name) {
-    return in_usual_folder(kernel_.headers, name, all) != nullptr;
+    return found_elsewhere(kernel_.headers, name, all) != nullptr;
   });
   return names;
 }
@@ -151,9 +119,12 @@ std::vector<std::string> DeviceCompiler::wanted_headers() const {
   if (has_failed_) {
     const std::string all = with_headers(kernel_);
     for (const std::string& name : missing_headers()) {
-      const std::vector<std::string> paths = usual_paths(name, all);
+      const std::vector<std::string> paths = other_paths(name, all);
       names.insert(names.end(), paths.begin(), paths.end());
     }
+  }
+  if (lacks_name_) {
+    names.emplace_back(including_file);
   }
   return names;
 }
@@ -176,7 +147,7 @@ void DeviceCompiler::compile_with_stand_ins(DeviceCode& code) {
   while (true) {
     for (const std::string& name : missing_) {
       if (!has_header(code.request.headers, name)) {
-        const Header* found = in_usual_folder(code.request.headers, name, all);
+        const Header* found = found_elsewhere(code.request.headers, name, all);
         code.request.headers.push_back(
             {name, found != nullptr ? found->text : stand_in(name, all)});
       }
@@ -195,7 +166,8 @@ void DeviceCompiler::compile_with_stand_ins(DeviceCode& code) {
   }
 }
 
-DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries) {
+DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
+                                   const std::vector<std::string>& defines) {
   const auto prepare = [&](std::string preamble) {
     DeviceCode code{.request = {kernel_.file_name, kernel_.source, entries, CodeKind::ptx}};
     CompileRequest& request = code.request;
@@ -203,6 +175,10 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries) {
         kernel_.architecture != 0 ? kernel_.architecture : request.compute_capability;
     request.headers = kernel_.headers;
     request.defines = kernel_.defines;
+    request.defines.insert(request.defines.end(), defines.begin(), defines.end());
+    if (is_notebook_cell(request.source)) {
+      request.source.replace(0, 2, "//");
+    }
     // Before the source, whose macros might change them.
     preamble += std::ranges::any_of(entries, is_helper) ? "#include \"common/finish.cuh\"\n" : "";
     if (!preamble.empty()) {
@@ -222,7 +198,16 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries) {
   } catch (const CompileError&) {
     compiles_unchanged_ = false;  // it may need the declarations that nvcc adds
   }
-  DeviceCode code = prepare(prelude);
+  DeviceCode code = prepare(prelude_for(with_headers(kernel_)));
+  // A file that includes this one is read first, up to that line.
+  for (size_t i = 0; i < kernel_.headers.size(); ++i) {
+    Header& header = code.request.headers[i];
+    if (const size_t end = inclusion_of_source(header, kernel_); end != std::string::npos) {
+      header.text.resize(end);
+      code.request.headers.back().text += fmt::format("#include \"{}\"\n", header.name);
+      break;
+    }
+  }
   CompileRequest stripped = code.request;
   std::vector<std::string*> files = {&stripped.source};
   for (size_t i = 0; i < kernel_.headers.size(); ++i) {
@@ -238,8 +223,9 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries) {
   }
   try {
     compile_with_stand_ins(code);
-  } catch (const CompileError&) {
+  } catch (const CompileError& error) {
     has_failed_ = true;
+    lacks_name_ = lacks_name_ || !undefined_names(error.what()).empty();
     throw;
   }
   return code;

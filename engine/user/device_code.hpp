@@ -14,16 +14,20 @@ struct DeviceCode {
 class DeviceCompiler {
  public:
   /// The kernel must outlive it.
-  explicit DeviceCompiler(const UserKernel& kernel);
+  explicit DeviceCompiler(const UserKernel& kernel, bool may_guess_macros = true);
 
-  /// Lines keep their numbers. Throws a CompileError.
-  DeviceCode compile(const std::vector<std::string>& entries);
+  /// Whether a macro that nothing defines may be given a value. A submission must compile as it is.
+  bool may_guess_macros() const { return may_guess_macros_; }
+
+  /// Lines keep their numbers. `defines` are added to the kernel's. Throws a CompileError.
+  DeviceCode compile(const std::vector<std::string>& entries,
+                     const std::vector<std::string>& defines = {});
 
   /// The included headers that were not found, and are treated as empty. It grows as the compiler
   /// asks for more.
   std::vector<std::string> missing_headers() const;
   /// The names to look for. They are the missing headers and, once something has failed to compile,
-  /// their paths in the usual folders of a repository, such as "../include/utils.h".
+  /// their other paths, such as "../include/utils.h", and the patterns that add_headers takes.
   std::vector<std::string> wanted_headers() const;
 
  private:
@@ -31,9 +35,11 @@ class DeviceCompiler {
   void compile_with_stand_ins(DeviceCode& code);
 
   const UserKernel& kernel_;
+  bool may_guess_macros_;
   std::vector<std::string> missing_;
   bool compiles_unchanged_ = true;  // as far as is known
   bool has_failed_ = false;
+  bool lacks_name_ = false;
 };
 
 /// Its source, and after that its headers', each after a line end.

@@ -23,18 +23,6 @@ bool has_any(Token name, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts, [&](auto part) { return lower.find(part) != lower.npos; });
 }
 
-bool names_items(Token name) {
-  return has_any(name, {"item", "elem", "unroll", "coarse", "per_thread", "perthread"});
-}
-
-bool names_block(Token name) {
-  if (names_items(name) || has_any(name, {"grid", "max", "warp", "rows", "total"})) {
-    return false;
-  }
-  return has_any(name, {"thread", "tpb", "blocksize"}) ||
-         (has_any(name, {"block"}) && !has_any(name, {"blocks", "num", "count", "nblock"}));
-}
-
 std::optional<uint64_t> as_block_size(std::optional<int64_t> size) {
   return size && *size >= 1 && *size <= 1024 ? std::optional<uint64_t>(*size) : std::nullopt;
 }
@@ -62,6 +50,18 @@ size_t common_lines(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+bool names_items(Token name) {
+  return has_any(name, {"item", "elem", "unroll", "coarse", "per_thread", "perthread"});
+}
+
+bool names_block(Token name) {
+  if (names_items(name) || has_any(name, {"grid", "max", "warp", "rows", "total"})) {
+    return false;
+  }
+  return has_any(name, {"thread", "tpb", "blocksize"}) ||
+         (has_any(name, {"block"}) && !has_any(name, {"blocks", "num", "count", "nblock"}));
+}
 
 std::optional<std::string> given_argument(const UserKernel& kernel, std::string_view name) {
   for (const std::string& each : kernel.arguments | std::views::reverse) {
@@ -115,7 +115,8 @@ std::vector<std::string> Entry::parameters() const {
 const Tokens* Entry::block_parameter() const {
   std::vector<const Tokens*> numbers;
   for (const Tokens& parameter : declaration_->template_parameters) {
-    if (is_type(parameter) || has(parameter, "bool") || names_items(name_of(parameter))) {
+    if (is_type(parameter) || has(parameter, "bool") || names_items(name_of(parameter)) ||
+        lower_case(name_of(parameter)).starts_with("warp")) {
       continue;
     }
     if (names_block(name_of(parameter))) {
@@ -128,12 +129,11 @@ const Tokens* Entry::block_parameter() const {
                                                                                        : numbers[0];
 }
 
-std::optional<int64_t> Entry::configured(size_t place, size_t axis, uint64_t cell_bytes) const {
+std::optional<int64_t> Entry::configured(size_t place, size_t axis) const {
   if (launches_.empty() || place >= launches_[0]->configuration.size()) {
     return std::nullopt;
   }
-  return file_.constants().value(launches_[0]->configuration[place],
-                                 {launches_[0]->before, axis, cell_bytes});
+  return file_.constants().value(launches_[0]->configuration[place], {launches_[0]->before, axis});
 }
 
 uint64_t Entry::grid() const {
@@ -141,16 +141,51 @@ uint64_t Entry::grid() const {
   return blocks > 0 && blocks <= int64_t{max_traced_elements} ? blocks : 0;
 }
 
-std::optional<uint64_t> Entry::shared_bytes(const Case& point) const {
-  if (!launches_.empty() && launches_[0]->configuration.size() == 2) {
-    return 0;
+Values Entry::block_variables(const HostLaunch& launch, uint64_t block) const {
+  const auto block_with = [&](const Values& values) {
+    return file_.constants().value(launch.configuration[1],
+                                   {.before = launch.before, .values = &values});
+  };
+  Values found;
+  if (launch.configuration.size() < 2 || block_with({})) {
+    return found;
   }
-  const auto bytes = configured(2, 0, accumulator_bytes(point));
+  const Tokens tokens = launch.function->tokens;
+  for (const Token name : std::set(tokens.begin(), tokens.end())) {
+    if (is_name(name) && block_with({{name, block}}) == block) {
+      found[name] = block;
+    }
+  }
+  return found;
+}
+
+std::optional<uint64_t> Entry::shared_bytes(const Case& point) const {
+  if (launches_.empty() || launches_[0]->configuration.size() < 3) {
+    return launches_.empty() ? std::nullopt : std::optional<uint64_t>(0);
+  }
+  const HostLaunch& launch = *launches_[0];
+  const Values values = block_variables(launch, point.block);
+  const auto bytes = file_.constants().value(launch.configuration[2],
+                                             {launch.before, 0, accumulator_bytes(point), &values});
   const auto hint = block();
-  if (!bytes || *bytes < 0 || *bytes > int64_t{max_shared_bytes} || !hint) {
+  if (!bytes || *bytes < 0 || *bytes > int64_t{max_shared_bytes} || (!hint && values.empty())) {
     return std::nullopt;
   }
-  return std::max(*bytes * point.block / hint->threads, static_cast<uint64_t>(*bytes));
+  const uint64_t threads = hint && values.empty() ? hint->threads : point.block;
+  return std::max<uint64_t>(*bytes * point.block / threads, *bytes);
+}
+
+bool Entry::only_sizes_shared(Token name) const {
+  bool is_shared = false;
+  bool is_used = false;
+  for (const Token token : declaration_ != nullptr ? declaration_->tokens : Tokens()) {
+    is_shared = token == "__shared__" || (is_shared && token != ";");
+    if (token == name && !is_shared) {
+      return false;
+    }
+    is_used = is_used || token == name;
+  }
+  return is_used;
 }
 
 uint64_t Entry::shared_element_bytes() const {
@@ -163,12 +198,14 @@ uint64_t Entry::shared_element_bytes() const {
   return array.bytes * array.lanes;
 }
 
-std::string Entry::argument(size_t place) const {
+std::string Entry::argument(size_t place, uint64_t block) const {
   if (launches_.empty() || place >= launches_[0]->arguments.size()) {
     return {};
   }
   const Tokens written = launches_[0]->arguments[place];
-  const auto value = file_.constants().value(written, {launches_[0]->before});
+  const Values values = block_variables(*launches_[0], block);
+  const auto value =
+      file_.constants().value(written, {.before = launches_[0]->before, .values = &values});
   return value ? std::to_string(*value) : spelled(written);
 }
 
@@ -187,6 +224,16 @@ Token Entry::loop_argument() const {
     }
   }
   return {};
+}
+
+bool Entry::passes_grid(size_t place) const {
+  if (launches_.empty() || place >= launches_[0]->arguments.size() ||
+      launches_[0]->configuration.empty()) {
+    return false;
+  }
+  const std::string written = spelled(launches_[0]->arguments[place]);
+  const std::string grid = spelled(launches_[0]->configuration[0]);
+  return (written == grid || written == grid + ".x") && has_any(grid, {"block", "grid"});
 }
 
 std::map<uint64_t, std::string, std::greater<>> Entry::possible_lengths() const {

@@ -12,6 +12,10 @@ struct BlockHint {
   uint64_t threads_x = 0;  // if it has two dimensions
 };
 
+/// Whether it is named as a block size is, or as the elements per thread are.
+bool names_block(Token name);
+bool names_items(Token name);
+
 /// What --arg gives the parameter of that name.
 std::optional<std::string> given_argument(const UserKernel& kernel, std::string_view name);
 
@@ -38,13 +42,22 @@ class Entry {
   uint64_t grid() const;
   bool is_launched() const { return !launches_.empty(); }
   /// Worked out if it is an integer constant, and else as it is written.
-  std::string argument(size_t place) const;
+  std::string argument(size_t place, uint64_t block) const;
+  /// Whether that argument is the launch's own number of blocks, by its name too.
+  bool passes_grid(size_t place) const;
 
   /// An argument that the host multiplies or divides in a loop around the launch; empty if none.
   Token loop_argument() const;
 
+  const std::vector<const HostLaunch*>& launches() const { return launches_; }
+  /// If that launch's block size is no constant: the variables that give it, set to `block`.
+  Values block_variables(const HostLaunch& launch, uint64_t block) const;
+
   /// The size of an element of its `extern __shared__` array; 0 if that is not a plain number.
   uint64_t shared_element_bytes() const;
+
+  /// Whether the name only gives the sizes of its __shared__ arrays.
+  bool only_sizes_shared(Token name) const;
 
   /// The constants that it could take for its length, by value, each with its name if it has one.
   std::map<uint64_t, std::string, std::greater<>> possible_lengths() const;
@@ -61,7 +74,7 @@ class Entry {
   std::string agreed_argument(size_t place, const std::vector<const HostLaunch*>& launches) const;
   /// That of the file's launches. Where they switch on the block size, those with `block` decide.
   std::string launched_with(size_t place, uint64_t block) const;
-  std::optional<int64_t> configured(size_t place, size_t axis = 0, uint64_t cell_bytes = 4) const;
+  std::optional<int64_t> configured(size_t place, size_t axis = 0) const;
   const Tokens* block_parameter() const;
   std::optional<BlockHint> block_from_constants(bool must_be_used) const;
   /// As in `__shared__ float s[SIZE]`.

@@ -100,16 +100,28 @@ class Reach {
 
   void keep(const Declaration& declaration) {
     kept_.insert(&declaration);
-    use(declaration.tokens);
+    use(declaration.tokens, parameter_names(declaration));
   }
 
-  void use(Tokens start) {
+  /// They hide the host's variables of the same names.
+  static std::vector<Token> parameter_names(const Declaration& function) {
+    std::vector<Token> names;
+    for (const Tokens each : function.has_body ? function.parameters : std::vector<Tokens>()) {
+      if (each.size() > 1 && is_name(each.back()) && !has(each, "=") && each.end()[-2] != "::" &&
+          each.end()[-2] != "const") {
+        names.push_back(each.back());
+      }
+    }
+    return names;
+  }
+
+  void use(Tokens start, Tokens hidden = {}) {
     for (std::vector<Tokens> waiting = {start}; !waiting.empty();) {
       const Tokens tokens = waiting.back();
       waiting.pop_back();
       for (size_t at = 0; at < tokens.size(); ++at) {
         note_call(tokens, at);
-        if (used_.insert(tokens[at]).second) {
+        if ((!has(hidden, tokens[at]) || is_macro(tokens[at])) && used_.insert(tokens[at]).second) {
           add_macros(tokens[at], waiting);
         }
       }

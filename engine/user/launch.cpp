@@ -10,6 +10,7 @@
 #include "engine/core/sweep.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/trace/trace.hpp"
+#include "engine/user/levels.hpp"
 #include "engine/user/matrix.hpp"
 
 namespace wf::user {
@@ -76,7 +77,7 @@ bool needs_fill(const UserLaunch& stage) {
   if (stage.signature.find(Role::out) == nullptr) {
     return false;
   }
-  return stage.output == Output::atomic_partials ||
+  return stage.output == Output::atomic_partials || stage.partials_per_block > 1 ||
          (stage.output == Output::atomic && (stage.narrow_output || stage.second)) ||
          (stage.second && !stage.second->takes_length());
 }
@@ -99,6 +100,13 @@ class Passes {
         config_.block * std::max(config_.items, config_.strides ? widest_round : 1);
     plan_.padded_tile = config_.is_padded() ? round * config_.cluster : 0;
     require_length();
+    if (config_.levels) {
+      add_levels(plan_, config_, point_);
+      if (plan_.launches.empty()) {  // the result is the first element as it is
+        plan_.result = add_finisher({{Buffer::input}, std::min<uint64_t>(point_.n, 1)}).at;
+      }
+      return std::move(plan_);
+    }
     const uint64_t grid = first_grid(resident_blocks);
     reserve_workspace(grid);
     Array left = add_stage(config_, {{Buffer::input}, point_.n}, grid);
@@ -206,7 +214,8 @@ class Passes {
   }
 
   Array add_stage(const UserLaunch& stage, const Array& from, uint64_t grid) {
-    const uint64_t partials = stage.partial_for_cluster ? grid / stage.cluster : grid;
+    const uint64_t partials =
+        stage.partial_for_cluster ? grid / stage.cluster : grid * stage.partials_per_block;
     const uint64_t cells = stage.output == Output::atomic ? 1 : partials;
     const Pointer to = output_for(stage, cells);
     const bool is_first = &stage == &config_;
@@ -222,6 +231,8 @@ class Passes {
       Argument& argument = launch.arguments.emplace_back(parameter.value);
       if (parameter.role == Role::length) {
         argument = (is_first ? with_padding(from.count) : from.count) / stage.unit;
+      } else if (parameter.role == Role::blocks) {
+        argument = grid;
       } else if (parameter.role == Role::scratch) {
         argument = workspace_.at(&parameter);
       } else if (parameter.role != Role::value) {
@@ -294,7 +305,8 @@ bool UserLaunch::needs_finisher() const {
   const bool leaves_partials =
       (stage.output == Output::partials || stage.output == Output::atomic_partials) &&
       !stage.one_block && !(second ? stage.strides : grid == 1);
-  return shape == ShapeKind::whole && (stage.narrow_output || (leaves_partials && !relaunches));
+  return shape == ShapeKind::whole &&
+         (stage.narrow_output || stage.partials_per_block > 1 || (leaves_partials && !relaunches));
 }
 
 std::vector<std::string> entries_for(const UserLaunch& config, const Case& point) {
@@ -327,6 +339,9 @@ std::vector<std::string> entries_for(const UserLaunch& config, const Case& point
 Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
   if (config.shape != ShapeKind::whole) {
     return {1, config.tiling.has_y || config.tiling.is_flat ? 0 : config.tiling.elements};
+  }
+  if (config.levels) {
+    return lengths_of(*config.levels);
   }
   if (config.fixed_length != 0) {
     return {config.fixed_length, config.fixed_length};

@@ -24,6 +24,8 @@ struct Tiling {
   bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
 };
 
+struct Levels;
+
 struct UserLaunch {
   /// Set for an edit of a lesson, which is then called as that is.
   const KernelInfo* lesson = nullptr;
@@ -52,6 +54,7 @@ struct UserLaunch {
   bool padded = false;        // though it takes a length
 
   Output output = Output::partials;
+  uint64_t partials_per_block = 1;   // more if each warp or thread writes one
   bool partial_for_cluster = false;  // and not for each block
   bool narrow_output = false;        // see is_narrow_output
   bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
@@ -60,8 +63,12 @@ struct UserLaunch {
 
   /// Another kernel, which reduces the partials of this one.
   std::shared_ptr<const UserLaunch> second;
+  /// Set if a loop of its host code launches it once for each level of the tree.
+  std::shared_ptr<const Levels> levels;
 
-  bool takes_length() const { return lesson != nullptr || signature.find(Role::length) != nullptr; }
+  bool takes_length() const {
+    return lesson != nullptr || levels || signature.find(Role::length) != nullptr;
+  }
   bool is_padded() const { return padded || (!takes_length() && fixed_length == 0); }
   bool clears_scratch() const;
   uint64_t tile() const { return block * items; }

@@ -9,7 +9,7 @@
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
-#include "engine/user/observe.hpp"
+#include "engine/user/ptx_text.hpp"
 
 namespace wf::user {
 namespace {

@@ -10,6 +10,7 @@
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/ptx_text.hpp"
 
 namespace wf::user {
 namespace {
@@ -107,6 +108,7 @@ class Observer {
       }
       find_coverage(first);
       find_result_in_input(first.usage[input_]);
+      count_partials(first);
       return find_output();
     } catch (const Unwatchable&) {
       config_.strides =
@@ -175,6 +177,8 @@ class Observer {
         value = simulator.allocate({std::to_string(i), bytes.size(), 0, {}, bytes});
       } else if (parameter.role == Role::length) {
         value = std::min((n + config_.unit - 1) / config_.unit, parameter.largest());
+      } else if (parameter.role == Role::blocks) {
+        value = blocks;
       }
       call.arguments.push_back(value);
     }
@@ -286,6 +290,23 @@ class Observer {
     if (config_.in_place) {
       config_.grid = config_.strides ? 1 : 0;
       config_.one_block = !config_.strides;
+    }
+  }
+
+  /// A block may leave a partial result for each of its warps or threads, side by side.
+  void count_partials(Probe& first) {
+    const Parameter* out = config_.signature.find(Role::out);
+    if (out == nullptr || out->bytes == 0 || config_.signature.find(Role::scratch) != nullptr ||
+        hints_.stage == Stage::second || !info_of(point_.op).basic || config_.cluster > 1 ||
+        config_.is_matrix || point_.op == Op::histogram) {
+      return;
+    }
+    const Usage& usage = first.usage[buffer_of(Role::out)];
+    const uint64_t count = usage.written_bytes / out->bytes;
+    if (count > 1 && (count == config_.block || count * 32 == config_.block) && usage.stores &&
+        usage.read_end == 0 && usage.write_end == usage.written_bytes &&
+        first.usage[input_].read_bytes >= 2 * count * element_bytes()) {
+      config_.partials_per_block = count;
     }
   }
 
@@ -425,9 +446,12 @@ class Observer {
 
   std::string why_no_reduction(const Probe& probe, const Usage& in) const {
     uint64_t least_written = 0;
+    // More than a few counters, or than half of what a very small block reads.
+    const uint64_t many =
+        std::max(in.read_bytes / 2, config_.block < 32 && config_.block > 2 ? uint64_t{8} : 64);
     for (const auto& [name, usage] : probe.usage) {
       if (&usage != &in && pointer_named(name) != nullptr && !usage.is_written() &&
-          usage.read_bytes > std::max<uint64_t>(in.read_bytes / 2, 64)) {
+          usage.read_bytes > many) {
         throw InputError(fmt::format("{} reads two arrays, and a reduction has one input",
                                      printable(config_.entry)));
       }
@@ -446,7 +470,7 @@ class Observer {
       return "it computes exponentials, as a softmax does";
     }
     const bool is_elementwise =
-        least_written > in.read_bytes / 2 && least_written > 64 && point_.op != Op::histogram;
+        least_written > many && config_.partials_per_block == 1 && point_.op != Op::histogram;
     return least_written == 0 ? "it writes no result"
            : is_elementwise   ? "it writes as much as it reads"
                               : "";
@@ -462,13 +486,6 @@ class Observer {
   std::string input_;  // the name of its buffer or variable
 };
 
-/// The PTX of the kernel that was compiled first.
-std::string_view first_entry(const CompiledCode& ptx) {
-  const std::string_view all = ptx.code;
-  const size_t start = std::min(all.find(".entry " + ptx.symbols.at(0) + '('), all.size());
-  return all.substr(start, all.find(".entry ", start + 1) - start);
-}
-
 }  // namespace
 
 std::string observe(UserLaunch& config, const Case& point, const CompiledCode& ptx,
@@ -480,33 +497,6 @@ bool reads_square(UserLaunch config, const Case& point, const CompiledCode& ptx)
   const SourceHints none;
   return config.takes_length() && !config.is_matrix &&
          Observer(config, point, ptx, none).reads_square();
-}
-
-std::optional<uint64_t> launch_bounds(const CompiledCode& ptx) {
-  constexpr std::string_view directive = ".maxntid ";
-  const std::string_view entry = first_entry(ptx);
-  const size_t at = entry.substr(0, entry.find('{')).find(directive);
-  if (at == entry.npos) {
-    return std::nullopt;
-  }
-  const std::string_view sizes = entry.substr(at + directive.size());
-  return whole_text_as<uint64_t>(sizes.substr(0, sizes.find_first_of(",\n")));
-}
-
-bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts) {
-  const std::string_view all = ptx.code;
-  std::string_view body = first_entry(ptx);
-  // A function that is not inlined stands outside the entry.
-  for (size_t call = body.find("call.uni"); call != body.npos;
-       call = body.find("call.uni", call + 1)) {
-    const std::string_view statement = body.substr(call, body.find(';', call) - call);
-    if (statement.find("vprintf") == body.npos && statement.find("__assertfail") == body.npos) {
-      body = all;
-      break;
-    }
-  }
-  return std::ranges::any_of(texts,
-                             [&](std::string_view text) { return body.find(text) != body.npos; });
 }
 
 }  // namespace wf::user

@@ -25,10 +25,4 @@ std::string observe(UserLaunch& config, const Case& point, const CompiledCode& p
 /// Whether a kernel that is given the length n reads n * n elements.
 bool reads_square(UserLaunch config, const Case& point, const CompiledCode& ptx);
 
-/// The largest block that the first entry's __launch_bounds__ allows, if it has one.
-std::optional<uint64_t> launch_bounds(const CompiledCode& ptx);
-
-/// Whether the PTX of the first entry has any of these.
-bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts);
-
 }  // namespace wf::user

@@ -12,33 +12,26 @@
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/compiler_log.hpp"
 #include "engine/user/describe_launch.hpp"
 #include "engine/user/entry.hpp"
+#include "engine/user/levels.hpp"
 #include "engine/user/matrix.hpp"
 #include "engine/user/observe.hpp"
+#include "engine/user/ptx_text.hpp"
+#include "engine/user/scalars.hpp"
 
 namespace wf::user {
 namespace {
 
-/// The width of a matrix if its file gives none. It is not a multiple of a usual block size.
-constexpr uint64_t usual_columns = 1000;
+/// For a macro such as COARSE_FACTOR that nothing defines. One would hide a wrong stride.
+constexpr uint64_t guessed_items = 4;
 
-/// Parses the text as a value of the parameter's type, and returns its bits.
-std::optional<uint64_t> bits_for(const Parameter& parameter, std::string_view text) {
-  if (!parameter.is_float) {
-    const auto value = text == "true" ? 1 : text == "false" ? 0 : whole_text_as<int64_t>(text);
-    const bool fits =
-        value && (parameter.bytes == 8 ||
-                  static_cast<uint64_t>(*value < 0 ? ~*value : *value) <= parameter.largest());
-    return fits ? std::optional<uint64_t>(*value) : std::nullopt;
-  }
-  const auto value = whole_text_as<double>(
-      text.substr(0, text.size() - (text.ends_with('f') && !text.ends_with("inf") ? 1 : 0)));
-  if (!value || parameter.bytes < 4) {
-    return std::nullopt;
-  }
-  return parameter.bytes == 8 ? std::bit_cast<uint64_t>(*value)
-                              : std::bit_cast<uint32_t>(static_cast<float>(*value));
+bool takes_offsets(const std::vector<std::string>& parameters) {
+  return std::ranges::any_of(parameters, [](const std::string& text) {
+    const Parameter parameter = parse_parameter(text);
+    return parameter.is_pointer && parameter.is_const && is_named(parameter, {"offsets"});
+  });
 }
 
 /// The other lessons have special launch sequences, which observe() cannot run.
@@ -74,7 +67,7 @@ class StageResolver {
     } else {
       start_from_signature();
     }
-    if (stage != Stage::second) {
+    if (stage != Stage::second && !config.levels) {
       adopt_options();
     }
   }
@@ -82,13 +75,15 @@ class StageResolver {
   /// What its file's launch passes for the parameter with this role.
   std::string argument(Role role) const {
     const Parameter* parameter = config.signature.find(role);
-    return parameter != nullptr ? entry_.argument(parameter - config.signature.parameters.data())
-                                : "";
+    return parameter != nullptr
+               ? entry_.argument(parameter - config.signature.parameters.data(), config.block)
+               : "";
   }
 
   Case point;
   UserLaunch config;
   DeviceCode code;
+  std::vector<std::string> defines;  // that were guessed
   LaunchNotes notes;
   std::string why_no_reduction;
   bool block_is_guessed = false;
@@ -179,8 +174,13 @@ class StageResolver {
 
   /// Finds a kernel that the outline misses, such as one that a macro defines.
   std::string compiled_name() {
+    const std::string text = with_headers(kernel_);
+    const Lexed lexed = lex(text);
+    const bool may_have_one =
+        !file_.has_main() || file_.outline().mentions(lexed.code, "__global__");
     const std::vector<std::string> symbols =
-        sim::Simulator(compiler_.compile({}).ptx.code).entries();
+        may_have_one ? sim::Simulator(compiler_.compile({}).ptx.code).entries()
+                     : std::vector<std::string>();
     if (symbols.size() != 1) {
       throw InputError(symbols.empty()
                            ? quote(kernel_.file_name) + " has no kernel: no function is __global__"
@@ -190,19 +190,46 @@ class StageResolver {
     return cpp_name(symbols.front());
   }
 
+  /// A file with no `main` may leave its sizes to -D, or to the file that it is pasted into.
+  void compile_entry() {
+    try {
+      code = compiler_.compile({config.entry});
+    } catch (const CompileError& error) {
+      if (!compiler_.may_guess_macros() || file_.has_main()) {
+        throw;
+      }
+      for (const std::string& name : undefined_names(error.what())) {
+        const bool is_block = names_block(name) || entry_.only_sizes_shared(name);
+        if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) ||
+            !(is_block || names_items(name))) {
+          throw;
+        }
+        defines.push_back(fmt::format("{}={}", name, is_block ? point.block : guessed_items));
+        notes.guesses.push_back("-D " + printable(defines.back()));
+      }
+      if (defines.empty()) {
+        throw;
+      }
+      code = compiler_.compile({config.entry}, defines);
+    }
+  }
+
   void start_from_signature() {
-    if (config.shape == ShapeKind::segments) {
+    if (config.shape == ShapeKind::segments || takes_offsets(entry_.parameters())) {
       throw InputError("for segments, a kernel of your own must be an edit of a segment lesson");
     }
     config.entry = entry_.name().empty() ? compiled_name()
                                          : entry_.expression(point, requested_.type.has_value());
-    code = compiler_.compile({config.entry});
+    compile_entry();
     const std::string& symbol = code.ptx.symbols.at(0);
     const sim::Simulator module(code.ptx.code);
     config.signature = signature_of(symbol, entry_.parameters(), module.parameter_bytes(symbol));
     config.cluster = module.cluster_blocks(symbol);
     config.cooperative = has_instruction(code.ptx, {"%envreg"});
-    choose_numbers();
+    if (starts_from_levels()) {
+      return;
+    }
+    choose_scalars(config, kernel_, entry_, code.ptx, notes.guesses);
     choose_one_warp();
     require_launch_bounds(code.ptx, config);
     choose_block_shape();
@@ -233,7 +260,7 @@ class StageResolver {
     }
     hints.possible_lengths.resize(std::min<size_t>(lengths.size(), 8));
     why_no_reduction = observe(config, point, code.ptx, hints);
-    refuse_single_pass();
+    refuse_single_level();
     notes.length_constant = config.fixed_length != 0 ? lengths.at(config.fixed_length) : "";
     choose_types();  // the pointers may have changed their roles
     const Parameter* in = config.signature.find(Role::in);
@@ -248,28 +275,54 @@ class StageResolver {
     }
     if (stage_ == Stage::only && out == nullptr &&
         !(config.in_place && accumulates_in_element_type(point))) {
-      throw InputError(
-          fmt::format("{} leaves no result in the first element of its one array. A reduction "
-                      "in place over several launches cannot be checked; give it the parameters "
-                      "(in, out) or (in, out, n), and write each block's result to out",
-                      printable(config.entry)));
+      throw InputError(fmt::format(
+          "{} leaves no result in the first element of its one array. If it takes "
+          "several launches, put their loop in the same file; or give it the parameters "
+          "(in, out) or (in, out, n), and write each block's result to out",
+          printable(config.entry)));
     }
     config.narrow_output = out != nullptr && is_narrow_output(*out, config.entry, point);
     for (Parameter& each : config.signature.parameters) {
-      const std::string array = entry_.argument(&each - config.signature.parameters.data());
+      const std::string array =
+          entry_.argument(&each - config.signature.parameters.data(), config.block);
       each.is_cleared = each.role == Role::scratch && !array.empty() && file_.fills(array);
     }
   }
 
-  /// One level of a tree, which the host launches once for each stride, is no reduction by itself.
-  void refuse_single_pass() const {
+  /// One level of a tree is no reduction by itself.
+  void refuse_single_level() const {
     const std::string_view variable = entry_.loop_argument();
-    if (!why_no_reduction.empty() && !variable.empty()) {
+    if (!variable.empty() && (!why_no_reduction.empty() || config.partials_per_block > 1)) {
       throw InputError(fmt::format(
-          "{} is launched in a loop over {}, and {}. A reduction with one launch for each level "
-          "cannot be checked; move that loop into the kernel, and write each block's result to out",
-          printable(config.entry), quote(variable), why_no_reduction));
+          "{} is launched in a loop over {} that Warpfold cannot follow. Compute the launch's "
+          "sizes and arguments from the length by plain arithmetic, and give none of --arg, "
+          "--grid, --output and --pad",
+          printable(config.entry), quote(variable)));
     }
+  }
+
+  bool starts_from_levels() {
+    if (stage_ != Stage::only || config.shape != ShapeKind::whole ||
+        !find_levels(config, kernel_, entry_, code.ptx, notes.guesses)) {
+      return false;
+    }
+    if (requested_.block && *requested_.block != config.block) {
+      throw InputError(fmt::format("its host loop launches {} in blocks of {}, not {}",
+                                   printable(config.entry), config.block, *requested_.block));
+    }
+    if (std::exchange(point.block, config.block) != config.block) {
+      notes.block_origin = " (from its launch)";
+    }
+    block_is_guessed = false;
+    choose_types();
+    choose_shared_bytes();
+    require_input_type(*config.signature.find(Role::in), config.entry, point);
+    if (!accumulates_in_element_type(point)) {
+      throw InputError(fmt::format("{} keeps its partial results in {}, but a {} needs {}",
+                                   printable(config.entry), id_of(point.type), id_of(point.op),
+                                   accumulator_type_name(point)));
+    }
+    return true;
   }
 
   void choose_types() {
@@ -302,43 +355,6 @@ class StageResolver {
     }
   }
 
-  /// Picks the length among the integer parameters that --arg does not set, and gives the others
-  /// their values.
-  void choose_numbers() {
-    std::vector<Parameter*> integers;
-    Parameter* columns = nullptr;
-    for (Parameter& each : config.signature.parameters) {
-      if (each.is_pointer || each.is_float || each.bytes < 2) {
-        continue;
-      }
-      if (is_named(each, {"width", "cols", "columns", "w", "nx"}) &&
-          config.shape == ShapeKind::whole && has_instruction(code.ptx, {"%ctaid.y"})) {
-        columns = &each;
-      } else if (!given_argument(kernel_, each.name)) {
-        integers.push_back(&each);
-      }
-    }
-    if (config.shape != ShapeKind::whole) {
-      choose_matrix_roles(config, integers);
-    } else if (!integers.empty()) {
-      const auto named =
-          std::ranges::find_if(integers, [](auto* each) { return names_length(each->name); });
-      (named != integers.end() ? *named : integers[0])->role = Role::length;
-    }
-    config.is_matrix = columns != nullptr && !integers.empty();
-    for (Parameter& each : config.signature.parameters) {
-      if (each.role == Role::value && each.bytes != 0) {
-        each.value = value_of(each, config.is_matrix && &each == columns);
-      }
-    }
-    if (config.is_matrix) {
-      config.unit = columns->value;
-      if (config.unit == 0 || config.unit > max_traced_elements) {
-        throw InputError(fmt::format("a row has 1 to {} elements", max_traced_elements));
-      }
-    }
-  }
-
   /// A kernel that shuffles, takes no length, and has no means to combine warps is for one warp.
   /// One that takes a length keeps the usual block, since it may have forgotten the other warps.
   void choose_one_warp() {
@@ -361,33 +377,6 @@ class StageResolver {
       config.block_x = has_y ? std::gcd(config.is_matrix ? side : 32, config.block) : config.block;
       notes.guesses.emplace_back("the block's shape");
     }
-  }
-
-  uint64_t value_of(const Parameter& parameter, bool counts_columns) {
-    const auto given = given_argument(kernel_, parameter.name);
-    const auto bits =
-        bits_for(parameter,
-                 given.value_or(entry_.argument(&parameter - config.signature.parameters.data())));
-    if (counts_columns && !given && (!bits || *bits > 4 * usual_columns)) {
-      return usual_columns;
-    }
-    if (!given && lower_case(parameter.name).starts_with("block") &&
-        is_named(parameter, {"size", "dim"})) {
-      return config.block;
-    }
-    if (!bits && !given && parameter.type_name == "bool") {
-      notes.guesses.push_back(
-          fmt::format("{0}=false (see --arg {0}=true)", printable(parameter.name)));
-      return 0;
-    }
-    if (!bits) {
-      throw InputError(
-          given ? fmt::format("--arg: {} is not a valid value for {}", quote(*given),
-                              printable(parameter.name))
-                : fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
-                              printable(config.entry), printable(parameter.name)));
-    }
-    return *bits;
   }
 
   /// The user's options override what the simulator observed.
@@ -419,7 +408,7 @@ class StageResolver {
     config.padded = kernel_.padded;
     const Parameter* in = config.signature.find(Role::in);
     const bool is_plain = in != nullptr && in->lanes == 1 && config.cluster == 1 &&
-                          !config.is_matrix &&
+                          !config.is_matrix && config.partials_per_block == 1 &&
                           config.signature.parameters.size() == (config.takes_length() ? 3 : 2);
     config.relaunches = (config.relaunches || config.padded) && stage_ == Stage::only && is_plain &&
                         config.output == Output::partials && accumulates_in_element_type(point) &&
@@ -451,8 +440,8 @@ void chain(StageResolver& first, const StageResolver& second) {
                                  : second.why_no_reduction;
   }
   if (next.one_block) {
-    config.most_blocks =
-        std::min(next.tile(), config.most_blocks != 0 ? config.most_blocks : next.tile());
+    const uint64_t most = std::max<uint64_t>(next.tile() / config.partials_per_block, 1);
+    config.most_blocks = std::min(most, config.most_blocks != 0 ? config.most_blocks : most);
   }
   config.second = std::make_shared<const UserLaunch>(next);
   config.narrow_output = config.narrow_output && config.output != Output::partials;
@@ -505,11 +494,12 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
         Stage::second);
     first.point.accumulate = second.point.accumulate;
     chain(first, second);
+    first.defines = first.defines.empty() ? second.defines : first.defines;
   }
   const UserLaunch& config = first.config;
   DeviceCode code = std::move(first.code);
   if (const auto entries = entries_for(config, first.point); entries != code.request.entries) {
-    code = compiler.compile(entries);
+    code = compiler.compile(entries, first.defines);
   }
   if (code.ptx.code.find(".attribute(.managed)") != std::string::npos) {
     throw InputError("__managed__ variables are not supported; make it __device__");

@@ -9,8 +9,9 @@
 
 namespace wf::user {
 
-/// Of a matrix, `length` is the extent that is reduced and `outputs` the other.
-enum class Role { in, out, scratch, length, outputs, value };
+/// Of a matrix, `length` is the extent that is reduced and `outputs` the other. `blocks` is the
+/// size of the grid.
+enum class Role { in, out, scratch, length, outputs, blocks, value };
 
 struct Parameter {
   Role role = Role::value;

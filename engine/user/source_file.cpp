@@ -90,6 +90,12 @@ SourceFile::SourceFile(const UserKernel& kernel)
   }
 }
 
+bool SourceFile::has_main() const {
+  return std::ranges::any_of(outline_.declarations(), [](const Declaration& each) {
+    return each.has_body && has(each.names, "main");
+  });
+}
+
 bool SourceFile::fills(std::string_view array) const {
   for (const Declaration& each : outline_.declarations()) {
     const Tokens tokens = each.tokens;

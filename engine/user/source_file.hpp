@@ -25,6 +25,7 @@ class SourceFile {
   const Outline& outline() const { return outline_; }
   const Constants& constants() const { return constants_; }
   const std::vector<HostLaunch>& launches() const { return launches_; }
+  bool has_main() const;
   /// Whether its host code sets or copies to the array that is spelled so.
   bool fills(std::string_view array) const;
 

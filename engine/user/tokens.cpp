@@ -79,6 +79,7 @@ Lexed lex(std::string_view source) {
   bool line_is_new = true;
   bool in_directive = false;
   int disabled = 0;
+  source.remove_prefix(is_notebook_cell(source) ? length_through(source, "\n", 0) : 0);
   for (size_t length = 0; !source.empty(); source.remove_prefix(length)) {
     if (length = gap_length(source); length > 0) {
       continue;

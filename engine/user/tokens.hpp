@@ -18,7 +18,12 @@ struct Lexed {
   std::vector<std::vector<Token>> directives;  // each without its #
 };
 
-/// Leaves out comments, and what stands under `#if 0`.
+/// Whether its first line is a notebook's command, such as `%%writefile sum.cu`.
+inline bool is_notebook_cell(std::string_view source) {
+  return source.starts_with("%%");
+}
+
+/// Leaves out comments, a notebook's command, and what stands under `#if 0`.
 Lexed lex(std::string_view source);
 
 bool is_name(Token token);

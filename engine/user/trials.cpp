@@ -16,7 +16,7 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/matrix.hpp"
-#include "engine/user/observe.hpp"
+#include "engine/user/ptx_text.hpp"
 
 namespace wf::user {
 namespace {
@@ -114,10 +114,11 @@ class Trials {
         coverage_(coverage),
         inputs_(inputs_for(case_of(1))) {}
 
-  bool passes_a_few() && {
+  Verdict run_a_few() && {
     const uint64_t step = coverage_.multiple;
     run(once_each({step, 3 * step, config_.tile() + step}), true);
-    return verdict_.failed_lengths.empty() && verdict_.ran_through;
+    verdict_.soundness = mistake_ ? Soundness::wrong : verdict_.soundness;
+    return std::move(verdict_);
   }
 
   Verdict run_all(const std::vector<uint64_t>& asked) && {
@@ -525,7 +526,7 @@ class Trials {
     const auto below = tried_.lower_bound(mistake_->trial.n);
     uint64_t right = below == tried_.begin() ? 0 : *std::prev(below);
     const uint64_t step = coverage_.multiple;
-    while (!mistake_->trial.is_second_call && verdict_.ran_through &&
+    while (!mistake_->trial.is_second_call && verdict_.ran_through && !coverage_.powers_of_two &&
            mistake_->trial.n - right > step) {
       Trial middle = mistake_->trial;
       middle.n = (right + middle.n) / 2 / step * step;
@@ -589,8 +590,8 @@ Verdict run_trials_at(const ResolvedKernel& resolved, const std::vector<uint64_t
       .run_only(lengths, allows_races);
 }
 
-bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage) {
-  return Trials(resolved, coverage).passes_a_few();
+Verdict run_first_trials(const ResolvedKernel& resolved, const Coverage& coverage) {
+  return Trials(resolved, coverage).run_a_few();
 }
 
 }  // namespace wf::user

@@ -28,6 +28,11 @@ Verdict run_trials_at(const ResolvedKernel& resolved, const std::vector<uint64_t
                       bool allows_races);
 
 /// Runs three short lengths, to tell whether the full set is worth running.
-bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage);
+Verdict run_first_trials(const ResolvedKernel& resolved, const Coverage& coverage);
+
+inline bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage) {
+  const Verdict verdict = run_first_trials(resolved, coverage);
+  return verdict.failed_lengths.empty() && verdict.ran_through;
+}
 
 }  // namespace wf::user

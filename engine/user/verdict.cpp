@@ -8,7 +8,7 @@
 #include "engine/core/shape.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/choose.hpp"
-#include "engine/user/observe.hpp"
+#include "engine/user/ptx_text.hpp"
 #include "engine/user/trials.hpp"
 
 namespace wf::user {
@@ -18,6 +18,35 @@ struct Restriction {
   Coverage coverage;
   Verdict verdict;
 };
+
+bool holds(const Verdict& verdict) {
+  return verdict.ran_through && verdict.failed_lengths.empty() &&
+         verdict.soundness != Soundness::unchecked;
+}
+
+/// A tree that halves the length itself, in one block or in a loop of launches, often needs a power
+/// of two. Its launch may also suit only some of those.
+std::optional<Restriction> find_powers_of_two(const ResolvedKernel& resolved, const Coverage& all,
+                                              const std::vector<uint64_t>& asked) {
+  const UserLaunch& config = resolved.config;
+  if (config.shape != ShapeKind::whole || !(config.one_block || config.levels)) {
+    return std::nullopt;
+  }
+  Coverage coverage{0, 0, true};
+  for (uint64_t n = 1; n <= 1 << 17 && (all.has(n) || coverage.multiple == 0); n *= 2) {
+    if (all.has(n) && passes_first_trials(resolved, {n, n})) {
+      coverage = {coverage.multiple != 0 ? coverage.multiple : n, n, true};
+    } else if (coverage.multiple != 0) {
+      break;
+    }
+  }
+  if (coverage.longest < config.block) {
+    return std::nullopt;
+  }
+  coverage.longest = coverage.longest == 1 << 17 ? all.longest : coverage.longest;
+  Verdict verdict = run_trials(resolved, coverage, asked);
+  return holds(verdict) ? std::optional(Restriction{coverage, std::move(verdict)}) : std::nullopt;
+}
 
 /// Kernels in books often take for granted that the length fills their vectors or blocks.
 std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, const Coverage& all,
@@ -35,21 +64,21 @@ std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, cons
   multiples.insert({config.block, 2 * config.block});
   int attempts = 2;
   for (const uint64_t multiple : multiples) {
-    const Coverage coverage{multiple, all.longest};
+    const Coverage coverage{multiple, all.longest, all.powers_of_two};
     if (multiple <= all.multiple || multiple % all.multiple != 0 || !all.has(multiple) ||
         std::ranges::any_of(failed.failed_lengths, [&](uint64_t n) { return coverage.has(n); }) ||
         !passes_first_trials(resolved, coverage)) {
       continue;
     }
     Verdict verdict = run_trials(resolved, coverage, asked);
-    if (verdict.ran_through && verdict.failed_lengths.empty()) {
+    if (holds(verdict)) {
       return Restriction{coverage, std::move(verdict)};
     }
     if (--attempts == 0) {
       break;
     }
   }
-  return std::nullopt;
+  return find_powers_of_two(resolved, all, asked);
 }
 
 /// For a kernel that is wrong or unsafe: where the options may be at fault rather than the code.
@@ -126,9 +155,10 @@ void give_verdict(const ResolvedKernel& resolved, const std::vector<uint64_t>& a
         findings.push_back(each);
       }
     }
-    note(resolved.point.is_whole() ? "for other lengths, add a bounds check, or use --pad to pad "
-                                     "the input with the identity"
-                                   : "");
+    note(resolved.point.is_whole() && !found->coverage.powers_of_two && !resolved.config.levels
+             ? "for other lengths, add a bounds check, or use --pad to pad "
+               "the input with the identity"
+             : "");
   } else if (rank_of(verdict.soundness) >= rank_of(Soundness::wrong)) {
     note(advice_on_options(resolved, verdict));
   }

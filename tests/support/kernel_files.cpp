@@ -15,8 +15,10 @@ std::vector<KernelFile> kernel_files() {
   const std::string right = "is right, with no fault";
   return {
       {"float_acc_for_doubles", "is wrong at length 1:", 1},
+      {"columns_unguarded", "it is checked on columns", 1},
       {"forgets_other_warps", "is right with --block 32", 1},
       {"large_for_infinity", "got 1000000000", 1},
+      {"levels_never_swapped", "is wrong at length 3:", 1},
       {"partials_wrap_at_64", "is wrong at length 16385:", 1},
       {"rows_wrong_pitch", "is wrong at shape", 1},
       {"square_wrong_stride", "is wrong at shape 33x33:", 1},
@@ -32,7 +34,11 @@ std::vector<KernelFile> kernel_files() {
       {"unwritten_tail", "is right for multiples of 64, in the simulator", 1},
       {"whole_blocks_only", "is right for multiples of 256, in the simulator", 1},
 
-      {"launch_for_each_level", "is launched in a loop over 'gap'", 2},
+      {"levels_halve", "is right for powers of two from 1, in the simulator", 1},
+      {"one_block_halves", "is right for powers of two from 1 up to 64 elements", 1},
+
+      {"levels_of_a_scan", "leaves no result in the first element", 2},
+      {"levels_unknown_grid", "a loop over 'gap' that Warpfold cannot follow", 2},
       {"rows_two_results", "needs the parameters (in, out, rows, cols)", 2},
 
       {"constant_length", "is right for exactly 1048576 elements"},
@@ -75,8 +81,14 @@ std::vector<KernelFile> kernel_files() {
       {"header_by_macro", "stored in a saved run: include/aliases.h"},
       {"header_elsewhere", right, 0, "-I " + (kernels_folder + std::string("vendor"))},
       {"header_in_include", "stored in a saved run: include/aliases.h"},
+      {"launch_for_each_level", right},
+      {"levels_in_place", right},
+      {"macros_undefined", "-D BLOCK_DIM=256, -D COARSE_FACTOR=4"},
       {"maximum", "It seems to find the max"},
+      {"notebook_cell", right},
+      {"partial_per_thread", "one partial result per thread"},
       {"runtime_launch", "512 bytes of dynamic shared memory"},
+      {"scalars_from_launch", "total(in, out, blocks, n, 8, 0)"},
       {"scratch_pointer", "total(in, out, scratch, n)"},
       {"several", "several.cu:by_thread is right"},
       {"softmax_parts", "denominator is left out: it computes exponentials"},

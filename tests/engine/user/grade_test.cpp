@@ -129,6 +129,22 @@ TEST_F(Grading, AClassOfSoundWrongAndBrokenSubmissionsOnTheExampleAssignment) {
   EXPECT_THAT(folder.run("cd class && " + command).out, HasSubstr("WRONG")) << command;
 }
 
+TEST_F(Grading, NothingIsGuessedOrSearchedForToMakeASubmissionCompile) {
+  folder.write("a.toml", read_text_file(WARPFOLD_SOURCE_DIR "/examples/assignment.toml"));
+  submit("macro.cu", plain_kernel("d = blockDim.x", "d = BLOCK_DIM").source);
+  submit("header.cu", "#include \"zero.h\"\n" + plain_kernel("in[i] : 0", "in[i] : ZERO").source);
+  submit("threads.cu", R"(__global__ void k(const float* in, float* out, int n) {
+    const int t = blockIdx.x * blockDim.x + threadIdx.x;
+    out[t] = (2 * t < n ? in[2 * t] : 0) + (2 * t + 1 < n ? in[2 * t + 1] : 0);
+  })");
+  ASSERT_EQ(folder.run("mkdir .git solution").status, 0);
+  folder.write("solution/zero.h", "#define ZERO 0\n");
+  expect_rows({{"macro.cu", "error: it does not compile"},
+               {"header.cu", "error: it does not compile"},
+               {"threads.cu", "fail: each block passes on several partial results"}},
+              "warpfold grade a.toml class/");
+}
+
 TEST_F(Grading, TheAssignmentChoosesTheLengthsAndWhetherRacesCount) {
   submit_fixture("whole_blocks_only");
   submit_fixture("one_block_only");

@@ -90,7 +90,6 @@ TEST(Verdict, EachReductionOfAFileIsRaced) {
 }
 
 TEST(Verdict, WhatIsMissingIsNamedWithItsOption) {
-  EXPECT_THAT(on_file("warpfold check", "header_elsewhere").err, HasSubstr("see -I"));
   EXPECT_THAT(on_file("warpfold check", "further_parameters", "-DSTEP=1").err,
               HasSubstr("--arg first=VALUE"));
   EXPECT_THAT(on_file("warpfold check", "further_parameters", "-DSTEP=1 --arg frist=0").err,
@@ -108,6 +107,18 @@ TEST(Verdict, OptionsOverrideWhatIsGuessed) {
               HasSubstr("total<64, 2>(in, out, n)"));
   EXPECT_THAT(on_file("warpfold check", "switch_on_block", "--block 128").err,
               HasSubstr("--arg Warps=VALUE"));
+}
+
+TEST(Verdict, AHostLoopIsFollowedAtTheLengthAndBlockSizeThatAreAskedFor) {
+  EXPECT_THAT(on_file("warpfold trace --format json", "levels_in_place",
+                      "--block 32 --values 1,20,300,4000,50000")
+                  .out,
+              testing::ContainsRegex(R"("result": ?"?54321)"));
+  EXPECT_THAT(on_file("warpfold check", "launch_for_each_level", "--block 64").err,
+              HasSubstr("its host loop launches level in blocks of 32, not 64"));
+  const auto rows = parse_csv(on_file("warpfold run --format csv", "levels_halve").out);
+  EXPECT_EQ(rows.at(0).at("n"), "1024");
+  EXPECT_EQ(on_file("warpfold check", "levels_halve", "--sizes 3072").status, 1);
 }
 
 TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
@@ -189,6 +200,55 @@ TEST(Compiling, TheUsualFoldersAreSearchedLastAndOnlyIfTheKernelNeedsThem) {
 
   folder.write("src/k.cu", "#include \"zero.h\"\n#define ZERO 0\n" + needs_it);
   EXPECT_THAT(folder.run(check).err, testing::Not(HasSubstr("stored in a saved run")));
+}
+
+TEST(Compiling, TheNearestHeaderOfTheRepositoryIsUsedUnlessTwoAreEquallyNear) {
+  const Folder folder;
+  ASSERT_EQ(folder.run("mkdir -p src lib/a lib/b lib/far/away").status, 0);
+  folder.write("lib/a/zero.h", "#define ZERO 0\n");
+  folder.write("lib/far/away/zero.h", "#define ZERO 1\n");
+  folder.write("src/k.cu",
+               "#include \"zero.h\"\n" + plain_kernel("in[i] : 0", "in[i] : ZERO").source);
+  const std::string check = "warpfold check --block 32 --source src/k.cu";
+  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
+
+  const auto printed = folder.run("mkdir .git && " + check);
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: ../lib/a/zero.h\n"));
+
+  folder.write("lib/b/zero.h", "#define ZERO 1\n");
+  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
+}
+
+TEST(Compiling, TheFileThatIncludesTheSourceGivesItsNamesAndItsLaunch) {
+  const Folder folder;
+  folder.write("k.cu", plain_kernel("const float* in", "const Real* in").source);
+  folder.write("main.cu", R"(typedef float Real;
+#include "k.cu"
+int main() { total<<<1, 32, 128>>>(nullptr, nullptr, 0); })");
+  const auto printed = folder.run("warpfold check --source k.cu");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: main.cu\n"));
+  EXPECT_THAT(printed.err, HasSubstr("in blocks of 32 (from its launch)"));
+}
+
+TEST(Compiling, CubMayComeThroughAHeaderThatIsNotFound) {
+  const Folder folder;
+  folder.write("k.cu", R"(#include "elsewhere.hpp"
+  __global__ void total(const int* in, int* out, int n) {
+    __shared__ cub::WarpReduce<int>::TempStorage storage;
+    *out = cub::WarpReduce<int>(storage).Sum(in[threadIdx.x]);
+  })");
+  EXPECT_THAT(folder.run("warpfold trace --source k.cu --block 32 --sizes 32").out,
+              HasSubstr("Launched as total"));
+}
+
+TEST(Compiling, AProgramWithNoKernelIsToldSo) {
+  const auto printed =
+      Folder().run("warpfold check --source '" WARPFOLD_SOURCE_DIR "/examples/sum.cu'");
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err,
+              testing::EndsWith("'sum.cu' has no kernel: no function is __global__\n"));
 }
 
 TEST(Compiling, APragmaOfCodeThatIsLeftOutGetsNoWarning) {

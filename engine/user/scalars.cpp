@@ -1,0 +1,127 @@
+#include "engine/user/scalars.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/core.h>
+
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/trace/trace.hpp"
+#include "engine/user/matrix.hpp"
+#include "engine/user/ptx_text.hpp"
+
+namespace wf::user {
+namespace {
+
+/// The width of a matrix if its file gives none. It is not a multiple of a usual block size.
+constexpr uint64_t usual_columns = 1000;
+
+/// Parses the text as a value of the parameter's type, and returns its bits.
+std::optional<uint64_t> bits_for(const Parameter& parameter, std::string_view text) {
+  if (!parameter.is_float) {
+    const auto value = text == "true" ? 1 : text == "false" ? 0 : whole_text_as<int64_t>(text);
+    const bool fits =
+        value && (parameter.bytes == 8 ||
+                  static_cast<uint64_t>(*value < 0 ? ~*value : *value) <= parameter.largest());
+    return fits ? std::optional<uint64_t>(*value) : std::nullopt;
+  }
+  const auto value = whole_text_as<double>(
+      text.substr(0, text.size() - (text.ends_with('f') && !text.ends_with("inf") ? 1 : 0)));
+  if (!value || parameter.bytes < 4) {
+    return std::nullopt;
+  }
+  return parameter.bytes == 8 ? std::bit_cast<uint64_t>(*value)
+                              : std::bit_cast<uint32_t>(static_cast<float>(*value));
+}
+
+struct Scalars {
+  UserLaunch& config;
+  const UserKernel& kernel;
+  const Entry& entry;
+  const CompiledCode& ptx;
+  std::vector<std::string>& guesses;
+
+  size_t place_of(const Parameter& parameter) const {
+    return &parameter - config.signature.parameters.data();
+  }
+
+  void choose() const {
+    std::vector<Parameter*> integers;
+    Parameter* columns = nullptr;
+    for (Parameter& each : config.signature.parameters) {
+      if (each.is_pointer || each.is_float || each.bytes < 2) {
+        continue;
+      }
+      if (is_named(each, {"width", "cols", "columns", "w", "nx"}) &&
+          config.shape == ShapeKind::whole && has_instruction(ptx, {"%ctaid.y"})) {
+        columns = &each;
+      } else if (!given_argument(kernel, each.name)) {
+        integers.push_back(&each);
+      }
+    }
+    if (config.shape != ShapeKind::whole) {
+      choose_matrix_roles(config, integers);
+    } else if (!integers.empty()) {
+      choose_length(integers);
+    }
+    config.is_matrix = columns != nullptr && !integers.empty();
+    for (Parameter& each : config.signature.parameters) {
+      if (each.role == Role::value && each.bytes != 0) {
+        each.value = value_of(each, config.is_matrix && &each == columns);
+      }
+    }
+    if (config.is_matrix) {
+      config.unit = columns->value;
+      if (config.unit == 0 || config.unit > max_traced_elements) {
+        throw InputError(fmt::format("a row has 1 to {} elements", max_traced_elements));
+      }
+    }
+  }
+
+  void choose_length(std::vector<Parameter*> integers) const {
+    const auto grid = std::ranges::find_if(
+        integers, [&](const Parameter* each) { return entry.passes_grid(place_of(*each)); });
+    if (grid != integers.end() && integers.size() > 1) {
+      (*grid)->role = Role::blocks;
+      integers.erase(grid);
+    }
+    const auto named =
+        std::ranges::find_if(integers, [](auto* each) { return names_length(each->name); });
+    (named != integers.end() ? *named : integers[0])->role = Role::length;
+  }
+
+  uint64_t value_of(const Parameter& parameter, bool counts_columns) const {
+    const auto given = given_argument(kernel, parameter.name);
+    const auto bits =
+        bits_for(parameter, given.value_or(entry.argument(place_of(parameter), config.block)));
+    if (counts_columns && !given && (!bits || *bits > 4 * usual_columns)) {
+      return usual_columns;
+    }
+    if (!given && lower_case(parameter.name).starts_with("block") &&
+        is_named(parameter, {"size", "dim"})) {
+      return config.block;
+    }
+    if (bits || (!given && !reads_parameter(ptx, place_of(parameter)))) {
+      return bits.value_or(0);
+    }
+    if (!given && parameter.type_name == "bool") {
+      guesses.push_back(fmt::format("{0}=false (see --arg {0}=true)", printable(parameter.name)));
+      return 0;
+    }
+    throw InputError(
+        given ? fmt::format("--arg: {} is not a valid value for {}", quote(*given),
+                            printable(parameter.name))
+              : fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
+                            printable(config.entry), printable(parameter.name)));
+  }
+};
+
+}  // namespace
+
+void choose_scalars(UserLaunch& config, const UserKernel& kernel, const Entry& entry,
+                    const CompiledCode& ptx, std::vector<std::string>& guesses) {
+  Scalars{config, kernel, entry, ptx, guesses}.choose();
+}
+
+}  // namespace wf::user

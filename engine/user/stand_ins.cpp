@@ -1,0 +1,67 @@
+#include "engine/user/stand_ins.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "engine/user/tokens.hpp"
+
+namespace wf::user {
+namespace {
+
+constexpr const char* nvcc_declarations = R"(#pragma once
+#include <warpfold-floats.h>
+#include <warpfold-integers.h>
+typedef unsigned int uint;
+typedef unsigned short ushort;
+typedef unsigned long ulong;
+#define HUGE_VALF INFINITY
+#define HUGE_VAL ((double)INFINITY)
+#define LLONG_MAX INT64_MAX
+#define LLONG_MIN INT64_MIN
+#define ULLONG_MAX UINT64_MAX
+#define SHRT_MAX 32767
+#define UCHAR_MAX 255
+namespace std {
+using ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
+}
+)";
+
+/// The standard traits that libcu++ has too. Its headers are slow, and are read only if needed.
+constexpr auto borrowed_traits = std::to_array<std::string_view>(
+    {"is_same", "is_same_v", "is_integral", "is_integral_v", "is_floating_point",
+     "is_floating_point_v", "is_arithmetic", "is_arithmetic_v", "is_signed", "is_signed_v",
+     "conditional", "conditional_t", "enable_if", "enable_if_t"});
+
+}  // namespace
+
+std::string prelude_for(std::string_view source) {
+  const Lexed lexed = lex(source);
+  std::string text = nvcc_declarations;
+  const auto borrow = [&](std::string_view header, std::string_view name) {
+    if (has(lexed.code, name) || source.find("std::" + std::string(name)) != source.npos) {
+      text += fmt::format("#include <cuda/std/{}>\nnamespace std {{ using cuda::std::{}; }}\n",
+                          header, name);
+    }
+  };
+  borrow("limits", "numeric_limits");
+  for (const std::string_view name : borrowed_traits) {
+    borrow("type_traits", name);
+  }
+  return text;
+}
+
+std::string stand_in(std::string_view header, std::string_view source) {
+  // cub.cuh refuses NVRTC. So does Thrust, through which some files get CUB. Others get it through
+  // a header of their own.
+  const bool may_bring_cub = header.starts_with("thrust/") ||
+                             (source.find('"' + std::string(header) + '"') != source.npos &&
+                              source.find("cub/") == source.npos);
+  if (header == "cub/cub.cuh" || (may_bring_cub && source.find("cub::") != source.npos)) {
+    return "#include <cub/block/block_load.cuh>\n#include <cub/block/block_reduce.cuh>\n"
+           "#include <cub/warp/warp_reduce.cuh>\n";
+  }
+  return "#pragma once\nnamespace std {}\n";
+}
+
+}  // namespace wf::user
