@@ -214,7 +214,9 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
     files.push_back(&stripped.headers[i].text);
   }
   // If the file has no host code, keep it whole, so that every compile error is reported.
-  const LeftOut left_out = blank_unneeded_code(files, entries);
+  std::vector<std::string> own_entries = entries;
+  std::erase_if(own_entries, is_helper);
+  const LeftOut left_out = blank_unneeded_code(files, own_entries);
   if (!left_out.host_functions.empty() || left_out.device_functions > 0 || !missing_.empty()) {
     code.request = std::move(stripped);
   }

@@ -16,9 +16,7 @@ class Reach {
  public:
   Reach(const std::deque<Outline>& outlines, const std::vector<std::string>& entries)
       : outlines_(outlines) {
-    for (const std::string& entry : entries) {
-      use(lex(entry).code);
-    }
+    std::ranges::for_each(entries, [&](const std::string& entry) { use_entry(entry); });
     each([&](const Declaration& declaration) {
       if (on_device(declaration)) {
         device_names_.insert(declaration.names.begin(), declaration.names.end());
@@ -98,9 +96,28 @@ class Reach {
     return std::ranges::any_of(declaration.names, [&](Token name) { return used_.contains(name); });
   }
 
-  void keep(const Declaration& declaration) {
+  /// A device function with the kernel's name is not needed for that, and would be ambiguous.
+  void use_entry(const std::string& entry) {
+    const std::vector<Token> tokens = lex(entry).code;
+    std::vector<Token> kernels;
+    for (const Outline& outline : outlines_) {
+      for (const Declaration* kernel : outline.kernels()) {
+        const Token name = kernel->names.back();
+        if (has(tokens, name) && !kernel->is_template &&
+            std::ranges::count(kernel->tokens, name) == 1) {
+          kernels.push_back(name);
+          keep(*kernel, name);
+        }
+      }
+    }
+    use(tokens, kernels);
+  }
+
+  void keep(const Declaration& declaration, Token hidden = {}) {
     kept_.insert(&declaration);
-    use(declaration.tokens, parameter_names(declaration));
+    std::vector<Token> names = parameter_names(declaration);
+    names.push_back(hidden);
+    use(declaration.tokens, names);
   }
 
   /// They hide the host's variables of the same names.

@@ -37,6 +37,7 @@ namespace {
 /// A pointer is the number of its array above these bits, and an offset in elements below.
 constexpr int offset_bits = 44;
 constexpr uint64_t probed_length = 1024;
+constexpr uint64_t long_probe = probed_length << 16;  // too long to simulate
 constexpr int64_t most_block_threads = 1024;
 
 int64_t array_of(int64_t pointer) {
@@ -57,7 +58,7 @@ bool is_too_large(const HostCall& call) {
          call.shared_bytes > int64_t{max_shared_bytes};
 }
 
-/// What the launches for `probed_length` elements do in the simulator.
+/// What the launches for up to `probed_length` elements do in the simulator.
 struct LevelProbe {
   std::map<int64_t, uint64_t> first_reads;  // for each array, the elements up to the last one read
   std::set<int64_t> first_writes;
@@ -139,25 +140,20 @@ class LevelFinder {
       names.insert(name);
     }
     Token best;
-    uint64_t least_error = probed_length / 2;
+    std::pair<int, int64_t> best_fit;
     for (const Token name : names) {
       levels_.length = name;
-      if (!is_name(name) || !is_tree()) {
+      if (!is_name(name) || !is_tree() || !find_input(probed_length / 2)) {
         continue;
       }
-      LevelProbe probe = probe_levels(config_, ptx_, *levels_.calls(probed_length));
-      for (const auto& [array, reach] : probe.first_reads) {
-        const uint64_t error = std::max(reach, probed_length) - std::min(reach, probed_length);
-        if (array != 0 && error < least_error) {
-          least_error = error;
-          best = name;
-          levels_.input = array;
-          probe_ = probe;
-        }
+      const auto error = find_input(probed_length);
+      if (error && std::pair(sizes_that_grow(), -*error) > best_fit) {
+        best_fit = {sizes_that_grow(), -*error};
+        best = name;
       }
     }
     levels_.length = best;
-    return !best.empty();
+    return !best.empty() && find_input(probed_length);
   }
 
   /// Throws if the result is not where Warpfold would look for it.
@@ -193,10 +189,40 @@ class LevelFinder {
   }
 
  private:
+  /// Finds the array that the first launch reads to about element n, and says by how much it
+  /// misses.
+  std::optional<int64_t> find_input(int64_t n) {
+    const auto calls = levels_.calls(n);
+    if (!calls || std::ranges::any_of(*calls, is_too_large)) {
+      return std::nullopt;
+    }
+    probe_ = probe_levels(config_, ptx_, *calls);
+    int64_t least = n / 2;
+    for (const auto& [array, reach] : probe_.first_reads) {
+      if (const int64_t error = std::abs(static_cast<int64_t>(reach) - n);
+          array != 0 && error < least) {
+        least = error;
+        levels_.input = array;
+      }
+    }
+    return least < n / 2 ? std::optional(least) : std::nullopt;
+  }
+
+  /// Of the first launch. A copy of the length changes fewer of them than the length itself.
+  int sizes_that_grow() const {
+    const HostCall small = levels_.calls(probed_length)->front();
+    const HostCall large = levels_.calls(long_probe)->front();
+    int count = 1 + int{small.grid != large.grid} + int{small.block != large.block};
+    for (size_t i = 0; i < small.arguments.size(); ++i) {
+      count += small.arguments[i] != large.arguments[i] ? 1 : 0;
+    }
+    return count;
+  }
+
   /// A kernel that writes a partial result for each block to `out` needs no help from its loop.
   bool is_tree() const {
     const auto calls = levels_.calls(probed_length);
-    const auto longer = calls ? levels_.calls(probed_length << 16) : std::nullopt;
+    const auto longer = calls ? levels_.calls(long_probe) : std::nullopt;
     if (!longer || calls->empty() || longer->size() <= calls->size() || is_empty(calls->front()) ||
         std::ranges::any_of(*calls, is_too_large)) {
       return false;

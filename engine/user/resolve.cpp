@@ -80,6 +80,8 @@ class StageResolver {
                : "";
   }
 
+  uint64_t host_grid() const { return entry_.grid(); }
+
   Case point;
   UserLaunch config;
   DeviceCode code;
@@ -514,7 +516,8 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
           std::move(launched),
           first.notes.length_constant,
           first.why_no_reduction,
-          first.block_is_guessed};
+          first.block_is_guessed,
+          first.host_grid() == 1};
 }
 
 }  // namespace wf::user

@@ -53,6 +53,15 @@ std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, cons
                                             const Verdict& failed,
                                             const std::vector<uint64_t>& asked) {
   const UserLaunch& config = resolved.config;
+  // A kernel that reads blockIdx may still be meant for the one block that its file launches.
+  if (resolved.host_launches_one_block && config.shape == ShapeKind::whole && !config.strides &&
+      !config.levels && !failed.failed_lengths.empty() &&
+      std::ranges::min(failed.failed_lengths) > config.tile() && all.has(config.tile())) {
+    const Coverage coverage{all.multiple, config.tile()};
+    if (Verdict verdict = run_trials(resolved, coverage, asked); holds(verdict)) {
+      return Restriction{coverage, std::move(verdict)};
+    }
+  }
   if (config.lesson != nullptr || !config.takes_length() || config.padded ||
       failed.failed_lengths.empty()) {
     return std::nullopt;
@@ -155,7 +164,8 @@ void give_verdict(const ResolvedKernel& resolved, const std::vector<uint64_t>& a
         findings.push_back(each);
       }
     }
-    note(resolved.point.is_whole() && !found->coverage.powers_of_two && !resolved.config.levels
+    note(resolved.point.is_whole() && !found->coverage.powers_of_two &&
+                 found->coverage.multiple > 1 && !resolved.config.levels
              ? "for other lengths, add a bounds check, or use --pad to pad "
                "the input with the identity"
              : "");

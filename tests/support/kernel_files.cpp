@@ -35,6 +35,7 @@ std::vector<KernelFile> kernel_files() {
       {"whole_blocks_only", "is right for multiples of 256, in the simulator", 1},
 
       {"levels_halve", "is right for powers of two from 1, in the simulator", 1},
+      {"one_block_launched", "is right up to 32 elements if padded, in the simulator", 1},
       {"one_block_halves", "is right for powers of two from 1 up to 64 elements", 1},
 
       {"levels_of_a_scan", "leaves no result in the first element", 2},
@@ -85,6 +86,7 @@ std::vector<KernelFile> kernel_files() {
       {"levels_in_place", right},
       {"macros_undefined", "-D BLOCK_DIM=256, -D COARSE_FACTOR=4"},
       {"maximum", "It seems to find the max"},
+      {"names_in_common", right},
       {"notebook_cell", right},
       {"partial_per_thread", "one partial result per thread"},
       {"runtime_launch", "512 bytes of dynamic shared memory"},
