@@ -243,8 +243,15 @@ class Evaluator {
       return place.axis == 0 ? place.values->at(name) : Number();
     }
     bool is_local = false;
+    int depth = 0;
+    bool in_other_case = false;  // of a switch around the place
     for (size_t at = place.before.size(); at-- > 1;) {
-      if (place.before[at] == name && place.before[at - 1] != ".") {
+      const Token token = place.before[at];
+      if (depth == 0 && (token == "{" || token == "case" || token == "default")) {
+        in_other_case = token != "{";
+      }
+      depth = std::max(depth + int{token == "}"} - int{token == "{"}, 0);
+      if (token == name && place.before[at - 1] != "." && !in_other_case) {
         const Token after = at + 1 < place.before.size() ? place.before[at + 1] : "";
         is_local = is_local || (is_name(place.before[at - 1]) && (after == "," || after == ")"));
         if (const Number value = assigned(place, at)) {
