@@ -209,6 +209,21 @@ std::string Entry::argument(size_t place, uint64_t block) const {
   return value ? std::to_string(*value) : spelled(written);
 }
 
+std::optional<int64_t> Entry::likely_argument(size_t place, uint64_t block) const {
+  if (!launches_.empty()) {
+    const HostLaunch& launch = *launches_[0];
+    return place < launch.arguments.size() ? file_.passed_value(launch, launch.arguments[place])
+                                           : std::nullopt;
+  }
+  for (const Declaration* kernel : file_.outline().kernels()) {
+    const Entry other(file_, full_name(*kernel));
+    if (declaration_ != nullptr && other.is_launched() && other.parameters() == parameters()) {
+      return whole_text_as<int64_t>(other.argument(place, block));
+    }
+  }
+  return std::nullopt;
+}
+
 Token Entry::loop_argument() const {
   if (launches_.empty()) {
     return {};
@@ -408,7 +423,7 @@ std::string Entry::argument_for(size_t place, const Case& point, bool type_is_gi
   if (const auto given = given_argument(file_.kernel(), name)) {
     return *given;
   }
-  if (is_type(parameter) && use != list.end() && has(*use, "*") &&
+  if (is_type(parameter) && use != list.end() && (has(*use, "*") || has(*use, "<")) &&
       (launched.empty() || type_is_given)) {
     return use == list.begin() || has(*use, "const") ? std::string(info_of(point.type).cuda_name)
                                                      : accumulator_type_name(point);

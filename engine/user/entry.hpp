@@ -43,6 +43,9 @@ class Entry {
   bool is_launched() const { return !launches_.empty(); }
   /// Worked out if it is an integer constant, and else as it is written.
   std::string argument(size_t place, uint64_t block) const;
+  /// For an argument that is no constant: what the first caller of the launching function passes
+  /// for it. With no launch, what another kernel with the same parameters is given.
+  std::optional<int64_t> likely_argument(size_t place, uint64_t block) const;
   /// Whether that argument is the launch's own number of blocks, by its name too.
   bool passes_grid(size_t place) const;
 

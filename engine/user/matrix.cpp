@@ -181,6 +181,14 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
   config.writes_input = of_many.writes_input || of_one.writes_input;
 }
 
+bool writes_a_matrix(const UserLaunch& config, const Case& point, const CompiledCode& ptx) {
+  const Case wide = with_length(point, config.shape, watched_side, 4);
+  const auto goes_beyond = [&](uint64_t block_y) {
+    return footprint_of(config, wide, ptx, block_y).write_end > watched_side * 3 / 2;
+  };
+  return !config.is_square && (goes_beyond(0) || (config.tiling.has_y && goes_beyond(2)));
+}
+
 LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t resident_blocks) {
   require_fit(config, point);
   if (point.outputs() == 0) {

@@ -20,6 +20,9 @@ void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers);
 /// kernel's parameters do not describe a matrix.
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx);
 
+/// Whether a block writes beyond what one result for each row or column could need.
+bool writes_a_matrix(const UserLaunch& config, const Case& point, const CompiledCode& ptx);
+
 /// Throws Skipped for a shape that the kernel cannot take.
 LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t resident_blocks);
 

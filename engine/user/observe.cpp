@@ -31,6 +31,7 @@ class Usage {
     const uint64_t first_touched = mark(touched_, start, end);
     if (access.kind == Kind::load) {
       read_bytes += first_touched;
+      reads_back = reads_back || (start < written_.size() && written_[start]);
       read_end = std::max(read_end, end);
       return;
     }
@@ -58,6 +59,7 @@ class Usage {
   uint64_t written_bytes = 0;  // each counted once
   uint64_t read_end = 0;
   uint64_t write_end = 0;
+  bool reads_back = false;  // what it has written
   bool stores = false;
   bool atomics = false;
   bool tickets = false;
@@ -281,12 +283,14 @@ class Observer {
 
   /// An in-place tree overwrites half of what it reads. An element-wise kernel overwrites it all.
   void find_result_in_input(const Usage& in) {
-    // With several blocks, a kernel in which every thread writes leaves partial results instead.
+    // With several blocks, a kernel in which every thread writes leaves partial results instead,
+    // unless it goes on to combine them.
     const bool few_write = 4 * in.written_bytes <= 3 * config_.block * element_bytes();
-    config_.in_place = hints_.stage == Stage::only &&
-                       config_.signature.find(Role::out) == nullptr &&
-                       (!reads_block_ || hints_.grid == 1 || (hints_.grid == 0 && few_write)) &&
-                       in.places().contains(0) && 4 * in.written_bytes <= 3 * in.read_bytes;
+    config_.in_place =
+        hints_.stage == Stage::only && config_.signature.find(Role::out) == nullptr &&
+        (!reads_block_ || hints_.grid == 1 ||
+         (hints_.grid == 0 && (few_write || (in.reads_back && !hints_.is_launched)))) &&
+        in.places().contains(0) && 4 * in.written_bytes <= 3 * in.read_bytes;
     if (config_.in_place) {
       config_.grid = config_.strides ? 1 : 0;
       config_.one_block = !config_.strides;

@@ -246,6 +246,7 @@ class StageResolver {
     if (config.shape != ShapeKind::whole) {
       config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
       observe_tiling(config, point, code.ptx);
+      why_no_reduction = writes_a_matrix(config, point, code.ptx) ? "it writes a matrix" : "";
       require_input_type(*config.signature.find(Role::in), config.entry, point);
       is_narrow_output(*config.signature.find(Role::out), config.entry, point);
       return;

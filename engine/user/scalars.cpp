@@ -105,6 +105,13 @@ struct Scalars {
     if (bits || (!given && !reads_parameter(ptx, place_of(parameter)))) {
       return bits.value_or(0);
     }
+    if (const auto likely = given || parameter.is_float
+                                ? std::nullopt
+                                : entry.likely_argument(place_of(parameter), config.block)) {
+      guesses.push_back(
+          fmt::format("{0}={1} (see --arg {0}=VALUE)", printable(parameter.name), *likely));
+      return *likely;
+    }
     if (!given && parameter.type_name == "bool") {
       guesses.push_back(fmt::format("{0}=false (see --arg {0}=true)", printable(parameter.name)));
       return 0;

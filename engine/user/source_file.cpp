@@ -112,28 +112,40 @@ bool SourceFile::fills(std::string_view array) const {
   return false;
 }
 
-std::optional<int64_t> SourceFile::template_value(const HostLaunch& launch, Tokens argument) const {
-  const Declaration& function = *launch.function;
-  const auto& parameters = function.template_parameters;
+std::optional<int64_t> SourceFile::from_caller(const Declaration& function, Token bracket,
+                                               Tokens argument) const {
+  const auto& parameters = bracket == "<" ? function.template_parameters : function.parameters;
   const auto parameter = std::ranges::find_if(parameters, [&](Tokens each) {
     return argument.size() == 1 && !each.empty() && each.back() == argument[0];
   });
-  const auto value = constants_.value(argument, {launch.before});
-  if (value || parameter == parameters.end() || function.names.empty()) {
-    return value;
+  if (parameter == parameters.end() || function.names.empty()) {
+    return std::nullopt;
   }
   const size_t place = parameter - parameters.begin();
   for (const Declaration& caller : outline_.declarations()) {
-    const Tokens tokens = caller.tokens;
-    const auto call = std::ranges::search(tokens, std::array<Token, 2>{function.names.back(), "<"});
+    const Tokens tokens = caller.tokens.subspan(caller.head().size());
+    const auto call =
+        std::ranges::search(tokens, std::array<Token, 2>{function.names.back(), bracket});
     if (caller.has_body && !call.empty()) {
       const size_t open = call.end() - tokens.begin() - 1;
       const auto given = split_list(tokens.subspan(open + 1, closing(tokens, open) - open - 1));
-      return place < given.size() ? constants_.value(given[place], {tokens.first(open)})
-                                  : std::nullopt;
+      const Tokens before = caller.tokens.first(caller.head().size() + open);
+      return place < given.size() ? constants_.value(given[place], {before}) : std::nullopt;
     }
   }
   return std::nullopt;
+}
+
+std::optional<int64_t> SourceFile::template_value(const HostLaunch& launch, Tokens argument) const {
+  const auto value = constants_.value(argument, {launch.before});
+  return value ? value : from_caller(*launch.function, "<", argument);
+}
+
+std::optional<int64_t> SourceFile::passed_value(const HostLaunch& launch, Tokens argument) const {
+  // Once as the parameter, and once in the launch.
+  return argument.size() == 1 && std::ranges::count(launch.function->tokens, argument[0]) == 2
+             ? from_caller(*launch.function, "(", argument)
+             : std::nullopt;
 }
 
 std::vector<std::string> SourceFile::kernel_names() const {

@@ -33,6 +33,10 @@ class SourceFile {
   /// that launches, it is what the first call of that function gives it.
   std::optional<int64_t> template_value(const HostLaunch& launch, Tokens argument) const;
 
+  /// If a launch's argument is a parameter of the function that launches, and that function has no
+  /// other use for it: what the first call of that function gives it.
+  std::optional<int64_t> passed_value(const HostLaunch& launch, Tokens argument) const;
+
   /// Its own, with their namespaces; or if it has none, those of its headers.
   std::vector<std::string> kernel_names() const;
 
@@ -43,6 +47,10 @@ class SourceFile {
   UserKernel with_constant(std::string_view name, const std::string& value) const;
 
  private:
+  /// `bracket` opens the list of parameters that has `argument`: "<" or "(".
+  std::optional<int64_t> from_caller(const Declaration& function, Token bracket,
+                                     Tokens argument) const;
+
   const UserKernel& kernel_;
   std::string defines_;  // as directives, which come first
   std::string text_;     // those, the source, and its headers

@@ -33,6 +33,22 @@ constexpr auto borrowed_traits = std::to_array<std::string_view>(
      "is_floating_point_v", "is_arithmetic", "is_arithmetic_v", "is_signed", "is_signed_v",
      "conditional", "conditional_t", "enable_if", "enable_if_t"});
 
+/// Of the helper_math.h that comes with NVIDIA's samples, a reduction needs only these.
+std::string vector_sums() {
+  std::string text = "#pragma once\n";
+  for (const char* scalar : {"float", "int", "uint"}) {
+    std::string sums = "a.x += b.x;";
+    for (int lanes = 2; lanes <= 4; ++lanes) {
+      sums += fmt::format(" a.{0} += b.{0};", "xyzw"[lanes - 1]);
+      text += fmt::format(
+          "inline __device__ void operator+=({0}{1}& a, {0}{1} b) {{ {2} }}\n"
+          "inline __device__ {0}{1} operator+({0}{1} a, {0}{1} b) {{ a += b; return a; }}\n",
+          scalar, lanes, sums);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string prelude_for(std::string_view source) {
@@ -61,7 +77,7 @@ std::string stand_in(std::string_view header, std::string_view source) {
     return "#include <cub/block/block_load.cuh>\n#include <cub/block/block_reduce.cuh>\n"
            "#include <cub/warp/warp_reduce.cuh>\n";
   }
-  return "#pragma once\nnamespace std {}\n";
+  return header.ends_with("helper_math.h") ? vector_sums() : "#pragma once\nnamespace std {}\n";
 }
 
 }  // namespace wf::user

@@ -124,7 +124,8 @@ class Trials {
   Verdict run_all(const std::vector<uint64_t>& asked) && {
     const uint64_t block = config_.block;
     const uint64_t tile = config_.tile() * config_.cluster;
-    run(once_each({1}), false);
+    // The first trial gives the cost of the others, and a host loop has no launch for one element.
+    run(once_each({config_.levels ? block : 1}), false);
     if (config_.lesson != nullptr) {  // few other kernels are written for no elements
       run({{.n = 0}}, false);
     }

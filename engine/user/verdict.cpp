@@ -108,6 +108,12 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
   if (resolved.config.block_x == 0 && has_instruction(resolved.ptx, {"%tid.y"})) {
     return "if its blocks have two dimensions, see --block-x";
   }
+  for (const Parameter& each : resolved.config.signature.parameters) {
+    if (each.role == Role::value && each.value != 0 && !resolved.config.levels) {
+      return fmt::format("if it is a plain reduction only for another {0}, see --arg {0}=VALUE",
+                         printable(each.name));
+    }
+  }
   return resolved.config.is_padded() && has_instruction(resolved.ptx, {"%nctaid"})
              ? "if its length is a constant, make that a third parameter"
              : "";

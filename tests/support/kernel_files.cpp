@@ -90,6 +90,7 @@ std::vector<KernelFile> kernel_files() {
       {"notebook_cell", right},
       {"partial_per_thread", "one partial result per thread"},
       {"runtime_launch", "512 bytes of dynamic shared memory"},
+      {"scalar_from_caller", "greatest=2 (see --arg greatest=VALUE)"},
       {"scalars_from_launch", "total(in, out, blocks, n, 8, 0)"},
       {"scratch_pointer", "total(in, out, scratch, n)"},
       {"several", "several.cu:by_thread is right"},

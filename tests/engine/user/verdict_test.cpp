@@ -121,6 +121,32 @@ TEST(Verdict, AHostLoopIsFollowedAtTheLengthAndBlockSizeThatAreAskedFor) {
   EXPECT_EQ(on_file("warpfold check", "levels_halve", "--sizes 3072").status, 1);
 }
 
+TEST(Verdict, AKernelThatIsNeverLaunchedGetsTheArgumentsOfOneLikeIt) {
+  const Folder folder;
+  const std::string rest = R"((const int* in, int* out, int n, int times) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(out, times * in[i]);
+  })";
+  folder.write("k.cu", "__global__ void used" + rest + "__global__ void spare" + rest +
+                           "void go(int* a, int* b) { used<<<1, 32>>>(a, b, 32, 3); }");
+  const std::string said = folder.run("warpfold check --source k.cu --entry spare").err;
+  EXPECT_THAT(said, HasSubstr("wrong at length 1: expected 3, got 9"));
+  EXPECT_THAT(said, HasSubstr("only for another times, see --arg times=VALUE"));
+}
+
+TEST(Verdict, ATreeInPlaceThatIndexesByTheGridIsCheckedInOneBlock) {
+  const Folder folder;
+  folder.write("k.cu", R"(__global__ void fold(int* x, int n) {
+    const int t = blockIdx.x * blockDim.x + threadIdx.x;
+    for (int d = n / 2; d > 0; d /= 2) {
+      if (t < d) x[t] += x[t + d];
+      __syncthreads();
+    }
+  })");
+  EXPECT_THAT(folder.run("warpfold check --source k.cu --block 32").err,
+              HasSubstr("right for powers of two from 1 up to 64 elements"));
+}
+
 TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
   const Folder folder;
   folder.write("passes.cu", R"(__global__ void fold(float* x, int n) {
@@ -129,6 +155,10 @@ TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
     for (int i = t; i < n; i += gridDim.x * blockDim.x) v += x[i];
     x[t] = v;
   })");
+  folder.write("segments.cu",
+               "__global__ void k(const float* in, const int* offsets, float* out, int n) {}");
+  EXPECT_THAT(folder.run("warpfold check --source segments.cu").err,
+              HasSubstr("an edit of a segment lesson"));
   EXPECT_THAT(folder.run("warpfold check --source passes.cu").err,
               HasSubstr("give it the parameters (in, out)"));
   folder.write("e5m2.cu", R"(#include <cuda_fp8.h>
@@ -241,6 +271,19 @@ TEST(Compiling, CubMayComeThroughAHeaderThatIsNotFound) {
   })");
   EXPECT_THAT(folder.run("warpfold trace --source k.cu --block 32 --sizes 32").out,
               HasSubstr("Launched as total"));
+}
+
+TEST(Compiling, TheSamplesVectorSumsAreSuppliedAndAnAliasMayHideThePointers) {
+  const Folder folder;
+  folder.write("k.cu", R"(#include "helper_math.h"
+  template <class T> using Pointer = T*;
+  template <class T> __global__ void total(Pointer<const T> in, Pointer<T> out) {
+    float4 sum = {0, 0, 0, 0};
+    sum += reinterpret_cast<const float4*>(in)[threadIdx.x];
+    atomicAdd(out, sum.x + sum.y + sum.z + sum.w);
+  })");
+  EXPECT_THAT(folder.run("warpfold check --source k.cu --block 32").err,
+              HasSubstr("is right up to 128 elements"));
 }
 
 TEST(Compiling, AProgramWithNoKernelIsToldSo) {
