@@ -160,7 +160,7 @@ class Passes {
           std::min({grid, resident_blocks, config_.most_blocks != 0 ? config_.most_blocks : grid});
       grid = config_.grid != 0 ? config_.grid : grid;
     }
-    return rounded_up(grid, config_.cluster);
+    return rounded_up(grid, std::max(config_.cluster, config_.grid_multiple));
   }
 
   static uint64_t later_grid(const UserLaunch& stage, uint64_t count) {

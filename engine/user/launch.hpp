@@ -42,11 +42,12 @@ struct UserLaunch {
   uint64_t shared_bytes = 0;  // dynamic
   bool cooperative = false;
 
-  uint64_t items = 1;        // elements per thread, at least
-  bool strides = false;      // a grid of any size covers the input
-  uint64_t grid = 0;         // of a grid-stride kernel; 0 for as many as can be resident
-  uint64_t most_blocks = 0;  // limited by its array of partial results; 0 for no limit
-  bool one_block = false;    // it ignores blockIdx, so it covers one tile at most
+  uint64_t items = 1;          // elements per thread, at least
+  bool strides = false;        // a grid of any size covers the input
+  uint64_t grid = 0;           // of a grid-stride kernel; 0 for as many as can be resident
+  uint64_t most_blocks = 0;    // limited by its array of partial results; 0 for no limit
+  uint64_t grid_multiple = 1;  // for a second kernel that reads the partials as vectors
+  bool one_block = false;      // it ignores blockIdx, so it covers one tile at most
 
   uint64_t unit = 1;          // the elements that its length counts as one: a vector, or a row
   bool is_matrix = false;     // its grid has two dimensions, and `unit` columns

@@ -446,6 +446,12 @@ void chain(StageResolver& first, const StageResolver& second) {
     const uint64_t most = std::max<uint64_t>(next.tile() / config.partials_per_block, 1);
     config.most_blocks = std::min(most, config.most_blocks != 0 ? config.most_blocks : most);
   }
+  // The second kernel may rely on the grid that the first is known to have.
+  const uint64_t grid = config.grid != 0 ? config.grid : first.host_grid();
+  if (config.strides && config.most_blocks == 0 && config.cluster == 1 && !next.relaunches &&
+      grid != 0 && grid % 4 == 0) {
+    config.grid_multiple = 4;
+  }
   config.second = std::make_shared<const UserLaunch>(next);
   config.narrow_output = config.narrow_output && config.output != Output::partials;
 }

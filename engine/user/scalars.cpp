@@ -86,9 +86,12 @@ struct Scalars {
       (*grid)->role = Role::blocks;
       integers.erase(grid);
     }
-    const auto named =
-        std::ranges::find_if(integers, [](auto* each) { return names_length(each->name); });
-    (named != integers.end() ? *named : integers[0])->role = Role::length;
+    // Beside a size, a name such as num_steps counts something else.
+    const auto likelihood = [](const Parameter* each) {
+      const bool says_size = is_named(*each, {"n", "size", "len", "length", "elements"});
+      return names_length(each->name) ? 1 + int{says_size} : 0;
+    };
+    std::ranges::max(integers, {}, likelihood)->role = Role::length;
   }
 
   uint64_t value_of(const Parameter& parameter, bool counts_columns) const {

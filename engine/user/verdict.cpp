@@ -105,6 +105,9 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
     return fmt::format("it is checked on {}; --axis 0 reduces the columns, and --axis 1 the rows",
                        id_of(resolved.config.shape));
   }
+  if (resolved.config.second && resolved.config.strides && !resolved.config.last().relaunches) {
+    return "if the second kernel relies on the size of the first one's grid, see --grid";
+  }
   if (resolved.config.block_x == 0 && has_instruction(resolved.ptx, {"%tid.y"})) {
     return "if its blocks have two dimensions, see --block-x";
   }

@@ -102,6 +102,7 @@ std::vector<KernelFile> kernel_files() {
       {"ticket_cleared_by_host", "zeroed before each call"},
       {"two_slots_a_thread", "1024 bytes of dynamic shared memory"},
       {"two_stages", "Then second(in, out, n) reduces the partials"},
+      {"two_stages_of_vectors", right},
       {"type_from_host_template", "total<float>(in, out, n)"},
       {"unsigned_minimum", "on u32"},
       {"vector_atomic", right},

@@ -123,15 +123,15 @@ TEST(Verdict, AHostLoopIsFollowedAtTheLengthAndBlockSizeThatAreAskedFor) {
 
 TEST(Verdict, AKernelThatIsNeverLaunchedGetsTheArgumentsOfOneLikeIt) {
   const Folder folder;
-  const std::string rest = R"((const int* in, int* out, int n, int times) {
+  const std::string rest = R"((const int* in, int* out, int num_times, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) atomicAdd(out, times * in[i]);
+    if (i < n) atomicAdd(out, num_times * in[i]);
   })";
   folder.write("k.cu", "__global__ void used" + rest + "__global__ void spare" + rest +
-                           "void go(int* a, int* b) { used<<<1, 32>>>(a, b, 32, 3); }");
+                           "void go(int* a, int* b) { used<<<1, 32>>>(a, b, 3, 32); }");
   const std::string said = folder.run("warpfold check --source k.cu --entry spare").err;
   EXPECT_THAT(said, HasSubstr("wrong at length 1: expected 3, got 9"));
-  EXPECT_THAT(said, HasSubstr("only for another times, see --arg times=VALUE"));
+  EXPECT_THAT(said, HasSubstr("see --arg num_times=VALUE"));
 }
 
 TEST(Verdict, ATreeInPlaceThatIndexesByTheGridIsCheckedInOneBlock) {
@@ -145,6 +145,11 @@ TEST(Verdict, ATreeInPlaceThatIndexesByTheGridIsCheckedInOneBlock) {
   })");
   EXPECT_THAT(folder.run("warpfold check --source k.cu --block 32").err,
               HasSubstr("right for powers of two from 1 up to 64 elements"));
+}
+
+TEST(Verdict, ASecondKernelMayRelyOnlyOnAGridThatIsKnown) {
+  EXPECT_THAT(on_file("warpfold check", "two_stages_of_vectors", "--grid 6").err,
+              HasSubstr("the first one's grid, see --grid"));
 }
 
 TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
