@@ -47,7 +47,7 @@ TEST_F(OnGpu, EveryShapeOfAUsersKernelIsRightBesideCub) {
 TEST_F(OnGpu, EveryKernelFileThatIsRightInTheSimulatorIsRightHere) {
   const std::string program = program_on_gpu();
   for (const KernelFile& file : kernel_files()) {
-    if (file.status == 0 || file.verdict.starts_with("is right for multiples")) {
+    if (file.status == 0 || file.verdict.starts_with("is right for ")) {
       const auto printed = Folder().run(program + (file.status == 0 ? "check --quick " : "run ") +
                                         file.source_options());
       EXPECT_EQ(printed.status, 0) << file.name << ": " << printed.err << printed.out;
