@@ -71,6 +71,25 @@ Tokens initialiser_at(Tokens tokens) {
   return parts.empty() ? Tokens() : parts[0];
 }
 
+/// The places of a variable, latest first, except in the other cases of a switch that is still
+/// open.
+std::vector<size_t> earlier_uses(Tokens before, Token name) {
+  std::vector<size_t> places;
+  int depth = 0;
+  bool in_other_case = false;
+  for (size_t at = before.size(); at-- > 1;) {
+    const Token token = before[at];
+    if (depth == 0 && (token == "{" || token == "case" || token == "default")) {
+      in_other_case = token != "{";
+    }
+    depth = std::max(depth + int{token == "}"} - int{token == "{"}, 0);
+    if (token == name && before[at - 1] != "." && !in_other_case) {
+      places.push_back(at);
+    }
+  }
+  return places;
+}
+
 class Evaluator {
  public:
   Evaluator(const Constants& constants, const Outline& outline)
@@ -150,11 +169,7 @@ class Evaluator {
       return value ? -*value : value;
     }
     if (!is_name(first)) {
-      if (!rest.empty() && rest[0] == ".") {  // 256.0f; a fraction is left over, and so is unknown
-        is_real_ = true;
-        rest =
-            rest.subspan(rest.size() > 1 && rest[1].find_first_not_of("0f") == Token::npos ? 2 : 1);
-      }
+      take_point(rest);
       return place.axis == 0 ? literal_value(first) : 1;
     }
     if (!rest.empty() && (rest[0] == "(" || rest[0] == "{")) {
@@ -166,6 +181,15 @@ class Evaluator {
       rest = rest.subspan(2);
     }
     return named(first, asked);
+  }
+
+  /// The end of 256.0f. A fraction is left over, and so makes the expression unknown.
+  void take_point(Tokens& rest) {
+    if (!rest.empty() && rest[0] == ".") {
+      is_real_ = true;
+      rest =
+          rest.subspan(rest.size() > 1 && rest[1].find_first_not_of("0f") == Token::npos ? 2 : 1);
+    }
   }
 
   Number cast(const Parameter& type, Number value) {
@@ -243,20 +267,11 @@ class Evaluator {
       return place.axis == 0 ? place.values->at(name) : Number();
     }
     bool is_local = false;
-    int depth = 0;
-    bool in_other_case = false;  // of a switch around the place
-    for (size_t at = place.before.size(); at-- > 1;) {
-      const Token token = place.before[at];
-      if (depth == 0 && (token == "{" || token == "case" || token == "default")) {
-        in_other_case = token != "{";
-      }
-      depth = std::max(depth + int{token == "}"} - int{token == "{"}, 0);
-      if (token == name && place.before[at - 1] != "." && !in_other_case) {
-        const Token after = at + 1 < place.before.size() ? place.before[at + 1] : "";
-        is_local = is_local || (is_name(place.before[at - 1]) && (after == "," || after == ")"));
-        if (const Number value = assigned(place, at)) {
-          return value;
-        }
+    for (const size_t at : earlier_uses(place.before, name)) {
+      const Token after = at + 1 < place.before.size() ? place.before[at + 1] : "";
+      is_local = is_local || (is_name(place.before[at - 1]) && (after == "," || after == ")"));
+      if (const Number value = assigned(place, at)) {
+        return value;
       }
     }
     const auto found = constants_.all().find(name);

@@ -43,6 +43,11 @@ bool is_type(Tokens parameter) {
   return has(parameter, "class") || has(parameter, "typename");
 }
 
+/// An alias, as in Pointer<T>, may hide the star.
+bool may_be_pointer(Tokens parameter) {
+  return has(parameter, "*") || has(parameter, "<");
+}
+
 size_t common_lines(std::string_view a, std::string_view b) {
   const auto lines = split(a, '\n');
   const std::set<std::string_view> known(lines.begin(), lines.end());
@@ -423,7 +428,7 @@ std::string Entry::argument_for(size_t place, const Case& point, bool type_is_gi
   if (const auto given = given_argument(file_.kernel(), name)) {
     return *given;
   }
-  if (is_type(parameter) && use != list.end() && (has(*use, "*") || has(*use, "<")) &&
+  if (is_type(parameter) && use != list.end() && may_be_pointer(*use) &&
       (launched.empty() || type_is_given)) {
     return use == list.begin() || has(*use, "const") ? std::string(info_of(point.type).cuda_name)
                                                      : accumulator_type_name(point);

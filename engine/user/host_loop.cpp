@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "engine/text/text.hpp"
@@ -252,7 +253,7 @@ class HostCode {
     const std::string text = spelled(part);
     std::vector<Token> expression;
     if (left.size() < part.size()) {
-      const auto signs = std::find_if(left.rbegin(), left.rend(), is_name).base();
+      const auto signs = std::ranges::find_if(left | std::views::reverse, is_name).base();
       const Tokens operation(signs, left.end());
       left = {left.begin(), signs};
       left = left.first(left.size() - (spelled(left).ends_with(".x") ? 2 : 0));
