@@ -23,6 +23,7 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
      {"unrecognized token",
       "Text from slides or the web often has curly quotes or long dashes; type them again."},
      {"device-side kernel launch", "Warpfold cannot run a kernel that launches kernels."},
+     {"identifier \"cudaDeviceSynchronize\"", "Since CUDA 12, a kernel cannot call it."},
      {"identifier \"__shfl",
       "Today's shuffles end in _sync and take a mask first: __shfl_down_sync(0xffffffff, x, d)."}});
 
@@ -109,6 +110,16 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
              join(missing, ", ", printable) + ". For one in another folder, see -I"});
   }
   return findings;
+}
+
+std::set<std::string> undefined_names(std::string_view log) {
+  std::set<std::string> names;
+  for (const std::string_view line : split(log, '\n')) {
+    if (const auto parts = split(line, '"'); parts.size() == 3 && line.ends_with("is undefined")) {
+      names.emplace(parts[1]);
+    }
+  }
+  return names;
 }
 
 }  // namespace wf::user

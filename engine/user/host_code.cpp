@@ -16,9 +16,7 @@ class Reach {
  public:
   Reach(const std::deque<Outline>& outlines, const std::vector<std::string>& entries)
       : outlines_(outlines) {
-    for (const std::string& entry : entries) {
-      use(lex(entry).code);
-    }
+    std::ranges::for_each(entries, [&](const std::string& entry) { use_entry(entry); });
     each([&](const Declaration& declaration) {
       if (on_device(declaration)) {
         device_names_.insert(declaration.names.begin(), declaration.names.end());
@@ -98,18 +96,49 @@ class Reach {
     return std::ranges::any_of(declaration.names, [&](Token name) { return used_.contains(name); });
   }
 
-  void keep(const Declaration& declaration) {
-    kept_.insert(&declaration);
-    use(declaration.tokens);
+  /// A device function with the kernel's name is not needed for that, and would be ambiguous.
+  void use_entry(const std::string& entry) {
+    const std::vector<Token> tokens = lex(entry).code;
+    std::vector<Token> kernels;
+    for (const Outline& outline : outlines_) {
+      for (const Declaration* kernel : outline.kernels()) {
+        const Token name = kernel->names.back();
+        if (has(tokens, name) && !kernel->is_template &&
+            std::ranges::count(kernel->tokens, name) == 1) {
+          kernels.push_back(name);
+          keep(*kernel, name);
+        }
+      }
+    }
+    use(tokens, kernels);
   }
 
-  void use(Tokens start) {
+  void keep(const Declaration& declaration, Token hidden = {}) {
+    kept_.insert(&declaration);
+    std::vector<Token> names = parameter_names(declaration);
+    names.push_back(hidden);
+    use(declaration.tokens, names);
+  }
+
+  /// They hide the host's variables of the same names.
+  static std::vector<Token> parameter_names(const Declaration& function) {
+    std::vector<Token> names;
+    for (const Tokens each : function.has_body ? function.parameters : std::vector<Tokens>()) {
+      if (each.size() > 1 && is_name(each.back()) && !has(each, "=") && each.end()[-2] != "::" &&
+          each.end()[-2] != "const") {
+        names.push_back(each.back());
+      }
+    }
+    return names;
+  }
+
+  void use(Tokens start, Tokens hidden = {}) {
     for (std::vector<Tokens> waiting = {start}; !waiting.empty();) {
       const Tokens tokens = waiting.back();
       waiting.pop_back();
       for (size_t at = 0; at < tokens.size(); ++at) {
         note_call(tokens, at);
-        if (used_.insert(tokens[at]).second) {
+        if ((!has(hidden, tokens[at]) || is_macro(tokens[at])) && used_.insert(tokens[at]).second) {
           add_macros(tokens[at], waiting);
         }
       }

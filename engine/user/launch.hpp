@@ -24,6 +24,8 @@ struct Tiling {
   bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
 };
 
+struct Levels;
+
 struct UserLaunch {
   /// Set for an edit of a lesson, which is then called as that is.
   const KernelInfo* lesson = nullptr;
@@ -40,11 +42,12 @@ struct UserLaunch {
   uint64_t shared_bytes = 0;  // dynamic
   bool cooperative = false;
 
-  uint64_t items = 1;        // elements per thread, at least
-  bool strides = false;      // a grid of any size covers the input
-  uint64_t grid = 0;         // of a grid-stride kernel; 0 for as many as can be resident
-  uint64_t most_blocks = 0;  // limited by its array of partial results; 0 for no limit
-  bool one_block = false;    // it ignores blockIdx, so it covers one tile at most
+  uint64_t items = 1;          // elements per thread, at least
+  bool strides = false;        // a grid of any size covers the input
+  uint64_t grid = 0;           // of a grid-stride kernel; 0 for as many as can be resident
+  uint64_t most_blocks = 0;    // limited by its array of partial results; 0 for no limit
+  uint64_t grid_multiple = 1;  // for a second kernel that reads the partials as vectors
+  bool one_block = false;      // it ignores blockIdx, so it covers one tile at most
 
   uint64_t unit = 1;          // the elements that its length counts as one: a vector, or a row
   bool is_matrix = false;     // its grid has two dimensions, and `unit` columns
@@ -52,6 +55,7 @@ struct UserLaunch {
   bool padded = false;        // though it takes a length
 
   Output output = Output::partials;
+  uint64_t partials_per_block = 1;   // more if each warp or thread writes one
   bool partial_for_cluster = false;  // and not for each block
   bool narrow_output = false;        // see is_narrow_output
   bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
@@ -60,8 +64,12 @@ struct UserLaunch {
 
   /// Another kernel, which reduces the partials of this one.
   std::shared_ptr<const UserLaunch> second;
+  /// Set if a loop of its host code launches it once for each level of the tree.
+  std::shared_ptr<const Levels> levels;
 
-  bool takes_length() const { return lesson != nullptr || signature.find(Role::length) != nullptr; }
+  bool takes_length() const {
+    return lesson != nullptr || levels || signature.find(Role::length) != nullptr;
+  }
   bool is_padded() const { return padded || (!takes_length() && fixed_length == 0); }
   bool clears_scratch() const;
   uint64_t tile() const { return block * items; }

@@ -25,12 +25,17 @@ class SourceFile {
   const Outline& outline() const { return outline_; }
   const Constants& constants() const { return constants_; }
   const std::vector<HostLaunch>& launches() const { return launches_; }
+  bool has_main() const;
   /// Whether its host code sets or copies to the array that is spelled so.
   bool fills(std::string_view array) const;
 
   /// The value of a launch's template argument. If that is a template parameter of the function
   /// that launches, it is what the first call of that function gives it.
   std::optional<int64_t> template_value(const HostLaunch& launch, Tokens argument) const;
+
+  /// If a launch's argument is a parameter of the function that launches, and that function has no
+  /// other use for it: what the first call of that function gives it.
+  std::optional<int64_t> passed_value(const HostLaunch& launch, Tokens argument) const;
 
   /// Its own, with their namespaces; or if it has none, those of its headers.
   std::vector<std::string> kernel_names() const;
@@ -42,6 +47,10 @@ class SourceFile {
   UserKernel with_constant(std::string_view name, const std::string& value) const;
 
  private:
+  /// `bracket` opens the list of parameters that has `argument`: "<" or "(".
+  std::optional<int64_t> from_caller(const Declaration& function, Token bracket,
+                                     Tokens argument) const;
+
   const UserKernel& kernel_;
   std::string defines_;  // as directives, which come first
   std::string text_;     // those, the source, and its headers

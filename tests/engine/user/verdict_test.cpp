@@ -90,7 +90,6 @@ TEST(Verdict, EachReductionOfAFileIsRaced) {
 }
 
 TEST(Verdict, WhatIsMissingIsNamedWithItsOption) {
-  EXPECT_THAT(on_file("warpfold check", "header_elsewhere").err, HasSubstr("see -I"));
   EXPECT_THAT(on_file("warpfold check", "further_parameters", "-DSTEP=1").err,
               HasSubstr("--arg first=VALUE"));
   EXPECT_THAT(on_file("warpfold check", "further_parameters", "-DSTEP=1 --arg frist=0").err,
@@ -110,6 +109,49 @@ TEST(Verdict, OptionsOverrideWhatIsGuessed) {
               HasSubstr("--arg Warps=VALUE"));
 }
 
+TEST(Verdict, AHostLoopIsFollowedAtTheLengthAndBlockSizeThatAreAskedFor) {
+  EXPECT_THAT(on_file("warpfold trace --format json", "levels_in_place",
+                      "--block 32 --values 1,20,300,4000,50000")
+                  .out,
+              testing::ContainsRegex(R"("result": ?"?54321)"));
+  EXPECT_THAT(on_file("warpfold check", "launch_for_each_level", "--block 64").err,
+              HasSubstr("its host loop launches level in blocks of 32, not 64"));
+  const auto rows = parse_csv(on_file("warpfold run --format csv", "levels_halve").out);
+  EXPECT_EQ(rows.at(0).at("n"), "1024");
+  EXPECT_EQ(on_file("warpfold check", "levels_halve", "--sizes 3072").status, 1);
+}
+
+TEST(Verdict, AKernelThatIsNeverLaunchedGetsTheArgumentsOfOneLikeIt) {
+  const Folder folder;
+  const std::string rest = R"((const int* in, int* out, int num_times, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(out, num_times * in[i]);
+  })";
+  folder.write("k.cu", "__global__ void used" + rest + "__global__ void spare" + rest +
+                           "void go(int* a, int* b) { used<<<1, 32>>>(a, b, 3, 32); }");
+  const std::string said = folder.run("warpfold check --source k.cu --entry spare").err;
+  EXPECT_THAT(said, HasSubstr("wrong at length 1: expected 3, got 9"));
+  EXPECT_THAT(said, HasSubstr("see --arg num_times=VALUE"));
+}
+
+TEST(Verdict, ATreeInPlaceThatIndexesByTheGridIsCheckedInOneBlock) {
+  const Folder folder;
+  folder.write("k.cu", R"(__global__ void fold(int* x, int n) {
+    const int t = blockIdx.x * blockDim.x + threadIdx.x;
+    for (int d = n / 2; d > 0; d /= 2) {
+      if (t < d) x[t] += x[t + d];
+      __syncthreads();
+    }
+  })");
+  EXPECT_THAT(folder.run("warpfold check --source k.cu --block 32").err,
+              HasSubstr("right for powers of two from 1 up to 64 elements"));
+}
+
+TEST(Verdict, ASecondKernelMayRelyOnlyOnAGridThatIsKnown) {
+  EXPECT_THAT(on_file("warpfold check", "two_stages_of_vectors", "--grid 6").err,
+              HasSubstr("the first one's grid, see --grid"));
+}
+
 TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
   const Folder folder;
   folder.write("passes.cu", R"(__global__ void fold(float* x, int n) {
@@ -118,6 +160,10 @@ TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
     for (int i = t; i < n; i += gridDim.x * blockDim.x) v += x[i];
     x[t] = v;
   })");
+  folder.write("segments.cu",
+               "__global__ void k(const float* in, const int* offsets, float* out, int n) {}");
+  EXPECT_THAT(folder.run("warpfold check --source segments.cu").err,
+              HasSubstr("an edit of a segment lesson"));
   EXPECT_THAT(folder.run("warpfold check --source passes.cu").err,
               HasSubstr("give it the parameters (in, out)"));
   folder.write("e5m2.cu", R"(#include <cuda_fp8.h>
@@ -189,6 +235,68 @@ TEST(Compiling, TheUsualFoldersAreSearchedLastAndOnlyIfTheKernelNeedsThem) {
 
   folder.write("src/k.cu", "#include \"zero.h\"\n#define ZERO 0\n" + needs_it);
   EXPECT_THAT(folder.run(check).err, testing::Not(HasSubstr("stored in a saved run")));
+}
+
+TEST(Compiling, TheNearestHeaderOfTheRepositoryIsUsedUnlessTwoAreEquallyNear) {
+  const Folder folder;
+  ASSERT_EQ(folder.run("mkdir -p src lib/a lib/b lib/far/away").status, 0);
+  folder.write("lib/a/zero.h", "#define ZERO 0\n");
+  folder.write("lib/far/away/zero.h", "#define ZERO 1\n");
+  folder.write("src/k.cu",
+               "#include \"zero.h\"\n" + plain_kernel("in[i] : 0", "in[i] : ZERO").source);
+  const std::string check = "warpfold check --block 32 --source src/k.cu";
+  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
+
+  const auto printed = folder.run("mkdir .git && " + check);
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: ../lib/a/zero.h\n"));
+
+  folder.write("lib/b/zero.h", "#define ZERO 1\n");
+  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
+}
+
+TEST(Compiling, TheFileThatIncludesTheSourceGivesItsNamesAndItsLaunch) {
+  const Folder folder;
+  folder.write("k.cu", plain_kernel("const float* in", "const Real* in").source);
+  folder.write("main.cu", R"(typedef float Real;
+#include "k.cu"
+int main() { total<<<1, 32, 128>>>(nullptr, nullptr, 0); })");
+  const auto printed = folder.run("warpfold check --source k.cu");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: main.cu\n"));
+  EXPECT_THAT(printed.err, HasSubstr("in blocks of 32 (from its launch)"));
+}
+
+TEST(Compiling, CubMayComeThroughAHeaderThatIsNotFound) {
+  const Folder folder;
+  folder.write("k.cu", R"(#include "elsewhere.hpp"
+  __global__ void total(const int* in, int* out, int n) {
+    __shared__ cub::WarpReduce<int>::TempStorage storage;
+    *out = cub::WarpReduce<int>(storage).Sum(in[threadIdx.x]);
+  })");
+  EXPECT_THAT(folder.run("warpfold trace --source k.cu --block 32 --sizes 32").out,
+              HasSubstr("Launched as total"));
+}
+
+TEST(Compiling, TheSamplesVectorSumsAreSuppliedAndAnAliasMayHideThePointers) {
+  const Folder folder;
+  folder.write("k.cu", R"(#include "helper_math.h"
+  template <class T> using Pointer = T*;
+  template <class T> __global__ void total(Pointer<const T> in, Pointer<T> out) {
+    float4 sum = {0, 0, 0, 0};
+    sum += reinterpret_cast<const float4*>(in)[threadIdx.x];
+    atomicAdd(out, sum.x + sum.y + sum.z + sum.w);
+  })");
+  EXPECT_THAT(folder.run("warpfold check --source k.cu --block 32").err,
+              HasSubstr("is right up to 128 elements"));
+}
+
+TEST(Compiling, AProgramWithNoKernelIsToldSo) {
+  const auto printed =
+      Folder().run("warpfold check --source '" WARPFOLD_SOURCE_DIR "/examples/sum.cu'");
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err,
+              testing::EndsWith("'sum.cu' has no kernel: no function is __global__\n"));
 }
 
 TEST(Compiling, APragmaOfCodeThatIsLeftOutGetsNoWarning) {
