@@ -260,8 +260,13 @@ Workload workload_of(const Launchable& launchable, const Case& point) {
   auto code = std::async(std::launch::async, assemble, launchable.request);
   CompileRequest request = launchable.request;
   request.kind = CodeKind::ptx;
-  std::string ptx = compile(request).code;
-  return BlockSampler(launchable, point, code.get(), std::move(ptx)).run();
+  CompiledCode ptx = compile(request);
+  MachineCode machine_code = code.get();
+  // In an unnamed namespace, a kernel gets another symbol from each compilation.
+  for (size_t i = 0; i < machine_code.kernels.size(); ++i) {
+    machine_code.kernels[i].symbol = ptx.symbols.at(i);
+  }
+  return BlockSampler(launchable, point, std::move(machine_code), std::move(ptx.code)).run();
 }
 
 }  // namespace wf

@@ -143,6 +143,17 @@ TEST(Estimate, ASumByCompareAndSwapTakesARoundTripForEachBlock) {
   EXPECT_EQ(rows[1].at("limited_by"), "atomics");
 }
 
+TEST(Estimate, AKernelMayBeInAnUnnamedNamespace) {
+  const Folder folder;
+  folder.write("a.cu", plain_kernel().source);
+  folder.write("b.cu", "namespace {\n" + plain_kernel().source + "\n}\n");
+  const auto seconds = [&](const std::string& file) {
+    const auto printed = folder.run("warpfold estimate --sizes 2^20 --format csv --source " + file);
+    return parse_csv(printed.out).at(0).at("estimated_time_s");
+  };
+  EXPECT_EQ(seconds("b.cu"), seconds("a.cu"));
+}
+
 TEST(Estimate, AFaultInTheSampledBlocksIsToldInPlaceOfATime) {
   EXPECT_THAT(error_of([] { estimate_of_body("if (i > 1 << 23) v += in[i + 1];"); }),
               HasSubstr("Line 4: thread 255 of block 65535"));
