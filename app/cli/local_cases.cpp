@@ -4,7 +4,9 @@
 
 #include "app/cli/case_options.hpp"
 #include "app/cli/source_options.hpp"
+#include "app/command/console.hpp"
 #include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
 #include "engine/user/choose.hpp"
 
 namespace wf {
@@ -20,7 +22,12 @@ std::vector<Case> read_local_cases(const Arguments& arguments, std::optional<Use
   if (user) {
     const AskedFor asked = asked_for(arguments);
     const RequestedCase requested = requested_cases(sweep, asked).front();
-    const user::ResolvedKernel found = user::choose_with_headers(*user, requested).resolved;
+    const user::Choice choice = user::choose_with_headers(*user, requested);
+    const user::ResolvedKernel& found = choice.resolved;
+    if (!choice.entries.empty()) {
+      say("the file has several kernels, and this is the first; choose with --entry: " +
+          join(choice.entries, ", ", printable));
+    }
     fill_in(sweep, requested, found.point);
     if (!asked.sizes && found.point.is_whole()) {
       sweep.sizes = fit_sizes(user::launchable_lengths(found.config, found.point), sweep.sizes);

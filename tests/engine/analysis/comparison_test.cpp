@@ -119,7 +119,8 @@ TEST(Intervals, ForgiveDriftAndStillFindATenthOnALargeCase) {
 TEST(Intervals, CallTheSameCodeTheSameInTheRecordedRuns) {
   for (const std::string gpu : {"h100", "h200"}) {
     std::vector<wf::Run> runs;
-    for (const char* preset : {"overview", "ladder", "versus", "cache", "beyond", "accuracy"}) {
+    // These were recorded on one card. Those with counters are from another.
+    for (const char* preset : {"overview", "versus", "cache", "beyond", "accuracy", "alignment"}) {
       runs.push_back(open_recorded("recorded:" + gpu + "/" + preset));
     }
     int compared = 0;
@@ -133,7 +134,7 @@ TEST(Intervals, CallTheSameCodeTheSameInTheRecordedRuns) {
         }
       }
     }
-    EXPECT_GT(compared, 300);
+    EXPECT_GT(compared, 200);
     EXPECT_LT(flagged, compared / 20) << gpu;
     RecordProperty(gpu, std::to_string(flagged) + " of " + std::to_string(compared));
   }

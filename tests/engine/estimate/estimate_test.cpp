@@ -154,6 +154,13 @@ TEST(Estimate, AKernelMayBeInAnUnnamedNamespace) {
   EXPECT_EQ(seconds("b.cu"), seconds("a.cu"));
 }
 
+TEST(Estimate, SaysThatItTookTheFirstOfSeveralKernels) {
+  const auto printed =
+      Folder().run("warpfold estimate --sizes 2^12 " + KernelFile{"several"}.source_options());
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.err, testing::ContainsRegex("this is the first; .*--entry: .*by_thread"));
+}
+
 TEST(Estimate, AFaultInTheSampledBlocksIsToldInPlaceOfATime) {
   EXPECT_THAT(error_of([] { estimate_of_body("if (i > 1 << 23) v += in[i + 1];"); }),
               HasSubstr("Line 4: thread 255 of block 65535"));
