@@ -3,7 +3,7 @@
     estimate.py GPU FOLDER [FILE.cu...]
 
 GPU is h100 or h200. The runs are measured into FOLDER, unless they are there already. With no
-files, it takes the tests' kernels for whole arrays.
+files, it takes the tests' kernels for whole arrays. A file should have one kernel.
 """
 
 import statistics
@@ -15,7 +15,7 @@ from program import ROOT, rows_of
 KERNELS = """async_copy atomic_partials bulk_copy class_members cluster compare_and_swap
 constant_stride exits_early float4_input fp8_input grid_sync int8_input maximum runtime_launch
 scratch_pointer square_blocks template_from_launch ticket_cleared_by_host two_slots_a_thread
-two_stages unsigned_minimum vector_atomic""".split()
+two_stages unsigned_minimum vector_atomic"""
 
 
 def case(source: Path) -> list[str]:
@@ -52,5 +52,5 @@ def main(gpu: str, folder: Path, sources: list[Path]) -> bool:
 
 if __name__ == "__main__":
     runs, *files = (Path(name).resolve() for name in sys.argv[2:])
-    fixtures = [ROOT / f"tests/fixtures/kernels/{kernel}.cu" for kernel in KERNELS]
+    fixtures = [ROOT / f"tests/fixtures/kernels/{kernel}.cu" for kernel in KERNELS.split()]
     sys.exit(not main(sys.argv[1], runs, files or fixtures))
