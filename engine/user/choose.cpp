@@ -17,6 +17,7 @@
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/entry.hpp"
 #include "engine/user/matrix.hpp"
+#include "engine/user/repeats.hpp"
 #include "engine/user/trials.hpp"
 
 namespace wf::user {
@@ -48,7 +49,7 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
   }
   if (!names_matrix(entry.parameters())) {
     if (ResolvedKernel resolved = resolve(ShapeKind::whole); !resolved.config.is_square) {
-      return resolved;
+      return without_repeats(std::move(resolved), file, compiler, name, requested);
     }
   }
   std::optional<ResolvedKernel> first;

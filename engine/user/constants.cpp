@@ -263,6 +263,9 @@ class Evaluator {
     if (name == "true" || name == "false") {
       return name == "true" ? 1 : 0;
     }
+    if (name == "argc") {  // so that `argc > 1 ? atoi(argv[1]) : 256` gives its default
+      return 1;
+    }
     if (place.values != nullptr && place.values->contains(name)) {
       return place.axis == 0 ? place.values->at(name) : Number();
     }

@@ -352,7 +352,9 @@ std::optional<BlockHint> Entry::block() const {
   if (parameter != nullptr) {
     const std::string launched = agreed_argument(place, launches_);
     const std::vector<Token> value = lex(launched).code;
-    if (auto hint = from_parameter(value.empty() ? default_of(*parameter) : value)) {
+    // A default such as 256 / 16 that fills no warp is unlikely to be what a caller passes.
+    if (auto hint = from_parameter(value.empty() ? default_of(*parameter) : value);
+        hint && (hint->threads >= 32 || is_launched())) {
       return hint;
     }
   }

@@ -11,6 +11,7 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/ptx_text.hpp"
+#include "engine/user/trials.hpp"
 
 namespace wf::user {
 namespace {
@@ -105,6 +106,7 @@ class Observer {
     try {
       Probe first = run(offered_items * config_.block * config_.cluster, config_.cluster);
       find_input(first);
+      refuse_constant_width();
       if (!config_.takes_length() && hints_.stage != Stage::second) {
         find_fixed_length();
       }
@@ -233,6 +235,28 @@ class Observer {
 
   uint64_t reach(Probe probe) const { return probe.usage[input_].read_end / element_bytes(); }
 
+  /// In its file's grid, such a kernel reads a row for each that its length counts, and writes one.
+  void refuse_constant_width() const {
+    const Parameter* out = config_.signature.find(Role::out);
+    if (hints_.stage != Stage::only || !config_.takes_length() || config_.is_matrix ||
+        out == nullptr || out->bytes == 0 || hints_.grid == 0 || hints_.grid > 1024) {
+      return;
+    }
+    const auto width_at = [&](uint64_t rows) -> uint64_t {
+      Probe probe = run(rows, hints_.grid * config_.cluster);
+      const Usage& in = probe.usage[input_];
+      const uint64_t width = probe.usage[buffer_of(Role::out)].written_bytes / out->bytes;
+      return in.read_bytes == rows * width * element_bytes() && in.read_end == in.read_bytes ? width
+                                                                                             : 0;
+    };
+    if (const uint64_t width = width_at(7); width > 1 && width_at(11) == width) {
+      throw InputError(fmt::format(
+          "{} reduces a matrix to a constant {} results, not one array to one; to check it, give "
+          "it the parameters (in, out, rows, cols)",
+          printable(config_.entry), width));
+    }
+  }
+
   /// A constant is the length if some block reads up to it and later blocks do not read past it.
   void find_fixed_length() {
     for (const uint64_t length : hints_.possible_lengths) {
@@ -267,6 +291,28 @@ class Observer {
     const Parameter* length = config_.signature.find(Role::length);
     const uint64_t n = std::min(items * config_.block * config_.cluster, length->largest());
     return probe.usage[input_].read_end / element_bytes() >= n - n / 32;
+  }
+
+  /// An argument may give each thread more elements than a probe offers. Returns 0 if none does.
+  uint64_t items_by_argument() const {
+    for (const Parameter& each : parameters_) {
+      if (each.role != Role::value || each.is_float || each.value <= offered_items ||
+          each.value > max_items_per_thread || config_.lesson != nullptr) {
+        continue;
+      }
+      const uint64_t tile = each.value * config_.block * config_.cluster;
+      if (Probe probe = run(tile, config_.cluster); items_in(probe) != each.value) {
+        continue;
+      }
+      if (tile > longest_trial) {
+        throw InputError(fmt::format(
+            "with {0}={1}, a block of {2} takes {3} elements, too many to simulate; give a smaller "
+            "value with --arg {0}=VALUE",
+            printable(each.name), each.value, printable(config_.entry), tile));
+      }
+      return each.value;
+    }
+    return 0;
   }
 
   /// Whether it has a grid-stride loop with a constant in place of gridDim.x.
@@ -342,6 +388,9 @@ class Observer {
     if (is_written_for_its_grid()) {
       config_.strides = true;
       config_.grid = hints_.grid;
+    }
+    if (!config_.strides && config_.takes_length()) {
+      items = std::max(items, items_by_argument());
     }
     if (!config_.strides && items != 0) {
       config_.items = items;

@@ -279,7 +279,7 @@ class StageResolver {
     if (stage_ == Stage::only && out == nullptr &&
         !(config.in_place && accumulates_in_element_type(point))) {
       throw InputError(fmt::format(
-          "{} leaves no result in the first element of its one array. If it takes "
+          "{} does not reduce its one array to the first element. If it takes "
           "several launches, put their loop in the same file; or give it the parameters "
           "(in, out) or (in, out, n), and write each block's result to out",
           printable(config.entry)));

@@ -183,7 +183,7 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
     }
     const bool is_number = parameter.bytes != 0 && parameter.bytes <= 8 && parameter.lanes == 1;
     // An object of one byte is a functor with no members.
-    fits = std::ranges::count(texts[i], '*') <= 1 &&
+    fits = std::ranges::count(texts[i], '*') <= 1 && !texts[i].ends_with('&') &&
            (parameter.is_pointer || is_number || sizes[i] == 1);
   }
   if (!fits || pointers.empty()) {

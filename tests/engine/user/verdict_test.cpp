@@ -130,8 +130,91 @@ TEST(Verdict, AKernelThatIsNeverLaunchedGetsTheArgumentsOfOneLikeIt) {
   folder.write("k.cu", "__global__ void used" + rest + "__global__ void spare" + rest +
                            "void go(int* a, int* b) { used<<<1, 32>>>(a, b, 3, 32); }");
   const std::string said = folder.run("warpfold check --source k.cu --entry spare").err;
-  EXPECT_THAT(said, HasSubstr("wrong at length 1: expected 3, got 9"));
-  EXPECT_THAT(said, HasSubstr("see --arg num_times=VALUE"));
+  EXPECT_THAT(said, HasSubstr("with num_times=3, the result of spare is 3 times the sum"));
+  EXPECT_THAT(said, HasSubstr("--arg num_times=1"));
+}
+
+/// `check` of a file with that text.
+Folder::Printed on_source(const std::string& source, const std::string& options = "") {
+  const Folder folder;
+  folder.write("k.cu", source);
+  return folder.run("warpfold check --quick --source k.cu " + options);
+}
+
+TEST(Verdict, ARepeatedSumIsNeitherRightNorWrongButItsFaultsAreReported) {
+  const auto repeating = [](const std::string& update) {
+    return "__global__ void total(const int* in, int* out, int n, int rounds) {"
+           "  const int i = blockIdx.x * 32 + threadIdx.x;"
+           "  for (int k = 0; k < rounds && i < n; ++k) " +
+           update + "} void go(int* a, int* b, int n) { total<<<n / 32, 32>>>(a, b, n, 5); }";
+  };
+  const std::string sound = repeating("atomicAdd(out, in[i]);");
+  EXPECT_EQ(on_source(sound).status, 2);
+  EXPECT_EQ(on_source(sound, "--arg rounds=1").status, 0);
+  EXPECT_THAT(on_source(sound, "--arg rounds=5").err, HasSubstr("expected 3, got 15"));
+  EXPECT_THAT(on_source(repeating("atomicAdd(out, in[i] + 1);")).err, HasSubstr("is wrong at"));
+  const auto racy = on_source(
+      repeating("{ __shared__ volatile int last; last = i; atomicAdd(out, in[i] + (last < 0)); }"));
+  EXPECT_EQ(racy.status, 1);
+  EXPECT_THAT(racy.err, HasSubstr("It is checked with rounds=1"));
+  EXPECT_THAT(racy.err, HasSubstr("race at line 1"));
+}
+
+TEST(Verdict, ColumnsOfAConstantWidthAreRefusedButAWrongStrideIsAFault) {
+  const std::string start = "__global__ void total(const int* in, int* out, int n) { int sum = 0;";
+  const std::string end =
+      "if (threadIdx.x == 0) out[blockIdx.x] = sum; }"
+      "void go(int* a, int* b, int n) { total<<<3, 32>>>(a, b, n); }";
+  const auto columns =
+      on_source(start + "for (int i = 0; i < n; ++i) sum += in[3 * i + blockIdx.x];" + end);
+  EXPECT_EQ(columns.status, 2);
+  EXPECT_THAT(columns.err, HasSubstr("reduces a matrix to a constant 3 results"));
+  EXPECT_THAT(
+      on_source(start + "for (int i = blockIdx.x; i < n; i += 3) sum += in[3 * i];" + end).err,
+      HasSubstr("out-of-bounds"));
+}
+
+TEST(Verdict, AnArgumentMayGiveAThreadHundredsOfElements) {
+  const auto with_items = [](const std::string& launch) {
+    return on_source(R"(__global__ void total(const int* in, int* out, int n, int each) {
+      const int first = blockIdx.x * blockDim.x * each + threadIdx.x;
+      int sum = in[first];
+      if (first + blockDim.x * (each - 1) < n)
+        for (int k = 1; k < each; ++k) sum += in[first + k * blockDim.x];
+      atomicAdd(out, sum);
+    }
+    void go(int* a, int* b, int n) { total<<<n / 9, )" +
+                     launch + "; }")
+        .err;
+  };
+  EXPECT_THAT(with_items("32>>>(a, b, n, 200)"), HasSubstr("is right for multiples of 6400"));
+  EXPECT_THAT(with_items("512>>>(a, b, n, 4096)"),
+              HasSubstr("too many to simulate; give a smaller value with --arg each=VALUE"));
+}
+
+TEST(Verdict, ASizeFromTheCommandLineHasItsDefault) {
+  EXPECT_THAT(on_source(R"(__global__ void total(const int* in, int* out, int n) {
+    const int i = blockIdx.x * 64 + threadIdx.x;
+    if (i < n) atomicAdd(out, in[i]);
+  }
+  int main(int argc, char** argv) {
+    int threads = argc > 1 ? atoi(argv[1]) : 64;
+    total<<<9, threads>>>(nullptr, nullptr, 576);
+  })")
+                  .err,
+              HasSubstr("in blocks of 64 (from its launch)"));
+}
+
+TEST(Verdict, ADefaultBlockSizeThatFillsNoWarpIsNotTaken) {
+  const auto printed = on_source(R"(template <int THREADS = 16>
+  __global__ void total(const int* in, int* out, int n) {
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    int sum = i < n ? in[i] : 0;
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_xor_sync(~0u, sum, d);
+    if (threadIdx.x % 32 == 0) atomicAdd(out, sum);
+  })");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("total<256>"));
 }
 
 TEST(Verdict, ATreeInPlaceThatIndexesByTheGridIsCheckedInOneBlock) {
@@ -166,6 +249,8 @@ TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
               HasSubstr("an edit of a segment lesson"));
   EXPECT_THAT(folder.run("warpfold check --source passes.cu").err,
               HasSubstr("give it the parameters (in, out)"));
+  EXPECT_THAT(on_source("__global__ void k(const int* in, int& out, int n) { out = in[n]; }").err,
+              HasSubstr("pointers or numbers, not (int const*, int&, int)"));
   folder.write("e5m2.cu", R"(#include <cuda_fp8.h>
   __global__ void total(const __nv_fp8_storage_t* in, float* out, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
