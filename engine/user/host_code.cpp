@@ -21,8 +21,9 @@ class Reach {
       if (on_device(declaration)) {
         device_names_.insert(declaration.names.begin(), declaration.names.end());
       }
-      if (on_device(declaration) ? entries.empty() || !is_called_by_name(declaration)
-                                 : lends_names(declaration.tokens)) {
+      if (on_device(declaration)
+              ? entries.empty() || !(is_called_by_name(declaration) || declares_kernel(declaration))
+              : lends_names(declaration.tokens)) {
         keep(declaration);
       }
     });
@@ -72,6 +73,12 @@ class Reach {
                return macro != file.macros().end() && has(macro->second, "{");
              });
            });
+  }
+
+  /// A prototype may overload the entry's name, or take a type that only the host can compile.
+  static bool declares_kernel(const Declaration& declaration) {
+    return declaration.is_function && !declaration.has_body && !declaration.names.empty() &&
+           has(declaration.tokens, "__global__") && !has(declaration.tokens, "template");
   }
 
   /// Enums and using-directives add names that the outline does not list, so they are always kept.

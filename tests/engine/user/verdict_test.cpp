@@ -192,6 +192,18 @@ TEST(Verdict, AnArgumentMayGiveAThreadHundredsOfElements) {
               HasSubstr("too many to simulate; give a smaller value with --arg each=VALUE"));
 }
 
+TEST(Verdict, PrototypesOfOtherKernelsDoNotGetInTheWay) {
+  const auto printed = on_source(R"(struct Extent { Extent(int n) : n(n) {} int n; };
+  __global__ void copy(float* to, const float* from, Extent extent);
+  __global__ void total(int* in, int* out, int n, int* spare);
+  __global__ void total(const int* in, int* out, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(out, in[i]);
+  })",
+                                 "--block 32");
+  EXPECT_THAT(printed.err, HasSubstr("k.cu is right, with no fault"));
+}
+
 TEST(Verdict, ASizeFromTheCommandLineHasItsDefault) {
   EXPECT_THAT(on_source(R"(__global__ void total(const int* in, int* out, int n) {
     const int i = blockIdx.x * 64 + threadIdx.x;
