@@ -295,9 +295,12 @@ class Observer {
 
   /// An argument may give each thread more elements than a probe offers. Returns 0 if none does.
   uint64_t items_by_argument() const {
+    if (config_.strides || !config_.takes_length() || config_.lesson != nullptr) {
+      return 0;
+    }
     for (const Parameter& each : parameters_) {
       if (each.role != Role::value || each.is_float || each.value <= offered_items ||
-          each.value > max_items_per_thread || config_.lesson != nullptr) {
+          each.value > max_items_per_thread) {
         continue;
       }
       const uint64_t tile = each.value * config_.block * config_.cluster;
@@ -389,9 +392,7 @@ class Observer {
       config_.strides = true;
       config_.grid = hints_.grid;
     }
-    if (!config_.strides && config_.takes_length()) {
-      items = std::max(items, items_by_argument());
-    }
+    items = std::max(items, items_by_argument());
     if (!config_.strides && items != 0) {
       config_.items = items;
     } else if (config_.lesson == nullptr) {
