@@ -98,6 +98,11 @@ bool same_number(long double a, long double b) {
   return a == b || (std::isnan(a) && std::isnan(b));
 }
 
+/// By which a variance is off, if it is taken about a mean with that error.
+long double variance_error(long double variance, double mean_error) {
+  return mean_error > 0 ? mean_error * (std::sqrt(variance) + mean_error) : 0;
+}
+
 }  // namespace
 
 uint64_t checking_bytes(const InputSpec& input) {
@@ -125,7 +130,7 @@ OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds,
   const double subnormals = 2 * (single ? FLT_TRUE_MIN : DBL_TRUE_MIN);
   const double last_digit = digits == 0 ? 0 : std::ldexp(1.0, 1 - digits);
   constexpr long double least_normal_half = 0x1p-14;
-  const double mean_error = rounded_mean ? 2 * (single ? FLT_EPSILON : DBL_EPSILON) * largest_ : 0;
+  const double mean_error = rounded_mean ? mean_error_ : 0;
   uint64_t first_wrong = count_;
   double worst = 0;
 #pragma omp parallel for reduction(min : first_wrong) reduction(max : worst) if (count_ > 1 << 14)
@@ -138,11 +143,9 @@ OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds,
     const long double error = std::abs(x - truth);
     const long double rounding =
         std::isfinite(truth) ? last_digit * std::max(std::abs(truth), least_normal_half) : 0;
-    const long double off_centre =
-        mean_error > 0 ? mean_error * (std::sqrt(truth) + mean_error) : 0;
-    const long double allowed = bounds == 0 || bounds_[k] == 0
-                                    ? 0
-                                    : bounds * (bounds_[k] + off_centre) + subnormals + rounding;
+    const long double bound = bounds_[k] + variance_error(truth, mean_error);
+    const long double allowed =
+        bounds == 0 || bounds_[k] == 0 ? 0 : bounds * bound + subnormals + rounding;
     const long double nearest = single ? static_cast<float>(truth) : static_cast<double>(truth);
     if (!floats || (!std::isinf(allowed) && x != nearest && !(error <= allowed))) {
       first_wrong = std::min(first_wrong, k);
@@ -200,7 +203,8 @@ Expected expected_of_elements(const InputSpec& input, const std::byte* elements)
     any_nan = any_nan || std::isnan(answer.other);
     largest = std::max(largest, static_cast<double>(answer.other));
   }
-  answers->largest_ = input.op == Op::variance ? largest : 0;
+  const double epsilon = accumulator_of(input) == Scalar::f32 ? FLT_EPSILON : DBL_EPSILON;
+  answers->mean_error_ = input.op == Op::variance ? 2 * epsilon * largest : 0;
   return {.value = answers->summary(),
           .extreme = any_nan ? NAN : 0,
           .remark = any_wrapped ? fmt::format("the {} wrapped", id_of(input.op)) : "",

@@ -43,8 +43,8 @@ class Answers {
   Value summary() const;
 
   InputSpec input_;
-  uint64_t count_;      // of numbers; an output of minmax has two
-  double largest_ = 0;  // for a variance, at least max |x| of the whole input
+  uint64_t count_;         // of numbers; an output of minmax has two
+  double mean_error_ = 0;  // for a variance, a few roundings of the largest element
   // NOLINTBEGIN(modernize-avoid-c-arrays): unlike a vector, they are first touched on all cores
   std::unique_ptr<long double[]> values_;
   std::unique_ptr<double[]> bounds_;
