@@ -46,7 +46,7 @@ TEST(Curves, WholeArraysAndShapesAreToldApart) {
   EXPECT_EQ(dots(describe_run(run, {.only = {{width_axis(), {"32"}}}}).chart), 1);
 
   std::erase_if(run.points, [](const Measurement& m) {
-    return m.point.kernel != "cub" || !(m.point.is_whole() || m.point.extents().reduced == 32);
+    return m.point.kernel != "cub" || (!m.point.is_whole() && m.point.extents().reduced != 32);
   });
   const Chart both = describe_run(run, {}).chart;
   EXPECT_THAT(names_of(both), ElementsAre("CUB", HasSubstr("width 32")));
