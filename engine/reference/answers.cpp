@@ -98,6 +98,10 @@ bool same_number(long double a, long double b) {
   return a == b || (std::isnan(a) && std::isnan(b));
 }
 
+double least_subnormal(const InputSpec& input) {
+  return accumulator_of(input) == Scalar::f32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+}
+
 /// By which a variance is off, if it is taken about a mean with that error.
 long double variance_error(long double variance, double mean_error) {
   return mean_error > 0 ? mean_error * (std::sqrt(variance) + mean_error) : 0;
@@ -127,7 +131,7 @@ OutputsVerdict Answers::judge(std::span<const std::byte> outputs, double bounds,
   const OutputNumbers got(input_, outputs);
   const bool floats = gives_floats(input_);
   const bool single = accumulator_of(input_) == Scalar::f32;
-  const double subnormals = 2 * (single ? FLT_TRUE_MIN : DBL_TRUE_MIN);
+  const double subnormals = 2 * least_subnormal(input_);
   const double last_digit = digits == 0 ? 0 : std::ldexp(1.0, 1 - digits);
   constexpr long double least_normal_half = 0x1p-14;
   const double mean_error = rounded_mean ? mean_error_ : 0;
