@@ -62,14 +62,13 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
           (resolved.config.is_square && resolved.config.tiling.elements == 1)) {
         continue;
       }
-      if (passes_first_trials(resolved, launchable_lengths(resolved.config, resolved.point)) ||
-          (requested.guess_op && other_operation(resolved))) {
+      const Verdict verdict =
+          run_first_trials(resolved, launchable_lengths(resolved.config, resolved.point));
+      if (verdict.passes() || (requested.guess_op && other_operation(resolved))) {
         return resolved;
       }
       // With a fault on every axis, it is meant for one on which its results are right.
-      const bool is_wrong =
-          run_first_trials(resolved, launchable_lengths(resolved.config, resolved.point))
-              .soundness == Soundness::wrong;
+      const bool is_wrong = verdict.soundness == Soundness::wrong;
       if (!first || (first_is_wrong && !is_wrong && shape != ShapeKind::whole)) {
         first = std::move(resolved);
         first_is_wrong = is_wrong;

@@ -15,6 +15,8 @@ struct Verdict {
   std::optional<Counts> counts;
   std::vector<uint64_t> failed_lengths;
   bool ran_through = true;  // no trial hung or met what the simulator lacks
+
+  bool passes() const { return ran_through && failed_lengths.empty(); }
 };
 
 /// Tests the lengths at which reductions usually fail, and `asked`. Each is first rounded to one
@@ -31,8 +33,7 @@ Verdict run_trials_at(const ResolvedKernel& resolved, const std::vector<uint64_t
 Verdict run_first_trials(const ResolvedKernel& resolved, const Coverage& coverage);
 
 inline bool passes_first_trials(const ResolvedKernel& resolved, const Coverage& coverage) {
-  const Verdict verdict = run_first_trials(resolved, coverage);
-  return verdict.failed_lengths.empty() && verdict.ran_through;
+  return run_first_trials(resolved, coverage).passes();
 }
 
 }  // namespace wf::user

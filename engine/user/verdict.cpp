@@ -20,8 +20,7 @@ struct Restriction {
 };
 
 bool holds(const Verdict& verdict) {
-  return verdict.ran_through && verdict.failed_lengths.empty() &&
-         verdict.soundness != Soundness::unchecked;
+  return verdict.passes() && verdict.soundness != Soundness::unchecked;
 }
 
 /// A tree that halves the length itself, in one block or in a loop of launches, often needs a power
