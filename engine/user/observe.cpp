@@ -1,15 +1,14 @@
 #include "engine/user/observe.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
-#include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/probe.hpp"
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/trials.hpp"
 
@@ -19,77 +18,6 @@ namespace {
 /// Elements per thread in a probe: more than a kernel without a grid-stride loop usually reads.
 constexpr uint64_t offered_items = 136;
 constexpr uint64_t watched_clusters = 3;
-constexpr uint64_t max_watched_bytes = uint64_t{64} << 20;
-
-/// What one launch did with one buffer or variable.
-class Usage {
- public:
-  void add(const sim::GlobalAccess& access) {
-    using Kind = sim::GlobalAccess::Kind;
-    const auto start = static_cast<uint64_t>(std::max<int64_t>(access.offset, 0));
-    const uint64_t end = start + access.bytes;
-    size = access.buffer_bytes;
-    const uint64_t first_touched = mark(touched_, start, end);
-    if (access.kind == Kind::load) {
-      read_bytes += first_touched;
-      reads_back = reads_back || (start < written_.size() && written_[start]);
-      read_end = std::max(read_end, end);
-      return;
-    }
-    written_bytes += mark(written_, start, end);
-    write_end = std::max(write_end, end);
-    (access.kind == Kind::store ? stores : access.kind == Kind::atomic ? atomics : tickets) = true;
-    uint64_t& first = first_writes_.try_emplace(access.block, start).first->second;
-    first = std::min(first, start);
-  }
-
-  bool is_written() const { return write_end != 0; }
-  size_t writers() const { return first_writes_.size(); }
-
-  /// The different places at which blocks begin to write.
-  std::set<uint64_t> places() const {
-    std::set<uint64_t> starts;
-    for (const auto& [block, start] : first_writes_) {
-      starts.insert(start);
-    }
-    return starts;
-  }
-
-  uint64_t size = 0;
-  uint64_t read_bytes = 0;     // that nothing had touched before
-  uint64_t written_bytes = 0;  // each counted once
-  uint64_t read_end = 0;
-  uint64_t write_end = 0;
-  bool reads_back = false;  // what it has written
-  bool stores = false;
-  bool atomics = false;
-  bool tickets = false;
-
- private:
-  /// Returns how many of these bytes were not marked before.
-  static uint64_t mark(std::vector<bool>& bytes, uint64_t start, uint64_t end) {
-    uint64_t count = 0;
-    bytes.resize(std::max<uint64_t>(bytes.size(), end <= max_watched_bytes ? end : 0));
-    for (uint64_t byte = start; end <= max_watched_bytes && byte < end; ++byte) {
-      count += bytes[byte] ? 0 : 1;
-      bytes[byte] = true;
-    }
-    return count;
-  }
-
-  std::vector<bool> touched_;
-  std::vector<bool> written_;
-  std::map<uint32_t, uint64_t> first_writes_;  // by block
-};
-
-struct Probe {
-  std::map<std::string, Usage, std::less<>> usage;  // a parameter's is under its place
-  bool ended = false;
-  bool uses_unwritten = false;  // memory or lanes, for out[0]
-};
-
-/// The simulator cannot run it.
-struct Unwatchable {};
 
 class Observer {
  public:
@@ -151,53 +79,8 @@ class Observer {
                                            : size_of(point_.type);
   }
 
-  /// Every pointer gets a buffer that could be the input. An access beyond it is seen all the same.
   Probe run(uint64_t n, uint64_t blocks, uint64_t first_block = 0, uint64_t more_steps = 0) const {
-    Probe probe;
-    const auto watch = [&](const sim::GlobalAccess& access) {
-      auto found = probe.usage.find(access.buffer);
-      (found != probe.usage.end() ? found : probe.usage.emplace(access.buffer, Usage()).first)
-          ->second.add(access);
-    };
-    // The limit is low, because the trials report a kernel that never ends.
-    sim::Simulator simulator(ptx_.code,
-                             {.step_limit = 100'000 + 16 * n + more_steps, .watch = watch});
-    sim::KernelCall call{ptx_.symbols.at(0),
-                         config_.entry,
-                         blocks,
-                         config_.block,
-                         std::clamp(config_.shared_bytes, 32 * config_.block, max_shared_bytes),
-                         {},
-                         config_.is_matrix ? 1U : 0U,
-                         config_.block_x,
-                         first_block};
-    for (size_t i = 0; i < parameters_.size(); ++i) {
-      const Parameter& parameter = parameters_[i];
-      uint64_t value = parameter.value;
-      if (parameter.is_pointer) {
-        // Small numbers above zero in every type for the input, and zeros for counters.
-        const std::vector<uint8_t> bytes(std::min<uint64_t>(n, 1 << 18) * element_bytes() + 4096,
-                                         parameter.role == Role::in ? 1 : 0);
-        value = simulator.allocate({std::to_string(i), bytes.size(), 0, {}, bytes});
-      } else if (parameter.role == Role::length) {
-        value = std::min((n + config_.unit - 1) / config_.unit, parameter.largest());
-      } else if (parameter.role == Role::blocks) {
-        value = blocks;
-      }
-      call.arguments.push_back(value);
-    }
-    probe.ended = simulator.launch(call);
-    if (const Parameter* out = config_.signature.find(Role::out); out != nullptr && probe.ended) {
-      simulator.read_result(call.arguments.at(out - parameters_.data()), {});
-    }
-    const Trace trace = simulator.finish();
-    if (!trace.unsupported.empty()) {
-      throw Unwatchable{};
-    }
-    probe.uses_unwritten = std::ranges::any_of(trace.faults, [](const Fault& fault) {
-      return fault.kind == FaultKind::uninitialized || fault.kind == FaultKind::bad_shuffle;
-    });
-    return probe;
+    return run_probe(config_, ptx_, {n, element_bytes(), blocks, first_block, more_steps});
   }
 
   Parameter* pointer_named(std::string_view buffer) const {
