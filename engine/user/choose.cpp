@@ -4,20 +4,21 @@
 #include <exception>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
-#include "engine/core/accumulator.hpp"
 #include "engine/core/shape.hpp"
 #include "engine/formats/kernel_file.hpp"
-#include "engine/reference/generator.hpp"
-#include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/entry.hpp"
 #include "engine/user/matrix.hpp"
+#include "engine/user/open_arguments.hpp"
+#include "engine/user/recognise.hpp"
 #include "engine/user/repeats.hpp"
+#include "engine/user/template_arguments.hpp"
 #include "engine/user/trials.hpp"
 
 namespace wf::user {
@@ -30,13 +31,29 @@ bool takes_rows_for_length(const UserLaunch& config) {
          names_rows(*length);
 }
 
+/// A template's default of one element per thread may disagree with the loads that its body spells
+/// out. The caller must then pass that number.
+ResolvedKernel with_items_read(ResolvedKernel resolved, const SourceFile& file,
+                               DeviceCompiler& compiler, const std::string& name,
+                               const RequestedCase& requested) {
+  const Entry entry(file, name);
+  UserKernel kernel = file.kernel();
+  if (!takes_items(entry) || entry.is_launched() || resolved.config.strides ||
+      resolved.config.items == 1 ||
+      std::exchange(kernel.items_per_thread, resolved.config.items) != 0) {
+    return resolved;
+  }
+  ResolvedKernel other = resolve_with_guesses(SourceFile(kernel), compiler, name, requested);
+  return other.config.items == resolved.config.items ? other : resolved;
+}
+
 /// If no shape was asked for, a kernel that takes a matrix gets the one on which it is right.
 ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
                              const std::string& name, const RequestedCase& requested) {
   const auto resolve = [&](ShapeKind shape) {
     RequestedCase shaped = requested;
     shaped.shape = shape;
-    return resolve_entry(file, compiler, name, shaped);
+    return resolve_with_guesses(file, compiler, name, shaped);
   };
   if (requested.shape != ShapeKind::whole) {
     return resolve(requested.shape);
@@ -49,6 +66,7 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
   }
   if (!names_matrix(entry.parameters())) {
     if (ResolvedKernel resolved = resolve(ShapeKind::whole); !resolved.config.is_square) {
+      resolved = with_items_read(std::move(resolved), file, compiler, name, requested);
       return without_repeats(std::move(resolved), file, compiler, name, requested);
     }
   }
@@ -118,8 +136,8 @@ class Candidates {
   std::string why_not(const std::string& entry) {
     try {
       ResolvedKernel resolved = resolve_shape(file_, compiler_, entry, requested_);
-      if (!resolved.why_no_reduction.empty()) {
-        return resolved.why_no_reduction;
+      if (const std::string reason = why_left_out(resolved, entry); !reason.empty()) {
+        return reason;
       }
       if (choice_.entries.empty()) {
         choice_.resolved = std::move(resolved);
@@ -164,40 +182,6 @@ void require_allowed(const std::vector<std::string>& headers, const UserKernel& 
 
 }  // namespace
 
-std::optional<Op> other_operation(const ResolvedKernel& resolved) {
-  const UserLaunch& config = resolved.config;
-  Case point = resolved.point;
-  point.pattern = Pattern::values;
-  point.source = "15,18,12,31,14,7,19";
-  const auto lengths =
-      fit_sizes(launchable_lengths(config, point), {config.tile() * (config.strides ? 16 : 1)});
-  if (config.lesson != nullptr || info_of(point.op).outputs != Outputs::number || lengths.empty() ||
-      lengths[0] < 7 || lengths[0] > max_traced_elements) {
-    return std::nullopt;
-  }
-  const uint64_t outputs = config.is_square ? lengths[0] : 2;
-  point = with_length(point, config.shape, lengths[0], outputs);
-  const Case compiled_for = with_length(resolved.point, config.shape, lengths[0], outputs);
-  const Parameter* in = config.signature.find(Role::in);
-  for (const Op op : {Op::sum, Op::min, Op::max}) {
-    point.op = op;
-    point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
-    if (op == resolved.point.op || result_bytes(point) != result_bytes(compiled_for)) {
-      continue;
-    }
-    // One block only, because the finishing kernel was compiled for the original operation.
-    UserLaunch alone = config;
-    alone.grid = config.strides ? 1 : 0;
-    const sim::Job job = sim::make_job(
-        make_launchable(alone, compiled_for, resolved.launchable.request), point, resolved.ptx, 1);
-    const sim::JobOutcome outcome = sim::run_job(job, timed_input(point), false);
-    if (same_value(outcome.result, outcome.expected.value)) {
-      return op;
-    }
-  }
-  return std::nullopt;
-}
-
 Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
                      const RequestedCase& requested) {
   const std::vector<std::string> names = file.kernel_names();
@@ -210,10 +194,11 @@ Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
     choice.resolved = resolve_shape(file, compiler, choice.entry, requested);
   }
   if (const auto op = requested.guess_op ? other_operation(choice.resolved) : std::nullopt) {
+    require_checkable(choice.resolved, *op);
     RequestedCase other = requested;
     other.op = *op;
     other.shape = choice.resolved.config.shape;
-    choice.resolved = resolve_entry(file, compiler, choice.entry, other);
+    choice.resolved = resolve_with_guesses(file, compiler, choice.entry, other);
     choice.resolved.launched +=
         fmt::format(" It seems to find the {}, and is checked as that.", id_of(*op));
   }

@@ -17,9 +17,6 @@ struct Choice {
 Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
                      const RequestedCase& requested);
 
-/// The operation among sum, min and max, other than its own, that the kernel plainly computes.
-std::optional<Op> other_operation(const ResolvedKernel& resolved);
-
 /// Looks for the headers that the compiler asks for, as a client does for an engine. Throws an
 /// InputError if the source includes a file that is not allowed, whether or not it exists.
 Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested,

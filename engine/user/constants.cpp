@@ -66,6 +66,9 @@ Number quotient_rounded_up(Number a, Number b) {
 
 /// Up to the comma or semicolon that ends it.
 Tokens initialiser_at(Tokens tokens) {
+  if (!tokens.empty() && tokens[0] == "{") {
+    return tokens.first(std::min(closing(tokens, 0) + 1, tokens.size()));
+  }
   const Tokens statement(tokens.begin(), std::ranges::find(tokens, ";"));
   const std::vector<Tokens> parts = split_list(statement);
   return parts.empty() ? Tokens() : parts[0];
@@ -153,6 +156,9 @@ class Evaluator {
                      !has(inside, "half")
                  ? cast(type, unary(rest, place))
                  : whole(inside, place);
+    }
+    if (rest[0] == "{") {
+      return component(take_bracket(rest), place);
     }
     if (rest.size() > 2 && rest[0] == "std" && rest[1] == "::") {
       rest = rest.subspan(2);
@@ -270,12 +276,15 @@ class Evaluator {
       return place.axis == 0 ? place.values->at(name) : Number();
     }
     bool is_local = false;
+    bool is_replaced = false;  // by something unknown
     for (const size_t at : earlier_uses(place.before, name)) {
       const Token after = at + 1 < place.before.size() ? place.before[at + 1] : "";
       is_local = is_local || (is_name(place.before[at - 1]) && (after == "," || after == ")"));
       if (const Number value = assigned(place, at)) {
-        return value;
+        return is_replaced && place.axis == 0 && *value <= 1 ? Number() : value;  // a placeholder
       }
+      is_replaced = is_replaced ||
+                    (after == "=" && at + 2 < place.before.size() && place.before[at + 2] != "=");
     }
     const auto found = constants_.all().find(name);
     if (found == constants_.all().end() || is_local) {
@@ -290,6 +299,13 @@ class Evaluator {
     Place earlier = {place.before.first(at), place.axis, place.cell_bytes, place.values};
     if (rest.size() > 3 && rest[0] == "." && rest[1] == std::string{char('x' + place.axis)}) {
       rest = rest.subspan(2);
+      if (rest[1] == "=" && (rest[0] == "/" || rest[0] == "*")) {  // block.x /= 2
+        const Number old = named(place.before[at], earlier);
+        const Number factor = whole(initialiser_at(rest.subspan(2)), {earlier.before});
+        return !old || !(factor > 0) ? Number()
+               : rest[0] == "/"      ? *old / *factor
+                                     : product_of(*old, *factor);
+      }
       earlier.axis = 0;
     }
     if (rest.size() > 1 && rest[0] == "=" && rest[1] != "=") {

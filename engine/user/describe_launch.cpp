@@ -29,7 +29,9 @@ std::string argument_text(const UserLaunch& config, const Parameter& parameter) 
       if (config.shape != ShapeKind::whole) {
         return config.shape == ShapeKind::rows ? "cols" : "rows";
       }
-      return config.unit == 1 ? "n" : fmt::format("n / {}", config.unit);
+      return parameter.is_pointer ? "&n"
+             : config.unit == 1   ? "n"
+                                  : fmt::format("n / {}", config.unit);
     case Role::value:
       break;
   }
@@ -102,7 +104,8 @@ std::string output_text(const UserLaunch& config) {
                                                      : "one partial result per warp";
   }
   if (config.in_place) {
-    return "the result in in[0]";
+    return config.needs_finisher() ? "one partial result per block, in the input"
+                                   : "the result in in[0]";
   }
   switch (config.output) {
     case Output::atomic:
@@ -159,6 +162,7 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
            {config.signature.find(Role::scratch) != nullptr && !config.levels,
             config.clears_scratch() ? "Its scratch is zeroed before each call."
                                     : "Its scratch is zeroed before the first call only."},
+           {config.loads_length(), "Another kernel stores n for it, and is included in the time."},
            {config.writes_input, "Its input is restored after each call, outside the timing."},
            {true, code.left_out},
            {true, fmt::format("It is checked for compute capability {}.{}.", architecture / 10,

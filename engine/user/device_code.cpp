@@ -29,15 +29,13 @@ bool has_header(const std::vector<Header>& headers, const std::string& name) {
   return std::ranges::find(headers, name, &Header::name) != headers.end();
 }
 
-bool is_quoted(const std::string& header, std::string_view source) {
-  return source.find('"' + header + '"') != source.npos;
-}
-
-/// Where else a header may be. One in angle brackets is the system's, unless it ends as only a
-/// user's does. A path that the source itself includes is left out, so that no file is read twice.
+/// Where else a header may be, unless it is one of CUDA's in angle brackets. A path that the source
+/// itself includes is left out, so that no file is read twice.
 std::vector<std::string> other_paths(const std::string& header, std::string_view source) {
   std::vector<std::string> paths;
-  if (is_quoted(header, source) || (header.ends_with(".cuh") && !header.starts_with("cub/"))) {
+  const bool is_cudas = header.starts_with("cub/") || header.starts_with("thrust/") ||
+                        header == "cuda.h" || header.starts_with("cuda_runtime");
+  if (is_quoted(header, source) || (names_header(header) && !is_cudas)) {
     for (const std::string_view folder : usual_folders) {
       paths.push_back(std::string(folder) + header);
     }
@@ -119,7 +117,9 @@ std::vector<std::string> DeviceCompiler::wanted_headers() const {
   if (has_failed_) {
     const std::string all = with_headers(kernel_);
     for (const std::string& name : missing_headers()) {
-      const std::vector<std::string> paths = other_paths(name, all);
+      // One in angle brackets is usually the system's.
+      const bool is_own = lacks_name_ || is_quoted(name, all) || name.ends_with(".cuh");
+      const auto paths = is_own ? other_paths(name, all) : std::vector<std::string>();
       names.insert(names.end(), paths.begin(), paths.end());
     }
   }
@@ -131,7 +131,7 @@ std::vector<std::string> DeviceCompiler::wanted_headers() const {
 
 bool DeviceCompiler::note_if_missing(const std::string& header) {
   const bool of_toolkit =
-      header != "cub/cub.cuh" &&
+      !is_cub_for_host(header) &&
       std::ranges::any_of(toolkit_headers, [&](auto start) { return header.starts_with(start); });
   if (header.empty() || of_toolkit || has_header(built_in_headers(), header) ||
       has_header(kernel_.headers, header) || std::ranges::count(missing_, header) > 0) {

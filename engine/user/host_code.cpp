@@ -11,19 +11,41 @@
 namespace wf::user {
 namespace {
 
+bool defines_class(const Declaration& declaration) {
+  const Tokens head = declaration.head();
+  return !declaration.is_function && head.size() < declaration.tokens.size() &&
+         !declaration.names.empty() && (has(head, "struct") || has(head, "class"));
+}
+
+/// The class or namespace before a function's name, as in `Tile<T>::load`; empty if there is none.
+Token qualifier_of(const Declaration& function) {
+  const Tokens head = function.head();
+  const Token name = has(head, "operator") ? "operator" : function.names.back();
+  const auto found = std::ranges::search(head, std::array<Token, 2>{"::", name});
+  size_t at = found.empty() ? 0 : found.begin() - head.begin();
+  for (int depth = 0; at > 1 && (depth > 0 || head[at - 1] == ">"); --at) {
+    depth += int{head[at - 1] == ">"} - int{head[at - 1] == "<"};
+  }
+  return at > 0 ? head[at - 1] : "";
+}
+
 /// Finds what the device code reaches, by the names that it uses.
 class Reach {
  public:
   Reach(const std::deque<Outline>& outlines, const std::vector<std::string>& entries)
       : outlines_(outlines) {
-    std::ranges::for_each(entries, [&](const std::string& entry) { use_entry(entry); });
     each([&](const Declaration& declaration) {
       if (on_device(declaration)) {
         device_names_.insert(declaration.names.begin(), declaration.names.end());
       }
-      if (on_device(declaration)
-              ? entries.empty() || !(is_called_by_name(declaration) || declares_kernel(declaration))
-              : lends_names(declaration.tokens)) {
+      if (defines_class(declaration)) {
+        classes_.insert(declaration.names.front());
+      }
+    });
+    std::ranges::for_each(entries, [&](const std::string& entry) { use_entry(entry); });
+    each([&](const Declaration& declaration) {
+      if (on_device(declaration) ? entries.empty() || !is_used_by_name(declaration)
+                                 : lends_names(declaration.tokens)) {
         keep(declaration);
       }
     });
@@ -49,12 +71,41 @@ class Reach {
 
   bool names_device_function(Token name) const { return device_names_.contains(name); }
 
+  /// The member functions of a class that are not for the device, which NVRTC refuses.
+  std::vector<Declaration> host_members(const Declaration& type) {
+    if (!defines_class(type)) {
+      return {};
+    }
+    const size_t open = type.head().size();
+    const Outline& members = bodies_.emplace_back(
+        std::string_view(type.tokens[open].end(), type.tokens[closing(type.tokens, open)].begin()));
+    std::vector<Declaration> found;
+    for (Declaration member : members.declarations()) {
+      while (member.tokens.size() > 2 && member.tokens[1] == ":") {  // public:
+        member.tokens = member.tokens.subspan(2);
+      }
+      const Tokens head = member.head();
+      const bool is_other = std::ranges::any_of(head, [&](Token token) {
+        return has(std::array<Token, 3>{"typedef", "static_assert", "constexpr"}, token) ||
+               (!member.has_body && (token == "=" || token == "template"));
+      });
+      const bool is_pointer = !member.has_body && spelled(head).find("(*") != std::string::npos;
+      const bool is_plain =
+          member.has_body || (head.size() == member.tokens.size() && !member.names.empty() &&
+                              !is_macro(member.names.back()));
+      if (member.is_function && is_plain && !is_other && !is_pointer && !on_device(member)) {
+        found.push_back(std::move(member));
+      }
+    }
+    return found;
+  }
+
+ private:
   bool is_macro(Token name) const {
     return std::ranges::any_of(outlines_,
                                [&](const Outline& file) { return file.macros().contains(name); });
   }
 
- private:
   template <class Visit>
   void each(Visit visit) const {
     for (const Outline& outline : outlines_) {
@@ -62,12 +113,14 @@ class Reach {
     }
   }
 
-  /// False for an operator, a member defined outside its class, and a macro that defines kernels.
-  bool is_called_by_name(const Declaration& declaration) const {
+  /// False for a variable, an explicit instantiation, and a macro that defines kernels.
+  bool is_used_by_name(const Declaration& declaration) const {
     const Tokens head = declaration.head();
-    return declaration.has_body && !declaration.names.empty() && !has(head, "operator") &&
-           !has(head, "::") && !has(head, ";") &&
-           std::ranges::none_of(outlines_, [&](const Outline& file) {
+    if (defines_class(declaration) || declares_kernel(declaration)) {
+      return true;
+    }
+    return declaration.has_body && (!declaration.names.empty() || has(head, "operator")) &&
+           !has(head, ";") && std::ranges::none_of(outlines_, [&](const Outline& file) {
              return std::ranges::any_of(head, [&](Token token) {
                const auto macro = file.macros().find(token);
                return macro != file.macros().end() && has(macro->second, "{");
@@ -92,15 +145,23 @@ class Reach {
 
   /// A helper that lacks __device__ is kept, so that the compiler reports that error.
   bool needed(const Declaration& declaration) const {
-    if (declaration.is_function && declaration.tokens[0] != "typedef") {
-      const Token name = declaration.names.empty() ? "" : declaration.names.back();
-      const bool is_member =
-          !std::ranges::search(declaration.head(), std::array<Token, 2>{"::", name}).empty();
-      return on_device(declaration)
-                 ? used_.contains(name)
-                 : called_.contains(name) && !device_names_.contains(name) && !is_member;
+    const auto is_used = [&](Token name) { return used_.contains(name); };
+    if (!declaration.is_function || declaration.tokens[0] == "typedef") {
+      return std::ranges::any_of(declaration.names, is_used);
     }
-    return std::ranges::any_of(declaration.names, [&](Token name) { return used_.contains(name); });
+    if (has(declaration.head(), "operator")) {
+      return on_device(declaration) && std::ranges::all_of(declaration.head(), [&](Token token) {
+               return !classes_.contains(token) || is_used(token);
+             });
+    }
+    if (declaration.names.empty()) {
+      return false;
+    }
+    const Token name = declaration.names.back();
+    const Token owner = qualifier_of(declaration);
+    return on_device(declaration)
+               ? is_used(classes_.contains(owner) ? owner : name)
+               : called_.contains(name) && !device_names_.contains(name) && owner.empty();
   }
 
   /// A device function with the kernel's name is not needed for that, and would be ambiguous.
@@ -124,7 +185,14 @@ class Reach {
     kept_.insert(&declaration);
     std::vector<Token> names = parameter_names(declaration);
     names.push_back(hidden);
-    use(declaration.tokens, names);
+    std::vector<Token> tokens(declaration.tokens.begin(), declaration.tokens.end());
+    for (const Declaration& member : host_members(declaration)) {
+      std::erase_if(tokens, [&](Token each) {
+        return member.has_body && each.data() >= member.tokens.front().data() &&
+               each.data() <= member.tokens.back().data();
+      });
+    }
+    use(tokens, names);
   }
 
   /// They hide the host's variables of the same names.
@@ -169,7 +237,9 @@ class Reach {
   }
 
   const std::deque<Outline>& outlines_;
+  std::deque<Outline> bodies_;  // of classes
   std::set<const Declaration*> kept_;
+  std::set<Token> classes_;
   std::set<Token> device_names_;
   std::set<Token> used_;
   std::set<Token> called_;
@@ -192,40 +262,13 @@ void blank_pragmas(const Declaration& declaration, std::string_view original, st
   }
 }
 
-/// The member functions that a class declares with no body and no __device__, which NVRTC refuses.
-/// `members` is the outline of its body.
-std::vector<Declaration> host_prototypes(const Outline& members, const Reach& reach) {
-  std::vector<Declaration> found;
-  for (Declaration member : members.declarations()) {
-    while (member.tokens.size() > 2 && member.tokens[1] == ":") {  // public:
-      member.tokens = member.tokens.subspan(2);
-    }
-    const bool is_other = std::ranges::any_of(member.tokens, [](Token token) {
-      return has(std::array<Token, 5>{"{", "=", "typedef", "static_assert", "template"}, token);
-    });
-    const bool is_pointer = spelled(member.tokens).find("(*") != std::string::npos;
-    if (member.is_function && !member.names.empty() && !is_other && !is_pointer &&
-        !reach.on_device(member) && !reach.is_macro(member.names.back())) {
-      found.push_back(std::move(member));
-    }
-  }
-  return found;
-}
-
-/// Blanks a class's prototypes for the host. Returns the places of those that lack __device__ but
-/// are defined with it, which nvcc allows.
-std::vector<size_t> blank_host_members(const Declaration& type, const Reach& reach,
+/// Blanks a class's members for the host. Returns the places of the prototypes that lack __device__
+/// but are defined with it, which nvcc allows.
+std::vector<size_t> blank_host_members(const Declaration& type, Reach& reach,
                                        std::string_view original, std::string& copy) {
-  const Tokens head = type.head();
-  if (type.is_function || head.size() == type.tokens.size() ||
-      !(has(head, "struct") || has(head, "class"))) {
-    return {};
-  }
-  const Outline members(std::string_view(type.tokens[head.size()].end(),
-                                         type.tokens[closing(type.tokens, head.size())].begin()));
   std::vector<size_t> unmarked;
-  for (const Declaration& member : host_prototypes(members, reach)) {
-    if (reach.names_device_function(member.names.back())) {
+  for (const Declaration& member : reach.host_members(type)) {
+    if (!member.has_body && reach.names_device_function(member.names.back())) {
       unmarked.push_back(member.tokens[0].data() - original.data());
     } else {
       blank(member.tokens, original, copy);
@@ -245,7 +288,7 @@ LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
       return {};
     }
   }
-  const Reach reach(outlines, entries);
+  Reach reach(outlines, entries);
   LeftOut left_out;
   for (size_t file = 0; file < files.size(); ++file) {
     std::vector<size_t> unmarked;

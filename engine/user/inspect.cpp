@@ -11,6 +11,7 @@
 #include "engine/user/choose.hpp"
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/matrix.hpp"
+#include "engine/user/open_arguments.hpp"
 #include "engine/user/trials.hpp"
 #include "engine/user/verdict.hpp"
 
@@ -44,9 +45,9 @@ void judge_with_shorter_constant(const SourceFile& file, const Choice& choice,
   const uint64_t shorter = period + length % period;
   const UserKernel kernel = file.with_constant(resolved.length_constant, std::to_string(shorter));
   DeviceCompiler compiler(kernel);
-  give_verdict(
-      resolve_entry(SourceFile(kernel), compiler, choice.entry, requested_case(resolved.point)), {},
-      inspection);
+  give_verdict(resolve_with_guesses(SourceFile(kernel), compiler, choice.entry,
+                                    requested_case(resolved.point)),
+               {}, inspection);
   inspection.coverage = {length, length};
   if (const size_t at = inspection.summary.find(std::to_string(shorter));
       inspection.soundness == Soundness::sound && at != std::string::npos) {
@@ -67,7 +68,7 @@ void suggest_block(const SourceFile& file, DeviceCompiler& compiler, const Choic
   for (const uint64_t block : {1024, 512, 128, 64, 32, 1}) {
     requested.block = block;
     try {
-      const ResolvedKernel other = resolve_entry(file, compiler, choice.entry, requested);
+      const ResolvedKernel other = resolve_with_guesses(file, compiler, choice.entry, requested);
       const Coverage lengths = launchable_lengths(other.config, other.point);
       if (passes_first_trials(other, lengths) &&
           rank_of(run_trials(other, lengths, {}).soundness) < rank_of(Soundness::wrong)) {
@@ -80,6 +81,34 @@ void suggest_block(const SourceFile& file, DeviceCompiler& compiler, const Choic
     } catch (const std::runtime_error&) {
       continue;  // it does not compile or launch with that size
     }
+  }
+}
+
+/// A grid-stride kernel that fails in other grids may be right in the one that its file launches.
+/// If so, that launch and its verdict take the place of these. `before` has no verdict yet.
+void try_own_grid(const UserKernel& kernel, DeviceCompiler& compiler, Choice& choice,
+                  const RequestedCase& requested, Inspection before, Inspection& inspection) {
+  const UserLaunch& config = choice.resolved.config;
+  UserKernel own = kernel;
+  own.grid = choice.resolved.host_grid;
+  if (!config.strides || config.lesson != nullptr || config.grid != 0 || own.grid == 0 ||
+      config.shape != ShapeKind::whole || 3 * own.grid * config.tile() > longest_trial) {
+    return;
+  }
+  ResolvedKernel resolved = resolve_with_guesses(SourceFile(own), compiler, choice.entry,
+                                                 requested_case(choice.resolved.point));
+  resolved.config.needs_grid = true;
+  give_verdict(resolved, requested.sizes, before);
+  // A large grid is slow to simulate, and a trial that it left out may be the one that failed.
+  if (rank_of(before.covered) < rank_of(Soundness::wrong) &&
+      run_trials_at(resolved, fit_sizes(before.coverage, {1}), true).passes()) {
+    before.findings.push_back(
+        {Severity::note, 0,
+         fmt::format("it relies on the {} blocks of its file's launch, and fails in other grids",
+                     own.grid)});
+    before.launched = resolved.launched;
+    inspection = std::move(before);
+    choice.resolved = std::move(resolved);
   }
 }
 
@@ -104,7 +133,11 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
     if (resolved.config.fixed_length > longest_trial && !resolved.length_constant.empty()) {
       judge_with_shorter_constant(file, choice, inspection);
     } else {
+      const Inspection before = inspection;
       give_verdict(resolved, requested.sizes, inspection);
+      if (rank_of(inspection.covered) >= rank_of(Soundness::wrong)) {
+        try_own_grid(kernel, compiler, choice, requested, before, inspection);
+      }
     }
     if (resolved.block_is_guessed && resolved.config.lesson == nullptr &&
         rank_of(inspection.covered) >= rank_of(Soundness::wrong)) {

@@ -70,6 +70,10 @@ std::string helper(std::string_view name, const Case& point, const UserLaunch* s
                          : operation + "::Value");
 }
 
+std::string length_helper(const Parameter& length) {
+  return fmt::format("warpfold::store_length<{}>", length.type_name);
+}
+
 constexpr const char* fill_with_zeros = "warpfold::fill_with_identity<warpfold::Sum<int>, int>";
 
 /// Whether its partials must hold the identity before it runs.
@@ -126,6 +130,7 @@ class Passes {
     Pointer at;
     uint64_t count = 0;
     bool narrow = false;
+    uint64_t stride = 1;
   };
 
   uint64_t with_padding(uint64_t count) const { return count + padding_of(plan_, count); }
@@ -213,10 +218,18 @@ class Passes {
     return array;
   }
 
+  Pointer stored(const Parameter& parameter, uint64_t length) {
+    const Pointer cell = reserve_scratch(plan_, parameter.bytes);
+    plan_.launches.push_back({length_helper(parameter), 1, 1, 0, false, {cell, length}});
+    return cell;
+  }
+
   Array add_stage(const UserLaunch& stage, const Array& from, uint64_t grid) {
     const uint64_t partials =
         stage.partial_for_cluster ? grid / stage.cluster : grid * stage.partials_per_block;
-    const uint64_t cells = stage.output == Output::atomic ? 1 : partials;
+    const bool has_one =
+        stage.in_place ? stage.partial_stride == 0 : stage.output == Output::atomic;
+    const uint64_t cells = has_one ? 1 : partials;
     const Pointer to = output_for(stage, cells);
     const bool is_first = &stage == &config_;
     Launch launch{stage.entry,
@@ -230,7 +243,8 @@ class Passes {
     for (const Parameter& parameter : stage.signature.parameters) {
       Argument& argument = launch.arguments.emplace_back(parameter.value);
       if (parameter.role == Role::length) {
-        argument = (is_first ? with_padding(from.count) : from.count) / stage.unit;
+        const uint64_t length = (is_first ? with_padding(from.count) : from.count) / stage.unit;
+        argument = parameter.is_pointer ? Argument(stored(parameter, length)) : length;
       } else if (parameter.role == Role::blocks) {
         argument = grid;
       } else if (parameter.role == Role::scratch) {
@@ -240,7 +254,8 @@ class Passes {
       }
     }
     plan_.launches.push_back(std::move(launch));
-    return {to, stage.output == Output::last_block ? 1 : cells, stage.narrow_output};
+    return {to, stage.output == Output::last_block ? 1 : cells, stage.narrow_output,
+            std::max<uint64_t>(stage.partial_stride, 1)};
   }
 
   Array add_finisher(const Array& from) {
@@ -252,7 +267,7 @@ class Passes {
                               finisher_block,
                               0,
                               false,
-                              {from.at, to, from.count}});
+                              {from.at, to, from.count, from.stride}});
     return {to, grid};
   }
 
@@ -300,11 +315,17 @@ bool UserLaunch::clears_scratch() const {
   return std::ranges::any_of(signature.parameters, &Parameter::is_cleared);
 }
 
+bool UserLaunch::loads_length() const {
+  const Parameter* length = signature.find(Role::length);
+  return length != nullptr && length->is_pointer;
+}
+
 bool UserLaunch::needs_finisher() const {
   const UserLaunch& stage = last();
   const bool leaves_partials =
       (stage.output == Output::partials || stage.output == Output::atomic_partials) &&
-      !stage.one_block && !(second ? stage.strides : grid == 1);
+      !stage.one_block && (!in_place || partial_stride != 0) &&
+      !(second ? stage.strides : grid == 1);
   return shape == ShapeKind::whole &&
          (stage.narrow_output || stage.partials_per_block > 1 || (leaves_partials && !relaunches));
 }
@@ -330,6 +351,9 @@ std::vector<std::string> entries_for(const UserLaunch& config, const Case& point
     add(true, stage->entry);
     add(needs_fill(*stage), helper("fill_with_identity", point, stage));
     add(stage->clears_scratch(), fill_with_zeros);
+    if (stage->loads_length()) {
+      add(true, length_helper(*stage->signature.find(Role::length)));
+    }
   }
   add(config.needs_finisher() || config.cluster > 1, helper("finish", point, &config.last()));
   add(config.needs_finisher(), helper("finish", point, nullptr));

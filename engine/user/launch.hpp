@@ -45,6 +45,7 @@ struct UserLaunch {
   uint64_t items = 1;          // elements per thread, at least
   bool strides = false;        // a grid of any size covers the input
   uint64_t grid = 0;           // of a grid-stride kernel; 0 for as many as can be resident
+  bool needs_grid = false;     // it is right only in that grid
   uint64_t most_blocks = 0;    // limited by its array of partial results; 0 for no limit
   uint64_t grid_multiple = 1;  // for a second kernel that reads the partials as vectors
   bool one_block = false;      // it ignores blockIdx, so it covers one tile at most
@@ -59,7 +60,8 @@ struct UserLaunch {
   bool partial_for_cluster = false;  // and not for each block
   bool narrow_output = false;        // see is_narrow_output
   bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
-  bool in_place = false;  // it has one block and no `out`, and leaves its result in in[0]
+  bool in_place = false;        // it has no `out`, and leaves its result or its partials in `in`
+  uint64_t partial_stride = 0;  // the elements between such partials; 0 if it leaves none
   bool writes_input = false;
 
   /// Another kernel, which reduces the partials of this one.
@@ -72,6 +74,8 @@ struct UserLaunch {
   }
   bool is_padded() const { return padded || (!takes_length() && fixed_length == 0); }
   bool clears_scratch() const;
+  /// Whether its length is behind a pointer.
+  bool loads_length() const;
   uint64_t tile() const { return block * items; }
   const UserLaunch& last() const { return second ? *second : *this; }
   /// Whether the finishing kernel runs after it, at least for long inputs.

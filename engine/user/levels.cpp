@@ -126,10 +126,14 @@ class LevelFinder {
   bool find(const Entry& entry, const HostLaunch& launch) {
     levels_.launch = &launch;
     levels_.assumed = entry.block_variables(launch, config_.block);
+    std::map<std::string, int64_t> arrays;
     for (const HostLaunch* each : entry.launches()) {
       for (size_t i = 0; i < std::min(each->arguments.size(), parameters_.size()); ++i) {
         if (parameters_[i].is_pointer && !each->arguments[i].empty()) {
-          const auto array = std::ssize(levels_.assumed) + 1;
+          // The caller may pass one array for two pointers.
+          const Tokens origin = levels_.file.origin_of(*each, each->arguments[i].first(1)).tokens;
+          const int64_t array =
+              arrays.try_emplace(spelled(origin), std::ssize(arrays) + 1).first->second;
           levels_.assumed.try_emplace(each->arguments[i][0], array << offset_bits);
         }
       }

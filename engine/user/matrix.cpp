@@ -1,6 +1,7 @@
 #include "engine/user/matrix.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -26,6 +27,8 @@ struct Footprint {
   uint64_t read_end = 0;
   uint64_t write_start = UINT64_MAX;
   uint64_t write_end = 0;
+  uint64_t loaded_bytes = 0;
+  std::set<uint64_t> stored;  // the outputs
   bool updates_output = false;
   bool writes_input = false;
 };
@@ -39,10 +42,12 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
     const auto start = static_cast<uint64_t>(std::max<int64_t>(access.offset, 0));
     if (access.buffer == "in") {
       seen.read_end = std::max(seen.read_end, (start + access.bytes) / size_of(point.type));
+      seen.loaded_bytes += access.bytes;
       seen.writes_input = seen.writes_input || access.kind != Kind::load;
     } else if (access.buffer == "out") {
       const uint64_t output = start / output_bytes(point);
       seen.updates_output = seen.updates_output || access.kind != Kind::store;
+      seen.stored.insert(output);
       seen.write_start = std::min(seen.write_start, output);
       seen.write_end =
           std::max(seen.write_end, (start + access.bytes - 1) / output_bytes(point) + 1);
@@ -184,7 +189,10 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
 bool writes_a_matrix(const UserLaunch& config, const Case& point, const CompiledCode& ptx) {
   const Case wide = with_length(point, config.shape, watched_side, 4);
   const auto goes_beyond = [&](uint64_t block_y) {
-    return footprint_of(config, wide, ptx, block_y).write_end > watched_side * 3 / 2;
+    const Footprint seen = footprint_of(config, wide, ptx, block_y);
+    return seen.write_end > watched_side * 3 / 2 ||
+           (!seen.updates_output && seen.stored.size() > 4 &&
+            seen.stored.size() * size_of(point.type) >= seen.loaded_bytes);
   };
   return !config.is_square && (goes_beyond(0) || (config.tiling.has_y && goes_beyond(2)));
 }

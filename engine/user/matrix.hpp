@@ -20,7 +20,8 @@ void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers);
 /// kernel's parameters do not describe a matrix.
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx);
 
-/// Whether a block writes beyond what one result for each row or column could need.
+/// Whether a block writes beyond what one result for each row or column could need, or as
+/// much as it reads.
 bool writes_a_matrix(const UserLaunch& config, const Case& point, const CompiledCode& ptx);
 
 /// Throws Skipped for a shape that the kernel cannot take.

@@ -118,25 +118,33 @@ class Observer {
 
   uint64_t reach(Probe probe) const { return probe.usage[input_].read_end / element_bytes(); }
 
-  /// In its file's grid, such a kernel reads a row for each that its length counts, and writes one.
+  /// In its file's grid, such a kernel takes its length for one extent of a matrix.
   void refuse_constant_width() const {
     const Parameter* out = config_.signature.find(Role::out);
     if (hints_.stage != Stage::only || !config_.takes_length() || config_.is_matrix ||
         out == nullptr || out->bytes == 0 || hints_.grid == 0 || hints_.grid > 1024) {
       return;
     }
-    const auto width_at = [&](uint64_t rows) -> uint64_t {
-      Probe probe = run(rows, hints_.grid * config_.cluster);
+    // The rows and the columns, if it reads all of a matrix and writes a result for each column.
+    const auto extents_at = [&](uint64_t n) {
+      Probe probe = run(n, hints_.grid * config_.cluster);
       const Usage& in = probe.usage[input_];
       const uint64_t width = probe.usage[buffer_of(Role::out)].written_bytes / out->bytes;
-      return in.read_bytes == rows * width * element_bytes() && in.read_end == in.read_bytes ? width
-                                                                                             : 0;
+      const bool is_matrix = width > 1 && in.read_bytes % (width * element_bytes()) == 0 &&
+                             in.read_end == in.read_bytes;
+      return is_matrix ? std::pair(in.read_bytes / element_bytes() / width, width)
+                       : std::pair<uint64_t, uint64_t>();
     };
-    if (const uint64_t width = width_at(7); width > 1 && width_at(11) == width) {
+    const auto [rows, columns] = extents_at(7);
+    if ((rows == 7 && extents_at(11) == std::pair(uint64_t{11}, columns)) ||
+        (columns == 7 && rows > 2 && !says_size(*config_.signature.find(Role::length)) &&
+         extents_at(11) == std::pair(rows, uint64_t{11}))) {
       throw InputError(fmt::format(
-          "{} reduces a matrix to a constant {} results, not one array to one; to check it, give "
-          "it the parameters (in, out, rows, cols)",
-          printable(config_.entry), width));
+          "{} reduces a matrix {}, not one array to one; to check it, give it the parameters "
+          "(in, out, rows, cols)",
+          printable(config_.entry),
+          rows == 7 ? fmt::format("to a constant {} results", columns)
+                    : fmt::format("with a constant {} elements for each result", rows)));
     }
   }
 
@@ -156,7 +164,10 @@ class Observer {
         continue;
       }
       for (uint64_t items = 1; items <= 32; items *= 2) {
-        if (reach_of((length - 1) / (items * config_.block)) == length) {
+        // The last block may overrun it, if it guards only the first of a thread's loads.
+        const uint64_t end = reach_of((length - 1) / (items * config_.block));
+        if (end == length || (end > length && end < length + items * config_.block &&
+                              reach_of(length / config_.block + 1) == 0)) {
           config_.fixed_length = length;
           return;
         }
@@ -213,17 +224,48 @@ class Observer {
     return share(2 * n) > share(n);
   }
 
+  /// Block b may leave its partial result in in[b], or at the start of its own tile.
+  bool leaves_partials_in_input(const Usage& in, bool few_write) {
+    if (hints_.stage != Stage::only || config_.signature.find(Role::out) != nullptr ||
+        config_.signature.find(Role::value) != nullptr || config_.one_block || hints_.grid == 1 ||
+        !(few_write || in.reads_back) || in.written_bytes >= in.read_bytes) {
+      return false;
+    }
+    const std::set<uint64_t> places = run(3 * config_.tile(), 3).usage[input_].places();
+    for (const uint64_t stride : {uint64_t{1}, config_.tile()}) {
+      const uint64_t step = stride * element_bytes();
+      if (places == std::set<uint64_t>{0, step, 2 * step} &&
+          (stride == 1 || (hints_.is_launched && !config_.strides))) {
+        config_.partial_stride = stride;
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// An in-place tree overwrites half of what it reads. An element-wise kernel overwrites it all.
   void find_result_in_input(const Usage& in) {
     // With several blocks, a kernel in which every thread writes leaves partial results instead,
     // unless it goes on to combine them.
     const bool few_write = 4 * in.written_bytes <= 3 * config_.block * element_bytes();
-    config_.in_place =
-        hints_.stage == Stage::only && config_.signature.find(Role::out) == nullptr &&
-        (!reads_block_ || hints_.grid == 1 ||
-         (hints_.grid == 0 && (few_write || (in.reads_back && !hints_.is_launched)))) &&
-        in.places().contains(0) && 4 * in.written_bytes <= 3 * in.read_bytes;
-    if (config_.in_place) {
+    if (leaves_partials_in_input(in, few_write)) {
+      config_.in_place = true;
+      return;
+    }
+    // Every block of its launch works towards in[0], with no stride from the host to order them.
+    const bool spans_blocks = reads_block_ && hints_.is_launched && hints_.grid != 1 &&
+                              in.reads_back && config_.signature.find(Role::value) == nullptr;
+    const bool is_alone =
+        !reads_block_ || hints_.grid == 1 || (config_.strides && !reads_grid_ && !in.reads_back) ||
+        (hints_.grid == 0 && (few_write || (in.reads_back && !hints_.is_launched)));
+    config_.in_place = hints_.stage == Stage::only &&
+                       config_.signature.find(Role::out) == nullptr && (is_alone || spans_blocks) &&
+                       in.places().contains(0) && 4 * in.written_bytes <= 3 * in.read_bytes;
+    if (config_.in_place && !is_alone) {
+      config_.strides = config_.strides && reads_grid_;
+      config_.grid = 0;
+      config_.items = 1;
+    } else if (config_.in_place) {
       config_.grid = config_.strides ? 1 : 0;
       config_.one_block = !config_.strides;
     }
@@ -271,7 +313,7 @@ class Observer {
     } else {
       config_.strides = config_.takes_length() && reads_grid_;
     }
-    if (is_written_for_its_grid()) {
+    if (first.ended && items != 0 && is_written_for_its_grid()) {
       config_.strides = true;
       config_.grid = hints_.grid;
     }
@@ -285,7 +327,14 @@ class Observer {
     if (config_.strides && (!reads_block_ || (hints_.grid == 1 && !reads_grid_))) {
       config_.grid = 1;
     }
-    config_.one_block = !config_.strides && !reads_block_;
+    config_.one_block = !config_.strides && (!reads_block_ || repeats_first_block(first));
+  }
+
+  /// Whether every block of a kernel with no length reads the same elements.
+  bool repeats_first_block(Probe& first) const {
+    const Usage& in = first.usage[input_];
+    return !config_.takes_length() && config_.cluster == 1 && hints_.grid > 1 && in.read_end != 0 &&
+           run(config_.tile(), 2, 1).usage[input_].read_end == in.read_end;
   }
 
   /// Picks the result among the written pointers. It prefers one that all blocks write at the same
@@ -293,7 +342,7 @@ class Observer {
   void choose_result(Probe& probe) {
     const auto likelihood = [&](const Parameter& each) {
       const Usage& usage = probe.usage[std::to_string(&each - parameters_.data())];
-      const bool is_candidate = each.is_pointer && each.role != Role::in;
+      const bool is_candidate = each.role == Role::out || each.role == Role::scratch;
       return std::tuple(is_candidate, usage.is_written(), !usage.tickets || each.is_float,
                         usage.places().size() == 1, each.role == Role::out);
     };
@@ -383,15 +432,20 @@ class Observer {
 
   std::string why_no_reduction(const Probe& probe, const Usage& in) const {
     uint64_t least_written = 0;
+    bool copies = false;  // as a scan does, beside the totals of its blocks
+    bool only_atomics = true;
     // More than a few counters, or than half of what a very small block reads.
     const uint64_t many =
         std::max(in.read_bytes / 2, config_.block < 32 && config_.block > 2 ? uint64_t{8} : 64);
     for (const auto& [name, usage] : probe.usage) {
       if (&usage != &in && pointer_named(name) != nullptr && !usage.is_written() &&
-          usage.read_bytes > many) {
+          usage.read_bytes >= many) {
         throw InputError(fmt::format("{} reads two arrays, and a reduction has one input",
                                      printable(config_.entry)));
       }
+      copies = copies || (&usage != &in && usage.written_bytes >= std::max(in.read_bytes, many) &&
+                          !usage.reads_back && !usage.atomics);
+      only_atomics = only_atomics && !usage.stores;
       if (&usage != &in && usage.is_written()) {
         least_written =
             least_written == 0 ? usage.write_end : std::min(least_written, usage.write_end);
@@ -401,14 +455,14 @@ class Observer {
       return {};
     }
     if (in.read_bytes == 0) {
-      return "it reads no array";
+      return reads_nothing;
     }
     if (info_of(point_.op).basic && has_instruction(ptx_, {"ex2.approx"})) {
       return "it computes exponentials, as a softmax does";
     }
-    const bool is_elementwise =
-        least_written > many && config_.partials_per_block == 1 && point_.op != Op::histogram;
-    return least_written == 0 ? "it writes no result"
+    const bool is_elementwise = (copies || (least_written > many && !only_atomics)) &&
+                                config_.partials_per_block == 1 && point_.op != Op::histogram;
+    return least_written == 0 ? writes_nothing
            : is_elementwise   ? "it writes as much as it reads"
                               : "";
   }
@@ -430,9 +484,27 @@ std::string observe(UserLaunch& config, const Case& point, const CompiledCode& p
   return Observer(config, point, ptx, hints).observe();
 }
 
+uint64_t shared_bytes_needed(const UserLaunch& config, const Case& point, const CompiledCode& ptx) {
+  const uint64_t least = config.shared_bytes;
+  try {
+    for (uint64_t bytes = least; bytes <= std::min(8 * least, max_shared_bytes); bytes *= 2) {
+      const ProbeLaunch launch{.n = 8 * config.block * config.cluster,
+                               .element_bytes = size_of(point.type),
+                               .blocks = config.cluster,
+                               .shared_bytes = bytes};
+      if (const Probe probe = run_probe(config, ptx, launch); !probe.overruns_shared) {
+        return probe.uses_unwritten ? least : bytes;
+      }
+    }
+  } catch (const Unwatchable&) {
+    return least;
+  }
+  return least;
+}
+
 bool reads_square(UserLaunch config, const Case& point, const CompiledCode& ptx) {
   const SourceHints none;
-  return config.takes_length() && !config.is_matrix &&
+  return config.takes_length() && !config.loads_length() && !config.is_matrix &&
          Observer(config, point, ptx, none).reads_square();
 }
 

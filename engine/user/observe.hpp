@@ -16,11 +16,18 @@ struct SourceHints {
   Stage stage = Stage::only;
 };
 
+// Two of the reasons that observe() gives. A bug in a reduction can cause either.
+inline constexpr const char* reads_nothing = "it reads no array";
+inline constexpr const char* writes_nothing = "it writes no result";
+
 /// Sets the pointers' roles, the elements per thread and the kind of output. It looks at memory
 /// accesses, not results, so it works for a kernel with a bug too. If the simulator cannot run the
 /// kernel, it looks at the PTX. Returns why the kernel is not a reduction, or an empty string.
 std::string observe(UserLaunch& config, const Case& point, const CompiledCode& ptx,
                     const SourceHints& hints);
+
+/// Doubles the dynamic shared memory, up to three times, if the kernel fills and uses more.
+uint64_t shared_bytes_needed(const UserLaunch& config, const Case& point, const CompiledCode& ptx);
 
 /// Whether a kernel that is given the length n reads n * n elements.
 bool reads_square(UserLaunch config, const Case& point, const CompiledCode& ptx);

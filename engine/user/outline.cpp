@@ -82,14 +82,24 @@ Tokens scope_opening(Tokens tokens) {
   const auto brace = std::ranges::find_if(tokens, [](Token t) { return t == "{" || t == ";"; });
   const Tokens head(tokens.begin(), brace);
   const bool linkage = head.size() == 2 && head[0] == "extern" && head[1].starts_with('"');
-  return brace != tokens.end() && *brace == "{" && (linkage || has(head, "namespace")) ? head
-                                                                                       : Tokens();
+  const bool opens = linkage || (has(head, "namespace") && !has(head, "}"));
+  return brace != tokens.end() && *brace == "{" && opens ? head : Tokens();
 }
 
 }  // namespace
 
 Tokens Declaration::head() const {
   return {tokens.begin(), std::ranges::find(tokens, "{")};
+}
+
+Token declared_name(Tokens parameter) {
+  const auto end = std::ranges::find(parameter, "=");
+  return end == parameter.begin() ? "" : end[-1];
+}
+
+Tokens default_of(Tokens parameter) {
+  const auto sign = std::ranges::find(parameter, "=");
+  return sign == parameter.end() ? Tokens() : Tokens(sign + 1, parameter.end());
 }
 
 Outline::Outline(std::string_view source) : lexed_(lex(source)) {

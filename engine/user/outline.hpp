@@ -23,6 +23,10 @@ struct Declaration {
   Tokens head() const;
 };
 
+/// Of a function's parameter or a template's. Either is empty if it has none.
+Token declared_name(Tokens parameter);
+Tokens default_of(Tokens parameter);
+
 class Outline {
  public:
   /// The source must outlive it.

@@ -33,10 +33,7 @@ UserKernel with_parameter(const UserKernel& kernel, const std::string& name,
   }
   const bool is_argument =
       !is_constant && std::ranges::any_of(file.outline().kernels(), [&](const Declaration* each) {
-        const auto names = [&](Tokens parameter) {
-          const auto end = std::ranges::find(parameter, "=");
-          return end != parameter.begin() && end[-1] == name;
-        };
+        const auto names = [&](Tokens parameter) { return declared_name(parameter) == name; };
         return std::ranges::any_of(each->template_parameters, names) ||
                std::ranges::any_of(each->parameters, names);
       });

@@ -1,6 +1,7 @@
 #include "engine/user/probe.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "engine/simulator/simulator.hpp"
 
@@ -23,16 +24,18 @@ std::vector<uint64_t> probe_arguments(sim::Simulator& simulator, const UserLaunc
   std::vector<uint64_t> arguments;
   for (const Parameter& parameter : config.signature.parameters) {
     uint64_t value = parameter.value;
-    if (parameter.is_pointer) {
-      // Small numbers above zero in every type for the input, and zeros for counters.
-      const std::vector<uint8_t> bytes(
-          std::min<uint64_t>(launch.n, 1 << 18) * launch.element_bytes + 4096,
-          parameter.role == Role::in ? 1 : 0);
-      value = simulator.allocate({std::to_string(arguments.size()), bytes.size(), 0, {}, bytes});
-    } else if (parameter.role == Role::length) {
+    if (parameter.role == Role::length) {
       value = std::min((launch.n + config.unit - 1) / config.unit, parameter.largest());
     } else if (parameter.role == Role::blocks) {
       value = launch.blocks;
+    }
+    if (parameter.is_pointer) {
+      // Small numbers above zero in every type for the input, and zeros for counters.
+      std::vector<uint8_t> bytes(
+          std::min<uint64_t>(launch.n, 1 << 18) * launch.element_bytes + 4096,
+          parameter.role == Role::in ? 1 : 0);
+      std::memcpy(bytes.data(), &value, parameter.role == Role::length ? sizeof value : 0);
+      value = simulator.allocate({std::to_string(arguments.size()), bytes.size(), 0, {}, bytes});
     }
     arguments.push_back(value);
   }

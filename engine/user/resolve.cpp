@@ -12,6 +12,7 @@
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/block_size.hpp"
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/describe_launch.hpp"
 #include "engine/user/entry.hpp"
@@ -20,6 +21,7 @@
 #include "engine/user/observe.hpp"
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/scalars.hpp"
+#include "engine/user/template_arguments.hpp"
 
 namespace wf::user {
 namespace {
@@ -106,7 +108,7 @@ class StageResolver {
         !reason.empty() && !info_of(point.op).basic) {
       throw InputError(reason);
     }
-    const auto hint = entry_.block();
+    const auto hint = block_hint(entry_);
     config.block = point.block =
         requested_.block.value_or(hint ? hint->threads : Sweep().blocks.front());
     if (hint && point.block == hint->threads) {
@@ -201,7 +203,7 @@ class StageResolver {
         throw;
       }
       for (const std::string& name : undefined_names(error.what())) {
-        const bool is_block = names_block(name) || entry_.only_sizes_shared(name);
+        const bool is_block = names_block(name) || file_.sizes_shared(name);
         if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) ||
             !(is_block || names_items(name))) {
           throw;
@@ -220,8 +222,10 @@ class StageResolver {
     if (config.shape == ShapeKind::segments || takes_offsets(entry_.parameters())) {
       throw InputError("for segments, a kernel of your own must be an edit of a segment lesson");
     }
-    config.entry = entry_.name().empty() ? compiled_name()
-                                         : entry_.expression(point, requested_.type.has_value());
+    config.entry = entry_.name().empty()
+                       ? compiled_name()
+                       : name_expression(entry_, point, requested_.type.has_value(),
+                                         block_hint(entry_).value_or(BlockHint{}).threads);
     compile_entry();
     const std::string& symbol = code.ptx.symbols.at(0);
     const sim::Simulator module(code.ptx.code);
@@ -350,11 +354,14 @@ class StageResolver {
     if (code.ptx.code.find(".extern .shared") == std::string::npos) {
       return;
     }
-    const auto launched = entry_.shared_bytes(point);
+    const auto launched = launched_shared_bytes(entry_, point);
     config.shared_bytes = launched.value_or(
-        point.block * std::max<uint64_t>(accumulator_bytes(point), entry_.shared_element_bytes()));
+        point.block * std::max<uint64_t>(accumulator_bytes(point), shared_element_bytes(entry_)));
     if (!launched && !kernel_.shared_bytes) {
       notes.guesses.emplace_back("the shared memory");
+      if (config.lesson == nullptr && !config.levels && config.shape == ShapeKind::whole) {
+        config.shared_bytes = shared_bytes_needed(config, point, code.ptx);
+      }
     }
   }
 
@@ -385,7 +392,7 @@ class StageResolver {
   /// The user's options override what the simulator observed.
   void adopt_options() {
     // As a template argument it has changed the kernel, whose launch was then observed.
-    const bool sets_launch = kernel_.items_per_thread != 0 && !entry_.takes_items();
+    const bool sets_launch = kernel_.items_per_thread != 0 && !takes_items(entry_);
     if (sets_launch) {
       notes.replaces_loop = config.strides && kernel_.grid == 0;
       config.items = kernel_.items_per_thread;
@@ -524,7 +531,7 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
           first.notes.length_constant,
           first.why_no_reduction,
           first.block_is_guessed,
-          first.host_grid() == 1};
+          first.host_grid()};
 }
 
 }  // namespace wf::user

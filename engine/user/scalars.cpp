@@ -35,6 +35,17 @@ std::optional<uint64_t> bits_for(const Parameter& parameter, std::string_view te
                               : std::bit_cast<uint32_t>(static_cast<float>(*value));
 }
 
+/// For the words "max" and "lowest", as in numeric_limits, but infinite for a float.
+std::optional<uint64_t> extreme_for(const Parameter& parameter, std::string_view word) {
+  if (word != "max" && word != "lowest") {
+    return std::nullopt;
+  }
+  if (parameter.is_float) {
+    return bits_for(parameter, word == "max" ? "inf" : "-inf");
+  }
+  return word == "max" ? parameter.largest() : parameter.is_signed ? ~parameter.largest() : 0;
+}
+
 struct Scalars {
   UserLaunch& config;
   const UserKernel& kernel;
@@ -88,16 +99,16 @@ struct Scalars {
     }
     // Beside a size, a name such as num_steps counts something else.
     const auto likelihood = [](const Parameter* each) {
-      const bool says_size = is_named(*each, {"n", "size", "len", "length", "elements"});
-      return names_length(each->name) ? 1 + int{says_size} : 0;
+      return names_length(each->name) ? 1 + int{says_size(*each)} : 0;
     };
     std::ranges::max(integers, {}, likelihood)->role = Role::length;
   }
 
   uint64_t value_of(const Parameter& parameter, bool counts_columns) const {
     const auto given = given_argument(kernel, parameter.name);
-    const auto bits =
-        bits_for(parameter, given.value_or(entry.argument(place_of(parameter), config.block)));
+    const std::string text = given.value_or(entry.argument(place_of(parameter), config.block));
+    const auto extreme = given ? extreme_for(parameter, text) : std::nullopt;
+    const auto bits = extreme ? extreme : bits_for(parameter, text);
     if (counts_columns && !given && (!bits || *bits > 4 * usual_columns)) {
       return usual_columns;
     }
@@ -119,15 +130,21 @@ struct Scalars {
       guesses.push_back(fmt::format("{0}=false (see --arg {0}=true)", printable(parameter.name)));
       return 0;
     }
-    throw InputError(
-        given ? fmt::format("--arg: {} is not a valid value for {}", quote(*given),
-                            printable(parameter.name))
-              : fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
-                            printable(config.entry), printable(parameter.name)));
+    if (!given) {
+      throw MissingArgument(config, parameter);
+    }
+    throw InputError(fmt::format("--arg: {} is not a valid value for {}", quote(*given),
+                                 printable(parameter.name)));
   }
 };
 
 }  // namespace
+
+MissingArgument::MissingArgument(const UserLaunch& config, Parameter missing)
+    : InputError(fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
+                             printable(config.entry), printable(missing.name))),
+      parameter(std::move(missing)),
+      block(config.block) {}
 
 void choose_scalars(UserLaunch& config, const UserKernel& kernel, const Entry& entry,
                     const CompiledCode& ptx, std::vector<std::string>& guesses) {

@@ -91,9 +91,7 @@ std::vector<std::string> parameters_of(const std::string& symbol,
 }
 
 bool names_output(const Parameter& parameter) {
-  const std::string lower = lower_case(parameter.name);
-  return std::ranges::any_of(std::array{"out", "result", "odata", "dst", "dest"},
-                             [&](const char* part) { return lower.find(part) != lower.npos; });
+  return has_any(parameter.name, {"out", "result", "odata", "dst", "dest"});
 }
 
 void guess_pointer_roles(std::vector<Parameter*> pointers) {
@@ -135,13 +133,26 @@ Parameter parse_parameter(const std::string& text) {
   return parameter;
 }
 
-bool names_length(std::string_view name) {
+bool has_any(std::string_view name, std::initializer_list<std::string_view> parts) {
   const std::string lower = lower_case(name);
-  return lower == "n" ||
-         std::ranges::any_of(
-             std::array{"size", "len", "count", "num", "elem"}, [&](const char* part) {
-               return lower.find(part) != lower.npos && lower.find("block") == lower.npos;
-             });
+  return std::ranges::any_of(parts, [&](auto part) { return lower.find(part) != lower.npos; });
+}
+
+bool names_items(std::string_view name) {
+  return has_any(name, {"item", "elem", "unroll", "coarse", "per_thread", "perthread"});
+}
+
+bool names_block(std::string_view name) {
+  if (names_items(name) || has_any(name, {"grid", "max", "warp", "rows", "total"})) {
+    return false;
+  }
+  return has_any(name, {"thread", "tpb", "blocksize"}) ||
+         (has_any(name, {"block"}) && !has_any(name, {"blocks", "num", "count", "nblock"}));
+}
+
+bool names_length(std::string_view name) {
+  return name == "n" || name == "N" ||
+         (has_any(name, {"size", "len", "count", "num", "elem"}) && !has_any(name, {"block"}));
 }
 
 bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings) {
@@ -149,6 +160,10 @@ bool is_named(const Parameter& parameter, std::initializer_list<std::string_view
   return std::ranges::any_of(endings, [&](std::string_view ending) {
     return ending.size() == 1 ? name == ending : name.ends_with(ending);
   });
+}
+
+bool says_size(const Parameter& parameter) {
+  return is_named(parameter, {"n", "_n", "size", "len", "length", "elements"});
 }
 
 const Parameter* Signature::find(Role role) const {
@@ -191,6 +206,13 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
         "the parameters of {} must be (in, out) or (in, out, n), and any others pointers or "
         "numbers, not ({})",
         printable(cpp_name(symbol)), join(texts, ", ", printable)));
+  }
+  const auto length = std::ranges::find_if(pointers, [](const Parameter* each) {
+    return !each->is_float && each->bytes >= 4 && says_size(*each);
+  });
+  if (length != pointers.end() && pointers.size() > 2 && pointers.size() == sizes.size()) {
+    (*length)->role = Role::length;
+    pointers.erase(length);
   }
   guess_pointer_roles(pointers);
   return signature;

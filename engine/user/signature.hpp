@@ -37,9 +37,16 @@ struct Parameter {
 /// From a declaration, or from a type alone.
 Parameter parse_parameter(const std::string& text);
 
+/// Whether one of these is a part of the name, in any case.
+bool has_any(std::string_view name, std::initializer_list<std::string_view> parts);
+/// Whether it is named as a block size is, as the elements per thread are, or as a length is.
+bool names_block(std::string_view name);
+bool names_items(std::string_view name);
 bool names_length(std::string_view name);
 /// Whether its name ends with one of these, in any case. A single letter must be the whole name.
 bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings);
+/// Whether its name can hardly mean anything but the number of elements.
+bool says_size(const Parameter& parameter);
 
 struct Signature {
   std::vector<Parameter> parameters;

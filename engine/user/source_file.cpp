@@ -96,6 +96,19 @@ bool SourceFile::has_main() const {
   });
 }
 
+bool SourceFile::sizes_shared(Token name) const {
+  for (const Declaration& each : outline_.declarations()) {
+    bool is_shared = false;
+    for (const Token token : each.tokens) {
+      is_shared = token == "__shared__" || (is_shared && token != ";");
+      if (is_shared && token == name) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 bool SourceFile::fills(std::string_view array) const {
   for (const Declaration& each : outline_.declarations()) {
     const Tokens tokens = each.tokens;
@@ -112,40 +125,47 @@ bool SourceFile::fills(std::string_view array) const {
   return false;
 }
 
-std::optional<int64_t> SourceFile::from_caller(const Declaration& function, Token bracket,
-                                               Tokens argument) const {
-  const auto& parameters = bracket == "<" ? function.template_parameters : function.parameters;
-  const auto parameter = std::ranges::find_if(parameters, [&](Tokens each) {
-    return argument.size() == 1 && !each.empty() && each.back() == argument[0];
-  });
-  if (parameter == parameters.end() || function.names.empty()) {
+std::optional<HostExpression> SourceFile::from_caller(const HostExpression& argument) const {
+  const Declaration& function = *argument.function;
+  const auto place_in = [&](const std::vector<Tokens>& parameters) {
+    return std::ranges::find(parameters, spelled(argument.tokens), declared_name) -
+           parameters.begin();
+  };
+  const bool of_template =
+      place_in(function.template_parameters) < std::ssize(function.template_parameters);
+  const size_t place = place_in(of_template ? function.template_parameters : function.parameters);
+  if (function.names.empty() || (!of_template && place == function.parameters.size())) {
     return std::nullopt;
   }
-  const size_t place = parameter - parameters.begin();
   for (const Declaration& caller : outline_.declarations()) {
-    const Tokens tokens = caller.tokens.subspan(caller.head().size());
-    const auto call =
-        std::ranges::search(tokens, std::array<Token, 2>{function.names.back(), bracket});
-    if (caller.has_body && !call.empty()) {
-      const size_t open = call.end() - tokens.begin() - 1;
-      const auto given = split_list(tokens.subspan(open + 1, closing(tokens, open) - open - 1));
-      const Tokens before = caller.tokens.first(caller.head().size() + open);
-      return place < given.size() ? constants_.value(given[place], {before}) : std::nullopt;
+    const Tokens tokens = caller.tokens;
+    for (size_t at = caller.head().size(); caller.has_body && at + 1 < tokens.size(); ++at) {
+      if (tokens[at] != function.names.back() || &caller == &function) {
+        continue;
+      }
+      const size_t open =
+          !of_template && tokens[at + 1] == "<" ? closing(tokens, at + 1) + 1 : at + 1;
+      if (open < tokens.size() && tokens[open] == (of_template ? "<" : "(")) {
+        const auto given = split_list(tokens.subspan(open + 1, closing(tokens, open) - open - 1));
+        return HostExpression{&caller, tokens.first(at),
+                              place < given.size() ? given[place] : Tokens()};
+      }
     }
   }
   return std::nullopt;
 }
 
-std::optional<int64_t> SourceFile::template_value(const HostLaunch& launch, Tokens argument) const {
-  const auto value = constants_.value(argument, {launch.before});
-  return value ? value : from_caller(*launch.function, "<", argument);
+HostExpression SourceFile::origin_of(const HostLaunch& launch, Tokens argument) const {
+  constexpr int most_callers = 4;
+  HostExpression origin{launch.function, launch.before, argument};
+  for (int callers = 0; callers < most_callers && !origin.tokens.empty(); ++callers) {
+    origin = from_caller(origin).value_or(origin);
+  }
+  return origin;
 }
 
-std::optional<int64_t> SourceFile::passed_value(const HostLaunch& launch, Tokens argument) const {
-  // Once as the parameter, and once in the launch.
-  return argument.size() == 1 && std::ranges::count(launch.function->tokens, argument[0]) == 2
-             ? from_caller(*launch.function, "(", argument)
-             : std::nullopt;
+std::optional<int64_t> SourceFile::value_of(const HostExpression& expression) const {
+  return constants_.value(expression.tokens, {expression.before});
 }
 
 std::vector<std::string> SourceFile::kernel_names() const {

@@ -16,6 +16,12 @@ struct HostLaunch {
   std::vector<Tokens> arguments;
 };
 
+struct HostExpression {
+  const Declaration* function = nullptr;  // that it stands in
+  Tokens before;                          // in that function
+  Tokens tokens;
+};
+
 class SourceFile {
  public:
   /// The kernel must outlive it.
@@ -26,16 +32,15 @@ class SourceFile {
   const Constants& constants() const { return constants_; }
   const std::vector<HostLaunch>& launches() const { return launches_; }
   bool has_main() const;
+  /// Whether the name is the size of some __shared__ array.
+  bool sizes_shared(Token name) const;
   /// Whether its host code sets or copies to the array that is spelled so.
   bool fills(std::string_view array) const;
 
-  /// The value of a launch's template argument. If that is a template parameter of the function
-  /// that launches, it is what the first call of that function gives it.
-  std::optional<int64_t> template_value(const HostLaunch& launch, Tokens argument) const;
-
-  /// If a launch's argument is a parameter of the function that launches, and that function has no
-  /// other use for it: what the first call of that function gives it.
-  std::optional<int64_t> passed_value(const HostLaunch& launch, Tokens argument) const;
+  /// While an argument of a launch is a parameter of the function that it stands in, it is replaced
+  /// by what the first call of that function passes. That holds for template parameters too.
+  HostExpression origin_of(const HostLaunch& launch, Tokens argument) const;
+  std::optional<int64_t> value_of(const HostExpression& expression) const;
 
   /// Its own, with their namespaces; or if it has none, those of its headers.
   std::vector<std::string> kernel_names() const;
@@ -47,9 +52,7 @@ class SourceFile {
   UserKernel with_constant(std::string_view name, const std::string& value) const;
 
  private:
-  /// `bracket` opens the list of parameters that has `argument`: "<" or "(".
-  std::optional<int64_t> from_caller(const Declaration& function, Token bracket,
-                                     Tokens argument) const;
+  std::optional<HostExpression> from_caller(const HostExpression& argument) const;
 
   const UserKernel& kernel_;
   std::string defines_;  // as directives, which come first

@@ -22,8 +22,10 @@ typedef unsigned long ulong;
 #define ULLONG_MAX UINT64_MAX
 #define SHRT_MAX 32767
 #define UCHAR_MAX 255
+template <class Base, class Exponent>
+__device__ double pow(Base x, Exponent y) { return pow(double(x), double(y)); }
 namespace std {
-using ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
+using ::pow, ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
 }
 )";
 
@@ -51,6 +53,15 @@ std::string vector_sums() {
 
 }  // namespace
 
+bool is_quoted(const std::string& header, std::string_view source) {
+  return source.find('"' + header + '"') != source.npos;
+}
+
+bool is_cub_for_host(std::string_view header) {
+  return header == "cub/cub.cuh" || header == "cub/util_allocator.cuh" ||
+         header.starts_with("cub/device/");
+}
+
 std::string prelude_for(std::string_view source) {
   const Lexed lexed = lex(source);
   std::string text = nvcc_declarations;
@@ -67,13 +78,11 @@ std::string prelude_for(std::string_view source) {
   return text;
 }
 
-std::string stand_in(std::string_view header, std::string_view source) {
-  // cub.cuh refuses NVRTC. So does Thrust, through which some files get CUB. Others get it through
-  // a header of their own.
+std::string stand_in(const std::string& header, std::string_view source) {
+  // Some files get CUB through Thrust, which refuses NVRTC, or through a header of their own.
   const bool may_bring_cub = header.starts_with("thrust/") ||
-                             (source.find('"' + std::string(header) + '"') != source.npos &&
-                              source.find("cub/") == source.npos);
-  if (header == "cub/cub.cuh" || (may_bring_cub && source.find("cub::") != source.npos)) {
+                             (is_quoted(header, source) && source.find("cub/") == source.npos);
+  if (is_cub_for_host(header) || (may_bring_cub && source.find("cub::") != source.npos)) {
     return "#include <cub/block/block_load.cuh>\n#include <cub/block/block_reduce.cuh>\n"
            "#include <cub/warp/warp_reduce.cuh>\n";
   }

@@ -8,45 +8,26 @@
 #include <fmt/core.h>
 
 #include "engine/core/shape.hpp"
-#include "engine/reference/check_inputs.hpp"
-#include "engine/reference/elements.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/simulator/plan_runner.hpp"
 #include "engine/system/threads.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
-#include "engine/user/matrix.hpp"
 #include "engine/user/ptx_text.hpp"
 
 namespace wf::user {
 namespace {
 
-/// So few blocks that a short input takes a grid-stride loop round several times.
-constexpr uint64_t small_grid = 3;
-/// With more partials than the usual block has threads.
-constexpr uint64_t large_grid = 300;
 /// A longer list would not fit on a command line.
 constexpr uint64_t longest_listed = 4096;
 constexpr uint64_t long_walk = 200'000;  // instructions
 /// Warp instructions for one verdict, which take some seconds.
 constexpr uint64_t work_limit = 40'000'000;
-constexpr uint64_t past_16_bits = (1 << 16) + 259;
 constexpr size_t most_faults = 8;
 constexpr unsigned most_threads = 8;
 
 /// Easy to add by hand. Their period, 11, divides no usual tile.
 constexpr const char* plain_numbers = "3,1,4,1,5,9,2,6,5,3,5";
-
-struct Trial {
-  uint64_t n = 0;
-  size_t input = 0;            // among the check inputs
-  uint64_t grid = small_grid;  // at most, for a grid-stride loop
-  bool is_second_call = false;
-  uint64_t ties_from =
-      0;  // if set, all elements from here on tie for the extreme, in place of `input`
-
-  auto operator<=>(const Trial&) const = default;
-};
 
 /// A Finding stores the line number separately.
 std::string_view without_line(const Fault& fault) {
@@ -112,11 +93,11 @@ class Trials {
       : resolved_(resolved),
         config_(resolved.config),
         coverage_(coverage),
-        inputs_(inputs_for(case_of(1))) {}
+        set_(resolved, coverage) {}
 
   Verdict run_a_few() && {
     const uint64_t step = coverage_.multiple;
-    run(once_each({step, 3 * step, config_.tile() + step}), true);
+    run(set_.once_each({step, 3 * step, config_.tile() + step}), true);
     verdict_.soundness = mistake_ ? Soundness::wrong : verdict_.soundness;
     return std::move(verdict_);
   }
@@ -125,19 +106,19 @@ class Trials {
     const uint64_t block = config_.block;
     const uint64_t tile = config_.tile() * config_.cluster;
     // The first trial gives the cost of the others, and a host loop has no launch for one element.
-    run(once_each({config_.levels ? block : 1}), false);
+    run(set_.once_each({config_.levels ? block : 1}), false);
     if (config_.lesson != nullptr) {  // few other kernels are written for no elements
       run({{.n = 0}}, false);
     }
-    run(affordable(on_every_input({1, 2, 3, 33, block, block + 1, tile - 1, tile, tile + 1,
-                                   7 * tile + 3, counted_length})),
+    run(affordable(set_.on_every_input({1, 2, 3, 33, block, block + 1, tile - 1, tile, tile + 1,
+                                        7 * tile + 3, counted_length})),
         false);
     if (verdict_.soundness != Soundness::unsafe) {
-      run(affordable(shorter_than_the_mistake(short_trials())), true);
+      run(affordable(shorter_than_the_mistake(set_.short_trials())), true);
       run(affordable(long_trials(asked)), true);
     }
     if (!mistake_ && verdict_.soundness != Soundness::unsafe) {
-      std::vector<Trial> again = once_each({(is_slow_ ? 1 : 7) * tile + 3});
+      std::vector<Trial> again = set_.once_each({(is_slow_ ? 1 : 7) * tile + 3});
       for (Trial& trial : again) {
         trial.is_second_call = true;
       }
@@ -169,10 +150,10 @@ class Trials {
 
   Verdict run_only(const std::vector<uint64_t>& lengths, bool allows_races) && {
     allows_races_ = allows_races;
-    for (const uint64_t n : fitted(lengths)) {
-      std::vector<Trial> trials = on_every_input({n});
-      for (size_t input = 0; config_.strides && input < inputs_.size(); ++input) {
-        trials.push_back({n, input, large_grid});
+    for (const uint64_t n : set_.fitted(lengths)) {
+      std::vector<Trial> trials = set_.on_every_input({n});
+      for (const Trial& each : config_.strides ? set_.on_every_input({n}) : std::vector<Trial>()) {
+        trials.push_back({n, each.input, large_grid});
       }
       trials.push_back({.n = n, .is_second_call = true});
       run(trials, true);
@@ -194,115 +175,19 @@ class Trials {
     std::string error;
   };
 
-  /// Each length has its own seed, so that an extreme or a tie falls in many places.
-  Case case_of(uint64_t n) const {
-    Case point = with_length(resolved_.point, config_.shape, n, outputs_for(n));
-    point.seed = point.segments.empty() ? n : point.seed;  // `trace` must draw the same segments
-    return point;
-  }
-
-  /// For rows or columns of this length: enough for three blocks, as far as that stays cheap. Two
-  /// short lengths get many more, and every seventh gets few.
-  uint64_t outputs_for(uint64_t n) const {
-    if (config_.is_square) {
-      return n;
-    }
-    const uint64_t per_block = config_.tiling.outputs != 0 ? config_.tiling.outputs : config_.block;
-    if (n == 2 && config_.tiling.outputs >= 8) {
-      return past_16_bits;
-    }
-    if (n % 7 == 5) {
-      return 2;
-    }
-    return n == 3 ? 3 * config_.block + 1
-                  : std::clamp<uint64_t>(2048 / std::max<uint64_t>(n, 1), 2,
-                                         2 * per_block + 1 + n % 5);
-  }
-
   /// Such as "length 33" or "shape 5x33".
   std::string size_text(const Trial& trial) const {
-    const Case point = case_of(trial.n);
+    const Case point = set_.case_of(trial.n);
     std::string text = point.shape.empty() ? fmt::format("length {}", point.n)
                                            : "shape " + format_shape(point.shape);
     append(text, " in segments ", point.segments);
     return text + (trial.is_second_call ? " in a second call" : "");
   }
 
-  std::vector<CheckInput> inputs_for(const Case& point) const {
-    std::vector<CheckInput> inputs = check_inputs(point, resolved_.launchable.digits);
-    std::erase_if(inputs, [](const CheckInput& each) { return each.has_special_values; });
-    return inputs;
+  uint64_t shares_in(uint64_t n) const {
+    return std::max((n + config_.tile() - 1) / config_.tile(),
+                    config_.needs_grid ? config_.grid : 0);
   }
-
-  CheckInput input_of(const Trial& trial, const Case& point) const {
-    CheckInput input = inputs_for(point).at(trial.input);
-    if (trial.ties_from != 0) {
-      const bool greatest = info_of(point.op).reference == Formula::greatest;
-      input.generator = with_element_type(point.type, [&]<class T>() {
-        return generator_of<T>([greatest, from = trial.ties_from](uint64_t i) {
-          return (i >= from) == greatest ? 2.0 : 1.0;
-        });
-      });
-    }
-    return input;
-  }
-
-  std::vector<uint64_t> fitted(std::vector<uint64_t> lengths) const {
-    lengths = fit_sizes(coverage_, lengths);
-    std::erase_if(lengths, [](uint64_t n) { return n > longest_trial; });
-    // A square matrix grows so fast that only short sides, and those around a block, are tried.
-    std::erase_if(lengths, [&](uint64_t n) {
-      return config_.is_square && n > 65 && (n + 1 < config_.block || n > config_.block + 1);
-    });
-    std::ranges::sort(lengths);
-    return lengths;
-  }
-
-  std::vector<Trial> on_every_input(const std::vector<uint64_t>& lengths) const {
-    std::vector<Trial> trials;
-    for (const uint64_t n : fitted(lengths)) {
-      for (size_t input = 0; input < inputs_.size(); ++input) {
-        trials.push_back({n, input});
-      }
-    }
-    return trials;
-  }
-
-  /// One trial per length. For min and max the extreme is last, so a dropped tail changes the
-  /// result.
-  std::vector<Trial> once_each(const std::vector<uint64_t>& lengths) const {
-    const auto last = std::ranges::find_if(
-        inputs_, [](const CheckInput& each) { return each.name.ends_with("last place"); });
-    std::vector<Trial> trials;
-    for (const uint64_t n : fitted(lengths)) {
-      trials.push_back({n, last != inputs_.end() ? static_cast<size_t>(last - inputs_.begin())
-                                                 : trials.size() % inputs_.size()});
-    }
-    return trials;
-  }
-
-  /// Every length up to twice the block size. Then lengths that end inside a tile, or inside an
-  /// iteration of an unrolled grid-stride loop.
-  std::vector<Trial> short_trials() const {
-    std::vector<uint64_t> lengths(2 * config_.block + 1);
-    std::iota(lengths.begin(), lengths.end(), 1);
-    const uint64_t share =
-        config_.strides ? small_grid * config_.block * std::max<uint64_t>(4 * config_.items, 8)
-                        : config_.tile();
-    for (uint64_t k = 1; k <= 16 && share > config_.block; ++k) {
-      lengths.push_back(share * k / 8 + (k % 4 == 0 ? 0 : 37 * k));
-    }
-    std::vector<Trial> trials = once_each(lengths);
-    const auto ties = std::ranges::find_if(
-        inputs_, [](const CheckInput& each) { return each.name.starts_with("ties"); });
-    for (const uint64_t n : ties != inputs_.end() ? fitted(lengths) : std::vector<uint64_t>()) {
-      trials.push_back({n, static_cast<size_t>(ties - inputs_.begin())});
-    }
-    std::ranges::sort(trials);
-    return trials;
-  }
-
-  uint64_t shares_in(uint64_t n) const { return (n + config_.tile() - 1) / config_.tile(); }
 
   /// Drops trials evenly if the kernel is so slow to simulate that they would take minutes.
   std::vector<Trial> affordable(std::vector<Trial> trials) {
@@ -313,7 +198,11 @@ class Trials {
     const uint64_t total =
         std::transform_reduce(trials.begin(), trials.end(), uint64_t{0}, std::plus(), cost);
     std::vector<Trial> kept;
-    for (size_t i = 0; i < trials.size(); i += total / allowed + 1) {
+    size_t step = total / allowed + 1;
+    while (std::gcd(step, set_.input_count()) > 1) {  // so that the inputs take turns
+      ++step;
+    }
+    for (size_t i = 0; i < trials.size(); i += step) {
       kept.push_back(trials[i]);
       work_left_ -= std::min(work_left_, cost(trials[i]));
     }
@@ -327,62 +216,24 @@ class Trials {
     return trials;
   }
 
-  /// segment-tile gives a lane a second element only from 2^19 elements on.
-  uint64_t long_length() const { return config_.shape == ShapeKind::segments ? 270'000 : 70'000; }
-
-  /// For argmin and argmax. The partial results of a grid-stride loop are not in the order of their
-  /// indices, so there the first of the tied elements belongs to a late block.
-  std::vector<Trial> tie_trials() const {
-    std::vector<Trial> trials;
-    if (config_.shape != ShapeKind::whole && finds_index(resolved_.point.op)) {
-      for (const uint64_t n :
-           fitted({3 * config_.block, long_length()})) {  // ties within each thread
-        trials.push_back({.n = n, .ties_from = 1});
-      }
-    }
-    const uint64_t round = large_grid * config_.tile();
-    if (config_.strides && finds_index(resolved_.point.op)) {
-      for (const uint64_t n : fitted({2 * round})) {
-        for (const uint64_t block : {large_grid - 1, uint64_t{255}}) {
-          trials.push_back({.n = n, .grid = large_grid, .ties_from = block * config_.tile()});
-        }
-      }
-    }
-    return trials;
-  }
-
   /// A kernel that is already wrong still gets one long trial, which may find an out-of-bounds
   /// access.
   std::vector<Trial> long_trials(const std::vector<uint64_t>& asked) const {
-    const uint64_t blocks = std::min(config_.block + 44, large_grid);
-    const uint64_t longest =
-        std::clamp<uint64_t>(blocks * config_.tile(), long_length(), (1 << 20) + 4096) + 7;
-    std::vector<Trial> trials = once_each({longest});
-    for (Trial& trial : trials) {
-      trial.grid = config_.strides ? large_grid : trial.grid;
-    }
-    if (mistake_) {
-      return trials;
-    }
-    std::vector<Trial> more = on_every_input({past_16_bits});
-    if (config_.strides && !more.empty()) {  // so that one block's index passes 2^16
-      more.back().grid = 1;
-    }
-    std::ranges::copy(tie_trials(), std::back_inserter(more));
-    uint64_t budget = 2 * longest_trial;
-    for (const Trial& trial : once_each(asked)) {
+    std::vector<Trial> trials = mistake_ ? std::vector<Trial>() : set_.long_trials();
+    uint64_t budget = mistake_ ? 0 : 2 * longest_trial;
+    for (const Trial& trial : set_.once_each(asked)) {
       if (!tried_.contains(trial.n) && trial.n <= budget) {
         budget -= trial.n;
-        more.push_back(trial);
+        trials.push_back(trial);
       }
     }
-    trials.insert(trials.begin(), more.begin(), more.end());
+    std::ranges::copy(set_.in_a_large_grid(), std::back_inserter(trials));
     return trials;
   }
 
   sim::Job job_for(const Trial& trial, const Case& point) const {
     UserLaunch config = config_;
-    if (trial.grid < large_grid && reads_grid_) {
+    if (trial.grid < large_grid && reads_grid_ && !config.needs_grid) {
       config.grid = std::min(config.grid, trial.grid);
     }
     if (config.lesson != nullptr && config.strides && trial.n > 1 << 20) {
@@ -396,8 +247,8 @@ class Trials {
 
   /// Empty for a length that it cannot be launched at.
   std::optional<Outcome> simulate(const Trial& trial) const {
-    const Case point = case_of(trial.n);
-    const CheckInput input = input_of(trial, point);
+    const Case point = set_.case_of(trial.n);
+    const CheckInput input = set_.input_of(trial, point);
     try {
       sim::Job job = job_for(trial, point);
       if (trial.is_second_call) {
@@ -492,7 +343,7 @@ class Trials {
   /// Adds the length and grid with which `trace` reproduces the finding.
   Finding shown_by(const Trial& trial, Finding finding) const {
     if (!trial.is_second_call) {
-      const Case point = case_of(trial.n);
+      const Case point = set_.case_of(trial.n);
       const LaunchPlan plan = job_for(trial, point).plan;
       const uint64_t grid = std::ranges::max(plan.launches, {}, &Launch::grid).grid;
       finding.n = point.n;
@@ -539,7 +390,7 @@ class Trials {
   /// Prefers numbers that a reader can add up to those that found the mistake.
   void report_the_mistake(const char* on_its_length) {
     auto& [trial, error] = *mistake_;
-    Case point = case_of(trial.n);
+    Case point = set_.case_of(trial.n);
     point.pattern = Pattern::values;
     point.source = plain_numbers;
     const Outcome plain =
@@ -549,7 +400,7 @@ class Trials {
       error = plain.error;
     } else {
       point.source = point.n <= longest_listed
-                         ? sim::list_elements(point, input_of(trial, point).generator)
+                         ? sim::list_elements(point, set_.input_of(trial, point).generator)
                          : "";
     }
     const std::string text = fmt::format("wrong at {}: {}", size_text(trial), error);
@@ -565,7 +416,7 @@ class Trials {
   const ResolvedKernel& resolved_;
   const UserLaunch& config_;
   Coverage coverage_;
-  std::vector<CheckInput> inputs_;  // for their number and names
+  TrialSet set_;
   bool reads_grid_ = has_instruction(resolved_.ptx, {"%nctaid", "%nclusterid"});
   uint64_t share_cost_ = 0;  // the instructions of one block
   uint64_t work_left_ = work_limit;

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "engine/user/resolve.hpp"
+#include "engine/user/trial_set.hpp"
 
 namespace wf::user {
-
-/// The longest input that is tried.
-inline constexpr uint64_t longest_trial = (1 << 20) + (1 << 16);
 
 /// What the simulator finds over a set of lengths.
 struct Verdict {

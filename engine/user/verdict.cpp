@@ -7,8 +7,8 @@
 
 #include "engine/core/shape.hpp"
 #include "engine/text/text.hpp"
-#include "engine/user/choose.hpp"
 #include "engine/user/ptx_text.hpp"
+#include "engine/user/recognise.hpp"
 #include "engine/user/trials.hpp"
 
 namespace wf::user {
@@ -28,7 +28,8 @@ bool holds(const Verdict& verdict) {
 std::optional<Restriction> find_powers_of_two(const ResolvedKernel& resolved, const Coverage& all,
                                               const std::vector<uint64_t>& asked) {
   const UserLaunch& config = resolved.config;
-  if (config.shape != ShapeKind::whole || !(config.one_block || config.levels)) {
+  if (config.shape != ShapeKind::whole ||
+      !(all.longest == config.tile() || config.levels || config.in_place)) {
     return std::nullopt;
   }
   Coverage coverage{0, 0, true};
@@ -48,19 +49,10 @@ std::optional<Restriction> find_powers_of_two(const ResolvedKernel& resolved, co
 }
 
 /// Kernels in books often take for granted that the length fills their vectors or blocks.
-std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, const Coverage& all,
-                                            const Verdict& failed,
-                                            const std::vector<uint64_t>& asked) {
+std::optional<Restriction> find_multiples(const ResolvedKernel& resolved, const Coverage& all,
+                                          const Verdict& failed,
+                                          const std::vector<uint64_t>& asked) {
   const UserLaunch& config = resolved.config;
-  // A kernel that reads blockIdx may still be meant for the one block that its file launches.
-  if (resolved.host_launches_one_block && config.shape == ShapeKind::whole && !config.strides &&
-      !config.levels && !failed.failed_lengths.empty() &&
-      std::ranges::min(failed.failed_lengths) > config.tile() && all.has(config.tile())) {
-    const Coverage coverage{all.multiple, config.tile()};
-    if (Verdict verdict = run_trials(resolved, coverage, asked); holds(verdict)) {
-      return Restriction{coverage, std::move(verdict)};
-    }
-  }
   if (config.lesson != nullptr || !config.takes_length() || config.padded ||
       failed.failed_lengths.empty()) {
     return std::nullopt;
@@ -70,6 +62,9 @@ std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, cons
     multiples.insert({all.multiple * power, config.block * power / (config.strides ? 1 : 32)});
   }
   multiples.insert({config.block, 2 * config.block});
+  if (config.needs_grid) {
+    multiples.insert({config.grid, config.grid * config.block, config.grid * config.tile()});
+  }
   int attempts = 2;
   for (const uint64_t multiple : multiples) {
     const Coverage coverage{multiple, all.longest, all.powers_of_two};
@@ -89,10 +84,33 @@ std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, cons
   return find_powers_of_two(resolved, all, asked);
 }
 
+std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, const Coverage& all,
+                                            const Verdict& failed,
+                                            const std::vector<uint64_t>& asked) {
+  const UserLaunch& config = resolved.config;
+  // A kernel that reads blockIdx may still be meant for the one block that its file launches.
+  const bool may_be_for_one_block = resolved.host_grid == 1 && config.shape == ShapeKind::whole &&
+                                    !config.strides && !config.levels &&
+                                    !failed.failed_lengths.empty() && all.has(config.tile()) &&
+                                    all.longest != config.tile();
+  const Coverage one_block{all.multiple, config.tile()};
+  if (may_be_for_one_block && std::ranges::min(failed.failed_lengths) > config.tile()) {
+    if (Verdict verdict = run_trials(resolved, one_block, asked); holds(verdict)) {
+      return Restriction{one_block, std::move(verdict)};
+    }
+  }
+  const auto found = find_multiples(resolved, all, failed, asked);
+  return found || !may_be_for_one_block ? found
+                                        : find_multiples(resolved, one_block, failed, asked);
+}
+
 /// For a kernel that is wrong or unsafe: where the options may be at fault rather than the code.
 std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& verdict) {
   if (const auto op = verdict.ran_through ? other_operation(resolved) : std::nullopt) {
     return fmt::format("it seems to find the {0}; if so, choose --op {0}", id_of(*op));
+  }
+  if (!resolved.why_no_reduction.empty()) {
+    return "it may not be a reduction: " + resolved.why_no_reduction;
   }
   if (std::ranges::any_of(verdict.findings, [](const Finding& each) {
         return each.text.starts_with(id_of(FaultKind::out_of_bounds)) &&
@@ -127,6 +145,9 @@ std::string right_where(const ResolvedKernel& resolved, const Coverage& coverage
   append(text, " ", describe(coverage));
   if (coverage != Coverage() && resolved.config.shape != ShapeKind::whole) {
     text += resolved.config.shape == ShapeKind::rows ? " per row" : " per column";
+  }
+  if (resolved.config.needs_grid) {
+    text += fmt::format(" in a grid of {}", resolved.config.grid);
   }
   append(text, " ", resolved.config.is_square ? "on square matrices" : "");
   append(text, " ", resolved.config.is_padded() ? "if padded" : "");

@@ -11,6 +11,17 @@ std::string KernelFile::source_options() const {
   return "--source " + (kernels_folder + name) + ".cu " + options;
 }
 
+Folder::Printed on_file(const std::string& command, const std::string& name,
+                        const std::string& options) {
+  return Folder().run(command + ' ' + KernelFile{name, "", 0, options}.source_options());
+}
+
+Folder::Printed on_source(const std::string& source, const std::string& options) {
+  const Folder folder;
+  folder.write("k.cu", source);
+  return folder.run("warpfold check --quick --source k.cu " + options);
+}
+
 std::vector<KernelFile> kernel_files() {
   const std::string right = "is right, with no fault";
   return {
@@ -28,6 +39,7 @@ std::vector<KernelFile> kernel_files() {
       {"ticket_pointer_never_reset", "in a second call", 1},
       {"wrong_before_ampere", "is wrong at length 2:", 1, "--arch 7.5"},
 
+      {"divides_by_grid", "is right for multiples of 320 in a grid of 5", 1},
       {"float4_input", "is right for multiples of 4, in the simulator", 1},
       {"guards_thread_index", "is right for multiples of 256, in the simulator", 1},
       {"two_loads_a_round", "is right for multiples of 256, in the simulator", 1},
@@ -84,11 +96,13 @@ std::vector<KernelFile> kernel_files() {
       {"header_in_include", "stored in a saved run: include/aliases.h"},
       {"launch_for_each_level", right},
       {"levels_in_place", right},
+      {"length_by_pointer", "total(in, out, &n)"},
       {"macros_undefined", "-D BLOCK_DIM=256, -D COARSE_FACTOR=4"},
       {"maximum", "It seems to find the max"},
       {"names_in_common", right},
       {"notebook_cell", right},
       {"partial_per_thread", "one partial result per thread"},
+      {"partials_in_tiles", "one partial result per block, in the input"},
       {"runtime_launch", "512 bytes of dynamic shared memory"},
       {"scalar_from_caller", "greatest=2 (see --arg greatest=VALUE)"},
       {"scalars_from_launch", "total(in, out, blocks, n, 8, 0)"},

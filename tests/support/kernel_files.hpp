@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/scratch.hpp"
+
 namespace wf::test {
 
 struct KernelFile {
@@ -17,5 +19,12 @@ struct KernelFile {
 };
 
 std::vector<KernelFile> kernel_files();
+
+/// Runs the command on one of them.
+Folder::Printed on_file(const std::string& command, const std::string& name,
+                        const std::string& options = "");
+
+/// `check` of a file with that text.
+Folder::Printed on_source(const std::string& source, const std::string& options = "");
 
 }  // namespace wf::test

@@ -238,7 +238,7 @@ TEST_F(StepTab, DrawsKernelsThatDoNothingStrayOrNeverEnd) {
   };
   EXPECT_THAT(verdict_on(""), HasSubstr("wrong"));
   EXPECT_THAT(verdict_on("out[0] = in[-1 - int(threadIdx.x)];"), HasSubstr("fault"));
-  EXPECT_THAT(verdict_on("out[0] = in[0]; out[0] = clock();"), HasSubstr("simulator stopped"));
+  EXPECT_THAT(verdict_on("out[0] = in[0]; delete new int;"), HasSubstr("simulator stopped"));
   EXPECT_THAT(verdict_on("while (threadIdx.x == 0) { *out = *in; }"),
               HasSubstr("did not reach its end"));
   EXPECT_TRUE(picture().tree->cut_short);

@@ -89,10 +89,30 @@ bool Ordering::knows(Knowledge root, const Stamp& stamp) {
   if (count == 0) {
     return false;
   }
+  // An index serves many questions to one root, and a scan the same question from many roots.
+  if (!facts_.contains(root)) {
+    if (scans_.size() > max_indexed_roots) {
+      scans_.clear();
+    }
+    const auto [scan, is_new] = scans_.try_emplace({stamp.time, std::uint32_t{stamp.thread}});
+    if (!is_new) {
+      return scan_to(root, stamp, scan->second);
+    }
+  }
   const Facts& facts = facts_of(root);
   const auto about = facts.find(stamp.block);
   return about != facts.end() &&
          std::ranges::any_of(about->second, [&](Knowledge id) { return nodes_[id].covers(stamp); });
+}
+
+bool Ordering::scan_to(Knowledge root, const Stamp& stamp, std::vector<bool>& knowing) const {
+  knowing.resize(std::max<std::size_t>(knowing.size(), 1));
+  while (knowing.size() <= root) {
+    const Snapshot& node = nodes_[knowing.size()];
+    knowing.push_back(knowing[node.inherited[0]] || knowing[node.inherited[1]] ||
+                      (node.lanes != 0 && node.covers(stamp)));
+  }
+  return knowing[root];
 }
 
 const Ordering::Facts& Ordering::facts_of(Knowledge root) {

@@ -6,6 +6,7 @@
 // which a union costs one node, and which is searched only when the numbers do not settle a case.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -101,11 +102,14 @@ class Ordering {
   Knowledge gather(const BlockOrder& block, std::uint32_t warp, LaneMask lanes);
   bool knows(Knowledge root, const Stamp& stamp);
   const Facts& facts_of(Knowledge root);
+  /// Extends `knowing`, which says for each node whether it knows of that access.
+  bool scan_to(Knowledge root, const Stamp& stamp, std::vector<bool>& knowing) const;
 
   Time clock_ = 0;
   std::vector<Snapshot> nodes_{1};
   std::unordered_map<Address, Channel> channels_;
   std::unordered_map<Knowledge, Facts> facts_;
+  std::map<std::pair<Time, std::uint32_t>, std::vector<bool>> scans_;  // by time and thread
 };
 
 }  // namespace wf::sim

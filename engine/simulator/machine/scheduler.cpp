@@ -121,6 +121,9 @@ void start_block(LaunchState& launch, Block& block, std::uint32_t place) {
 }
 
 [[noreturn]] void report_step_limit(LaunchState& launch, Block& block) {
+  if (launch.program.reads_clock) {
+    throw Halt{"it may be waiting for clock(), which the simulator does not advance"};
+  }
   // The lanes that are earliest in the code are the ones that are looping.
   std::optional<Site> site;
   std::uint32_t least_rank = ~0U;

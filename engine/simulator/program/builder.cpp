@@ -162,6 +162,10 @@ Slot Builder::special(std::string_view name) {
   if (const std::optional<std::uint64_t> value = fixed_special(name)) {
     return constant(*value);
   }
+  if (name == "%clock" || name == "%clock64") {
+    program_.reads_clock = true;
+    return constant(0);
+  }
   if (name == "%reserved_smem_offset_1") {
     return constant(
         place_shared({.name = "reserved", .bytes = reserved_shared_bytes, .reserved = true}));

@@ -184,6 +184,7 @@ struct Program {
   std::uint32_t local_bytes = 0;
   std::vector<SharedVariable> shared;  // from first_shared_window on
   std::vector<std::string> messages;
+  bool reads_clock = false;  // which stands still
 };
 
 /// An instruction that the simulator lacks becomes Action::unsupported, and matters only if it is

@@ -14,16 +14,22 @@ __global__ void fill_with_identity(Partial* out, size_t n) {
   }
 }
 
+// Runs before a kernel that reads its length from device memory.
+template <class Length>
+__global__ void store_length(Length* out, size_t n) {
+  *out = static_cast<Length>(n);
+}
+
 // Takes over from a kernel that cannot be launched on its own partial results. 256 threads take 8
-// of them each.
+// of them each. They are `stride` elements apart.
 template <class Op, class Partial = typename Op::Value>
-__global__ void finish(const Partial* in, typename Op::Value* out, size_t n) {
+__global__ void finish(const Partial* in, typename Op::Value* out, size_t n, size_t stride) {
   __shared__ typename Op::Value s[256];
   const unsigned t = threadIdx.x;
   auto value = Op::identity();
   for (unsigned k = 0; k < 8; ++k) {
     const size_t i = (blockIdx.x * size_t{8} + k) * 256 + t;
-    value = i < n ? Op::combine(value, Op::load(in[i], i)) : value;
+    value = i < n ? Op::combine(value, Op::load(in[i * stride], i)) : value;
   }
   s[t] = value;
   for (unsigned d = 128; d > 0; d /= 2) {

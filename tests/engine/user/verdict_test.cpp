@@ -1,8 +1,6 @@
 // What `check` says of whole files, with no GPU.
 #include <gmock/gmock.h>
 
-#include "engine/import/open.hpp"
-#include "engine/system/files.hpp"
 #include "tests/support/kernel_files.hpp"
 #include "tests/support/kernel_shapes.hpp"
 #include "tests/support/scratch.hpp"
@@ -23,11 +21,6 @@ TEST_P(Files, GetTheirRightVerdict) {
 
 INSTANTIATE_TEST_SUITE_P(Verdicts, Files, testing::Range<size_t>(0, kernel_files().size()),
                          [](const auto& place) { return kernel_files().at(place.param).name; });
-
-Folder::Printed on_file(const std::string& command, const std::string& name,
-                        const std::string& options = "") {
-  return Folder().run(command + ' ' + KernelFile{name, "", 0, options}.source_options());
-}
 
 TEST(Verdict, TheLastLineSaysWhatTheSimulatorFoundAndAtWhichLengths) {
   const auto printed = on_file("warpfold check", "atomic_partials");
@@ -101,7 +94,7 @@ TEST(Verdict, WhatIsMissingIsNamedWithItsOption) {
 }
 
 TEST(Verdict, OptionsOverrideWhatIsGuessed) {
-  EXPECT_EQ(on_file("warpfold check", "bool_parameter", "--arg squares=true").status, 1);
+  EXPECT_EQ(on_file("warpfold check", "bool_parameter", "--op sum --arg squares=true").status, 1);
   EXPECT_EQ(on_file("warpfold check", "one_warp", "--block 64").status, 1);
   EXPECT_THAT(on_file("warpfold check", "switch_on_block", "--block 64").err,
               HasSubstr("total<64, 2>(in, out, n)"));
@@ -132,13 +125,6 @@ TEST(Verdict, AKernelThatIsNeverLaunchedGetsTheArgumentsOfOneLikeIt) {
   const std::string said = folder.run("warpfold check --source k.cu --entry spare").err;
   EXPECT_THAT(said, HasSubstr("with num_times=3, the result of spare is 3 times the sum"));
   EXPECT_THAT(said, HasSubstr("--arg num_times=1"));
-}
-
-/// `check` of a file with that text.
-Folder::Printed on_source(const std::string& source, const std::string& options = "") {
-  const Folder folder;
-  folder.write("k.cu", source);
-  return folder.run("warpfold check --quick --source k.cu " + options);
 }
 
 TEST(Verdict, ARepeatedSumIsNeitherRightNorWrongButItsFaultsAreReported) {
@@ -293,159 +279,6 @@ TEST(Verdict, AKernelThatIsSlowToSimulateGetsFewerLengthsAndSaysSo) {
   const auto printed = folder.run("warpfold check --source k.cu --block 1024");
   EXPECT_EQ(printed.status, 0);
   EXPECT_THAT(printed.err, HasSubstr("fewer lengths were tried"));
-}
-
-TEST(Compiling, AHeaderThatAMacroNamesIsSavedAndAChangeToItIsNoticed) {
-  const Folder folder;
-  for (const std::string& name : {std::string("zero.h"), folder / "zero.h"}) {
-    folder.write("k.cu", "#define HEADER \"" + name + "\"\n#include HEADER\n" +
-                             plain_kernel("in[i] : 0", "in[i] : ZERO").source);
-    folder.write("zero.h", "#define ZERO 0\n");
-    const std::string command = "warpfold run --source k.cu --block 32 --sizes 9 -o r.json";
-    const auto printed = folder.run(command);
-    EXPECT_EQ(printed.status, 3) << printed.err;
-    EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: " + name));
-    EXPECT_TRUE((open_run(folder / "r.json").user_kernels.at(0).headers ==
-                 std::vector<Header>{{name, "#define ZERO 0\n"}}));
-    folder.write("zero.h", "#define ZERO 1\n");
-    EXPECT_EQ(folder.run(command).status, 1);
-  }
-}
-
-TEST(Compiling, TheUsualFoldersAreSearchedLastAndOnlyIfTheKernelNeedsThem) {
-  const Folder folder;
-  ASSERT_EQ(folder.run("mkdir src include other").status, 0);
-  folder.write("include/zero.h", "#define ZERO 0\n");
-  folder.write("other/zero.h", "#define ZERO 1\n");
-  const std::string needs_it = plain_kernel("in[i] : 0", "in[i] : ZERO").source;
-  const std::string check = "warpfold check --block 32 --source src/k.cu";
-
-  folder.write("src/k.cu", "#include \"zero.h\"\n" + needs_it);
-  const auto printed = folder.run(check);
-  EXPECT_EQ(printed.status, 0) << printed.err;
-  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: ../include/zero.h"));
-  EXPECT_EQ(folder.run("warpfold trace --source src/k.cu --sizes 9").status, 0);
-  EXPECT_EQ(folder.run(check + " -I other").status, 1);
-
-  folder.write("src/k.cu", "#include <zero.h>\n" + needs_it);
-  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
-
-  folder.write("src/k.cu", "#include \"zero.h\"\n#define ZERO 0\n" + needs_it);
-  EXPECT_THAT(folder.run(check).err, testing::Not(HasSubstr("stored in a saved run")));
-}
-
-TEST(Compiling, TheNearestHeaderOfTheRepositoryIsUsedUnlessTwoAreEquallyNear) {
-  const Folder folder;
-  ASSERT_EQ(folder.run("mkdir -p src lib/a lib/b lib/far/away").status, 0);
-  folder.write("lib/a/zero.h", "#define ZERO 0\n");
-  folder.write("lib/far/away/zero.h", "#define ZERO 1\n");
-  folder.write("src/k.cu",
-               "#include \"zero.h\"\n" + plain_kernel("in[i] : 0", "in[i] : ZERO").source);
-  const std::string check = "warpfold check --block 32 --source src/k.cu";
-  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
-
-  const auto printed = folder.run("mkdir .git && " + check);
-  EXPECT_EQ(printed.status, 0) << printed.err;
-  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: ../lib/a/zero.h\n"));
-
-  folder.write("lib/b/zero.h", "#define ZERO 1\n");
-  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
-}
-
-TEST(Compiling, TheFileThatIncludesTheSourceGivesItsNamesAndItsLaunch) {
-  const Folder folder;
-  folder.write("k.cu", plain_kernel("const float* in", "const Real* in").source);
-  folder.write("main.cu", R"(typedef float Real;
-#include "k.cu"
-int main() { total<<<1, 32, 128>>>(nullptr, nullptr, 0); })");
-  const auto printed = folder.run("warpfold check --source k.cu");
-  EXPECT_EQ(printed.status, 0) << printed.err;
-  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: main.cu\n"));
-  EXPECT_THAT(printed.err, HasSubstr("in blocks of 32 (from its launch)"));
-}
-
-TEST(Compiling, CubMayComeThroughAHeaderThatIsNotFound) {
-  const Folder folder;
-  folder.write("k.cu", R"(#include "elsewhere.hpp"
-  __global__ void total(const int* in, int* out, int n) {
-    __shared__ cub::WarpReduce<int>::TempStorage storage;
-    *out = cub::WarpReduce<int>(storage).Sum(in[threadIdx.x]);
-  })");
-  EXPECT_THAT(folder.run("warpfold trace --source k.cu --block 32 --sizes 32").out,
-              HasSubstr("Launched as total"));
-}
-
-TEST(Compiling, TheSamplesVectorSumsAreSuppliedAndAnAliasMayHideThePointers) {
-  const Folder folder;
-  folder.write("k.cu", R"(#include "helper_math.h"
-  template <class T> using Pointer = T*;
-  template <class T> __global__ void total(Pointer<const T> in, Pointer<T> out) {
-    float4 sum = {0, 0, 0, 0};
-    sum += reinterpret_cast<const float4*>(in)[threadIdx.x];
-    atomicAdd(out, sum.x + sum.y + sum.z + sum.w);
-  })");
-  EXPECT_THAT(folder.run("warpfold check --source k.cu --block 32").err,
-              HasSubstr("is right up to 128 elements"));
-}
-
-TEST(Compiling, AProgramWithNoKernelIsToldSo) {
-  const auto printed =
-      Folder().run("warpfold check --source '" WARPFOLD_SOURCE_DIR "/examples/sum.cu'");
-  EXPECT_EQ(printed.status, 2);
-  EXPECT_THAT(printed.err,
-              testing::EndsWith("'sum.cu' has no kernel: no function is __global__\n"));
-}
-
-TEST(Compiling, APragmaOfCodeThatIsLeftOutGetsNoWarning) {
-  EXPECT_THAT(on_file("warpfold check", "type_from_host_template").err,
-              testing::Not(HasSubstr("warning")));
-}
-
-TEST(Compiling, AFileThatTakesATypeFromItsIncluderIsToldHowToDefineIt) {
-  const Folder folder;
-  folder.write("k.cu", plain_kernel("float s[]", "Real s[]").source);
-  EXPECT_THAT(folder.run("warpfold check --source k.cu").err, HasSubstr("-D NAME=VALUE"));
-  EXPECT_EQ(folder.run("warpfold check --source k.cu --block 32 -D Real=float").status, 0);
-}
-
-TEST(Compiling, CubMayComeFromThrustInAHeaderThatMustBeFoundFirst) {
-  const Folder folder;
-  ASSERT_EQ(folder.run("mkdir other").status, 0);
-  folder.write("other/all.h", "#include <thrust/device_vector.h>\n");
-  folder.write("k.cu", "#include <all.h>\n" + plain_kernel().source + R"(
-  __global__ void by_warp(const int* in, int* out) {
-    __shared__ cub::WarpReduce<int>::TempStorage storage;
-    const int sum = cub::WarpReduce<int>(storage).Sum(in[threadIdx.x]);
-    if (threadIdx.x == 0) *out = sum;
-  })");
-  const std::string check = "warpfold check --block 32 --source k.cu";
-  EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
-  EXPECT_THAT(folder.run(check + " -I other --entry by_warp").err, HasSubstr("is right"));
-}
-
-TEST(Compiling, SaysSoAndStopsAtItsLimit) {
-  for (const std::string command : {"check", "trace"}) {
-    const auto printed =
-        on_file("WARPFOLD_COMPILE_LIMIT=0.3 warpfold " + command, "never_compiles");
-    EXPECT_EQ(printed.status, 2);
-    EXPECT_THAT(printed.err, HasSubstr("compiling never_compiles.cu"));
-    EXPECT_THAT(printed.err, HasSubstr("stopped at its limit of 0.3 s"));
-  }
-}
-
-TEST(Compiling, CtrlCExitsWith130) {
-  for (const std::string command : {"check", "trace"}) {
-    EXPECT_EQ(on_file("timeout --preserve-status -s INT 0.7 warpfold " + command, "never_compiles")
-                  .status,
-              130);
-  }
-}
-
-TEST(Compiling, ACrashOfTheCompilerIsAMessage) {
-  // A signal ends the compiler after a second of CPU time.
-  const auto printed = on_file("ulimit -t 1; warpfold trace", "never_compiles");
-  EXPECT_EQ(printed.status, 2);
-  EXPECT_THAT(printed.err, HasSubstr("the compiler crashed"));
 }
 
 }  // namespace

@@ -1,0 +1,14 @@
+// Kernels with an argument that neither the options nor the file give.
+#pragma once
+
+#include "engine/user/resolve.hpp"
+
+namespace wf::user {
+
+/// As resolve_entry, but it tries a few likely values for such a number, and takes the first with
+/// which the kernel reduces a few tiles. Without one it asks for --arg. A template that does not
+/// compile for floats gets integers.
+ResolvedKernel resolve_with_guesses(const SourceFile& file, DeviceCompiler& compiler,
+                                    const std::string& entry, const RequestedCase& requested);
+
+}  // namespace wf::user

@@ -1,0 +1,214 @@
+#include "engine/user/template_arguments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/user/signature.hpp"
+
+namespace wf::user {
+namespace {
+
+using Launches = std::vector<const HostLaunch*>;
+
+bool is_type(Tokens parameter) {
+  return has(parameter, "class") || has(parameter, "typename");
+}
+
+/// An alias, as in Pointer<T>, may hide the star.
+bool may_be_pointer(Tokens parameter) {
+  return has(parameter, "*") || has(parameter, "<");
+}
+
+/// The first of the kernel's parameters that has this template parameter in its type; null if none.
+const Tokens* first_use(const Declaration& kernel, size_t place) {
+  const Token name = declared_name(kernel.template_parameters[place]);
+  const auto use =
+      std::ranges::find_if(kernel.parameters, [&](Tokens each) { return has(each, name); });
+  return use != kernel.parameters.end() ? &*use : nullptr;
+}
+
+/// Whether it has a name that means nothing outside its function.
+bool has_local_name(const HostExpression& expression) {
+  const auto stands_before = [&](Token name, Token next) {
+    return !std::ranges::search(expression.before, std::array<Token, 2>{name, next}).empty();
+  };
+  return std::ranges::any_of(expression.tokens, [&](Token name) {
+    return is_name(name) &&
+           (std::ranges::count(expression.function->template_parameters, name, declared_name) > 0 ||
+            (has(expression.before, "typedef") && stands_before(name, ";")) ||
+            stands_before(name, "="));
+  });
+}
+
+/// `Max` for the argument `Max()`, or for `op` after `Max op;`.
+HostExpression type_of_functor(HostExpression functor) {
+  const Tokens tokens = functor.tokens;
+  functor.tokens = {};
+  if (tokens.size() > 2 && (tokens.end()[-2] == "(" || tokens.end()[-2] == "{")) {
+    functor.tokens = tokens.first(tokens.size() - 2);
+  } else if (tokens.size() == 1) {
+    const auto end =
+        std::ranges::search(functor.before, std::array<Token, 2>{tokens[0], ";"}).begin();
+    auto start = end;
+    while (end != functor.before.end() && start != functor.before.begin() &&
+           !has(std::array<Token, 3>{";", "{", "}"}, start[-1])) {
+      --start;
+    }
+    functor.tokens = {start, end};
+  }
+  return functor;
+}
+
+/// Empty if the launch does not show it.
+std::string argument_in(const Entry& entry, const HostLaunch& launch, size_t place) {
+  const SourceFile& file = entry.file();
+  const Declaration& kernel = *entry.declaration();
+  const Tokens written =
+      place < launch.template_arguments.size() ? launch.template_arguments[place] : Tokens();
+  HostExpression origin = file.origin_of(launch, written);
+  if (!is_type(kernel.template_parameters[place])) {
+    const auto value = file.value_of(origin);
+    const bool is_enumerator =
+        std::ranges::any_of(file.outline().declarations(), [&](const auto& each) {
+          return !origin.tokens.empty() && has(each.head(), "enum") &&
+                 has(each.tokens, origin.tokens.back());
+        });
+    return value ? std::to_string(*value) : is_enumerator ? spelled(origin.tokens) : "";
+  }
+  const Tokens* use = first_use(kernel, place);
+  if (use != nullptr && may_be_pointer(*use)) {
+    // A caller's type counts only if it is one of the element types.
+    const bool is_own = origin.function == launch.function;
+    origin.tokens =
+        is_own || parse_parameter(spelled(origin.tokens)).type ? origin.tokens : Tokens();
+  } else if (const size_t at = use != nullptr ? use - kernel.parameters.data() : SIZE_MAX;
+             origin.tokens.empty() && at < launch.arguments.size()) {
+    origin = type_of_functor(file.origin_of(launch, launch.arguments[at]));
+  }
+  return has_local_name(origin) ? "" : spelled(origin.tokens);
+}
+
+std::string agreed_among(const Entry& entry, const Launches& launches, size_t place) {
+  std::set<std::string> choices;
+  for (const HostLaunch* launch : launches) {
+    choices.insert(argument_in(entry, *launch, place));
+  }
+  return choices.size() == 1 ? *choices.begin() : "";
+}
+
+/// Where the launches switch on the block size, those with `block` decide. Among functors and
+/// enumerators, which are for different reductions, the first does.
+std::string launched_with(const Entry& entry, size_t place, uint64_t block) {
+  const size_t block_place = block_parameter(entry).value_or(place);
+  Launches launches = entry.launches();
+  const auto has_other_block = [&](const HostLaunch* launch) {
+    return argument_in(entry, *launch, block_place) != std::to_string(block);
+  };
+  if (block_place != place && !std::ranges::all_of(launches, has_other_block)) {
+    std::erase_if(launches, has_other_block);
+  }
+  const std::string first = launches.empty() ? "" : argument_in(entry, *launches[0], place);
+  return !first.empty() && is_name(first) && parse_parameter(first).bytes == 0
+             ? first
+             : agreed_among(entry, launches, place);
+}
+
+std::string argument_for(const Entry& entry, size_t place, const Case& point, bool type_is_given,
+                         uint64_t usual_block) {
+  const Declaration& kernel = *entry.declaration();
+  const Tokens parameter = kernel.template_parameters[place];
+  const Token name = declared_name(parameter);
+  const uint64_t items = entry.file().kernel().items_per_thread;
+  const std::string launched = launched_with(entry, place, point.block);
+  const Tokens* use = is_type(parameter) ? first_use(kernel, place) : nullptr;
+  if (const auto given = given_argument(entry.file().kernel(), name)) {
+    return *given;
+  }
+  if (use != nullptr && may_be_pointer(*use) && (launched.empty() || type_is_given)) {
+    return use == kernel.parameters.data() || has(*use, "const")
+               ? std::string(info_of(point.type).cuda_name)
+               : accumulator_type_name(point);
+  }
+  // The launch may show that a number with such a name is not the block size after all.
+  if (block_parameter(entry) == place &&
+      (launched.empty() || usual_block == 0 || launched == std::to_string(usual_block))) {
+    return std::to_string(point.block);
+  }
+  if (names_items(name) && !is_type(parameter) &&
+      (items != 0 || (launched.empty() && !has(parameter, "=")))) {
+    return std::to_string(std::max<uint64_t>(items, 1));
+  }
+  if (!launched.empty() || has(parameter, "=")) {
+    return has(parameter, "bool") && !launched.empty() ? (launched == "0" ? "false" : "true")
+                                                       : launched;
+  }
+  if (has(parameter, "bool")) {
+    return "false";
+  }
+  if (use != nullptr && names_length(declared_name(*use))) {
+    return "size_t";
+  }
+  throw InputError(
+      fmt::format("the template argument {} of {} cannot be guessed; give it with --arg {}=VALUE",
+                  quote(name), printable(entry.name()), printable(name)));
+}
+
+}  // namespace
+
+std::optional<size_t> block_parameter(const Entry& entry) {
+  const Declaration& kernel = *entry.declaration();
+  std::optional<size_t> first_number;
+  for (size_t place = 0; place < kernel.template_parameters.size(); ++place) {
+    const Tokens parameter = kernel.template_parameters[place];
+    const Token name = declared_name(parameter);
+    if (is_type(parameter) || has(parameter, "bool") || names_items(name) ||
+        lower_case(name).starts_with("warp")) {
+      continue;
+    }
+    if (names_block(name)) {
+      return place;
+    }
+    first_number = first_number.value_or(place);
+  }
+  // A number with another name is taken as the block size only if the kernel never reads blockDim.
+  return entry.file().outline().mentions(kernel.tokens, "blockDim") ? std::nullopt : first_number;
+}
+
+bool takes_items(const Entry& entry) {
+  return entry.is_open() &&
+         std::ranges::any_of(entry.declaration()->template_parameters, [&](Tokens each) {
+           return !is_type(each) && names_items(declared_name(each)) &&
+                  !given_argument(entry.file().kernel(), declared_name(each));
+         });
+}
+
+std::string agreed_argument(const Entry& entry, size_t place) {
+  return agreed_among(entry, entry.launches(), place);
+}
+
+std::string name_expression(const Entry& entry, const Case& point, bool type_is_given,
+                            uint64_t usual_block) {
+  if (!entry.is_open()) {
+    return entry.name() +
+           entry.given().substr(std::min(entry.given().find('<'), entry.given().size()));
+  }
+  const auto& parameters = entry.declaration()->template_parameters;
+  std::vector<std::string> arguments(parameters.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = argument_for(entry, i, point, type_is_given, usual_block);
+  }
+  while (!arguments.empty() && arguments.back().empty()) {
+    arguments.pop_back();
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = arguments[i].empty() ? spelled(default_of(parameters[i])) : arguments[i];
+  }
+  return fmt::format("{}<{}>", entry.name(), join(arguments, ", ", std::identity()));
+}
+
+}  // namespace wf::user

@@ -1,0 +1,244 @@
+// How a kernel's launch is worked out from its file, and which kernels are taken for reductions.
+#include <gmock/gmock.h>
+
+#include "tests/support/kernel_files.hpp"
+
+namespace wf::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+/// A kernel in which thread `i` runs the statement, if there is an element for it.
+std::string each_element(const std::string& head, const std::string& statement) {
+  return head + " { const int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) " + statement +
+         " }\n";
+}
+
+std::string atomic_sum() {
+  return each_element("__global__ void total(const int* in, int* out, int n)",
+                      "atomicAdd(out, in[i]);");
+}
+
+TEST(Inference, TheBlockSizeIsThatOfTheLaunchThatDoesTheWork) {
+  for (const std::string launches : {
+           "total<<<1, 1>>>(a, a, 1); total<<<n, 64>>>(a, b, n);",
+           "dim3 block = {64, 1, 1}; total<<<n, block>>>(a, b, n);",
+           "dim3 block(128); block.x /= 2; total<<<n, block>>>(a, b, n);",
+       }) {
+    EXPECT_THAT(on_source(atomic_sum() + "void go(int* a, int* b, int n) {" + launches + '}').err,
+                HasSubstr("in blocks of 64 (from its launch)"));
+  }
+  EXPECT_THAT(on_source(atomic_sum() + "void go(int* a, int* b, int n) {"
+                                       "  int threads = 1; threads = choose(n);"
+                                       "  total<<<n, threads>>>(a, b, n); }")
+                  .err,
+              HasSubstr("Guessed: the block size"));
+}
+
+TEST(Inference, TemplateArgumentsComeThroughTheCallers) {
+  const std::string kernel = each_element(
+      "enum Kind { least, greatest }; struct Same { __device__ int operator()(int x) { return x; } "
+      "};"
+      "template <class T, Kind kind, class Map> __global__ void pick(const T* in, T* out, int n, "
+      "Map map)",
+      "kind == least ? atomicMin(out, map(in[i])) : atomicMax(out, map(in[i]));");
+  const auto printed = on_source(kernel + R"(
+    template <class T, Kind kind, class Map> void inner(T* a, T* b, int n, Map map) {
+      pick<T, kind><<<n, 32>>>(a, b, n, map);
+    }
+    template <class T> void outer(T* a, T* b) { Same same; inner<T, greatest>(a, b, 9, same); }
+    void go(int* a, int* b) { outer<int>(a, b); })");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("pick<int, greatest, Same>"));
+}
+
+TEST(Inference, ATemplateWhoseTypeIsLocalToItsCallerAndThatRefusesFloatsGetsIntegers) {
+  const auto printed = on_source(
+      each_element("template <class T> __global__ void total(const T* in, T* out, int n)",
+                   "atomicAdd(out, in[i] | 0);") +
+      "void go(int* a, int n) { typedef int Word; total<Word><<<n, 32>>>(a, a + n, n); }");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("total<int>"));
+}
+
+TEST(Inference, ADefaultOfOneItemGivesWayToTheLoadsOfTheBody) {
+  const auto printed = on_source(R"(template <int ITEMS = 1>
+  __global__ void total(const int* in, int* out, int n) {
+    const int i = blockIdx.x * blockDim.x * ITEMS + threadIdx.x;
+    atomicAdd(out, (i < n ? in[i] : 0) + (i + blockDim.x < n ? in[i + blockDim.x] : 0));
+  })",
+                                 "--block 32");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("total<2>"));
+}
+
+TEST(Inference, ANumberThatTheFileDoesNotGiveIsGuessedOnlyIfTheKernelThenReduces) {
+  const auto said = [](const std::string& parameter, const std::string& statement) {
+    return on_source(
+        each_element("__global__ void k(const int* in, int* out, int n, " + parameter + ')',
+                     statement),
+        "--block 32");
+  };
+  EXPECT_THAT(said("int less = 3 + 4", "atomicAdd(out, in[i] + less - 7);").err,
+              AllOf(HasSubstr("k(in, out, n, 7)"), HasSubstr("is right")));
+  EXPECT_THAT(said("int scale", "atomicAdd(out, in[i] * scale);").err,
+              AllOf(HasSubstr("only with scale=1 (see --arg"), HasSubstr("is right")));
+  EXPECT_THAT(said("int initial", "atomicMax(out, max(initial, in[i]));").err,
+              AllOf(HasSubstr("only with initial=lowest"), HasSubstr("is right")));
+  const auto unknown = said("int key", "atomicAdd(out, in[i] + key - 99);");
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, HasSubstr("give its value with --arg key=VALUE"));
+}
+
+TEST(Inference, GuessedSharedMemoryGrowsOnlyIfTheKernelFillsIt) {
+  const auto kernel = [](const std::string& fill) {
+    return "__global__ void total(const int* in, int* out, int n) { extern __shared__ int s[];"
+           "  const int t = threadIdx.x, i = blockIdx.x * 32 + t; s[t] = i < n ? in[i] : 0;" +
+           fill + "atomicAdd(out, s[t] + ((volatile int*)s)[t + 32]); }";
+  };
+  EXPECT_THAT(on_source(kernel("s[t + 32] = 0;"), "--block 32").err,
+              AllOf(HasSubstr("256 bytes of dynamic"), HasSubstr("is right")));
+  EXPECT_THAT(on_source(kernel(""), "--block 32").err, HasSubstr("out-of-bounds"));
+}
+
+TEST(Inference, AConstantIsTheLengthEvenIfTheLastBlockOverrunsIt) {
+  EXPECT_THAT(on_source(R"(const int N = 1000003;
+  __global__ void total(const int* in, int* out) {
+    const int i = blockIdx.x * 512 + threadIdx.x;
+    if (i < N) atomicAdd(out, in[i] + in[i + 256]);
+  })")
+                  .err,
+              HasSubstr("out-of-bounds at length 1000003"));
+}
+
+TEST(Inference, BlocksThatAllReadTheSameElementsAreCheckedAsOne) {
+  const auto printed = on_source(R"(__global__ void timed(const int* in, int* out, long* ticks) {
+    ticks[blockIdx.x] = clock();
+    const int sum = __reduce_add_sync(~0u, in[threadIdx.x]);
+    if (threadIdx.x == 0) out[blockIdx.x] = sum;
+  }
+  void go(int* a, int* b, long* c) { timed<<<9, 32>>>(a, b, c); })");
+  EXPECT_THAT(printed.err, HasSubstr("is right up to 32 elements"));
+}
+
+TEST(Inference, AKernelThatWaitsForTheClockIsNotAccused) {
+  EXPECT_THAT(on_source(each_element("__global__ void total(const int* in, int* out, int n)",
+                                     "for (auto t = clock64(); clock64() - t < 9;) out[0] += 0;"))
+                  .err,
+              AllOf(HasSubstr("not checked"), HasSubstr("waiting for clock()")));
+}
+
+TEST(Inference, PartialsAtTheStartOfTheInputRaceWithTheFirstBlock) {
+  const auto printed = on_source(R"(__global__ void total(int* data, int n) {
+    const int i = blockIdx.x * 32 + threadIdx.x;
+    const int sum = __reduce_add_sync(~0u, i < n ? data[i] : 0);
+    __syncwarp();
+    if (threadIdx.x == 0) data[blockIdx.x] = sum;
+  })",
+                                 "--block 32");
+  EXPECT_THAT(printed.err, AllOf(HasSubstr("race at length 33: thread 0 of block 1 writes"),
+                                 Not(HasSubstr("is wrong"))));
+}
+
+TEST(Inference, ATreeAcrossBlocksIsRightOnlyWhileOneBlockDoesTheWork) {
+  const std::string tree = R"(__global__ void fold(int* x, int n) {
+    const int t = blockIdx.x * blockDim.x + threadIdx.x;
+    for (int d = n / 2; d > 0; d /= 2) {
+      if (t < d) x[t] += x[t + d];
+      __syncthreads();
+    }
+  } void go(int* x) { fold<<<4096 / 32, 32>>>(x, 4096); })";
+  EXPECT_THAT(on_source(tree).err, HasSubstr("right for powers of two from 1 up to 64 elements"));
+}
+
+TEST(Inference, AKernelForTheOneBlockThatItsFileLaunchesMayNeedItFull) {
+  EXPECT_THAT(on_source(R"(__global__ void total(const int* in, int* out, int n) {
+    const int sum = __reduce_add_sync(~0u, in[blockIdx.x * 32 + threadIdx.x]);
+    if (threadIdx.x == 0) *out = sum;
+  } void go(int* a, int* b) { total<<<1, 32>>>(a, b, 32); })")
+                  .err,
+              HasSubstr("is right for exactly 32 elements"));
+}
+
+TEST(Inference, TheFilesOwnGridHidesNoBug) {
+  const auto in_own_grid = [](const std::string& body) {
+    return on_source("__global__ void k(const float* in, float* out, int n) {" + body +
+                     "} void go(float* a, float* b, int n) { k<<<200, 256>>>(a, b, n); }")
+        .err;
+  };
+  const std::string loop =
+      "for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256)";
+  EXPECT_THAT(in_own_grid("float v = 0;" + loop + "v = in[i]; atomicAdd(out, v);"),
+              HasSubstr("k.cu is wrong at length"));
+  EXPECT_THAT(in_own_grid("float v = -1;" + loop +
+                          "v = fmaxf(v, in[i]); out[blockIdx.x * 256 + threadIdx.x] = v;"),
+              HasSubstr("k.cu is wrong at length 1:"));
+}
+
+TEST(Inference, ACallerMayPassOneArrayForBothPointersOfALoop) {
+  const auto printed = on_source(R"(__global__ void level(int* in, int* out, int n, int gap) {
+    const int i = (blockIdx.x * blockDim.x + threadIdx.x) * 2 * gap;
+    if (threadIdx.x + blockIdx.x * blockDim.x < (n - 1) / (2 * gap) + 1 && i + gap < n)
+      out[i] = in[i] + in[i + gap];
+  }
+  void levels(int* in, int* out, int n) {
+    for (int gap = 1; gap < n; gap *= 2) level<<<(n + 63) / 64, 64>>>(in, out, n, gap);
+  }
+  void go(int* data) { levels(data, data, 1000); })");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+}
+
+TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
+  const std::string usual = "(const int* in, int* out, int n)";
+  for (const auto& [kernel, reason] : std::initializer_list<std::pair<std::string, std::string>>{
+           {each_element("__global__ void k" + usual, "atomicAdd(out, in[i] * in[i]);"),
+            "sum-squares"},
+           {each_element("__global__ void histo" + usual, "atomicAdd(out, in[i] == 7);"),
+            "its name has 'histo'"},
+           {each_element("__global__ void k(const int* in, int* out, int* last, int n)",
+                         "{ out[i] = in[i]; last[blockIdx.x] = 1; }"),
+            "it writes as much as it reads"},
+           {each_element("__global__ void k(const int* in, const int* more, int* out, int n)",
+                         "atomicAdd(out, in[i] + (i % 2 ? more[i] : 0));"),
+            "reads two arrays"},
+           {"__global__ void k(const int* in, int* out, int rows, int cols) {"
+            "  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + "
+            "threadIdx.y;"
+            "  if (x < cols && y < rows) out[x * rows + y] = in[y * cols + x]; }",
+            "it writes a matrix"},
+           {"__global__ void k(const int* in, int* out, int bins) {"
+            "  for (int b = 0; b < bins; ++b) atomicAdd(out + b, in[threadIdx.x * bins + b]); }"
+            "void go(int* a, int* b, int n) { k<<<1, 32>>>(a, b, n); }",
+            "a constant 32 elements for each result"},
+       }) {
+    const auto printed = on_source(atomic_sum() + kernel, "--block 32");
+    EXPECT_EQ(printed.status, 0) << printed.err;
+    EXPECT_THAT(printed.err, AllOf(HasSubstr("is left out"), HasSubstr(reason)));
+  }
+}
+
+TEST(Inference, AReductionWhoseBugIsThatItWritesNoResultIsNotLeftOut) {
+  const std::string head = "__global__ void reduce(const int* in, int* out, int n)";
+  for (const std::string statement : {"if (in[i] == 99) *out = 0;", "atomicAdd(out + i, in[i]);"}) {
+    EXPECT_EQ(on_source(atomic_sum() + each_element(head, statement), "--block 32").status, 1);
+  }
+}
+
+TEST(Inference, ManyThreadsThatWaitOnOneFlagAreSimulated) {
+  const auto printed = on_source(R"(__device__ int flag;
+  __global__ void total(const int* in, int* out, int n) {
+    for (int seen = 0; seen != 2; __threadfence()) {
+      seen = atomicCAS(&flag, 0, 1);
+      if (seen == 0) { *out = 0; __threadfence(); atomicExch(&flag, 2); }
+    }
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(out, in[i]);
+  })",
+                                 "--block 32");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+}
+
+}  // namespace
+}  // namespace wf::test
