@@ -155,8 +155,9 @@ class Candidates {
       }
       const bool lacks_name =
           first->text.ends_with("is undefined") || first->text.ends_with("or namespace name");
-      return fmt::format("it does not compile (line {}: {}){}", first->line, first->text,
-                         lacks_name ? ". If a header in another folder defines that, see -I" : "");
+      return fmt::format(
+          "it does not compile (line {}: {}){}", first->line, first->text,
+          lacks_name ? ". To define that, see -D, or for a header in another folder see -I" : "");
     } catch (const InputError& error) {
       return error.what();
     }

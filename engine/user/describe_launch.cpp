@@ -103,6 +103,9 @@ std::string output_text(const UserLaunch& config) {
     return config.partials_per_block == config.block ? "one partial result per thread"
                                                      : "one partial result per warp";
   }
+  if (!config.result_variable.empty()) {
+    return "the result in " + printable(config.result_variable);
+  }
   if (config.in_place) {
     return config.needs_finisher() ? "one partial result per block, in the input"
                                    : "the result in in[0]";
@@ -163,6 +166,8 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             config.clears_scratch() ? "Its scratch is zeroed before each call."
                                     : "Its scratch is zeroed before the first call only."},
            {config.loads_length(), "Another kernel stores n for it, and is included in the time."},
+           {!config.result_variable.empty(),
+            "Two more kernels clear and read that, and are included in the time."},
            {config.writes_input, "Its input is restored after each call, outside the timing."},
            {true, code.left_out},
            {true, fmt::format("It is checked for compute capability {}.{}.", architecture / 10,

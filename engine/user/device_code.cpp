@@ -65,6 +65,15 @@ size_t inclusion_of_source(const Header& header, const UserKernel& kernel) {
   return std::string::npos;
 }
 
+/// NVRTC would not see that two paths lead to one header, and would ignore its `#pragma once`.
+std::vector<Header> without_copies(std::vector<Header> headers) {
+  for (auto each = headers.rbegin(); each != headers.rend(); ++each) {
+    const auto first = std::ranges::find(headers, each->text, &Header::text);
+    each->text = &*first != &*each ? fmt::format("#include \"{}\"\n", first->name) : each->text;
+  }
+  return headers;
+}
+
 std::string some_of(std::vector<std::string> names) {
   constexpr size_t most = 4;
   const size_t count = names.size();
@@ -173,7 +182,7 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
     CompileRequest& request = code.request;
     request.compute_capability =
         kernel_.architecture != 0 ? kernel_.architecture : request.compute_capability;
-    request.headers = kernel_.headers;
+    request.headers = without_copies(kernel_.headers);
     request.defines = kernel_.defines;
     request.defines.insert(request.defines.end(), defines.begin(), defines.end());
     if (is_notebook_cell(request.source)) {

@@ -74,6 +74,12 @@ std::string length_helper(const Parameter& length) {
   return fmt::format("warpfold::store_length<{}>", length.type_name);
 }
 
+/// A kernel of common/finish.cuh that accesses its result variable.
+std::string variable_helper(std::string_view name, const Case& point, const UserLaunch& config) {
+  return fmt::format("warpfold::{}<warpfold::{}, &{}>", name, accumulator_operation_name(point),
+                     config.result_variable);
+}
+
 constexpr const char* fill_with_zeros = "warpfold::fill_with_identity<warpfold::Sum<int>, int>";
 
 /// Whether its partials must hold the identity before it runs.
@@ -113,6 +119,13 @@ class Passes {
     }
     const uint64_t grid = first_grid(resident_blocks);
     reserve_workspace(grid);
+    if (!config_.result_variable.empty()) {
+      plan_.launches.push_back({variable_helper("clear_variable", point_, config_)});
+      add_stage(config_, {{Buffer::input}, point_.n}, grid);
+      plan_.launches.push_back({.entry = variable_helper("read_variable", point_, config_),
+                                .arguments = {plan_.result}});
+      return std::move(plan_);
+    }
     Array left = add_stage(config_, {{Buffer::input}, point_.n}, grid);
     if (config_.second) {
       left = add_stage(*config_.second, left, later_grid(*config_.second, left.count));
@@ -197,7 +210,7 @@ class Passes {
   }
 
   Pointer output_for(const UserLaunch& stage, uint64_t cells) {
-    if (stage.in_place) {
+    if (stage.in_place || !stage.result_variable.empty()) {
       return {Buffer::input};
     }
     if (cells == 1 && !stage.narrow_output && !stage.second) {
@@ -326,7 +339,7 @@ bool UserLaunch::needs_finisher() const {
       (stage.output == Output::partials || stage.output == Output::atomic_partials) &&
       !stage.one_block && (!in_place || partial_stride != 0) &&
       !(second ? stage.strides : grid == 1);
-  return shape == ShapeKind::whole &&
+  return shape == ShapeKind::whole && result_variable.empty() &&
          (stage.narrow_output || stage.partials_per_block > 1 || (leaves_partials && !relaunches));
 }
 
@@ -354,6 +367,9 @@ std::vector<std::string> entries_for(const UserLaunch& config, const Case& point
     if (stage->loads_length()) {
       add(true, length_helper(*stage->signature.find(Role::length)));
     }
+  }
+  for (const char* name : {"clear_variable", "read_variable"}) {
+    add(!config.result_variable.empty(), variable_helper(name, point, config));
   }
   add(config.needs_finisher() || config.cluster > 1, helper("finish", point, &config.last()));
   add(config.needs_finisher(), helper("finish", point, nullptr));

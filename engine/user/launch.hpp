@@ -63,6 +63,7 @@ struct UserLaunch {
   bool in_place = false;        // it has no `out`, and leaves its result or its partials in `in`
   uint64_t partial_stride = 0;  // the elements between such partials; 0 if it leaves none
   bool writes_input = false;
+  std::string result_variable;  // the __device__ variable that stands for `out`, if one does
 
   /// Another kernel, which reduces the partials of this one.
   std::shared_ptr<const UserLaunch> second;

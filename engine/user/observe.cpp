@@ -330,10 +330,10 @@ class Observer {
     config_.one_block = !config_.strides && (!reads_block_ || repeats_first_block(first));
   }
 
-  /// Whether every block of a kernel with no length reads the same elements.
+  /// A kernel that times its blocks may give each the same elements. In any other that is a bug.
   bool repeats_first_block(Probe& first) const {
     const Usage& in = first.usage[input_];
-    return !config_.takes_length() && config_.cluster == 1 && hints_.grid > 1 && in.read_end != 0 &&
+    return !config_.takes_length() && has_instruction(ptx_, {"%clock"}) && config_.cluster == 1 &&
            run(config_.tile(), 2, 1).usage[input_].read_end == in.read_end;
   }
 
@@ -349,6 +349,19 @@ class Observer {
     if (config_.signature.find(Role::out) != nullptr) {
       Parameter& result = *std::ranges::max_element(parameters_, {}, likelihood);
       std::swap(pointer_named(buffer_of(Role::out))->role, result.role);
+    }
+  }
+
+  /// A kernel with no `out` may leave its result in a __device__ variable.
+  void find_result_variable(const Probe& probe) {
+    if (hints_.stage != Stage::only || config_.signature.find(Role::out) != nullptr) {
+      return;
+    }
+    for (const auto& [name, usage] : probe.usage) {
+      if (pointer_named(name) == nullptr && usage.is_written() && !usage.tickets &&
+          usage.size == accumulator_bytes(point_) && config_.result_variable.empty()) {
+        config_.result_variable = name;
+      }
     }
   }
 
@@ -404,7 +417,9 @@ class Observer {
     choose_result(probe);
     size_scratch(probe, idle + blocks);
     const Usage& in = probe.usage[input_];
-    const Usage& out = probe.usage[buffer_of(Role::out)];
+    find_result_variable(probe);
+    const Usage& out = probe.usage[config_.result_variable.empty() ? buffer_of(Role::out)
+                                                                   : config_.result_variable];
     config_.output = kind_of(out, probe);
     config_.writes_input = config_.writes_input || in.is_written();
     config_.partial_for_cluster = config_.cluster > 1 && out.places().size() == watched_clusters;
@@ -451,14 +466,14 @@ class Observer {
             least_written == 0 ? usage.write_end : std::min(least_written, usage.write_end);
       }
     }
+    if (info_of(point_.op).basic && has_instruction(ptx_, {"ex2.approx"})) {
+      return "it computes exponentials, as a softmax does";
+    }
     if (!probe.ended || config_.fixed_length != 0) {
       return {};
     }
     if (in.read_bytes == 0) {
       return reads_nothing;
-    }
-    if (info_of(point_.op).basic && has_instruction(ptx_, {"ex2.approx"})) {
-      return "it computes exponentials, as a softmax does";
     }
     const bool is_elementwise = (copies || (least_written > many && !only_atomics)) &&
                                 config_.partials_per_block == 1 && point_.op != Op::histogram;

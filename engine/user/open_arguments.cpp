@@ -23,6 +23,9 @@ std::vector<std::string> likely_values(const MissingArgument& missing) {
   if (missing.parameter.is_float) {
     return {"1", "0"};
   }
+  if (missing.has_scratch) {  // the number may say how that is laid out
+    return {};
+  }
   const std::string block = std::to_string(missing.block);
   if (has_any(name, {"warp"})) {
     return {"32", std::to_string(missing.block / 32)};
@@ -47,7 +50,9 @@ ResolvedKernel resolve_guessing(const SourceFile& file, DeviceCompiler& compiler
       try {
         ResolvedKernel guessed =
             resolve_guessing(SourceFile(kernel), compiler, entry, requested, guesses_left - 1);
-        if (guessed.why_no_reduction.empty() && reduces_whole_tiles(guessed)) {
+        if (guessed.why_no_reduction.empty() &&
+            launchable_lengths(guessed.config, guessed.point).longest != 1 &&
+            reduces_whole_tiles(guessed)) {
           guessed.launched += fmt::format(
               " The file does not give {0}, so it is checked only with {0}={1} (see --arg "
               "{0}=VALUE).",

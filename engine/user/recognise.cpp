@@ -18,9 +18,9 @@ namespace wf::user {
 namespace {
 
 /// Parts of the names of kernels that are easily taken for a wrong reduction.
-constexpr auto other_algorithms =
-    std::to_array<std::string_view>({"scan", "prefix", "transpose", "histo", "sort", "softmax",
-                                     "norm", "matmul", "gemm", "conv", "stencil", "dot", "argm"});
+constexpr auto other_algorithms = std::to_array<std::string_view>(
+    {"scan", "prefix", "transpose", "histo", "sort", "softmax", "soft_max", "norm", "matmul",
+     "gemm", "conv", "stencil", "dot", "argm"});
 
 }  // namespace
 

@@ -194,18 +194,20 @@ class StageResolver {
     return cpp_name(symbols.front());
   }
 
-  /// A file with no `main` may leave its sizes to -D, or to the file that it is pasted into.
+  /// A file may leave its sizes to -D, or to the file that it is pasted into. In a whole program,
+  /// a name that no launch depends on is more likely a mistake.
   void compile_entry() {
     try {
       code = compiler_.compile({config.entry});
     } catch (const CompileError& error) {
-      if (!compiler_.may_guess_macros() || file_.has_main()) {
+      if (!compiler_.may_guess_macros()) {
         throw;
       }
       for (const std::string& name : undefined_names(error.what())) {
         const bool is_block = names_block(name) || file_.sizes_shared(name);
         if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) ||
-            !(is_block || names_items(name))) {
+            !(is_block || names_items(name)) ||
+            (file_.has_main() && !file_.precedes_launch(name))) {
           throw;
         }
         defines.push_back(fmt::format("{}={}", name, is_block ? point.block : guessed_items));
@@ -236,7 +238,7 @@ class StageResolver {
       return;
     }
     choose_scalars(config, kernel_, entry_, code.ptx, notes.guesses);
-    choose_one_warp();
+    choose_small_block();
     require_launch_bounds(code.ptx, config);
     choose_block_shape();
     choose_types();
@@ -267,6 +269,7 @@ class StageResolver {
     }
     hints.possible_lengths.resize(std::min<size_t>(lengths.size(), 8));
     why_no_reduction = observe(config, point, code.ptx, hints);
+    config.result_variable = file_.qualified(config.result_variable);
     refuse_single_level();
     notes.length_constant = config.fixed_length != 0 ? lengths.at(config.fixed_length) : "";
     choose_types();  // the pointers may have changed their roles
@@ -280,7 +283,7 @@ class StageResolver {
     if (stage_ != Stage::second) {
       require_input_type(*in, config.entry, point);
     }
-    if (stage_ == Stage::only && out == nullptr &&
+    if (stage_ == Stage::only && out == nullptr && config.result_variable.empty() &&
         !(config.in_place && accumulates_in_element_type(point))) {
       throw InputError(fmt::format(
           "{} does not reduce its one array to the first element. If it takes "
@@ -367,12 +370,17 @@ class StageResolver {
 
   /// A kernel that shuffles, takes no length, and has no means to combine warps is for one warp.
   /// One that takes a length keeps the usual block, since it may have forgotten the other warps.
-  void choose_one_warp() {
-    if (block_is_guessed && !entry_.is_open() && config.shape == ShapeKind::whole &&
-        config.block_x == 0 && !config.takes_length() &&
-        has_instruction(code.ptx, {"shfl.sync", "redux.sync"}) &&
-        !has_instruction(code.ptx, {"%ctaid", "%ntid", "%tid.y", ".shared", "bar.sync",
-                                    "barrier.sync", "atom.", "red."})) {
+  void choose_small_block() {
+    const bool takes_any_block = !entry_.is_open() || !block_parameter(entry_);
+    if (block_is_guessed && !has_instruction(code.ptx, {"%tid", "%ntid", "%laneid"}) &&
+        takes_any_block) {
+      config.block = point.block = 1;
+      notes.block_origin = " (as it never reads threadIdx)";
+    } else if (block_is_guessed && !entry_.is_open() && config.shape == ShapeKind::whole &&
+               config.block_x == 0 && !config.takes_length() &&
+               has_instruction(code.ptx, {"shfl.sync", "redux.sync"}) &&
+               !has_instruction(code.ptx, {"%ctaid", "%ntid", "%tid.y", ".shared", "bar.sync",
+                                           "barrier.sync", "atom.", "red."})) {
       config.block = point.block = 32;
       notes.block_origin = " (as it works within one warp)";
     }

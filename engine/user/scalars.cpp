@@ -144,7 +144,8 @@ MissingArgument::MissingArgument(const UserLaunch& config, Parameter missing)
     : InputError(fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
                              printable(config.entry), printable(missing.name))),
       parameter(std::move(missing)),
-      block(config.block) {}
+      block(config.block),
+      has_scratch(config.signature.find(Role::scratch) != nullptr) {}
 
 void choose_scalars(UserLaunch& config, const UserKernel& kernel, const Entry& entry,
                     const CompiledCode& ptx, std::vector<std::string>& guesses) {

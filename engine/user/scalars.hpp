@@ -13,6 +13,7 @@ struct MissingArgument : InputError {
 
   Parameter parameter;
   uint64_t block;
+  bool has_scratch;
 };
 
 /// Picks the length among the integer parameters that --arg does not set, and gives the others

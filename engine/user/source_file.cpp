@@ -96,6 +96,20 @@ bool SourceFile::has_main() const {
   });
 }
 
+std::string SourceFile::qualified(std::string_view variable) const {
+  const auto& all = outline_.declarations();
+  const auto found = std::ranges::find_if(
+      all, [&](const Declaration& each) { return !each.is_function && has(each.names, variable); });
+  return found != all.end() ? found->scope + std::string(variable) : "";
+}
+
+bool SourceFile::precedes_launch(Token name) const {
+  return std::ranges::any_of(launches_, [&](const HostLaunch& launch) {
+    return has(launch.before, name) ||
+           std::ranges::any_of(launch.configuration, [&](Tokens each) { return has(each, name); });
+  });
+}
+
 bool SourceFile::sizes_shared(Token name) const {
   for (const Declaration& each : outline_.declarations()) {
     bool is_shared = false;

@@ -32,6 +32,10 @@ class SourceFile {
   const Constants& constants() const { return constants_; }
   const std::vector<HostLaunch>& launches() const { return launches_; }
   bool has_main() const;
+  /// A variable's name with its namespaces; empty if it is not declared outside all functions.
+  std::string qualified(std::string_view variable) const;
+  /// Whether a function has the name in a launch's configuration, or before it.
+  bool precedes_launch(Token name) const;
   /// Whether the name is the size of some __shared__ array.
   bool sizes_shared(Token name) const;
   /// Whether its host code sets or copies to the array that is spelled so.

@@ -61,7 +61,7 @@ std::optional<Restriction> find_multiples(const ResolvedKernel& resolved, const 
   for (uint64_t power = 1; power <= 32; power *= 2) {
     multiples.insert({all.multiple * power, config.block * power / (config.strides ? 1 : 32)});
   }
-  multiples.insert({config.block, 2 * config.block});
+  multiples.insert({64, 128, config.block, 2 * config.block});
   if (config.needs_grid) {
     multiples.insert({config.grid, config.grid * config.block, config.grid * config.tile()});
   }

@@ -103,6 +103,7 @@ std::vector<KernelFile> kernel_files() {
       {"notebook_cell", right},
       {"partial_per_thread", "one partial result per thread"},
       {"partials_in_tiles", "one partial result per block, in the input"},
+      {"result_in_variable", "the result in sums::so_far"},
       {"runtime_launch", "512 bytes of dynamic shared memory"},
       {"scalar_from_caller", "greatest=2 (see --arg greatest=VALUE)"},
       {"scalars_from_launch", "total(in, out, blocks, n, 8, 0)"},

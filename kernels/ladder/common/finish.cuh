@@ -20,6 +20,17 @@ __global__ void store_length(Length* out, size_t n) {
   *out = static_cast<Length>(n);
 }
 
+// These run before and after a kernel whose result is a __device__ variable.
+template <class Op, auto* variable>
+__global__ void clear_variable() {
+  *variable = Op::identity();
+}
+
+template <class Op, auto* variable>
+__global__ void read_variable(typename Op::Value* out) {
+  *out = *variable;
+}
+
 // Takes over from a kernel that cannot be launched on its own partial results. 256 threads take 8
 // of them each. They are `stride` elements apart.
 template <class Op, class Partial = typename Op::Value>

@@ -178,6 +178,17 @@ TEST(Compiling, HostCodeAroundAKernelDoesNotGetInTheWay) {
   }
 }
 
+TEST(Compiling, AHeaderThatTwoPathsLeadToIsReadOnce) {
+  const Folder folder;
+  ASSERT_EQ(folder.run("mkdir lib").status, 0);
+  folder.write("lib/zero.h", "#pragma once\nconstexpr int zero = 0;\n");
+  folder.write("lib/all.h", "#include \"zero.h\"\n");
+  folder.write("k.cu", "#include \"lib/all.h\"\n#include \"lib/zero.h\"\n" +
+                           plain_kernel("in[i] : 0", "in[i] : zero").source);
+  const auto printed = folder.run("warpfold check --block 32 --source k.cu");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+}
+
 TEST(Compiling, AClassMayHaveMembersForTheHostAndPowMayTakeIntegers) {
   const auto printed = on_source(R"(struct Scale {
     void print() const { std::cout << describe(*this); }

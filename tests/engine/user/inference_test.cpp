@@ -113,14 +113,36 @@ TEST(Inference, AConstantIsTheLengthEvenIfTheLastBlockOverrunsIt) {
               HasSubstr("out-of-bounds at length 1000003"));
 }
 
-TEST(Inference, BlocksThatAllReadTheSameElementsAreCheckedAsOne) {
-  const auto printed = on_source(R"(__global__ void timed(const int* in, int* out, long* ticks) {
-    ticks[blockIdx.x] = clock();
-    const int sum = __reduce_add_sync(~0u, in[threadIdx.x]);
-    if (threadIdx.x == 0) out[blockIdx.x] = sum;
-  }
-  void go(int* a, int* b, long* c) { timed<<<9, 32>>>(a, b, c); })");
-  EXPECT_THAT(printed.err, HasSubstr("is right up to 32 elements"));
+TEST(Inference, BlocksMayAllReadTheSameElementsOnlyToTimeThem) {
+  const auto said = [](const std::string& ticks) {
+    return on_source(
+               "__global__ void k(const int* in, int* out, long* ticks) { ticks[blockIdx.x] = " +
+               ticks + R"(;
+      const int sum = __reduce_add_sync(~0u, in[threadIdx.x]);
+      if (threadIdx.x == 0) out[blockIdx.x] = sum;
+    } void go(int* a, int* b, long* c) { k<<<9, 32>>>(a, b, c); })")
+        .err;
+  };
+  EXPECT_THAT(said("clock()"), HasSubstr("is right up to 32 elements"));
+  EXPECT_THAT(said("0"), HasSubstr("is wrong at length 33"));
+}
+
+TEST(Inference, AKernelThatIgnoresThreadIdxGetsOneThread) {
+  const auto printed = on_source(R"(__global__ void total(const int* in, int* out, int n) {
+    *out = 0;
+    for (int i = 0; i < n; ++i) *out += in[i];
+  })");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("in blocks of 1 (as it never reads threadIdx)"));
+}
+
+TEST(Inference, AWholeProgramMayLeaveToDOnlyAMacroThatItsLaunchUses) {
+  const std::string kernel = R"(__global__ void total(const int* in, int* out, int n) {
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    if (i < n) atomicAdd(out, in[i]);
+  })";
+  EXPECT_EQ(on_source(kernel + "int main() { total<<<9, THREADS>>>(0, 0, 0); }").status, 0);
+  EXPECT_EQ(on_source(kernel + "int main() { total<<<9, 64>>>(0, 0, 0); }").status, 2);
 }
 
 TEST(Inference, AKernelThatWaitsForTheClockIsNotAccused) {
