@@ -44,11 +44,12 @@ std::vector<std::string> quoted_includes(std::string_view source) {
   return names;
 }
 
-/// As a compiler does, it looks beside the file that includes it first.
+/// As a compiler does, it looks beside the file that includes it first. A project's copy of
+/// cuda_runtime.h is not read: NVRTC has its declarations built in.
 void add_header(UserKernel& kernel, const std::string& name, const fs::path& beside,
                 const HeaderFilter& allows) {
   if (std::ranges::count(kernel.headers, name, &Header::name) > 0 || !names_header(name) ||
-      name == kernel.file_name) {
+      name == kernel.file_name || fs::path(name).filename().native().starts_with("cuda_runtime")) {
     return;
   }
   std::vector<fs::path> folders = {beside};

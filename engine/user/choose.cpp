@@ -47,6 +47,35 @@ ResolvedKernel with_items_read(ResolvedKernel resolved, const SourceFile& file,
   return other.config.items == resolved.config.items ? other : resolved;
 }
 
+/// Two integers may be the extents of a matrix whatever their names, if the kernel is right as
+/// that.
+std::optional<ResolvedKernel> as_unnamed_matrix(const SourceFile& file, DeviceCompiler& compiler,
+                                                const std::string& name, RequestedCase requested) {
+  const auto is_integer = [&](const std::string& text) {
+    const Parameter each = parse_parameter(text);
+    return !each.is_pointer && !each.is_float && each.bytes >= 4 &&
+           !given_argument(file.kernel(), each.name);
+  };
+  const Entry entry(file, name);
+  if (std::ranges::count_if(entry.parameters(), is_integer) != 2 || name.find('+') != name.npos) {
+    return std::nullopt;
+  }
+  for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns}) {
+    requested.shape = shape;
+    try {
+      ResolvedKernel resolved = resolve_entry(file, compiler, name, requested);
+      const Coverage lengths = launchable_lengths(resolved.config, resolved.point);
+      if (lengths.longest != 1 && resolved.why_no_reduction.empty() &&
+          reduces_whole_tiles(resolved)) {
+        return resolved;
+      }
+    } catch (const InputError&) {
+      continue;  // its parameters do not suit that shape
+    }
+  }
+  return std::nullopt;
+}
+
 /// If no shape was asked for, a kernel that takes a matrix gets the one on which it is right.
 ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
                              const std::string& name, const RequestedCase& requested) {
@@ -65,6 +94,9 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
         shapes, [&](ShapeKind shape) { return lesson->support.shapes(shape, Op::sum); }));
   }
   if (!names_matrix(entry.parameters())) {
+    if (auto matrix = as_unnamed_matrix(file, compiler, name, requested)) {
+      return std::move(*matrix);
+    }
     if (ResolvedKernel resolved = resolve(ShapeKind::whole); !resolved.config.is_square) {
       resolved = with_items_read(std::move(resolved), file, compiler, name, requested);
       return without_repeats(std::move(resolved), file, compiler, name, requested);

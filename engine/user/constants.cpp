@@ -332,6 +332,12 @@ Constants::Constants(const Outline& outline) : outline_(outline) {
     definitions_.try_emplace(name, value);
   }
   for (const Declaration& each : outline.declarations()) {
+    if (const Tokens head = each.head(); !each.is_function && head.size() < each.tokens.size() &&
+                                         (has(head, "const") || has(head, "constexpr")) &&
+                                         is_name(head.back())) {
+      definitions_.try_emplace(head.back(),
+                               each.tokens.first(each.tokens.size() - 1).subspan(head.size()));
+    }
     for (const Tokens part : split_list(each.tokens.first(each.tokens.size() - 1))) {
       const auto sign = std::ranges::find(part, "=");
       if (!each.is_function && sign != part.begin() && sign != part.end()) {

@@ -33,8 +33,8 @@ bool has_header(const std::vector<Header>& headers, const std::string& name) {
 /// itself includes is left out, so that no file is read twice.
 std::vector<std::string> other_paths(const std::string& header, std::string_view source) {
   std::vector<std::string> paths;
-  const bool is_cudas = header.starts_with("cub/") || header.starts_with("thrust/") ||
-                        header == "cuda.h" || header.starts_with("cuda_runtime");
+  const bool is_cudas =
+      header.starts_with("cub/") || header.starts_with("thrust/") || header == "cuda.h";
   if (is_quoted(header, source) || (names_header(header) && !is_cudas)) {
     for (const std::string_view folder : usual_folders) {
       paths.push_back(std::string(folder) + header);

@@ -20,6 +20,16 @@ size_t common_lines(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::vector<std::string> likely_counts(std::string_view name, uint64_t block) {
+  if (has_any(name, {"warp"})) {
+    return {std::to_string(block / 32), "32"};
+  }
+  if (names_block(name)) {
+    return {std::to_string(block), "1"};
+  }
+  return {"2", "1", "0", std::to_string(block)};
+}
+
 std::optional<std::string> given_argument(const UserKernel& kernel, std::string_view name) {
   for (const std::string& each : kernel.arguments | std::views::reverse) {
     if (each.starts_with(std::string(name) + '=')) {

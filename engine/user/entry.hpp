@@ -2,9 +2,24 @@
 #pragma once
 
 #include "engine/core/catalogue.hpp"
+#include "engine/text/errors.hpp"
 #include "engine/user/source_file.hpp"
 
 namespace wf::user {
+
+/// Neither the options nor the file give a value for this parameter, or template parameter.
+struct MissingArgument : InputError {
+  MissingArgument(const std::string& message, std::string parameter,
+                  std::vector<std::string> values)
+      : InputError(message), name(std::move(parameter)), likely_values(std::move(values)) {}
+
+  std::string name;
+  std::vector<std::string> likely_values;
+};
+
+/// For a number with that name, in a block of that size. Two comes before one, which would leave a
+/// loop untried.
+std::vector<std::string> likely_counts(std::string_view name, uint64_t block);
 
 /// What --arg gives the parameter of that name.
 std::optional<std::string> given_argument(const UserKernel& kernel, std::string_view name);

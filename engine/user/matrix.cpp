@@ -19,7 +19,8 @@ namespace {
 constexpr uint64_t watched_side = 2080;
 
 bool names_columns(const Parameter& parameter) {
-  return is_named(parameter, {"cols", "columns", "width", "w", "nx"});
+  return is_named(parameter,
+                  {"cols", "columns", "width", "w", "nx", "tokens", "features", "inner"});
 }
 
 /// What one block accessed, in elements and outputs.
@@ -118,7 +119,7 @@ Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs)
 }
 
 bool names_rows(const Parameter& parameter) {
-  return is_named(parameter, {"rows", "height", "m", "h", "ny"});
+  return is_named(parameter, {"rows", "height", "m", "h", "ny", "batch", "batch_size", "outer"});
 }
 
 bool names_matrix(const std::vector<std::string>& parameters) {

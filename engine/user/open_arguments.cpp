@@ -5,33 +5,20 @@
 #include <fmt/core.h>
 
 #include "engine/text/text.hpp"
+#include "engine/user/entry.hpp"
 #include "engine/user/recognise.hpp"
-#include "engine/user/scalars.hpp"
 
 namespace wf::user {
 namespace {
 
 constexpr int most_guesses = 2;
 
-/// For an identity, a scale, an offset, or a count of elements or threads. Two comes before one,
-/// which would leave a loop untried.
-std::vector<std::string> likely_values(const MissingArgument& missing) {
-  const std::string& name = missing.parameter.name;
-  if (has_any(name, {"init", "ident", "neutral", "default"})) {
-    return {"max", "lowest", "0"};
-  }
-  if (missing.parameter.is_float) {
-    return {"1", "0"};
-  }
-  if (missing.has_scratch) {  // the number may say how that is laid out
-    return {};
-  }
-  const std::string block = std::to_string(missing.block);
-  if (has_any(name, {"warp"})) {
-    return {"32", std::to_string(missing.block / 32)};
-  }
-  return names_block(name) ? std::vector<std::string>{block, "1"}
-                           : std::vector<std::string>{"2", "1", "0", block};
+/// A functor that is named like an operation is taken even if the kernel is wrong with it.
+bool suits(const ResolvedKernel& guessed, const std::string& value) {
+  const bool is_functor = value != "max" && has_any(value, {"add", "sum", "plus", "min", "max"});
+  return guessed.why_no_reduction.empty() &&
+         launchable_lengths(guessed.config, guessed.point).longest != 1 &&
+         (is_functor || reduces_whole_tiles(guessed));
 }
 
 ResolvedKernel resolve_guessing(const SourceFile& file, DeviceCompiler& compiler,
@@ -40,26 +27,26 @@ ResolvedKernel resolve_guessing(const SourceFile& file, DeviceCompiler& compiler
   try {
     return resolve_entry(file, compiler, entry, requested);
   } catch (const MissingArgument& missing) {
-    const std::string& name = missing.parameter.name;
+    const std::string& name = missing.name;
     if (guesses_left == 0 || name.empty() || !compiler.may_guess_macros()) {
       throw;
     }
-    for (const std::string& value : likely_values(missing)) {
+    for (const std::string& value : missing.likely_values) {
       UserKernel kernel = file.kernel();
       kernel.arguments.push_back(fmt::format("{}={}", name, value));
       try {
         ResolvedKernel guessed =
             resolve_guessing(SourceFile(kernel), compiler, entry, requested, guesses_left - 1);
-        if (guessed.why_no_reduction.empty() &&
-            launchable_lengths(guessed.config, guessed.point).longest != 1 &&
-            reduces_whole_tiles(guessed)) {
+        if (suits(guessed, value)) {
           guessed.launched += fmt::format(
               " The file does not give {0}, so it is checked only with {0}={1} (see --arg "
               "{0}=VALUE).",
               printable(name), value);
           return guessed;
         }
-      } catch (const InputError&) {
+      } catch (const CompileLimitError&) {
+        throw;
+      } catch (const std::runtime_error&) {
         continue;  // another value may suit it
       }
     }

@@ -1,5 +1,7 @@
 #include "engine/user/repeats.hpp"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "engine/reference/generator.hpp"
@@ -7,6 +9,7 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/entry.hpp"
+#include "engine/user/ptx_text.hpp"
 #include "engine/user/trials.hpp"
 
 namespace wf::user {
@@ -41,6 +44,16 @@ ResolvedKernel without_repeats(ResolvedKernel resolved, const SourceFile& file,
   if (resolved.point.op != Op::sum || resolved.config.levels ||
       !resolved.why_no_reduction.empty()) {
     return resolved;
+  }
+  if (is_float(resolved.point.type) &&
+      has_instruction(resolved.ptx, {"div.rn.f", "mul.f32", "mul.f64"})) {
+    const double divisor = 1 / times_the_sum(resolved).value_or(1);
+    if (divisor > 1.5 && divisor < 1e15 && std::abs(divisor / std::round(divisor) - 1) < 1e-6) {
+      throw InputError(
+          fmt::format("{} divides the sum by {:.0f}, and Warpfold checks a mean only in a kernel "
+                      "for rows or columns",
+                      printable(resolved.config.entry), divisor));
+    }
   }
   for (const Parameter& each : resolved.config.signature.parameters) {
     if (each.role != Role::value || each.is_float || each.value < 2 || each.name.empty() ||

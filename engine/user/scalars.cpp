@@ -78,7 +78,9 @@ struct Scalars {
     }
     config.is_matrix = columns != nullptr && !integers.empty();
     for (Parameter& each : config.signature.parameters) {
-      if (each.role == Role::value && each.bytes != 0) {
+      if (each.role == Role::value && !each.is_float && given_argument(kernel, each.name) == "n") {
+        each.role = Role::length;
+      } else if (each.role == Role::value && each.bytes != 0) {
         each.value = value_of(each, config.is_matrix && &each == columns);
       }
     }
@@ -98,10 +100,26 @@ struct Scalars {
       integers.erase(grid);
     }
     // Beside a size, a name such as num_steps counts something else.
-    const auto likelihood = [](const Parameter* each) {
-      return names_length(each->name) ? 1 + int{says_size(*each)} : 0;
+    const auto likelihood = [&](const Parameter* each) {
+      return std::tuple(reads_parameter(ptx, place_of(*each)), names_length(each->name),
+                        says_size(*each));
     };
     std::ranges::max(integers, {}, likelihood)->role = Role::length;
+  }
+
+  std::vector<std::string> likely_values(const Parameter& parameter) const {
+    if (has_any(parameter.name, {"init", "ident", "neutral", "default"})) {
+      return {"max", "lowest", "0"};
+    }
+    if (parameter.is_float) {
+      return {"1", "0"};
+    }
+    if (config.signature.find(Role::scratch) != nullptr) {  // it may say how that is laid out
+      return {};
+    }
+    std::vector<std::string> values = likely_counts(parameter.name, config.block);
+    values.emplace_back("n");
+    return values;
   }
 
   uint64_t value_of(const Parameter& parameter, bool counts_columns) const {
@@ -131,7 +149,10 @@ struct Scalars {
       return 0;
     }
     if (!given) {
-      throw MissingArgument(config, parameter);
+      throw MissingArgument(
+          fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
+                      printable(config.entry), printable(parameter.name)),
+          parameter.name, likely_values(parameter));
     }
     throw InputError(fmt::format("--arg: {} is not a valid value for {}", quote(*given),
                                  printable(parameter.name)));
@@ -139,13 +160,6 @@ struct Scalars {
 };
 
 }  // namespace
-
-MissingArgument::MissingArgument(const UserLaunch& config, Parameter missing)
-    : InputError(fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
-                             printable(config.entry), printable(missing.name))),
-      parameter(std::move(missing)),
-      block(config.block),
-      has_scratch(config.signature.find(Role::scratch) != nullptr) {}
 
 void choose_scalars(UserLaunch& config, const UserKernel& kernel, const Entry& entry,
                     const CompiledCode& ptx, std::vector<std::string>& guesses) {

@@ -78,7 +78,10 @@ std::string argument_in(const Entry& entry, const HostLaunch& launch, size_t pla
           return !origin.tokens.empty() && has(each.head(), "enum") &&
                  has(each.tokens, origin.tokens.back());
         });
-    return value ? std::to_string(*value) : is_enumerator ? spelled(origin.tokens) : "";
+    const bool is_foreign = origin.tokens.size() == 3 && origin.tokens[0] == "cub";
+    return value                         ? std::to_string(*value)
+           : is_enumerator || is_foreign ? spelled(origin.tokens)
+                                         : "";
   }
   const Tokens* use = first_use(kernel, place);
   if (use != nullptr && may_be_pointer(*use)) {
@@ -101,21 +104,35 @@ std::string agreed_among(const Entry& entry, const Launches& launches, size_t pl
   return choices.size() == 1 ? *choices.begin() : "";
 }
 
-/// Where the launches switch on the block size, those with `block` decide. Among functors and
-/// enumerators, which are for different reductions, the first does.
+/// Where the launches switch on the block size, those with `block` count. The first of them
+/// decides, except on the block size itself and on an element type.
 std::string launched_with(const Entry& entry, size_t place, uint64_t block) {
-  const size_t block_place = block_parameter(entry).value_or(place);
+  const auto block_place = block_parameter(entry);
   Launches launches = entry.launches();
-  const auto has_other_block = [&](const HostLaunch* launch) {
-    return argument_in(entry, *launch, block_place) != std::to_string(block);
-  };
-  if (block_place != place && !std::ranges::all_of(launches, has_other_block)) {
-    std::erase_if(launches, has_other_block);
+  if (block_place && block_place != place) {
+    std::erase_if(launches, [&](const HostLaunch* launch) {
+      return argument_in(entry, *launch, *block_place) != std::to_string(block);
+    });
   }
   const std::string first = launches.empty() ? "" : argument_in(entry, *launches[0], place);
-  return !first.empty() && is_name(first) && parse_parameter(first).bytes == 0
-             ? first
-             : agreed_among(entry, launches, place);
+  if (!first.empty() && block_place != place && parse_parameter(first).bytes == 0) {
+    return first;
+  }
+  return agreed_among(entry, launches.empty() ? entry.launches() : launches, place);
+}
+
+/// The first few classes with a call operator. A template is for the element type.
+std::vector<std::string> functors_of(const SourceFile& file, const Case& point) {
+  std::vector<std::string> names;
+  for (const Declaration& each : file.outline().declarations()) {
+    const std::array<Token, 3> call = {"operator", "(", ")"};
+    if (!each.is_function && !each.names.empty() &&
+        !std::ranges::search(each.tokens, call).empty() && names.size() < 4) {
+      names.push_back(each.scope + std::string(each.names.front()));
+      names.back() += each.is_template ? fmt::format("<{}>", info_of(point.type).cuda_name) : "";
+    }
+  }
+  return names;
 }
 
 std::string argument_for(const Entry& entry, size_t place, const Case& point, bool type_is_given,
@@ -153,9 +170,11 @@ std::string argument_for(const Entry& entry, size_t place, const Case& point, bo
   if (use != nullptr && names_length(declared_name(*use))) {
     return "size_t";
   }
-  throw InputError(
+  throw MissingArgument(
       fmt::format("the template argument {} of {} cannot be guessed; give it with --arg {}=VALUE",
-                  quote(name), printable(entry.name()), printable(name)));
+                  quote(name), printable(entry.name()), printable(name)),
+      std::string(name),
+      is_type(parameter) ? functors_of(entry.file(), point) : likely_counts(name, point.block));
 }
 
 }  // namespace

@@ -178,13 +178,15 @@ TEST(Compiling, HostCodeAroundAKernelDoesNotGetInTheWay) {
   }
 }
 
-TEST(Compiling, AHeaderThatTwoPathsLeadToIsReadOnce) {
+TEST(Compiling, AHeaderThatTwoPathsLeadToIsReadOnceAndACopyOfTheRuntimesNever) {
   const Folder folder;
   ASSERT_EQ(folder.run("mkdir lib").status, 0);
   folder.write("lib/zero.h", "#pragma once\nconstexpr int zero = 0;\n");
   folder.write("lib/all.h", "#include \"zero.h\"\n");
-  folder.write("k.cu", "#include \"lib/all.h\"\n#include \"lib/zero.h\"\n" +
-                           plain_kernel("in[i] : 0", "in[i] : zero").source);
+  folder.write("lib/cuda_runtime.h", "#error a copy of the toolkit's\n");
+  folder.write(
+      "k.cu", "#include \"lib/cuda_runtime.h\"\n#include \"lib/all.h\"\n#include \"lib/zero.h\"\n" +
+                  plain_kernel("in[i] : 0", "in[i] : zero").source);
   const auto printed = folder.run("warpfold check --block 32 --source k.cu");
   EXPECT_EQ(printed.status, 0) << printed.err;
 }

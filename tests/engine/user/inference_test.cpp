@@ -92,6 +92,62 @@ TEST(Inference, ANumberThatTheFileDoesNotGiveIsGuessedOnlyIfTheKernelThenReduces
   EXPECT_THAT(unknown.err, HasSubstr("give its value with --arg key=VALUE"));
 }
 
+TEST(Inference, TheLengthIsAnIntegerThatTheKernelReadsAndASecondMayEqualIt) {
+  const std::string sum = "atomicAdd(out, in[i]);";
+  EXPECT_THAT(
+      on_source(each_element("__global__ void k(const int* in, int* out, int size, int n)", sum))
+          .err,
+      AllOf(HasSubstr("k(in, out, 0, n)"), HasSubstr("is right, with")));
+  EXPECT_THAT(on_source(each_element("__global__ void k(const int* in, int* out, int n, int last)",
+                                     "if (i < last) " + sum),
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("k(in, out, n, n)"), HasSubstr("is right, with")));
+}
+
+TEST(Inference, TwoIntegersWithAnyNamesMayBeAMatrix) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int lines, int words) {
+    for (int i = threadIdx.x; i < words; i += blockDim.x)
+      atomicAdd(out + blockIdx.x, in[blockIdx.x * words + i]);
+  })",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("k(in, out, rows, cols)"), HasSubstr("is right, with")));
+}
+
+TEST(Inference, AKernelThatIsNeverLaunchedGetsAFunctorOfItsFileEvenIfItIsWrong) {
+  const auto said = [](const std::string& first) {
+    return on_source(
+               "template <class T> struct Add { __device__ T operator()(T a, T b) { return a + b; "
+               "} };" +
+                   each_element("template <class Op> __global__ void k(const float* in, float* "
+                                "out, int n, Op op)",
+                                "atomicAdd(out, op(" + first + ", in[i]));"),
+               "--block 32")
+        .err;
+  };
+  EXPECT_THAT(said("0"), AllOf(HasSubstr("Op=Add<float>"), HasSubstr("is right, with")));
+  EXPECT_THAT(said("1"), HasSubstr("is wrong at length 1"));
+}
+
+TEST(Inference, AConstantInBracesCountsAndOfSeveralLaunchesTheFirst) {
+  EXPECT_THAT(on_source(each_element("constexpr int wide{96}; template <int K> __global__ void "
+                                     "k(const int* in, int* out, int n)",
+                                     "atomicAdd(out, in[i]);") +
+                        "void go(int* a, int n) { k<5><<<n, wide>>>(a, a + n, n); k<6><<<n, "
+                        "32>>>(a, a + n, n); }")
+                  .err,
+              HasSubstr("k<5>(in, out, n) on i32, in blocks of 96 (from its launch)"));
+}
+
+TEST(Inference, AllBlocksMayAddToTheFirstElement) {
+  EXPECT_THAT(
+      on_source(each_element("__global__ void k(int* x, int n)", "if (i > 0) atomicAdd(x, x[i]);"),
+                "--block 32")
+          .err,
+      HasSubstr("k.cu is right, with no fault"));
+}
+
 TEST(Inference, GuessedSharedMemoryGrowsOnlyIfTheKernelFillsIt) {
   const auto kernel = [](const std::string& fill) {
     return "__global__ void total(const int* in, int* out, int n) { extern __shared__ int s[];"
@@ -217,6 +273,14 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
   for (const auto& [kernel, reason] : std::initializer_list<std::pair<std::string, std::string>>{
            {each_element("__global__ void k" + usual, "atomicAdd(out, in[i] * in[i]);"),
             "sum-squares"},
+           {each_element("__global__ void k(const float* in, float* out, int n)",
+                         "atomicAdd(out, in[i] / 12);"),
+            "divides the sum by 12"},
+           {each_element("__global__ void k(const float* in, float2* out, int n)",
+                         "out[blockIdx.x] = {in[i], in[i]};"),
+            "writes a float2"},
+           {"__global__ void last(const int* in, int* out, int n) { *out = in[n - 1]; }",
+            "it reads no array"},
            {each_element("__global__ void histo" + usual, "atomicAdd(out, in[i] == 7);"),
             "its name has 'histo'"},
            {each_element("__global__ void k(const int* in, int* out, int* last, int n)",

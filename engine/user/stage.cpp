@@ -1,0 +1,441 @@
+#include "engine/user/stage.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "engine/core/accumulator.hpp"
+#include "engine/core/sweep.hpp"
+#include "engine/simulator/simulator.hpp"
+#include "engine/text/errors.hpp"
+#include "engine/text/text.hpp"
+#include "engine/user/block_size.hpp"
+#include "engine/user/compiler_log.hpp"
+#include "engine/user/entry.hpp"
+#include "engine/user/levels.hpp"
+#include "engine/user/matrix.hpp"
+#include "engine/user/ptx_text.hpp"
+#include "engine/user/scalars.hpp"
+#include "engine/user/template_arguments.hpp"
+
+namespace wf::user {
+namespace {
+
+/// For a macro such as COARSE_FACTOR that nothing defines. One would hide a wrong stride.
+constexpr uint64_t guessed_items = 4;
+
+bool takes_offsets(const std::vector<std::string>& parameters) {
+  return std::ranges::any_of(parameters, [](const std::string& text) {
+    const Parameter parameter = parse_parameter(text);
+    return parameter.is_pointer && parameter.is_const && is_named(parameter, {"offsets"});
+  });
+}
+
+/// The other lessons have special launch sequences, which observe() cannot run.
+bool can_be_watched(const KernelInfo& lesson, const Case& point) {
+  const Finish finish = lesson.config.finish;
+  return finish == Finish::relaunch || finish == Finish::atomic ||
+         (finish == Finish::relaunch_in_input && accumulates_in_element_type(point));
+}
+
+/// A GPU refuses to launch a larger block than __launch_bounds__ allows.
+void require_launch_bounds(const CompiledCode& ptx, const UserLaunch& config) {
+  if (const auto most = launch_bounds(ptx); most && config.block > *most) {
+    throw InputError(fmt::format("a block of {} threads exceeds the __launch_bounds__({}) of {}",
+                                 config.block, *most, printable(config.entry)));
+  }
+}
+
+class StageResolver : public ResolvedStage {
+ public:
+  StageResolver(const SourceFile& file, DeviceCompiler& compiler, const std::string& entry,
+                RequestedCase requested, Stage stage)
+      : file_(file),
+        kernel_(file.kernel()),
+        compiler_(compiler),
+        requested_(std::move(requested)),
+        stage_(stage),
+        entry_(file, entry) {
+    choose_point();
+    config.lesson = stage == Stage::only ? entry_.lesson() : nullptr;
+    if (config.lesson != nullptr) {
+      start_from_lesson();
+    } else {
+      start_from_signature();
+    }
+    if (stage != Stage::second && !config.levels) {
+      adopt_options();
+    }
+    host_in = argument(Role::in);
+    host_out = argument(Role::out);
+    host_grid = entry_.grid();
+  }
+
+ private:
+  std::string argument(Role role) const {
+    const Parameter* parameter = config.signature.find(role);
+    return parameter != nullptr
+               ? entry_.argument(parameter - config.signature.parameters.data(), config.block)
+               : "";
+  }
+
+  void choose_point() {
+    if (requested_.op == Op::sort) {
+      throw InputError("a kernel of your own cannot be a sort");
+    }
+    config.shape = requested_.shape;
+    point = with_length(point, config.shape, 256, config.shape == ShapeKind::columns ? 64 : 4);
+    point.kernel = kernel_.id;
+    point.op = requested_.op;
+    point.type = requested_.type.value_or(info_of(requested_.op).default_type);
+    point.accumulate = requested_.accumulate.value_or(Accumulate::native);
+    point.offset = requested_.offset;
+    if (const std::string reason = why_unsupported(kernel_or_user(kernel_.id), point);
+        !reason.empty() && !info_of(point.op).basic) {
+      throw InputError(reason);
+    }
+    const auto hint = block_hint(entry_);
+    config.block = point.block =
+        requested_.block.value_or(hint ? hint->threads : Sweep().blocks.front());
+    if (hint && point.block == hint->threads) {
+      notes.block_origin = fmt::format(" (from {})", printable(hint->origin));
+    } else if (hint) {
+      notes.block_origin =
+          fmt::format(" (though {} has {})", printable(hint->origin), hint->threads);
+    }
+    if (entry_.is_open()) {
+      notes.guesses.emplace_back("the template arguments");
+    }
+    if (!hint && !requested_.block) {
+      notes.guesses.emplace_back("the block size");
+      block_is_guessed = true;
+    }
+    if (point.block == 0 || point.block > 1024) {
+      throw InputError(fmt::format("a block has 1 to 1024 threads, not {}", point.block));
+    }
+    config.block_x = kernel_.block_x != 0 && stage_ != Stage::second ? kernel_.block_x
+                     : hint                                          ? hint->threads_x
+                                                                     : 0;
+    if (config.block_x != 0 && config.block % config.block_x != 0) {
+      throw InputError(
+          fmt::format("the block size {} is not a multiple of blockDim.x, {}; see --block-x",
+                      config.block, config.block_x));
+    }
+  }
+
+  void start_from_lesson() {
+    const KernelInfo& lesson = *config.lesson;
+    Case probe = point;
+    probe.chunk_bytes = Sweep().chunks.front();
+    if (const std::string reason = why_unsupported(lesson, probe); !reason.empty()) {
+      throw InputError(fmt::format("it is launched as {} is, and {}", lesson.id, reason));
+    }
+    config.entry = entry_.name();
+    config.items =
+        lesson.config.loads * (lesson.config.vector_loads ? 16 / size_of(point.type) : 1);
+    config.strides = lesson.config.grid_stride;
+    config.output = lesson.config.finish == Finish::atomic ? Output::atomic : Output::partials;
+    config.tiling.outputs = lesson.config.finish == Finish::thread_each  ? config.block
+                            : lesson.config.finish == Finish::block_each ? 1
+                                                                         : 8;
+    code = compiler_.compile(entries_for(config, point));
+    require_launch_bounds(code.ptx, config);
+    choose_shared_bytes();
+    if (!can_be_watched(lesson, point)) {
+      return;
+    }
+    UserLaunch watched = config;
+    watched.signature.parameters = {{.role = Role::in, .is_pointer = true},
+                                    {.role = Role::out, .is_pointer = true},
+                                    {.role = Role::length, .bytes = 8}};
+    if (lesson.config.chunked) {
+      watched.signature.parameters.push_back({.value = probe.chunk_bytes});
+    }
+    observe(watched, point, code.ptx, {});
+    config.items = watched.items;
+    config.strides = watched.strides;
+    config.grid = watched.grid;
+    config.one_block = watched.one_block;
+    config.writes_input = watched.writes_input;
+    if (watched.output == Output::atomic || watched.output == Output::partials) {
+      config.output = watched.output;
+    }
+  }
+
+  /// Finds a kernel that the outline misses, such as one that a macro defines.
+  std::string compiled_name() {
+    const std::string text = with_headers(kernel_);
+    const Lexed lexed = lex(text);
+    const bool may_have_one =
+        !file_.has_main() || file_.outline().mentions(lexed.code, "__global__");
+    const std::vector<std::string> symbols =
+        may_have_one ? sim::Simulator(compiler_.compile({}).ptx.code).entries()
+                     : std::vector<std::string>();
+    if (symbols.size() != 1) {
+      throw InputError(symbols.empty()
+                           ? quote(kernel_.file_name) + " has no kernel: no function is __global__"
+                           : fmt::format("{} has several kernels; choose one with --entry: {}",
+                                         quote(kernel_.file_name), join(symbols, ", ", cpp_name)));
+    }
+    return cpp_name(symbols.front());
+  }
+
+  /// A file may leave its sizes to -D, or to the file that it is pasted into. In a whole program,
+  /// a name that no launch depends on is more likely a mistake.
+  void compile_entry() {
+    try {
+      code = compiler_.compile({config.entry});
+    } catch (const CompileError& error) {
+      if (!compiler_.may_guess_macros()) {
+        throw;
+      }
+      for (const std::string& name : undefined_names(error.what())) {
+        const bool is_block = names_block(name) || file_.sizes_shared(name);
+        if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) ||
+            !(is_block || names_items(name)) ||
+            (file_.has_main() && !file_.precedes_launch(name))) {
+          throw;
+        }
+        defines.push_back(fmt::format("{}={}", name, is_block ? point.block : guessed_items));
+        notes.guesses.push_back("-D " + printable(defines.back()));
+      }
+      if (defines.empty()) {
+        throw;
+      }
+      code = compiler_.compile({config.entry}, defines);
+    }
+  }
+
+  void start_from_signature() {
+    if (config.shape == ShapeKind::segments || takes_offsets(entry_.parameters())) {
+      throw InputError("for segments, a kernel of your own must be an edit of a segment lesson");
+    }
+    config.entry = entry_.name().empty()
+                       ? compiled_name()
+                       : name_expression(entry_, point, requested_.type.has_value(),
+                                         block_hint(entry_).value_or(BlockHint{}).threads);
+    compile_entry();
+    const std::string& symbol = code.ptx.symbols.at(0);
+    const sim::Simulator module(code.ptx.code);
+    config.signature = signature_of(symbol, entry_.parameters(), module.parameter_bytes(symbol));
+    config.cluster = module.cluster_blocks(symbol);
+    config.cooperative = has_instruction(code.ptx, {"%envreg"});
+    if (starts_from_levels()) {
+      return;
+    }
+    choose_scalars(config, kernel_, entry_, code.ptx, notes.guesses);
+    choose_small_block();
+    require_launch_bounds(code.ptx, config);
+    choose_block_shape();
+    choose_types();
+    choose_shared_bytes();
+    config.is_square = stage_ == Stage::only && config.signature.find(Role::outputs) == nullptr &&
+                       reads_square(config, point, code.ptx);
+    if (config.is_square) {  // resolve_shape tries the columns too
+      config.shape = config.shape == ShapeKind::whole ? ShapeKind::rows : config.shape;
+      point = with_length(point, config.shape, config.block, config.block);
+    }
+    if (config.shape != ShapeKind::whole) {
+      config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
+      observe_tiling(config, point, code.ptx);
+      why_no_reduction = writes_a_matrix(config, point, code.ptx) ? "it writes a matrix" : "";
+      require_input_type(*config.signature.find(Role::in), config.entry, point);
+      is_narrow_output(*config.signature.find(Role::out), config.entry, point);
+      return;
+    }
+    observe_whole();
+  }
+
+  void observe_whole() {
+    const auto lengths =
+        config.takes_length() ? decltype(entry_.possible_lengths())() : entry_.possible_lengths();
+    SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
+    for (const auto& [length, name] : lengths) {
+      hints.possible_lengths.push_back(length);
+    }
+    hints.possible_lengths.resize(std::min<size_t>(lengths.size(), 8));
+    why_no_reduction = observe(config, point, code.ptx, hints);
+    config.result_variable = file_.qualified(config.result_variable);
+    refuse_single_level();
+    notes.length_constant = config.fixed_length != 0 ? lengths.at(config.fixed_length) : "";
+    choose_types();  // the pointers may have changed their roles
+    const Parameter* in = config.signature.find(Role::in);
+    const Parameter* out = config.signature.find(Role::out);
+    if (point.type == Type::fp8 && has_instruction(code.ptx, {".e5m2"})) {
+      throw InputError(
+          printable(config.entry) +
+          " reads E5M2, but Warpfold's only fp8 type is E4M3; to check it, change it to read E4M3");
+    }
+    if (stage_ != Stage::second) {
+      require_input_type(*in, config.entry, point);
+    }
+    if (stage_ == Stage::only && out == nullptr && config.result_variable.empty() &&
+        !(config.in_place && accumulates_in_element_type(point))) {
+      throw InputError(fmt::format(
+          "{} does not reduce its one array to the first element. If it takes "
+          "several launches, put their loop in the same file; or give it the parameters "
+          "(in, out) or (in, out, n), and write each block's result to out",
+          printable(config.entry)));
+    }
+    config.narrow_output = out != nullptr && is_narrow_output(*out, config.entry, point);
+    for (Parameter& each : config.signature.parameters) {
+      const std::string array =
+          entry_.argument(&each - config.signature.parameters.data(), config.block);
+      each.is_cleared = each.role == Role::scratch && !array.empty() && file_.fills(array);
+    }
+  }
+
+  /// One level of a tree is no reduction by itself.
+  void refuse_single_level() const {
+    const std::string_view variable = entry_.loop_argument();
+    if (!variable.empty() && (!why_no_reduction.empty() || config.partials_per_block > 1)) {
+      throw InputError(fmt::format(
+          "{} is launched in a loop over {} that Warpfold cannot follow. Compute the launch's "
+          "sizes and arguments from the length by plain arithmetic, and give none of --arg, "
+          "--grid, --output and --pad",
+          printable(config.entry), quote(variable)));
+    }
+  }
+
+  bool starts_from_levels() {
+    if (stage_ != Stage::only || config.shape != ShapeKind::whole ||
+        !find_levels(config, kernel_, entry_, code.ptx, notes.guesses)) {
+      return false;
+    }
+    if (requested_.block && *requested_.block != config.block) {
+      throw InputError(fmt::format("its host loop launches {} in blocks of {}, not {}",
+                                   printable(config.entry), config.block, *requested_.block));
+    }
+    if (std::exchange(point.block, config.block) != config.block) {
+      notes.block_origin = " (from its launch)";
+    }
+    block_is_guessed = false;
+    choose_types();
+    choose_shared_bytes();
+    require_input_type(*config.signature.find(Role::in), config.entry, point);
+    if (!accumulates_in_element_type(point)) {
+      throw InputError(fmt::format("{} keeps its partial results in {}, but a {} needs {}",
+                                   printable(config.entry), id_of(point.type), id_of(point.op),
+                                   accumulator_type_name(point)));
+    }
+    return true;
+  }
+
+  void choose_types() {
+    const Parameter* in = config.signature.find(Role::in);
+    const Parameter* out = config.signature.find(Role::out);
+    point.type =
+        requested_.type.value_or(in != nullptr ? in->type.value_or(point.type) : point.type);
+    point.accumulate = requested_.accumulate.value_or(Accumulate::native);
+    if (!requested_.accumulate && point.op == Op::sum && out != nullptr &&
+        static_cast<size_t>(out->bytes) > accumulator_bytes(point)) {
+      point.accumulate = Accumulate::wide;
+    }
+    // The baselines have the signed types.
+    for (const Type type : {Type::u8, Type::i32, Type::i64}) {
+      InputSpec alike = point;
+      alike.type = type;
+      point.type = !requested_.type && in != nullptr && reads_alike(*in, alike) ? type : point.type;
+    }
+  }
+
+  void choose_shared_bytes() {
+    if (code.ptx.code.find(".extern .shared") == std::string::npos) {
+      return;
+    }
+    const auto launched = launched_shared_bytes(entry_, point);
+    config.shared_bytes = launched.value_or(
+        point.block * std::max<uint64_t>(accumulator_bytes(point), shared_element_bytes(entry_)));
+    if (!launched && !kernel_.shared_bytes) {
+      notes.guesses.emplace_back("the shared memory");
+      if (config.lesson == nullptr && !config.levels && config.shape == ShapeKind::whole) {
+        config.shared_bytes = shared_bytes_needed(config, point, code.ptx);
+      }
+    }
+  }
+
+  /// A kernel that shuffles, takes no length, and has no means to combine warps is for one warp.
+  /// One that takes a length keeps the usual block, since it may have forgotten the other warps.
+  void choose_small_block() {
+    const bool takes_any_block = !entry_.is_open() || !block_parameter(entry_);
+    if (!requested_.block && !entry_.is_launched() &&
+        !has_instruction(code.ptx, {"%tid", "%ntid", "%laneid"}) && takes_any_block) {
+      config.block = point.block = 1;
+      notes.block_origin = " (as it never reads threadIdx)";
+    } else if (block_is_guessed && !entry_.is_open() && config.shape == ShapeKind::whole &&
+               config.block_x == 0 && !config.takes_length() &&
+               has_instruction(code.ptx, {"shfl.sync", "redux.sync"}) &&
+               !has_instruction(code.ptx, {"%ctaid", "%ntid", "%tid.y", ".shared", "bar.sync",
+                                           "barrier.sync", "atom.", "red."})) {
+      config.block = point.block = 32;
+      notes.block_origin = " (as it works within one warp)";
+    }
+  }
+
+  void choose_block_shape() {
+    // thread_rank() reads all three indices, whatever the block's shape.
+    const bool has_y =
+        has_instruction(code.ptx, {"%tid.y"}) && !has_instruction(code.ptx, {"%tid.z"});
+    if (config.block_x == 0 && (config.is_matrix || (has_y && config.shape != ShapeKind::whole))) {
+      const uint64_t side = uint64_t{1} << std::bit_width(config.block) / 2;
+      config.block_x = has_y ? std::gcd(config.is_matrix ? side : 32, config.block) : config.block;
+      notes.guesses.emplace_back("the block's shape");
+    }
+  }
+
+  /// The user's options override what the simulator observed.
+  void adopt_options() {
+    // As a template argument it has changed the kernel, whose launch was then observed.
+    const bool sets_launch = kernel_.items_per_thread != 0 && !takes_items(entry_);
+    if (sets_launch) {
+      notes.replaces_loop = config.strides && kernel_.grid == 0;
+      config.items = kernel_.items_per_thread;
+      config.strides = false;
+    } else if (!config.strides) {
+      config.items = std::max(config.items, kernel_.items_per_thread);
+    }
+    if (kernel_.grid != 0) {
+      config.strides = true;
+      config.one_block = false;
+      config.grid = kernel_.grid;
+    } else if (!sets_launch) {
+      notes.guesses.emplace_back(config.strides || !point.is_whole() ? "the grid"
+                                                                     : "the elements per thread");
+    } else {
+      config.one_block = config.one_block || std::exchange(config.grid, 0) == 1;
+    }
+    if (!kernel_.output) {
+      notes.guesses.emplace_back("the output");
+    }
+    config.output = kernel_.output.value_or(config.output);
+    config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
+    config.padded = kernel_.padded;
+    const Parameter* in = config.signature.find(Role::in);
+    const bool is_plain = in != nullptr && in->lanes == 1 && config.cluster == 1 &&
+                          !config.is_matrix && config.partials_per_block == 1 &&
+                          config.signature.parameters.size() == (config.takes_length() ? 3 : 2);
+    config.relaunches = (config.relaunches || config.padded) && stage_ == Stage::only && is_plain &&
+                        config.output == Output::partials && accumulates_in_element_type(point) &&
+                        !config.narrow_output && (config.strides || config.tile() > 1);
+  }
+
+  const SourceFile& file_;
+  const UserKernel& kernel_;
+  DeviceCompiler& compiler_;
+  RequestedCase requested_;
+  Stage stage_;
+  Entry entry_;
+};
+
+}  // namespace
+
+ResolvedStage resolve_stage(const SourceFile& file, DeviceCompiler& compiler,
+                            const std::string& entry, const RequestedCase& requested, Stage stage) {
+  StageResolver resolver(file, compiler, entry, requested, stage);
+  return std::move(static_cast<ResolvedStage&>(resolver));
+}
+
+}  // namespace wf::user
