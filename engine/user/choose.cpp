@@ -168,7 +168,8 @@ class Candidates {
   std::string why_not(const std::string& entry) {
     try {
       ResolvedKernel resolved = resolve_shape(file_, compiler_, entry, requested_);
-      if (const std::string reason = why_left_out(resolved, entry); !reason.empty()) {
+      if (const std::string reason = why_left_out(resolved, entry, compiler_.may_guess());
+          !reason.empty()) {
         return reason;
       }
       if (choice_.entries.empty()) {

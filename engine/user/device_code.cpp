@@ -96,8 +96,8 @@ bool is_helper(const std::string& entry) {
 
 }  // namespace
 
-DeviceCompiler::DeviceCompiler(const UserKernel& kernel, bool may_guess_macros)
-    : kernel_(kernel), may_guess_macros_(may_guess_macros) {
+DeviceCompiler::DeviceCompiler(const UserKernel& kernel, bool may_guess)
+    : kernel_(kernel), may_guess_(may_guess) {
   const std::string all = with_headers(kernel);
   const Outline outline(all);
   for (const std::string& name : outline.includes()) {

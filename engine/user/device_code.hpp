@@ -14,10 +14,10 @@ struct DeviceCode {
 class DeviceCompiler {
  public:
   /// The kernel must outlive it.
-  explicit DeviceCompiler(const UserKernel& kernel, bool may_guess_macros = true);
+  explicit DeviceCompiler(const UserKernel& kernel, bool may_guess = true);
 
-  /// Whether a macro that nothing defines may be given a value. A submission must compile as it is.
-  bool may_guess_macros() const { return may_guess_macros_; }
+  /// Whether a macro or an argument that nothing gives may be guessed. Not so in a submission.
+  bool may_guess() const { return may_guess_; }
 
   /// Lines keep their numbers. `defines` are added to the kernel's. Throws a CompileError.
   DeviceCode compile(const std::vector<std::string>& entries,
@@ -35,7 +35,7 @@ class DeviceCompiler {
   void compile_with_stand_ins(DeviceCode& code);
 
   const UserKernel& kernel_;
-  bool may_guess_macros_;
+  bool may_guess_;
   std::vector<std::string> missing_;
   bool compiles_unchanged_ = true;  // as far as is known
   bool has_failed_ = false;

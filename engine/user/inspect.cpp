@@ -140,7 +140,8 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
       }
     }
     if (resolved.block_is_guessed && resolved.config.lesson == nullptr &&
-        rank_of(inspection.covered) >= rank_of(Soundness::wrong)) {
+        (rank_of(inspection.covered) >= rank_of(Soundness::wrong) ||
+         inspection.summary.starts_with(id_of(FaultKind::uninitialized)))) {
       suggest_block(file, compiler, choice, inspection);
     }
     const auto shares = fit_sizes(inspection.coverage, {resolved.config.tile()});

@@ -28,7 +28,7 @@ ResolvedKernel resolve_guessing(const SourceFile& file, DeviceCompiler& compiler
     return resolve_entry(file, compiler, entry, requested);
   } catch (const MissingArgument& missing) {
     const std::string& name = missing.name;
-    if (guesses_left == 0 || name.empty() || !compiler.may_guess_macros()) {
+    if (guesses_left == 0 || name.empty() || !compiler.may_guess()) {
       throw;
     }
     for (const std::string& value : missing.likely_values) {

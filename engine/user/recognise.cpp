@@ -72,13 +72,13 @@ bool reduces_whole_tiles(const ResolvedKernel& resolved) {
   return passes_first_trials(resolved, tiles) || other_operation(resolved);
 }
 
-std::string why_left_out(const ResolvedKernel& resolved, const std::string& name) {
+std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess) {
   const UserLaunch& config = resolved.config;
   const bool says_reduction = has_any(name, {"reduc"});
   if (const std::string& reason = resolved.why_no_reduction; !reason.empty()) {
     const bool may_be_a_bug =
         reason == writes_nothing || (reason == reads_nothing && config.takes_length());
-    return says_reduction && may_be_a_bug && !config.second ? "" : reason;
+    return may_guess && says_reduction && may_be_a_bug && !config.second ? "" : reason;
   }
   if (const auto op = other_operation(resolved)) {
     require_checkable(resolved, *op);

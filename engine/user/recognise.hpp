@@ -15,7 +15,8 @@ void require_checkable(const ResolvedKernel& resolved, Op op);
 bool reduces_whole_tiles(const ResolvedKernel& resolved);
 
 /// Why one of a file's several kernels is no reduction; empty if it is one. Its name decides where
-/// its accesses and results leave a doubt. Throws as require_checkable does.
-std::string why_left_out(const ResolvedKernel& resolved, const std::string& name);
+/// its accesses and results leave a doubt, but only with `may_guess` does an unfinished kernel
+/// count. Throws as require_checkable does.
+std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess);
 
 }  // namespace wf::user

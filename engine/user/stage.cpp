@@ -189,7 +189,7 @@ class StageResolver : public ResolvedStage {
     try {
       code = compiler_.compile({config.entry});
     } catch (const CompileError& error) {
-      if (!compiler_.may_guess_macros()) {
+      if (!compiler_.may_guess()) {
         throw;
       }
       for (const std::string& name : undefined_names(error.what())) {

@@ -105,7 +105,8 @@ std::string agreed_among(const Entry& entry, const Launches& launches, size_t pl
 }
 
 /// Where the launches switch on the block size, those with `block` count. The first of them
-/// decides, except on the block size itself and on an element type.
+/// decides, except on the block size itself, on an element type, and on a bool, which often says
+/// that the length is a power of two.
 std::string launched_with(const Entry& entry, size_t place, uint64_t block) {
   const auto block_place = block_parameter(entry);
   Launches launches = entry.launches();
@@ -115,7 +116,8 @@ std::string launched_with(const Entry& entry, size_t place, uint64_t block) {
     });
   }
   const std::string first = launches.empty() ? "" : argument_in(entry, *launches[0], place);
-  if (!first.empty() && block_place != place && parse_parameter(first).bytes == 0) {
+  const bool is_bool = has(entry.declaration()->template_parameters[place], "bool");
+  if (!first.empty() && block_place != place && !is_bool && parse_parameter(first).bytes == 0) {
     return first;
   }
   return agreed_among(entry, launches.empty() ? entry.launches() : launches, place);

@@ -65,6 +65,16 @@ class Grading : public testing::Test {
   Folder::Printed printed;
 };
 
+TEST_F(Grading, AStubOfTheHandoutIsLeftOutAndNoArgumentIsGuessed) {
+  submit("stub.cu",
+         plain_kernel().source + "__global__ void reduce2(const float* in, float* out, int n) {}");
+  submit("scaled.cu", R"(__global__ void total(const float* in, float* out, int n, float scale) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(out, scale * in[i]);
+  })");
+  expect_rows({{"stub.cu", "pass"}, {"scaled.cu", "error: total has an extra parameter"}});
+}
+
 TEST_F(Grading, AClassOfSoundWrongAndBrokenSubmissionsOnTheExampleAssignment) {
   folder.write("a.toml", read_text_file(WARPFOLD_SOURCE_DIR "/examples/assignment.toml"));
   for (const char* name : {"compare_and_swap", "with_setup_kernel", "one_block_only",

@@ -131,13 +131,14 @@ TEST(Inference, AKernelThatIsNeverLaunchedGetsAFunctorOfItsFileEvenIfItIsWrong) 
 }
 
 TEST(Inference, AConstantInBracesCountsAndOfSeveralLaunchesTheFirst) {
-  EXPECT_THAT(on_source(each_element("constexpr int wide{96}; template <int K> __global__ void "
-                                     "k(const int* in, int* out, int n)",
-                                     "atomicAdd(out, in[i]);") +
-                        "void go(int* a, int n) { k<5><<<n, wide>>>(a, a + n, n); k<6><<<n, "
-                        "32>>>(a, a + n, n); }")
-                  .err,
-              HasSubstr("k<5>(in, out, n) on i32, in blocks of 96 (from its launch)"));
+  EXPECT_THAT(
+      on_source(each_element("constexpr int wide{96}; template <int K, bool B> __global__ void "
+                             "k(const int* in, int* out, int n)",
+                             "atomicAdd(out, in[i]);") +
+                "void go(int* a, int n) { k<5, true><<<n, wide>>>(a, a + n, n); k<6, false><<<n, "
+                "32>>>(a, a + n, n); }")
+          .err,
+      HasSubstr("k<5, false>(in, out, n) on i32, in blocks of 96 (from its launch)"));
 }
 
 TEST(Inference, AllBlocksMayAddToTheFirstElement) {
@@ -190,6 +191,18 @@ TEST(Inference, AKernelThatIgnoresThreadIdxGetsOneThread) {
   })");
   EXPECT_EQ(printed.status, 0) << printed.err;
   EXPECT_THAT(printed.err, HasSubstr("in blocks of 1 (as it never reads threadIdx)"));
+}
+
+TEST(Inference, AReadOfUnwrittenMemoryInAGuessedBlockNamesOneThatFillsIt) {
+  EXPECT_THAT(on_source(R"(__global__ void total(const int* in, int* out, int n) {
+    __shared__ int s[512];
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    s[threadIdx.x] = i < n ? in[i] : 0;
+    __syncthreads();
+    if (threadIdx.x < 256) atomicAdd(out, s[threadIdx.x] + s[threadIdx.x + 256]);
+  })")
+                  .err,
+              AllOf(HasSubstr("uninitialized"), HasSubstr("is right with --block 512")));
 }
 
 TEST(Inference, AWholeProgramMayLeaveToDOnlyAMacroThatItsLaunchUses) {
