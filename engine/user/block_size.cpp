@@ -18,7 +18,7 @@ std::optional<BlockHint> block_from_constants(const Entry& entry, bool must_be_u
   const Constants& constants = entry.file().constants();
   for (const auto& [name, value] : constants.all()) {
     const auto size = names_block(name) ? as_block_size(constants.value(value)) : std::nullopt;
-    if (size &&
+    if (size >= 8U &&
         (!must_be_used || entry.file().outline().mentions(entry.declaration()->tokens, name))) {
       return BlockHint{*size, std::string(name)};
     }

@@ -44,7 +44,9 @@ ResolvedKernel with_items_read(ResolvedKernel resolved, const SourceFile& file,
     return resolved;
   }
   ResolvedKernel other = resolve_with_guesses(SourceFile(kernel), compiler, name, requested);
-  return other.config.items == resolved.config.items ? other : resolved;
+  return other.config.items == resolved.config.items && other.ptx.symbols != resolved.ptx.symbols
+             ? other
+             : resolved;
 }
 
 /// Two integers may be the extents of a matrix whatever their names, if the kernel is right as

@@ -104,14 +104,20 @@ class Evaluator {
       return {};
     }
     Tokens rest = tokens;
-    const Number value = binary(rest, place, 0);
+    const Number value = binary(rest, {place.before, 0, place.cell_bytes, place.values}, 0);
     if (value && !rest.empty() && rest.begin() == question) {
       const auto colon = std::ranges::find(rest, ":");
       return colon == rest.end() ? Number()
              : *value != 0       ? whole({question + 1, colon}, place)
                                  : whole({colon + 1, rest.end()}, place);
     }
-    return rest.empty() ? value : Number();
+    if (place.axis == 0) {
+      return rest.empty() ? value : Number();
+    }
+    // Arithmetic gives a number, which as a dim3 has 1 for y and z.
+    rest = tokens;
+    const Number component = unary(rest, place);
+    return component && !rest.empty() ? 1 : component;
   }
 
  private:
@@ -264,7 +270,6 @@ class Evaluator {
                            : static_cast<int64_t>(place.cell_bytes);
   }
 
-  /// The latest value that its function gives it and that can be worked out, or else the file's.
   Number named(Token name, const Place& place) {
     if (name == "true" || name == "false") {
       return name == "true" ? 1 : 0;
@@ -275,6 +280,11 @@ class Evaluator {
     if (place.values != nullptr && place.values->contains(name)) {
       return place.axis == 0 ? place.values->at(name) : Number();
     }
+    return variable(name, place);
+  }
+
+  /// The latest value that its function gives it and that can be worked out, or else the file's.
+  Number variable(Token name, const Place& place) {
     bool is_local = false;
     bool is_replaced = false;  // by something unknown
     for (const size_t at : earlier_uses(place.before, name)) {

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "engine/text/text.hpp"
 #include "engine/user/outline.hpp"
 
 namespace wf::user {
@@ -164,17 +165,22 @@ class Reach {
                : called_.contains(name) && !device_names_.contains(name) && owner.empty();
   }
 
-  /// A device function with the kernel's name is not needed for that, and would be ambiguous.
+  /// A device function with the kernel's name is not needed for that, and would be ambiguous. So
+  /// would an overload.
   void use_entry(const std::string& entry) {
     const std::vector<Token> tokens = lex(entry).code;
     std::vector<Token> kernels;
+    std::map<Token, std::string> overloads;  // the parameters of the first with each name
     for (const Outline& outline : outlines_) {
       for (const Declaration* kernel : outline.kernels()) {
         const Token name = kernel->names.back();
         if (has(tokens, name) && !kernel->is_template &&
             std::ranges::count(kernel->tokens, name) == 1) {
           kernels.push_back(name);
-          keep(*kernel, name);
+          const std::string parameters = join(kernel->parameters, ",", spelled);
+          if (overloads.try_emplace(name, parameters).first->second == parameters) {
+            keep(*kernel, name);
+          }
         }
       }
     }

@@ -60,12 +60,24 @@ void judge_with_shorter_constant(const SourceFile& file, const Choice& choice,
   }
 }
 
+bool may_need_other_block(const ResolvedKernel& resolved, const Inspection& inspection) {
+  const bool is_faulty_matrix = !resolved.point.is_whole() &&
+                                inspection.covered == Soundness::faulty &&
+                                inspection.soundness == Soundness::wrong;
+  return resolved.block_is_guessed && resolved.config.lesson == nullptr &&
+         (rank_of(inspection.covered) >= rank_of(Soundness::wrong) || is_faulty_matrix ||
+          inspection.summary.starts_with(id_of(FaultKind::uninitialized)));
+}
+
 /// A kernel may fail only because its block size was guessed. This names a size at which it
 /// passes, but does not adopt it: that could hide a bug.
 void suggest_block(const SourceFile& file, DeviceCompiler& compiler, const Choice& choice,
                    Inspection& inspection) {
   RequestedCase requested = requested_case(choice.resolved.point);
-  for (const uint64_t block : {1024, 512, 128, 64, 32, 1}) {
+  for (const uint64_t block : {1024, 512, 256, 128, 64, 32, 1}) {
+    if (block == choice.resolved.config.block) {
+      continue;
+    }
     requested.block = block;
     try {
       const ResolvedKernel other = resolve_with_guesses(file, compiler, choice.entry, requested);
@@ -139,9 +151,7 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
         try_own_grid(kernel, compiler, choice, requested, before, inspection);
       }
     }
-    if (resolved.block_is_guessed && resolved.config.lesson == nullptr &&
-        (rank_of(inspection.covered) >= rank_of(Soundness::wrong) ||
-         inspection.summary.starts_with(id_of(FaultKind::uninitialized)))) {
+    if (may_need_other_block(resolved, inspection)) {
       suggest_block(file, compiler, choice, inspection);
     }
     const auto shares = fit_sizes(inspection.coverage, {resolved.config.tile()});

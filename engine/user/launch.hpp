@@ -58,6 +58,7 @@ struct UserLaunch {
   Output output = Output::partials;
   uint64_t partials_per_block = 1;   // more if each warp or thread writes one
   bool partial_for_cluster = false;  // and not for each block
+  bool first_block_writes = false;   // the result, and no other block does
   bool narrow_output = false;        // see is_narrow_output
   bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
   bool in_place = false;        // it has no `out`, and leaves its result or its partials in `in`

@@ -19,8 +19,8 @@ namespace {
 constexpr uint64_t watched_side = 2080;
 
 bool names_columns(const Parameter& parameter) {
-  return is_named(parameter,
-                  {"cols", "columns", "width", "w", "nx", "tokens", "features", "inner"});
+  return is_named(
+      parameter, {"cols", "columns", "width", "w", "nx", "col_num", "tokens", "features", "inner"});
 }
 
 /// What one block accessed, in elements and outputs.
@@ -119,7 +119,8 @@ Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs)
 }
 
 bool names_rows(const Parameter& parameter) {
-  return is_named(parameter, {"rows", "height", "m", "h", "ny", "batch", "batch_size", "outer"});
+  return is_named(parameter,
+                  {"rows", "height", "m", "h", "ny", "row_num", "batch", "batch_size", "outer"});
 }
 
 bool names_matrix(const std::vector<std::string>& parameters) {
@@ -146,7 +147,8 @@ void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers) {
     integers[0]->role = Role::length;
     return;
   }
-  const bool columns_first = names_columns(*integers[0]) || names_rows(*integers[1]);
+  const bool columns_first =
+      names_columns(*integers[0]) || (names_rows(*integers[1]) && integers[1]->name.size() > 1);
   const bool length_first = columns_first == (config.shape == ShapeKind::rows);
   integers[0]->role = length_first ? Role::length : Role::outputs;
   integers[1]->role = length_first ? Role::outputs : Role::length;

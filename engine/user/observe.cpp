@@ -110,9 +110,26 @@ class Observer : KernelWatch {
     }
   }
 
+  /// Whether the last block of its file's launch reads up to there, and one more would read less.
+  bool ends_with_its_grid(uint64_t length) const {
+    if (hints_.grid < 2 || reads_grid_ || config_.cluster > 1 || length % hints_.grid != 0) {
+      return false;
+    }
+    const auto read_by = [&](uint64_t block) {
+      return run(config_.block, block + 1, block).usage[input_];
+    };
+    const Usage last = read_by(hints_.grid - 1);
+    return last.read_end == length * element_bytes() &&
+           read_by(hints_.grid).read_bytes < last.read_bytes;
+  }
+
   /// A constant is the length if some block reads up to it and later blocks do not read past it.
   void find_fixed_length() {
     for (const uint64_t length : hints_.possible_lengths) {
+      if (ends_with_its_grid(length)) {
+        config_.fixed_length = length;
+        return;
+      }
       const auto reach_of = [&](uint64_t block) {
         const uint64_t blocks = (block / config_.cluster + 1) * config_.cluster;
         Probe probe = run(config_.block, blocks, block,
@@ -186,19 +203,8 @@ class Observer : KernelWatch {
     return share(2 * n) > share(n);
   }
 
-  void find_coverage(Probe& first) {
-    const Parameter* in = config_.signature.find(Role::in);
-    const uint64_t lanes = in != nullptr ? in->lanes : 1;
-    config_.writes_input = first.usage[input_].is_written();
-    if (lanes > 1 && config_.takes_length() && !config_.is_matrix &&
-        reach(run(4, config_.cluster)) == 4 * lanes) {
-      config_.unit = lanes;
-      first = run(offered_items * config_.block * config_.cluster, config_.cluster);
-    }
-    uint64_t items = items_in(first);
-    if (config_.is_matrix) {
-      return;
-    }
+  /// Returns the elements per thread, which a longer probe may correct.
+  uint64_t find_strides(Probe& first, uint64_t items) {
     if (config_.fixed_length != 0) {
       config_.strides = reads_grid_ || !reads_block_;
     } else if (config_.takes_length() && first.ended) {
@@ -215,6 +221,23 @@ class Observer : KernelWatch {
       config_.strides = true;
       config_.grid = hints_.grid;
     }
+    return items;
+  }
+
+  void find_coverage(Probe& first) {
+    const Parameter* in = config_.signature.find(Role::in);
+    const uint64_t lanes = in != nullptr ? in->lanes : 1;
+    config_.writes_input = first.usage[input_].is_written();
+    if (lanes > 1 && config_.takes_length() && !config_.is_matrix &&
+        reach(run(4, config_.cluster)) == 4 * lanes) {
+      config_.unit = lanes;
+      first = run(offered_items * config_.block * config_.cluster, config_.cluster);
+    }
+    uint64_t items = items_in(first);
+    if (config_.is_matrix) {
+      return;
+    }
+    items = find_strides(first, items);
     items = std::max(items, items_by_argument());
     if (!config_.strides && items != 0) {
       config_.items = items;

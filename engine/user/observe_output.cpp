@@ -195,6 +195,8 @@ class OutputObserver : KernelWatch {
     refuse_structures(out);
     config_.output = kind_of(out, probe);
     config_.writes_input = config_.writes_input || in.is_written();
+    config_.first_block_writes = config_.output == Output::partials && !alone &&
+                                 out.writers() == 1 && out.places().contains(0);
     config_.partial_for_cluster = config_.cluster > 1 && out.places().size() == watched_clusters;
     if (config_.output == Output::partials && hints_.grid == 1 && out.writers() > 1 &&
         out.places().size() == 1) {
@@ -218,23 +220,32 @@ class OutputObserver : KernelWatch {
     return !(probe.uses_unwritten && hints_.is_launched) && reach(std::move(probe)) == 5;
   }
 
-  std::string why_no_reduction(const Probe& probe, const Usage& in) const {
-    uint64_t least_written = 0;
-    bool copies = false;  // as a scan does, beside the totals of its blocks
-    bool only_atomics = true;
-    // More than a few counters, or than half of what a very small block reads.
-    const uint64_t many =
-        std::max(in.read_bytes / 2, config_.block < 32 && config_.block > 2 ? uint64_t{8} : 64);
+  /// More than a few counters, or than half of what a very small block reads.
+  uint64_t many_bytes(const Usage& in) const {
+    return std::max(in.read_bytes / 2, config_.block < 32 && config_.block > 2 ? uint64_t{8} : 64);
+  }
+
+  void refuse_second_input(const Probe& probe, const Usage& in) const {
     for (const auto& [name, usage] : probe.usage) {
       if (&usage != &in && pointer_named(name) != nullptr && !usage.is_written() &&
-          usage.read_bytes >= many) {
+          usage.read_bytes >= std::min<uint64_t>(many_bytes(in), 256)) {
         throw InputError(fmt::format("{} reads two arrays, and a reduction has one input",
                                      printable(config_.entry)));
       }
-      copies = copies || (&usage != &in && usage.written_bytes >= std::max(in.read_bytes, many) &&
-                          !usage.reads_back && !usage.atomics);
+    }
+  }
+
+  std::string why_no_reduction(const Probe& probe, const Usage& in) const {
+    refuse_second_input(probe, in);
+    const uint64_t many = many_bytes(in);
+    uint64_t least_written = 0;
+    bool copies = false;  // as a scan does, beside the totals of its blocks
+    bool only_atomics = true;
+    for (const auto& [name, usage] : probe.usage) {
       only_atomics = only_atomics && !usage.stores;
       if (&usage != &in && usage.is_written()) {
+        copies = copies || (usage.written_bytes >= std::max(in.read_bytes, many) &&
+                            !usage.reads_back && !usage.atomics);
         least_written =
             least_written == 0 ? usage.write_end : std::min(least_written, usage.write_end);
       }

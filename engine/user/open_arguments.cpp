@@ -28,7 +28,8 @@ ResolvedKernel resolve_guessing(const SourceFile& file, DeviceCompiler& compiler
     return resolve_entry(file, compiler, entry, requested);
   } catch (const MissingArgument& missing) {
     const std::string& name = missing.name;
-    if (guesses_left == 0 || name.empty() || !compiler.may_guess()) {
+    const bool is_pair = entry.find('+') != entry.npos;  // each of the two gets its own turn
+    if (guesses_left == 0 || is_pair || name.empty() || !compiler.may_guess()) {
       throw;
     }
     for (const std::string& value : missing.likely_values) {

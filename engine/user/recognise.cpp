@@ -78,7 +78,10 @@ std::string why_left_out(const ResolvedKernel& resolved, const std::string& name
   if (const std::string& reason = resolved.why_no_reduction; !reason.empty()) {
     const bool may_be_a_bug =
         reason == writes_nothing || (reason == reads_nothing && config.takes_length());
-    return may_guess && says_reduction && may_be_a_bug && !config.second ? "" : reason;
+    return may_guess && says_reduction && may_be_a_bug && config.signature.parameters.size() <= 3 &&
+                   !config.second
+               ? ""
+               : reason;
   }
   if (const auto op = other_operation(resolved)) {
     require_checkable(resolved, *op);

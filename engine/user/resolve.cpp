@@ -109,7 +109,7 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
           std::move(launched),
           first.notes.length_constant,
           first.why_no_reduction,
-          first.block_is_guessed,
+          first.block_is_guessed || (!first.is_launched && !requested.block),
           first.host_grid};
 }
 

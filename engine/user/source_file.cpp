@@ -68,6 +68,25 @@ void add_runtime_launches(const Declaration& function, std::vector<HostLaunch>& 
   }
 }
 
+/// From the first call of that function, among its template arguments or the others.
+std::optional<HostExpression> argument_of_call(const Declaration& caller, Token function,
+                                               bool of_template, size_t place) {
+  const Tokens tokens = caller.tokens;
+  for (size_t at = caller.head().size(); at + 1 < tokens.size(); ++at) {
+    if (tokens[at] != function) {
+      continue;
+    }
+    const size_t open =
+        !of_template && tokens[at + 1] == "<" ? closing(tokens, at + 1) + 1 : at + 1;
+    if (open < tokens.size() && tokens[open] == (of_template ? "<" : "(")) {
+      const auto given = split_list(tokens.subspan(open + 1, closing(tokens, open) - open - 1));
+      return HostExpression{&caller, tokens.first(at),
+                            place < given.size() ? given[place] : Tokens()};
+    }
+  }
+  return std::nullopt;
+}
+
 std::string arguments_of(const HostLaunch& launch) {
   return join(launch.arguments, ",", spelled);
 }
@@ -152,18 +171,11 @@ std::optional<HostExpression> SourceFile::from_caller(const HostExpression& argu
     return std::nullopt;
   }
   for (const Declaration& caller : outline_.declarations()) {
-    const Tokens tokens = caller.tokens;
-    for (size_t at = caller.head().size(); caller.has_body && at + 1 < tokens.size(); ++at) {
-      if (tokens[at] != function.names.back() || &caller == &function) {
-        continue;
-      }
-      const size_t open =
-          !of_template && tokens[at + 1] == "<" ? closing(tokens, at + 1) + 1 : at + 1;
-      if (open < tokens.size() && tokens[open] == (of_template ? "<" : "(")) {
-        const auto given = split_list(tokens.subspan(open + 1, closing(tokens, open) - open - 1));
-        return HostExpression{&caller, tokens.first(at),
-                              place < given.size() ? given[place] : Tokens()};
-      }
+    const auto given = caller.has_body && &caller != &function
+                           ? argument_of_call(caller, function.names.back(), of_template, place)
+                           : std::nullopt;
+    if (given) {
+      return given;
     }
   }
   return std::nullopt;

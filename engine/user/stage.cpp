@@ -69,6 +69,7 @@ class StageResolver : public ResolvedStage {
     if (stage != Stage::second && !config.levels) {
       adopt_options();
     }
+    is_launched = entry_.is_launched();
     host_in = argument(Role::in);
     host_out = argument(Role::out);
     host_grid = entry_.grid();
@@ -212,6 +213,10 @@ class StageResolver : public ResolvedStage {
   void start_from_signature() {
     if (config.shape == ShapeKind::segments || takes_offsets(entry_.parameters())) {
       throw InputError("for segments, a kernel of your own must be an edit of a segment lesson");
+    }
+    if (entry_.configured(0, 2) > 1 || entry_.configured(1, 2) > 1) {
+      throw InputError(printable(entry_.name()) +
+                       " is launched in three dimensions, and Warpfold has at most two");
     }
     config.entry = entry_.name().empty()
                        ? compiled_name()

@@ -17,6 +17,7 @@ struct ResolvedStage {
   bool block_is_guessed = false;
 
   // What its file's launch passes, if it has one.
+  bool is_launched = false;
   std::string host_in;
   std::string host_out;
   uint64_t host_grid = 0;

@@ -72,6 +72,9 @@ std::string prelude_for(std::string_view source) {
     }
   };
   borrow("limits", "numeric_limits");
+  if (source.find("std::array") != source.npos) {
+    borrow("array", "array");
+  }
   for (const std::string_view name : borrowed_traits) {
     borrow("type_traits", name);
   }

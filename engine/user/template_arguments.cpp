@@ -115,7 +115,7 @@ std::string launched_with(const Entry& entry, size_t place, uint64_t block) {
       return argument_in(entry, *launch, *block_place) != std::to_string(block);
     });
   }
-  const std::string first = launches.empty() ? "" : argument_in(entry, *launches[0], place);
+  std::string first = launches.empty() ? "" : argument_in(entry, *launches[0], place);
   const bool is_bool = has(entry.declaration()->template_parameters[place], "bool");
   if (!first.empty() && block_place != place && !is_bool && parse_parameter(first).bytes == 0) {
     return first;
@@ -137,21 +137,26 @@ std::vector<std::string> functors_of(const SourceFile& file, const Case& point) 
   return names;
 }
 
+/// The element type for an input, and the accumulator for an output.
+std::string type_for(const Declaration& kernel, const Tokens& pointer, const Case& point) {
+  return &pointer == kernel.parameters.data() || has(pointer, "const")
+             ? std::string(info_of(point.type).cuda_name)
+             : accumulator_type_name(point);
+}
+
 std::string argument_for(const Entry& entry, size_t place, const Case& point, bool type_is_given,
                          uint64_t usual_block) {
   const Declaration& kernel = *entry.declaration();
   const Tokens parameter = kernel.template_parameters[place];
   const Token name = declared_name(parameter);
   const uint64_t items = entry.file().kernel().items_per_thread;
-  const std::string launched = launched_with(entry, place, point.block);
+  std::string launched = launched_with(entry, place, point.block);
   const Tokens* use = is_type(parameter) ? first_use(kernel, place) : nullptr;
   if (const auto given = given_argument(entry.file().kernel(), name)) {
     return *given;
   }
   if (use != nullptr && may_be_pointer(*use) && (launched.empty() || type_is_given)) {
-    return use == kernel.parameters.data() || has(*use, "const")
-               ? std::string(info_of(point.type).cuda_name)
-               : accumulator_type_name(point);
+    return type_for(kernel, *use, point);
   }
   // The launch may show that a number with such a name is not the block size after all.
   if (block_parameter(entry) == place &&
@@ -162,12 +167,11 @@ std::string argument_for(const Entry& entry, size_t place, const Case& point, bo
       (items != 0 || (launched.empty() && !has(parameter, "=")))) {
     return std::to_string(std::max<uint64_t>(items, 1));
   }
-  if (!launched.empty() || has(parameter, "=")) {
-    return has(parameter, "bool") && !launched.empty() ? (launched == "0" ? "false" : "true")
-                                                       : launched;
+  if (has(parameter, "bool") && (!launched.empty() || !has(parameter, "="))) {
+    return launched.empty() || launched == "0" ? "false" : "true";
   }
-  if (has(parameter, "bool")) {
-    return "false";
+  if (!launched.empty() || has(parameter, "=")) {
+    return launched;
   }
   if (use != nullptr && names_length(declared_name(*use))) {
     return "size_t";

@@ -105,8 +105,9 @@ class Trials {
   Verdict run_all(const std::vector<uint64_t>& asked) && {
     const uint64_t block = config_.block;
     const uint64_t tile = config_.tile() * config_.cluster;
-    // The first trial gives the cost of the others, and a host loop has no launch for one element.
+    // The first two trials give the cost of the others. A host loop has no launch for one element.
     run(set_.once_each({config_.levels ? block : 1}), false);
+    run(set_.once_each({block}), false);
     if (config_.lesson != nullptr) {  // few other kernels are written for no elements
       run({{.n = 0}}, false);
     }
@@ -309,11 +310,11 @@ class Trials {
       give_up(trace.unsupported);
     }
     verdict_.ran_through = verdict_.ran_through && !ends_all_trials(outcome);
-    if (share_cost_ == 0) {
-      // A short input skips most of the loads of a large tile, so they are added.
-      share_cost_ = total_counts(trace).instructions / std::max<uint64_t>(shares_in(trial.n), 1) +
-                    config_.tile() / 32;
-    }
+    // A short input skips most of the loads of a large tile, so they are added.
+    const uint64_t cost =
+        total_counts(trace).instructions / std::max<uint64_t>(shares_in(trial.n), 1) +
+        config_.tile() / 32;
+    share_cost_ = cost > 8 * share_cost_ ? cost : share_cost_;
     if (trial.n == counted_length && has_ended(outcome) && !trial.is_second_call &&
         trial.grid == small_grid) {
       verdict_.counts = total_counts(trace);

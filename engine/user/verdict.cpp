@@ -29,7 +29,7 @@ std::optional<Restriction> find_powers_of_two(const ResolvedKernel& resolved, co
                                               const std::vector<uint64_t>& asked) {
   const UserLaunch& config = resolved.config;
   if (config.shape != ShapeKind::whole ||
-      !(all.longest == config.tile() || config.levels || config.in_place)) {
+      (all.longest != config.tile() && !config.levels && !config.in_place)) {
     return std::nullopt;
   }
   Coverage coverage{0, 0, true};
@@ -88,11 +88,11 @@ std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, cons
                                             const Verdict& failed,
                                             const std::vector<uint64_t>& asked) {
   const UserLaunch& config = resolved.config;
-  // A kernel that reads blockIdx may still be meant for the one block that its file launches.
-  const bool may_be_for_one_block = resolved.host_grid == 1 && config.shape == ShapeKind::whole &&
-                                    !config.strides && !config.levels &&
-                                    !failed.failed_lengths.empty() && all.has(config.tile()) &&
-                                    all.longest != config.tile();
+  // A kernel that reads blockIdx may still be meant for one block.
+  const bool may_be_for_one_block =
+      (resolved.host_grid == 1 || (config.first_block_writes && config.lesson == nullptr)) &&
+      config.shape == ShapeKind::whole && !config.strides && !config.levels &&
+      !failed.failed_lengths.empty() && all.has(config.tile()) && all.longest != config.tile();
   const Coverage one_block{all.multiple, config.tile()};
   if (may_be_for_one_block && std::ranges::min(failed.failed_lengths) > config.tile()) {
     if (Verdict verdict = run_trials(resolved, one_block, asked); holds(verdict)) {

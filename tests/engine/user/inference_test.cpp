@@ -24,6 +24,7 @@ std::string atomic_sum() {
 TEST(Inference, TheBlockSizeIsThatOfTheLaunchThatDoesTheWork) {
   for (const std::string launches : {
            "total<<<1, 1>>>(a, a, 1); total<<<n, 64>>>(a, b, n);",
+           "total<<<(n + 63) / 64, 1 << 6>>>(a, b, n);",
            "dim3 block = {64, 1, 1}; total<<<n, block>>>(a, b, n);",
            "dim3 block(128); block.x /= 2; total<<<n, block>>>(a, b, n);",
        }) {
@@ -253,6 +254,45 @@ TEST(Inference, AKernelForTheOneBlockThatItsFileLaunchesMayNeedItFull) {
               HasSubstr("is right for exactly 32 elements"));
 }
 
+TEST(Inference, AKernelInWhichOnlyTheFirstBlockWritesIsRightUpToThatBlock) {
+  const auto printed = on_source(R"(__global__ void total(const int* in, int* out, int n) {
+    const int i = blockIdx.x * 32 + threadIdx.x;
+    const int sum = __reduce_add_sync(~0u, i < n ? in[i] : 0);
+    if (i == 0) *out = sum;
+  })",
+                                 "--block 32");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, AllOf(HasSubstr("is right up to 32 elements"),
+                                 HasSubstr("otherwise wrong at length 33")));
+}
+
+TEST(Inference, AConstantThatGuardsSomeLoadsIsTheLengthIfTheLaunchEndsThere) {
+  EXPECT_THAT(on_source(R"(#define SIZE 640
+  __global__ void total(const int* in, int* out) {
+    const int i = blockIdx.x * 64 + threadIdx.x;
+    atomicAdd(out, in[i] + (i + 32 < SIZE ? in[i + 32] : 0));
+  } void go(int* a, int* b) { total<<<SIZE / 64, 32>>>(a, b); })")
+                  .err,
+              HasSubstr("is right for exactly 640 elements"));
+}
+
+TEST(Inference, OfOverloadedKernelsTheFirstIsChecked) {
+  const auto printed = on_source(
+      atomic_sum() + "__global__ void total(const float* in, float* out) {}", "--block 32");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+}
+
+TEST(Inference, OfTwoLettersTheFirstCountsTheRows) {
+  EXPECT_THAT(on_source(R"(__global__ void rows(const int* in, int* out, int N, int M) {
+    std::array<int, 1> sum{};
+    for (int i = threadIdx.x; i < M; i += 32) sum[0] += in[blockIdx.x * M + i];
+    atomicAdd(out + blockIdx.x, sum[0]);
+  })",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("rows(in, out, rows, cols)"), HasSubstr("is right, with")));
+}
+
 TEST(Inference, TheFilesOwnGridHidesNoBug) {
   const auto in_own_grid = [](const std::string& body) {
     return on_source("__global__ void k(const float* in, float* out, int n) {" + body +
@@ -294,6 +334,9 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
             "writes a float2"},
            {"__global__ void last(const int* in, int* out, int n) { *out = in[n - 1]; }",
             "it reads no array"},
+           {"__global__ void k(const int* in, int* out) {} void go(int* a) { k<<<dim3(2, 2, 2), "
+            "32>>>(a, a); }",
+            "three dimensions"},
            {each_element("__global__ void histo" + usual, "atomicAdd(out, in[i] == 7);"),
             "its name has 'histo'"},
            {each_element("__global__ void k(const int* in, int* out, int* last, int n)",
