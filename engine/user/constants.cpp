@@ -114,7 +114,10 @@ class Evaluator {
     if (place.axis == 0) {
       return rest.empty() ? value : Number();
     }
-    // Arithmetic gives a number, which as a dim3 has 1 for y and z.
+    // Arithmetic, a member or a call gives a number, which as a dim3 has 1 for y and z.
+    if (tokens.size() > 1 && tokens[0] != "dim3" && tokens[0] != "{" && tokens[0] != "(") {
+      return value && rest.empty() ? 1 : Number();
+    }
     rest = tokens;
     const Number component = unary(rest, place);
     return component && !rest.empty() ? 1 : component;

@@ -25,6 +25,7 @@ TEST(Inference, TheBlockSizeIsThatOfTheLaunchThatDoesTheWork) {
   for (const std::string launches : {
            "total<<<1, 1>>>(a, a, 1); total<<<n, 64>>>(a, b, n);",
            "total<<<(n + 63) / 64, 1 << 6>>>(a, b, n);",
+           "dim3 grid(9), block(64); total<<<grid.x, block.x>>>(a, b, n);",
            "dim3 block = {64, 1, 1}; total<<<n, block>>>(a, b, n);",
            "dim3 block(128); block.x /= 2; total<<<n, block>>>(a, b, n);",
        }) {
