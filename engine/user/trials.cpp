@@ -314,7 +314,8 @@ class Trials {
     const uint64_t cost =
         total_counts(trace).instructions / std::max<uint64_t>(shares_in(trial.n), 1) +
         config_.tile() / 32;
-    share_cost_ = cost > 8 * share_cost_ ? cost : share_cost_;
+    const bool fills_block = resolved_.point.is_whole() && trial.n == config_.block;
+    share_cost_ = share_cost_ == 0 || (fills_block && cost > 8 * share_cost_) ? cost : share_cost_;
     if (trial.n == counted_length && has_ended(outcome) && !trial.is_second_call &&
         trial.grid == small_grid) {
       verdict_.counts = total_counts(trace);

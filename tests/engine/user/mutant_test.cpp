@@ -23,5 +23,14 @@ TEST(Mutants, ThreeOfEachKindAreCaught) {
   EXPECT_EQ(tried.size(), 10);
 }
 
+TEST(Mutants, TrialsWithManyRowsLeaveTimeForALongRow) {
+  const std::vector<Mutant> all = mutants();
+  const auto narrow = std::ranges::find_if(all, [](const Mutant& each) {
+    return each.lesson == "row-warp" && each.line.find("uint16_t c") != std::string::npos;
+  });
+  ASSERT_NE(narrow, all.end());
+  EXPECT_TRUE(is_caught(*narrow, mutant_settings[0]));
+}
+
 }  // namespace
 }  // namespace wf::test
