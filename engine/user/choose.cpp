@@ -71,8 +71,10 @@ std::optional<ResolvedKernel> as_unnamed_matrix(const SourceFile& file, DeviceCo
           reduces_whole_tiles(resolved)) {
         return resolved;
       }
-    } catch (const InputError&) {
-      continue;  // its parameters do not suit that shape
+    } catch (const CompileLimitError&) {
+      throw;
+    } catch (const std::runtime_error&) {
+      continue;  // its parameters do not suit that shape, or it needs another type
     }
   }
   return std::nullopt;

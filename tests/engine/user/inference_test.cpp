@@ -58,9 +58,10 @@ TEST(Inference, TemplateArgumentsComeThroughTheCallers) {
 
 TEST(Inference, ATemplateWhoseTypeIsLocalToItsCallerAndThatRefusesFloatsGetsIntegers) {
   const auto printed = on_source(
-      each_element("template <class T> __global__ void total(const T* in, T* out, int n)",
-                   "atomicAdd(out, in[i] | 0);") +
-      "void go(int* a, int n) { typedef int Word; total<Word><<<n, 32>>>(a, a + n, n); }");
+      each_element(
+          "template <class T> __global__ void total(const T* in, T* out, int n, int spare)",
+          "atomicAdd(out, in[i] | 0);") +
+      "void go(int* a, int n) { typedef int Word; total<Word><<<n, 32>>>(a, a + n, n, 0); }");
   EXPECT_EQ(printed.status, 0) << printed.err;
   EXPECT_THAT(printed.err, HasSubstr("total<int>"));
 }
