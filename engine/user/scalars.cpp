@@ -101,8 +101,8 @@ struct Scalars {
     }
     // Beside a size, a name such as num_steps counts something else.
     const auto likelihood = [&](const Parameter* each) {
-      return std::tuple(reads_parameter(ptx, place_of(*each)), names_length(each->name),
-                        says_size(*each));
+      const bool is_read = reads_parameter(ptx, place_of(*each));
+      return std::tuple(names_length(each->name), is_read, says_size(*each));
     };
     std::ranges::max(integers, {}, likelihood)->role = Role::length;
   }
@@ -118,7 +118,10 @@ struct Scalars {
       return {};
     }
     std::vector<std::string> values = likely_counts(parameter.name, config.block);
-    values.emplace_back("n");
+    // As the count of a loop, the length would be slow to simulate.
+    if (says_size(parameter) || has_any(parameter.name, {"bound", "limit", "last", "total"})) {
+      values.emplace_back("n");
+    }
     return values;
   }
 
