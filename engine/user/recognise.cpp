@@ -74,11 +74,14 @@ bool reduces_whole_tiles(const ResolvedKernel& resolved) {
 
 std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess) {
   const UserLaunch& config = resolved.config;
+  if (!may_guess) {
+    return resolved.why_no_reduction;
+  }
   const bool says_reduction = has_any(name, {"reduc"});
   if (const std::string& reason = resolved.why_no_reduction; !reason.empty()) {
     const bool may_be_a_bug =
         reason == writes_nothing || (reason == reads_nothing && config.takes_length());
-    return may_guess && says_reduction && may_be_a_bug && config.signature.parameters.size() <= 3 &&
+    return says_reduction && may_be_a_bug && config.signature.parameters.size() <= 3 &&
                    !config.second
                ? ""
                : reason;

@@ -14,9 +14,9 @@ void require_checkable(const ResolvedKernel& resolved, Op op);
 /// Whether it is right for a few whole tiles, as its own operation or another.
 bool reduces_whole_tiles(const ResolvedKernel& resolved);
 
-/// Why one of a file's several kernels is no reduction; empty if it is one. Its name decides where
-/// its accesses and results leave a doubt, but only with `may_guess` does an unfinished kernel
-/// count. Throws as require_checkable does.
+/// Why one of a file's several kernels is no reduction; empty if it is one. Without `may_guess`
+/// only its accesses decide. With it, so do its name and its result, and it throws as
+/// require_checkable does.
 std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess);
 
 }  // namespace wf::user

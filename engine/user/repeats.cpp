@@ -45,7 +45,7 @@ ResolvedKernel without_repeats(ResolvedKernel resolved, const SourceFile& file,
       !resolved.why_no_reduction.empty()) {
     return resolved;
   }
-  if (is_float(resolved.point.type) &&
+  if (compiler.may_guess() && is_float(resolved.point.type) &&
       has_instruction(resolved.ptx, {"div.rn.f", "mul.f32", "mul.f64"})) {
     const double divisor = 1 / times_the_sum(resolved).value_or(1);
     if (divisor > 1.5 && divisor < 1e15 && std::abs(divisor / std::round(divisor) - 1) < 1e-6) {

@@ -65,6 +65,20 @@ class Grading : public testing::Test {
   Folder::Printed printed;
 };
 
+TEST_F(Grading, AKernelThatComputesSomethingElseFailsWhateverItsName) {
+  const auto adding = [](const std::string& name, const std::string& term) {
+    return "__global__ void " + name +
+           "(const float* in, float* out, int n) {"
+           "  const int i = blockIdx.x * blockDim.x + threadIdx.x;"
+           "  if (i < n) atomicAdd(out, " +
+           term + "); }";
+  };
+  submit("squares.cu", plain_kernel().source + adding("mine", "in[i] * in[i]"));
+  submit("named.cu", plain_kernel().source + adding("scan", "in[i] + 1"));
+  submit("divides.cu", adding("mine", "in[i] / 12"));
+  expect_rows({{"squares.cu", "fail: mine"}, {"named.cu", "fail: scan"}, {"divides.cu", "fail"}});
+}
+
 TEST_F(Grading, AStubOfTheHandoutIsLeftOutAndNoArgumentIsGuessed) {
   submit("stub.cu",
          plain_kernel().source + "__global__ void reduce2(const float* in, float* out, int n) {}");
