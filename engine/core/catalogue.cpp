@@ -95,8 +95,12 @@ constexpr bool is_built_in(Op op) {
   return op != Op::user;
 }
 
+constexpr bool has_cupy_type(Type type) {
+  return type != Type::fp8 && type != Type::e5m2;
+}
+
 constexpr bool has_numpy_type(Type type) {
-  return type != Type::fp8 && type != Type::bf16;
+  return has_cupy_type(type) && type != Type::bf16;
 }
 
 constexpr bool segments_of_numbers(ShapeKind kind, Op op) {
@@ -113,10 +117,9 @@ constexpr Support torch_calls{
     .shapes = [](ShapeKind kind, Op op) { return op == Op::mean || segments_of_numbers(kind, op); },
     .runs_on = RunsOn::either};
 constexpr Support cupy_calls{
-    .ops = is_built_in,
-    .types = [](Type type) { return type != Type::fp8; },
-    .shapes = [](ShapeKind kind,
-                 Op op) { return kind != ShapeKind::segments && any_shape(kind, op); }};
+    .ops = is_built_in, .types = has_cupy_type, .shapes = [](ShapeKind kind, Op op) {
+      return kind != ShapeKind::segments && any_shape(kind, op);
+    }};
 constexpr Support triton_sums{
     .ops = only<Op::sum>,
     .types = [](Type type) { return type == Type::f32 || size_of(type) == 2; },

@@ -7,7 +7,14 @@
 
 namespace wf {
 
-enum class NumberKind { unsigned_integer, signed_integer, ieee_float, brain_float, e4m3_float };
+enum class NumberKind {
+  unsigned_integer,
+  signed_integer,
+  ieee_float,
+  brain_float,
+  e4m3_float,
+  e5m2_float
+};
 
 enum class Scalar { u32, i32, u64, i64, f32, f64 };
 
@@ -33,7 +40,7 @@ struct EnumTable<Scalar> {
   });
 };
 
-enum class Type { u8, i32, i64, f16, bf16, f32, f64, i8, u32, u64, fp8 };
+enum class Type { u8, i32, i64, f16, bf16, f32, f64, i8, u32, u64, fp8, e5m2 };
 
 struct TypeInfo {
   Type value;
@@ -74,6 +81,8 @@ struct EnumTable<Type> {
      u64, u64, u64, f64, u64, false},
     {Type::fp8, "fp8", 1, e4m3_float, "", "fp8", "__nv_fp8_e4m3",
      f32, f64, f32, f32, f32, false, 464},
+    {Type::e5m2, "e5m2", 1, e5m2_float, "", "e5m2", "__nv_fp8_e5m2",
+     f32, f64, f32, f32, f32, false, 61440},
     {Type::f16, "f16", 2, ieee_float, "f2", "f16", "__half",
      f32, f64, f32, f32, f32, true, 0x1.ffep15},
     {Type::bf16, "bf16", 2, brain_float, "V2", "bf16", "__nv_bfloat16",

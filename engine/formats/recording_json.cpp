@@ -17,7 +17,8 @@ struct EnumTable<NumberKind> {
                                         {NumberKind::signed_integer, "signed"},
                                         {NumberKind::ieee_float, "float"},
                                         {NumberKind::brain_float, "bfloat"},
-                                        {NumberKind::e4m3_float, "e4m3"}});
+                                        {NumberKind::e4m3_float, "e4m3"},
+                                        {NumberKind::e5m2_float, "e5m2"}});
 };
 
 template <>

@@ -94,6 +94,7 @@ auto with_element_type(Type type, Work work) {
   if (type == Type::u32) { return work.template operator()<uint32_t>(); }
   if (type == Type::u64) { return work.template operator()<uint64_t>(); }
   if (type == Type::fp8) { return work.template operator()<E4m3>(); }
+  if (type == Type::e5m2) { return work.template operator()<E5m2>(); }
   // clang-format on
   return with_element<Half, BrainFloat>(id_of(type), work);
 }

@@ -68,6 +68,8 @@ std::string number_text(NumberKind kind, int bytes, std::uint64_t bits) {
       return fmt::format("{}", std::bit_cast<float>(low << 16));
     case NumberKind::e4m3_float:
       return fmt::format("{}", E4m3::value_of(low & 0xffU));
+    case NumberKind::e5m2_float:
+      return fmt::format("{}", E5m2::value_of(low & 0xffU));
     case NumberKind::ieee_float:
       break;
   }

@@ -17,6 +17,7 @@ DTYPES = {
     "i64": ("int64", 8),
     "u64": ("uint64", 8),
     "fp8": ("float8_e4m3fn", 1),
+    "e5m2": ("float8_e5m2", 1),
     "f16": ("float16", 2),
     "bf16": ("bfloat16", 2),
     "f32": ("float32", 4),

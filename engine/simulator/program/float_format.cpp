@@ -49,8 +49,8 @@ double float_value(ScalarType type, std::uint64_t bits) {
   if (type.bits == 64) {
     return std::bit_cast<double>(bits);
   }
-  if (type.kind == NumberKind::e4m3_float) {
-    return E4m3::value_of(bits & 0xff);
+  if (type.bits == 8) {
+    return (type.kind == NumberKind::e4m3_float ? E4m3::value_of : E5m2::value_of)(bits & 0xff);
   }
   if (type.bits == 32 || type.kind == NumberKind::brain_float) {
     return std::bit_cast<float>(static_cast<std::uint32_t>(bits << (32 - type.bits)));

@@ -35,6 +35,14 @@ struct fp8 {  // NOLINT(readability-identifier-naming)
   }
 };
 
+// The upper byte of a half.
+struct e5m2 {  // NOLINT(readability-identifier-naming)
+  uint8_t bits;
+  __device__ explicit operator float() const {
+    return static_cast<float>(f16{static_cast<uint16_t>(bits << 8)});
+  }
+};
+
 constexpr unsigned all_lanes = 0xffffffff;
 
 // Lets a value travel between lanes together with its index.
