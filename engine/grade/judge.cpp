@@ -54,15 +54,17 @@ class Judge {
     RequestedCase requested = assignment_.requested;
     requested.block = requested.block ? requested.block : work.block;
     const user::Choice choice = user::choose_with_headers(kernel_, requested, work.allows);
+    UserKernel in_its_folder = kernel_;
     kernel_.search_path.clear();
     std::ranges::copy(choice.notes, std::back_inserter(grade_.messages));
     // With several, a kernel from the handout must not pass for the student's.
     bool passes = choice.entries.empty() ? meets_all(choice.resolved) : true;
     for (size_t i = 0; passes && i < choice.entries.size(); ++i) {
-      kernel_.entry = choice.entries[i];
+      kernel_.entry = in_its_folder.entry = choice.entries[i];
       reason_prefix_ = printable(kernel_.entry) + ": ";
-      passes = meets_all(i == 0 ? choice.resolved
-                                : user::choose_with_headers(kernel_, requested).resolved);
+      passes = meets_all(
+          i == 0 ? choice.resolved
+                 : user::choose_with_headers(in_its_folder, requested, work.allows).resolved);
     }
     if (passes) {
       grade_.verdict = Verdict::pass;
