@@ -77,8 +77,36 @@ void add_header(UserKernel& kernel, const std::string& name, const fs::path& bes
   }
 }
 
-/// The first by name, or an empty string.
-std::string file_that_includes(const UserKernel& kernel, const fs::path& folder) {
+bool includes(std::string_view source, const std::string& name) {
+  return std::ranges::count(quoted_includes(source), name) > 0;
+}
+
+/// Another program in the folder may have a kernel of the same name. So the neighbour must not
+/// define it, and must have it from a prototype, a header of the source, or a file named like it.
+bool launches(std::string_view neighbour, std::string_view name, const UserKernel& kernel) {
+  bool is_launched = false;
+  bool is_declared = std::ranges::any_of(quoted_includes(neighbour), [&](const std::string& each) {
+    const auto header = std::ranges::find(kernel.headers, each, &Header::name);
+    return fs::path(each).stem() == fs::path(kernel.file_name).stem() ||
+           (header != kernel.headers.end() && header->text.find(name) != std::string::npos);
+  });
+  for (const std::string_view statement : split(neighbour, ';')) {
+    const size_t at = statement.rfind(name);
+    const size_t global = statement.rfind("__global__", at);
+    if (at != statement.npos && global != statement.npos && statement.find('{', global) > at) {
+      if (statement.find('{', at) != statement.npos) {
+        return false;
+      }
+      is_declared = true;
+    }
+    is_launched = is_launched || statement.find("<<<", at) != statement.npos;
+  }
+  return is_launched && is_declared;
+}
+
+/// The first file of the folder, by name, whose text suits; or an empty string.
+std::string first_neighbour(const fs::path& folder,
+                            const std::function<bool(const std::string&)>& suits) {
   std::set<fs::path> files;
   std::error_code error;
   for (fs::directory_iterator each(folder / ".", error); !error && each != fs::directory_iterator();
@@ -90,7 +118,7 @@ std::string file_that_includes(const UserKernel& kernel, const fs::path& folder)
   }
   for (const fs::path& file : files) {
     try {
-      if (std::ranges::count(quoted_includes(read_source_file(file)), kernel.file_name) > 0) {
+      if (suits(read_source_file(file))) {
         return file.filename();
       }
     } catch (const InputError&) {
@@ -104,7 +132,13 @@ std::string file_that_includes(const UserKernel& kernel, const fs::path& folder)
 std::string path_for(const std::string& name, const UserKernel& kernel) {
   const fs::path folder = kernel.search_path.front();
   if (name == including_file) {
-    return file_that_includes(kernel, folder);
+    return first_neighbour(folder,
+                           [&](const auto& text) { return includes(text, kernel.file_name); });
+  }
+  if (name.starts_with(launching_file)) {
+    return first_neighbour(folder, [&](const auto& text) {
+      return launches(text, name.substr(launching_file.size()), kernel);
+    });
   }
   if (!name.starts_with(in_repository)) {
     return name;

@@ -28,6 +28,8 @@ UserKernel read_python_function(const std::string& text);
 inline constexpr std::string_view in_repository = "**/";
 /// In place of a header's name, it asks for the file beside the source that includes the source.
 inline constexpr std::string_view including_file = "*";
+/// Before a kernel's name, it asks for the file beside the source that launches that kernel.
+inline constexpr std::string_view launching_file = "<<<";
 
 /// Adds those of these headers that its search path has, and all that they include. False if it
 /// has none. With a filter, it takes only plain names. Throws an InputError.

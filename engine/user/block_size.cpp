@@ -90,9 +90,7 @@ std::optional<BlockHint> block_hint(const Entry& entry) {
   const auto place = block_parameter(entry);
   if (place && !entry.is_open()) {
     const std::vector<Token> tokens = lex(entry.given()).code;
-    const auto open = std::ranges::find(tokens, "<");
-    const auto given =
-        split_list(tokens.end() - open > 1 ? Tokens(open + 1, tokens.end() - 1) : Tokens());
+    const std::vector<Tokens> given = template_arguments_in(tokens);
     return block_from_template(entry, *place, *place < given.size() ? spelled(given[*place]) : "");
   }
   const auto x = as_block_size(entry.configured(1));

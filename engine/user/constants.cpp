@@ -252,8 +252,7 @@ class Evaluator {
     if (function == "pow") {
       return a == 2 && b >= 0 && b <= 60 ? int64_t{1} << b : Number();
     }
-    const auto says = [&](const char* part) { return function.find(part) != function.npos; };
-    return function == "cdiv" || (says("div") && (says("up") || says("ceil")))
+    return function == "cdiv" || (has_any(function, {"div"}) && has_any(function, {"up", "ceil"}))
                ? quotient_rounded_up(a, b)
                : Number();
   }

@@ -135,7 +135,12 @@ std::vector<std::string> DeviceCompiler::wanted_headers() const {
   if (lacks_name_) {
     names.emplace_back(including_file);
   }
+  names.insert(names.end(), wanted_launches_.begin(), wanted_launches_.end());
   return names;
+}
+
+void DeviceCompiler::want_launch_of(std::string_view kernel) {
+  wanted_launches_.insert(fmt::format("{}{}", launching_file, kernel));
 }
 
 bool DeviceCompiler::note_if_missing(const std::string& header) {
@@ -176,7 +181,7 @@ void DeviceCompiler::compile_with_stand_ins(DeviceCode& code) {
 }
 
 DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
-                                   const std::vector<std::string>& defines) {
+                                   const CompileChoices& choices) {
   const auto prepare = [&](std::string preamble) {
     DeviceCode code{.request = {kernel_.file_name, kernel_.source, entries, CodeKind::ptx}};
     CompileRequest& request = code.request;
@@ -184,7 +189,7 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
         kernel_.architecture != 0 ? kernel_.architecture : request.compute_capability;
     request.headers = without_copies(kernel_.headers);
     request.defines = kernel_.defines;
-    request.defines.insert(request.defines.end(), defines.begin(), defines.end());
+    std::ranges::copy(choices.defines, std::back_inserter(request.defines));
     if (is_notebook_cell(request.source)) {
       request.source.replace(0, 2, "//");
     }
@@ -197,7 +202,7 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
     return code;
   };
   try {
-    if (compiles_unchanged_) {
+    if (compiles_unchanged_ && choices.overloads.empty()) {
       DeviceCode code = prepare("");
       compile_with_stand_ins(code);
       return code;
@@ -225,7 +230,7 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
   // If the file has no host code, keep it whole, so that every compile error is reported.
   std::vector<std::string> own_entries = entries;
   std::erase_if(own_entries, is_helper);
-  const LeftOut left_out = blank_unneeded_code(files, own_entries);
+  const LeftOut left_out = blank_unneeded_code(files, own_entries, choices.overloads);
   if (!left_out.host_functions.empty() || left_out.device_functions > 0 || !missing_.empty()) {
     code.request = std::move(stripped);
   }

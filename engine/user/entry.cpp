@@ -24,6 +24,9 @@ std::vector<std::string> likely_counts(std::string_view name, uint64_t block) {
   if (has_any(name, {"warp"})) {
     return {std::to_string(block / 32), "32"};
   }
+  if (name == "N") {
+    return {"65536", std::to_string(block)};
+  }
   if (names_block(name)) {
     return {std::to_string(block), "1"};
   }
@@ -39,21 +42,28 @@ std::optional<std::string> given_argument(const UserKernel& kernel, std::string_
   return std::nullopt;
 }
 
-Entry::Entry(const SourceFile& file, std::string given)
-    : file_(file),
-      given_(std::move(given)),
-      name_(trim(std::string_view(given_).substr(0, given_.find('<')))) {
+Entry::Entry(const SourceFile& file, std::string given) : file_(file), given_(std::move(given)) {
+  const size_t open = given_.ends_with(')') ? given_.find('(') : given_.npos;
+  const std::string_view text = given_;
+  const std::string types = spelled(lex(text.substr(std::min(open, text.size()))).code);
+  name_ = trim(text.substr(0, std::min(open, text.find('<'))));
+  std::set<std::string> overloads;
   for (const Declaration* each : file.outline().kernels()) {
-    if (declaration_ == nullptr && (name_ == full_name(*each) || name_ == each->names.back())) {
-      declaration_ = each;
+    if (name_ == full_name(*each) || name_ == each->names.back()) {
+      const bool fits = types.empty() || types == parameter_types(*each);
+      declaration_ = declaration_ == nullptr && fits ? each : declaration_;
+      overloads.insert(parameter_types(*each));
     }
   }
   if (declaration_ == nullptr) {
     return;
   }
+  given_.resize(std::min(open, given_.size()));
   name_ = full_name(*declaration_);
+  is_overloaded_ = overloads.size() > 1;
   for (const HostLaunch& launch : file.launches()) {
-    if (launch.kernel == declaration_->names.back()) {
+    if (launch.kernel == declaration_->names.back() &&
+        (!is_overloaded_ || launch.arguments.size() == declaration_->parameters.size())) {
       launches_.push_back(&launch);
     }
   }
@@ -62,6 +72,11 @@ Entry::Entry(const SourceFile& file, std::string given)
     return each->configuration.size() < 2 ||
            file.constants().value(each->configuration[1], {each->before}) != 1;
   });
+}
+
+std::string Entry::overload() const {
+  return is_overloaded_ ? std::string(declaration_->names.back()) + parameter_types(*declaration_)
+                        : "";
 }
 
 bool Entry::is_open() const {
@@ -167,13 +182,22 @@ bool Entry::passes_grid(size_t place) const {
   return (written == grid || written == grid + ".x") && has_any(grid, {"block", "grid"});
 }
 
-std::map<uint64_t, std::string, std::greater<>> Entry::possible_lengths() const {
+std::map<uint64_t, std::string, std::greater<>> Entry::possible_lengths(
+    std::string_view compiled) const {
   std::map<uint64_t, std::string, std::greater<>> lengths;
   const auto offer = [&](Token word, Token name) {
     if (const auto value = file_.constants().value({&word, 1}); value > 32 && value <= INT32_MAX) {
       lengths.try_emplace(*value, name);
     }
   };
+  const std::vector<Token> tokens = lex(compiled).code;
+  const std::vector<Tokens> arguments = template_arguments_in(tokens);
+  for (size_t i = 0; is_open() && i < arguments.size(); ++i) {
+    if (const Token name = declared_name(declaration_->template_parameters.at(i));
+        arguments[i].size() == 1 && names_length(name) && !names_items(name)) {
+      offer(arguments[i][0], name);
+    }
+  }
   for (const Declaration& each : file_.outline().declarations()) {
     if (&each == declaration_ || (each.has_body && has(each.head(), "__device__"))) {
       for (const Token word : each.tokens) {

@@ -32,9 +32,11 @@ class Entry {
 
   /// With its namespaces and no template arguments.
   const std::string& name() const { return name_; }
+  /// If other kernels have its name: that, with its parameter_types. Otherwise empty.
+  std::string overload() const;
   /// Whether its template arguments are still to be chosen.
   bool is_open() const;
-  /// As it was given, with any template arguments.
+  /// As it was given, with any template arguments but no parameters.
   const std::string& given() const { return given_; }
   const SourceFile& file() const { return file_; }
   /// Null where the outline cannot find it.
@@ -62,7 +64,8 @@ class Entry {
   Values block_variables(const HostLaunch& launch, uint64_t block) const;
 
   /// The constants that it could take for its length, by value, each with its name if it has one.
-  std::map<uint64_t, std::string, std::greater<>> possible_lengths() const;
+  /// `compiled` is its name with its template arguments.
+  std::map<uint64_t, std::string, std::greater<>> possible_lengths(std::string_view compiled) const;
 
   /// The lesson that it is an edit of, and whose launch it therefore takes; null if none.
   const KernelInfo* lesson() const;
@@ -72,6 +75,7 @@ class Entry {
   std::string given_;
   std::string name_;
   const Declaration* declaration_ = nullptr;
+  bool is_overloaded_ = false;
   std::vector<const HostLaunch*> launches_;
 };
 

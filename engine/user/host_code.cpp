@@ -23,18 +23,16 @@ Token qualifier_of(const Declaration& function) {
   const Tokens head = function.head();
   const Token name = has(head, "operator") ? "operator" : function.names.back();
   const auto found = std::ranges::search(head, std::array<Token, 2>{"::", name});
-  size_t at = found.empty() ? 0 : found.begin() - head.begin();
-  for (int depth = 0; at > 1 && (depth > 0 || head[at - 1] == ">"); --at) {
-    depth += int{head[at - 1] == ">"} - int{head[at - 1] == "<"};
-  }
-  return at > 0 ? head[at - 1] : "";
+  const size_t at = found.empty() ? 0 : found.begin() - head.begin();
+  return at > 0 ? head[name_before(head, at)] : "";
 }
 
 /// Finds what the device code reaches, by the names that it uses.
 class Reach {
  public:
-  Reach(const std::deque<Outline>& outlines, const std::vector<std::string>& entries)
-      : outlines_(outlines) {
+  Reach(const std::deque<Outline>& outlines, const std::vector<std::string>& entries,
+        const std::vector<std::string>& overloads)
+      : outlines_(outlines), overloads_(overloads) {
     each([&](const Declaration& declaration) {
       if (on_device(declaration)) {
         device_names_.insert(declaration.names.begin(), declaration.names.end());
@@ -78,8 +76,9 @@ class Reach {
       return {};
     }
     const size_t open = type.head().size();
-    const Outline& members = bodies_.emplace_back(
-        std::string_view(type.tokens[open].end(), type.tokens[closing(type.tokens, open)].begin()));
+    const std::string_view body(type.tokens[open].end(),
+                                type.tokens[closing(type.tokens, open)].begin());
+    const Outline& members = bodies_.try_emplace(&type, body).first->second;
     std::vector<Declaration> found;
     for (Declaration member : members.declarations()) {
       while (member.tokens.size() > 2 && member.tokens[1] == ":") {  // public:
@@ -166,19 +165,21 @@ class Reach {
   }
 
   /// A device function with the kernel's name is not needed for that, and would be ambiguous. So
-  /// would an overload.
+  /// would another overload.
   void use_entry(const std::string& entry) {
     const std::vector<Token> tokens = lex(entry).code;
     std::vector<Token> kernels;
-    std::map<Token, std::string> overloads;  // the parameters of the first with each name
     for (const Outline& outline : outlines_) {
       for (const Declaration* kernel : outline.kernels()) {
         const Token name = kernel->names.back();
-        if (has(tokens, name) && !kernel->is_template &&
+        const bool is_overloaded = std::ranges::any_of(overloads_, [&](const std::string& each) {
+          return each.starts_with(std::string(name) + '(');
+        });
+        if (has(tokens, name) && (is_overloaded || !kernel->is_template) &&
             std::ranges::count(kernel->tokens, name) == 1) {
           kernels.push_back(name);
-          const std::string parameters = join(kernel->parameters, ",", spelled);
-          if (overloads.try_emplace(name, parameters).first->second == parameters) {
+          if (!is_overloaded ||
+              std::ranges::count(overloads_, std::string(name) + parameter_types(*kernel)) > 0) {
             keep(*kernel, name);
           }
         }
@@ -243,7 +244,8 @@ class Reach {
   }
 
   const std::deque<Outline>& outlines_;
-  std::deque<Outline> bodies_;  // of classes
+  const std::vector<std::string>& overloads_;
+  std::map<const Declaration*, Outline> bodies_;  // of classes
   std::set<const Declaration*> kept_;
   std::set<Token> classes_;
   std::set<Token> device_names_;
@@ -286,7 +288,8 @@ std::vector<size_t> blank_host_members(const Declaration& type, Reach& reach,
 }  // namespace
 
 LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
-                            const std::vector<std::string>& entries) {
+                            const std::vector<std::string>& entries,
+                            const std::vector<std::string>& overloads) {
   std::deque<std::string> originals;
   std::deque<Outline> outlines;
   for (const std::string* file : files) {
@@ -294,7 +297,7 @@ LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
       return {};
     }
   }
-  Reach reach(outlines, entries);
+  Reach reach(outlines, entries, overloads);
   LeftOut left_out;
   for (size_t file = 0; file < files.size(); ++file) {
     std::vector<size_t> unmarked;

@@ -12,8 +12,10 @@ struct LeftOut {
 
 /// Blanks every declaration that these entries do not need, such as `main` and other kernels, and
 /// leaves all else on its line. With no entries, all device code is needed. The files
-/// are taken as one program. Does nothing if there is a bracket with no partner.
+/// are taken as one program. Does nothing if there is a bracket with no partner. Of kernels that
+/// share a name it keeps the one among `overloads`, each a name with its parameter_types.
 LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
-                            const std::vector<std::string>& entries);
+                            const std::vector<std::string>& entries,
+                            const std::vector<std::string>& overloads = {});
 
 }  // namespace wf::user

@@ -12,6 +12,7 @@
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/matrix.hpp"
 #include "engine/user/open_arguments.hpp"
+#include "engine/user/parameters.hpp"
 #include "engine/user/trials.hpp"
 #include "engine/user/verdict.hpp"
 
@@ -43,7 +44,10 @@ void judge_with_shorter_constant(const SourceFile& file, const Choice& choice,
   const ResolvedKernel& resolved = choice.resolved;
   const uint64_t length = resolved.config.fixed_length;
   const uint64_t shorter = period + length % period;
-  const UserKernel kernel = file.with_constant(resolved.length_constant, std::to_string(shorter));
+  const std::string& name = resolved.length_constant;
+  const UserKernel kernel = file.constants().all().contains(name)
+                                ? file.with_constant(name, std::to_string(shorter))
+                                : with_parameter(file.kernel(), name, std::to_string(shorter));
   DeviceCompiler compiler(kernel);
   give_verdict(resolve_with_guesses(SourceFile(kernel), compiler, choice.entry,
                                     requested_case(resolved.point)),
@@ -53,8 +57,7 @@ void judge_with_shorter_constant(const SourceFile& file, const Choice& choice,
       inspection.soundness == Soundness::sound && at != std::string::npos) {
     inspection.summary.replace(at, std::to_string(shorter).size(), std::to_string(length));
   }
-  inspection.summary +=
-      fmt::format(", with {} set to {}", printable(resolved.length_constant), shorter);
+  inspection.summary += fmt::format(", with {} set to {}", printable(name), shorter);
   for (Finding& finding : inspection.findings) {
     finding.n = 0;  // `trace` would take the real length
   }
@@ -96,14 +99,15 @@ void suggest_block(const SourceFile& file, DeviceCompiler& compiler, const Choic
   }
 }
 
-/// A grid-stride kernel that fails in other grids may be right in the one that its file launches.
-/// If so, that launch and its verdict take the place of these. `before` has no verdict yet.
+/// A grid-stride kernel that fails in other grids may be right in the one that was given, or else
+/// in the one that its file launches. If so, that launch and its verdict take the place of these.
+/// `before` has no verdict yet.
 void try_own_grid(const UserKernel& kernel, DeviceCompiler& compiler, Choice& choice,
                   const RequestedCase& requested, Inspection before, Inspection& inspection) {
   const UserLaunch& config = choice.resolved.config;
   UserKernel own = kernel;
-  own.grid = choice.resolved.host_grid;
-  if (!config.strides || config.lesson != nullptr || config.grid != 0 || own.grid == 0 ||
+  own.grid = kernel.grid != 0 ? kernel.grid : choice.resolved.host_grid;
+  if (!config.strides || config.lesson != nullptr || config.grid != kernel.grid || own.grid == 0 ||
       config.shape != ShapeKind::whole || 3 * own.grid * config.tile() > longest_trial) {
     return;
   }
@@ -116,8 +120,8 @@ void try_own_grid(const UserKernel& kernel, DeviceCompiler& compiler, Choice& ch
       run_trials_at(resolved, fit_sizes(before.coverage, {1}), true).passes()) {
     before.findings.push_back(
         {Severity::note, 0,
-         fmt::format("it relies on the {} blocks of its file's launch, and fails in other grids",
-                     own.grid)});
+         fmt::format("it relies on the {} blocks of {}, and fails in other grids", own.grid,
+                     kernel.grid != 0 ? "--grid" : "its file's launch")});
     before.launched = resolved.launched;
     inspection = std::move(before);
     choice.resolved = std::move(resolved);
@@ -152,6 +156,7 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
       }
     }
     if (may_need_other_block(resolved, inspection)) {
+      want_launch(Entry(file, choice.entry), compiler);
       suggest_block(file, compiler, choice, inspection);
     }
     const auto shares = fit_sizes(inspection.coverage, {resolved.config.tile()});

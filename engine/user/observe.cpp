@@ -28,6 +28,7 @@ class Observer : KernelWatch {
       refuse_constant_width();
       if (!config_.takes_length() && hints_.stage != Stage::second) {
         find_fixed_length();
+        find_length_of_one_block(first);
       }
       find_coverage(first);
       return observe_output(*this, first);
@@ -134,7 +135,7 @@ class Observer : KernelWatch {
         const uint64_t blocks = (block / config_.cluster + 1) * config_.cluster;
         Probe probe = run(config_.block, blocks, block,
                           reads_grid_ ? 0 : std::min(length, max_traced_elements));
-        return probe.ended ? reach(std::move(probe)) : length + 1;
+        return probe.ended ? reach(std::move(probe)) : UINT64_MAX;
       };
       const bool fills_one_block =
           !reads_block_ && length % config_.block == 0 && length <= 16 * config_.block;
@@ -150,6 +151,18 @@ class Observer : KernelWatch {
           config_.fixed_length = length;
           return;
         }
+      }
+    }
+  }
+
+  /// A block that reads far beyond a tile stops at a constant, or had not stopped when the probe
+  /// did.
+  void find_length_of_one_block(Probe& first) {
+    const uint64_t end = first.usage[input_].read_end / element_bytes();
+    for (const uint64_t length : hints_.possible_lengths) {
+      if (config_.fixed_length == 0 && end > offered_items * config_.block &&
+          (first.ended ? length == end : length > end)) {
+        config_.fixed_length = length;
       }
     }
   }

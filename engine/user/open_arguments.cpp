@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "engine/text/text.hpp"
-#include "engine/user/entry.hpp"
 #include "engine/user/recognise.hpp"
 
 namespace wf::user {
@@ -51,11 +50,18 @@ ResolvedKernel resolve_guessing(const SourceFile& file, DeviceCompiler& compiler
         continue;  // another value may suit it
       }
     }
+    want_launch(Entry(file, entry), compiler);
     throw;
   }
 }
 
 }  // namespace
+
+void want_launch(const Entry& entry, DeviceCompiler& compiler) {
+  if (entry.declaration() != nullptr && !entry.is_launched() && !entry.file().has_main()) {
+    compiler.want_launch_of(entry.declaration()->names.back());
+  }
+}
 
 ResolvedKernel resolve_with_guesses(const SourceFile& file, DeviceCompiler& compiler,
                                     const std::string& entry, const RequestedCase& requested) {

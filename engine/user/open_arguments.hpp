@@ -1,6 +1,7 @@
 // Kernels with an argument that neither the options nor the file give.
 #pragma once
 
+#include "engine/user/entry.hpp"
 #include "engine/user/resolve.hpp"
 
 namespace wf::user {
@@ -10,5 +11,8 @@ namespace wf::user {
 /// compile for floats gets integers.
 ResolvedKernel resolve_with_guesses(const SourceFile& file, DeviceCompiler& compiler,
                                     const std::string& entry, const RequestedCase& requested);
+
+/// For a kernel that fails with what was guessed: asks for its launch in a file beside its own.
+void want_launch(const Entry& entry, DeviceCompiler& compiler);
 
 }  // namespace wf::user

@@ -82,7 +82,7 @@ Tokens scope_opening(Tokens tokens) {
   const auto brace = std::ranges::find_if(tokens, [](Token t) { return t == "{" || t == ";"; });
   const Tokens head(tokens.begin(), brace);
   const bool linkage = head.size() == 2 && head[0] == "extern" && head[1].starts_with('"');
-  const bool opens = linkage || (has(head, "namespace") && !has(head, "}"));
+  const bool opens = linkage || has(head, "namespace");
   return brace != tokens.end() && *brace == "{" && opens ? head : Tokens();
 }
 
@@ -102,6 +102,16 @@ Tokens default_of(Tokens parameter) {
   return sign == parameter.end() ? Tokens() : Tokens(sign + 1, parameter.end());
 }
 
+std::string parameter_types(const Declaration& function) {
+  const auto type_of = [](Tokens parameter) {
+    const auto end = std::ranges::find_if(parameter, [](Token t) { return t == "=" || t == "["; });
+    const bool has_name = end - parameter.begin() > 1 && is_name(end[-1]);
+    return spelled({parameter.begin(), end - (has_name ? 1 : 0)}) +
+           (has(parameter, "[") ? "*" : "");
+  };
+  return '(' + join(function.parameters, ",", type_of) + ')';
+}
+
 Outline::Outline(std::string_view source) : lexed_(lex(source)) {
   for (const Tokens directive : lexed_.directives) {
     if (directive.size() >= 2 && directive[0] == "define") {
@@ -110,13 +120,13 @@ Outline::Outline(std::string_view source) : lexed_(lex(source)) {
   }
   std::vector<std::string> scopes;
   for (Tokens rest = lexed_.code; !rest.empty() && balanced();) {
-    if (const Tokens head = scope_opening(rest); !head.empty()) {
+    if (rest[0] == "}" && !scopes.empty()) {
+      scopes.pop_back();
+      rest = rest.subspan(1);
+    } else if (const Tokens head = scope_opening(rest); !head.empty()) {
       const bool named = head[0] == "namespace" && head.size() > 1;
       scopes.push_back(named ? spelled(head.subspan(1)) + "::" : "");
       rest = rest.subspan(head.size() + 1);
-    } else if (rest[0] == "}" && !scopes.empty()) {
-      scopes.pop_back();
-      rest = rest.subspan(1);
     } else if (auto declaration = Reader(rest).read()) {
       declaration->scope = join(scopes, "", std::identity());
       rest = rest.subspan(declaration->tokens.size());

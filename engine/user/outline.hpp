@@ -26,6 +26,8 @@ struct Declaration {
 /// Of a function's parameter or a template's. Either is empty if it has none.
 Token declared_name(Tokens parameter);
 Tokens default_of(Tokens parameter);
+/// Such as "(const float*,float*,int)", which tells one overload from another.
+std::string parameter_types(const Declaration& function);
 
 class Outline {
  public:

@@ -89,12 +89,14 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
         Stage::second);
     first.point.accumulate = second.point.accumulate;
     chain(first, second);
-    first.defines = first.defines.empty() ? second.defines : first.defines;
+    CompileChoices& choices = first.choices;
+    choices.defines = choices.defines.empty() ? second.choices.defines : choices.defines;
+    std::ranges::copy(second.choices.overloads, std::back_inserter(choices.overloads));
   }
   const UserLaunch& config = first.config;
   DeviceCode code = std::move(first.code);
   if (const auto entries = entries_for(config, first.point); entries != code.request.entries) {
-    code = compiler.compile(entries, first.defines);
+    code = compiler.compile(entries, first.choices);
   }
   if (code.ptx.code.find(".attribute(.managed)") != std::string::npos) {
     throw InputError("__managed__ variables are not supported; make it __device__");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "engine/text/text.hpp"
 #include "engine/user/device_code.hpp"
@@ -19,15 +20,6 @@ std::string as_directives(const std::vector<std::string>& defines) {
   return text;
 }
 
-/// The position of the kernel's name before the <<< at `open`, skipping template arguments.
-size_t place_of_name(Tokens tokens, size_t open) {
-  size_t at = open - 1;
-  for (int depth = 0; at > 0 && (depth > 0 || tokens[at] == ">"); --at) {
-    depth += int{tokens[at] == ">"} - int{tokens[at] == "<"};
-  }
-  return at;
-}
-
 void add_launches(const Declaration& function, std::vector<HostLaunch>& launches) {
   const Tokens tokens = function.tokens;
   const auto find = [&](size_t from, std::initializer_list<Token> run) {
@@ -39,7 +31,7 @@ void add_launches(const Declaration& function, std::vector<HostLaunch>& launches
     if (close == tokens.size()) {
       return;
     }
-    const size_t name = place_of_name(tokens, open);
+    const size_t name = name_before(tokens, open);
     const size_t end = closing(tokens, close + 3);
     launches.push_back(
         {&function, tokens.first(name), tokens[name],
@@ -203,9 +195,11 @@ std::vector<std::string> SourceFile::kernel_names() const {
     std::erase_if(kernels, in_header);
   }
   std::vector<std::string> names;
+  std::set<std::string> overloads;
   for (const Declaration* each : kernels) {
-    if (std::ranges::count(names, full_name(*each)) == 0) {
-      names.push_back(full_name(*each));
+    const std::string name = full_name(*each);
+    if (const std::string typed = name + parameter_types(*each); overloads.insert(typed).second) {
+      names.push_back(std::ranges::count(names, name) == 0 ? name : typed);
     }
   }
   return names;

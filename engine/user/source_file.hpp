@@ -46,7 +46,8 @@ class SourceFile {
   HostExpression origin_of(const HostLaunch& launch, Tokens argument) const;
   std::optional<int64_t> value_of(const HostExpression& expression) const;
 
-  /// Its own, with their namespaces; or if it has none, those of its headers.
+  /// Its own, with their namespaces; or if it has none, those of its headers. An overload after
+  /// the first has its parameter_types too.
   std::vector<std::string> kernel_names() const;
 
   /// Two kernels that one function launches in a row, the second perhaps on the first's output.

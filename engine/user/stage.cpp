@@ -187,8 +187,12 @@ class StageResolver : public ResolvedStage {
   /// A file may leave its sizes to -D, or to the file that it is pasted into. In a whole program,
   /// a name that no launch depends on is more likely a mistake.
   void compile_entry() {
+    std::vector<std::string>& defines = choices.defines;
+    if (const std::string overload = entry_.overload(); !overload.empty()) {
+      choices.overloads = {overload};
+    }
     try {
-      code = compiler_.compile({config.entry});
+      code = compiler_.compile({config.entry}, choices);
     } catch (const CompileError& error) {
       if (!compiler_.may_guess()) {
         throw;
@@ -206,7 +210,7 @@ class StageResolver : public ResolvedStage {
       if (defines.empty()) {
         throw;
       }
-      code = compiler_.compile({config.entry}, defines);
+      code = compiler_.compile({config.entry}, choices);
     }
   }
 
@@ -226,6 +230,12 @@ class StageResolver : public ResolvedStage {
     const std::string& symbol = code.ptx.symbols.at(0);
     const sim::Simulator module(code.ptx.code);
     config.signature = signature_of(symbol, entry_.parameters(), module.parameter_bytes(symbol));
+    for (Parameter& each : config.signature.parameters) {  // __nv_fp8_storage_t holds either
+      if (each.type == Type::fp8 && each.type_name == "unsigned char" &&
+          has_instruction(code.ptx, {".e5m2"})) {
+        each.type = Type::e5m2;
+      }
+    }
     config.cluster = module.cluster_blocks(symbol);
     config.cooperative = has_instruction(code.ptx, {"%envreg"});
     if (starts_from_levels()) {
@@ -255,8 +265,10 @@ class StageResolver : public ResolvedStage {
   }
 
   void observe_whole() {
-    const auto lengths =
-        config.takes_length() ? decltype(entry_.possible_lengths())() : entry_.possible_lengths();
+    auto lengths = entry_.possible_lengths(config.entry);
+    if (config.takes_length()) {
+      lengths.clear();
+    }
     SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
     for (const auto& [length, name] : lengths) {
       hints.possible_lengths.push_back(length);
@@ -269,11 +281,6 @@ class StageResolver : public ResolvedStage {
     choose_types();  // the pointers may have changed their roles
     const Parameter* in = config.signature.find(Role::in);
     const Parameter* out = config.signature.find(Role::out);
-    if (point.type == Type::fp8 && has_instruction(code.ptx, {".e5m2"})) {
-      throw InputError(
-          printable(config.entry) +
-          " reads E5M2, but Warpfold's only fp8 type is E4M3; to check it, change it to read E4M3");
-    }
     if (stage_ != Stage::second) {
       require_input_type(*in, config.entry, point);
     }

@@ -11,7 +11,7 @@ struct ResolvedStage {
   Case point;
   UserLaunch config;
   DeviceCode code;
-  std::vector<std::string> defines;  // that were guessed
+  CompileChoices choices;
   LaunchNotes notes;
   std::string why_no_reduction;
   bool block_is_guessed = false;

@@ -128,6 +128,14 @@ size_t closing(Tokens tokens, size_t open) {
   return tokens.size();
 }
 
+size_t name_before(Tokens tokens, size_t end) {
+  size_t at = end - 1;
+  for (int depth = 0; at > 0 && (depth > 0 || tokens[at] == ">"); --at) {
+    depth += int{tokens[at] == ">"} - int{tokens[at] == "<"};
+  }
+  return at;
+}
+
 std::vector<Tokens> split_list(Tokens tokens) {
   std::vector<Tokens> parts;
   size_t start = 0;
@@ -144,6 +152,11 @@ std::vector<Tokens> split_list(Tokens tokens) {
     parts.push_back(tokens.subspan(start));
   }
   return parts;
+}
+
+std::vector<Tokens> template_arguments_in(Tokens name) {
+  const auto open = std::ranges::find(name, "<");
+  return split_list(name.end() - open > 1 ? Tokens(open + 1, name.end() - 1) : Tokens());
 }
 
 std::string spelled(Tokens tokens) {

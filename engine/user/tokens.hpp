@@ -33,8 +33,15 @@ bool has(Tokens tokens, Token wanted);
 /// count only if it is one.
 size_t closing(Tokens tokens, size_t open);
 
+/// The place of the name that stands before `end`, which is not 0, or before its template
+/// arguments.
+size_t name_before(Tokens tokens, size_t end);
+
 /// Splits at the commas that are outside all brackets.
 std::vector<Tokens> split_list(Tokens tokens);
+
+/// Of a name such as `reduce<float, 256>`.
+std::vector<Tokens> template_arguments_in(Tokens name);
 
 /// With a space between two words, and nowhere else.
 std::string spelled(Tokens tokens);

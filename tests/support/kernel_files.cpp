@@ -86,6 +86,7 @@ std::vector<KernelFile> kernel_files() {
       {"cluster", right},
       {"compare_and_swap", right},
       {"constant_stride", "a grid of 12"},
+      {"e5m2_storage", "on e5m2"},
       {"exits_early", "not portable"},
       {"fp8_input", "on fp8"},
       {"fp8_storage", "on fp8"},

@@ -68,6 +68,28 @@ TEST(Compiling, TheNearestHeaderOfTheRepositoryIsUsedUnlessTwoAreEquallyNear) {
   EXPECT_THAT(folder.run(check).err, HasSubstr("see -I"));
 }
 
+TEST(Compiling, AKernelThatFailsWithAGuessedBlockTakesItsLaunchFromTheFileBesideIt) {
+  const Folder folder;
+  const std::string head = "__global__ void total(const int* in, int* out, int n)";
+  const auto launch = [](int block) {
+    return "int main() { total<<<1, " + std::to_string(block) + ">>>(nullptr, nullptr, 0); }";
+  };
+  folder.write("k.cu", head + R"( {
+    const int i = blockIdx.x * 64 + threadIdx.x;
+    if (i < n) atomicAdd(out, in[i]);
+  })");
+  folder.write("another_program.cu", head + " { *out = 0; }\n" + launch(32));
+  folder.write("has_it_from_elsewhere.cu", "#include <theirs.h>\n" + launch(96));
+  const std::string check = "warpfold check --quick --source k.cu";
+  EXPECT_THAT(folder.run(check).err, HasSubstr("is right with --block 64"));
+
+  folder.write("main.cu", head + ";\n" + launch(64));
+  const auto printed = folder.run(check);
+  EXPECT_EQ(printed.status, 0) << printed.err;
+  EXPECT_THAT(printed.err, HasSubstr("stored in a saved run: main.cu\n"));
+  EXPECT_THAT(printed.err, HasSubstr("in blocks of 64 (from its launch)"));
+}
+
 TEST(Compiling, TheFileThatIncludesTheSourceGivesItsNamesAndItsLaunch) {
   const Folder folder;
   folder.write("k.cu", plain_kernel("const float* in", "const Real* in").source);

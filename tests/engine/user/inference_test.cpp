@@ -278,10 +278,35 @@ TEST(Inference, AConstantThatGuardsSomeLoadsIsTheLengthIfTheLaunchEndsThere) {
               HasSubstr("is right for exactly 640 elements"));
 }
 
-TEST(Inference, OfOverloadedKernelsTheFirstIsChecked) {
-  const auto printed = on_source(
-      atomic_sum() + "__global__ void total(const float* in, float* out) {}", "--block 32");
-  EXPECT_EQ(printed.status, 0) << printed.err;
+TEST(Inference, EachOverloadIsCheckedWithItsOwnLaunch) {
+  const std::string source =
+      atomic_sum() +
+      each_element(
+          "template <int B> __global__ void total(const float* in, float* out, int n, int spare)",
+          "atomicAdd(out, 2 * in[i]);") +
+      "void go(int* a, float* b) { total<<<9, 32>>>(a, a, 9); total<64><<<9, 64>>>(b, b, 9, 0); }";
+  EXPECT_THAT(on_source(source).err,
+              AllOf(HasSubstr("k.cu:total is right"),
+                    HasSubstr("k.cu:total(const float*,float*,int,int) is wrong")));
+  EXPECT_THAT(on_source(source, "--entry total").err, HasSubstr("on i32, in blocks of 32"));
+  EXPECT_THAT(on_source(source, "--entry 'total(const float *, float *, int, int)'").err,
+              HasSubstr("total<64>(in, out, n, 0) on f32, in blocks of 64"));
+}
+
+TEST(Inference, AKernelThatNeedsTheGridThatIsGivenIsCheckedInThatGrid) {
+  EXPECT_THAT(on_file("warpfold check", "divides_by_grid", "--grid 7").err,
+              HasSubstr("is right for multiples of 448 in a grid of 7"));
+}
+
+TEST(Inference, AConstantLengthMayBeOneThreadsLoopOrATemplateArgument) {
+  EXPECT_THAT(on_source(R"(const int N = 1 << 22;
+  __global__ void total(const int* in, int* out) {
+    if (blockIdx.x + threadIdx.x == 0) for (int i = 0; i < N; ++i) *out += in[i];
+  })", "--block 32").err, HasSubstr("is right for exactly 4194304 elements"));
+  EXPECT_THAT(on_source(R"(template <int N> __global__ void total(const int* in, int* out) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < N; i += blockDim.x * gridDim.x)
+      atomicAdd(out, in[i]);
+  })", "--arg N=3000000").err, HasSubstr("is right for exactly 3000000 elements"));
 }
 
 TEST(Inference, OfTwoLettersTheFirstCountsTheRows) {

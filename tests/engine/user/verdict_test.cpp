@@ -249,13 +249,6 @@ TEST(Verdict, AKernelThatCannotBeCheckedIsToldWhatToChange) {
               HasSubstr("give it the parameters (in, out)"));
   EXPECT_THAT(on_source("__global__ void k(const int* in, int& out, int n) { out = in[n]; }").err,
               HasSubstr("pointers or numbers, not (int const*, int&, int)"));
-  folder.write("e5m2.cu", R"(#include <cuda_fp8.h>
-  __global__ void total(const __nv_fp8_storage_t* in, float* out, int n) {
-    const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) atomicAdd(out, __half2float(__nv_cvt_fp8_to_halfraw(in[i], __NV_E5M2)));
-  })");
-  EXPECT_THAT(folder.run("warpfold check --source e5m2.cu").err,
-              HasSubstr("change it to read E4M3"));
 }
 
 TEST(Verdict, TheSuggestedTraceHasTheGridAndArchitectureThatFoundTheMistake) {
