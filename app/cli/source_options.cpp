@@ -196,10 +196,11 @@ std::vector<InspectedPlan> validate(EngineClient& client, const Plan& plan,
   say("compiling " + plan.user->file_name + " and checking it in the simulator");
   std::string refusal;
   std::set<std::string> said;
+  std::map<std::string, std::string> unsaid;  // refusals, by kernel
   const auto tell = [&](const UserKernel& kernel, const Inspection& found) {
     const bool refused = found.soundness == Soundness::refused;
     if (refused && (found.log.empty() || found.findings.front().text == found.summary)) {
-      refusal = found.summary;
+      refusal = unsaid[kernel.id] = found.summary;
       return;
     }
     say_inspection(kernel, found, plan.task, arguments, said);
@@ -208,6 +209,12 @@ std::vector<InspectedPlan> validate(EngineClient& client, const Plan& plan,
   auto plans = inspect_plan(client, plan, asked_for(arguments), tell, stop);
   if (plans && plans->empty()) {
     throw InputError(refusal);
+  }
+  for (const auto& [id, reason] : unsaid) {
+    const auto id_in = [](const InspectedPlan& each) { return each.plan.user->id; };
+    if (plans && id != plan.user->id && std::ranges::count(*plans, id, id_in) == 0) {
+      say(fmt::format("{} is left out: {}", printable(id), reason));
+    }
   }
   return std::move(plans).value_or(std::vector<InspectedPlan>());
 }

@@ -48,7 +48,8 @@ std::vector<std::string> quoted_includes(std::string_view source) {
 /// cuda_runtime.h is not read: NVRTC has its declarations built in.
 void add_header(UserKernel& kernel, const std::string& name, const fs::path& beside,
                 const HeaderFilter& allows) {
-  if (std::ranges::count(kernel.headers, name, &Header::name) > 0 || !names_header(name) ||
+  const bool is_code = names_header(name) || name.ends_with(".c") || name.ends_with(".cpp");
+  if (std::ranges::count(kernel.headers, name, &Header::name) > 0 || !is_code ||
       name == kernel.file_name || fs::path(name).filename().native().starts_with("cuda_runtime")) {
     return;
   }
@@ -166,6 +167,10 @@ std::string read_source_file(const std::string& path) {
     if (text.compare(at, 2, "\u00a0") == 0) {  // as slides and web pages indent
       source += ' ';
       ++at;
+    } else if (text[at] == '\\') {  // nvcc joins lines even if blanks follow it
+      const size_t next = std::min(text.find_first_not_of(" \t", at + 1), text.size());
+      source += '\\';
+      at = text[next] == '\r' || text[next] == '\n' ? next - 1 : at;
     } else if (text.compare(at, 2, "\r\n") != 0) {
       source += text[at] == '\r' ? '\n' : text[at];
     }

@@ -102,7 +102,7 @@ class Judge {
     if (config.needs_finisher() && !config.strides && !config.second && config.tile() == 1) {
       return decide(Verdict::fail, "each block passes on one element, so it reduces nothing");
     }
-    if (config.last().partials_per_block > 1) {
+    if (config.last().partials_per_block > 1 || config.results > 1) {
       return decide(Verdict::fail, "each block passes on several partial results, not one");
     }
     std::vector<uint64_t> lengths = assignment_.requested.sizes;

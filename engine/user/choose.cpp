@@ -15,6 +15,7 @@
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/entry.hpp"
 #include "engine/user/matrix.hpp"
+#include "engine/user/matrix_roles.hpp"
 #include "engine/user/open_arguments.hpp"
 #include "engine/user/recognise.hpp"
 #include "engine/user/repeats.hpp"
@@ -59,16 +60,15 @@ std::optional<ResolvedKernel> as_unnamed_matrix(const SourceFile& file, DeviceCo
            !given_argument(file.kernel(), each.name);
   };
   const Entry entry(file, name);
-  if (std::ranges::count_if(entry.parameters(), is_integer) != 2 || name.find('+') != name.npos) {
+  const auto integers = std::ranges::count_if(entry.parameters(), is_integer);
+  if (integers < 2 || integers > 3 || name.find('+') != name.npos) {
     return std::nullopt;
   }
   for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns}) {
     requested.shape = shape;
     try {
       ResolvedKernel resolved = resolve_entry(file, compiler, name, requested);
-      const Coverage lengths = launchable_lengths(resolved.config, resolved.point);
-      if (lengths.longest != 1 && resolved.why_no_reduction.empty() &&
-          reduces_whole_tiles(resolved)) {
+      if (may_reduce(resolved) && reduces_whole_tiles(resolved)) {
         return resolved;
       }
     } catch (const CompileLimitError&) {
@@ -103,12 +103,19 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
     }
     if (ResolvedKernel resolved = resolve(ShapeKind::whole); !resolved.config.is_square) {
       resolved = with_items_read(std::move(resolved), file, compiler, name, requested);
+      if (compiler.may_guess()) {
+        require_undivided(resolved);
+      }
       return without_repeats(std::move(resolved), file, compiler, name, requested);
     }
   }
   std::optional<ResolvedKernel> first;
   bool first_is_wrong = true;
-  for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole}) {
+  std::vector<ShapeKind> shapes = {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole};
+  if (names_middle_axis(entry.parameters())) {  // its rows would leave `inner` at 1
+    shapes = {ShapeKind::columns};
+  }
+  for (const ShapeKind shape : shapes) {
     try {
       ResolvedKernel resolved = resolve(shape);
       // Along the wrong axis of a square matrix, a block seems to cover one element.

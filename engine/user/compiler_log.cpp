@@ -112,6 +112,13 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
   return findings;
 }
 
+bool lacks_entry(std::string_view log, std::string_view name) {
+  return std::ranges::any_of(split(log, '\n'), [&](std::string_view line) {
+    const auto parts = split(line, '"');
+    return line.starts_with("__nv_name_map") && parts.size() > 2 && parts.end()[-2] == name;
+  });
+}
+
 std::set<std::string> undefined_names(std::string_view log) {
   std::set<std::string> names;
   for (const std::string_view line : split(log, '\n')) {

@@ -14,4 +14,7 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
 /// The identifiers that the log calls undefined.
 std::set<std::string> undefined_names(std::string_view log);
 
+/// Whether the compiler found no kernel of that name.
+bool lacks_entry(std::string_view log, std::string_view name);
+
 }  // namespace wf::user

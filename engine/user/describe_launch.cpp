@@ -11,7 +11,8 @@ namespace wf::user {
 namespace {
 
 std::string argument_text(const UserLaunch& config, const Parameter& parameter) {
-  if (config.levels) {
+  const bool is_extent = parameter.role == Role::length || parameter.role == Role::outputs;
+  if (config.levels || (is_extent && config.signature.find(Role::outer) != nullptr)) {
     return parameter.name;
   }
   switch (parameter.role) {
@@ -23,6 +24,10 @@ std::string argument_text(const UserLaunch& config, const Parameter& parameter) 
       return "scratch";
     case Role::blocks:
       return "blocks";
+    case Role::outer:
+      return parameter.name;
+    case Role::elements:
+      return "rows * cols";
     case Role::outputs:
       return config.shape == ShapeKind::rows ? "rows" : "cols";
     case Role::length:
@@ -158,13 +163,19 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             config.takes_length()
                 ? "Its input is padded with the identity."
                 : "As it takes no length, its input is padded with the identity."},
-           {config.lesson == nullptr && !config.levels && config.needs_finisher(),
+           {config.results > 1,
+            fmt::format("It writes {} numbers for each result, of which the first is checked.",
+                        config.results)},
+           {config.last().narrow_output ||
+                (config.lesson == nullptr && !config.levels && config.needs_finisher()),
             config.last().narrow_output
                 ? "Another kernel widens its output, and is included in the time."
                 : "It cannot be relaunched on its partial results, so a tree kernel reduces them."},
            {config.signature.find(Role::scratch) != nullptr && !config.levels,
             config.clears_scratch() ? "Its scratch is zeroed before each call."
-                                    : "Its scratch is zeroed before the first call only."},
+            : config.shape != ShapeKind::whole
+                ? "What it writes to `scratch` is not checked."
+                : "Its scratch is zeroed before the first call only."},
            {config.loads_length(), "Another kernel stores n for it, and is included in the time."},
            {!config.result_variable.empty(),
             "Two more kernels clear and read that, and are included in the time."},

@@ -65,11 +65,15 @@ size_t inclusion_of_source(const Header& header, const UserKernel& kernel) {
   return std::string::npos;
 }
 
+std::string include_line(std::string_view header) {
+  return fmt::format("#include \"{}\"\n", header);
+}
+
 /// NVRTC would not see that two paths lead to one header, and would ignore its `#pragma once`.
 std::vector<Header> without_copies(std::vector<Header> headers) {
   for (auto each = headers.rbegin(); each != headers.rend(); ++each) {
     const auto first = std::ranges::find(headers, each->text, &Header::text);
-    each->text = &*first != &*each ? fmt::format("#include \"{}\"\n", first->name) : each->text;
+    each->text = &*first != &*each ? include_line(first->name) : each->text;
   }
   return headers;
 }
@@ -144,8 +148,12 @@ void DeviceCompiler::want_launch_of(std::string_view kernel) {
 }
 
 bool DeviceCompiler::note_if_missing(const std::string& header) {
+  // libcu++'s public headers have no ending.
+  const bool is_in_own_cuda_folder = header.starts_with("cuda/") && names_header(header) &&
+                                     header.find("/__") == header.npos &&
+                                     !header.starts_with("cuda/std/");
   const bool of_toolkit =
-      !is_cub_for_host(header) &&
+      !is_cub_for_host(header) && !is_in_own_cuda_folder &&
       std::ranges::any_of(toolkit_headers, [&](auto start) { return header.starts_with(start); });
   if (header.empty() || of_toolkit || has_header(built_in_headers(), header) ||
       has_header(kernel_.headers, header) || std::ranges::count(missing_, header) > 0) {
@@ -163,7 +171,7 @@ void DeviceCompiler::compile_with_stand_ins(DeviceCode& code) {
       if (!has_header(code.request.headers, name)) {
         const Header* found = found_elsewhere(code.request.headers, name, all);
         code.request.headers.push_back(
-            {name, found != nullptr ? found->text : stand_in(name, all)});
+            {name, found != nullptr ? include_line(found->name) : stand_in(name, all)});
       }
     }
     try {
@@ -218,7 +226,7 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
     Header& header = code.request.headers[i];
     if (const size_t end = inclusion_of_source(header, kernel_); end != std::string::npos) {
       header.text.resize(end);
-      code.request.headers.back().text += fmt::format("#include \"{}\"\n", header.name);
+      code.request.headers.back().text += include_line(header.name);
       break;
     }
   }

@@ -24,8 +24,8 @@ std::vector<std::string> likely_counts(std::string_view name, uint64_t block) {
   if (has_any(name, {"warp"})) {
     return {std::to_string(block / 32), "32"};
   }
-  if (name == "N") {
-    return {"65536", std::to_string(block)};
+  if (name == "N") {  // a length, or else the elements per thread
+    return {"65536", "2", std::to_string(block)};
   }
   if (names_block(name)) {
     return {std::to_string(block), "1"};
@@ -170,6 +170,15 @@ Token Entry::loop_argument() const {
     }
   }
   return {};
+}
+
+bool Entry::counts_vectors(size_t place) const {
+  const bool is_passed = !launches_.empty() && place < launches_[0]->arguments.size();
+  const std::string name(declaration_ != nullptr && place < declaration_->parameters.size()
+                             ? declared_name(declaration_->parameters[place])
+                             : "");
+  return has_any(name + ' ' + (is_passed ? spelled(launches_[0]->arguments[place]) : ""),
+                 {"/", ">>", "vec", "pack", "n4", "_4", "t4", "e4"});
 }
 
 bool Entry::passes_grid(size_t place) const {

@@ -53,6 +53,8 @@ class Entry {
   /// For an argument that is no constant: what the first caller of the launching function passes
   /// for it. With no launch, what another kernel with the same parameters is given.
   std::optional<int64_t> likely_argument(size_t place, uint64_t block) const;
+  /// Whether that parameter is named like a number of vectors, or is given a quotient.
+  bool counts_vectors(size_t place) const;
   /// Whether that argument is the launch's own number of blocks, by its name too.
   bool passes_grid(size_t place) const;
 

@@ -10,6 +10,7 @@
 #include "engine/core/sweep.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/trace/trace.hpp"
+#include "engine/user/helper_kernels.hpp"
 #include "engine/user/levels.hpp"
 #include "engine/user/matrix.hpp"
 
@@ -17,10 +18,6 @@ namespace wf::user {
 namespace {
 
 constexpr uint64_t widest_round = 8;
-
-// As in kernels/ladder/common/finish.cuh.
-constexpr uint64_t finisher_block = 256;
-constexpr uint64_t finisher_tile = 8 * finisher_block;
 
 KernelInfo as_lesson(const UserLaunch& config) {
   KernelInfo kernel = *config.lesson;
@@ -61,27 +58,6 @@ LaunchPlan plan_as_lesson(const UserLaunch& config, const Case& point, uint64_t 
   return plan;
 }
 
-/// A kernel of common/finish.cuh, for what `stage` writes; with no stage, for accumulators.
-std::string helper(std::string_view name, const Case& point, const UserLaunch* stage) {
-  const std::string operation = "warpfold::" + accumulator_operation_name(point);
-  return fmt::format("warpfold::{}<{}, {}>", name, operation,
-                     stage != nullptr && stage->narrow_output
-                         ? stage->signature.find(Role::out)->type_name
-                         : operation + "::Value");
-}
-
-std::string length_helper(const Parameter& length) {
-  return fmt::format("warpfold::store_length<{}>", length.type_name);
-}
-
-/// A kernel of common/finish.cuh that accesses its result variable.
-std::string variable_helper(std::string_view name, const Case& point, const UserLaunch& config) {
-  return fmt::format("warpfold::{}<warpfold::{}, &{}>", name, accumulator_operation_name(point),
-                     config.result_variable);
-}
-
-constexpr const char* fill_with_zeros = "warpfold::fill_with_identity<warpfold::Sum<int>, int>";
-
 /// Whether its partials must hold the identity before it runs.
 bool needs_fill(const UserLaunch& stage) {
   if (stage.signature.find(Role::out) == nullptr) {
@@ -93,11 +69,7 @@ bool needs_fill(const UserLaunch& stage) {
 }
 
 uint64_t rounded_up(uint64_t count, uint64_t step) {
-  return std::max<uint64_t>((count + step - 1) / step, 1) * step;
-}
-
-uint64_t blocks_for(uint64_t count, uint64_t tile) {
-  return rounded_up(count, tile) / tile;
+  return blocks_for(count, step) * step;
 }
 
 class Passes {
@@ -192,7 +164,7 @@ class Passes {
           const uint64_t bytes = rounded_up(parameter.value * std::max<uint64_t>(grid, 3), 16);
           const Pointer array = workspace_[&parameter] = reserve_scratch(plan_, bytes);
           if (parameter.is_cleared) {
-            add_fill(fill_with_zeros, array, bytes / sizeof(int));
+            plan_.launches.push_back(elementwise(fill_with_zeros, {array}, bytes / sizeof(int)));
           }
         }
       }
@@ -200,20 +172,11 @@ class Passes {
     plan_.zeroed_bytes = plan_.scratch_bytes;
   }
 
-  void add_fill(std::string entry, Pointer array, uint64_t count) {
-    plan_.launches.push_back({std::move(entry),
-                              blocks_for(count, finisher_block),
-                              finisher_block,
-                              0,
-                              false,
-                              {array, count}});
-  }
-
   Pointer output_for(const UserLaunch& stage, uint64_t cells) {
     if (stage.in_place || !stage.result_variable.empty()) {
       return {Buffer::input};
     }
-    if (cells == 1 && !stage.narrow_output && !stage.second) {
+    if (cells == 1 && !stage.narrow_output && !stage.second && stage.results == 1) {
       plan_.result_starts_at_identity =
           stage.output == Output::atomic || stage.output == Output::atomic_partials;
       return {Buffer::result};
@@ -224,9 +187,10 @@ class Passes {
     const Parameter* out = stage.signature.find(Role::out);
     const uint64_t bytes =
         std::max<uint64_t>(accumulator_bytes(point_), out != nullptr ? out->bytes : 0);
-    const Pointer array = reserve_scratch(plan_, cells * bytes);
+    const Pointer array = reserve_scratch(plan_, cells * bytes * stage.results);
     if (needs_fill(stage)) {
-      add_fill(helper("fill_with_identity", point_, &stage), array, cells);
+      plan_.launches.push_back(
+          elementwise(helper("fill_with_identity", point_, &stage), {array}, cells));
     }
     return array;
   }
@@ -333,6 +297,11 @@ bool UserLaunch::loads_length() const {
   return length != nullptr && length->is_pointer;
 }
 
+bool UserLaunch::takes_middle_axis() const {
+  return signature.find(Role::outer) != nullptr && !tiling.has_y &&
+         (tiling.outputs != 0 || tiling.strides_outputs);
+}
+
 bool UserLaunch::needs_finisher() const {
   const UserLaunch& stage = last();
   const bool leaves_partials =
@@ -352,7 +321,9 @@ std::vector<std::string> entries_for(const UserLaunch& config, const Case& point
     return entries;
   }
   if (config.shape != ShapeKind::whole) {
-    return {config.entry};
+    std::vector<std::string> entries = matrix_helpers(config, point);
+    entries.insert(entries.begin(), config.entry);
+    return entries;
   }
   std::vector<std::string> entries;
   const auto add = [&](bool needed, const std::string& entry) {

@@ -56,13 +56,14 @@ struct UserLaunch {
   bool padded = false;        // though it takes a length
 
   Output output = Output::partials;
-  uint64_t partials_per_block = 1;   // more if each warp or thread writes one
+  uint64_t partials_per_block = 1;  // more if each warp or thread writes one
+  uint64_t results = 1;  // such as a minimum and a maximum, of which the first is checked
   bool partial_for_cluster = false;  // and not for each block
   bool first_block_writes = false;   // the result, and no other block does
   bool narrow_output = false;        // see is_narrow_output
   bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
   bool in_place = false;        // it has no `out`, and leaves its result or its partials in `in`
-  uint64_t partial_stride = 0;  // the elements between such partials; 0 if it leaves none
+  uint64_t partial_stride = 0;  // between such partials, or first `results`; else 0
   bool writes_input = false;
   std::string result_variable;  // the __device__ variable that stands for `out`, if one does
 
@@ -78,6 +79,7 @@ struct UserLaunch {
   bool clears_scratch() const;
   /// Whether its length is behind a pointer.
   bool loads_length() const;
+  bool takes_middle_axis() const;
   uint64_t tile() const { return block * items; }
   const UserLaunch& last() const { return second ? *second : *this; }
   /// Whether the finishing kernel runs after it, at least for long inputs.

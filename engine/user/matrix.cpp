@@ -10,6 +10,8 @@
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/helper_kernels.hpp"
+#include "engine/user/matrix_roles.hpp"
 #include "engine/user/ptx_text.hpp"
 
 namespace wf::user {
@@ -17,11 +19,6 @@ namespace {
 
 /// Of the square matrix that a block is watched on: more than two of the largest blocks cover.
 constexpr uint64_t watched_side = 2080;
-
-bool names_columns(const Parameter& parameter) {
-  return is_named(
-      parameter, {"cols", "columns", "width", "w", "nx", "col_num", "tokens", "features", "inner"});
-}
 
 /// What one block accessed, in elements and outputs.
 struct Footprint {
@@ -32,12 +29,30 @@ struct Footprint {
   std::set<uint64_t> stored;  // the outputs
   bool updates_output = false;
   bool writes_input = false;
+  // Of its other pointers.
+  std::set<std::string> read_others;
+  std::set<std::string> written_others;
+  uint64_t others_end = 0;  // in bytes
 };
+
+uint64_t extent_for(const Parameter& parameter, const UserLaunch& config, const Case& point) {
+  const bool has_outer = config.signature.find(Role::outer) != nullptr;
+  return parameter.role == Role::length     ? point.extents().reduced
+         : parameter.role == Role::elements ? point.n
+         : parameter.role == Role::outer    ? point.extents().outer
+         : has_outer                        ? point.extents().inner
+                                            : point.outputs();
+}
+
+/// For one output, of any of the kernel's results.
+constexpr uint64_t widest_output = 8;
 
 /// Runs block (0, block_y), as the last one of its grid. The input is all zeros.
 Footprint footprint_of(const UserLaunch& config, const Case& point, const CompiledCode& ptx,
                        uint64_t block_y) {
   Footprint seen;
+  const uint64_t cell =
+      config.narrow_output ? config.signature.find(Role::out)->bytes : output_bytes(point);
   const auto watch = [&](const sim::GlobalAccess& access) {
     using Kind = sim::GlobalAccess::Kind;
     const auto start = static_cast<uint64_t>(std::max<int64_t>(access.offset, 0));
@@ -46,12 +61,14 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
       seen.loaded_bytes += access.bytes;
       seen.writes_input = seen.writes_input || access.kind != Kind::load;
     } else if (access.buffer == "out") {
-      const uint64_t output = start / output_bytes(point);
+      const uint64_t output = start / cell;
       seen.updates_output = seen.updates_output || access.kind != Kind::store;
       seen.stored.insert(output);
       seen.write_start = std::min(seen.write_start, output);
-      seen.write_end =
-          std::max(seen.write_end, (start + access.bytes - 1) / output_bytes(point) + 1);
+      seen.write_end = std::max(seen.write_end, (start + access.bytes - 1) / cell + 1);
+    } else if (whole_text_as<size_t>(access.buffer)) {
+      (access.kind == Kind::load ? seen.read_others : seen.written_others).emplace(access.buffer);
+      seen.others_end = std::max(seen.others_end, start + access.bytes);
     }
   };
   const uint64_t step_limit = 100'000 + 256 * std::min(point.n, 136 * config.block);
@@ -64,28 +81,22 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
     if (parameter.is_pointer) {
       const bool is_input = parameter.role == Role::in;
       const std::vector<uint8_t> zeros(is_input ? point.bytes() : result_bytes(point));
-      value = simulator.allocate({is_input ? "in" : "out", zeros.size(), 0, {}, zeros});
+      const std::string name = is_input ? "in"
+                               : parameter.role == Role::out
+                                   ? "out"
+                                   : std::to_string(call.arguments.size());
+      value = simulator.allocate({name, zeros.size(), 0, {}, zeros});
     } else if (parameter.role != Role::value) {
-      value = parameter.role == Role::length ? point.extents().reduced : point.outputs();
+      value = extent_for(parameter, config, point);
     }
   }
   simulator.launch(call);
   return seen;
 }
 
-uint64_t divided_up(uint64_t count, uint64_t step) {
-  return std::max<uint64_t>((count + step - 1) / step, 1);
-}
-
-[[noreturn]] void refuse_parameters(const UserLaunch& config) {
-  throw InputError(fmt::format(
-      "to reduce {}, {} needs the parameters (in, out, rows, cols); give any other integers "
-      "with --arg NAME=VALUE",
-      id_of(config.shape), printable(config.entry)));
-}
-
 void require_fit(const UserLaunch& config, const Case& point) {
-  if (point.shape_kind() == ShapeKind::columns && point.extents().outer != 1) {
+  if (point.shape_kind() == ShapeKind::columns && point.extents().outer != 1 &&
+      !config.takes_middle_axis()) {
     throw Skipped("it takes a matrix, so it cannot reduce a middle axis");
   }
   const uint64_t length = point.extents().reduced;
@@ -103,6 +114,40 @@ void require_fit(const UserLaunch& config, const Case& point) {
   }
 }
 
+/// Gives the launch its arguments, and the helper kernels that those need.
+LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& point) {
+  LaunchPlan plan;
+  const uint64_t count = point.outputs();
+  const bool is_atomic = config.output == Output::atomic;
+  Pointer out{Buffer::result};
+  for (const Parameter& parameter : config.signature.parameters) {
+    Argument& argument = launch.arguments.emplace_back(parameter.value);
+    if (parameter.role == Role::scratch) {
+      argument = reserve_scratch(plan, count * widest_output);
+      if (parameter.is_cleared) {
+        plan.launches.push_back(
+            elementwise(fill_with_zeros, {argument}, count * widest_output / sizeof(int)));
+      }
+    } else if (parameter.role == Role::out) {
+      argument = out = config.narrow_output ? reserve_scratch(plan, count * parameter.bytes) : out;
+    } else if (parameter.role != Role::value) {
+      argument = parameter.is_pointer ? Argument(Pointer{Buffer::input})
+                                      : extent_for(parameter, config, point);
+    }
+  }
+  if (config.narrow_output && is_atomic) {
+    plan.launches.push_back(
+        elementwise(helper("fill_with_identity", point, &config), {out}, count));
+  }
+  plan.launches.push_back(std::move(launch));
+  if (config.narrow_output) {
+    plan.launches.push_back(
+        elementwise(helper("widen", point, &config), {out, plan.result}, count));
+  }
+  plan.result_starts_at_identity = is_atomic && !config.narrow_output;
+  return plan;
+}
+
 }  // namespace
 
 Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs) {
@@ -118,46 +163,10 @@ Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs)
   return point;
 }
 
-bool names_rows(const Parameter& parameter) {
-  return is_named(parameter,
-                  {"rows", "height", "m", "h", "ny", "row_num", "batch", "batch_size", "outer"});
-}
-
-bool names_matrix(const std::vector<std::string>& parameters) {
-  bool rows = false;
-  bool columns = false;
-  for (const std::string& text : parameters) {
-    const Parameter each = parse_parameter(text);
-    columns = columns || names_columns(each) || (rows && is_named(each, {"n"}));
-    rows = rows || names_rows(each);
-  }
-  return rows && columns;
-}
-
-void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers) {
-  if (integers.size() > 2) {
-    std::erase_if(integers, [](const Parameter* each) {
-      return !names_rows(*each) && !names_columns(*each) && !is_named(*each, {"n"});
-    });
-  }
-  if (integers.empty() || integers.size() > 2) {
-    refuse_parameters(config);
-  }
-  if (integers.size() == 1) {
-    integers[0]->role = Role::length;
-    return;
-  }
-  const bool columns_first =
-      names_columns(*integers[0]) || (names_rows(*integers[1]) && integers[1]->name.size() > 1);
-  const bool length_first = columns_first == (config.shape == ShapeKind::rows);
-  integers[0]->role = length_first ? Role::length : Role::outputs;
-  integers[1]->role = length_first ? Role::outputs : Role::length;
-}
-
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx) {
   const Signature& signature = config.signature;
   if ((signature.find(Role::outputs) == nullptr && !config.is_square) ||
-      signature.find(Role::out) == nullptr || signature.find(Role::scratch) != nullptr) {
+      signature.find(Role::out) == nullptr) {
     refuse_parameters(config);
   }
   const uint64_t length = config.is_square ? watched_side : 136 * config.block;
@@ -165,6 +174,14 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
   const Case many = config.is_square ? one : with_length(point, config.shape, 4, 12 * config.block);
   const Footprint of_many = footprint_of(config, many, ptx, 0);
   const Footprint of_one = config.is_square ? of_many : footprint_of(config, one, ptx, 0);
+  if (!std::ranges::includes(of_many.written_others, of_many.read_others) ||
+      std::max(of_many.others_end / many.outputs(), of_one.others_end / one.outputs()) >
+          widest_output) {
+    refuse_parameters(config);
+  }
+  for (Parameter& each : config.signature.parameters) {
+    each.is_cleared = each.role == Role::scratch && !of_many.read_others.empty();
+  }
   Tiling& tiling = config.tiling;
   tiling.outputs =
       of_many.write_end >= many.outputs() ? 0 : std::max<uint64_t>(of_many.write_end, 1);
@@ -200,6 +217,17 @@ bool writes_a_matrix(const UserLaunch& config, const Case& point, const Compiled
   return !config.is_square && (goes_beyond(0) || (config.tiling.has_y && goes_beyond(2)));
 }
 
+std::vector<std::string> matrix_helpers(const UserLaunch& config, const Case& point) {
+  std::vector<std::string> entries;
+  if (config.narrow_output) {
+    entries = {helper("fill_with_identity", point, &config), helper("widen", point, &config)};
+  }
+  if (config.clears_scratch()) {
+    entries.emplace_back(fill_with_zeros);
+  }
+  return entries;
+}
+
 LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t resident_blocks) {
   require_fit(config, point);
   if (point.outputs() == 0) {
@@ -209,17 +237,17 @@ LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t res
   const uint64_t length = point.extents().reduced;
   uint64_t for_outputs = tiling.strides_outputs ? std::min(point.outputs(), resident_blocks) : 1;
   if (tiling.is_flat) {
-    for_outputs = divided_up(point.n, tiling.elements);
+    for_outputs = blocks_for(point.n, tiling.elements);
   } else if (tiling.outputs != 0) {
-    for_outputs = divided_up(point.outputs(), tiling.outputs);
+    for_outputs = blocks_for(point.outputs(), tiling.outputs);
   }
   for_outputs = config.grid != 0 ? config.grid : for_outputs;
   uint64_t for_elements = 1;
   if (tiling.has_y && tiling.elements != 0) {
-    for_elements = divided_up(length, tiling.elements);
+    for_elements = blocks_for(length, tiling.elements);
   } else if (tiling.strides_elements) {
     for_elements =
-        std::min(divided_up(length, config.block), divided_up(resident_blocks, for_outputs));
+        std::min(blocks_for(length, config.block), blocks_for(resident_blocks, for_outputs));
   }
   if (const uint64_t y = tiling.y_picks_outputs ? for_outputs : for_elements; y > max_grid_rows) {
     throw Skipped(fmt::format("needs a gridDim.y of {}, and the limit is {}", y, max_grid_rows));
@@ -232,16 +260,7 @@ LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t res
                 {},
                 tiling.y_picks_outputs ? for_elements : for_outputs,
                 config.block_x};
-  for (const Parameter& parameter : config.signature.parameters) {
-    Argument& argument = launch.arguments.emplace_back(parameter.value);
-    if (parameter.is_pointer) {
-      argument = Pointer{parameter.role == Role::in ? Buffer::input : Buffer::result};
-    } else if (parameter.role != Role::value) {
-      argument = parameter.role == Role::length ? length : point.outputs();
-    }
-  }
-  return {.launches = {std::move(launch)},
-          .result_starts_at_identity = config.output == Output::atomic};
+  return with_arguments(std::move(launch), config, point);
 }
 
 }  // namespace wf::user

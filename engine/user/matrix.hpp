@@ -9,13 +9,6 @@ namespace wf::user {
 /// `length` is its size.
 Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs);
 
-bool names_rows(const Parameter& parameter);
-/// Whether two of these parameters are named like the rows and columns of a matrix.
-bool names_matrix(const std::vector<std::string>& parameters);
-
-/// Finds the rows and columns among the kernel's integers, or takes its only one for both.
-void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers);
-
 /// Sets `tiling` and the kind of output, by simulating single blocks. Throws an InputError if the
 /// kernel's parameters do not describe a matrix.
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx);
@@ -23,6 +16,9 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
 /// Whether a block writes beyond what one result for each row or column could need, or as
 /// much as it reads.
 bool writes_a_matrix(const UserLaunch& config, const Case& point, const CompiledCode& ptx);
+
+/// What to compile besides the kernel itself.
+std::vector<std::string> matrix_helpers(const UserLaunch& config, const Case& point);
 
 /// Throws Skipped for a shape that the kernel cannot take.
 LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t resident_blocks);

@@ -17,6 +17,8 @@ namespace {
 /// Elements per thread in a probe: more than a kernel without a grid-stride loop usually reads.
 constexpr uint64_t offered_items = 136;
 
+constexpr uint64_t widest_vector = 16;
+
 class Observer : KernelWatch {
  public:
   using KernelWatch::KernelWatch;
@@ -237,13 +239,33 @@ class Observer : KernelWatch {
     return items;
   }
 
+  /// The elements that its length counts as one. To read more than n is a bug, unless its pointer
+  /// or its file speaks of vectors, or it is one level of a tree and n counts its outputs.
+  uint64_t unit_of_length(uint64_t lanes) const {
+    Probe four = run(4, config_.cluster);
+    const bool writes_each = four.usage[buffer_of(Role::out)].written_bytes == 4 * element_bytes();
+    const uint64_t unit = reach(std::move(four)) / 4;
+    if (lanes > 1 || unit < 2 || config_.lesson != nullptr || hints_.stage == Stage::second) {
+      return unit == lanes ? lanes : 1;
+    }
+    const uint64_t slope = (std::max(reach(run(12, config_.cluster)), 4 * unit) - 4 * unit) / 8;
+    if (slope > widest_vector) {
+      throw InputError(
+          fmt::format("{} reads {} more elements for each one that its length adds, so it does not "
+                      "reduce an array of that length",
+                      printable(config_.entry), slope));
+    }
+    return slope == unit && (hints_.counts_vectors || (writes_each && unit == 2)) ? unit : 1;
+  }
+
   void find_coverage(Probe& first) {
     const Parameter* in = config_.signature.find(Role::in);
     const uint64_t lanes = in != nullptr ? in->lanes : 1;
     config_.writes_input = first.usage[input_].is_written();
-    if (lanes > 1 && config_.takes_length() && !config_.is_matrix &&
-        reach(run(4, config_.cluster)) == 4 * lanes) {
-      config_.unit = lanes;
+    if (config_.takes_length() && !config_.is_matrix) {
+      config_.unit = unit_of_length(lanes);
+    }
+    if (config_.unit > 1 && !config_.is_matrix) {
       first = run(offered_items * config_.block * config_.cluster, config_.cluster);
     }
     uint64_t items = items_in(first);
@@ -255,7 +277,7 @@ class Observer : KernelWatch {
     if (!config_.strides && items != 0) {
       config_.items = items;
     } else if (config_.lesson == nullptr) {
-      config_.items = lanes;
+      config_.items = std::max(lanes, config_.unit);
     }
     // A kernel that reads blockIdx is tested with several blocks, unless its file launches one.
     if (config_.strides && (!reads_block_ || (hints_.grid == 1 && !reads_grid_))) {

@@ -14,6 +14,7 @@ struct SourceHints {
   bool is_launched = false;
   uint64_t grid = 0;  // of that launch, if it is a constant
   Stage stage = Stage::only;
+  bool counts_vectors = false;  // with its length, though its pointer may be to elements
 };
 
 // Two of the reasons that observe() gives. A bug in a reduction can cause either.

@@ -159,14 +159,29 @@ class OutputObserver : KernelWatch {
     return synchronises ? Output::last_block : Output::partials;
   }
 
-  void refuse_structures(const Usage& usage) const {
+  /// Each block may write a structure, or two numbers that are side by side or a grid apart.
+  void count_results(const Usage& usage) {
     const Parameter* out = config_.signature.find(Role::out);
-    if (out != nullptr && (out->bytes == 0 || out->lanes > 1) && config_.lesson == nullptr &&
-        hints_.stage == Stage::only && point_.op != Op::histogram && !finds_index(point_.op) &&
-        usage.written_bytes >
-            usage.places().size() * std::max<uint64_t>(accumulator_bytes(point_), out->bytes)) {
+    if (out == nullptr || config_.lesson != nullptr || hints_.stage != Stage::only ||
+        point_.op == Op::histogram || finds_index(point_.op) || !usage.is_written()) {
+      return;
+    }
+    const bool is_structure = out->bytes == 0 || out->lanes > 1;
+    const uint64_t cell = out->bytes != 0 ? out->bytes : accumulator_bytes(point_);
+    const std::set<uint64_t> places = usage.places();
+    const uint64_t count = usage.written_bytes / places.size() / cell;
+    const bool is_plain = config_.output == Output::partials && places.size() == usage.writers() &&
+                          config_.partials_per_block == 1 && config_.cluster == 1;
+    if (is_structure && count > 1 && !is_plain) {
       throw InputError(fmt::format("{} writes a {} for each result, and Warpfold checks one number",
                                    printable(config_.entry), printable(out->type_name)));
+    }
+    if (is_plain &&
+        (is_structure ? count > 1 : count == 2 && usage.write_end == usage.written_bytes)) {
+      config_.partial_stride =
+          places.size() > 1 ? (*std::next(places.begin()) - *places.begin()) / cell : count;
+      config_.results =
+          std::max({count, config_.partial_stride, usage.write_end / places.size() / cell});
     }
   }
 
@@ -192,8 +207,8 @@ class OutputObserver : KernelWatch {
     find_result_variable(probe);
     const Usage& out = probe.usage[config_.result_variable.empty() ? buffer_of(Role::out)
                                                                    : config_.result_variable];
-    refuse_structures(out);
     config_.output = kind_of(out, probe);
+    count_results(out);
     config_.writes_input = config_.writes_input || in.is_written();
     config_.first_block_writes = config_.output == Output::partials && !alone &&
                                  out.writers() == 1 && out.places().contains(0);

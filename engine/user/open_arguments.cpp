@@ -15,16 +15,16 @@ constexpr int most_guesses = 2;
 /// A functor that is named like an operation is taken even if the kernel is wrong with it.
 bool suits(const ResolvedKernel& guessed, const std::string& value) {
   const bool is_functor = value != "max" && has_any(value, {"add", "sum", "plus", "min", "max"});
-  return guessed.why_no_reduction.empty() &&
-         launchable_lengths(guessed.config, guessed.point).longest != 1 &&
-         (is_functor || reduces_whole_tiles(guessed));
+  return may_reduce(guessed) && (is_functor || reduces_whole_tiles(guessed));
 }
 
 ResolvedKernel resolve_guessing(const SourceFile& file, DeviceCompiler& compiler,
                                 const std::string& entry, const RequestedCase& requested,
                                 int guesses_left) {
   try {
-    return resolve_entry(file, compiler, entry, requested);
+    ResolvedKernel resolved = resolve_entry(file, compiler, entry, requested);
+    require_recognised(resolved);
+    return resolved;
   } catch (const MissingArgument& missing) {
     const std::string& name = missing.name;
     const bool is_pair = entry.find('+') != entry.npos;  // each of the two gets its own turn
@@ -69,7 +69,9 @@ ResolvedKernel resolve_with_guesses(const SourceFile& file, DeviceCompiler& comp
     return resolve_guessing(file, compiler, entry, requested, most_guesses);
   } catch (const CompileLimitError&) {
     throw;
-  } catch (const CompileError&) {
+  } catch (const MissingArgument&) {
+    throw;
+  } catch (const std::runtime_error&) {
     const std::exception_ptr first = std::current_exception();
     if (requested.type || !Entry(file, entry).is_open()) {
       throw;

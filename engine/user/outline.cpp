@@ -36,7 +36,11 @@ class Reader {
         return std::move(found_);
       }
     }
-    return std::nullopt;
+    // The last thing in a scope may be a macro with no semicolon.
+    const bool is_macro = at_ > 0 && at_ <= tokens_.size() && tokens_[at_ - 1] == ")" &&
+                          tokens_[1] == "(" && (at_ == tokens_.size() || tokens_[at_] == "}");
+    found_.tokens = tokens_.first(is_macro ? at_ : 0);
+    return is_macro ? std::optional(std::move(found_)) : std::nullopt;
   }
 
  private:
@@ -162,6 +166,26 @@ std::vector<const Declaration*> Outline::kernels() const {
     }
   }
   return found;
+}
+
+std::vector<std::string> Outline::undefined_conditions(const Declaration& declaration) const {
+  std::vector<std::string> open;  // empty for a condition of another kind
+  for (const Tokens line : lexed_.directives) {
+    if (line.empty() || line[0].data() > declaration.tokens[0].data()) {
+      continue;
+    }
+    if (!open.empty() && (line[0] == "endif" || line[0].starts_with("el"))) {
+      open.pop_back();
+    }
+    const bool is_call = line.size() == 5 && line[1] == "defined";
+    if (line[0].starts_with("if") || line[0].starts_with("el")) {
+      open.emplace_back(is_call ? line[3] : line.size() == 2 && line[0] != "ifndef" ? line[1] : "");
+    }
+  }
+  std::erase_if(open, [&](const std::string& name) {
+    return name.empty() || name[0] == '_' || !is_name(name) || macros_.contains(name);
+  });
+  return open;
 }
 
 bool Outline::mentions(Tokens tokens, Token word) const {

@@ -43,6 +43,9 @@ class Outline {
   /// Whether the word is among the tokens, or in a macro that is.
   bool mentions(Tokens tokens, Token word) const;
 
+  /// The macros of the #ifdef lines around it that nothing defines, except the compiler's own.
+  std::vector<std::string> undefined_conditions(const Declaration& declaration) const;
+
   const std::vector<Declaration>& declarations() const { return declarations_; }
   const std::multimap<Token, Tokens>& macros() const { return macros_; }
   /// False if some bracket has no partner; the declarations are then not to be trusted.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -12,6 +13,7 @@
 #include "engine/text/text.hpp"
 #include "engine/user/matrix.hpp"
 #include "engine/user/observe.hpp"
+#include "engine/user/ptx_text.hpp"
 #include "engine/user/trials.hpp"
 
 namespace wf::user {
@@ -20,56 +22,128 @@ namespace {
 /// Parts of the names of kernels that are easily taken for a wrong reduction.
 constexpr auto other_algorithms = std::to_array<std::string_view>(
     {"scan", "prefix", "transpose", "histo", "sort", "softmax", "soft_max", "norm", "matmul",
-     "gemm", "conv", "stencil", "dot", "argm"});
+     "gemm", "conv", "stencil", "dot", "argm", "square", "count"});
+
+/// Whether one block finds that for a tile of plain numbers, which few bugs would spoil.
+bool plainly_computes(const ResolvedKernel& resolved, Op op) {
+  const UserLaunch& config = resolved.config;
+  const auto lengths = fit_sizes(launchable_lengths(config, resolved.point),
+                                 {config.tile() * (config.strides ? 16 : 1)});
+  if (config.lesson != nullptr || info_of(resolved.point.op).outputs != Outputs::number ||
+      lengths.empty() || lengths[0] < 7 || lengths[0] > max_traced_elements) {
+    return false;
+  }
+  const Case compiled_for =
+      with_length(resolved.point, config.shape, lengths[0], config.is_square ? lengths[0] : 2);
+  const Parameter* in = config.signature.find(Role::in);
+  Case point = compiled_for;
+  point.op = op;
+  point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
+  point.pattern = Pattern::values;
+  point.source = "15,18,12,31,14,7,19";
+  if (result_bytes(point) != result_bytes(compiled_for)) {
+    return false;
+  }
+  // One block only, because the finishing kernel was compiled for the original operation.
+  UserLaunch alone = config;
+  alone.grid = config.strides ? 1 : 0;
+  const sim::Job job = sim::make_job(
+      make_launchable(alone, compiled_for, resolved.launchable.request), point, resolved.ptx, 1);
+  const sim::JobOutcome outcome = sim::run_job(
+      job, op == Op::product ? check_inputs(point, 0).front().generator : timed_input(point),
+      false);
+  return same_value(outcome.result, outcome.expected.value);
+}
+
+/// A number may choose between a sum and a statistic.
+std::string other_argument(const ResolvedKernel& resolved) {
+  const Parameter* number = resolved.config.signature.find(Role::value);
+  return number != nullptr
+             ? fmt::format(". For another {0}, see --arg {0}=VALUE", printable(number->name))
+             : "";
+}
 
 }  // namespace
 
 std::optional<Op> other_operation(const ResolvedKernel& resolved) {
-  const UserLaunch& config = resolved.config;
-  Case point = resolved.point;
-  point.pattern = Pattern::values;
-  point.source = "15,18,12,31,14,7,19";
-  const auto lengths =
-      fit_sizes(launchable_lengths(config, point), {config.tile() * (config.strides ? 16 : 1)});
-  if (config.lesson != nullptr || info_of(point.op).outputs != Outputs::number || lengths.empty() ||
-      lengths[0] < 7 || lengths[0] > max_traced_elements) {
-    return std::nullopt;
-  }
-  const uint64_t outputs = config.is_square ? lengths[0] : 2;
-  point = with_length(point, config.shape, lengths[0], outputs);
-  const Case compiled_for = with_length(resolved.point, config.shape, lengths[0], outputs);
-  const Parameter* in = config.signature.find(Role::in);
-  for (const Op op : {Op::sum, Op::min, Op::max, Op::sum_squares, Op::norm, Op::mean}) {
-    point.op = op;
-    point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
-    if (op == resolved.point.op || result_bytes(point) != result_bytes(compiled_for)) {
-      continue;
-    }
-    // One block only, because the finishing kernel was compiled for the original operation.
-    UserLaunch alone = config;
-    alone.grid = config.strides ? 1 : 0;
-    const sim::Job job = sim::make_job(
-        make_launchable(alone, compiled_for, resolved.launchable.request), point, resolved.ptx, 1);
-    const sim::JobOutcome outcome = sim::run_job(job, timed_input(point), false);
-    if (same_value(outcome.result, outcome.expected.value)) {
+  for (const Op op :
+       {Op::sum, Op::min, Op::max, Op::sum_squares, Op::norm, Op::mean, Op::product}) {
+    if (op != resolved.point.op && plainly_computes(resolved, op)) {
       return op;
     }
   }
   return std::nullopt;
 }
 
+std::optional<double> times_the_sum(const ResolvedKernel& resolved) {
+  const auto lengths = fit_sizes(launchable_lengths(resolved.config, resolved.point), {7});
+  if (lengths.empty() || lengths[0] > longest_trial) {
+    return std::nullopt;
+  }
+  Case point = resolved.point;
+  point.n = lengths[0];
+  point.pattern = Pattern::values;
+  point.source = "3,1,4";
+  try {
+    const sim::JobOutcome outcome = sim::run_job(
+        sim::make_job(resolved.launchable, point, resolved.ptx, 1), timed_input(point), false);
+    const auto result = whole_text_as<double>(to_text(outcome.result));
+    const auto sum = whole_text_as<double>(to_text(outcome.expected.value));
+    return result && sum ? std::optional(*result / *sum) : std::nullopt;
+  } catch (const Skipped&) {
+    return std::nullopt;
+  }
+}
+
+void require_undivided(const ResolvedKernel& resolved) {
+  if (resolved.point.op != Op::sum || resolved.config.levels ||
+      !resolved.why_no_reduction.empty() || !is_float(resolved.point.type) ||
+      !has_instruction(resolved.ptx, {"div.rn.f", "mul.f32", "mul.f64"})) {
+    return;
+  }
+  const double divisor = 1 / times_the_sum(resolved).value_or(1);
+  if (divisor > 1.5 && divisor < 1e15 && std::abs(divisor / std::round(divisor) - 1) < 1e-6) {
+    throw InputError(
+        fmt::format("{} divides the sum by {:.0f}, and Warpfold checks a mean only in a kernel "
+                    "for rows or columns{}",
+                    printable(resolved.config.entry), divisor, other_argument(resolved)));
+  }
+}
+
 void require_checkable(const ResolvedKernel& resolved, Op op) {
   if (!info_of(op).basic && resolved.point.is_whole()) {
     throw InputError(fmt::format(
-        "{} seems to find the {}, which Warpfold checks only in a kernel for rows or columns",
-        printable(resolved.config.entry), id_of(op)));
+        "{} seems to find the {}, which Warpfold checks only in a kernel for rows or columns{}",
+        printable(resolved.config.entry), id_of(op), other_argument(resolved)));
   }
+}
+
+bool may_reduce(const ResolvedKernel& resolved) {
+  return resolved.why_no_reduction.empty() &&
+         launchable_lengths(resolved.config, resolved.point).longest != 1;
 }
 
 bool reduces_whole_tiles(const ResolvedKernel& resolved) {
   Coverage tiles = launchable_lengths(resolved.config, resolved.point);
   tiles.multiple = tiles.has(resolved.config.tile()) ? resolved.config.tile() : tiles.multiple;
-  return passes_first_trials(resolved, tiles) || other_operation(resolved);
+  return passes_first_trials(resolved, tiles) || other_operation(resolved) ||
+         (compares(resolved.point.op) && plainly_computes(resolved, resolved.point.op));
+}
+
+void require_recognised(const ResolvedKernel& resolved) {
+  const UserLaunch& config = resolved.config;
+  const Parameter* in = config.signature.find(Role::in);
+  std::string doubt;
+  if (in != nullptr && in->bytes == 0 && resolved.ptx.symbols.at(0).starts_with("_Z")) {
+    doubt = fmt::format("reads {}, and does not reduce that as an array of {}",
+                        printable(in->type_name), id_of(resolved.point.type));
+  } else if (config.results > 1 || (config.shape != ShapeKind::whole &&
+                                    config.signature.find(Role::scratch) != nullptr)) {
+    doubt = "has several results, and the first is none that Warpfold knows";
+  }
+  if (!doubt.empty() && config.lesson == nullptr && !reduces_whole_tiles(resolved)) {
+    throw InputError(printable(config.entry) + ' ' + doubt);
+  }
 }
 
 std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess) {

@@ -8,11 +8,25 @@ namespace wf::user {
 /// The operation, other than its own, that the kernel plainly computes.
 std::optional<Op> other_operation(const ResolvedKernel& resolved);
 
+/// Its result on a short whole array, divided by the right one.
+std::optional<double> times_the_sum(const ResolvedKernel& resolved);
+
+/// Throws an InputError if it divides the sum of a whole array by a whole number.
+void require_undivided(const ResolvedKernel& resolved);
+
 /// Throws an InputError if a user's kernel of this shape cannot be checked for that operation.
 void require_checkable(const ResolvedKernel& resolved, Op op);
 
-/// Whether it is right for a few whole tiles, as its own operation or another.
+/// Whether its accesses are those of a reduction, of more than one element.
+bool may_reduce(const ResolvedKernel& resolved);
+
+/// Whether it is right for a few whole tiles, as its own operation or another. For a minimum or
+/// a maximum plain numbers decide, since a wrong identity is so common.
 bool reduces_whole_tiles(const ResolvedKernel& resolved);
+
+/// A kernel that reads structures, or has several results, may well be right though its first
+/// result is no plain reduction. Throws an InputError for such a one, so that it is not accused.
+void require_recognised(const ResolvedKernel& resolved);
 
 /// Why one of a file's several kernels is no reduction; empty if it is one. Without `may_guess`
 /// only its accesses decide. With it, so do its name and its result, and it throws as

@@ -1,42 +1,14 @@
 #include "engine/user/repeats.hpp"
 
-#include <cmath>
-
 #include <fmt/core.h>
 
-#include "engine/reference/generator.hpp"
-#include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/entry.hpp"
-#include "engine/user/ptx_text.hpp"
+#include "engine/user/recognise.hpp"
 #include "engine/user/trials.hpp"
 
 namespace wf::user {
-namespace {
-
-/// Its result on a short input, divided by the right one.
-std::optional<double> times_the_sum(const ResolvedKernel& resolved) {
-  const auto lengths = fit_sizes(launchable_lengths(resolved.config, resolved.point), {7});
-  if (lengths.empty() || lengths[0] > longest_trial) {
-    return std::nullopt;
-  }
-  Case point = resolved.point;
-  point.n = lengths[0];
-  point.pattern = Pattern::values;
-  point.source = "3,1,4";
-  try {
-    const sim::JobOutcome outcome = sim::run_job(
-        sim::make_job(resolved.launchable, point, resolved.ptx, 1), timed_input(point), false);
-    const auto result = whole_text_as<double>(to_text(outcome.result));
-    const auto sum = whole_text_as<double>(to_text(outcome.expected.value));
-    return result && sum ? std::optional(*result / *sum) : std::nullopt;
-  } catch (const Skipped&) {
-    return std::nullopt;
-  }
-}
-
-}  // namespace
 
 ResolvedKernel without_repeats(ResolvedKernel resolved, const SourceFile& file,
                                DeviceCompiler& compiler, const std::string& entry,
@@ -44,16 +16,6 @@ ResolvedKernel without_repeats(ResolvedKernel resolved, const SourceFile& file,
   if (resolved.point.op != Op::sum || resolved.config.levels ||
       !resolved.why_no_reduction.empty()) {
     return resolved;
-  }
-  if (compiler.may_guess() && is_float(resolved.point.type) &&
-      has_instruction(resolved.ptx, {"div.rn.f", "mul.f32", "mul.f64"})) {
-    const double divisor = 1 / times_the_sum(resolved).value_or(1);
-    if (divisor > 1.5 && divisor < 1e15 && std::abs(divisor / std::round(divisor) - 1) < 1e-6) {
-      throw InputError(
-          fmt::format("{} divides the sum by {:.0f}, and Warpfold checks a mean only in a kernel "
-                      "for rows or columns",
-                      printable(resolved.config.entry), divisor));
-    }
   }
   for (const Parameter& each : resolved.config.signature.parameters) {
     if (each.role != Role::value || each.is_float || each.value < 2 || each.name.empty() ||

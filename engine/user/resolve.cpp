@@ -44,12 +44,12 @@ void chain(ResolvedStage& first, const ResolvedStage& second) {
 
 /// The precision in bits of a kernel that accumulates in 16-bit floats; 0 for any other.
 int digits_of(const UserLaunch& config, const Case& point, const CompiledCode& ptx) {
-  if (point.op != Op::sum || !is_float(point.type) || size_of(point.type) > 2) {
+  const bool narrow = config.last().narrow_output;
+  if (point.op != Op::sum || !is_float(point.type) || (size_of(point.type) > 2 && !narrow)) {
     return 0;
   }
-  const bool narrow = config.last().narrow_output;
   if (has_instruction(ptx, {"add.bf16", "add.rn.bf16", "fma.rn.bf16", "add.noftz.bf16"}) ||
-      (narrow && point.type == Type::bf16)) {
+      (narrow && config.last().signature.find(Role::out)->type == Type::bf16)) {
     return 8;
   }
   return narrow || has_instruction(ptx, {"add.f16", "add.rn.f16", "fma.rn.f16", "add.noftz.f16"})
@@ -100,6 +100,11 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
   }
   if (code.ptx.code.find(".attribute(.managed)") != std::string::npos) {
     throw InputError("__managed__ variables are not supported; make it __device__");
+  }
+  if (has_instruction(code.ptx, {"vote.ballot.", "vote.all.", "vote.any."})) {
+    throw InputError(
+        "it does not compile for compute capability 7.0 or later, where __ballot, __all and __any "
+        "must end in _sync and take a mask first");
   }
   Launchable launchable = make_launchable(config, first.point, code.request);
   launchable.digits = digits_of(config, first.point, code.ptx);

@@ -8,7 +8,7 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/trace/trace.hpp"
-#include "engine/user/matrix.hpp"
+#include "engine/user/matrix_roles.hpp"
 #include "engine/user/ptx_text.hpp"
 
 namespace wf::user {
@@ -61,7 +61,7 @@ struct Scalars {
     std::vector<Parameter*> integers;
     Parameter* columns = nullptr;
     for (Parameter& each : config.signature.parameters) {
-      if (each.is_pointer || each.is_float || each.bytes < 2) {
+      if (each.is_pointer || each.is_float || each.bytes < 2 || each.is_enum) {
         continue;
       }
       if (is_named(each, {"width", "cols", "columns", "w", "nx"}) &&
@@ -109,7 +109,11 @@ struct Scalars {
 
   std::vector<std::string> likely_values(const Parameter& parameter) const {
     if (has_any(parameter.name, {"init", "ident", "neutral", "default"})) {
-      return {"max", "lowest", "0"};
+      return has_any(entry.name(), {"max"}) ? std::vector<std::string>{"lowest", "max", "0"}
+                                            : std::vector<std::string>{"max", "lowest", "0"};
+    }
+    if (parameter.is_enum) {
+      return {"0", "1", "2"};
     }
     if (parameter.is_float) {
       return {"1", "0"};

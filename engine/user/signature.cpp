@@ -197,6 +197,9 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
       pointers.push_back(&parameter);
     } else if (parameter.bytes == 0 && !symbol.starts_with("_Z")) {
       parameter.bytes = static_cast<int64_t>(sizes[i]);  // a typedef, taken for an integer
+    } else if (parameter.bytes == 0 && sizes[i] == sizeof(int)) {
+      parameter.bytes = sizeof(int);
+      parameter.is_enum = true;
     }
     const bool is_number = parameter.bytes != 0 && parameter.bytes <= 8 && parameter.lanes == 1;
     // An object of one byte is a functor with no members.
@@ -254,6 +257,12 @@ bool is_narrow_output(const Parameter& out, const std::string& name, const Input
   if (!input.is_whole() && !finds_index(input.op) && bytes == result.bytes &&
       out.is_float == (result.kind == NumberKind::ieee_float)) {
     return false;
+  }
+  const bool is_half = same_kind && out.is_float && bytes == 2;
+  if (is_half && input.accumulate == Accumulate::native && info_of(input.op).basic &&
+      !finds_index(input.op) &&
+      (size_of(input.type) <= 2 || (input.op == Op::sum && input.type == Type::f32))) {
+    return true;
   }
   if (same_kind && bytes >= size_of(input.type) && bytes < accumulator_bytes(input) &&
       input.accumulate == Accumulate::native && !finds_index(input.op) &&

@@ -9,9 +9,9 @@
 
 namespace wf::user {
 
-/// Of a matrix, `length` is the extent that is reduced and `outputs` the other. `blocks` is the
-/// size of the grid.
-enum class Role { in, out, scratch, length, outputs, blocks, value };
+/// Of a matrix, `length` is the extent that is reduced and `outputs` the other, and `elements`
+/// their product. Beside `outer`, `outputs` is the inner extent. `blocks` is the size of the grid.
+enum class Role { in, out, scratch, length, outputs, outer, elements, blocks, value };
 
 struct Parameter {
   Role role = Role::value;
@@ -26,6 +26,7 @@ struct Parameter {
   int64_t lanes = 1;  // of a vector such as float4
   bool is_float = false;
   bool is_signed = true;
+  bool is_enum = false;  // or something else of the size of an int
 
   uint64_t value = 0;       // the bits of a value; for scratch, the bytes that a block needs
   bool is_cleared = false;  // scratch that the host code fills before a call

@@ -184,8 +184,6 @@ class StageResolver : public ResolvedStage {
     return cpp_name(symbols.front());
   }
 
-  /// A file may leave its sizes to -D, or to the file that it is pasted into. In a whole program,
-  /// a name that no launch depends on is more likely a mistake.
   void compile_entry() {
     std::vector<std::string>& defines = choices.defines;
     if (const std::string overload = entry_.overload(); !overload.empty()) {
@@ -194,24 +192,33 @@ class StageResolver : public ResolvedStage {
     try {
       code = compiler_.compile({config.entry}, choices);
     } catch (const CompileError& error) {
-      if (!compiler_.may_guess()) {
-        throw;
-      }
-      for (const std::string& name : undefined_names(error.what())) {
-        const bool is_block = names_block(name) || file_.sizes_shared(name);
-        if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) ||
-            !(is_block || names_items(name)) ||
-            (file_.has_main() && !file_.precedes_launch(name))) {
-          throw;
-        }
-        defines.push_back(fmt::format("{}={}", name, is_block ? point.block : guessed_items));
-        notes.guesses.push_back("-D " + printable(defines.back()));
-      }
+      defines = compiler_.may_guess() ? likely_defines(error.what()) : defines;
       if (defines.empty()) {
         throw;
       }
+      for (const std::string& each : defines) {
+        notes.guesses.push_back("-D " + printable(each));
+      }
       code = compiler_.compile({config.entry}, choices);
     }
+  }
+
+  /// A file may leave its sizes to -D, or to the file that it is pasted into. In a whole program,
+  /// a name that no launch depends on is more likely a mistake.
+  std::vector<std::string> likely_defines(std::string_view log) const {
+    if (entry_.declaration() != nullptr && lacks_entry(log, entry_.declaration()->names.back())) {
+      return file_.outline().undefined_conditions(*entry_.declaration());
+    }
+    std::vector<std::string> defines;
+    for (const std::string& name : undefined_names(log)) {
+      const bool is_block = names_block(name) || file_.sizes_shared(name);
+      if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) ||
+          !(is_block || names_items(name)) || (file_.has_main() && !file_.precedes_launch(name))) {
+        return {};
+      }
+      defines.push_back(fmt::format("{}={}", name, is_block ? point.block : guessed_items));
+    }
+    return defines;
   }
 
   void start_from_signature() {
@@ -254,14 +261,25 @@ class StageResolver : public ResolvedStage {
       point = with_length(point, config.shape, config.block, config.block);
     }
     if (config.shape != ShapeKind::whole) {
-      config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
-      observe_tiling(config, point, code.ptx);
-      why_no_reduction = writes_a_matrix(config, point, code.ptx) ? "it writes a matrix" : "";
-      require_input_type(*config.signature.find(Role::in), config.entry, point);
-      is_narrow_output(*config.signature.find(Role::out), config.entry, point);
-      return;
+      observe_matrix();
+    } else {
+      observe_whole();
     }
-    observe_whole();
+  }
+
+  void observe_matrix() {
+    config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
+    const Parameter* out = config.signature.find(Role::out);
+    config.narrow_output = out != nullptr && out->is_float && out->bytes == 2;
+    observe_tiling(config, point, code.ptx);
+    why_no_reduction = writes_a_matrix(config, point, code.ptx) ? "it writes a matrix" : "";
+    require_input_type(*config.signature.find(Role::in), config.entry, point);
+    config.narrow_output = is_narrow_output(*out, config.entry, point);
+    if (config.narrow_output &&
+        has_instruction(code.ptx, {"div.rn.f", "sqrt.", "mul.f32", "fma.rn.f32", "ex2."})) {
+      throw InputError(fmt::format("{} writes {}, and Warpfold checks a statistic only in float",
+                                   printable(config.entry), printable(out->type_name)));
+    }
   }
 
   void observe_whole() {
@@ -270,6 +288,9 @@ class StageResolver : public ResolvedStage {
       lengths.clear();
     }
     SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
+    if (const Parameter* length = config.signature.find(Role::length)) {
+      hints.counts_vectors = entry_.counts_vectors(length - config.signature.parameters.data());
+    }
     for (const auto& [length, name] : lengths) {
       hints.possible_lengths.push_back(length);
     }
@@ -428,6 +449,7 @@ class StageResolver : public ResolvedStage {
     const Parameter* in = config.signature.find(Role::in);
     const bool is_plain = in != nullptr && in->lanes == 1 && config.cluster == 1 &&
                           !config.is_matrix && config.partials_per_block == 1 &&
+                          config.results == 1 &&
                           config.signature.parameters.size() == (config.takes_length() ? 3 : 2);
     config.relaunches = (config.relaunches || config.padded) && stage_ == Stage::only && is_plain &&
                         config.output == Output::partials && accumulates_in_element_type(point) &&

@@ -26,6 +26,8 @@ template <class Base, class Exponent>
 __device__ double pow(Base x, Exponent y) { return pow(double(x), double(y)); }
 namespace std {
 using ::pow, ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
+using ::ceil, ::copysign, ::exp, ::floor, ::isfinite, ::log, ::nearbyint, ::rint, ::round, ::tanh;
+using ::cos, ::exp2, ::fmod, ::frexp, ::ldexp, ::log2, ::signbit, ::sin, ::trunc;
 }
 )";
 

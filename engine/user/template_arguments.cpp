@@ -15,8 +15,12 @@ namespace {
 
 using Launches = std::vector<const HostLaunch*>;
 
-bool is_type(Tokens parameter) {
-  return has(parameter, "class") || has(parameter, "typename");
+/// A concept may stand in place of `class`.
+bool is_type(const Declaration& kernel, Tokens parameter) {
+  return has(parameter, "class") || has(parameter, "typename") ||
+         std::ranges::any_of(kernel.parameters, [&](Tokens each) {
+           return each.size() > 1 && each[each[0] == "const" ? 1 : 0] == declared_name(parameter);
+         });
 }
 
 /// An alias, as in Pointer<T>, may hide the star.
@@ -71,7 +75,7 @@ std::string argument_in(const Entry& entry, const HostLaunch& launch, size_t pla
   const Tokens written =
       place < launch.template_arguments.size() ? launch.template_arguments[place] : Tokens();
   HostExpression origin = file.origin_of(launch, written);
-  if (!is_type(kernel.template_parameters[place])) {
+  if (!is_type(kernel, kernel.template_parameters[place])) {
     const auto value = file.value_of(origin);
     const bool is_enumerator =
         std::ranges::any_of(file.outline().declarations(), [&](const auto& each) {
@@ -93,7 +97,13 @@ std::string argument_in(const Entry& entry, const HostLaunch& launch, size_t pla
              origin.tokens.empty() && at < launch.arguments.size()) {
     origin = type_of_functor(file.origin_of(launch, launch.arguments[at]));
   }
-  return has_local_name(origin) ? "" : spelled(origin.tokens);
+  if (origin.tokens.empty() || has_local_name(origin)) {
+    return "";
+  }
+  // The name expression is looked up outside the namespace of the launch.
+  const std::string first = file.qualified(origin.tokens[0]);
+  return first.empty() ? spelled(origin.tokens)
+                       : first + spelled(origin.tokens).substr(origin.tokens[0].size());
 }
 
 std::string agreed_among(const Entry& entry, const Launches& launches, size_t place) {
@@ -123,8 +133,9 @@ std::string launched_with(const Entry& entry, size_t place, uint64_t block) {
   return agreed_among(entry, launches.empty() ? entry.launches() : launches, place);
 }
 
-/// The first few classes with a call operator. A template is for the element type.
-std::vector<std::string> functors_of(const SourceFile& file, const Case& point) {
+/// The first few classes with a call operator, a template for the element type. Then the
+/// accumulator.
+std::vector<std::string> likely_types(const SourceFile& file, const Case& point) {
   std::vector<std::string> names;
   for (const Declaration& each : file.outline().declarations()) {
     const std::array<Token, 3> call = {"operator", "(", ")"};
@@ -134,6 +145,7 @@ std::vector<std::string> functors_of(const SourceFile& file, const Case& point) 
       names.back() += each.is_template ? fmt::format("<{}>", info_of(point.type).cuda_name) : "";
     }
   }
+  names.push_back(accumulator_type_name(point));
   return names;
 }
 
@@ -151,7 +163,7 @@ std::string argument_for(const Entry& entry, size_t place, const Case& point, bo
   const Token name = declared_name(parameter);
   const uint64_t items = entry.file().kernel().items_per_thread;
   std::string launched = launched_with(entry, place, point.block);
-  const Tokens* use = is_type(parameter) ? first_use(kernel, place) : nullptr;
+  const Tokens* use = is_type(kernel, parameter) ? first_use(kernel, place) : nullptr;
   if (const auto given = given_argument(entry.file().kernel(), name)) {
     return *given;
   }
@@ -163,7 +175,7 @@ std::string argument_for(const Entry& entry, size_t place, const Case& point, bo
       (launched.empty() || usual_block == 0 || launched == std::to_string(usual_block))) {
     return std::to_string(point.block);
   }
-  if (names_items(name) && !is_type(parameter) &&
+  if (names_items(name) && !is_type(kernel, parameter) &&
       (items != 0 || (launched.empty() && !has(parameter, "=")))) {
     return std::to_string(std::max<uint64_t>(items, 1));
   }
@@ -180,7 +192,8 @@ std::string argument_for(const Entry& entry, size_t place, const Case& point, bo
       fmt::format("the template argument {} of {} cannot be guessed; give it with --arg {}=VALUE",
                   quote(name), printable(entry.name()), printable(name)),
       std::string(name),
-      is_type(parameter) ? functors_of(entry.file(), point) : likely_counts(name, point.block));
+      is_type(kernel, parameter) ? likely_types(entry.file(), point)
+                                 : likely_counts(name, point.block));
 }
 
 }  // namespace
@@ -191,7 +204,7 @@ std::optional<size_t> block_parameter(const Entry& entry) {
   for (size_t place = 0; place < kernel.template_parameters.size(); ++place) {
     const Tokens parameter = kernel.template_parameters[place];
     const Token name = declared_name(parameter);
-    if (is_type(parameter) || has(parameter, "bool") || names_items(name) ||
+    if (is_type(kernel, parameter) || has(parameter, "bool") || names_items(name) ||
         lower_case(name).starts_with("warp")) {
       continue;
     }
@@ -207,7 +220,7 @@ std::optional<size_t> block_parameter(const Entry& entry) {
 bool takes_items(const Entry& entry) {
   return entry.is_open() &&
          std::ranges::any_of(entry.declaration()->template_parameters, [&](Tokens each) {
-           return !is_type(each) && names_items(declared_name(each)) &&
+           return !is_type(*entry.declaration(), each) && names_items(declared_name(each)) &&
                   !given_argument(entry.file().kernel(), declared_name(each));
          });
 }

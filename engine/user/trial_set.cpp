@@ -22,6 +22,12 @@ TrialSet::TrialSet(const ResolvedKernel& resolved, const Coverage& coverage)
 
 Case TrialSet::case_of(uint64_t n) const {
   Case point = with_length(resolved_.point, config_.shape, n, outputs_for(n));
+  for (const uint64_t outer : {3, 2}) {
+    if (config_.takes_middle_axis() && point.axis == 0 && point.outputs() % outer == 0) {
+      point.shape = {outer, n, point.outputs() / outer};
+      point.axis = 1;
+    }
+  }
   point.seed = point.segments.empty() ? n : point.seed;  // `trace` must draw the same segments
   return point;
 }

@@ -344,8 +344,7 @@ class Trials {
 
   /// Adds the length and grid with which `trace` reproduces the finding.
   Finding shown_by(const Trial& trial, Finding finding) const {
-    if (!trial.is_second_call) {
-      const Case point = set_.case_of(trial.n);
+    if (const Case point = set_.case_of(trial.n); !trial.is_second_call && point.shape.size() < 3) {
       const LaunchPlan plan = job_for(trial, point).plan;
       const uint64_t grid = std::ranges::max(plan.launches, {}, &Launch::grid).grid;
       finding.n = point.n;

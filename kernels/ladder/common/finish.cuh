@@ -14,6 +14,15 @@ __global__ void fill_with_identity(Partial* out, size_t n) {
   }
 }
 
+// Runs after a kernel that stores the result of each row or column in fewer bits.
+template <class Op, class Narrow>
+__global__ void widen(const Narrow* in, typename Op::Value* out, size_t n) {
+  const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
+  if (i < n) {
+    out[i] = static_cast<typename Op::Value>(in[i]);
+  }
+}
+
 // Runs before a kernel that reads its length from device memory.
 template <class Length>
 __global__ void store_length(Length* out, size_t n) {

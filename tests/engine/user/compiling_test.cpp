@@ -90,6 +90,33 @@ TEST(Compiling, AKernelThatFailsWithAGuessedBlockTakesItsLaunchFromTheFileBeside
   EXPECT_THAT(printed.err, HasSubstr("in blocks of 64 (from its launch)"));
 }
 
+TEST(Compiling, WhatNvccAcceptsAroundAKernelIsAccepted) {
+  const Folder folder;
+  const std::string kernel = plain_kernel("const float* in", "const Real* in").source;
+  ASSERT_EQ(folder.run("mkdir -p include/cuda").status, 0);
+  folder.write("types.c", "typedef float Real;\n");
+  folder.write("include/cuda/types.h", "#pragma once\ntypedef float Real;\nconst int zero = 0;\n");
+  for (const std::string& source : {
+           "#define Real \\ \n  float\n" + kernel,
+           "#include \"types.c\"\n" + kernel,
+           "#include \"cuda/types.h\"\n" + kernel,
+           "#ifdef USE_GPU\ntypedef float Real;\n" + kernel + "\n#endif\n",
+           "#define CHECK(T) static_assert(sizeof(T) == 4);\nnamespace mine { typedef float Real;" +
+               kernel + "void go() { total<<<1, 256, 1024>>>(0, 0, 0); }\nCHECK(Real)\n}",
+       }) {
+    folder.write("k.cu", source);
+    const auto printed = folder.run("warpfold check --quick --source k.cu");
+    EXPECT_EQ(printed.status, 0) << source << printed.err;
+  }
+}
+
+TEST(Compiling, AVoteWithoutSyncIsRefusedAsPtxasWould) {
+  const auto printed = on_source(
+      "__global__ void k(const int* in, int* out) { *out = __popc(__ballot(in[threadIdx.x])); }");
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err, HasSubstr("must end in _sync"));
+}
+
 TEST(Compiling, TheFileThatIncludesTheSourceGivesItsNamesAndItsLaunch) {
   const Folder folder;
   folder.write("k.cu", plain_kernel("const float* in", "const Real* in").source);

@@ -302,11 +302,86 @@ TEST(Inference, AConstantLengthMayBeOneThreadsLoopOrATemplateArgument) {
   EXPECT_THAT(on_source(R"(const int N = 1 << 22;
   __global__ void total(const int* in, int* out) {
     if (blockIdx.x + threadIdx.x == 0) for (int i = 0; i < N; ++i) *out += in[i];
-  })", "--block 32").err, HasSubstr("is right for exactly 4194304 elements"));
+  })",
+                        "--block 32")
+                  .err,
+              HasSubstr("is right for exactly 4194304 elements"));
   EXPECT_THAT(on_source(R"(template <int N> __global__ void total(const int* in, int* out) {
     for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < N; i += blockDim.x * gridDim.x)
       atomicAdd(out, in[i]);
-  })", "--arg N=3000000").err, HasSubstr("is right for exactly 3000000 elements"));
+  })",
+                        "--arg N=3000000")
+                  .err,
+              HasSubstr("is right for exactly 3000000 elements"));
+}
+
+TEST(Inference, TheLengthCountsVectorsOrPairsOnlyWhereTheFileShowsIt) {
+  const std::string head = "__global__ void k(const int* in, int* out, int n)";
+  const std::string pair = "in[2 * i] + in[2 * i + 1]";
+  EXPECT_THAT(on_source(each_element(head, "out[i] = " + pair + ';'), "--block 32").err,
+              HasSubstr("is right for multiples of 2, with no fault"));
+  const std::string atomic = each_element(head, "atomicAdd(out, " + pair + ");");
+  const std::string launch = "void go(int* a, int n) { k<<<n, 32>>>(a, a, n";
+  EXPECT_THAT(on_source(atomic + launch + " / 2); }").err, HasSubstr("k(in, out, n / 2)"));
+  EXPECT_THAT(on_source(atomic + launch + "); }").err, HasSubstr("out-of-bounds"));
+}
+
+TEST(Inference, AKernelForAMiddleAxisIsTriedWithSeveralOuterSlices) {
+  const auto printed = on_source(R"(
+  __global__ void k(const int* in, int* out, int outer, int axis, int inner) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    int sum = 0;
+    for (int k = 0; k < axis && i < outer * inner; ++k) sum += in[k * inner + i % inner];
+    if (i < outer * inner) out[i] = sum;
+  })",
+                                 "--block 32");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, testing::ContainsRegex("is wrong at shape [23]x[0-9]+x[0-9]+"));
+}
+
+TEST(Inference, AKernelWithTwoResultsAndAWrongIdentityIsCalledWrong) {
+  EXPECT_THAT(
+      on_source(R"(__global__ void k(const int* in, int* most, int* least, int rows, int cols) {
+    const int row = blockIdx.x * blockDim.x + threadIdx.x;
+    int high = 0, low = 0;
+    for (int k = 0; k < cols && row < rows; ++k) {
+      high = max(high, in[row * cols + k]);
+      low = min(low, in[row * cols + k]);
+    }
+    if (row < rows) most[row] = high, least[row] = low;
+  })",
+                "--block 32")
+          .err,
+      AllOf(HasSubstr("It seems to find the max"), HasSubstr("is wrong at shape")));
+}
+
+TEST(Inference, ParametersOfTodaysCppGetTheirTypesAndValues) {
+  const std::string sum = "atomicAdd(out, in[i]);";
+  const auto expect_launch = [](const std::string& source, const std::string& call) {
+    const auto printed = on_source(source, "--block 32");
+    EXPECT_EQ(printed.status, 0) << printed.err;
+    EXPECT_THAT(printed.err, HasSubstr(call));
+  };
+  expect_launch(
+      "template <class T> concept Small = sizeof(T) <= 8;" +
+          each_element("template <Small T> __global__ void k(const T* in, T* out, int n)", sum),
+      "k<float>(in, out, n)");
+  expect_launch("enum class Kind { sum, none };" +
+                    each_element("__global__ void k(const int* in, int* out, Kind kind, int n)",
+                                 "if (kind == Kind::sum) " + sum),
+                "k(in, out, 0, n)");
+  expect_launch(each_element("template <class T> __global__ void k(const T* in, int* out, int n)",
+                             "atomicAdd(out, int(in[i]));"),
+                "k<int>(in, out, n)");
+  expect_launch(
+      each_element("template <class Sum> __global__ void k(const float* in, float* out, int n)",
+                   "atomicAdd(out, Sum(in[i]));"),
+      "k<float>(in, out, n)");
+  expect_launch(
+      "namespace mine { typedef int Word;" +
+          each_element("template <class T> __global__ void k(const T* in, T* out, int n)", sum) +
+          "void go(int* a) { k<Word><<<1, 32>>>(a, a, 9); } }",
+      "mine::k<mine::Word>");
 }
 
 TEST(Inference, OfTwoLettersTheFirstCountsTheRows) {
@@ -357,8 +432,15 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
                          "atomicAdd(out, in[i] / 12);"),
             "divides the sum by 12"},
            {each_element("__global__ void k(const float* in, float2* out, int n)",
-                         "out[blockIdx.x] = {in[i], in[i]};"),
-            "writes a float2"},
+                         "if (threadIdx.x == 0) out[blockIdx.x] = {1, in[i]};"),
+            "has several results, and the first is none"},
+           {"struct Point { float x, y, z; };" +
+                each_element("__global__ void k(const Point* in, float* out, int n)",
+                             "atomicAdd(out, in[i].x);"),
+            "reads Point, and does not reduce that as an array of f32"},
+           {each_element("__global__ void k" + usual,
+                         "for (int k = 0; k < 100; ++k) atomicAdd(out, in[100 * i + k]);"),
+            "reads 100 more elements for each"},
            {"__global__ void last(const int* in, int* out, int n) { *out = in[n - 1]; }",
             "it reads no array"},
            {"__global__ void k(const int* in, int* out) {} void go(int* a) { k<<<dim3(2, 2, 2), "

@@ -1,0 +1,21 @@
+// Which of a kernel's integers are the extents of its matrix, going by their names.
+#pragma once
+
+#include "engine/user/launch.hpp"
+
+namespace wf::user {
+
+bool names_rows(const Parameter& parameter);
+/// Whether these parameters are named like (outer, axis, inner).
+bool names_middle_axis(const std::vector<std::string>& parameters);
+/// Whether they are named so, or like the rows and columns of a matrix.
+bool names_matrix(const std::vector<std::string>& parameters);
+
+/// Finds the extents among the kernel's integers, or takes its only one for both. Throws as
+/// refuse_parameters does.
+void choose_matrix_roles(UserLaunch& config, std::vector<Parameter*> integers);
+
+/// Throws an InputError that says which parameters its shape needs.
+[[noreturn]] void refuse_parameters(const UserLaunch& config);
+
+}  // namespace wf::user
