@@ -16,6 +16,7 @@
 #include "engine/user/entry.hpp"
 #include "engine/user/matrix.hpp"
 #include "engine/user/matrix_roles.hpp"
+#include "engine/user/observe.hpp"
 #include "engine/user/open_arguments.hpp"
 #include "engine/user/recognise.hpp"
 #include "engine/user/repeats.hpp"
@@ -237,6 +238,14 @@ Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
   } else {
     choice.entry = given.empty() && !names.empty() ? names[0] : given;
     choice.resolved = resolve_shape(file, compiler, choice.entry, requested);
+    // Its launch shows that it is part of a program, and no first draft of a reduction.
+    if (given.empty() && compiler.may_guess() &&
+        choice.resolved.why_no_reduction == writes_as_much &&
+        Entry(file, choice.entry).is_launched()) {
+      throw InputError(fmt::format(
+          "{0} does not seem to reduce an array: {1}. To check it anyway, use --entry {0}",
+          printable(choice.entry), writes_as_much));
+    }
   }
   if (const auto op = requested.guess_op ? other_operation(choice.resolved) : std::nullopt) {
     require_checkable(choice.resolved, *op);

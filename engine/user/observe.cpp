@@ -248,14 +248,8 @@ class Observer : KernelWatch {
     if (lanes > 1 || unit < 2 || config_.lesson != nullptr || hints_.stage == Stage::second) {
       return unit == lanes ? lanes : 1;
     }
-    const uint64_t slope = (std::max(reach(run(12, config_.cluster)), 4 * unit) - 4 * unit) / 8;
-    if (slope > widest_vector) {
-      throw InputError(
-          fmt::format("{} reads {} more elements for each one that its length adds, so it does not "
-                      "reduce an array of that length",
-                      printable(config_.entry), slope));
-    }
-    return slope == unit && (hints_.counts_vectors || (writes_each && unit == 2)) ? unit : 1;
+    const bool is_meant = hints_.counts_vectors ? unit <= widest_vector : writes_each && unit == 2;
+    return is_meant && reach(run(12, config_.cluster)) == 12 * unit ? unit : 1;
   }
 
   void find_coverage(Probe& first) {

@@ -17,7 +17,8 @@ struct SourceHints {
   bool counts_vectors = false;  // with its length, though its pointer may be to elements
 };
 
-// Two of the reasons that observe() gives. A bug in a reduction can cause either.
+// Some of the reasons that observe() gives. A bug in a reduction can cause any of them.
+inline constexpr const char* writes_as_much = "it writes as much as it reads";
 inline constexpr const char* reads_nothing = "it reads no array";
 inline constexpr const char* writes_nothing = "it writes no result";
 

@@ -276,9 +276,7 @@ class OutputObserver : KernelWatch {
     }
     const bool is_elementwise = (copies || (least_written > many && !only_atomics)) &&
                                 config_.partials_per_block == 1 && point_.op != Op::histogram;
-    return least_written == 0 ? writes_nothing
-           : is_elementwise   ? "it writes as much as it reads"
-                              : "";
+    return least_written == 0 ? writes_nothing : is_elementwise ? writes_as_much : "";
   }
 };
 

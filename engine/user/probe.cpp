@@ -24,8 +24,10 @@ std::vector<uint64_t> probe_arguments(sim::Simulator& simulator, const UserLaunc
   std::vector<uint64_t> arguments;
   for (const Parameter& parameter : config.signature.parameters) {
     uint64_t value = parameter.value;
-    if (parameter.role == Role::length) {
+    if (parameter.role == Role::length || parameter.role == Role::elements) {
       value = std::min((launch.n + config.unit - 1) / config.unit, parameter.largest());
+    } else if (parameter.role == Role::outputs || parameter.role == Role::outer) {
+      value = 1;
     } else if (parameter.role == Role::blocks) {
       value = launch.blocks;
     }

@@ -55,6 +55,18 @@ bool plainly_computes(const ResolvedKernel& resolved, Op op) {
   return same_value(outcome.result, outcome.expected.value);
 }
 
+Coverage whole_tiles(const ResolvedKernel& resolved) {
+  Coverage tiles = launchable_lengths(resolved.config, resolved.point);
+  tiles.multiple = tiles.has(resolved.config.tile()) ? resolved.config.tile() : tiles.multiple;
+  return tiles;
+}
+
+bool overruns_whole_tiles(const ResolvedKernel& resolved) {
+  return std::ranges::any_of(
+      run_first_trials(resolved, whole_tiles(resolved)).findings,
+      [](const Finding& each) { return each.text.starts_with(id_of(FaultKind::out_of_bounds)); });
+}
+
 /// A number may choose between a sum and a statistic.
 std::string other_argument(const ResolvedKernel& resolved) {
   const Parameter* number = resolved.config.signature.find(Role::value);
@@ -124,25 +136,25 @@ bool may_reduce(const ResolvedKernel& resolved) {
 }
 
 bool reduces_whole_tiles(const ResolvedKernel& resolved) {
-  Coverage tiles = launchable_lengths(resolved.config, resolved.point);
-  tiles.multiple = tiles.has(resolved.config.tile()) ? resolved.config.tile() : tiles.multiple;
-  return passes_first_trials(resolved, tiles) || other_operation(resolved) ||
+  return passes_first_trials(resolved, whole_tiles(resolved)) || other_operation(resolved) ||
          (compares(resolved.point.op) && plainly_computes(resolved, resolved.point.op));
 }
 
 void require_recognised(const ResolvedKernel& resolved) {
   const UserLaunch& config = resolved.config;
   const Parameter* in = config.signature.find(Role::in);
-  std::string doubt;
-  if (in != nullptr && in->bytes == 0 && resolved.ptx.symbols.at(0).starts_with("_Z")) {
-    doubt = fmt::format("reads {}, and does not reduce that as an array of {}",
-                        printable(in->type_name), id_of(resolved.point.type));
-  } else if (config.results > 1 || (config.shape != ShapeKind::whole &&
-                                    config.signature.find(Role::scratch) != nullptr)) {
-    doubt = "has several results, and the first is none that Warpfold knows";
+  // With C linkage, a type that is not known may be a typedef.
+  if (in != nullptr && in->bytes == 0 && resolved.ptx.symbols.at(0).starts_with("_Z") &&
+      (overruns_whole_tiles(resolved) || !reduces_whole_tiles(resolved))) {
+    throw InputError(fmt::format("{} reads {}, and does not reduce that as an array of {}",
+                                 printable(config.entry), printable(in->type_name),
+                                 id_of(resolved.point.type)));
   }
-  if (!doubt.empty() && config.lesson == nullptr && !reduces_whole_tiles(resolved)) {
-    throw InputError(printable(config.entry) + ' ' + doubt);
+  const bool has_others =
+      config.shape != ShapeKind::whole && config.signature.find(Role::scratch) != nullptr;
+  if ((config.results > 1 || has_others) && !reduces_whole_tiles(resolved)) {
+    throw InputError(printable(config.entry) +
+                     " has several results, and the first is none that Warpfold knows");
   }
 }
 

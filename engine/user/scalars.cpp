@@ -112,7 +112,7 @@ struct Scalars {
       return has_any(entry.name(), {"max"}) ? std::vector<std::string>{"lowest", "max", "0"}
                                             : std::vector<std::string>{"max", "lowest", "0"};
     }
-    if (parameter.is_enum) {
+    if (parameter.is_enum || has_any(parameter.name, {"start", "begin", "first"})) {
       return {"0", "1", "2"};
     }
     if (parameter.is_float) {

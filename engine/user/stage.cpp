@@ -384,7 +384,7 @@ class StageResolver : public ResolvedStage {
         point.block * std::max<uint64_t>(accumulator_bytes(point), shared_element_bytes(entry_)));
     if (!launched && !kernel_.shared_bytes) {
       notes.guesses.emplace_back("the shared memory");
-      if (config.lesson == nullptr && !config.levels && config.shape == ShapeKind::whole) {
+      if (config.lesson == nullptr && !config.levels) {
         config.shared_bytes = shared_bytes_needed(config, point, code.ptx);
       }
     }

@@ -77,15 +77,15 @@ std::string argument_in(const Entry& entry, const HostLaunch& launch, size_t pla
   HostExpression origin = file.origin_of(launch, written);
   if (!is_type(kernel, kernel.template_parameters[place])) {
     const auto value = file.value_of(origin);
-    const bool is_enumerator =
-        std::ranges::any_of(file.outline().declarations(), [&](const auto& each) {
-          return !origin.tokens.empty() && has(each.head(), "enum") &&
-                 has(each.tokens, origin.tokens.back());
-        });
-    const bool is_foreign = origin.tokens.size() == 3 && origin.tokens[0] == "cub";
-    return value                         ? std::to_string(*value)
-           : is_enumerator || is_foreign ? spelled(origin.tokens)
-                                         : "";
+    if (value || origin.tokens.empty()) {
+      return value ? std::to_string(*value) : "";
+    }
+    for (const Declaration& each : file.outline().declarations()) {
+      if (has(each.head(), "enum") && has(each.tokens, origin.tokens.back())) {
+        return (has(each.tokens, origin.tokens[0]) ? each.scope : "") + spelled(origin.tokens);
+      }
+    }
+    return origin.tokens.size() == 3 && origin.tokens[0] == "cub" ? spelled(origin.tokens) : "";
   }
   const Tokens* use = first_use(kernel, place);
   if (use != nullptr && may_be_pointer(*use)) {

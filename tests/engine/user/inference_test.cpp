@@ -378,10 +378,34 @@ TEST(Inference, ParametersOfTodaysCppGetTheirTypesAndValues) {
                    "atomicAdd(out, Sum(in[i]));"),
       "k<float>(in, out, n)");
   expect_launch(
-      "namespace mine { typedef int Word;" +
-          each_element("template <class T> __global__ void k(const T* in, T* out, int n)", sum) +
-          "void go(int* a) { k<Word><<<1, 32>>>(a, a, 9); } }",
-      "mine::k<mine::Word>");
+      "namespace mine { typedef int Word; enum class Kind { sum };" +
+          each_element(
+              "template <class T, Kind kind> __global__ void k(const T* in, T* out, int n)", sum) +
+          "void go(int* a) { k<Word, Kind::sum><<<1, 32>>>(a, a, 9); } }",
+      "mine::k<mine::Word, mine::Kind::sum>");
+}
+
+TEST(Inference, AKernelForRowsGetsTheSharedMemoryThatItFills) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int rows, int cols) {
+    extern __shared__ int s[];
+    int* mine = s + blockDim.x + threadIdx.x;
+    *mine = 0;
+    for (int k = threadIdx.x; k < cols; k += blockDim.x) atomicAdd(mine, in[blockIdx.x * cols + k]);
+    atomicAdd(out + blockIdx.x, *mine);
+  })",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("256 bytes of dynamic"), HasSubstr("is right, with")));
+}
+
+TEST(Inference, AProgramsOnlyKernelIsNotAccusedIfItIsElementwise) {
+  const std::string source =
+      each_element("__global__ void reduce(int* to, const int* from, int n)", "to[i] += from[i];") +
+      "void go(int* a, int* b, int n) { reduce<<<n, 32>>>(a, b, n); }";
+  const auto printed = on_source(source);
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err, HasSubstr("use --entry reduce"));
+  EXPECT_EQ(on_source(source, "--entry reduce").status, 1);
 }
 
 TEST(Inference, OfTwoLettersTheFirstCountsTheRows) {
@@ -438,9 +462,6 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
                 each_element("__global__ void k(const Point* in, float* out, int n)",
                              "atomicAdd(out, in[i].x);"),
             "reads Point, and does not reduce that as an array of f32"},
-           {each_element("__global__ void k" + usual,
-                         "for (int k = 0; k < 100; ++k) atomicAdd(out, in[100 * i + k]);"),
-            "reads 100 more elements for each"},
            {"__global__ void last(const int* in, int* out, int n) { *out = in[n - 1]; }",
             "it reads no array"},
            {"__global__ void k(const int* in, int* out) {} void go(int* a) { k<<<dim3(2, 2, 2), "
