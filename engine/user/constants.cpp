@@ -48,6 +48,9 @@ constexpr auto binary_operators = std::to_array<BinaryOperator>({
 });
 
 Number literal_value(Token token) {
+  if (token.size() == 3 && token[0] == '\'') {
+    return token[1];
+  }
   std::string text(token);
   std::erase(text, '\'');
   text.erase(text.find_last_not_of("uUlL") + 1);

@@ -69,6 +69,19 @@ std::string include_line(std::string_view header) {
   return fmt::format("#include \"{}\"\n", header);
 }
 
+/// An #endif for each condition that is still open at its end.
+std::string closing_directives(std::string_view text) {
+  int open = 0;
+  for (const Tokens line : lex(text).directives) {
+    open += line.empty() ? 0 : int{line[0].starts_with("if")} - int{line[0] == "endif"};
+  }
+  std::string lines;
+  for (; open > 0; --open) {
+    lines += "\n#endif\n";
+  }
+  return lines;
+}
+
 /// NVRTC would not see that two paths lead to one header, and would ignore its `#pragma once`.
 std::vector<Header> without_copies(std::vector<Header> headers) {
   for (auto each = headers.rbegin(); each != headers.rend(); ++each) {
@@ -226,6 +239,7 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
     Header& header = code.request.headers[i];
     if (const size_t end = inclusion_of_source(header, kernel_); end != std::string::npos) {
       header.text.resize(end);
+      header.text += closing_directives(header.text);
       code.request.headers.back().text += include_line(header.name);
       break;
     }

@@ -134,11 +134,23 @@ class Reach {
            has(declaration.tokens, "__global__") && !has(declaration.tokens, "template");
   }
 
+  /// False for one of a header that is left out, such as `chrono`.
+  bool has_namespace(Token name) const {
+    constexpr auto of_toolkit =
+        std::to_array<Token>({"::", "cooperative_groups", "cub", "cuda", "nvcuda", "warpfold"});
+    bool is_known = has(of_toolkit, name);
+    each([&](const Declaration& other) {
+      is_known = is_known || has(lex(other.scope).code, name) ||
+                 (other.tokens[0] == "namespace" && has(other.names, name));
+    });
+    return is_known;
+  }
+
   /// Enums and using-directives add names that the outline does not list, so they are always kept.
-  static bool lends_names(Tokens tokens) {
+  bool lends_names(Tokens tokens) const {
     const bool opens_namespace = tokens.size() > 3 && tokens[0] == "using" &&
-                                 tokens[1] == "namespace" && tokens[2] != "thrust" &&
-                                 (tokens[2] != "std" || tokens[3] == ";");
+                                 tokens[1] == "namespace" &&
+                                 (tokens[2] == "std" ? tokens[3] == ";" : has_namespace(tokens[2]));
     return opens_namespace || tokens[0] == "enum" ||
            (tokens[0] == "typedef" && tokens[1] == "enum");
   }
@@ -146,6 +158,10 @@ class Reach {
   /// A helper that lacks __device__ is kept, so that the compiler reports that error.
   bool needed(const Declaration& declaration) const {
     const auto is_used = [&](Token name) { return used_.contains(name); };
+    // Beside size_t, which needs no `using`, such a list may name what only the host has.
+    if (declaration.tokens[0] == "using" && has(declaration.tokens, "cout")) {
+      return false;
+    }
     if (!declaration.is_function || declaration.tokens[0] == "typedef") {
       return std::ranges::any_of(declaration.names, is_used);
     }

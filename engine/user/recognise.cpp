@@ -21,7 +21,7 @@ namespace {
 
 /// Parts of the names of kernels that are easily taken for a wrong reduction.
 constexpr auto other_algorithms = std::to_array<std::string_view>(
-    {"scan", "prefix", "transpose", "histo", "sort", "softmax", "soft_max", "norm", "matmul",
+    {"abs", "scan", "prefix", "transpose", "histo", "sort", "softmax", "soft_max", "norm", "matmul",
      "gemm", "conv", "stencil", "dot", "argm", "square", "count"});
 
 /// Whether one block finds that for a tile of plain numbers, which few bugs would spoil.
@@ -177,8 +177,8 @@ std::string why_left_out(const ResolvedKernel& resolved, const std::string& name
   }
   const auto* other =
       std::ranges::find_if(other_algorithms, [&](auto part) { return has_any(name, {part}); });
-  return other == other_algorithms.end() || says_reduction || config.lesson != nullptr ||
-                 reduces_whole_tiles(resolved)
+  const bool is_plain = other == other_algorithms.end() || (says_reduction && *other != "abs");
+  return is_plain || config.lesson != nullptr || reduces_whole_tiles(resolved)
              ? ""
              : fmt::format("its name has '{}', and its result is no sum, minimum or maximum",
                            *other);

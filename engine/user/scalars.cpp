@@ -73,7 +73,8 @@ struct Scalars {
     }
     if (config.shape != ShapeKind::whole) {
       choose_matrix_roles(config, integers);
-    } else if (!integers.empty()) {
+    } else {
+      std::erase_if(integers, [&](const Parameter* each) { return is_no_length(*each); });
       choose_length(integers);
     }
     config.is_matrix = columns != nullptr && !integers.empty();
@@ -92,7 +93,20 @@ struct Scalars {
     }
   }
 
+  /// By its name, and the constant that its launch passes.
+  bool is_no_length(const Parameter& parameter) const {
+    const auto value = whole_text_as<uint64_t>(entry.argument(place_of(parameter), config.block));
+    if (names_block(parameter.name) && has_any(parameter.name, {"block"})) {
+      return value == config.block;
+    }
+    return value && !says_size(parameter) &&
+           (*value == 0 || has_any(parameter.name, {"operat", "mode", "phase", "iter", "level"}));
+  }
+
   void choose_length(std::vector<Parameter*> integers) const {
+    if (integers.empty()) {
+      return;
+    }
     const auto grid = std::ranges::find_if(
         integers, [&](const Parameter* each) { return entry.passes_grid(place_of(*each)); });
     if (grid != integers.end() && integers.size() > 1) {

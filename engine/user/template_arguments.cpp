@@ -231,6 +231,10 @@ std::string agreed_argument(const Entry& entry, size_t place) {
 
 std::string name_expression(const Entry& entry, const Case& point, bool type_is_given,
                             uint64_t usual_block) {
+  if (entry.declaration() != nullptr && !entry.declaration()->is_template &&
+      (entry.name() == "min" || entry.name() == "max")) {  // CUDA has functions with these names
+    return fmt::format("(void(*){}){}", parameter_types(*entry.declaration()), entry.name());
+  }
   if (!entry.is_open()) {
     return entry.name() +
            entry.given().substr(std::min(entry.given().find('<'), entry.given().size()));

@@ -42,11 +42,12 @@ uint64_t TrialSet::outputs_for(uint64_t n) const {
   if (n == 2 && config_.tiling.outputs >= 8) {
     return past_16_bits;
   }
-  if (n % 7 == 5) {
-    return 2;
+  // Where only multiples are covered, the first stands in for 3.
+  if (n == 3 || (n == coverage_.multiple && n > 1 && n <= 256)) {
+    return 3 * config_.block + 1;
   }
-  return n == 3
-             ? 3 * config_.block + 1
+  return n % 7 == 5
+             ? 2
              : std::clamp<uint64_t>(2048 / std::max<uint64_t>(n, 1), 2, 2 * per_block + 1 + n % 5);
 }
 

@@ -99,6 +99,10 @@ TEST(Compiling, WhatNvccAcceptsAroundAKernelIsAccepted) {
   for (const std::string& source : {
            "#define Real \\ \n  float\n" + kernel,
            "#include \"types.c\"\n" + kernel,
+           "#include <chrono>\nusing namespace std; using namespace chrono; using std::size_t, "
+           "std::cout;"
+           "typedef float Real; size_t unused; __device__ size_t count;" +
+               kernel + "int main() {}",
            "#include \"cuda/types.h\"\n" + kernel,
            "#ifdef USE_GPU\ntypedef float Real;\n" + kernel + "\n#endif\n",
            "#define CHECK(T) static_assert(sizeof(T) == 4);\nnamespace mine { typedef float Real;" +
@@ -121,7 +125,9 @@ TEST(Compiling, TheFileThatIncludesTheSourceGivesItsNamesAndItsLaunch) {
   const Folder folder;
   folder.write("k.cu", plain_kernel("const float* in", "const Real* in").source);
   folder.write("main.cu", R"(typedef float Real;
+#ifndef WITHOUT_KERNELS
 #include "k.cu"
+#endif
 int main() { total<<<1, 32, 128>>>(nullptr, nullptr, 0); })");
   const auto printed = folder.run("warpfold check --source k.cu");
   EXPECT_EQ(printed.status, 0) << printed.err;

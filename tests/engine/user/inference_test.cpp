@@ -408,6 +408,41 @@ TEST(Inference, AProgramsOnlyKernelIsNotAccusedIfItIsElementwise) {
   EXPECT_EQ(on_source(source, "--entry reduce").status, 1);
 }
 
+TEST(Inference, AnIntegerThatItsLaunchShowsToBeSomethingElseIsNotTheLength) {
+  const auto said = [](const std::string& parameter, const std::string& index,
+                       const std::string& value) {
+    return on_source("__global__ void k(const int* in, int* out, " + parameter +
+                     ") { atomicAdd(out, in[" + index +
+                     "]); } void go(int* a) { char s = 's'; k<<<9, 32>>>(a, a, " + value + "); }")
+        .err;
+  };
+  EXPECT_THAT(said("int block_size", "blockIdx.x * block_size + threadIdx.x", "32"),
+              AllOf(HasSubstr("k(in, out, 32)"), HasSubstr("is right if padded")));
+  EXPECT_THAT(said("int operation", "blockIdx.x * 32 + threadIdx.x + operation - 2", "2"),
+              AllOf(HasSubstr("k(in, out, 2)"), HasSubstr("is right if padded")));
+  EXPECT_THAT(said("char op", "blockIdx.x * 32 + threadIdx.x + op - 's'", "s"),
+              AllOf(HasSubstr("k(in, out, 115)"), HasSubstr("is right if padded")));
+}
+
+TEST(Inference, AKernelMayHaveTheNameOfABuiltInFunction) {
+  const auto printed = on_source(
+      each_element("__global__ void max(const int* in, int* out, int n)", "atomicMax(out, in[i]);"),
+      "--block 32");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+}
+
+TEST(Inference, ALimitOnTheColumnsIsNotTakenForOneOnTheRows) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int rows, int cols) {
+    const int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int sum = 0;
+    for (int row = 0; row < rows && col < cols; ++row) sum += in[row * cols + col];
+    if (col < cols) out[col] = cols <= 80 ? sum : 0;
+  })",
+                        "--block 32 --shape 8x8 --axis 0")
+                  .err,
+              AllOf(HasSubstr("is wrong at shape"), Not(HasSubstr("right for multiples"))));
+}
+
 TEST(Inference, OfTwoLettersTheFirstCountsTheRows) {
   EXPECT_THAT(on_source(R"(__global__ void rows(const int* in, int* out, int N, int M) {
     std::array<int, 1> sum{};
@@ -467,6 +502,9 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
            {"__global__ void k(const int* in, int* out) {} void go(int* a) { k<<<dim3(2, 2, 2), "
             "32>>>(a, a); }",
             "three dimensions"},
+           {each_element("__global__ void reduce_abs(const float* in, float* out, int n)",
+                         "atomicAdd(out, fabsf(in[i]));"),
+            "its name has 'abs'"},
            {each_element("__global__ void histo" + usual, "atomicAdd(out, in[i] == 7);"),
             "its name has 'histo'"},
            {each_element("__global__ void k(const int* in, int* out, int* last, int n)",
