@@ -26,13 +26,6 @@
 namespace wf::user {
 namespace {
 
-/// Such a launch says nothing about the kernel.
-bool takes_rows_for_length(const UserLaunch& config) {
-  const Parameter* length = config.signature.find(Role::length);
-  return config.shape == ShapeKind::whole && !config.is_matrix && length != nullptr &&
-         names_rows(*length);
-}
-
 /// A template's default of one element per thread may disagree with the loads that its body spells
 /// out. The caller must then pass that number.
 ResolvedKernel with_items_read(ResolvedKernel resolved, const SourceFile& file,
@@ -81,6 +74,44 @@ std::optional<ResolvedKernel> as_unnamed_matrix(const SourceFile& file, DeviceCo
   return std::nullopt;
 }
 
+/// For a kernel whose parameters are named like a matrix: the shape on which it is right.
+ResolvedKernel resolve_matrix(const SourceFile& file, DeviceCompiler& compiler,
+                              const std::string& name, RequestedCase requested) {
+  const auto resolve = [&](ShapeKind shape) {
+    requested.shape = shape;
+    return resolve_with_guesses(file, compiler, name, requested);
+  };
+  std::optional<ResolvedKernel> first;
+  bool first_is_wrong = true;
+  std::vector<ShapeKind> shapes = {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole};
+  if (names_middle_axis(Entry(file, name).parameters())) {  // its rows would leave `inner` at 1
+    shapes = {ShapeKind::columns};
+  }
+  for (const ShapeKind shape : shapes) {
+    try {
+      ResolvedKernel resolved = resolve(shape);
+      // Along the wrong axis of a square matrix, a block seems to cover one element.
+      if (resolved.config.is_square && resolved.config.tiling.elements == 1) {
+        continue;
+      }
+      const Verdict verdict =
+          run_first_trials(resolved, launchable_lengths(resolved.config, resolved.point));
+      if (verdict.passes() || (requested.guess_op && other_operation(resolved))) {
+        return resolved;
+      }
+      // With a fault on every axis, it is meant for one on which its results are right.
+      const bool is_wrong = verdict.soundness == Soundness::wrong;
+      if (!first || (first_is_wrong && !is_wrong && shape != ShapeKind::whole)) {
+        first = std::move(resolved);
+        first_is_wrong = is_wrong;
+      }
+    } catch (const InputError&) {
+      continue;  // another shape may suit its parameters
+    }
+  }
+  return first ? std::move(*first) : resolve(ShapeKind::rows);
+}
+
 /// If no shape was asked for, a kernel that takes a matrix gets the one on which it is right.
 ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
                              const std::string& name, const RequestedCase& requested) {
@@ -110,36 +141,7 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
       return without_repeats(std::move(resolved), file, compiler, name, requested);
     }
   }
-  std::optional<ResolvedKernel> first;
-  bool first_is_wrong = true;
-  std::vector<ShapeKind> shapes = {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole};
-  if (names_middle_axis(entry.parameters())) {  // its rows would leave `inner` at 1
-    shapes = {ShapeKind::columns};
-  }
-  for (const ShapeKind shape : shapes) {
-    try {
-      ResolvedKernel resolved = resolve(shape);
-      // Along the wrong axis of a square matrix, a block seems to cover one element.
-      if (takes_rows_for_length(resolved.config) ||
-          (resolved.config.is_square && resolved.config.tiling.elements == 1)) {
-        continue;
-      }
-      const Verdict verdict =
-          run_first_trials(resolved, launchable_lengths(resolved.config, resolved.point));
-      if (verdict.passes() || (requested.guess_op && other_operation(resolved))) {
-        return resolved;
-      }
-      // With a fault on every axis, it is meant for one on which its results are right.
-      const bool is_wrong = verdict.soundness == Soundness::wrong;
-      if (!first || (first_is_wrong && !is_wrong && shape != ShapeKind::whole)) {
-        first = std::move(resolved);
-        first_is_wrong = is_wrong;
-      }
-    } catch (const InputError&) {
-      continue;  // another shape may suit its parameters
-    }
-  }
-  return first ? std::move(*first) : resolve(ShapeKind::rows);
+  return resolve_matrix(file, compiler, name, requested);
 }
 
 /// Tries every kernel of a file that has several.

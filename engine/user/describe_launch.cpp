@@ -144,6 +144,7 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
       config.shared_bytes == 0 ? "no" : fmt::format("{} bytes of", config.shared_bytes),
       output_text(config));
   const uint64_t architecture = code.request.compute_capability;
+  const bool has_scratch = config.signature.find(Role::scratch) != nullptr && !config.levels;
   for (const auto& [holds, sentence] : std::initializer_list<std::pair<bool, std::string>>{
            {config.second != nullptr,
             fmt::format("Then {} reduces the partials, in blocks of {}.", call_text(config.last()),
@@ -171,11 +172,11 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             config.last().narrow_output
                 ? "Another kernel widens its output, and is included in the time."
                 : "It cannot be relaunched on its partial results, so a tree kernel reduces them."},
-           {config.signature.find(Role::scratch) != nullptr && !config.levels,
+           {has_scratch && config.shape != ShapeKind::whole,
+            "What it writes to scratch is not checked."},
+           {has_scratch && (config.shape == ShapeKind::whole || config.clears_scratch()),
             config.clears_scratch() ? "Its scratch is zeroed before each call."
-            : config.shape != ShapeKind::whole
-                ? "What it writes to `scratch` is not checked."
-                : "Its scratch is zeroed before the first call only."},
+                                    : "Its scratch is zeroed before the first call only."},
            {config.loads_length(), "Another kernel stores n for it, and is included in the time."},
            {!config.result_variable.empty(),
             "Two more kernels clear and read that, and are included in the time."},

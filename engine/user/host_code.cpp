@@ -136,9 +136,15 @@ class Reach {
 
   /// False for one of a header that is left out, such as `chrono`.
   bool has_namespace(Token name) const {
-    constexpr auto of_toolkit =
-        std::to_array<Token>({"::", "cooperative_groups", "cub", "cuda", "nvcuda", "warpfold"});
-    bool is_known = has(of_toolkit, name);
+    constexpr auto of_toolkit = std::to_array<Token>(
+        {"::", "cooperative_groups", "cub", "cuda", "nv", "nvcuda", "warpfold"});
+    // A macro may open it.
+    bool is_known = has(of_toolkit, name) || is_macro(name);
+    for (const Outline& file : outlines_) {
+      for (const auto& [macro, body] : file.macros()) {
+        is_known = is_known || (has(body, "namespace") && has(body, name));
+      }
+    }
     each([&](const Declaration& other) {
       is_known = is_known || has(lex(other.scope).code, name) ||
                  (other.tokens[0] == "namespace" && has(other.names, name));

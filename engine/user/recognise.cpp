@@ -113,6 +113,9 @@ void require_undivided(const ResolvedKernel& resolved) {
       !has_instruction(resolved.ptx, {"div.rn.f", "mul.f32", "mul.f64"})) {
     return;
   }
+  if (plainly_computes(resolved, Op::mean)) {
+    require_checkable(resolved, Op::mean);
+  }
   const double divisor = 1 / times_the_sum(resolved).value_or(1);
   if (divisor > 1.5 && divisor < 1e15 && std::abs(divisor / std::round(divisor) - 1) < 1e-6) {
     throw InputError(

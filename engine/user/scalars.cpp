@@ -78,6 +78,12 @@ struct Scalars {
       choose_length(integers);
     }
     config.is_matrix = columns != nullptr && !integers.empty();
+    // Such a launch would say nothing about the kernel, and be slow to simulate.
+    if (const Parameter* length = config.signature.find(Role::length);
+        config.shape == ShapeKind::whole && !config.is_matrix && length != nullptr &&
+        names_rows(*length) && names_matrix(entry.parameters())) {
+      throw InputError(printable(config.entry) + " takes a matrix, not one array");
+    }
     for (Parameter& each : config.signature.parameters) {
       if (each.role == Role::value && !each.is_float && given_argument(kernel, each.name) == "n") {
         each.role = Role::length;

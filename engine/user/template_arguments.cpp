@@ -68,6 +68,20 @@ HostExpression type_of_functor(HostExpression functor) {
   return functor;
 }
 
+/// A number or an enumerator; empty if it is neither.
+std::string constant_of(const SourceFile& file, const HostExpression& origin) {
+  const auto value = file.value_of(origin);
+  if (value || origin.tokens.empty()) {
+    return value ? std::to_string(*value) : "";
+  }
+  for (const Declaration& each : file.outline().declarations()) {
+    if (has(each.head(), "enum") && has(each.tokens, origin.tokens.back())) {
+      return (has(each.tokens, origin.tokens[0]) ? each.scope : "") + spelled(origin.tokens);
+    }
+  }
+  return origin.tokens.size() == 3 && origin.tokens[0] == "cub" ? spelled(origin.tokens) : "";
+}
+
 /// Empty if the launch does not show it.
 std::string argument_in(const Entry& entry, const HostLaunch& launch, size_t place) {
   const SourceFile& file = entry.file();
@@ -76,16 +90,7 @@ std::string argument_in(const Entry& entry, const HostLaunch& launch, size_t pla
       place < launch.template_arguments.size() ? launch.template_arguments[place] : Tokens();
   HostExpression origin = file.origin_of(launch, written);
   if (!is_type(kernel, kernel.template_parameters[place])) {
-    const auto value = file.value_of(origin);
-    if (value || origin.tokens.empty()) {
-      return value ? std::to_string(*value) : "";
-    }
-    for (const Declaration& each : file.outline().declarations()) {
-      if (has(each.head(), "enum") && has(each.tokens, origin.tokens.back())) {
-        return (has(each.tokens, origin.tokens[0]) ? each.scope : "") + spelled(origin.tokens);
-      }
-    }
-    return origin.tokens.size() == 3 && origin.tokens[0] == "cub" ? spelled(origin.tokens) : "";
+    return constant_of(file, origin);
   }
   const Tokens* use = first_use(kernel, place);
   if (use != nullptr && may_be_pointer(*use)) {

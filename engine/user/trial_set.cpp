@@ -43,8 +43,8 @@ uint64_t TrialSet::outputs_for(uint64_t n) const {
     return past_16_bits;
   }
   // Where only multiples are covered, the first stands in for 3.
-  if (n == 3 || (n == coverage_.multiple && n > 1 && n <= 256)) {
-    return 3 * config_.block + 1;
+  if (n == 3 || (n == coverage_.multiple && n > 1)) {
+    return (n <= 64 ? 3 : 1) * config_.block + 1;
   }
   return n % 7 == 5
              ? 2

@@ -22,6 +22,11 @@ Folder::Printed on_source(const std::string& source, const std::string& options)
   return folder.run("warpfold check --quick --source k.cu " + options);
 }
 
+std::string each_element(const std::string& head, const std::string& statement) {
+  return head + " { const int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) " + statement +
+         " }\n";
+}
+
 std::vector<KernelFile> kernel_files() {
   const std::string right = "is right, with no fault";
   return {

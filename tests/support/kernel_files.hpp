@@ -24,6 +24,9 @@ std::vector<KernelFile> kernel_files();
 Folder::Printed on_file(const std::string& command, const std::string& name,
                         const std::string& options = "");
 
+/// A kernel in which thread `i` runs the statement, if there is an element for it.
+std::string each_element(const std::string& head, const std::string& statement);
+
 /// `check` of a file with that text.
 Folder::Printed on_source(const std::string& source, const std::string& options = "");
 

@@ -74,7 +74,8 @@ std::string plain_name(std::string_view mangled) {
   for (const std::size_t end : {mangled.size(), mangled[mark] == '_' ? mark : mangled.size() - 1}) {
     for (std::size_t length = 1; length < end; ++length) {
       const std::string_view name = mangled.substr(end - length, length);
-      if (name[0] > '9' && mangled.substr(0, end - length).ends_with(std::to_string(length))) {
+      if (name[0] > '9' && mangled[end - length - 1] <= '9' &&
+          mangled.substr(0, end - length).ends_with(std::to_string(length))) {
         return std::string(name);
       }
     }

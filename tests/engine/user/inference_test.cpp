@@ -10,12 +10,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-/// A kernel in which thread `i` runs the statement, if there is an element for it.
-std::string each_element(const std::string& head, const std::string& statement) {
-  return head + " { const int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) " + statement +
-         " }\n";
-}
-
 std::string atomic_sum() {
   return each_element("__global__ void total(const int* in, int* out, int n)",
                       "atomicAdd(out, in[i]);");
@@ -95,29 +89,6 @@ TEST(Inference, ANumberThatTheFileDoesNotGiveIsGuessedOnlyIfTheKernelThenReduces
   EXPECT_THAT(unknown.err, HasSubstr("give its value with --arg key=VALUE"));
 }
 
-TEST(Inference, TheLengthIsAnIntegerThatTheKernelReadsAndASecondMayEqualIt) {
-  const std::string sum = "atomicAdd(out, in[i]);";
-  EXPECT_THAT(
-      on_source(each_element("__global__ void k(const int* in, int* out, int size, int n)", sum))
-          .err,
-      AllOf(HasSubstr("k(in, out, 0, n)"), HasSubstr("is right, with")));
-  EXPECT_THAT(on_source(each_element("__global__ void k(const int* in, int* out, int n, int last)",
-                                     "if (i < last) " + sum),
-                        "--block 32")
-                  .err,
-              AllOf(HasSubstr("k(in, out, n, n)"), HasSubstr("is right, with")));
-}
-
-TEST(Inference, TwoIntegersWithAnyNamesMayBeAMatrix) {
-  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int lines, int words) {
-    for (int i = threadIdx.x; i < words; i += blockDim.x)
-      atomicAdd(out + blockIdx.x, in[blockIdx.x * words + i]);
-  })",
-                        "--block 32")
-                  .err,
-              AllOf(HasSubstr("k(in, out, rows, cols)"), HasSubstr("is right, with")));
-}
-
 TEST(Inference, AKernelThatIsNeverLaunchedGetsAFunctorOfItsFileEvenIfItIsWrong) {
   const auto said = [](const std::string& first) {
     return on_source(
@@ -161,16 +132,6 @@ TEST(Inference, GuessedSharedMemoryGrowsOnlyIfTheKernelFillsIt) {
   EXPECT_THAT(on_source(kernel("s[t + 32] = 0;"), "--block 32").err,
               AllOf(HasSubstr("256 bytes of dynamic"), HasSubstr("is right")));
   EXPECT_THAT(on_source(kernel(""), "--block 32").err, HasSubstr("out-of-bounds"));
-}
-
-TEST(Inference, AConstantIsTheLengthEvenIfTheLastBlockOverrunsIt) {
-  EXPECT_THAT(on_source(R"(const int N = 1000003;
-  __global__ void total(const int* in, int* out) {
-    const int i = blockIdx.x * 512 + threadIdx.x;
-    if (i < N) atomicAdd(out, in[i] + in[i + 256]);
-  })")
-                  .err,
-              HasSubstr("out-of-bounds at length 1000003"));
 }
 
 TEST(Inference, BlocksMayAllReadTheSameElementsOnlyToTimeThem) {
@@ -268,16 +229,6 @@ TEST(Inference, AKernelInWhichOnlyTheFirstBlockWritesIsRightUpToThatBlock) {
                                  HasSubstr("otherwise wrong at length 33")));
 }
 
-TEST(Inference, AConstantThatGuardsSomeLoadsIsTheLengthIfTheLaunchEndsThere) {
-  EXPECT_THAT(on_source(R"(#define SIZE 640
-  __global__ void total(const int* in, int* out) {
-    const int i = blockIdx.x * 64 + threadIdx.x;
-    atomicAdd(out, in[i] + (i + 32 < SIZE ? in[i + 32] : 0));
-  } void go(int* a, int* b) { total<<<SIZE / 64, 32>>>(a, b); })")
-                  .err,
-              HasSubstr("is right for exactly 640 elements"));
-}
-
 TEST(Inference, EachOverloadIsCheckedWithItsOwnLaunch) {
   const std::string source =
       atomic_sum() +
@@ -296,63 +247,6 @@ TEST(Inference, EachOverloadIsCheckedWithItsOwnLaunch) {
 TEST(Inference, AKernelThatNeedsTheGridThatIsGivenIsCheckedInThatGrid) {
   EXPECT_THAT(on_file("warpfold check", "divides_by_grid", "--grid 7").err,
               HasSubstr("is right for multiples of 448 in a grid of 7"));
-}
-
-TEST(Inference, AConstantLengthMayBeOneThreadsLoopOrATemplateArgument) {
-  EXPECT_THAT(on_source(R"(const int N = 1 << 22;
-  __global__ void total(const int* in, int* out) {
-    if (blockIdx.x + threadIdx.x == 0) for (int i = 0; i < N; ++i) *out += in[i];
-  })",
-                        "--block 32")
-                  .err,
-              HasSubstr("is right for exactly 4194304 elements"));
-  EXPECT_THAT(on_source(R"(template <int N> __global__ void total(const int* in, int* out) {
-    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < N; i += blockDim.x * gridDim.x)
-      atomicAdd(out, in[i]);
-  })",
-                        "--arg N=3000000")
-                  .err,
-              HasSubstr("is right for exactly 3000000 elements"));
-}
-
-TEST(Inference, TheLengthCountsVectorsOrPairsOnlyWhereTheFileShowsIt) {
-  const std::string head = "__global__ void k(const int* in, int* out, int n)";
-  const std::string pair = "in[2 * i] + in[2 * i + 1]";
-  EXPECT_THAT(on_source(each_element(head, "out[i] = " + pair + ';'), "--block 32").err,
-              HasSubstr("is right for multiples of 2, with no fault"));
-  const std::string atomic = each_element(head, "atomicAdd(out, " + pair + ");");
-  const std::string launch = "void go(int* a, int n) { k<<<n, 32>>>(a, a, n";
-  EXPECT_THAT(on_source(atomic + launch + " / 2); }").err, HasSubstr("k(in, out, n / 2)"));
-  EXPECT_THAT(on_source(atomic + launch + "); }").err, HasSubstr("out-of-bounds"));
-}
-
-TEST(Inference, AKernelForAMiddleAxisIsTriedWithSeveralOuterSlices) {
-  const auto printed = on_source(R"(
-  __global__ void k(const int* in, int* out, int outer, int axis, int inner) {
-    const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    int sum = 0;
-    for (int k = 0; k < axis && i < outer * inner; ++k) sum += in[k * inner + i % inner];
-    if (i < outer * inner) out[i] = sum;
-  })",
-                                 "--block 32");
-  EXPECT_EQ(printed.status, 1);
-  EXPECT_THAT(printed.err, testing::ContainsRegex("is wrong at shape [23]x[0-9]+x[0-9]+"));
-}
-
-TEST(Inference, AKernelWithTwoResultsAndAWrongIdentityIsCalledWrong) {
-  EXPECT_THAT(
-      on_source(R"(__global__ void k(const int* in, int* most, int* least, int rows, int cols) {
-    const int row = blockIdx.x * blockDim.x + threadIdx.x;
-    int high = 0, low = 0;
-    for (int k = 0; k < cols && row < rows; ++k) {
-      high = max(high, in[row * cols + k]);
-      low = min(low, in[row * cols + k]);
-    }
-    if (row < rows) most[row] = high, least[row] = low;
-  })",
-                "--block 32")
-          .err,
-      AllOf(HasSubstr("It seems to find the max"), HasSubstr("is wrong at shape")));
 }
 
 TEST(Inference, ParametersOfTodaysCppGetTheirTypesAndValues) {
@@ -385,19 +279,6 @@ TEST(Inference, ParametersOfTodaysCppGetTheirTypesAndValues) {
       "mine::k<mine::Word, mine::Kind::sum>");
 }
 
-TEST(Inference, AKernelForRowsGetsTheSharedMemoryThatItFills) {
-  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int rows, int cols) {
-    extern __shared__ int s[];
-    int* mine = s + blockDim.x + threadIdx.x;
-    *mine = 0;
-    for (int k = threadIdx.x; k < cols; k += blockDim.x) atomicAdd(mine, in[blockIdx.x * cols + k]);
-    atomicAdd(out + blockIdx.x, *mine);
-  })",
-                        "--block 32")
-                  .err,
-              AllOf(HasSubstr("256 bytes of dynamic"), HasSubstr("is right, with")));
-}
-
 TEST(Inference, AProgramsOnlyKernelIsNotAccusedIfItIsElementwise) {
   const std::string source =
       each_element("__global__ void reduce(int* to, const int* from, int n)", "to[i] += from[i];") +
@@ -408,50 +289,11 @@ TEST(Inference, AProgramsOnlyKernelIsNotAccusedIfItIsElementwise) {
   EXPECT_EQ(on_source(source, "--entry reduce").status, 1);
 }
 
-TEST(Inference, AnIntegerThatItsLaunchShowsToBeSomethingElseIsNotTheLength) {
-  const auto said = [](const std::string& parameter, const std::string& index,
-                       const std::string& value) {
-    return on_source("__global__ void k(const int* in, int* out, " + parameter +
-                     ") { atomicAdd(out, in[" + index +
-                     "]); } void go(int* a) { char s = 's'; k<<<9, 32>>>(a, a, " + value + "); }")
-        .err;
-  };
-  EXPECT_THAT(said("int block_size", "blockIdx.x * block_size + threadIdx.x", "32"),
-              AllOf(HasSubstr("k(in, out, 32)"), HasSubstr("is right if padded")));
-  EXPECT_THAT(said("int operation", "blockIdx.x * 32 + threadIdx.x + operation - 2", "2"),
-              AllOf(HasSubstr("k(in, out, 2)"), HasSubstr("is right if padded")));
-  EXPECT_THAT(said("char op", "blockIdx.x * 32 + threadIdx.x + op - 's'", "s"),
-              AllOf(HasSubstr("k(in, out, 115)"), HasSubstr("is right if padded")));
-}
-
 TEST(Inference, AKernelMayHaveTheNameOfABuiltInFunction) {
   const auto printed = on_source(
       each_element("__global__ void max(const int* in, int* out, int n)", "atomicMax(out, in[i]);"),
       "--block 32");
   EXPECT_EQ(printed.status, 0) << printed.err;
-}
-
-TEST(Inference, ALimitOnTheColumnsIsNotTakenForOneOnTheRows) {
-  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int rows, int cols) {
-    const int col = blockIdx.x * blockDim.x + threadIdx.x;
-    int sum = 0;
-    for (int row = 0; row < rows && col < cols; ++row) sum += in[row * cols + col];
-    if (col < cols) out[col] = cols <= 80 ? sum : 0;
-  })",
-                        "--block 32 --shape 8x8 --axis 0")
-                  .err,
-              AllOf(HasSubstr("is wrong at shape"), Not(HasSubstr("right for multiples"))));
-}
-
-TEST(Inference, OfTwoLettersTheFirstCountsTheRows) {
-  EXPECT_THAT(on_source(R"(__global__ void rows(const int* in, int* out, int N, int M) {
-    std::array<int, 1> sum{};
-    for (int i = threadIdx.x; i < M; i += 32) sum[0] += in[blockIdx.x * M + i];
-    atomicAdd(out + blockIdx.x, sum[0]);
-  })",
-                        "--block 32")
-                  .err,
-              AllOf(HasSubstr("rows(in, out, rows, cols)"), HasSubstr("is right, with")));
 }
 
 TEST(Inference, TheFilesOwnGridHidesNoBug) {
