@@ -44,7 +44,7 @@ uint64_t TrialSet::outputs_for(uint64_t n) const {
   }
   // Where only multiples are covered, the first stands in for 3.
   if (n == 3 || (n == coverage_.multiple && n > 1)) {
-    return (n <= 64 ? 3 : 1) * config_.block + 1;
+    return (n <= 256 ? 3 : 1) * config_.block + 1;
   }
   return n % 7 == 5
              ? 2
