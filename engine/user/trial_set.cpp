@@ -42,8 +42,7 @@ uint64_t TrialSet::outputs_for(uint64_t n) const {
   if (n == 2 && config_.tiling.outputs >= 8) {
     return past_16_bits;
   }
-  // Where only multiples are covered, the first stands in for 3.
-  if (n == 3 || (n == coverage_.multiple && n > 1)) {
+  if (n == 3 || n == wide_length_) {
     return (n <= 256 ? 3 : 1) * config_.block + 1;
   }
   return n % 7 == 5

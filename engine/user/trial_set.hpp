@@ -29,6 +29,10 @@ class TrialSet {
   /// The kernel must outlive it.
   TrialSet(const ResolvedKernel& resolved, const Coverage& coverage);
 
+  /// Where only multiples are covered, gives the first of them many rows or columns, as 3 has. That
+  /// is too slow for a few first trials.
+  void widen_first_multiple() { wide_length_ = coverage_.multiple > 1 ? coverage_.multiple : 3; }
+
   /// Each length has its own seed, so that an extreme or a tie falls in many places.
   Case case_of(uint64_t n) const;
   size_t input_count() const { return inputs_.size(); }
@@ -56,6 +60,7 @@ class TrialSet {
   const ResolvedKernel& resolved_;
   const UserLaunch& config_;
   Coverage coverage_;
+  uint64_t wide_length_ = 3;
   std::vector<CheckInput> inputs_;  // for their number and names
 };
 

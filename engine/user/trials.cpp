@@ -105,6 +105,7 @@ class Trials {
   Verdict run_all(const std::vector<uint64_t>& asked) && {
     const uint64_t block = config_.block;
     const uint64_t tile = config_.tile() * config_.cluster;
+    set_.widen_first_multiple();
     // The first two trials give the cost of the others. A host loop has no launch for one element.
     run(set_.once_each({config_.levels ? block : 1}), false);
     run(set_.once_each({block}), false);
