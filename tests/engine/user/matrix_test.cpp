@@ -85,5 +85,17 @@ TEST(UserMatrix, ALimitOnTheColumnsIsNotTakenForOneOnTheRows) {
               AllOf(HasSubstr("is wrong at shape"), Not(HasSubstr("right for multiples"))));
 }
 
+TEST(UserMatrix, TheLargestFloatIsNoIdentityForAMinimumOfDoubles) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const double* in, double* out, int rows, int cols) {
+    const int row = blockIdx.x * blockDim.x + threadIdx.x;
+    double least = FLT_MAX;
+    for (int k = 0; k < cols && row < rows; ++k) least = min(least, in[row * cols + k]);
+    if (row < rows) out[row] = least;
+  })",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("is wrong at shape"), HasSubstr("got 3.40282")));
+}
+
 }  // namespace
 }  // namespace wf::test
