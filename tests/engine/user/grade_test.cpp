@@ -234,8 +234,9 @@ TEST_F(Grading, NothingOutsideASubmissionsFolderIsIncluded) {
   submit("below.cu", needing_zero("#include \"tidy/include/mine.h\""));
   submit("absolute.cu", needing_zero("#include \"" + outside + '"'));
   submit("spelt.cu", needing_zero("#define TEXT(x) #x\n%:include TEXT(" + outside + ")"));
-  const std::string climb = "cuda/../../../../../../../../../../.." + outside;
-  submit("toolkit.cu", needing_zero("#include <" + climb + '>'));
+  const std::string climb = "/../../../../../../../../../../.." + outside;
+  submit("toolkit.cu", needing_zero("#include <cub" + climb + '>'));
+  submit("cuda_folder.cu", needing_zero("#include <cuda" + climb + '>'));
   submit("asks.cu", needing_zero("#if !__has_include(\"" + outside + "\") && !__has_include(<" +
                                  climb + ">)\n" + zero + "#endif"));
   submit("linked/sum.cu", needing_zero("#include \"link.h\""));
@@ -261,6 +262,7 @@ TEST_F(Grading, NothingOutsideASubmissionsFolderIsIncluded) {
                {"below.cu", refused},
                {"absolute.cu", refused},
                {"spelt.cu", refused},
+               {"cuda_folder.cu", "error: it includes 'cuda/../"},
                {"toolkit.cu", "error: it does not compile: line 1: cannot open source file"},
                {"linked/sum.cu", refused},
                {"link.cu", "error: it is a link"},

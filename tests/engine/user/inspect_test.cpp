@@ -234,8 +234,9 @@ TEST(Own, AShapeThatCannotBeLaunchedIsRefusedWithTheCause) {
   EXPECT_THAT(
       refusal(plain_kernel("float* out", "double* out"), {.accumulate = Accumulate::native}),
       HasSubstr("--accumulate"));
-  EXPECT_THAT(refusal(plain_kernel("__global__", "template <class Op> __global__")),
-              HasSubstr("'Op' of total cannot be guessed"));
+  EXPECT_THAT(
+      refusal(plain_kernel("__global__", "template <template <class> class Op> __global__")),
+      HasSubstr("'Op' of total cannot be guessed"));
   EXPECT_THAT(refusal(plain_kernel(), {.op = Op::sort}), HasSubstr("cannot be a sort"));
 }
 
