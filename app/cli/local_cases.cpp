@@ -29,8 +29,8 @@ std::vector<Case> read_local_cases(const Arguments& arguments, std::optional<Use
           join(choice.entries, ", ", printable));
     }
     fill_in(sweep, requested, found.point);
-    if (!asked.sizes && found.point.is_whole()) {
-      sweep.sizes = fit_sizes(user::launchable_lengths(found.config, found.point), sweep.sizes);
+    if (!asked.sizes) {
+      fit_sweep(sweep, found.point, user::launchable_lengths(found.config, found.point));
     }
     return expand({&sweep, 1}, Unsupported::keep, user->id);
   }

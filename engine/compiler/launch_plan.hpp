@@ -34,6 +34,9 @@ struct Launch {
   // In two dimensions, how many of the grid's blocks and of a block's threads make a row; else 0.
   uint64_t grid_x = 0;
   uint64_t block_x = 0;
+  // In three dimensions, how many such rows there are for each z; else 0.
+  uint64_t grid_y = 0;
+  uint64_t block_y = 0;
 };
 
 struct LaunchPlan {

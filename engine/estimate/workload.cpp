@@ -9,7 +9,7 @@
 #include "engine/core/accumulator.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/reference/slices.hpp"
-#include "engine/simulator/simulator.hpp"
+#include "engine/simulator/plan_runner.hpp"
 #include "engine/text/errors.hpp"
 
 namespace wf {
@@ -191,14 +191,9 @@ class BlockSampler {
                                 launch.grid, INT32_MAX));
     }
     const auto kernel = std::ranges::find(code_.kernels, launch.entry, &KernelCode::entry);
-    sim::KernelCall call{kernel->symbol,      launch.entry, launch.grid,   launch.block,
-                         launch.shared_bytes, {},           launch.grid_x, launch.block_x};
-    for (const Argument& argument : launch.arguments) {
-      const auto* pointer = std::get_if<Pointer>(&argument);
-      call.arguments.push_back(pointer != nullptr
-                                   ? addresses_.at(pointer->buffer) + pointer->offset_bytes
-                                   : std::get<uint64_t>(argument));
-    }
+    const sim::KernelCall call = sim::call_of(launch, kernel->symbol, [&](const Pointer& each) {
+      return addresses_.at(each.buffer) + each.offset_bytes;
+    });
 
     std::vector<SampledBlock> sample;
     const auto size = static_cast<uint32_t>(simulator_.cluster_blocks(call.entry));

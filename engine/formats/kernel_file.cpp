@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Nothing else goes into a run file, whatever a source may ask for.
+/// Only these, and .c and .cpp files that it includes, go into a run file with a source.
 constexpr auto header_endings = std::to_array<std::string_view>(
     {".h", ".hh", ".hpp", ".hxx", ".cuh", ".cu", ".inl", ".inc", ".ipp", ".tpp"});
 

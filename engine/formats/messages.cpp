@@ -26,7 +26,8 @@ template <>
 inline constexpr auto json_members<Coverage> =
     std::tuple{JsonMember{"multiple", &Coverage::multiple},
                JsonMember{"longest", &Coverage::longest, Presence::omitted},
-               JsonMember{"powers_of_two", &Coverage::powers_of_two, Presence::omitted}};
+               JsonMember{"powers_of_two", &Coverage::powers_of_two, Presence::omitted},
+               JsonMember{"one_shape", &Coverage::one_shape, Presence::omitted}};
 
 template <>
 inline constexpr auto json_members<Inspection> =

@@ -52,9 +52,11 @@ namespace {
 /// A launch with more dynamic shared memory than this has to be allowed first.
 constexpr uint64_t unasked_shared_bytes = 48 * 1024;
 
-dim3 in_rows(uint64_t count, uint64_t row) {
-  return {static_cast<unsigned>(row != 0 ? row : count),
-          static_cast<unsigned>(row != 0 ? count / row : 1)};
+/// `x` and `y` are as in a Launch.
+dim3 in_rows(uint64_t count, uint64_t x, uint64_t y) {
+  x = x != 0 ? x : count;
+  y = y != 0 ? y : count / x;
+  return {static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(count / x / y)};
 }
 
 class LessonKernel final : public GpuKernel {
@@ -130,9 +132,9 @@ class LessonKernel final : public GpuKernel {
         arguments.at(k) = &values.at(k);
       }
       const auto start = launch.cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
-      check(start(functions_[i], in_rows(launch.grid, launch.grid_x),
-                  in_rows(launch.block, launch.block_x), arguments.data(), launch.shared_bytes,
-                  stream_.get()),
+      check(start(functions_[i], in_rows(launch.grid, launch.grid_x, launch.grid_y),
+                  in_rows(launch.block, launch.block_x, launch.block_y), arguments.data(),
+                  launch.shared_bytes, stream_.get()),
             "the launch");
     }
     return address(plan_.result);

@@ -190,9 +190,8 @@ class Maker {
       });
     }
     if constexpr (Real<T>) {
-      // These expose a large number that stands in for infinity.
-      const double huge = std::min(info_of(input_.type).overflow, 0x1p1000) / 4;
-      add(CheckTime::thorough, "huge numbers", [=](uint64_t) { return greatest ? -huge : huge; });
+      add(CheckTime::thorough, "huge numbers",
+          [huge = huge_number(input_)](uint64_t) { return huge; });
       add(CheckTime::thorough, "zeros of both signs",
           [=](uint64_t i) { return (i % 2 == 0) == greatest ? -0.0 : 0.0; });
       inputs_.back().has_special_values = true;
@@ -220,6 +219,11 @@ T poison_element(Op op) {
 }
 
 }  // namespace
+
+double huge_number(const InputSpec& input) {
+  return std::copysign(std::min(info_of(input.type).overflow, 0x1p1000) / 4,
+                       info_of(input.op).identity);
+}
 
 std::vector<CheckInput> check_inputs(const InputSpec& input, int digits) {
   if (has_answers(input)) {

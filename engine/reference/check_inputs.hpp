@@ -29,6 +29,9 @@ std::vector<CheckInput> check_inputs(const InputSpec& input, int digits = 0);
 /// Its part for many outputs and for the statistics.
 std::vector<CheckInput> slice_check_inputs(const InputSpec& input, int digits);
 
+/// For a minimum or maximum of floats. It exposes a large number that stands in for infinity.
+double huge_number(const InputSpec& input);
+
 /// What surrounds an input: any result that takes one of these in comes out wrong.
 Generator poison(const InputSpec& input);
 

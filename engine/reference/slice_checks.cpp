@@ -149,10 +149,8 @@ class SliceChecks {
                                     at.is_seeded(2) || at.is_seeded(3)));
     });
     if (is_float(input_.type) && info_of(input_.op).checks == Checks::extremes) {
-      // These expose a large number that stands in for infinity.
-      const double huge = std::min(info_of(input_.type).overflow, 0x1p1000) / 4;
       add(CheckTime::thorough, "huge numbers",
-          [value = info_of(input_.op).identity < 0 ? -huge : huge](const Spot&) { return value; });
+          [huge = huge_number(input_)](const Spot&) { return huge; });
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/shape.hpp"
 #include "engine/trace/trace.hpp"
 
 namespace wf {
@@ -26,14 +27,14 @@ void take(const Inspection& found, Sweep& sweep, AskedFor asked, InspectedPlan& 
     for (const Case& point : expand({&sweep, 1}, Unsupported::keep, result.plan.user->id)) {
       if (const Soundness there = soundness_at(found, point); rank_of(there) > rank_of(soundness)) {
         soundness = there;
-        summary =
-            fmt::format("not right at length {}: it is {}", point.extents().reduced, found.summary);
+        summary = found.coverage.one_shape ? fmt::format("not right for {}: it is {}",
+                                                         describe_elements(point), found.summary)
+                                           : fmt::format("not right at length {}: it is {}",
+                                                         point.extents().reduced, found.summary);
       }
     }
   } else if (found.coverage != Coverage()) {
-    if (found.point.is_whole()) {
-      sweep.sizes = fit_sizes(found.coverage, sweep.sizes.empty() ? default_sizes() : sweep.sizes);
-    }
+    fit_sweep(sweep, found.point, found.coverage);
     soundness = result.plan.task == Task::check ? soundness : found.covered;
   }
   if (result.soundness == Soundness::refused || rank_of(soundness) > rank_of(result.soundness)) {
@@ -115,6 +116,16 @@ void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point) {
   }
 }
 
+void fit_sweep(Sweep& sweep, const Case& point, const Coverage& coverage) {
+  if (coverage.one_shape) {
+    sweep.sizes.clear();
+    sweep.widths.clear();
+    sweep.shapes = {format_shape(point.shape)};
+  } else if (point.is_whole()) {
+    sweep.sizes = fit_sizes(coverage, sweep.sizes.empty() ? default_sizes() : sweep.sizes);
+  }
+}
+
 std::vector<std::string> shape_words(const Case& point, const Finding* finding) {
   const bool has_width = finding != nullptr && finding->width != 0;
   if (point.is_whole()) {
@@ -123,6 +134,9 @@ std::vector<std::string> shape_words(const Case& point, const Finding* finding) 
   if (!point.segments.empty()) {
     return {"--segments=" +
             (has_width ? fmt::format("uniform:{}", finding->width) : point.segments)};
+  }
+  if (point.shape.size() > 2) {
+    return {"--shape=" + format_shape(point.shape), fmt::format("--axis={}", point.axis)};
   }
   return {fmt::format("--width={}", has_width ? finding->width : point.shape.back()),
           fmt::format("--axis={}", point.axis)};

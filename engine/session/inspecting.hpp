@@ -23,6 +23,9 @@ std::vector<RequestedCase> requested_cases(const Sweep& sweep, AskedFor asked);
 /// Sets what the sweep left open as the kernel's source decided it.
 void fill_in(Sweep& sweep, const RequestedCase& requested, const Case& point);
 
+/// Moves the sweep to the sizes, or the one shape, that the kernel of that point covers.
+void fit_sweep(Sweep& sweep, const Case& point, const Coverage& coverage);
+
 /// The options with which `trace` gets the shape of a finding, or of the point if that is null.
 std::vector<std::string> shape_words(const Case& point, const Finding* finding);
 

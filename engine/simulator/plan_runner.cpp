@@ -11,7 +11,6 @@
 #include "engine/reference/result.hpp"
 #include "engine/reference/slices.hpp"
 #include "engine/simulator/program/float_format.hpp"
-#include "engine/simulator/simulator.hpp"
 #include "engine/text/text.hpp"
 
 namespace wf::sim {
@@ -148,18 +147,31 @@ class Buffers {
 /// False if it did not end.
 bool call(Simulator& simulator, const Job& job, const Buffers& buffers) {
   return std::ranges::all_of(job.plan.launches, [&](const Launch& launch) {
-    KernelCall each{job.symbols.at(launch.entry), launch.entry, launch.grid,   launch.block,
-                    launch.shared_bytes,          {},           launch.grid_x, launch.block_x};
-    for (const Argument& argument : launch.arguments) {
-      const auto* pointer = std::get_if<Pointer>(&argument);
-      each.arguments.push_back(pointer != nullptr ? buffers.address_of(*pointer)
-                                                  : std::get<uint64_t>(argument));
-    }
-    return simulator.launch(each);
+    return simulator.launch(call_of(launch, job.symbols.at(launch.entry),
+                                    [&](const Pointer& each) { return buffers.address_of(each); }));
   });
 }
 
 }  // namespace
+
+KernelCall call_of(const Launch& launch, const std::string& symbol,
+                   const std::function<uint64_t(const Pointer&)>& address_of) {
+  KernelCall call{.entry = symbol,
+                  .label = launch.entry,
+                  .blocks = launch.grid,
+                  .threads = launch.block,
+                  .shared_bytes = launch.shared_bytes,
+                  .blocks_x = launch.grid_x,
+                  .threads_x = launch.block_x,
+                  .blocks_y = launch.grid_y,
+                  .threads_y = launch.block_y};
+  for (const Argument& argument : launch.arguments) {
+    const auto* pointer = std::get_if<Pointer>(&argument);
+    call.arguments.push_back(pointer != nullptr ? address_of(*pointer)
+                                                : std::get<uint64_t>(argument));
+  }
+  return call;
+}
 
 Job make_job(const Launchable& launchable, const Case& point, const CompiledCode& ptx,
              uint64_t resident_blocks) {

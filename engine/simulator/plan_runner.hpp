@@ -6,6 +6,7 @@
 #include "engine/compiler/launchable.hpp"
 #include "engine/reference/generator.hpp"
 #include "engine/reference/reference.hpp"
+#include "engine/simulator/simulator.hpp"
 #include "engine/trace/trace.hpp"
 
 namespace wf::sim {
@@ -26,6 +27,11 @@ struct JobOutcome {
   Expected expected;               // empty for a user's operator
   long double sum_of_sizes = 0;    // of the input's elements
 };
+
+/// The launch of the kernel with that symbol, with each pointer at the address that is given for
+/// it.
+KernelCall call_of(const Launch& launch, const std::string& symbol,
+                   const std::function<uint64_t(const Pointer&)>& address_of);
 
 /// `ptx` is what the launchable's request compiles to.
 Job make_job(const Launchable& launchable, const Case& point, const CompiledCode& ptx,

@@ -31,6 +31,10 @@ void check_shape(const KernelCall& call, std::uint64_t most_blocks) {
   }
 }
 
+std::uint32_t given_or(std::uint64_t given, std::uint64_t otherwise) {
+  return static_cast<std::uint32_t>(given != 0 ? given : otherwise);
+}
+
 LaunchTrace summarise(const KernelCall& call, const LaunchState& launch) {
   LaunchTrace trace{.entry = call.label, .blocks = launch.blocks, .threads = launch.threads};
   std::map<int, Counts> by_line;
@@ -161,26 +165,28 @@ struct Simulator::State {
       region.history = {};
       region.history.reset(region.data.size() + sector_bytes);
     }
-    LaunchState launch{
-        .program = program,
-        .far_regions = regions,
-        .faults = faults,
-        .recorder = recorder ? &*recorder : nullptr,
-        .index = static_cast<std::uint32_t>(trace.launches.size()),
-        .blocks = static_cast<std::uint32_t>(call.blocks),
-        .threads = static_cast<std::uint32_t>(call.threads),
-        .blocks_x = static_cast<std::uint32_t>(call.blocks_x != 0 ? call.blocks_x : call.blocks),
-        .threads_x =
-            static_cast<std::uint32_t>(call.threads_x != 0 ? call.threads_x : call.threads),
-        .cluster_blocks = static_cast<std::uint32_t>(entry.cluster_blocks),
-        .first_block = static_cast<std::uint32_t>(call.first_block / entry.cluster_blocks *
-                                                  entry.cluster_blocks),
-        .grid_workspace = grid_workspace,
-        .watch = options.watch,
-        .dynamic_shared_bytes = static_cast<std::uint32_t>(call.shared_bytes),
-        .shared_format = options.shared_format,
-        .step_limit = options.step_limit,
-        .sample = sample};
+    const std::uint32_t blocks_x = given_or(call.blocks_x, call.blocks);
+    const std::uint32_t threads_x = given_or(call.threads_x, call.threads);
+    LaunchState launch{.program = program,
+                       .far_regions = regions,
+                       .faults = faults,
+                       .recorder = recorder ? &*recorder : nullptr,
+                       .index = static_cast<std::uint32_t>(trace.launches.size()),
+                       .blocks = static_cast<std::uint32_t>(call.blocks),
+                       .threads = static_cast<std::uint32_t>(call.threads),
+                       .blocks_x = blocks_x,
+                       .threads_x = threads_x,
+                       .blocks_y = given_or(call.blocks_y, call.blocks / blocks_x),
+                       .threads_y = given_or(call.threads_y, call.threads / threads_x),
+                       .cluster_blocks = static_cast<std::uint32_t>(entry.cluster_blocks),
+                       .first_block = static_cast<std::uint32_t>(
+                           call.first_block / entry.cluster_blocks * entry.cluster_blocks),
+                       .grid_workspace = grid_workspace,
+                       .watch = options.watch,
+                       .dynamic_shared_bytes = static_cast<std::uint32_t>(call.shared_bytes),
+                       .shared_format = options.shared_format,
+                       .step_limit = options.step_limit,
+                       .sample = sample};
     faults.begin_launch(launch.index);
     try {
       run_blocks(launch);

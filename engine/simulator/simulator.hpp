@@ -38,6 +38,9 @@ struct KernelCall {
   std::uint64_t blocks_x = 0;
   std::uint64_t threads_x = 0;
   std::uint64_t first_block = 0;  // those before it are left out
+  // For a launch in three dimensions, how many such rows there are for each z; else 0.
+  std::uint64_t blocks_y = 0;
+  std::uint64_t threads_y = 0;
 };
 
 struct SimulatorOptions {

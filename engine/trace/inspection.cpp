@@ -13,7 +13,7 @@ bool Coverage::has(uint64_t n) const {
 }
 
 std::string describe(const Coverage& coverage) {
-  const auto [multiple, longest, powers_of_two] = coverage;
+  const auto [multiple, longest, powers_of_two, one_shape] = coverage;
   if (multiple == longest) {
     return fmt::format("for exactly {} element{}", longest, longest == 1 ? "" : "s");
   }
@@ -27,7 +27,7 @@ std::string describe(const Coverage& coverage) {
 }
 
 std::vector<uint64_t> fit_sizes(const Coverage& coverage, const std::vector<uint64_t>& sizes) {
-  const auto [multiple, longest, powers_of_two] = coverage;
+  const auto [multiple, longest, powers_of_two, one_shape] = coverage;
   std::vector<uint64_t> fitted;
   for (const uint64_t size : sizes) {
     uint64_t count = (size + multiple - 1) / multiple;
@@ -40,8 +40,15 @@ std::vector<uint64_t> fit_sizes(const Coverage& coverage, const std::vector<uint
   return fitted;
 }
 
+bool same_extents(const InputSpec& one, const InputSpec& other) {
+  const Extents a = one.extents();
+  const Extents b = other.extents();
+  return a.outer == b.outer && a.reduced == b.reduced && a.inner == b.inner;
+}
+
 Soundness soundness_at(const Inspection& inspection, const InputSpec& input) {
-  if (inspection.coverage.has(input.extents().reduced)) {
+  if (inspection.coverage.one_shape ? same_extents(input, inspection.point)
+                                    : inspection.coverage.has(input.extents().reduced)) {
     return inspection.covered;
   }
   return inspection.soundness == Soundness::unsafe ? Soundness::unsafe : Soundness::wrong;

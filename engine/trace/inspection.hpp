@@ -81,6 +81,7 @@ struct Coverage {
   uint64_t multiple = 1;
   uint64_t longest = 0;        // 0 for no limit
   bool powers_of_two = false;  // only those; `multiple` and `longest` are then such too
+  bool one_shape = false;      // only that of the kernel's case, whose length this is
 
   bool has(uint64_t n) const;
   bool operator==(const Coverage&) const = default;
@@ -117,6 +118,8 @@ struct Inspection {
 
   bool operator==(const Inspection&) const = default;
 };
+
+bool same_extents(const InputSpec& one, const InputSpec& other);
 
 /// A length that is not covered counts as wrong at best.
 Soundness soundness_at(const Inspection& inspection, const InputSpec& input);

@@ -8,141 +8,21 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/shape.hpp"
 #include "engine/formats/kernel_file.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/adapt_source.hpp"
+#include "engine/user/choose_shape.hpp"
+#include "engine/user/compile_entry.hpp"
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/entry.hpp"
 #include "engine/user/matrix.hpp"
-#include "engine/user/matrix_roles.hpp"
 #include "engine/user/observe.hpp"
 #include "engine/user/open_arguments.hpp"
 #include "engine/user/recognise.hpp"
-#include "engine/user/repeats.hpp"
-#include "engine/user/template_arguments.hpp"
-#include "engine/user/trials.hpp"
 
 namespace wf::user {
 namespace {
-
-/// A template's default of one element per thread may disagree with the loads that its body spells
-/// out. The caller must then pass that number.
-ResolvedKernel with_items_read(ResolvedKernel resolved, const SourceFile& file,
-                               DeviceCompiler& compiler, const std::string& name,
-                               const RequestedCase& requested) {
-  const Entry entry(file, name);
-  UserKernel kernel = file.kernel();
-  if (!takes_items(entry) || entry.is_launched() || resolved.config.strides ||
-      resolved.config.items == 1 ||
-      std::exchange(kernel.items_per_thread, resolved.config.items) != 0) {
-    return resolved;
-  }
-  ResolvedKernel other = resolve_with_guesses(SourceFile(kernel), compiler, name, requested);
-  return other.config.items == resolved.config.items && other.ptx.symbols != resolved.ptx.symbols
-             ? other
-             : resolved;
-}
-
-/// Two integers may be the extents of a matrix whatever their names, if the kernel is right as
-/// that.
-std::optional<ResolvedKernel> as_unnamed_matrix(const SourceFile& file, DeviceCompiler& compiler,
-                                                const std::string& name, RequestedCase requested) {
-  const auto is_integer = [&](const std::string& text) {
-    const Parameter each = parse_parameter(text);
-    return !each.is_pointer && !each.is_float && each.bytes >= 4 &&
-           !given_argument(file.kernel(), each.name);
-  };
-  const Entry entry(file, name);
-  const auto integers = std::ranges::count_if(entry.parameters(), is_integer);
-  if (integers < 2 || integers > 3 || name.find('+') != name.npos) {
-    return std::nullopt;
-  }
-  for (const ShapeKind shape : {ShapeKind::rows, ShapeKind::columns}) {
-    requested.shape = shape;
-    try {
-      ResolvedKernel resolved = resolve_entry(file, compiler, name, requested);
-      if (may_reduce(resolved) && reduces_whole_tiles(resolved)) {
-        return resolved;
-      }
-    } catch (const CompileLimitError&) {
-      throw;
-    } catch (const std::runtime_error&) {
-      continue;  // its parameters do not suit that shape, or it needs another type
-    }
-  }
-  return std::nullopt;
-}
-
-/// For a kernel whose parameters are named like a matrix: the shape on which it is right.
-ResolvedKernel resolve_matrix(const SourceFile& file, DeviceCompiler& compiler,
-                              const std::string& name, RequestedCase requested) {
-  const auto resolve = [&](ShapeKind shape) {
-    requested.shape = shape;
-    return resolve_with_guesses(file, compiler, name, requested);
-  };
-  std::optional<ResolvedKernel> first;
-  bool first_is_wrong = true;
-  std::vector<ShapeKind> shapes = {ShapeKind::rows, ShapeKind::columns, ShapeKind::whole};
-  if (names_middle_axis(Entry(file, name).parameters())) {  // its rows would leave `inner` at 1
-    shapes = {ShapeKind::columns};
-  }
-  for (const ShapeKind shape : shapes) {
-    try {
-      ResolvedKernel resolved = resolve(shape);
-      // Along the wrong axis of a square matrix, a block seems to cover one element.
-      if (resolved.config.is_square && resolved.config.tiling.elements == 1) {
-        continue;
-      }
-      const Verdict verdict =
-          run_first_trials(resolved, launchable_lengths(resolved.config, resolved.point));
-      if (verdict.passes() || (requested.guess_op && other_operation(resolved))) {
-        return resolved;
-      }
-      // With a fault on every axis, it is meant for one on which its results are right.
-      const bool is_wrong = verdict.soundness == Soundness::wrong;
-      if (!first || (first_is_wrong && !is_wrong && shape != ShapeKind::whole)) {
-        first = std::move(resolved);
-        first_is_wrong = is_wrong;
-      }
-    } catch (const InputError&) {
-      continue;  // another shape may suit its parameters
-    }
-  }
-  return first ? std::move(*first) : resolve(ShapeKind::rows);
-}
-
-/// If no shape was asked for, a kernel that takes a matrix gets the one on which it is right.
-ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
-                             const std::string& name, const RequestedCase& requested) {
-  const auto resolve = [&](ShapeKind shape) {
-    RequestedCase shaped = requested;
-    shaped.shape = shape;
-    return resolve_with_guesses(file, compiler, name, shaped);
-  };
-  if (requested.shape != ShapeKind::whole) {
-    return resolve(requested.shape);
-  }
-  const Entry entry(file, name);
-  if (const KernelInfo* lesson = entry.lesson()) {
-    const std::vector<ShapeKind> shapes = every<ShapeKind>();
-    return resolve(*std::ranges::find_if(
-        shapes, [&](ShapeKind shape) { return lesson->support.shapes(shape, Op::sum); }));
-  }
-  if (!names_matrix(entry.parameters())) {
-    if (auto matrix = as_unnamed_matrix(file, compiler, name, requested)) {
-      return std::move(*matrix);
-    }
-    if (ResolvedKernel resolved = resolve(ShapeKind::whole); !resolved.config.is_square) {
-      resolved = with_items_read(std::move(resolved), file, compiler, name, requested);
-      if (compiler.may_guess()) {
-        require_undivided(resolved);
-      }
-      return without_repeats(std::move(resolved), file, compiler, name, requested);
-    }
-  }
-  return resolve_matrix(file, compiler, name, requested);
-}
 
 /// Tries every kernel of a file that has several.
 class Candidates {
@@ -163,7 +43,7 @@ class Candidates {
         choice_.notes.push_back(fmt::format("{} is left out: {}", printable(name), reason));
       }
     }
-    if (choice_.entries.empty() && compile_error_) {
+    if (choice_.entries.empty() && compile_error_ && !lacks_argument_) {
       std::rethrow_exception(compile_error_);
     }
     if (choice_.entries.empty()) {
@@ -205,6 +85,9 @@ class Candidates {
       return fmt::format(
           "it does not compile (line {}: {}){}", first->line, first->text,
           lacks_name ? ". To define that, see -D, or for a header in another folder see -I" : "");
+    } catch (const MissingArgument& error) {
+      lacks_argument_ = lacks_argument_ || has_any(entry, {"reduc"});
+      return error.what();
     } catch (const InputError& error) {
       return error.what();
     }
@@ -215,7 +98,26 @@ class Candidates {
   const RequestedCase& requested_;
   Choice choice_;
   std::exception_ptr compile_error_;
+  bool lacks_argument_ = false;  // in a reduction, which then matters more than that error
 };
+
+/// With those that its macros define.
+std::vector<std::string> all_kernels(const SourceFile& file, DeviceCompiler& compiler) {
+  std::vector<std::string> names = file.kernel_names();
+  if (std::ranges::none_of(file.outline().macros(), [](const auto& macro) {
+        return has(macro.second, "__global__") && has(macro.second, "{");
+      })) {
+    return names;
+  }
+  try {
+    std::ranges::copy(hidden_kernels(file, compiler), std::back_inserter(names));
+  } catch (const CompileLimitError&) {
+    throw;
+  } catch (const CompileError&) {
+    return names;  // each of them may still compile by itself
+  }
+  return names;
+}
 
 void require_allowed(const std::vector<std::string>& headers, const UserKernel& kernel,
                      const HeaderFilter& allows) {
@@ -232,13 +134,14 @@ void require_allowed(const std::vector<std::string>& headers, const UserKernel& 
 
 Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
                      const RequestedCase& requested) {
-  const std::vector<std::string> names = file.kernel_names();
   const std::string& given = file.kernel().entry;
+  const std::vector<std::string> names =
+      given.empty() ? all_kernels(file, compiler) : std::vector{given};
   Choice choice;
   if (given.empty() && names.size() > 1) {
     choice = Candidates(file, compiler, requested).choose(names);
   } else {
-    choice.entry = given.empty() && !names.empty() ? names[0] : given;
+    choice.entry = names.empty() ? "" : names[0];
     choice.resolved = resolve_shape(file, compiler, choice.entry, requested);
     // Its launch shows that it is part of a program, and no first draft of a reduction.
     if (given.empty() && compiler.may_guess() &&
@@ -264,12 +167,13 @@ Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
 Choice choose_with_headers(UserKernel& kernel, const RequestedCase& requested,
                            const HeaderFilter& allows) {
   while (true) {
-    const UserKernel known = kernel;
-    DeviceCompiler compiler(known, !allows);
+    const AdaptedSource adapted = adapt_source(kernel, !allows);
+    DeviceCompiler compiler(adapted.kernel, !allows);
     std::optional<Choice> choice;
     std::exception_ptr error;
     try {
-      choice = choose_kernel(SourceFile(known), compiler, requested);
+      choice = choose_kernel(SourceFile(adapted.kernel), compiler, requested);
+      append(choice->resolved.launched, " ", adapted.note_on(choice->entry));
     } catch (const std::runtime_error&) {
       error = std::current_exception();
     }

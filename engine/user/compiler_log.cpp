@@ -76,6 +76,11 @@ std::optional<Finding> lone_bracket(const UserKernel& kernel) {
 
 }  // namespace
 
+std::string on_missing(const std::vector<std::string>& headers) {
+  return "these headers were not found, or are for the host, so they are treated as empty: " +
+         join(headers, ", ", printable) + ". For one in another folder, see -I";
+}
+
 std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
                               const std::vector<std::string>& missing) {
   std::vector<Finding> findings;
@@ -104,10 +109,7 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
                         "define them with -D NAME=VALUE"});
   }
   if (!missing.empty()) {
-    findings.push_back(
-        {Severity::note, 0,
-         "these headers were not found, or are for the host, so they are treated as empty: " +
-             join(missing, ", ", printable) + ". For one in another folder, see -I"});
+    findings.push_back({Severity::note, 0, on_missing(missing)});
   }
   return findings;
 }

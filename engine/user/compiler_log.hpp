@@ -6,6 +6,9 @@
 
 namespace wf::user {
 
+/// A note on the headers that were not found.
+std::string on_missing(const std::vector<std::string>& headers);
+
 /// The messages of a compiler's log, with advice where a cause is known. `missing` are the headers
 /// that counted as empty.
 std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,

@@ -161,6 +161,9 @@ class Evaluator {
     }
     if (rest[0] == "(") {
       const Tokens inside = take_bracket(rest);
+      if (split_list(inside).size() > 1) {  // of dim3 block(16, 16)
+        return component(inside, place);
+      }
       const Parameter type = parse_parameter(spelled(inside));  // here, `half` is a variable
       return type.bytes != 0 &&
                      std::ranges::all_of(
@@ -352,6 +355,14 @@ Constants::Constants(const Outline& outline) : outline_(outline) {
                                          is_name(head.back())) {
       definitions_.try_emplace(head.back(),
                                each.tokens.first(each.tokens.size() - 1).subspan(head.size()));
+    }
+    if (const Tokens tokens = each.tokens;
+        each.is_function && !each.has_body && !each.names.empty()) {
+      const auto type =
+          std::ranges::search(tokens, std::array<Token, 2>{"dim3", each.names.back()});
+      if (!type.empty()) {  // the outline takes that variable for a function
+        definitions_.try_emplace(each.names.back(), Tokens(type.end(), tokens.end() - 1));
+      }
     }
     for (const Tokens part : split_list(each.tokens.first(each.tokens.size() - 1))) {
       const auto sign = std::ranges::find(part, "=");

@@ -6,6 +6,7 @@
 
 #include "engine/core/shape.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/matrix.hpp"
 
 namespace wf::user {
 namespace {
@@ -40,6 +41,9 @@ std::string argument_text(const UserLaunch& config, const Parameter& parameter) 
     case Role::value:
       break;
   }
+  if (parameter.is_null) {
+    return "nullptr";
+  }
   if (!parameter.is_float) {
     return parameter.bytes == 0 ? "{}" : std::to_string(static_cast<int64_t>(parameter.value));
   }
@@ -56,6 +60,9 @@ std::string call_text(const UserLaunch& config) {
 }
 
 std::string block_text(const UserLaunch& config) {
+  if (const uint64_t y = config.exact ? config.exact->block_y : 0; y != 0) {
+    return fmt::format("{} x {} x {}", config.block_x, y, config.block / config.block_x / y);
+  }
   return config.block_x == 0
              ? std::to_string(config.block)
              : fmt::format("{} x {}", config.block_x, config.block / config.block_x);
@@ -79,6 +86,12 @@ std::string tiling_text(const UserLaunch& config) {
 }
 
 std::string share_text(const UserLaunch& config) {
+  if (config.exact) {
+    const auto [x, y, z] = config.exact->grid;
+    return "a grid of " + (z > 1   ? fmt::format("{} x {} x {}", x, y, z)
+                           : y > 1 ? fmt::format("{} x {}", x, y)
+                                   : std::to_string(x));
+  }
   if (config.shape != ShapeKind::whole) {
     return tiling_text(config);
   }
@@ -150,6 +163,10 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             fmt::format("Then {} reduces the partials, in blocks of {}.", call_text(config.last()),
                         block_text(config.last()))},
            {!notes.guesses.empty(), "Guessed: " + join(notes.guesses, ", ", std::identity()) + '.'},
+           {config.exact.has_value(),
+            fmt::format("Warpfold cannot vary its shape. In this launch it finds the {} of {}, and "
+                        "is checked and measured only for that.",
+                        id_of(point.op), config.exact ? describe_shape(point) : "")},
            {notes.replaces_loop,
             "It has a grid-stride loop, but --items-per-thread sets the size of its grid."},
            {config.cluster > 1, fmt::format("Its clusters have {} blocks.", config.cluster)},

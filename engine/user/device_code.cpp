@@ -71,15 +71,7 @@ std::string include_line(std::string_view header) {
 
 /// An #endif for each condition that is still open at its end.
 std::string closing_directives(std::string_view text) {
-  int open = 0;
-  for (const Tokens line : lex(text).directives) {
-    open += line.empty() ? 0 : int{line[0].starts_with("if")} - int{line[0] == "endif"};
-  }
-  std::string lines;
-  for (; open > 0; --open) {
-    lines += "\n#endif\n";
-  }
-  return lines;
+  return join(open_conditions(lex(text), text.end()), "", [](Tokens) { return "\n#endif\n"; });
 }
 
 /// NVRTC would not see that two paths lead to one header, and would ignore its `#pragma once`.

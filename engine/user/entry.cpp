@@ -18,6 +18,14 @@ size_t common_lines(std::string_view a, std::string_view b) {
   return std::ranges::count_if(split(b, '\n'), [&](auto line) { return known.contains(line); });
 }
 
+/// Whether that many template arguments suit it. Only a type can be deduced.
+bool takes(const Declaration& kernel, size_t count) {
+  const std::vector<Tokens>& all = kernel.template_parameters;
+  return count <= all.size() && std::ranges::all_of(all | std::views::drop(count), [](Tokens each) {
+           return has(each, "=") || has(each, "typename") || has(each, "class");
+         });
+}
+
 }  // namespace
 
 std::vector<std::string> likely_counts(std::string_view name, uint64_t block) {
@@ -47,11 +55,14 @@ Entry::Entry(const SourceFile& file, std::string given) : file_(file), given_(st
   const std::string_view text = given_;
   const std::string types = spelled(lex(text.substr(std::min(open, text.size()))).code);
   name_ = trim(text.substr(0, std::min(open, text.find('<'))));
+  const size_t count = template_arguments_in(lex(text.substr(0, open)).code).size();
   std::set<std::string> overloads;
   for (const Declaration* each : file.outline().kernels()) {
     if (name_ == full_name(*each) || name_ == each->names.back()) {
       const bool fits = types.empty() || types == parameter_types(*each);
-      declaration_ = declaration_ == nullptr && fits ? each : declaration_;
+      const bool is_better = declaration_ == nullptr ||
+                             (count > 0 && takes(*each, count) && !takes(*declaration_, count));
+      declaration_ = fits && is_better ? each : declaration_;
       overloads.insert(parameter_types(*each));
     }
   }
@@ -61,8 +72,10 @@ Entry::Entry(const SourceFile& file, std::string given) : file_(file), given_(st
   given_.resize(std::min(open, given_.size()));
   name_ = full_name(*declaration_);
   is_overloaded_ = overloads.size() > 1;
+  const bool has_namesake = file.has_namesake(*declaration_);
   for (const HostLaunch& launch : file.launches()) {
     if (launch.kernel == declaration_->names.back() &&
+        (!has_namesake || takes(*declaration_, launch.template_arguments.size())) &&
         (!is_overloaded_ || launch.arguments.size() == declaration_->parameters.size())) {
       launches_.push_back(&launch);
     }
@@ -72,6 +85,17 @@ Entry::Entry(const SourceFile& file, std::string given) : file_(file), given_(st
     return each->configuration.size() < 2 ||
            file.constants().value(each->configuration[1], {each->before}) != 1;
   });
+}
+
+Entry Entry::or_launched_as_twin() const {
+  Entry launched = *this;
+  for (const Declaration* kernel : file_.outline().kernels()) {
+    if (declaration_ != nullptr && !launched.is_launched()) {
+      const Entry other(file_, full_name(*kernel));
+      launched.launches_ = other.parameters() == parameters() ? other.launches_ : launches_;
+    }
+  }
+  return launched;
 }
 
 std::string Entry::overload() const {
@@ -102,6 +126,22 @@ std::optional<int64_t> Entry::configured(size_t place, size_t axis) const {
 uint64_t Entry::grid() const {
   const int64_t blocks = configured(0, 1) == 1 ? configured(0).value_or(0) : 0;
   return blocks > 0 && blocks <= int64_t{max_traced_elements} ? blocks : 0;
+}
+
+std::optional<int64_t> Entry::grid_with(const std::map<size_t, int64_t>& arguments,
+                                        size_t axis) const {
+  if (launches_.empty() || launches_[0]->configuration.empty()) {
+    return std::nullopt;
+  }
+  const HostLaunch& launch = *launches_[0];
+  Values values;
+  for (const auto& [place, value] : arguments) {
+    if (place < launch.arguments.size() && launch.arguments[place].size() == 1) {
+      values[launch.arguments[place][0]] = value;
+    }
+  }
+  return file_.constants().value(launch.configuration[0],
+                                 {.before = launch.before, .axis = axis, .values = &values});
 }
 
 Values Entry::block_variables(const HostLaunch& launch, uint64_t block) const {
@@ -146,13 +186,8 @@ std::optional<int64_t> Entry::likely_argument(size_t place, uint64_t block) cons
                ? file_.value_of(file_.origin_of(launch, written))
                : std::nullopt;
   }
-  for (const Declaration* kernel : file_.outline().kernels()) {
-    const Entry other(file_, full_name(*kernel));
-    if (declaration_ != nullptr && other.is_launched() && other.parameters() == parameters()) {
-      return whole_text_as<int64_t>(other.argument(place, block));
-    }
-  }
-  return std::nullopt;
+  const Entry twin = or_launched_as_twin();
+  return twin.is_launched() ? whole_text_as<int64_t>(twin.argument(place, block)) : std::nullopt;
 }
 
 Token Entry::loop_argument() const {
@@ -181,6 +216,12 @@ bool Entry::counts_vectors(size_t place) const {
                  {"/", ">>", "vec", "pack", "n4", "_4", "t4", "e4"});
 }
 
+bool Entry::passes_null(size_t place) const {
+  return is_launched() && std::ranges::all_of(launches_, [&](const HostLaunch* launch) {
+           return place < launch->arguments.size() && is_null(spelled(launch->arguments[place]));
+         });
+}
+
 bool Entry::passes_grid(size_t place) const {
   if (launches_.empty() || place >= launches_[0]->arguments.size() ||
       launches_[0]->configuration.empty()) {
@@ -191,9 +232,8 @@ bool Entry::passes_grid(size_t place) const {
   return (written == grid || written == grid + ".x") && has_any(grid, {"block", "grid"});
 }
 
-std::map<uint64_t, std::string, std::greater<>> Entry::possible_lengths(
-    std::string_view compiled) const {
-  std::map<uint64_t, std::string, std::greater<>> lengths;
+Entry::Lengths Entry::possible_lengths(std::string_view compiled) const {
+  Lengths lengths;
   const auto offer = [&](Token word, Token name) {
     if (const auto value = file_.constants().value({&word, 1}); value > 32 && value <= INT32_MAX) {
       lengths.try_emplace(*value, name);

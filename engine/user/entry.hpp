@@ -21,6 +21,10 @@ struct MissingArgument : InputError {
 /// loop untried.
 std::vector<std::string> likely_counts(std::string_view name, uint64_t block);
 
+inline bool is_null(std::string_view pointer) {
+  return pointer == "nullptr" || pointer == "NULL" || pointer == "0";
+}
+
 /// What --arg gives the parameter of that name.
 std::optional<std::string> given_argument(const UserKernel& kernel, std::string_view name);
 
@@ -29,6 +33,9 @@ class Entry {
   /// `given` is as for --entry, and empty for a kernel that only the compiler can see. The file
   /// must outlive it.
   Entry(const SourceFile& file, std::string given);
+
+  /// If it is never launched: with the launches of another kernel that has the same parameters.
+  Entry or_launched_as_twin() const;
 
   /// With its namespaces and no template arguments.
   const std::string& name() const { return name_; }
@@ -47,6 +54,8 @@ class Entry {
   // What the file's first launch of it says, if it has one and that can be worked out.
   std::optional<int64_t> configured(size_t place, size_t axis = 0) const;
   uint64_t grid() const;
+  /// One dimension of its grid, if the arguments at these places had these values.
+  std::optional<int64_t> grid_with(const std::map<size_t, int64_t>& arguments, size_t axis) const;
   bool is_launched() const { return !launches_.empty(); }
   /// Worked out if it is an integer constant, and else as it is written. It may be a default.
   std::string argument(size_t place, uint64_t block) const;
@@ -55,6 +64,8 @@ class Entry {
   std::optional<int64_t> likely_argument(size_t place, uint64_t block) const;
   /// Whether that parameter is named like a number of vectors, or is given a quotient.
   bool counts_vectors(size_t place) const;
+  /// Whether every launch gives that pointer as null.
+  bool passes_null(size_t place) const;
   /// Whether that argument is the launch's own number of blocks, by its name too.
   bool passes_grid(size_t place) const;
 
@@ -65,9 +76,10 @@ class Entry {
   /// If that launch's block size is no constant: the variables that give it, set to `block`.
   Values block_variables(const HostLaunch& launch, uint64_t block) const;
 
+  using Lengths = std::map<uint64_t, std::string, std::greater<>>;
   /// The constants that it could take for its length, by value, each with its name if it has one.
   /// `compiled` is its name with its template arguments.
-  std::map<uint64_t, std::string, std::greater<>> possible_lengths(std::string_view compiled) const;
+  Lengths possible_lengths(std::string_view compiled) const;
 
   /// The lesson that it is an edit of, and whose launch it therefore takes; null if none.
   const KernelInfo* lesson() const;

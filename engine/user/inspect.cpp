@@ -8,6 +8,7 @@
 
 #include "engine/system/threads.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/adapt_source.hpp"
 #include "engine/user/choose.hpp"
 #include "engine/user/compiler_log.hpp"
 #include "engine/user/matrix.hpp"
@@ -19,11 +20,20 @@
 namespace wf::user {
 namespace {
 
+void refuse(Inspection& inspection, const std::string& reason) {
+  inspection.soundness = inspection.covered = Soundness::refused;
+  inspection.summary = reason;
+  inspection.findings = {{Severity::error, 0, reason}};
+}
+
 void refuse_by_log(Inspection& inspection, const UserKernel& kernel) {
   inspection.findings = read_log(inspection.log, kernel, inspection.missing_headers);
   const auto error = std::ranges::find(inspection.findings, Severity::error, &Finding::severity);
   if (error == inspection.findings.end()) {  // NVRTC is missing, or the log is of another kind
     inspection.summary = join(split(inspection.log, '\n'), " ", printable);
+    if (inspection.log.starts_with("the compiler crashed") && !inspection.missing_headers.empty()) {
+      inspection.summary += ", perhaps because " + on_missing(inspection.missing_headers);
+    }
     inspection.findings.push_back({Severity::error, 0, inspection.summary});
   } else {
     inspection.summary = "it does not compile: " + error->text;
@@ -67,7 +77,7 @@ bool may_need_other_block(const ResolvedKernel& resolved, const Inspection& insp
   const bool is_faulty_matrix = !resolved.point.is_whole() &&
                                 inspection.covered == Soundness::faulty &&
                                 inspection.soundness == Soundness::wrong;
-  return resolved.block_is_guessed && resolved.config.lesson == nullptr &&
+  return resolved.block_is_guessed && resolved.config.lesson == nullptr && !resolved.config.exact &&
          (rank_of(inspection.covered) >= rank_of(Soundness::wrong) || is_faulty_matrix ||
           inspection.summary.starts_with(id_of(FaultKind::uninitialized)));
 }
@@ -128,7 +138,16 @@ void try_own_grid(const UserKernel& kernel, DeviceCompiler& compiler, Choice& ch
   }
 }
 
-Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested) {
+Inspected inspect_anew(const UserKernel& written, const RequestedCase& requested) {
+  AdaptedSource adapted;
+  try {
+    adapted = adapt_source(written, true);
+  } catch (const InputError& error) {
+    Inspected refused;
+    refuse(refused.inspection, error.what());
+    return refused;
+  }
+  const UserKernel& kernel = adapted.kernel;
   Inspected result;
   Inspection& inspection = result.inspection;
   DeviceCompiler compiler(kernel);
@@ -159,9 +178,12 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
       want_launch(Entry(file, choice.entry), compiler);
       suggest_block(file, compiler, choice, inspection);
     }
+    append(inspection.launched, " ", adapted.note_on(choice.entry));
     const auto shares = fit_sizes(inspection.coverage, {resolved.config.tile()});
-    inspection.point = with_length(resolved.point, resolved.config.shape,
-                                   shares.empty() ? 0 : shares.front(), resolved.point.outputs());
+    inspection.point = resolved.config.exact ? resolved.point
+                                             : with_length(resolved.point, resolved.config.shape,
+                                                           shares.empty() ? 0 : shares.front(),
+                                                           resolved.point.outputs());
     result.config = resolved.config;
     inspection.ptx = std::move(resolved.ptx.code);
     result.launchable = std::move(resolved.launchable);
@@ -170,9 +192,7 @@ Inspected inspect_anew(const UserKernel& kernel, const RequestedCase& requested)
     inspection.missing_headers = compiler.missing_headers();
     refuse_by_log(inspection, kernel);
   } catch (const std::runtime_error& error) {  // an InputError, or Skipped at every length
-    inspection.soundness = inspection.covered = Soundness::refused;
-    inspection.summary = error.what();
-    inspection.findings = {{Severity::error, 0, error.what()}};
+    refuse(inspection, error.what());
   }
   inspection.missing_headers = compiler.wanted_headers();
   std::ranges::stable_sort(inspection.findings, std::greater(),

@@ -348,6 +348,10 @@ std::vector<std::string> entries_for(const UserLaunch& config, const Case& point
 }
 
 Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
+  if (config.exact) {
+    const uint64_t length = config.exact->input.extents().reduced;
+    return {.multiple = length, .longest = length, .one_shape = true};
+  }
   if (config.shape != ShapeKind::whole) {
     return {1, config.tiling.has_y || config.tiling.is_flat ? 0 : config.tiling.elements};
   }

@@ -1,6 +1,7 @@
 // The complete launch configuration of a user's kernel.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "engine/compiler/launchable.hpp"
@@ -24,6 +25,15 @@ struct Tiling {
   bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
 };
 
+/// The one launch of a kernel whose shape Warpfold cannot vary.
+struct ExactLaunch {
+  InputSpec input;  // for its shape
+  std::array<uint64_t, 3> grid{};
+  uint64_t block_y = 0;  // if a block has three dimensions
+
+  uint64_t blocks() const { return grid[0] * grid[1] * grid[2]; }
+};
+
 struct Levels;
 
 struct UserLaunch {
@@ -33,8 +43,9 @@ struct UserLaunch {
   Signature signature;
 
   ShapeKind shape = ShapeKind::whole;
-  Tiling tiling;           // for rows and columns
-  bool is_square = false;  // its one integer counts both
+  Tiling tiling;                     // for rows and columns
+  bool is_square = false;            // its one integer counts both
+  std::optional<ExactLaunch> exact;  // in place of `tiling`
 
   uint64_t block = 0;
   uint64_t block_x = 0;       // if a block has two dimensions
@@ -75,7 +86,7 @@ struct UserLaunch {
   bool takes_length() const {
     return lesson != nullptr || levels || signature.find(Role::length) != nullptr;
   }
-  bool is_padded() const { return padded || (!takes_length() && fixed_length == 0); }
+  bool is_padded() const { return padded || (!takes_length() && fixed_length == 0 && !exact); }
   bool clears_scratch() const;
   /// Whether its length is behind a pointer.
   bool loads_length() const;

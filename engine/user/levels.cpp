@@ -259,6 +259,14 @@ class LevelFinder {
 
   void find_lengths() {
     Coverage& lengths = levels_.lengths;
+    const Entry entry(levels_.file, config_.entry);
+    const auto constant = levels_.file.constants().value({&levels_.length, 1});
+    if (const Tokens kernel = entry.declaration()->tokens;
+        constant > 0 && has(kernel, levels_.length) &&
+        !has(entry.declaration()->head(), levels_.length)) {  // the kernel has it built in
+      lengths = {static_cast<uint64_t>(*constant), static_cast<uint64_t>(*constant)};
+      return;
+    }
     lengths.powers_of_two = !levels_.calls(probed_length - 1);
     for (uint64_t n = probed_length; n < uint64_t{1} << 32 && lengths.longest == 0; n *= 2) {
       const auto calls = levels_.calls(2 * n);

@@ -148,6 +148,23 @@ LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& p
   return plan;
 }
 
+LaunchPlan plan_exact(const UserLaunch& config, const Case& point) {
+  const ExactLaunch& exact = *config.exact;
+  if (!same_extents(point, exact.input)) {
+    throw Skipped("it takes only " + describe_shape(exact.input));
+  }
+  return with_arguments({.entry = config.entry,
+                         .grid = exact.blocks(),
+                         .block = config.block,
+                         .shared_bytes = config.shared_bytes,
+                         .cooperative = config.cooperative,
+                         .grid_x = exact.grid[0],
+                         .block_x = config.block_x,
+                         .grid_y = exact.grid[1],
+                         .block_y = exact.block_y},
+                        config, point);
+}
+
 }  // namespace
 
 Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs) {
@@ -161,6 +178,12 @@ Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs)
     point.shape[point.axis] = length;
   }
   return point;
+}
+
+std::string describe_shape(const InputSpec& input) {
+  const std::string outputs =
+      input.shape.size() > 2 ? "axis 1" : fmt::format("the {}", id_of(input.shape_kind()));
+  return outputs + " of " + format_shape(input.shape);
 }
 
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx) {
@@ -229,6 +252,9 @@ std::vector<std::string> matrix_helpers(const UserLaunch& config, const Case& po
 }
 
 LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t resident_blocks) {
+  if (config.exact) {
+    return plan_exact(config, point);
+  }
   require_fit(config, point);
   if (point.outputs() == 0) {
     return {};

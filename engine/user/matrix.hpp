@@ -9,6 +9,9 @@ namespace wf::user {
 /// `length` is its size.
 Case with_length(Case point, ShapeKind shape, uint64_t length, uint64_t outputs);
 
+/// Such as "the rows of 4x16384".
+std::string describe_shape(const InputSpec& input);
+
 /// Sets `tiling` and the kind of output, by simulating single blocks. Throws an InputError if the
 /// kernel's parameters do not describe a matrix.
 void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& ptx);

@@ -5,6 +5,11 @@
 
 namespace wf::user {
 
+/// Ends the refusal of a kernel whose shape Warpfold cannot vary.
+inline constexpr const char* for_one_shape =
+    ". To check it for one shape of up to 2^20 elements, give its launch with --grid, --block "
+    "and --arg NAME=VALUE";
+
 bool names_rows(const Parameter& parameter);
 /// Whether these parameters are named like (outer, axis, inner).
 bool names_middle_axis(const std::vector<std::string>& parameters);

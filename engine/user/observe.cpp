@@ -7,6 +7,7 @@
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/kernel_watch.hpp"
+#include "engine/user/matrix_roles.hpp"
 #include "engine/user/observe_output.hpp"
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/trials.hpp"
@@ -104,16 +105,16 @@ class Observer : KernelWatch {
     if ((rows == 7 && extents_at(11) == std::pair(uint64_t{11}, columns)) ||
         (columns == 7 && rows > 2 && !says_size(*config_.signature.find(Role::length)) &&
          extents_at(11) == std::pair(rows, uint64_t{11}))) {
-      throw InputError(fmt::format(
-          "{} reduces a matrix {}, not one array to one; to check it, give it the parameters "
-          "(in, out, rows, cols)",
-          printable(config_.entry),
-          rows == 7 ? fmt::format("to a constant {} results", columns)
-                    : fmt::format("with a constant {} elements for each result", rows)));
+      throw InputError(
+          fmt::format("{} reduces a matrix {}, not one array to one{}", printable(config_.entry),
+                      rows == 7 ? fmt::format("to a constant {} results", columns)
+                                : fmt::format("with a constant {} elements for each result", rows),
+                      for_one_shape));
     }
   }
 
-  /// Whether the last block of its file's launch reads up to there, and one more would read less.
+  /// Whether the last block of its file's launch reads up to there. Unless the constant is named
+  /// like a length, one more block must read less.
   bool ends_with_its_grid(uint64_t length) const {
     if (hints_.grid < 2 || reads_grid_ || config_.cluster > 1 || length % hints_.grid != 0) {
       return false;
@@ -123,7 +124,7 @@ class Observer : KernelWatch {
     };
     const Usage last = read_by(hints_.grid - 1);
     return last.read_end == length * element_bytes() &&
-           read_by(hints_.grid).read_bytes < last.read_bytes;
+           (length == hints_.named_length || read_by(hints_.grid).read_bytes < last.read_bytes);
   }
 
   /// A constant is the length if some block reads up to it and later blocks do not read past it.
@@ -241,10 +242,13 @@ class Observer : KernelWatch {
 
   /// The elements that its length counts as one. To read more than n is a bug, unless its pointer
   /// or its file speaks of vectors, or it is one level of a tree and n counts its outputs.
-  uint64_t unit_of_length(uint64_t lanes) const {
+  uint64_t unit_of_length(uint64_t lanes, Probe& first) const {
     Probe four = run(4, config_.cluster);
     const bool writes_each = four.usage[buffer_of(Role::out)].written_bytes == 4 * element_bytes();
     const uint64_t unit = reach(std::move(four)) / 4;
+    if (lanes > 1 && hints_.length_per_block == items_in(first) * config_.block) {
+      return 1;  // its grid shows that its launch passes elements
+    }
     if (lanes > 1 || unit < 2 || config_.lesson != nullptr || hints_.stage == Stage::second) {
       return unit == lanes ? lanes : 1;
     }
@@ -257,7 +261,7 @@ class Observer : KernelWatch {
     const uint64_t lanes = in != nullptr ? in->lanes : 1;
     config_.writes_input = first.usage[input_].is_written();
     if (config_.takes_length() && !config_.is_matrix) {
-      config_.unit = unit_of_length(lanes);
+      config_.unit = unit_of_length(lanes, first);
     }
     if (config_.unit > 1 && !config_.is_matrix) {
       first = run(offered_items * config_.block * config_.cluster, config_.cluster);

@@ -5,8 +5,9 @@
 
 namespace wf::user {
 
-/// Of a reduction in two launches, the second reads the partials of the first.
-enum class Stage { only, first, second };
+/// Of a reduction in two launches, the second reads the partials of the first. `exact` is the
+/// only stage of an exact launch.
+enum class Stage { only, first, second, exact };
 
 /// What the file's host code says about the launch.
 struct SourceHints {
@@ -14,7 +15,9 @@ struct SourceHints {
   bool is_launched = false;
   uint64_t grid = 0;  // of that launch, if it is a constant
   Stage stage = Stage::only;
-  bool counts_vectors = false;  // with its length, though its pointer may be to elements
+  bool counts_vectors = false;    // with its length, though its pointer may be to elements
+  uint64_t length_per_block = 0;  // by which that launch sizes its grid, if it does
+  uint64_t named_length = 0;      // the greatest of the possible lengths that is named like one
 };
 
 // Some of the reasons that observe() gives. A bug in a reduction can cause any of them.

@@ -16,6 +16,12 @@ class OutputObserver : KernelWatch {
   explicit OutputObserver(const KernelWatch& watch) : KernelWatch(watch) {}
 
   std::string observe(Probe& first) {
+    // The other pointer of a kernel that works in place may give a value to start from.
+    const Usage& other = first.usage[buffer_of(Role::out)];
+    if (first.usage[input_].is_written() && !other.is_written() &&
+        other.read_end == element_bytes() && point_.op == Op::sum) {
+      pointer_named(buffer_of(Role::out))->role = Role::scratch;
+    }
     find_result_in_input(first.usage[input_]);
     count_partials(first);
     return find_output();
@@ -244,8 +250,10 @@ class OutputObserver : KernelWatch {
     for (const auto& [name, usage] : probe.usage) {
       if (&usage != &in && pointer_named(name) != nullptr && !usage.is_written() &&
           usage.read_bytes >= std::min<uint64_t>(many_bytes(in), 256)) {
-        throw InputError(fmt::format("{} reads two arrays, and a reduction has one input",
-                                     printable(config_.entry)));
+        const bool tests_pointers = has_instruction(ptx_, {"setp.eq.s64", "setp.ne.s64"});
+        throw InputError(fmt::format(
+            "{} reads two arrays, and a reduction has one input{}", printable(config_.entry),
+            tests_pointers ? ". If one is optional, give it as --arg NAME=nullptr" : ""));
       }
     }
   }

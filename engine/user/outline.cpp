@@ -169,23 +169,15 @@ std::vector<const Declaration*> Outline::kernels() const {
 }
 
 std::vector<std::string> Outline::undefined_conditions(const Declaration& declaration) const {
-  std::vector<std::string> open;  // empty for a condition of another kind
-  for (const Tokens line : lexed_.directives) {
-    if (line.empty() || line[0].data() > declaration.tokens[0].data()) {
-      continue;
-    }
-    if (!open.empty() && (line[0] == "endif" || line[0].starts_with("el"))) {
-      open.pop_back();
-    }
+  std::vector<std::string> names;
+  for (const Tokens line : open_conditions(lexed_, declaration.tokens[0].data())) {
     const bool is_call = line.size() == 5 && line[1] == "defined";
-    if (line[0].starts_with("if") || line[0].starts_with("el")) {
-      open.emplace_back(is_call ? line[3] : line.size() == 2 && line[0] != "ifndef" ? line[1] : "");
+    const Token name = is_call ? line[3] : line.size() == 2 && line[0] != "ifndef" ? line[1] : "";
+    if (!name.empty() && name[0] != '_' && is_name(name) && !macros_.contains(name)) {
+      names.emplace_back(name);
     }
   }
-  std::erase_if(open, [&](const std::string& name) {
-    return name.empty() || name[0] == '_' || !is_name(name) || macros_.contains(name);
-  });
-  return open;
+  return names;
 }
 
 bool Outline::mentions(Tokens tokens, Token word) const {

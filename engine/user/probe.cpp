@@ -75,7 +75,11 @@ std::set<uint64_t> Usage::places() const {
 
 Probe run_probe(const UserLaunch& config, const CompiledCode& ptx, const ProbeLaunch& launch) {
   Probe probe;
+  uint64_t accesses = 0;
   const auto watch = [&](const sim::GlobalAccess& access) {
+    if (++accesses > launch.most_accesses) {
+      throw Unwatchable{};
+    }
     auto found = probe.usage.find(access.buffer);
     (found != probe.usage.end() ? found : probe.usage.emplace(access.buffer, Usage()).first)
         ->second.add(access);
@@ -84,15 +88,20 @@ Probe run_probe(const UserLaunch& config, const CompiledCode& ptx, const ProbeLa
   sim::Simulator simulator(
       ptx.code, {.step_limit = 100'000 + 16 * launch.n + launch.more_steps, .watch = watch});
   const uint64_t plenty = std::clamp(config.shared_bytes, 32 * config.block, max_shared_bytes);
-  const sim::KernelCall call{ptx.symbols.at(0),
-                             config.entry,
-                             launch.blocks,
-                             config.block,
-                             launch.shared_bytes != 0 ? launch.shared_bytes : plenty,
-                             probe_arguments(simulator, config, launch),
-                             config.is_matrix ? 1U : 0U,
-                             config.block_x,
-                             launch.first_block};
+  sim::KernelCall call{ptx.symbols.at(0),
+                       config.entry,
+                       launch.blocks,
+                       config.block,
+                       launch.shared_bytes != 0 ? launch.shared_bytes : plenty,
+                       probe_arguments(simulator, config, launch),
+                       config.is_matrix ? 1U : 0U,
+                       config.block_x,
+                       launch.first_block};
+  if (config.exact) {
+    call.blocks_x = config.exact->grid[0];
+    call.blocks_y = config.exact->grid[1];
+    call.threads_y = config.exact->block_y;
+  }
   probe.ended = simulator.launch(call);
   if (const Parameter* out = config.signature.find(Role::out); out != nullptr && probe.ended) {
     simulator.read_result(call.arguments.at(out - config.signature.parameters.data()), {});
@@ -101,6 +110,7 @@ Probe run_probe(const UserLaunch& config, const CompiledCode& ptx, const ProbeLa
   if (!trace.unsupported.empty()) {
     throw Unwatchable{};
   }
+  probe.instructions = total_counts(trace).instructions;
   probe.uses_unwritten = std::ranges::any_of(trace.faults, [](const Fault& fault) {
     return fault.kind == FaultKind::uninitialized || fault.kind == FaultKind::bad_shuffle;
   });

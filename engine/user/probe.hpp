@@ -39,6 +39,7 @@ class Usage {
 
 struct Probe {
   std::map<std::string, Usage, std::less<>> usage;  // a parameter's is under its place
+  uint64_t instructions = 0;
   bool ended = false;
   bool uses_unwritten = false;  // memory or lanes, for out[0]
   bool overruns_shared = false;
@@ -51,9 +52,10 @@ struct ProbeLaunch {
   uint64_t first_block = 0;  // those before it are left out
   uint64_t more_steps = 0;
   uint64_t shared_bytes = 0;  // 0 for plenty
+  uint64_t most_accesses = UINT64_MAX;
 };
 
-/// The simulator cannot run it.
+/// The simulator cannot run it, or it has too many accesses.
 struct Unwatchable {};
 
 /// Every pointer gets a buffer that could be the input. An access beyond it is seen all the same.

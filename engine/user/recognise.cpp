@@ -29,8 +29,9 @@ bool plainly_computes(const ResolvedKernel& resolved, Op op) {
   const UserLaunch& config = resolved.config;
   const auto lengths = fit_sizes(launchable_lengths(config, resolved.point),
                                  {config.tile() * (config.strides ? 16 : 1)});
-  if (config.lesson != nullptr || info_of(resolved.point.op).outputs != Outputs::number ||
-      lengths.empty() || lengths[0] < 7 || lengths[0] > max_traced_elements) {
+  if (config.lesson != nullptr || config.exact ||
+      info_of(resolved.point.op).outputs != Outputs::number || lengths.empty() || lengths[0] < 7 ||
+      lengths[0] > max_traced_elements) {
     return false;
   }
   const Case compiled_for =
@@ -61,10 +62,42 @@ Coverage whole_tiles(const ResolvedKernel& resolved) {
   return tiles;
 }
 
-bool overruns_whole_tiles(const ResolvedKernel& resolved) {
-  return std::ranges::any_of(
-      run_first_trials(resolved, whole_tiles(resolved)).findings,
-      [](const Finding& each) { return each.text.starts_with(id_of(FaultKind::out_of_bounds)); });
+bool plainly_reduces(const ResolvedKernel& resolved) {
+  return other_operation(resolved) ||
+         (compares(resolved.point.op) && plainly_computes(resolved, resolved.point.op));
+}
+
+/// For a kernel that reads structures, which may be wider than the numbers that it is given.
+bool reduces_as_numbers(const ResolvedKernel& resolved) {
+  const Verdict verdict = run_first_trials(resolved, whole_tiles(resolved));
+  return verdict.passes() ||
+         (std::ranges::none_of(verdict.findings,
+                               [](const Finding& each) {
+                                 return each.text.starts_with(id_of(FaultKind::out_of_bounds));
+                               }) &&
+          plainly_reduces(resolved));
+}
+
+/// For a short whole array of these numbers.
+std::optional<std::pair<double, double>> result_and_sum(const ResolvedKernel& resolved,
+                                                        const char* numbers) {
+  const auto lengths = fit_sizes(launchable_lengths(resolved.config, resolved.point), {7});
+  if (lengths.empty() || lengths[0] > longest_trial) {
+    return std::nullopt;
+  }
+  Case point = resolved.point;
+  point.n = lengths[0];
+  point.pattern = Pattern::values;
+  point.source = numbers;
+  try {
+    const sim::JobOutcome outcome = sim::run_job(
+        sim::make_job(resolved.launchable, point, resolved.ptx, 1), timed_input(point), false);
+    const auto result = whole_text_as<double>(to_text(outcome.result));
+    const auto sum = whole_text_as<double>(to_text(outcome.expected.value));
+    return result && sum ? std::optional(std::pair(*result, *sum)) : std::nullopt;
+  } catch (const Skipped&) {
+    return std::nullopt;
+  }
 }
 
 /// A number may choose between a sum and a statistic.
@@ -88,23 +121,15 @@ std::optional<Op> other_operation(const ResolvedKernel& resolved) {
 }
 
 std::optional<double> times_the_sum(const ResolvedKernel& resolved) {
-  const auto lengths = fit_sizes(launchable_lengths(resolved.config, resolved.point), {7});
-  if (lengths.empty() || lengths[0] > longest_trial) {
-    return std::nullopt;
-  }
-  Case point = resolved.point;
-  point.n = lengths[0];
-  point.pattern = Pattern::values;
-  point.source = "3,1,4";
-  try {
-    const sim::JobOutcome outcome = sim::run_job(
-        sim::make_job(resolved.launchable, point, resolved.ptx, 1), timed_input(point), false);
-    const auto result = whole_text_as<double>(to_text(outcome.result));
-    const auto sum = whole_text_as<double>(to_text(outcome.expected.value));
-    return result && sum ? std::optional(*result / *sum) : std::nullopt;
-  } catch (const Skipped&) {
-    return std::nullopt;
-  }
+  const auto found = result_and_sum(resolved, "3,1,4");
+  return found ? std::optional(found->first / found->second) : std::nullopt;
+}
+
+bool gives_an_element(const ResolvedKernel& resolved) {
+  const bool is_sum = resolved.point.op == Op::sum && resolved.config.lesson == nullptr;
+  const auto found =
+      is_sum && resolved.point.is_whole() ? result_and_sum(resolved, "5,7,3") : std::nullopt;
+  return found && (found->first == 7 || found->first == 3);
 }
 
 void require_undivided(const ResolvedKernel& resolved) {
@@ -139,8 +164,7 @@ bool may_reduce(const ResolvedKernel& resolved) {
 }
 
 bool reduces_whole_tiles(const ResolvedKernel& resolved) {
-  return passes_first_trials(resolved, whole_tiles(resolved)) || other_operation(resolved) ||
-         (compares(resolved.point.op) && plainly_computes(resolved, resolved.point.op));
+  return passes_first_trials(resolved, whole_tiles(resolved)) || plainly_reduces(resolved);
 }
 
 void require_recognised(const ResolvedKernel& resolved) {
@@ -148,7 +172,7 @@ void require_recognised(const ResolvedKernel& resolved) {
   const Parameter* in = config.signature.find(Role::in);
   // With C linkage, a type that is not known may be a typedef.
   if (in != nullptr && in->bytes == 0 && resolved.ptx.symbols.at(0).starts_with("_Z") &&
-      (overruns_whole_tiles(resolved) || !reduces_whole_tiles(resolved))) {
+      !reduces_as_numbers(resolved)) {
     throw InputError(fmt::format("{} reads {}, and does not reduce that as an array of {}",
                                  printable(config.entry), printable(in->type_name),
                                  id_of(resolved.point.type)));

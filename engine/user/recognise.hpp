@@ -11,6 +11,9 @@ std::optional<Op> other_operation(const ResolvedKernel& resolved);
 /// Its result on a short whole array, divided by the right one.
 std::optional<double> times_the_sum(const ResolvedKernel& resolved);
 
+/// Whether a sum gives the greatest or the least of a few elements, as a faulty comparison would.
+bool gives_an_element(const ResolvedKernel& resolved);
+
 /// Throws an InputError if it divides the sum of a whole array by a whole number.
 void require_undivided(const ResolvedKernel& resolved);
 

@@ -60,13 +60,47 @@ int digits_of(const UserLaunch& config, const Case& point, const CompiledCode& p
 void require_used_arguments(const SourceFile& file) {
   for (const std::string& argument : file.kernel().arguments) {
     const std::string name = argument.substr(0, argument.find('='));
+    // It may be for a member of a structure whose header is still to be found.
+    const auto names = [&](Token word) {
+      return name == word || name.starts_with(std::string(word) + '_');
+    };
     if (name == argument ||
-        std::ranges::none_of(file.outline().kernels(),
-                             [&](const Declaration* each) { return has(each->head(), name); })) {
+        std::ranges::none_of(file.outline().kernels(), [&](const Declaration* each) {
+          return std::ranges::any_of(each->head(), names);
+        })) {
       throw InputError(fmt::format("--arg takes NAME=VALUE for a parameter of the kernel, not {}",
                                    quote(argument)));
     }
   }
+}
+
+ResolvedKernel with_helpers(ResolvedStage first, DeviceCompiler& compiler,
+                            const RequestedCase& requested) {
+  const UserLaunch& config = first.config;
+  DeviceCode code = std::move(first.code);
+  if (const auto entries = entries_for(config, first.point); entries != code.request.entries) {
+    code = compiler.compile(entries, first.choices);
+  }
+  if (code.ptx.code.find(".attribute(.managed)") != std::string::npos) {
+    throw InputError("__managed__ variables are not supported; make it __device__");
+  }
+  if (has_instruction(code.ptx, {"vote.ballot.", "vote.all.", "vote.any."})) {
+    throw InputError(
+        "it does not compile for compute capability 7.0 or later, where __ballot, __all and __any "
+        "must end in _sync and take a mask first");
+  }
+  Launchable launchable = make_launchable(config, first.point, code.request);
+  launchable.digits = digits_of(config, first.point, code.ptx);
+  std::string launched = describe_launch(config, first.point, code, first.notes);
+  return {first.point,
+          config,
+          std::move(launchable),
+          std::move(code.ptx),
+          std::move(launched),
+          first.notes.length_constant,
+          first.why_no_reduction,
+          first.block_is_guessed || (!first.is_launched && !requested.block),
+          first.host_grid};
 }
 
 }  // namespace
@@ -93,31 +127,14 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
     choices.defines = choices.defines.empty() ? second.choices.defines : choices.defines;
     std::ranges::copy(second.choices.overloads, std::back_inserter(choices.overloads));
   }
-  const UserLaunch& config = first.config;
-  DeviceCode code = std::move(first.code);
-  if (const auto entries = entries_for(config, first.point); entries != code.request.entries) {
-    code = compiler.compile(entries, first.choices);
-  }
-  if (code.ptx.code.find(".attribute(.managed)") != std::string::npos) {
-    throw InputError("__managed__ variables are not supported; make it __device__");
-  }
-  if (has_instruction(code.ptx, {"vote.ballot.", "vote.all.", "vote.any."})) {
-    throw InputError(
-        "it does not compile for compute capability 7.0 or later, where __ballot, __all and __any "
-        "must end in _sync and take a mask first");
-  }
-  Launchable launchable = make_launchable(config, first.point, code.request);
-  launchable.digits = digits_of(config, first.point, code.ptx);
-  std::string launched = describe_launch(config, first.point, code, first.notes);
-  return {first.point,
-          config,
-          std::move(launchable),
-          std::move(code.ptx),
-          std::move(launched),
-          first.notes.length_constant,
-          first.why_no_reduction,
-          first.block_is_guessed || (!first.is_launched && !requested.block),
-          first.host_grid};
+  return with_helpers(std::move(first), compiler, requested);
+}
+
+ResolvedKernel resolve_exact(const SourceFile& file, DeviceCompiler& compiler,
+                             const std::string& entry, const RequestedCase& requested) {
+  require_used_arguments(file);
+  return with_helpers(resolve_stage(file, compiler, entry, requested, Stage::exact), compiler,
+                      requested);
 }
 
 }  // namespace wf::user

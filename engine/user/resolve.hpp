@@ -25,4 +25,8 @@ struct ResolvedKernel {
 ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
                              const std::string& entry, const RequestedCase& requested);
 
+/// Likewise, but in an exact launch. Throws an InputError if it is right for no shape there.
+ResolvedKernel resolve_exact(const SourceFile& file, DeviceCompiler& compiler,
+                             const std::string& entry, const RequestedCase& requested);
+
 }  // namespace wf::user

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -44,6 +45,14 @@ std::optional<uint64_t> extreme_for(const Parameter& parameter, std::string_view
     return bits_for(parameter, word == "max" ? "inf" : "-inf");
   }
   return word == "max" ? parameter.largest() : parameter.is_signed ? ~parameter.largest() : 0;
+}
+
+bool names_start(const Parameter& parameter) {
+  return has_any(parameter.name, {"start", "begin", "first"});
+}
+
+bool names_identity(const Parameter& parameter) {
+  return has_any(parameter.name, {"init", "ident", "neutral", "default"});
 }
 
 struct Scalars {
@@ -99,9 +108,37 @@ struct Scalars {
     }
   }
 
+  void choose_values(Integers integers) const {
+    uint64_t small = 12;  // multiples of 4, for vector loads
+    for (Parameter& each : config.signature.parameters) {
+      const bool is_count = each.is_integer() && !each.is_enum && !names_start(each) &&
+                            !names_identity(each) && !given_argument(kernel, each.name) &&
+                            reads_parameter(ptx, place_of(each));
+      std::string guess;
+      try {
+        each.value = !each.is_pointer && each.bytes != 0 ? value_of(each, false) : 0;
+      } catch (const MissingArgument& missing) {
+        each.value = integers == Integers::one_block ? config.block
+                                                     : 3 * std::max<uint64_t>(config.block, 8) - 5;
+        guess = is_count ? std::to_string(each.value) : missing.likely_values.at(0);
+      }
+      if (is_count && integers == Integers::small && each.value > small) {
+        guess = std::to_string(std::exchange(small, small + 8));
+      }
+      if (!guess.empty()) {
+        each.value = extreme_for(each, guess).value_or(bits_for(each, guess).value_or(0));
+        guesses.push_back(
+            fmt::format("{0}={1} (see --arg {0}=VALUE)", printable(each.name), guess));
+      }
+    }
+  }
+
   /// By its name, and the constant that its launch passes.
   bool is_no_length(const Parameter& parameter) const {
     const auto value = whole_text_as<uint64_t>(entry.argument(place_of(parameter), config.block));
+    if (names_start(parameter) && !says_size(parameter)) {
+      return true;
+    }
     if (names_block(parameter.name) && has_any(parameter.name, {"block"})) {
       return value == config.block;
     }
@@ -128,11 +165,11 @@ struct Scalars {
   }
 
   std::vector<std::string> likely_values(const Parameter& parameter) const {
-    if (has_any(parameter.name, {"init", "ident", "neutral", "default"})) {
+    if (names_identity(parameter)) {
       return has_any(entry.name(), {"max"}) ? std::vector<std::string>{"lowest", "max", "0"}
                                             : std::vector<std::string>{"max", "lowest", "0"};
     }
-    if (parameter.is_enum || has_any(parameter.name, {"start", "begin", "first"})) {
+    if (parameter.is_enum || names_start(parameter)) {
       return {"0", "1", "2"};
     }
     if (parameter.is_float) {
@@ -191,6 +228,11 @@ struct Scalars {
 void choose_scalars(UserLaunch& config, const UserKernel& kernel, const Entry& entry,
                     const CompiledCode& ptx, std::vector<std::string>& guesses) {
   Scalars{config, kernel, entry, ptx, guesses}.choose();
+}
+
+void choose_values(UserLaunch& config, const Entry& entry, const CompiledCode& ptx,
+                   Integers integers, std::vector<std::string>& guesses) {
+  Scalars{config, entry.file().kernel(), entry, ptx, guesses}.choose_values(integers);
 }
 
 }  // namespace wf::user

@@ -30,7 +30,9 @@ struct Parameter {
 
   uint64_t value = 0;       // the bits of a value; for scratch, the bytes that a block needs
   bool is_cleared = false;  // scratch that the host code fills before a call
+  bool is_null = false;     // a pointer that its launch leaves out, and so a value
 
+  bool is_integer() const { return !is_pointer && !is_float && bytes != 0; }
   /// Of an integer.
   uint64_t largest() const { return ~uint64_t{0} >> (64 - 8 * bytes + (is_signed ? 1 : 0)); }
 };

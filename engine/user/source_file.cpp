@@ -186,6 +186,15 @@ std::optional<int64_t> SourceFile::value_of(const HostExpression& expression) co
   return constants_.value(expression.tokens, {expression.before});
 }
 
+bool SourceFile::has_namesake(const Declaration& kernel) const {
+  return kernel.is_template &&
+         std::ranges::any_of(outline_.kernels(), [&](const Declaration* each) {
+           return each->is_template && full_name(*each) == full_name(kernel) &&
+                  parameter_types(*each) == parameter_types(kernel) &&
+                  each->template_parameters.size() != kernel.template_parameters.size();
+         });
+}
+
 std::vector<std::string> SourceFile::kernel_names() const {
   std::vector<const Declaration*> kernels = outline_.kernels();
   const auto in_header = [&](const Declaration* each) {
@@ -200,6 +209,16 @@ std::vector<std::string> SourceFile::kernel_names() const {
     const std::string name = full_name(*each);
     if (const std::string typed = name + parameter_types(*each); overloads.insert(typed).second) {
       names.push_back(std::ranges::count(names, name) == 0 ? name : typed);
+    } else if (has_namesake(*each)) {
+      const auto launch = std::ranges::find_if(launches_, [&](const HostLaunch& other) {
+        return other.kernel == each->names.back() &&
+               other.template_arguments.size() == each->template_parameters.size();
+      });
+      if (launch != launches_.end()) {
+        names.push_back(name + '<' + join(launch->template_arguments, ",", spelled) + '>');
+      } else if (each->template_parameters.size() == 1) {  // a launch deduces its element type
+        names.push_back(name + "<float>");
+      }
     }
   }
   return names;
@@ -224,28 +243,40 @@ std::vector<std::pair<std::string, std::string>> SourceFile::launched_in_a_row()
   return pairs;
 }
 
-UserKernel SourceFile::with_constant(std::string_view name, const std::string& value) const {
+UserKernel SourceFile::with_edits(std::vector<Edit> edits) const {
   UserKernel changed = kernel_;
+  // The last comes first, so that the places of the others hold.
+  std::ranges::sort(edits, std::greater(), [](const Edit& each) { return each.old[0].data(); });
+  for (auto& [old, text] : edits) {
+    size_t start = old.front().data() - text_.data();
+    const size_t length = old.back().end() - old.front().begin();
+    if (start < defines_.size()) {
+      continue;
+    }
+    start -= defines_.size();
+    std::string* file = &changed.source;
+    for (size_t next = 0, size = kernel_.source.size(); start > size; ++next) {
+      start -= size + 1;
+      size = kernel_.headers.at(next).text.size();
+      file = &changed.headers[next].text;
+    }
+    for (const char c : file->substr(start, length)) {
+      text += c == '\n' ? " \\\n" : "";
+    }
+    file->replace(start, length, text);
+  }
+  return changed;
+}
+
+UserKernel SourceFile::with_constant(std::string_view name, const std::string& value) const {
   const Tokens old = constants_.all().at(name);
-  size_t start = old.front().data() - text_.data();
-  const size_t length = old.back().data() + old.back().size() - old.front().data();
-  if (start < defines_.size()) {
+  UserKernel changed = with_edits({{old, value}});
+  if (old.front().data() < text_.data() + defines_.size()) {
     const std::string head = std::string(name) + '=';
     std::ranges::replace_if(
         changed.defines, [&](const std::string& each) { return each.starts_with(head); },
         head + value);
-    return changed;
   }
-  start -= defines_.size();
-  std::string* file = &changed.source;
-  for (size_t next = 0; start > file->size(); file = &changed.headers.at(next++).text) {
-    start -= file->size() + 1;
-  }
-  std::string replacement = value;
-  for (const char c : file->substr(start, length)) {
-    replacement += c == '\n' ? " \\\n" : "";
-  }
-  file->replace(start, length, replacement);
   return changed;
 }
 

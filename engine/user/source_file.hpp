@@ -22,6 +22,11 @@ struct HostExpression {
   Tokens tokens;
 };
 
+struct Edit {
+  Tokens old;  // of a SourceFile's outline
+  std::string text;
+};
+
 class SourceFile {
  public:
   /// The kernel must outlive it.
@@ -46,14 +51,21 @@ class SourceFile {
   HostExpression origin_of(const HostLaunch& launch, Tokens argument) const;
   std::optional<int64_t> value_of(const HostExpression& expression) const;
 
+  /// Whether another kernel differs from this template only in the number of its template
+  /// parameters.
+  bool has_namesake(const Declaration& kernel) const;
+
   /// Its own, with their namespaces; or if it has none, those of its headers. An overload after
-  /// the first has its parameter_types too.
+  /// the first has its parameter_types too, and a namesake the template arguments of a launch.
   std::vector<std::string> kernel_names() const;
 
   /// Two kernels that one function launches in a row, the second perhaps on the first's output.
   std::vector<std::pair<std::string, std::string>> launched_in_a_row() const;
 
-  /// The kernel with another value for a constant of `constants()`. Lines keep their numbers.
+  /// The kernel with these changes to its source and headers, which must not overlap. Lines keep
+  /// their numbers.
+  UserKernel with_edits(std::vector<Edit> edits) const;
+  /// The kernel with another value for a constant of `constants()`.
   UserKernel with_constant(std::string_view name, const std::string& value) const;
 
  private:

@@ -3,29 +3,27 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "engine/core/accumulator.hpp"
 #include "engine/core/sweep.hpp"
-#include "engine/simulator/simulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/block_size.hpp"
-#include "engine/user/compiler_log.hpp"
-#include "engine/user/entry.hpp"
+#include "engine/user/compile_entry.hpp"
+#include "engine/user/exact_launch.hpp"
 #include "engine/user/levels.hpp"
 #include "engine/user/matrix.hpp"
+#include "engine/user/matrix_roles.hpp"
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/scalars.hpp"
 #include "engine/user/template_arguments.hpp"
 
 namespace wf::user {
 namespace {
-
-/// For a macro such as COARSE_FACTOR that nothing defines. One would hide a wrong stride.
-constexpr uint64_t guessed_items = 4;
 
 bool takes_offsets(const std::vector<std::string>& parameters) {
   return std::ranges::any_of(parameters, [](const std::string& text) {
@@ -58,7 +56,8 @@ class StageResolver : public ResolvedStage {
         compiler_(compiler),
         requested_(std::move(requested)),
         stage_(stage),
-        entry_(file, entry) {
+        entry_(stage == Stage::exact ? Entry(file, entry).or_launched_as_twin()
+                                     : Entry(file, entry)) {
     choose_point();
     config.lesson = stage == Stage::only ? entry_.lesson() : nullptr;
     if (config.lesson != nullptr) {
@@ -66,7 +65,7 @@ class StageResolver : public ResolvedStage {
     } else {
       start_from_signature();
     }
-    if (stage != Stage::second && !config.levels) {
+    if (stage != Stage::second && !config.levels && !config.exact) {
       adopt_options();
     }
     is_launched = entry_.is_launched();
@@ -166,85 +165,20 @@ class StageResolver : public ResolvedStage {
     }
   }
 
-  /// Finds a kernel that the outline misses, such as one that a macro defines.
-  std::string compiled_name() {
-    const std::string text = with_headers(kernel_);
-    const Lexed lexed = lex(text);
-    const bool may_have_one =
-        !file_.has_main() || file_.outline().mentions(lexed.code, "__global__");
-    const std::vector<std::string> symbols =
-        may_have_one ? sim::Simulator(compiler_.compile({}).ptx.code).entries()
-                     : std::vector<std::string>();
-    if (symbols.size() != 1) {
-      throw InputError(symbols.empty()
-                           ? quote(kernel_.file_name) + " has no kernel: no function is __global__"
-                           : fmt::format("{} has several kernels; choose one with --entry: {}",
-                                         quote(kernel_.file_name), join(symbols, ", ", cpp_name)));
-    }
-    return cpp_name(symbols.front());
-  }
-
-  void compile_entry() {
-    std::vector<std::string>& defines = choices.defines;
-    if (const std::string overload = entry_.overload(); !overload.empty()) {
-      choices.overloads = {overload};
-    }
-    try {
-      code = compiler_.compile({config.entry}, choices);
-    } catch (const CompileError& error) {
-      defines = compiler_.may_guess() ? likely_defines(error.what()) : defines;
-      if (defines.empty()) {
-        throw;
-      }
-      for (const std::string& each : defines) {
-        notes.guesses.push_back("-D " + printable(each));
-      }
-      code = compiler_.compile({config.entry}, choices);
-    }
-  }
-
-  /// A file may leave its sizes to -D, or to the file that it is pasted into. In a whole program,
-  /// a name that no launch depends on is more likely a mistake.
-  std::vector<std::string> likely_defines(std::string_view log) const {
-    if (entry_.declaration() != nullptr && lacks_entry(log, entry_.declaration()->names.back())) {
-      return file_.outline().undefined_conditions(*entry_.declaration());
-    }
-    std::vector<std::string> defines;
-    for (const std::string& name : undefined_names(log)) {
-      const bool is_block = names_block(name) || file_.sizes_shared(name);
-      if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; }) ||
-          !(is_block || names_items(name)) || (file_.has_main() && !file_.precedes_launch(name))) {
-        return {};
-      }
-      defines.push_back(fmt::format("{}={}", name, is_block ? point.block : guessed_items));
-    }
-    return defines;
-  }
-
   void start_from_signature() {
     if (config.shape == ShapeKind::segments || takes_offsets(entry_.parameters())) {
       throw InputError("for segments, a kernel of your own must be an edit of a segment lesson");
     }
-    if (entry_.configured(0, 2) > 1 || entry_.configured(1, 2) > 1) {
-      throw InputError(printable(entry_.name()) +
-                       " is launched in three dimensions, and Warpfold has at most two");
+    compile_entry(*this, entry_, compiler_, requested_.type.has_value());
+    if (stage_ == Stage::exact) {
+      start_exact();
+      return;
     }
-    config.entry = entry_.name().empty()
-                       ? compiled_name()
-                       : name_expression(entry_, point, requested_.type.has_value(),
-                                         block_hint(entry_).value_or(BlockHint{}).threads);
-    compile_entry();
-    const std::string& symbol = code.ptx.symbols.at(0);
-    const sim::Simulator module(code.ptx.code);
-    config.signature = signature_of(symbol, entry_.parameters(), module.parameter_bytes(symbol));
-    for (Parameter& each : config.signature.parameters) {  // __nv_fp8_storage_t holds either
-      if (each.type == Type::fp8 && each.type_name == "unsigned char" &&
-          has_instruction(code.ptx, {".e5m2"})) {
-        each.type = Type::e5m2;
-      }
+    if ((entry_.configured(0, 2) > 1 && has_instruction(code.ptx, {"%ctaid.z"})) ||
+        (entry_.configured(1, 2) > 1 && has_instruction(code.ptx, {"%tid.z"}))) {
+      throw InputError(fmt::format("{} is launched in three dimensions{}", printable(entry_.name()),
+                                   for_one_shape));
     }
-    config.cluster = module.cluster_blocks(symbol);
-    config.cooperative = has_instruction(code.ptx, {"%envreg"});
     if (starts_from_levels()) {
       return;
     }
@@ -267,6 +201,27 @@ class StageResolver : public ResolvedStage {
     }
   }
 
+  void start_exact() {
+    config.exact.emplace();
+    const int64_t z = entry_.configured(1, 2).value_or(1);
+    if (const int64_t x = entry_.configured(1).value_or(0), y = entry_.configured(1, 1).value_or(0);
+        z > 1 && x > 0 && y > 0 && x * y * z <= 1024) {
+      config.block = point.block = x * y * z;
+      config.block_x = x;
+      config.exact->block_y = y;
+    }
+    require_launch_bounds(code.ptx, config);
+    choose_types();
+    std::vector<std::string> ignored;
+    choose_values(config, entry_, code.ptx, Integers::partial_block, ignored);
+    choose_shared_bytes();
+    config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
+    if (find_exact_launch(*this, entry_, requested_)) {
+      return;
+    }
+    throw InputError(printable(config.entry) + " is right for no shape in its launch");
+  }
+
   void observe_matrix() {
     config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
     const Parameter* out = config.signature.find(Role::out);
@@ -283,18 +238,23 @@ class StageResolver : public ResolvedStage {
   }
 
   void observe_whole() {
-    auto lengths = entry_.possible_lengths(config.entry);
-    if (config.takes_length()) {
-      lengths.clear();
-    }
+    const auto lengths =
+        config.takes_length() ? Entry::Lengths() : entry_.possible_lengths(config.entry);
     SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
     if (const Parameter* length = config.signature.find(Role::length)) {
-      hints.counts_vectors = entry_.counts_vectors(length - config.signature.parameters.data());
+      const size_t place = length - config.signature.parameters.data();
+      constexpr int64_t long_input = 1 << 24;
+      hints.counts_vectors = entry_.counts_vectors(place);
+      if (const auto blocks = entry_.grid_with({{place, long_input}}, 0);
+          blocks > 0 && blocks != entry_.grid_with({{place, 2 * long_input}}, 0)) {
+        hints.length_per_block = long_input / *blocks;
+      }
     }
-    for (const auto& [length, name] : lengths) {
+    for (const auto& [length, name] : lengths | std::views::take(8)) {
       hints.possible_lengths.push_back(length);
+      hints.named_length =
+          names_length(name) && hints.named_length == 0 ? length : hints.named_length;
     }
-    hints.possible_lengths.resize(std::min<size_t>(lengths.size(), 8));
     why_no_reduction = observe(config, point, code.ptx, hints);
     config.result_variable = file_.qualified(config.result_variable);
     refuse_single_level();

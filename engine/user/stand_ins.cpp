@@ -15,6 +15,8 @@ constexpr const char* nvcc_declarations = R"(#pragma once
 typedef unsigned int uint;
 typedef unsigned short ushort;
 typedef unsigned long ulong;
+template <class T> __device__ T warpfold_value_of(T);
+#define __typeof__(x) decltype(warpfold_value_of(x))
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 #define LLONG_MAX INT64_MAX

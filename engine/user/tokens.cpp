@@ -101,6 +101,22 @@ Lexed lex(std::string_view source) {
   return lexed;
 }
 
+std::vector<Tokens> open_conditions(const Lexed& lexed, const char* place) {
+  std::vector<Tokens> open;
+  for (const Tokens line : lexed.directives) {
+    if (line.empty() || line[0].data() > place) {
+      continue;
+    }
+    if (!open.empty() && (line[0] == "endif" || line[0].starts_with("el"))) {
+      open.pop_back();
+    }
+    if (line[0].starts_with("if") || line[0].starts_with("el")) {
+      open.push_back(line);
+    }
+  }
+  return open;
+}
+
 bool is_name(Token token) {
   return in_word(token[0]) && !is_digit(token[0]) && !token.starts_with("R\"");
 }

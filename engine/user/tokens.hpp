@@ -26,6 +26,10 @@ inline bool is_notebook_cell(std::string_view source) {
 /// Leaves out comments, a notebook's command, and what stands under `#if 0`.
 Lexed lex(std::string_view source);
 
+/// The #if, #elif or #else lines whose branches are open at that place of the source, outermost
+/// first.
+std::vector<Tokens> open_conditions(const Lexed& lexed, const char* place);
+
 bool is_name(Token token);
 bool has(Tokens tokens, Token wanted);
 

@@ -21,6 +21,9 @@ TrialSet::TrialSet(const ResolvedKernel& resolved, const Coverage& coverage)
       inputs_(inputs_for(case_of(1))) {}
 
 Case TrialSet::case_of(uint64_t n) const {
+  if (config_.exact) {
+    return resolved_.point;
+  }
   Case point = with_length(resolved_.point, config_.shape, n, outputs_for(n));
   for (const uint64_t outer : {3, 2}) {
     if (config_.takes_middle_axis() && point.axis == 0 && point.outputs() % outer == 0) {

@@ -138,14 +138,7 @@ class Trials {
       give_up(fmt::format("it takes no input of up to {} elements", longest_trial));
     }
     if (verdict_.soundness == Soundness::sound) {
-      verdict_.summary = tried_.size() == 1
-                             ? fmt::format("at length {}", *tried_.begin())
-                             : fmt::format("at {} lengths from {} to {}", tried_.size(),
-                                           *tried_.begin(), *tried_.rbegin());
-      append(verdict_.summary, ", for ", resolved_.point.is_whole() ? "" : id_of(config_.shape));
-      if (resolved_.point.offset != 0) {
-        verdict_.summary += fmt::format(", at offset {}", resolved_.point.offset);
-      }
+      verdict_.summary = lengths_text();
     }
     return std::move(verdict_);
   }
@@ -184,6 +177,17 @@ class Trials {
                                            : "shape " + format_shape(point.shape);
     append(text, " in segments ", point.segments);
     return text + (trial.is_second_call ? " in a second call" : "");
+  }
+
+  std::string lengths_text() const {
+    std::string text = tried_.size() == 1
+                           ? fmt::format("at length {}", *tried_.begin())
+                           : fmt::format("at {} lengths from {} to {}", tried_.size(),
+                                         *tried_.begin(), *tried_.rbegin());
+    append(text, ", for ", resolved_.point.is_whole() ? "" : id_of(config_.shape));
+    text = config_.exact ? "at that shape only" : text;
+    const uint64_t offset = resolved_.point.offset;
+    return offset != 0 ? fmt::format("{}, at offset {}", text, offset) : text;
   }
 
   uint64_t shares_in(uint64_t n) const {
@@ -345,7 +349,8 @@ class Trials {
 
   /// Adds the length and grid with which `trace` reproduces the finding.
   Finding shown_by(const Trial& trial, Finding finding) const {
-    if (const Case point = set_.case_of(trial.n); !trial.is_second_call && point.shape.size() < 3) {
+    if (const Case point = set_.case_of(trial.n);
+        !trial.is_second_call && (point.shape.size() < 3 || config_.exact)) {
       const LaunchPlan plan = job_for(trial, point).plan;
       const uint64_t grid = std::ranges::max(plan.launches, {}, &Launch::grid).grid;
       finding.n = point.n;

@@ -7,6 +7,7 @@
 
 #include "engine/core/shape.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/matrix.hpp"
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/recognise.hpp"
 #include "engine/user/trials.hpp"
@@ -118,7 +119,10 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
       })) {
     return "if it is written for another launch, see --block and --shared-bytes";
   }
-  if (resolved.config.lesson == nullptr && !resolved.point.is_whole()) {
+  if (verdict.ran_through && gives_an_element(resolved)) {
+    return "its result is one of its elements; if it is meant for the minimum or maximum, see --op";
+  }
+  if (resolved.config.lesson == nullptr && !resolved.point.is_whole() && !resolved.config.exact) {
     return fmt::format("it is checked on {}; --axis 0 reduces the columns, and --axis 1 the rows",
                        id_of(resolved.config.shape));
   }
@@ -141,6 +145,9 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
 
 /// Such as "right for multiples of 256 but for rounding".
 std::string right_where(const ResolvedKernel& resolved, const Coverage& coverage) {
+  if (resolved.config.exact) {
+    return "right for " + describe_shape(resolved.point);
+  }
   std::string text = "right";
   append(text, " ", describe(coverage));
   if (coverage != Coverage() && resolved.config.shape != ShapeKind::whole) {

@@ -58,6 +58,7 @@ std::vector<KernelFile> kernel_files() {
       {"levels_of_a_scan", "leaves no result in the first element", 2},
       {"levels_unknown_grid", "a loop over 'gap' that Warpfold cannot follow", 2},
 
+      {"device_array", "is right for exactly 5000 elements"},
       {"constant_length", "is right for exactly 1048576 elements"},
       {"long_constant", "is right for exactly 30000000 elements"},
       {"in_place", "is right up to 128 elements if padded"},
@@ -73,6 +74,10 @@ std::vector<KernelFile> kernel_files() {
       {"int8_input", "on i8"},
       {"half_accumulator", "is right apart from rounding"},
       {"half_output", "is right apart from rounding"},
+
+      {"constant_width", "is right for the rows of 6x5000, with no fault"},
+      {"points_by_coordinate", "is right for the columns of 187x3"},
+      {"three_dimensions", "is right for axis 1 of 12x8x80"},
 
       {"columns_in_bands", "256 columns per block in a two-dimensional grid"},
       {"rows_by_rank", "in blocks of 256, with 1 row per block"},
@@ -101,6 +106,7 @@ std::vector<KernelFile> kernel_files() {
       {"fp8_input", "on fp8"},
       {"fp8_storage", "on fp8"},
       {"further_parameters", right, 0, "-DSTEP=1 --arg first=0 --arg scale=1"},
+      {"function_pointer", "It calls larger directly"},
       {"grid_sync", right},
       {"header_by_macro", "stored in a saved run: include/aliases.h"},
       {"header_elsewhere", right, 0, "-I " + (kernels_folder + std::string("vendor"))},
@@ -125,6 +131,8 @@ std::vector<KernelFile> kernel_files() {
       {"several", "several.cu:by_thread is right"},
       {"softmax_parts", "denominator is left out: it computes exponentials"},
       {"square_blocks", "in blocks of 8 x 8"},
+      {"statement_expression", right},
+      {"structure_parameters", "The members of from are passed one by one"},
       {"switch_on_block", "total<256, 8>(in, out, n)"},
       {"template_from_caller", "total<32, 3>(in, out, n)"},
       {"template_from_launch", "total<128, 4>(in, out, n)"},

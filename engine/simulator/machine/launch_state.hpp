@@ -132,6 +132,8 @@ struct LaunchState {
   std::uint32_t threads = 0;
   std::uint32_t blocks_x = 0;
   std::uint32_t threads_x = 0;
+  std::uint32_t blocks_y = 0;
+  std::uint32_t threads_y = 0;
   std::uint32_t cluster_blocks = 1;
   std::uint32_t first_block = 0;
   Address grid_workspace = 0;

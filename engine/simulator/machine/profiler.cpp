@@ -41,8 +41,7 @@ CriticalPath after(CriticalPath path, Stall stall, float count = 1) {
 }
 
 bool is_uniform(Special special) {
-  return special != Special::thread_x && special != Special::thread_y &&
-         (special < Special::lane || special > Special::lanes_from);
+  return special > Special::thread_z && (special < Special::lane || special > Special::lanes_from);
 }
 
 /// The addresses of the request's lanes, ascending.

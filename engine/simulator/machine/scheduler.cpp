@@ -19,19 +19,27 @@ std::uint64_t special_value(const Context& context, Special special, int lane) {
     case Special::thread_x:
       return context.thread(lane) % launch.threads_x;
     case Special::thread_y:
-      return context.thread(lane) / launch.threads_x;
+      return context.thread(lane) / launch.threads_x % launch.threads_y;
+    case Special::thread_z:
+      return context.thread(lane) / launch.threads_x / launch.threads_y;
     case Special::threads_x:
       return launch.threads_x;
     case Special::threads_y:
-      return launch.threads / launch.threads_x;
+      return launch.threads_y;
+    case Special::threads_z:
+      return launch.threads / launch.threads_x / launch.threads_y;
     case Special::block_x:
       return context.block.index % launch.blocks_x;
     case Special::block_y:
-      return context.block.index / launch.blocks_x;
+      return context.block.index / launch.blocks_x % launch.blocks_y;
+    case Special::block_z:
+      return context.block.index / launch.blocks_x / launch.blocks_y;
     case Special::blocks_x:
       return launch.blocks_x;
     case Special::blocks_y:
-      return launch.blocks / launch.blocks_x;
+      return launch.blocks_y;
+    case Special::blocks_z:
+      return launch.blocks / launch.blocks_x / launch.blocks_y;
     case Special::cluster:
       return context.block.index / launch.cluster_blocks;
     case Special::clusters:

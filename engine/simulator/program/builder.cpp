@@ -20,12 +20,16 @@ constexpr std::uint32_t reserved_shared_bytes = 1024;
 constexpr auto special_names = std::to_array<std::pair<std::string_view, Special>>(
     {{"%tid.x", Special::thread_x},
      {"%tid.y", Special::thread_y},
+     {"%tid.z", Special::thread_z},
      {"%ntid.x", Special::threads_x},
      {"%ntid.y", Special::threads_y},
+     {"%ntid.z", Special::threads_z},
      {"%ctaid.x", Special::block_x},
      {"%ctaid.y", Special::block_y},
+     {"%ctaid.z", Special::block_z},
      {"%nctaid.x", Special::blocks_x},
      {"%nctaid.y", Special::blocks_y},
+     {"%nctaid.z", Special::blocks_z},
      {"%clusterid.x", Special::cluster},
      {"%nclusterid.x", Special::clusters},
      {"%cluster_ctarank", Special::cluster_rank},
@@ -43,7 +47,7 @@ constexpr auto special_names = std::to_array<std::pair<std::string_view, Special
      {"%envreg1", Special::grid_workspace_high},
      {"%envreg2", Special::grid_workspace_low}});
 
-/// Launches have two dimensions, and clusters one.
+/// Clusters have one dimension.
 std::optional<std::uint64_t> fixed_special(std::string_view name) {
   if (name == "WARP_SZ") {
     return warp_lanes;
@@ -51,8 +55,7 @@ std::optional<std::uint64_t> fixed_special(std::string_view name) {
   if (name == "%globaltimer") {  // libcu++ reads it to choose how long a waiting thread sleeps
     return 0;
   }
-  const bool of_cluster = name.find("cluster") != std::string_view::npos;
-  if (!name.ends_with(".z") && !(of_cluster && name.ends_with(".y"))) {
+  if (name.find("cluster") == name.npos || !(name.ends_with(".y") || name.ends_with(".z"))) {
     return std::nullopt;
   }
   return name.starts_with("%n") || name.starts_with("%cluster_n") ? 1 : 0;

@@ -89,6 +89,22 @@ TEST_F(Grading, AStubOfTheHandoutIsLeftOutAndNoArgumentIsGuessed) {
   expect_rows({{"stub.cu", "pass"}, {"scaled.cu", "error: total has an extra parameter"}});
 }
 
+TEST_F(Grading, ALaterKernelOfAFileGetsNoGuessesEither) {
+  submit("two.cu", plain_kernel().source + R"(
+  __global__ void divided(const float* in, float* out, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(out, in[i] / 12);
+  })");
+  expect_rows({{"two.cu", "fail: divided: wrong at length 1"}});
+}
+
+TEST_F(Grading, TwoNumbersForEachBlockAreNoResult) {
+  submit("both.cu", plain_kernel("out[blockIdx.x] = s[0];",
+                                 "{ out[2 * blockIdx.x] = s[0]; out[2 * blockIdx.x + 1] = 0; }")
+                        .source);
+  expect_rows({{"both.cu", "fail: each block passes on several partial results"}});
+}
+
 TEST_F(Grading, AClassOfSoundWrongAndBrokenSubmissionsOnTheExampleAssignment) {
   folder.write("a.toml", read_text_file(WARPFOLD_SOURCE_DIR "/examples/assignment.toml"));
   for (const char* name : {"compare_and_swap", "with_setup_kernel", "one_block_only",

@@ -341,8 +341,8 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
             "reads Point, and does not reduce that as an array of f32"},
            {"__global__ void last(const int* in, int* out, int n) { *out = in[n - 1]; }",
             "it reads no array"},
-           {"__global__ void k(const int* in, int* out) {} void go(int* a) { k<<<dim3(2, 2, 2), "
-            "32>>>(a, a); }",
+           {"__global__ void k(const int* in, int* out) { out[blockIdx.z] = *in; }"
+            "void go(int* a) { k<<<dim3(2, 2, 2), 32>>>(a, a); }",
             "three dimensions"},
            {each_element("__global__ void reduce_abs(const float* in, float* out, int n)",
                          "atomicAdd(out, fabsf(in[i]));"),
@@ -361,7 +361,7 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
             "  if (x < cols && y < rows) out[x * rows + y] = in[y * cols + x]; }",
             "it writes a matrix"},
            {"__global__ void k(const int* in, int* out, int bins) {"
-            "  for (int b = 0; b < bins; ++b) atomicAdd(out + b, in[threadIdx.x * bins + b]); }"
+            "  for (int b = 0; b < bins; ++b) atomicOr(out + b, in[threadIdx.x * bins + b]); }"
             "void go(int* a, int* b, int n) { k<<<1, 32>>>(a, b, n); }",
             "a constant 32 elements for each result"},
        }) {
@@ -369,6 +369,40 @@ TEST(Inference, KernelsThatAreNoReductionsAreLeftOutWithTheReason) {
     EXPECT_EQ(printed.status, 0) << printed.err;
     EXPECT_THAT(printed.err, AllOf(HasSubstr("is left out"), HasSubstr(reason)));
   }
+}
+
+TEST(Inference, AKernelThatAMacroDefinesIsCheckedBesideTheOthers) {
+  const auto printed =
+      on_source(atomic_sum() + "\n#define SUM(k) " +
+                    each_element("__global__ void times##k(const int* in, int* out, int n)",
+                                 "atomicAdd(out, in[i] * k);") +
+                    "SUM(2)\n",
+                "--block 32");
+  EXPECT_THAT(printed.err, AllOf(HasSubstr("total is right"), HasSubstr("times2 is wrong")));
+}
+
+TEST(Inference, ABlockMayBeAVariableOutsideAllFunctions) {
+  EXPECT_THAT(on_source("static dim3 shape(8, 4);" + atomic_sum() +
+                        "void go(int* a, int* b, int n) { total<<<n, shape>>>(a, b, n); }")
+                  .err,
+              HasSubstr("in blocks of 8 x 4 (from its launch)"));
+}
+
+TEST(Inference, AFaultyMaximumThatIsCheckedAsASumNamesTheOption) {
+  EXPECT_THAT(on_source("__global__ void k(const int* in, int* out, int n) {"
+                        "  *out = n > 1 && in[1] > in[0] ? in[1] : in[0];"
+                        "  for (int i = 4; i < n; ++i) if (in[i] < *out / 9) *out = in[i]; }")
+                  .err,
+              HasSubstr("if it is meant for the minimum or maximum, see --op"));
+}
+
+TEST(Inference, AKernelThatIsRefusedForTheTypeThatIsAskedForIsNamed) {
+  const auto printed = on_source(
+      atomic_sum() + each_element("__global__ void mean(const float* in, float* out, int n)",
+                                  "atomicAdd(out, in[i]);"),
+      "--block 32 --type i32");
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_THAT(printed.err, HasSubstr("mean is left out: mean reads f32, not i32"));
 }
 
 TEST(Inference, AReductionWhoseBugIsThatItWritesNoResultIsNotLeftOut) {

@@ -42,6 +42,29 @@ TEST(UserLength, AConstantThatGuardsSomeLoadsIsTheLengthIfTheLaunchEndsThere) {
               HasSubstr("is right for exactly 640 elements"));
 }
 
+TEST(UserLength, AConstantThatOnlyGuardsTheTreeIsTheLength) {
+  EXPECT_THAT(on_source(R"(constexpr int ELEMENTS = 128;
+  __global__ void k(const int* in, int* out) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    const int x = *(volatile const int*)(in + i);
+    if (i < ELEMENTS) atomicAdd(out, x);
+  }
+  void go(int* a, int* b) { k<<<4, 32>>>(a, b); })")
+                  .err,
+              HasSubstr("is right for exactly 128 elements"));
+}
+
+TEST(UserLength, AHostLoopHasOneLengthIfItsKernelHasThatBuiltIn) {
+  EXPECT_THAT(on_source(R"(#define N 2048
+  __global__ void level(int* data, int gap) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < N && i % (2 * gap) == 0) data[i] += data[i + gap];
+  }
+  void go(int* a) { for (int gap = 1; gap < N; gap *= 2) level<<<(N + 63) / 64, 64>>>(a, gap); })")
+                  .err,
+              HasSubstr("is right for exactly 2048 elements"));
+}
+
 TEST(UserLength, AConstantLengthMayBeOneThreadsLoopOrATemplateArgument) {
   EXPECT_THAT(on_source(R"(const int N = 1 << 22;
   __global__ void total(const int* in, int* out) {

@@ -124,8 +124,8 @@ Sweep AttemptSettings::sweep(const Case& point, const Coverage& coverage) const 
   fill_in(sweep, {}, point);
   const QString sizes = sizes_->text().trimmed();
   set_option(sweep, "sizes", sizes.isEmpty() ? usual_sizes : sizes.toStdString());
-  if (point.is_whole() && (sizes.isEmpty() || sizes == usual_sizes)) {
-    sweep.sizes = fit_sizes(coverage, sweep.sizes);
+  if (sizes.isEmpty() || sizes == usual_sizes) {
+    fit_sweep(sweep, point, coverage);
   }
   if (baseline_->currentIndex() > 0) {
     sweep.kernels = {baseline_->currentData().toString().toStdString()};

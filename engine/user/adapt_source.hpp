@@ -1,0 +1,24 @@
+// Rewrites what nvcc or the host code would take care of, so that Warpfold can compile and call a
+// file's kernels. Every line keeps its number.
+#pragma once
+
+#include <map>
+
+#include "engine/core/user_kernel.hpp"
+
+namespace wf::user {
+
+struct AdaptedSource {
+  UserKernel kernel;
+  std::map<std::string, std::string> notes;  // on what changed, by the kernel's name
+
+  /// `entry` is as for --entry. Empty if that kernel is as it was.
+  std::string note_on(const std::string& entry) const;
+};
+
+/// Makes GNU statement expressions lambdas. With `changes_parameters`, it also gives each kernel
+/// only pointers and numbers: the members of a structure, and no function pointer. A kernel with no
+/// pointer gets one for each __device__ array that it names. Throws an InputError.
+AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters);
+
+}  // namespace wf::user

@@ -1,0 +1,76 @@
+// Users' kernels whose shape Warpfold cannot vary.
+#include <gmock/gmock.h>
+
+#include "tests/support/kernel_files.hpp"
+
+namespace wf::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+/// A thread for each of 64 columns. `start` and `step` make the result of one.
+std::string over_64_columns(const std::string& start, const std::string& step) {
+  return "__global__ void k(const float* in, float* out, int n) { float x = " + start +
+         "; for (int row = 0; row < n; ++row) { const float y = in[row * 64 + blockIdx.x * 32 + "
+         "threadIdx.x]; " +
+         step +
+         " } out[blockIdx.x * 32 + threadIdx.x] = x; }\n"
+         "void go(float* a, float* b) { k<<<2, 32>>>(a, b, 100); }";
+}
+
+TEST(ExactLaunch, EveryCommandTakesTheShapeOfTheLaunch) {
+  const auto run = on_file("warpfold run --format csv", "constant_width");
+  const auto rows = parse_csv(run.out);
+  ASSERT_EQ(rows.size(), 1) << run.err;
+  EXPECT_EQ(rows[0].at("shape"), "6x5000");
+  EXPECT_EQ(rows[0].at("axis"), "1");
+
+  const auto estimate = on_file("warpfold estimate --format csv", "three_dimensions");
+  ASSERT_EQ(parse_csv(estimate.out).size(), 1) << estimate.err;
+  EXPECT_EQ(parse_csv(estimate.out)[0].at("n"), "7680");
+  EXPECT_EQ(on_file("warpfold trace", "three_dimensions").status, 0);
+}
+
+TEST(ExactLaunch, AnotherShapeFails) {
+  const auto printed = on_file("warpfold check", "constant_width", "--shape 7x5000");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, HasSubstr("not right for 7x5000 f32 along axis 1"));
+  EXPECT_EQ(on_file("warpfold check", "constant_width", "--shape 6x5000").status, 0);
+}
+
+TEST(ExactLaunch, OptionsGiveAnotherLaunch) {
+  const std::string source = over_64_columns("0", "x += y;");
+  EXPECT_THAT(on_source(source).err, HasSubstr("is right for the columns of 100x64"));
+  EXPECT_THAT(on_source(source, "--arg n=7").err, HasSubstr("is right for the columns of 7x64"));
+  EXPECT_THAT(on_file("warpfold check", "points_by_coordinate", "--arg n=1000").err,
+              AllOf(HasSubstr("a grid of 16,"), HasSubstr("the columns of 1000x3")));
+}
+
+TEST(ExactLaunch, AWrongIdentityIsCaught) {
+  const auto printed = on_source(over_64_columns("0", "x = fmaxf(x, y);"));
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, HasSubstr("is wrong at shape 100x64"));
+}
+
+TEST(ExactLaunch, ADroppedRowMakesNoSmallerShape) {
+  const auto printed = on_source(over_64_columns("0", "x += y; if (row == n - 2) break;"));
+  EXPECT_NE(printed.status, 0);
+  EXPECT_THAT(printed.err, Not(HasSubstr("is right for the columns")));
+}
+
+TEST(ExactLaunch, OneLuckyLaunchDoesNotExcuseAKernelForAWholeArray) {
+  const auto printed = on_source(R"(__global__ void k(const int* in, int* out, int n) {
+    if (threadIdx.x != 0) return;
+    int sum = 0;
+    for (int i = 0; i < n / 4; ++i) sum += in[blockIdx.x * 32 + i];
+    out[blockIdx.x] = sum;
+  }
+  void go(int* a, int* b) { k<<<4, 32>>>(a, b, 128); })");
+  EXPECT_EQ(printed.status, 1);
+  EXPECT_THAT(printed.err, Not(HasSubstr("at that shape only")));
+}
+
+}  // namespace
+}  // namespace wf::test

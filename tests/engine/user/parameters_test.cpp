@@ -1,0 +1,113 @@
+// Parameters of users' kernels that are neither the input, the output nor the length.
+#include <gmock/gmock.h>
+
+#include "tests/support/kernel_files.hpp"
+
+namespace wf::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(UserParameters, AFaultAfterAStructureKeepsItsLine) {
+  EXPECT_THAT(on_source(R"(struct Job { const int* in; int* out; int n; };
+  __global__ void k(Job  // all that it needs
+                        job) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i <= job.n) atomicAdd(job.out, job.in[i]);
+  })")
+                  .err,
+              HasSubstr("k.cu:5: error: out-of-bounds"));
+}
+
+TEST(UserParameters, AMemberTakesItsValueFromAnOption) {
+  const std::string source =
+      "struct Scale { float by, offset; };" +
+      each_element("__global__ void k(const float* in, float* out, int n, Scale s)",
+                   "atomicAdd(out, in[i] * s.by);");
+  EXPECT_EQ(on_source(source, "--block 32 --arg s_by=1").status, 0);
+  EXPECT_EQ(on_source(source, "--block 32 --arg s_by=3").status, 1);
+}
+
+TEST(UserParameters, AStructureWithAConstructorIsRefused) {
+  const auto printed = on_source(
+      "struct View { __device__ View(int* p) : data(p) {} int* data; };" +
+      each_element("__global__ void k(View in, int* out, int n)", "atomicAdd(out, in.data[i]);"));
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err, HasSubstr("not (View, int*, int)"));
+}
+
+TEST(UserParameters, AnOptionChoosesTheFunctionOfAPointer) {
+  EXPECT_THAT(on_file("warpfold check", "function_pointer", "--arg combine=smaller").err,
+              AllOf(HasSubstr("It seems to find the min"), HasSubstr("is right, with")));
+  const auto printed = on_file("warpfold check", "function_pointer", "--arg combine=least");
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err, HasSubstr("'least' is no __device__ function"));
+}
+
+TEST(UserParameters, TheLaunchGivesTheFunctionOfAPointer) {
+  EXPECT_THAT(on_source("__device__ int add(int a, int b) { return a + b; }"
+                        "__device__ int first(int a, int) { return a; }" +
+                        each_element(
+                            "__global__ void k(const int* in, int* out, int n, int (*f)(int, int))",
+                            "atomicAdd(out, f(in[i], 1));") +
+                        "void go(int* a, int* b, int n) { k<<<n, 32>>>(a, b, n, first); }")
+                  .err,
+              AllOf(HasSubstr("It calls first directly"), HasSubstr("is right, with")));
+}
+
+TEST(UserParameters, AnOptionalPointerMayBeNull) {
+  const std::string kernel =
+      each_element("__global__ void k(const int* in, int* out, int n, const int* weights)",
+                   "atomicAdd(out, weights ? weights[i] * in[i] : in[i]);");
+  EXPECT_THAT(on_source(kernel, "--block 32").err, HasSubstr("--arg NAME=nullptr"));
+  EXPECT_EQ(on_source(kernel, "--block 32 --arg weights=nullptr").status, 0);
+  EXPECT_THAT(
+      on_source(kernel + "void go(int* a, int* b, int n) { k<<<n, 32>>>(a, b, n, NULL); }").err,
+      AllOf(HasSubstr("k(in, out, n, nullptr)"), HasSubstr("is right, with")));
+}
+
+TEST(UserParameters, AKernelInPlaceMayStartFromAValue) {
+  EXPECT_THAT(on_source(R"(__global__ void k(int* data, int n, int* start) {
+    int sum = *start;
+    for (int i = 0; i < n; ++i) sum += data[i];
+    data[0] = sum;
+  })")
+                  .err,
+              AllOf(HasSubstr("k(in, n, scratch)"), HasSubstr("is right, with")));
+}
+
+TEST(UserParameters, AnIndexToStartFromIsNoLength) {
+  EXPECT_THAT(on_source("__global__ void k(int first, const int* in, int* out) {"
+                        "  atomicAdd(out, in[first + blockIdx.x * blockDim.x + threadIdx.x]); }",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("k(0, in, out)"), HasSubstr("is right if padded")));
+}
+
+TEST(UserParameters, TheGridShowsThatALengthCountsElementsAndNotVectors) {
+  const std::string kernel = each_element("__global__ void k(const int2* in, int* out, int n)",
+                                          "atomicAdd(out, in[i].x + in[i].y);");
+  const auto with_grid = [&](const std::string& grid) {
+    return on_source(kernel + "void go(int2* a, int* b, int n) { k<<<" + grid +
+                     ", 32>>>(a, b, n); }");
+  };
+  EXPECT_EQ(with_grid("(n + 31) / 32").status, 0);
+  EXPECT_THAT(with_grid("(n + 63) / 64").err, HasSubstr("otherwise out-of-bounds"));
+}
+
+TEST(UserParameters, TemplatesThatDifferInTheirParametersAreEachChecked) {
+  const std::string head = "__global__ void k(const T* in, T* out, int n)";
+  EXPECT_THAT(
+      on_source("template <class T>" + each_element(head, "atomicAdd(out, in[i]);") +
+                "template <class T, int LAST>" +
+                each_element(head, "atomicAdd(out, i < LAST ? in[i] : 0);") +
+                "void go(int* a, int* b, int* c, int n) { k<<<n, 32>>>(a, b, n);"
+                "  k<int, 40><<<n, 32>>>(a, c, n); }")
+          .err,
+      AllOf(HasSubstr("k.cu:k is right, with"), HasSubstr("k.cu:k<int,40> is wrong at length 41")));
+}
+
+}  // namespace
+}  // namespace wf::test
