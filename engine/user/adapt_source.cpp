@@ -43,6 +43,14 @@ void add_lambdas(Tokens tokens, std::vector<Edit>& edits) {
   }
 }
 
+/// Only the host would notice the difference. An array may be too large to keep.
+void make_unmanaged(const Declaration& variable, std::vector<Edit>& edits) {
+  const auto word = std::ranges::find(variable.tokens, "__managed__");
+  if (word != variable.tokens.end() && !variable.is_function && !has(variable.tokens, "[")) {
+    edits.push_back({{word, 1}, has(variable.tokens, "__device__") ? "" : "__device__"});
+  }
+}
+
 /// The `f` of `int (*f)(int, int)`, or the bracket in its place; empty if there is no such pointer.
 Token name_of_function_pointer(Tokens tokens) {
   const auto star = std::ranges::search(tokens, std::array<Token, 2>{"(", "*"});
@@ -55,7 +63,6 @@ class ParameterAdapter {
                    std::vector<Token>& functions)
       : file_(file),
         kernel_(kernel),
-        entry_(file, full_name(kernel) + parameter_types(kernel)),
         body_(kernel.tokens.subspan(kernel.head().size())),
         edits_(edits),
         functions_(functions) {}
@@ -95,19 +102,22 @@ class ParameterAdapter {
   }
 
  private:
+  Entry entry() const { return {file_, full_name(kernel_) + parameter_types(kernel_)}; }
+
   /// Whether a typedef or an alias of that name is a pointer to a function.
   bool is_function_pointer(Token type) const {
     return std::ranges::any_of(file_.outline().declarations(), [&](const Declaration& each) {
-      const Token name = name_of_function_pointer(each.tokens);
-      return !name.empty() && ((each.tokens[0] == "typedef" && name == type) ||
-                               (each.tokens[0] == "using" && each.tokens[1] == type));
+      const Tokens tokens = each.tokens;
+      return tokens[0] == "typedef" ? !type.empty() && name_of_function_pointer(tokens) == type
+                                    : tokens[0] == "using" && tokens[1] == type &&
+                                          !name_of_function_pointer(tokens).empty();
     });
   }
 
   /// That of --arg or of the launch, or else the first with two parameters, a sum if there is one.
   const Declaration* function_for(Token name, size_t place) const {
     const auto given = given_argument(file_.kernel(), name);
-    const std::string passed = given.value_or(entry_.argument(place, 0));
+    const std::string passed = given.value_or(entry().argument(place, 0));
     const Declaration* best = nullptr;
     int best_score = 0;
     for (const Declaration& each : file_.outline().declarations()) {
@@ -130,7 +140,8 @@ class ParameterAdapter {
 
   /// For a parameter whose type is the template's: that of the variable which the launch passes.
   Token type_passed_for(size_t place) const {
-    const HostLaunch* launch = entry_.is_launched() ? entry_.launches()[0] : nullptr;
+    const Entry own = entry();
+    const HostLaunch* launch = own.is_launched() ? own.launches()[0] : nullptr;
     if (launch == nullptr || place >= launch->arguments.size()) {
       return {};
     }
@@ -229,7 +240,6 @@ class ParameterAdapter {
 
   const SourceFile& file_;
   const Declaration& kernel_;
-  Entry entry_;
   Tokens body_;
   std::vector<Edit>& edits_;
   std::vector<Token>& functions_;  // the function pointers that are no parameters any more
@@ -261,6 +271,7 @@ AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters) {
   }
   for (const Declaration& each : file.outline().declarations()) {
     add_lambdas(each.tokens, edits);
+    make_unmanaged(each, edits);
   }
   for (const Declaration* each : file.outline().kernels()) {
     if (changes_parameters) {

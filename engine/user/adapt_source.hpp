@@ -16,9 +16,10 @@ struct AdaptedSource {
   std::string note_on(const std::string& entry) const;
 };
 
-/// Makes GNU statement expressions lambdas. With `changes_parameters`, it also gives each kernel
-/// only pointers and numbers: the members of a structure, and no function pointer. A kernel with no
-/// pointer gets one for each __device__ array that it names. Throws an InputError.
+/// Makes GNU statement expressions lambdas, and __managed__ numbers __device__. With
+/// `changes_parameters`, it also gives each kernel only pointers and numbers: the members of a
+/// structure, and no function pointer. A kernel with no pointer gets one for each __device__ array
+/// that it names. Throws an InputError.
 AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters);
 
 }  // namespace wf::user

@@ -22,6 +22,7 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
       "Kernels have next to no standard library here; cuda::std has most of it."},
      {"unrecognized token",
       "Text from slides or the web often has curly quotes or long dashes; type them again."},
+     {"static assertion failed", "To choose a template argument, see --arg NAME=VALUE."},
      {"device-side kernel launch", "Warpfold cannot run a kernel that launches kernels."},
      {"identifier \"cudaDeviceSynchronize\"", "Since CUDA 12, a kernel cannot call it."},
      {"identifier \"__shfl",

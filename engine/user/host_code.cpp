@@ -282,11 +282,14 @@ void blank(Tokens tokens, std::string_view original, std::string& copy) {
   }
 }
 
-/// A `#pragma unroll` whose loop is gone would get a warning.
-void blank_pragmas(const Declaration& declaration, std::string_view original, std::string& copy) {
+/// A `#pragma unroll` whose loop is gone would get a warning, and an #include would be read outside
+/// its function.
+void blank_directives(const Declaration& declaration, std::string_view original,
+                      std::string& copy) {
   const Lexed inside = lex({declaration.tokens.front().begin(), declaration.tokens.back().end()});
   for (const Tokens directive : inside.directives) {
-    if (directive.size() >= 2 && directive[0] == "pragma" && directive[1] == "unroll") {
+    if (directive.size() >= 2 && ((directive[0] == "pragma" && directive[1] == "unroll") ||
+                                  (directive[0] == "include" && declaration.has_body))) {
       blank(directive, original, copy);
     }
   }
@@ -330,7 +333,7 @@ LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
         continue;
       }
       blank(declaration.tokens, originals[file], *files[file]);
-      blank_pragmas(declaration, originals[file], *files[file]);
+      blank_directives(declaration, originals[file], *files[file]);
       if (reach.on_device(declaration)) {
         ++left_out.device_functions;
       } else if (declaration.has_body && !declaration.names.empty()) {

@@ -240,6 +240,16 @@ class Observer : KernelWatch {
     return items;
   }
 
+  /// Whether its integer is half its length, the distance to a thread's second element.
+  bool takes_half(Probe& first) const {
+    const uint64_t block = config_.block;
+    const auto reads_second_half = [&](uint64_t half) {
+      return reach(run(half, config_.cluster)) == half + block;
+    };
+    return config_.lesson == nullptr && !says_size(*config_.signature.find(Role::length)) &&
+           items_in(first) == 2 && reads_second_half(4 * block) && reads_second_half(6 * block);
+  }
+
   /// The elements that its length counts as one. To read more than n is a bug, unless its pointer
   /// or its file speaks of vectors, or it is one level of a tree and n counts its outputs.
   uint64_t unit_of_length(uint64_t lanes, Probe& first) const {
@@ -261,7 +271,7 @@ class Observer : KernelWatch {
     const uint64_t lanes = in != nullptr ? in->lanes : 1;
     config_.writes_input = first.usage[input_].is_written();
     if (config_.takes_length() && !config_.is_matrix) {
-      config_.unit = unit_of_length(lanes, first);
+      config_.unit = takes_half(first) ? 2 : unit_of_length(lanes, first);
     }
     if (config_.unit > 1 && !config_.is_matrix) {
       first = run(offered_items * config_.block * config_.cluster, config_.cluster);
@@ -278,7 +288,7 @@ class Observer : KernelWatch {
       config_.items = std::max(lanes, config_.unit);
     }
     // A kernel that reads blockIdx is tested with several blocks, unless its file launches one.
-    if (config_.strides && (!reads_block_ || (hints_.grid == 1 && !reads_grid_))) {
+    if (config_.strides && (!reads_block_ || (hints_.twin_has_one_block && !reads_grid_))) {
       config_.grid = 1;
     }
     config_.one_block = !config_.strides && (!reads_block_ || repeats_first_block(first));

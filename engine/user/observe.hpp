@@ -15,9 +15,10 @@ struct SourceHints {
   bool is_launched = false;
   uint64_t grid = 0;  // of that launch, if it is a constant
   Stage stage = Stage::only;
-  bool counts_vectors = false;    // with its length, though its pointer may be to elements
-  uint64_t length_per_block = 0;  // by which that launch sizes its grid, if it does
-  uint64_t named_length = 0;      // the greatest of the possible lengths that is named like one
+  bool twin_has_one_block = false;  // it, or else a kernel with the same parameters
+  bool counts_vectors = false;      // with its length, though its pointer may be to elements
+  uint64_t length_per_block = 0;    // by which that launch sizes its grid, if it does
+  uint64_t named_length = 0;        // the greatest of the possible lengths that is named like one
 };
 
 // Some of the reasons that observe() gives. A bug in a reduction can cause any of them.

@@ -71,7 +71,7 @@ ResolvedKernel resolve_with_guesses(const SourceFile& file, DeviceCompiler& comp
     throw;
   } catch (const MissingArgument&) {
     throw;
-  } catch (const std::runtime_error& error) {
+  } catch (const std::runtime_error&) {
     const std::exception_ptr first = std::current_exception();
     if (requested.type || !Entry(file, entry).is_open()) {
       throw;
@@ -80,12 +80,9 @@ ResolvedKernel resolve_with_guesses(const SourceFile& file, DeviceCompiler& comp
     of_integers.type = Type::i32;
     try {
       return resolve_guessing(file, compiler, entry, of_integers, most_guesses);
-    } catch (const CompileError&) {
-      std::rethrow_exception(first);
+    } catch (const MissingArgument&) {
+      throw;  // it compiles for integers
     } catch (const std::runtime_error&) {
-      if (dynamic_cast<const CompileError*>(&error) != nullptr) {
-        throw;  // it does compile
-      }
       std::rethrow_exception(first);
     }
   }

@@ -82,7 +82,7 @@ ResolvedKernel with_helpers(ResolvedStage first, DeviceCompiler& compiler,
     code = compiler.compile(entries, first.choices);
   }
   if (code.ptx.code.find(".attribute(.managed)") != std::string::npos) {
-    throw InputError("__managed__ variables are not supported; make it __device__");
+    throw InputError("__managed__ arrays are not supported; make it __device__");
   }
   if (has_instruction(code.ptx, {"vote.ballot.", "vote.all.", "vote.any."})) {
     throw InputError(

@@ -81,6 +81,13 @@ struct Scalars {
       }
     }
     if (config.shape != ShapeKind::whole) {
+      const auto is_unread = [&](const Parameter* each) {
+        return !reads_parameter(ptx, place_of(*each));
+      };
+      // A kernel with a block for each row need not read their number, but a third is of no use.
+      if (integers.size() == 3 && is_unread(integers[2]) && !names_matrix(entry.parameters())) {
+        integers.pop_back();
+      }
       choose_matrix_roles(config, integers);
     } else {
       std::erase_if(integers, [&](const Parameter* each) { return is_no_length(*each); });

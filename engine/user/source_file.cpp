@@ -60,10 +60,12 @@ void add_runtime_launches(const Declaration& function, std::vector<HostLaunch>& 
   }
 }
 
-/// From the first call of that function, among its template arguments or the others.
+/// From the first call of that function, among its template arguments or the others. Where a switch
+/// has a call for each block size, the one for the usual size counts.
 std::optional<HostExpression> argument_of_call(const Declaration& caller, Token function,
                                                bool of_template, size_t place) {
   const Tokens tokens = caller.tokens;
+  std::optional<HostExpression> found;
   for (size_t at = caller.head().size(); at + 1 < tokens.size(); ++at) {
     if (tokens[at] != function) {
       continue;
@@ -72,11 +74,13 @@ std::optional<HostExpression> argument_of_call(const Declaration& caller, Token 
         !of_template && tokens[at + 1] == "<" ? closing(tokens, at + 1) + 1 : at + 1;
     if (open < tokens.size() && tokens[open] == (of_template ? "<" : "(")) {
       const auto given = split_list(tokens.subspan(open + 1, closing(tokens, open) - open - 1));
-      return HostExpression{&caller, tokens.first(at),
-                            place < given.size() ? given[place] : Tokens()};
+      const Tokens argument = place < given.size() ? given[place] : Tokens();
+      if (!found || (of_template && has(tokens.first(at), "case") && spelled(argument) == "256")) {
+        found = {&caller, tokens.first(at), argument};
+      }
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 std::string arguments_of(const HostLaunch& launch) {

@@ -241,6 +241,7 @@ class StageResolver : public ResolvedStage {
     const auto lengths =
         config.takes_length() ? Entry::Lengths() : entry_.possible_lengths(config.entry);
     SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
+    hints.twin_has_one_block = entry_.or_launched_as_twin().grid() == 1;
     if (const Parameter* length = config.signature.find(Role::length)) {
       const size_t place = length - config.signature.parameters.data();
       constexpr int64_t long_input = 1 << 24;

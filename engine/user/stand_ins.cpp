@@ -1,5 +1,6 @@
 #include "engine/user/stand_ins.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -17,6 +18,7 @@ typedef unsigned short ushort;
 typedef unsigned long ulong;
 template <class T> __device__ T warpfold_value_of(T);
 #define __typeof__(x) decltype(warpfold_value_of(x))
+#define register
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 #define LLONG_MAX INT64_MAX
@@ -69,6 +71,14 @@ bool is_cub_for_host(std::string_view header) {
 std::string prelude_for(std::string_view source) {
   const Lexed lexed = lex(source);
   std::string text = nvcc_declarations;
+  // A header for the host may insist on knowing its system.
+  const bool may_refuse = std::ranges::any_of(
+      lexed.directives, [](Tokens line) { return !line.empty() && line[0] == "error"; });
+  for (const char* system : {"__unix__", "__linux__"}) {
+    if (may_refuse && source.find(system) != source.npos) {
+      text += fmt::format("#define {} 1\n", system);
+    }
+  }
   const auto borrow = [&](std::string_view header, std::string_view name) {
     if (has(lexed.code, name) || source.find("std::" + std::string(name)) != source.npos) {
       text += fmt::format("#include <cuda/std/{}>\nnamespace std {{ using cuda::std::{}; }}\n",

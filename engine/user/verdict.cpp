@@ -129,6 +129,10 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
   if (resolved.config.second && resolved.config.strides && !resolved.config.last().relaunches) {
     return "if the second kernel relies on the size of the first one's grid, see --grid";
   }
+  if (resolved.config.strides && resolved.config.grid == 0 && resolved.config.lesson == nullptr &&
+      !has_instruction(resolved.ptx, {"%nctaid", "%nclusterid"})) {
+    return "its loop does not step by gridDim.x; if it is meant for one block, choose --grid 1";
+  }
   if (resolved.config.block_x == 0 && has_instruction(resolved.ptx, {"%tid.y"})) {
     return "if its blocks have two dimensions, see --block-x";
   }

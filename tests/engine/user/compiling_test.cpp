@@ -96,7 +96,14 @@ TEST(Compiling, WhatNvccAcceptsAroundAKernelIsAccepted) {
   ASSERT_EQ(folder.run("mkdir -p include/cuda").status, 0);
   folder.write("types.c", "typedef float Real;\n");
   folder.write("include/cuda/types.h", "#pragma once\ntypedef float Real;\nconst int zero = 0;\n");
+  folder.write("array.inc", "__shared__ float spare[8];\n");
+  const std::string with_array = "() {\n#include \"array.inc\"\n spare[0] = 0; }\n";
   for (const std::string& source : {
+           "typedef float Real; __global__ void one" + with_array + "__global__ void two" +
+               with_array + kernel + "int main() {}",
+           "#ifndef __unix__\n#  error which system?\n#endif\ntypedef float Real;" + kernel,
+           "typedef float Real;" + plain_kernel("const unsigned t", "register unsigned t").source,
+           "__managed__ float zero;" + plain_kernel("s[0];", "s[0] + zero;").source,
            "#define Real \\ \n  float\n" + kernel,
            "#include \"types.c\"\n" + kernel,
            "#include <chrono>\nusing namespace std; using namespace chrono; using std::size_t, "

@@ -381,6 +381,31 @@ TEST(Inference, AKernelThatAMacroDefinesIsCheckedBesideTheOthers) {
   EXPECT_THAT(printed.err, AllOf(HasSubstr("total is right"), HasSubstr("times2 is wrong")));
 }
 
+TEST(Inference, ASwitchThatStartsAtOneThreadDoesNotHideTheTree) {
+  const auto printed = on_source(R"(template <unsigned THREADS>
+  __global__ void k(const int* in, int* out, int n) {
+    const int i = blockIdx.x * THREADS + threadIdx.x;
+    if (i < n && threadIdx.x < 100) atomicAdd(out, in[i]);
+  }
+  template <unsigned THREADS> void go(int* a, int* b, int n) { k<THREADS><<<n, THREADS>>>(a, b, n); }
+  void pick(int threads, int* a, int* b, int n) {
+    switch (threads) { case 1: return go<1>(a, b, n); case 256: return go<256>(a, b, n); }
+  })");
+  EXPECT_THAT(printed.err, HasSubstr("Launched as k<256>"));
+}
+
+TEST(Inference, ALoopOverTheWholeInputIsForOneBlockOnlyIfTheFileShowsThat) {
+  const std::string kernel = R"(__global__ void k(const int* in, int* out, int n) {
+    for (int i = threadIdx.x; i < n; i += blockDim.x) atomicAdd(out + blockIdx.x, in[i]);
+  })";
+  EXPECT_THAT(on_source(kernel, "--block 32").err,
+              AllOf(HasSubstr("is wrong at length 33"), HasSubstr("choose --grid 1")));
+  EXPECT_THAT(on_source(kernel + atomic_sum() +
+                        "void go(int* a, int* b, int n) { total<<<1, 32>>>(a, b, n); }")
+                  .err,
+              HasSubstr("k.cu:k is right, with"));
+}
+
 TEST(Inference, ABlockMayBeAVariableOutsideAllFunctions) {
   EXPECT_THAT(on_source("static dim3 shape(8, 4);" + atomic_sum() +
                         "void go(int* a, int* b, int n) { total<<<n, shape>>>(a, b, n); }")

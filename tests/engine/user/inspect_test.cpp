@@ -211,8 +211,8 @@ TEST(Own, WhatCannotBeLeftOutGetsAMessageThatSaysWhatToDo) {
   kernel.source += "int main() {}\n";
   EXPECT_EQ(inspected(kernel).soundness, Soundness::refused);
 
-  kernel = plain_kernel("s[0];", "s[0] + seen;");
-  kernel.source = "__managed__ float seen;\n" + kernel.source;
+  kernel = plain_kernel("s[0];", "s[0] + seen[0];");
+  kernel.source = "__managed__ float seen[2];\n" + kernel.source;
   EXPECT_THAT(inspected(kernel).summary, HasSubstr("__managed__"));
 }
 

@@ -42,6 +42,19 @@ TEST(UserLength, AConstantThatGuardsSomeLoadsIsTheLengthIfTheLaunchEndsThere) {
               HasSubstr("is right for exactly 640 elements"));
 }
 
+TEST(UserLength, AStrideToTheSecondElementIsHalfTheLength) {
+  const auto with = [](const std::string& name) {
+    return on_source("__global__ void k(const int* in, int* out, int " + name +
+                         ") { const int i = blockIdx.x * 32 + threadIdx.x;"
+                         "  atomicAdd(out, in[i] + in[i + " +
+                         name + "]); }",
+                     "--block 32")
+        .err;
+  };
+  EXPECT_THAT(with("stride"), AllOf(HasSubstr("n / 2)"), HasSubstr("right for multiples of 64")));
+  EXPECT_THAT(with("size"), HasSubstr("k.cu: out-of-bounds"));
+}
+
 TEST(UserLength, AConstantThatOnlyGuardsTheTreeIsTheLength) {
   EXPECT_THAT(on_source(R"(constexpr int ELEMENTS = 128;
   __global__ void k(const int* in, int* out) {

@@ -20,6 +20,15 @@ TEST(UserMatrix, TwoIntegersWithAnyNamesMayBeAMatrix) {
               AllOf(HasSubstr("k(in, out, rows, cols)"), HasSubstr("is right, with")));
 }
 
+TEST(UserMatrix, AThirdIntegerThatItNeverReadsIsNoExtent) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int N, int D, int tiles) {
+    for (int i = threadIdx.x; i < D; i += 32) atomicAdd(out + blockIdx.x, in[blockIdx.x * D + i]);
+  })",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("k(in, out, rows, cols, 0)"), HasSubstr("is right, with")));
+}
+
 TEST(UserMatrix, OfTwoLettersTheFirstCountsTheRows) {
   EXPECT_THAT(on_source(R"(__global__ void rows(const int* in, int* out, int N, int M) {
     std::array<int, 1> sum{};
