@@ -160,6 +160,21 @@ std::optional<ResolvedKernel> as_launched(const SourceFile& file, DeviceCompiler
   return std::nullopt;
 }
 
+/// Whether it may fail only because it was taken for a whole array's. An exact launch gets as much
+/// input as it reads, so it would hide the overrun of a size or of a constant length.
+bool is_in_doubt(const ResolvedKernel& resolved) {
+  const UserLaunch& config = resolved.config;
+  const Parameter* length = config.signature.find(Role::length);
+  return !resolved.why_no_reduction.empty() ||
+         (config.shape == ShapeKind::whole && !config.levels && config.fixed_length == 0 &&
+          (length == nullptr || !says_size(*length)) && !reduces_whole_tiles(resolved));
+}
+
+/// Rows that are the tiles of its blocks are no other shape at all.
+bool leaves_usual_partials(const ResolvedKernel& exact, const UserLaunch& usual) {
+  return exact.config.shape == ShapeKind::rows && exact.point.extents().reduced == usual.tile();
+}
+
 }  // namespace
 
 ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
@@ -169,12 +184,10 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
   }
   try {
     ResolvedKernel resolved = resolve_any_size(file, compiler, name, requested);
-    const UserLaunch& config = resolved.config;
-    const bool is_in_doubt =
-        !resolved.why_no_reduction.empty() ||
-        (config.shape == ShapeKind::whole && !config.levels && !reduces_whole_tiles(resolved));
-    auto exact = is_in_doubt ? as_launched(file, compiler, name, requested, false) : std::nullopt;
-    return exact ? std::move(*exact) : std::move(resolved);
+    auto exact =
+        is_in_doubt(resolved) ? as_launched(file, compiler, name, requested, false) : std::nullopt;
+    return exact && !leaves_usual_partials(*exact, resolved.config) ? std::move(*exact)
+                                                                    : std::move(resolved);
   } catch (const InputError& error) {
     const bool lacks_argument = dynamic_cast<const MissingArgument*>(&error) != nullptr;
     if (auto exact = as_launched(file, compiler, name, requested, !lacks_argument)) {

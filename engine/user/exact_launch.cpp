@@ -190,8 +190,11 @@ class ExactFinder {
     const auto [outer, reduced, inner] = point.extents();
     const std::array sizes = {outer, reduced, inner, point.outputs(), point.n};
     return std::ranges::all_of(parameters_, [&](const Parameter& each) {
-      return !each.is_integer() || !says_size(each) || std::ranges::count(sizes, each.value) > 0 ||
-             !reads_parameter(ptx_, &each - parameters_.data());
+      if (!each.is_integer() || !reads_parameter(ptx_, &each - parameters_.data())) {
+        return true;
+      }
+      return says_size(each) ? std::ranges::count(sizes, each.value) > 0
+                             : !names_length(each.name) || each.value <= point.n;
     });
   }
 

@@ -21,6 +21,7 @@ template <class T> __device__ T warpfold_value_of(T);
 #define register
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
+#define M_PI 3.14159265358979323846
 #define LLONG_MAX INT64_MAX
 #define LLONG_MIN INT64_MIN
 #define ULLONG_MAX UINT64_MAX

@@ -104,6 +104,7 @@ TEST(Compiling, WhatNvccAcceptsAroundAKernelIsAccepted) {
            "#ifndef __unix__\n#  error which system?\n#endif\ntypedef float Real;" + kernel,
            "typedef float Real;" + plain_kernel("const unsigned t", "register unsigned t").source,
            "__managed__ float zero;" + plain_kernel("s[0];", "s[0] + zero;").source,
+           plain_kernel("s[0];", "s[0] * int(M_PI / 3);").source,
            "#define Real \\ \n  float\n" + kernel,
            "#include \"types.c\"\n" + kernel,
            "#include <chrono>\nusing namespace std; using namespace chrono; using std::size_t, "

@@ -72,5 +72,26 @@ TEST(ExactLaunch, OneLuckyLaunchDoesNotExcuseAKernelForAWholeArray) {
   EXPECT_THAT(printed.err, Not(HasSubstr("at that shape only")));
 }
 
+TEST(ExactLaunch, AnOverrunIsNotTakenForALargerShape) {
+  for (const char* source : {
+           R"(const int N = 1000;
+           __global__ void k(const int* in, int* out) {
+             const int i = blockIdx.x * 64 + threadIdx.x;
+             if (i < N) atomicAdd(out + blockIdx.x, in[i] + in[i + 32]);
+           }
+           void go(int* a, int* b) { k<<<15, 32>>>(a, b); })",
+           R"(__global__ void k(const int* in, int size, int* out) {
+             const int i = blockIdx.x * blockDim.x + threadIdx.x;
+             int sum = 0;
+             for (int k = 0; k < blockDim.x && i < size; ++k) sum += in[i + k * size];
+             if (i < size) out[i] = sum;
+           }
+           void go(int* a, int* b) { int size = 128; k<<<size / 32, 32>>>(a, size, b); })"}) {
+    const auto printed = on_source(source);
+    EXPECT_EQ(printed.status, 1) << printed.err;
+    EXPECT_THAT(printed.err, HasSubstr("k.cu: out-of-bounds"));
+  }
+}
+
 }  // namespace
 }  // namespace wf::test
