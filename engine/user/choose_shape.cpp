@@ -175,13 +175,8 @@ bool leaves_usual_partials(const ResolvedKernel& exact, const UserLaunch& usual)
   return exact.config.shape == ShapeKind::rows && exact.point.extents().reduced == usual.tile();
 }
 
-}  // namespace
-
-ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
-                             const std::string& name, const RequestedCase& requested) {
-  if (!may_be_exact(file, compiler, name)) {
-    return resolve_any_size(file, compiler, name, requested);
-  }
+ResolvedKernel resolve_or_launch_exactly(const SourceFile& file, DeviceCompiler& compiler,
+                                         const std::string& name, const RequestedCase& requested) {
   try {
     ResolvedKernel resolved = resolve_any_size(file, compiler, name, requested);
     auto exact =
@@ -194,6 +189,29 @@ ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
       return std::move(*exact);
     }
     throw;
+  }
+}
+
+}  // namespace
+
+ResolvedKernel resolve_shape(const SourceFile& file, DeviceCompiler& compiler,
+                             const std::string& name, const RequestedCase& requested) {
+  if (!may_be_exact(file, compiler, name)) {
+    return resolve_any_size(file, compiler, name, requested);
+  }
+  ResolvedKernel resolved = resolve_or_launch_exactly(file, compiler, name, requested);
+  if (requested.shape == ShapeKind::whole || resolved.config.exact ||
+      reduces_whole_tiles(resolved)) {
+    return resolved;
+  }
+  // Measuring asks for the shape that an exact launch has found, and must get that launch again.
+  RequestedCase open = requested;
+  open.shape = ShapeKind::whole;
+  try {
+    ResolvedKernel other = resolve_or_launch_exactly(file, compiler, name, open);
+    return other.config.exact && other.config.shape == requested.shape ? other : resolved;
+  } catch (const InputError&) {
+    return resolved;
   }
 }
 

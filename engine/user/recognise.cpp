@@ -128,8 +128,8 @@ std::optional<double> times_the_sum(const ResolvedKernel& resolved) {
 bool gives_an_element(const ResolvedKernel& resolved) {
   const bool is_sum = resolved.point.op == Op::sum && resolved.config.lesson == nullptr;
   const auto found =
-      is_sum && resolved.point.is_whole() ? result_and_sum(resolved, "5,7,3") : std::nullopt;
-  return found && (found->first == 7 || found->first == 3);
+      is_sum && resolved.point.is_whole() ? result_and_sum(resolved, "20,24,16") : std::nullopt;
+  return found && (found->first == 24 || found->first == 16);
 }
 
 void require_undivided(const ResolvedKernel& resolved) {

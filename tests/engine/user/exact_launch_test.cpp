@@ -48,6 +48,17 @@ TEST(ExactLaunch, OptionsGiveAnotherLaunch) {
               AllOf(HasSubstr("a grid of 16,"), HasSubstr("the columns of 1000x3")));
 }
 
+TEST(ExactLaunch, AskingForItsShapeGivesTheSameLaunch) {
+  // It could be taken for a wrong kernel with the parameters (rows, cols).
+  const std::string source = R"(__global__ void k(int last, int unused, const int* in, int* out) {
+    for (int i = threadIdx.x; i < last; i += 32) atomicAdd(out + blockIdx.x, in[i * 5 + blockIdx.x]);
+  }
+  void go(int* a, int* b) { k<<<5, 32>>>(100, 9, a, b); })";
+  for (const char* options : {"", "--shape 100x5 --axis 0"}) {
+    EXPECT_THAT(on_source(source, options).err, HasSubstr("is right for the columns of 100x5"));
+  }
+}
+
 TEST(ExactLaunch, AWrongIdentityIsCaught) {
   const auto printed = on_source(over_64_columns("0", "x = fmaxf(x, y);"));
   EXPECT_EQ(printed.status, 1);
