@@ -170,7 +170,7 @@ std::vector<const Declaration*> Outline::kernels() const {
 
 std::vector<std::string> Outline::undefined_conditions(const Declaration& declaration) const {
   std::vector<std::string> names;
-  for (const Tokens line : open_conditions(lexed_, declaration.tokens[0].data())) {
+  for (const Tokens line : open_conditions(lexed_, declaration.tokens[0].begin())) {
     const bool is_call = line.size() == 5 && line[1] == "defined";
     const Token name = is_call ? line[3] : line.size() == 2 && line[0] != "ifndef" ? line[1] : "";
     if (!name.empty() && name[0] != '_' && is_name(name) && !macros_.contains(name)) {

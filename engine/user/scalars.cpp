@@ -66,6 +66,14 @@ struct Scalars {
     return &parameter - config.signature.parameters.data();
   }
 
+  /// A kernel with a block for each row need not read their number, but a third is of no use.
+  void drop_unread_third(std::vector<Parameter*>& integers) const {
+    if (integers.size() == 3 && !reads_parameter(ptx, place_of(*integers[2])) &&
+        !names_matrix(entry.parameters())) {
+      integers.pop_back();
+    }
+  }
+
   void choose() const {
     std::vector<Parameter*> integers;
     Parameter* columns = nullptr;
@@ -81,13 +89,7 @@ struct Scalars {
       }
     }
     if (config.shape != ShapeKind::whole) {
-      const auto is_unread = [&](const Parameter* each) {
-        return !reads_parameter(ptx, place_of(*each));
-      };
-      // A kernel with a block for each row need not read their number, but a third is of no use.
-      if (integers.size() == 3 && is_unread(integers[2]) && !names_matrix(entry.parameters())) {
-        integers.pop_back();
-      }
+      drop_unread_third(integers);
       choose_matrix_roles(config, integers);
     } else {
       std::erase_if(integers, [&](const Parameter* each) { return is_no_length(*each); });

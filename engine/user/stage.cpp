@@ -212,7 +212,7 @@ class StageResolver : public ResolvedStage {
     }
     require_launch_bounds(code.ptx, config);
     choose_types();
-    std::vector<std::string> ignored;
+    std::vector<std::string> ignored;  // these values serve only to size the shared memory
     choose_values(config, entry_, code.ptx, Integers::partial_block, ignored);
     choose_shared_bytes();
     config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);

@@ -96,11 +96,16 @@ TEST(Compiling, WhatNvccAcceptsAroundAKernelIsAccepted) {
   ASSERT_EQ(folder.run("mkdir -p include/cuda").status, 0);
   folder.write("types.c", "typedef float Real;\n");
   folder.write("include/cuda/types.h", "#pragma once\ntypedef float Real;\nconst int zero = 0;\n");
-  folder.write("array.inc", "__shared__ float spare[8];\n");
-  const std::string with_array = "() {\n#include \"array.inc\"\n spare[0] = 0; }\n";
+  folder.write("array.inc", "__shared__ float s[8];\n");
+  const std::string two_with_array = R"(__global__ void one() {
+#include "array.inc"
+}
+__global__ void two() {
+#include "array.inc"
+}
+typedef float Real; int main() {})";
   for (const std::string& source : {
-           "typedef float Real; __global__ void one" + with_array + "__global__ void two" +
-               with_array + kernel + "int main() {}",
+           two_with_array + kernel,
            "#ifndef __unix__\n#  error which system?\n#endif\ntypedef float Real;" + kernel,
            "typedef float Real;" + plain_kernel("const unsigned t", "register unsigned t").source,
            "__managed__ float zero;" + plain_kernel("s[0];", "s[0] + zero;").source,
