@@ -221,7 +221,13 @@ class ParameterAdapter {
     }
   }
 
-  /// A parameter of the same name hides the array.
+  bool is_in_device_function(Token name) const {
+    return std::ranges::any_of(file_.outline().declarations(), [&](const Declaration& each) {
+      return each.has_body && has(each.head(), "__device__") && has(each.tokens, name);
+    });
+  }
+
+  /// A parameter of the same name hides the array, but only from the kernel itself.
   void pass_arrays() {
     for (const Declaration& each : file_.outline().declarations()) {
       if (each.is_function || !has_one_of(each.tokens, {"__device__", "__managed__"})) {
@@ -229,7 +235,7 @@ class ParameterAdapter {
       }
       for (const Variable& variable : variables_in(each.tokens)) {
         if (variable.is_pointer && has(body_, variable.name) &&
-            !has(kernel_.head(), variable.name)) {
+            !has(kernel_.head(), variable.name) && !is_in_device_function(variable.name)) {
           append(added_, ", ", fmt::format("{} {}", variable.type, variable.name));
           append(note_, " ",
                  fmt::format("The array {} is passed as a pointer.", printable(variable.name)));

@@ -38,6 +38,14 @@ TEST(UserParameters, AStructureWithAConstructorIsRefused) {
   EXPECT_THAT(printed.err, HasSubstr("not (View, int*, int)"));
 }
 
+TEST(UserParameters, AnArrayThatADeviceFunctionReadsTooIsRefusedAndNotAccused) {
+  const auto printed = on_source(R"(__device__ int data[64], sum;
+  __device__ int second_half() { return data[32 + threadIdx.x]; }
+  __global__ void k() { atomicAdd(&sum, data[threadIdx.x] + second_half()); })",
+                                 "--block 32");
+  EXPECT_EQ(printed.status, 2) << printed.err;
+}
+
 TEST(UserParameters, AnOptionChoosesTheFunctionOfAPointer) {
   EXPECT_THAT(on_file("warpfold check", "function_pointer", "--arg combine=smaller").err,
               AllOf(HasSubstr("It seems to find the min"), HasSubstr("is right, with")));

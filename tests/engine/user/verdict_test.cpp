@@ -146,15 +146,15 @@ TEST(Verdict, ARepeatedSumIsNeitherRightNorWrongButItsFaultsAreReported) {
   EXPECT_THAT(racy.err, HasSubstr("race at line 1"));
 }
 
-TEST(Verdict, ColumnsOfAConstantWidthAreRefusedButAWrongStrideIsAFault) {
+TEST(Verdict, ColumnsOfAConstantWidthAreOneShapeButAWrongStrideIsAFault) {
   const std::string start = "__global__ void total(const int* in, int* out, int n) { int sum = 0;";
   const std::string end =
       "if (threadIdx.x == 0) out[blockIdx.x] = sum; }"
       "void go(int* a, int* b, int n) { total<<<3, 32>>>(a, b, n); }";
   const auto columns =
       on_source(start + "for (int i = 0; i < n; ++i) sum += in[3 * i + blockIdx.x];" + end);
-  EXPECT_EQ(columns.status, 2);
-  EXPECT_THAT(columns.err, HasSubstr("reduces a matrix to a constant 3 results"));
+  EXPECT_EQ(columns.status, 0);
+  EXPECT_THAT(columns.err, HasSubstr("is right for the columns of 91x3"));
   EXPECT_THAT(
       on_source(start + "for (int i = blockIdx.x; i < n; i += 3) sum += in[3 * i];" + end).err,
       HasSubstr("out-of-bounds"));
