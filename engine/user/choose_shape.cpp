@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "engine/core/shape.hpp"
+#include "engine/text/text.hpp"
 #include "engine/user/exact_launch.hpp"
 #include "engine/user/matrix_roles.hpp"
 #include "engine/user/open_arguments.hpp"
@@ -187,6 +190,14 @@ ResolvedKernel resolve_or_launch_exactly(const SourceFile& file, DeviceCompiler&
     const bool lacks_argument = dynamic_cast<const MissingArgument*>(&error) != nullptr;
     if (auto exact = as_launched(file, compiler, name, requested, !lacks_argument)) {
       return std::move(*exact);
+    }
+    RequestedCase any_op = requested;
+    any_op.guess_op = true;
+    if (const auto other = requested.guess_op
+                               ? std::nullopt
+                               : as_launched(file, compiler, name, any_op, !lacks_argument)) {
+      throw InputError(fmt::format("{0} seems to find the {1}; if so, choose --op {1}",
+                                   printable(other->config.entry), id_of(other->point.op)));
     }
     throw;
   }

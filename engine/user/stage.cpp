@@ -17,7 +17,6 @@
 #include "engine/user/exact_launch.hpp"
 #include "engine/user/levels.hpp"
 #include "engine/user/matrix.hpp"
-#include "engine/user/matrix_roles.hpp"
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/scalars.hpp"
 #include "engine/user/template_arguments.hpp"
@@ -176,8 +175,9 @@ class StageResolver : public ResolvedStage {
     }
     if ((entry_.configured(0, 2) > 1 && has_instruction(code.ptx, {"%ctaid.z"})) ||
         (entry_.configured(1, 2) > 1 && has_instruction(code.ptx, {"%tid.z"}))) {
-      throw InputError(fmt::format("{} is launched in three dimensions{}", printable(entry_.name()),
-                                   for_one_shape));
+      throw InputError(printable(entry_.name()) +
+                       " is launched in three dimensions, so it is checked only in that launch, "
+                       "and there it is right for no shape. For other sizes, see --arg NAME=VALUE");
     }
     if (starts_from_levels()) {
       return;

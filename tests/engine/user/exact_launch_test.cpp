@@ -59,6 +59,12 @@ TEST(ExactLaunch, AskingForItsShapeGivesTheSameLaunch) {
   }
 }
 
+TEST(ExactLaunch, AnotherOperationIsNamed) {
+  const auto printed = on_file("warpfold check", "three_dimensions", "--op sum");
+  EXPECT_EQ(printed.status, 2);
+  EXPECT_THAT(printed.err, HasSubstr("seems to find the max; if so, choose --op max"));
+}
+
 TEST(ExactLaunch, AWrongIdentityIsCaught) {
   const auto printed = on_source(over_64_columns("0", "x = fmaxf(x, y);"));
   EXPECT_EQ(printed.status, 1);

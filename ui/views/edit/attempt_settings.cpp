@@ -171,17 +171,19 @@ void AttemptSettings::suit_python(std::optional<ArrayLibrary> library) {
 
 QString in_field_names(std::string_view message) {
   QString text = shown(message);
-  for (const auto& [option, field] : {std::pair{"with --entry", "in Entry"},
-                                      {"--block and --shared-bytes", "Block and Shared bytes"},
-                                      {"--pad", "Pad"},
-                                      {"--op ", "the operation "},
-                                      {"--output ", "Output "},
-                                      {"--grid", "Grid"},
-                                      {"with --arg", "in More as --arg"},
-                                      {"see -I", "put -I FOLDER in More"},
-                                      {"see --block-x", "put --block-x in More"},
-                                      {"as FILE.py:FUNCTION", "in Entry"},
-                                      {"--sizes", "Sizes"}}) {
+  for (const auto& [option, field] :
+       {std::pair{"with --entry", "in Entry"},
+        {"--block and --shared-bytes", "Block and Shared bytes"},
+        {"with --grid, --block and", "in Grid and Block, and in More as"},
+        {"--pad", "Pad"},
+        {"--op ", "the operation "},
+        {"--output ", "Output "},
+        {"--grid", "Grid"},
+        {"with --arg", "in More as --arg"},
+        {"see -I", "put -I FOLDER in More"},
+        {"see --block-x", "put --block-x in More"},
+        {"as FILE.py:FUNCTION", "in Entry"},
+        {"--sizes", "Sizes"}}) {
     text.replace(option, field);
   }
   return text;
