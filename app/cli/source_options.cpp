@@ -23,8 +23,9 @@ std::string trace_hint(UserKernel kernel, const Inspection& inspection, const Fi
          join(launch_words(as_tried(std::move(kernel), inspection, &finding)), " ", shell_word));
   append(command, " ", join(shape_words(point, &finding), " ", shell_word));
   command += point.offset != 0 ? fmt::format(" --offset {}", point.offset) : "";
-  command += fmt::format(" --op {} --type {} --block {} --sizes {}", id_of(point.op),
-                         id_of(point.type), point.block, finding.n);
+  command +=
+      fmt::format(" --op {} --type {} --block {}", id_of(point.op), id_of(point.type), point.block);
+  command += point.shape.size() > 2 ? "" : fmt::format(" --sizes {}", finding.n);
   constexpr size_t longest_list = 200;
   const bool listed = !finding.values.empty() && finding.values.size() <= longest_list;
   return command + (listed ? " --values=" + finding.values : "");

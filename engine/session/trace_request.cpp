@@ -27,7 +27,9 @@ std::vector<std::string> command_for(const TraceRequest& request) {
   add(true, "--op=", id_of(request.op));
   add(request.type.has_value(), "--type=", id_of(request.type.value_or(Type::i32)));
   add(true, "--block=", std::to_string(request.block));
-  add(request.n > 0, "--sizes=", std::to_string(request.n));
+  const bool has_shape = std::ranges::any_of(
+      request.file.options, [](const std::string& each) { return each.starts_with("--shape="); });
+  add(request.n > 0 && !has_shape, "--sizes=", std::to_string(request.n));
   add(!request.values.empty(), "--values=", request.values);
   for (const auto& [option, value] : shape_options(request)) {
     words.push_back(fmt::format("--{}={}", option, value));

@@ -81,6 +81,19 @@ TEST_F(Editing, OpeningCompilesNothingAndOneKeyDoesAllButTheTiming) {
   EXPECT_EQ(find<QTreeWidget>("attempts").topLevelItem(0)->text(5), "0") << "bank conflicts";
 }
 
+TEST_F(Editing, AKernelForOneShapeGetsAnEstimateForThat) {
+  start_on_kernel(plain_kernel());
+  editor().replace_source(R"(__global__ void rows(const float* in, float* out) {
+    out[threadIdx.x] = 0;
+    for (int k = 0; k < 5000; ++k) out[threadIdx.x] += in[threadIdx.x * 5000 + k];
+  }
+  void go(float* a, float* b) { rows<<<1, 6>>>(a, b); })");
+  attempt();
+  auto& estimate = find<ChartView>("estimate");
+  ASSERT_TRUE(estimate.isVisible());
+  EXPECT_EQ(estimate.layout_of_chart().plots.at(0).curves.back().dots.size(), 1);
+}
+
 TEST_F(Editing, WithNoGpuAnEstimateStandsBesideRecordedCurvesAndInNoRun) {
   start_on_kernel(plain_kernel());
   type("edit-sizes", "2^12,2^24");

@@ -65,6 +65,21 @@ TEST(ExactLaunch, AnotherOperationIsNamed) {
   EXPECT_THAT(printed.err, HasSubstr("seems to find the max; if so, choose --op max"));
 }
 
+TEST(ExactLaunch, TheCommandForDetailsShowsAFaultOnAMiddleAxis) {
+  const Folder folder;
+  folder.write("k.cu", R"(__global__ void k(const int* in, int* out) {
+    int sum = 0;
+    for (int i = 0; i < 5; ++i) sum += in[(blockIdx.z * 5 + i) * 3 + blockIdx.x];
+    out[blockIdx.z * 3 + blockIdx.x] = sum;
+  }
+  void go(int* a, int* b) { k<<<dim3(3, 1, 2), 64>>>(a, b); })");
+  const std::string said = folder.run("warpfold check --source k.cu").err;
+  const size_t start = said.find("warpfold trace");
+  ASSERT_NE(start, std::string::npos) << said;
+  const auto traced = folder.run(said.substr(start, said.find('\n', start) - start));
+  EXPECT_THAT(traced.out + traced.err, HasSubstr("race"));
+}
+
 TEST(ExactLaunch, AWrongIdentityIsCaught) {
   const auto printed = on_source(over_64_columns("0", "x = fmaxf(x, y);"));
   EXPECT_EQ(printed.status, 1);

@@ -43,8 +43,11 @@ void EditPage::follow_attempt() {
       point.n = n;
       return rank_of(soundness_at(found_, point)) >= rank_of(Soundness::wrong);
     });
-    right.sweep.sizes.empty() ? estimate_->forget("A kernel with a wrong result gets no estimate.")
-                              : estimate_->follow(right);
+    const bool is_wrong = right.sweep.shapes.empty()
+                              ? right.sweep.sizes.empty()
+                              : rank_of(found_.covered) >= rank_of(Soundness::wrong);
+    is_wrong ? estimate_->forget("A kernel with a wrong result gets no estimate.")
+             : estimate_->follow(right);
   } catch (const InputError& error) {
     emit session_.problem(in_field_names(error.what()));
   }
