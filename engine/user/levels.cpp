@@ -161,7 +161,7 @@ class LevelFinder {
   }
 
   /// Throws if the result is not where Warpfold would look for it.
-  void adopt(std::vector<std::string>& guesses) {
+  void adopt(const Declaration& kernel, std::vector<std::string>& guesses) {
     const std::vector<HostCall> calls = *levels_.calls(probed_length);
     const HostCall& first = calls.front();
     for (size_t i = parameters_.size(); i-- > 0;) {
@@ -189,7 +189,7 @@ class LevelFinder {
     config_.writes_input =
         levels_.has_one_array || probe_.writes.size() > 1 || probe_.writes.contains(levels_.input);
     config_.block = first.block;
-    find_lengths();
+    find_lengths(kernel);
   }
 
  private:
@@ -257,13 +257,11 @@ class LevelFinder {
            has(launch.function->head(), launch.arguments[levels_.output][0]);
   }
 
-  void find_lengths() {
+  void find_lengths(const Declaration& kernel) {
     Coverage& lengths = levels_.lengths;
-    const Entry entry(levels_.file, config_.entry);
     const auto constant = levels_.file.constants().value({&levels_.length, 1});
-    if (const Tokens kernel = entry.declaration()->tokens;
-        constant > 0 && has(kernel, levels_.length) &&
-        !has(entry.declaration()->head(), levels_.length)) {  // the kernel has it built in
+    if (constant > 0 && has(kernel.tokens, levels_.length) &&
+        !has(kernel.head(), levels_.length)) {  // the kernel has it built in
       lengths = {static_cast<uint64_t>(*constant), static_cast<uint64_t>(*constant)};
       return;
     }
@@ -315,7 +313,7 @@ bool find_levels(UserLaunch& config, const UserKernel& kernel, const Entry& entr
     });
     if (is_last && may_be_in_loop(launch) && launch->arguments.size() == parameters.size() &&
         finder.find(own, *launch)) {
-      finder.adopt(guesses);
+      finder.adopt(*own.declaration(), guesses);
       config.levels = levels;
       return true;
     }

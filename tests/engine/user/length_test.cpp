@@ -78,6 +78,19 @@ TEST(UserLength, AHostLoopHasOneLengthIfItsKernelHasThatBuiltIn) {
               HasSubstr("is right for exactly 2048 elements"));
 }
 
+TEST(UserLength, AKernelOfAHostLoopMayBeNamedMax) {
+  EXPECT_THAT(on_source(R"(__global__ void max(int* data, int gap, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i + gap < n && i % (2 * gap) == 0 && data[i + gap] > data[i]) data[i] = data[i + gap];
+  }
+  void go(int* a, int n) {
+    for (int gap = 1; gap < n; gap *= 2) max<<<(n + 63) / 64, 64>>>(a, gap, n);
+  })",
+                        "--op max")
+                  .err,
+              HasSubstr("is right, with"));
+}
+
 TEST(UserLength, AConstantLengthMayBeOneThreadsLoopOrATemplateArgument) {
   EXPECT_THAT(on_source(R"(const int N = 1 << 22;
   __global__ void total(const int* in, int* out) {
