@@ -118,6 +118,7 @@ class ParameterAdapter {
   const Declaration* function_for(Token name, size_t place) const {
     const auto given = given_argument(file_.kernel(), name);
     const std::string passed = given.value_or(entry().argument(place, 0));
+    const std::vector<Token> names = lex(passed).code;
     const Declaration* best = nullptr;
     int best_score = 0;
     for (const Declaration& each : file_.outline().declarations()) {
@@ -125,7 +126,7 @@ class ParameterAdapter {
           has(each.head(), "__device__") && !has(each.head(), "operator")) {
         const Token function = each.names.back();
         const int guess = given ? 0 : has_any(function, {"add", "sum", "plus"}) ? 2 : 1;
-        if (const int score = has(lex(passed).code, function) ? 3 : guess; score > best_score) {
+        if (const int score = has(names, function) ? 3 : guess; score > best_score) {
           best = &each;
           best_score = score;
         }
@@ -279,8 +280,8 @@ AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters) {
     add_lambdas(each.tokens, edits);
     make_unmanaged(each, edits);
   }
-  for (const Declaration* each : file.outline().kernels()) {
-    if (changes_parameters) {
+  if (changes_parameters) {
+    for (const Declaration* each : file.outline().kernels()) {
       adapted.notes.try_emplace(std::string(each->names.back()),
                                 ParameterAdapter(file, *each, edits, functions).adapt());
     }

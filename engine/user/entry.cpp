@@ -89,8 +89,12 @@ Entry::Entry(const SourceFile& file, std::string given) : file_(file), given_(st
 
 Entry Entry::or_launched_as_twin() const {
   Entry launched = *this;
+  if (declaration_ == nullptr || is_launched()) {
+    return launched;
+  }
   for (const Declaration* kernel : file_.outline().kernels()) {
-    if (declaration_ != nullptr && !launched.is_launched()) {
+    if (!launched.is_launched() &&
+        std::ranges::equal(kernel->parameters, declaration_->parameters, std::ranges::equal)) {
       const Entry other(file_, full_name(*kernel));
       launched.launches_ = other.parameters() == parameters() ? other.launches_ : launches_;
     }

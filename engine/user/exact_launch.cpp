@@ -50,7 +50,7 @@ class ExactFinder {
   bool find() {
     const uint64_t given = entry_.file().kernel().grid;
     if (const auto own = given != 0 ? Grid{given, 1, 1} : grid_of_its_launch()) {
-      if (const std::optional<Probe> probe = watch(*own); probe || given != 0) {
+      if (std::optional<Probe> probe = watch(*own); probe || given != 0) {
         return probe && adopts(*probe);
       }
     }
@@ -59,7 +59,7 @@ class ExactFinder {
     }
     stage_.notes.guesses.emplace_back("the grid");
     return std::ranges::any_of(std::array<uint64_t, 2>{small_grid, 1}, [&](uint64_t blocks) {
-      const std::optional<Probe> probe = watch({blocks, 1, 1});
+      std::optional<Probe> probe = watch({blocks, 1, 1});
       return probe && adopts(*probe);
     });
   }
@@ -100,10 +100,12 @@ class ExactFinder {
       if (!probe.ended || probe.instructions * blocks > most_instructions) {
         return std::nullopt;
       }
+      if (blocks == 1 || is_plainly_no_reduction(probe)) {
+        return probe;
+      }
       launch.first_block = 0;
       launch.most_accesses = most_accesses;
-      return blocks == 1 || is_plainly_no_reduction(probe) ? probe
-                                                           : run_probe(config_, ptx_, launch);
+      return run_probe(config_, ptx_, launch);
     } catch (const Unwatchable&) {
       return std::nullopt;
     }
@@ -120,7 +122,7 @@ class ExactFinder {
   }
 
   /// It must read all of one array, and write all of a shorter one.
-  bool adopts(Probe probe) {
+  bool adopts(Probe& probe) {
     const auto usage_of = [&](const Parameter& each) -> const Usage& {
       return probe.usage[std::to_string(&each - parameters_.data())];
     };

@@ -75,10 +75,7 @@ class Reach {
     if (!defines_class(type)) {
       return {};
     }
-    const size_t open = type.head().size();
-    const std::string_view body(type.tokens[open].end(),
-                                type.tokens[closing(type.tokens, open)].begin());
-    const Outline& members = bodies_.try_emplace(&type, body).first->second;
+    const Outline& members = bodies_.try_emplace(&type, type.text_in_braces()).first->second;
     std::vector<Declaration> found;
     for (Declaration member : members.declarations()) {
       while (member.tokens.size() > 2 && member.tokens[1] == ":") {  // public:

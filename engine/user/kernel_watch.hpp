@@ -19,7 +19,7 @@ class KernelWatch {
         ptx_(ptx),
         hints_(hints),
         reads_block_(has_instruction(ptx, {"%ctaid", "%clusterid", "%cluster_cta"})),
-        reads_grid_(has_instruction(ptx, {"%nctaid", "%nclusterid"})) {}
+        reads_grid_(reads_grid_size(ptx)) {}
 
  protected:
   Output output_by_instructions() const {

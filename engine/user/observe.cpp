@@ -253,12 +253,12 @@ class Observer : KernelWatch {
   /// The elements that its length counts as one. To read more than n is a bug, unless its pointer
   /// or its file speaks of vectors, or it is one level of a tree and n counts its outputs.
   uint64_t unit_of_length(uint64_t lanes, Probe& first) const {
-    Probe four = run(4, config_.cluster);
-    const bool writes_each = four.usage[buffer_of(Role::out)].written_bytes == 4 * element_bytes();
-    const uint64_t unit = reach(std::move(four)) / 4;
     if (lanes > 1 && hints_.length_per_block == items_in(first) * config_.block) {
       return 1;  // its grid shows that its launch passes elements
     }
+    Probe four = run(4, config_.cluster);
+    const bool writes_each = four.usage[buffer_of(Role::out)].written_bytes == 4 * element_bytes();
+    const uint64_t unit = reach(std::move(four)) / 4;
     if (lanes > 1 || unit < 2 || config_.lesson != nullptr || hints_.stage == Stage::second) {
       return unit == lanes ? lanes : 1;
     }

@@ -96,6 +96,11 @@ Tokens Declaration::head() const {
   return {tokens.begin(), std::ranges::find(tokens, "{")};
 }
 
+std::string_view Declaration::text_in_braces() const {
+  const size_t open = head().size();
+  return {tokens[open].end(), tokens[closing(tokens, open)].begin()};
+}
+
 Token declared_name(Tokens parameter) {
   const auto end = std::ranges::find(parameter, "=");
   return end == parameter.begin() ? "" : end[-1];

@@ -21,6 +21,8 @@ struct Declaration {
 
   /// Without its body.
   Tokens head() const;
+  /// The source between its first braces, which it must have.
+  std::string_view text_in_braces() const;
 };
 
 /// Of a function's parameter or a template's. Either is empty if it has none.

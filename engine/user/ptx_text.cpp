@@ -45,6 +45,10 @@ bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_
                              [&](std::string_view text) { return body.find(text) != body.npos; });
 }
 
+bool reads_grid_size(const CompiledCode& ptx) {
+  return has_instruction(ptx, {"%nctaid", "%nclusterid"});
+}
+
 bool reads_parameter(const CompiledCode& ptx, size_t place) {
   const std::string_view entry = first_entry(ptx);
   const std::string name = fmt::format("{}_param_{}", ptx.symbols.at(0), place);

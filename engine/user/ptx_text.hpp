@@ -11,6 +11,9 @@ std::optional<uint64_t> launch_bounds(const CompiledCode& ptx);
 /// Whether the PTX of the first entry has any of these.
 bool has_instruction(const CompiledCode& ptx, std::initializer_list<std::string_view> texts);
 
+/// Whether the first entry reads the size of its grid.
+bool reads_grid_size(const CompiledCode& ptx);
+
 /// Whether the first entry makes any use of its parameter at this place.
 bool reads_parameter(const CompiledCode& ptx, size_t place);
 

@@ -66,6 +66,11 @@ struct Scalars {
     return &parameter - config.signature.parameters.data();
   }
 
+  void note_guess(const Parameter& parameter, const std::string& value) const {
+    guesses.push_back(
+        fmt::format("{0}={1} (see --arg {0}=VALUE)", printable(parameter.name), value));
+  }
+
   /// A kernel with a block for each row need not read their number, but a third is of no use.
   void drop_unread_third(std::vector<Parameter*>& integers) const {
     if (integers.size() == 3 && !reads_parameter(ptx, place_of(*integers[2])) &&
@@ -136,8 +141,7 @@ struct Scalars {
       }
       if (!guess.empty()) {
         each.value = extreme_for(each, guess).value_or(bits_for(each, guess).value_or(0));
-        guesses.push_back(
-            fmt::format("{0}={1} (see --arg {0}=VALUE)", printable(each.name), guess));
+        note_guess(each, guess);
       }
     }
   }
@@ -213,8 +217,7 @@ struct Scalars {
     if (const auto likely = given || parameter.is_float
                                 ? std::nullopt
                                 : entry.likely_argument(place_of(parameter), config.block)) {
-      guesses.push_back(
-          fmt::format("{0}={1} (see --arg {0}=VALUE)", printable(parameter.name), *likely));
+      note_guess(parameter, std::to_string(*likely));
       return *likely;
     }
     if (!given && parameter.type_name == "bool") {

@@ -424,7 +424,7 @@ class Trials {
   const UserLaunch& config_;
   Coverage coverage_;
   TrialSet set_;
-  bool reads_grid_ = has_instruction(resolved_.ptx, {"%nctaid", "%nclusterid"});
+  bool reads_grid_ = reads_grid_size(resolved_.ptx);
   uint64_t share_cost_ = 0;  // the instructions of one block
   uint64_t work_left_ = work_limit;
   bool is_slow_ = false;

@@ -28,13 +28,12 @@ std::string instantiated(const std::string& type, const Declaration& structure,
 
 std::vector<Variable> members_in(const Declaration& structure, Token name) {
   const size_t open = structure.head().size();
-  const size_t close = closing(structure.tokens, open);
-  const Tokens inside = structure.tokens.subspan(open, close - open);
+  const Tokens inside = structure.tokens.subspan(open, closing(structure.tokens, open) - open);
   if (has(structure.head(), ":") ||
       std::ranges::find_first_of(inside, class_words) != inside.end()) {
     return {};
   }
-  const Outline body({inside[0].end(), structure.tokens[close].begin()});
+  const Outline body(structure.text_in_braces());
   std::vector<Variable> members;
   for (const Declaration& each : body.declarations()) {
     const std::vector<Variable> found = each.is_function || each.tokens.size() == 1

@@ -130,7 +130,7 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
     return "if the second kernel relies on the size of the first one's grid, see --grid";
   }
   if (resolved.config.strides && resolved.config.grid == 0 && resolved.config.lesson == nullptr &&
-      !has_instruction(resolved.ptx, {"%nctaid", "%nclusterid"})) {
+      !reads_grid_size(resolved.ptx)) {
     return "its loop does not step by gridDim.x; if it is meant for one block, choose --grid 1";
   }
   if (resolved.config.block_x == 0 && has_instruction(resolved.ptx, {"%tid.y"})) {
