@@ -113,7 +113,7 @@ constexpr Support numpy_calls{.ops = is_built_in,
                               .runs_on = RunsOn::cpu};
 constexpr Support torch_calls{
     .ops = is_built_in,
-    .types = [](Type type) { return is_basic(type) || type == Type::i8; },
+    .types = [](Type type) { return is_basic(type) || type == Type::i8 || type == Type::i16; },
     .shapes = [](ShapeKind kind, Op op) { return op == Op::mean || segments_of_numbers(kind, op); },
     .runs_on = RunsOn::either};
 constexpr Support cupy_calls{
@@ -122,7 +122,7 @@ constexpr Support cupy_calls{
     }};
 constexpr Support triton_sums{
     .ops = only<Op::sum>,
-    .types = [](Type type) { return type == Type::f32 || size_of(type) == 2; },
+    .types = [](Type type) { return type == Type::f32 || type == Type::f16 || type == Type::bf16; },
     .shapes = [](ShapeKind kind,
                  Op) { return kind == ShapeKind::whole || kind == ShapeKind::rows; },
     .widens = false};

@@ -40,7 +40,7 @@ struct EnumTable<Scalar> {
   });
 };
 
-enum class Type { u8, i32, i64, f16, bf16, f32, f64, i8, u32, u64, fp8, e5m2 };
+enum class Type { u8, i32, i64, f16, bf16, f32, f64, i8, u32, u64, fp8, e5m2, i16, u16 };
 
 struct TypeInfo {
   Type value;
@@ -71,6 +71,10 @@ struct EnumTable<Type> {
      i64, i64, i32, f64, u32, false},
     {Type::u8, "u8", 1, unsigned_integer, "u1", "uint8_t", "unsigned char",
      u64, u64, u32, f64, u32, true},
+    {Type::i16, "i16", 2, signed_integer, "i2", "int16_t", "short",
+     i64, i64, i32, f64, u32, false},
+    {Type::u16, "u16", 2, unsigned_integer, "u2", "uint16_t", "unsigned short",
+     u64, u64, u32, f64, u32, false},
     {Type::i32, "i32", 4, signed_integer, "i4", "int", "int",
      i32, i64, i32, f64, u32, true},
     {Type::u32, "u32", 4, unsigned_integer, "u4", "uint32_t", "unsigned",

@@ -88,7 +88,7 @@ std::pair<Type, size_t> type_of(std::string_view dtype) {
 
 }  // namespace
 
-NpyFile::NpyFile(const std::string& path) {
+NpyFile::NpyFile(const std::string& path, const std::vector<Type>& wanted) {
   const Descriptor file = open_input_file(path);
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) {
@@ -107,6 +107,10 @@ NpyFile::NpyFile(const std::string& path) {
                 [address, bytes](const char*) { munmap(address, bytes); }};
     data_ = {mapping_.get(), bytes};
     read_header(take_header(data_));
+    if (const Type own = type_ == Type::i32 ? Type::i16 : Type::u16;
+        stored_bytes_ < size_of(type_) && wanted == std::vector{own}) {
+      type_ = own;
+    }
     if (data_.size() / stored_bytes_ < size_) {
       throw InputError(fmt::format("it is cut short: {} elements need {} bytes, and it holds {}",
                                    size_, size_ * stored_bytes_, data_.size()));

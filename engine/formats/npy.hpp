@@ -14,9 +14,9 @@ namespace wf {
 /// an index from argmin is the one that NumPy gives.
 class NpyFile {
  public:
-  explicit NpyFile(const std::string& path);
+  explicit NpyFile(const std::string& path, const std::vector<Type>& wanted = {});
 
-  /// Bool is read as u8, and a 16-bit integer as a 32-bit one.
+  /// Bool is read as u8, and a 16-bit integer as a 32-bit one unless its own type is wanted.
   Type type() const { return type_; }
   uint64_t size() const { return size_; }
   const std::vector<uint64_t>& shape() const { return shape_; }

@@ -24,7 +24,7 @@ void take_type(Sweep& sweep, const std::string& path, Type type) {
 }
 
 void take_input(Sweep& sweep) {
-  const NpyFile file(sweep.source);
+  const NpyFile file(sweep.source, sweep.types);
   take_type(sweep, sweep.source, file.type());
   if (!sweep.axes.empty() && sweep.shapes.empty() && sweep.widths.empty() &&
       sweep.segments.empty()) {
@@ -54,7 +54,7 @@ void take_second_input(Sweep& sweep) {
       length = parse_values(sweep.values2[0], type).size();
     }
   } else {
-    const NpyFile file(sweep.inputs2[0]);
+    const NpyFile file(sweep.inputs2[0], sweep.types);
     take_type(sweep, sweep.inputs2[0], file.type());
     length = file.size();
   }

@@ -105,7 +105,7 @@ class Maker {
   static constexpr int element_digits() {
     if constexpr (Real<T> && sizeof(T) == 1) {
       return std::is_same_v<T, E4m3> ? 4 : 3;
-    } else if constexpr (sizeof(T) == 2) {
+    } else if constexpr (Real<T> && sizeof(T) == 2) {
       return std::is_same_v<T, Half> ? 11 : 8;
     } else {
       return std::numeric_limits<T>::digits;

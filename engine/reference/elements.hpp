@@ -91,6 +91,8 @@ template <class Work>
 auto with_element_type(Type type, Work work) {
   // clang-format off
   if (type == Type::i8) { return work.template operator()<int8_t>(); }
+  if (type == Type::i16) { return work.template operator()<int16_t>(); }
+  if (type == Type::u16) { return work.template operator()<uint16_t>(); }
   if (type == Type::u32) { return work.template operator()<uint32_t>(); }
   if (type == Type::u64) { return work.template operator()<uint64_t>(); }
   if (type == Type::fp8) { return work.template operator()<E4m3>(); }

@@ -44,7 +44,10 @@ double cancelling_at(Noise noise, uint64_t n, uint64_t i) {
   if (pair % 16 == 1 || i == mirror) {
     return 1;
   }
-  constexpr int64_t large = sizeof(T) == 1 ? 127 : std::is_same_v<T, Half> ? 1 << 15 : 1 << 30;
+  constexpr int64_t large = sizeof(T) == 1               ? 127
+                            : std::is_same_v<T, Half>    ? 1 << 15
+                            : sizeof(T) == 2 && !Real<T> ? INT16_MAX
+                                                         : 1 << 30;
   const int64_t value = static_cast<int64_t>(noise.below(2 * large, pair)) - large;
   return static_cast<double>(i < mirror ? value : -value);
 }
@@ -67,7 +70,7 @@ Generator user_values(const InputSpec& input) {
 }
 
 Generator user_file(const InputSpec& input) {
-  const NpyFile file(input.source);
+  const NpyFile file(input.source, {input.type});
   if (file.type() != input.type) {
     throw InputError(fmt::format("{} holds {}, not {}", quote(input.source), id_of(file.type()),
                                  id_of(input.type)));

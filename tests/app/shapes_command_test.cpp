@@ -69,6 +69,9 @@ TEST_F(Shapes, ArraysOfTheNewerTypesOpen) {
     EXPECT_EQ(rows_of(std::string("--accumulate wide --input ") + name + ".npy").at(0)["result"],
               sum);
   }
+  EXPECT_EQ(rows_of("--input i16.npy").at(0)["type"], "i32");
+  EXPECT_EQ(rows_of("--input i16.npy --type i16").at(0)["result"], "59995");
+  EXPECT_EQ(rows_of("--input u16.npy --type u16 --op max").at(0)["result"], "65535");
 }
 
 TEST_F(Shapes, ASecondInputComesFromNumbersAFileOrTheNextSeed) {

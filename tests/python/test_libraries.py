@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from commands import FOLDS, faults, run, warpfold, write
 
-TYPES = "i8,u8,i32,u32,i64,f16,bf16,f32,f64"
+TYPES = "i8,u8,i16,u16,i32,u32,i64,f16,bf16,f32,f64"
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from .errors import SkippedError
 DTYPES = {
     "i8": ("int8", 1),
     "u8": ("uint8", 1),
+    "i16": ("int16", 2),
+    "u16": ("uint16", 2),
     "i32": ("int32", 4),
     "u32": ("uint32", 4),
     "i64": ("int64", 8),

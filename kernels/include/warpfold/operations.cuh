@@ -45,7 +45,7 @@ struct IntegerTraits {
 template <class Element>
 struct Traits : FloatTraits<float> {
   static_assert(sizeof(Element) <= 2 && __is_class(Element),
-                "elements are integers of 8, 32 or 64 bits, or floats of 8, 16, 32 or 64");
+                "elements are integers or floats of 8, 16, 32 or 64 bits");
 };
 template <>
 struct Traits<float> : FloatTraits<float> {};
@@ -55,6 +55,10 @@ template <>
 struct Traits<int8_t> : IntegerTraits<int8_t, int64_t, int64_t, int32_t> {};
 template <>
 struct Traits<uint8_t> : IntegerTraits<uint8_t, uint64_t, uint64_t, uint32_t> {};
+template <>
+struct Traits<int16_t> : IntegerTraits<int16_t, int64_t, int64_t, int32_t> {};
+template <>
+struct Traits<uint16_t> : IntegerTraits<uint16_t, uint64_t, uint64_t, uint32_t> {};
 template <>
 struct Traits<int32_t> : IntegerTraits<int32_t, int32_t, int64_t> {};
 template <>
