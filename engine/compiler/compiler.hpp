@@ -36,6 +36,7 @@ struct CompileRequest {
   std::vector<Header> headers;       // besides those built in
   std::string prelude;               // the name of a header to read before the source
   std::vector<std::string> defines;  // NAME or NAME=VALUE
+  bool relocatable = false;          // as by -rdc, which a kernel needs to launch kernels
 
   bool operator==(const CompileRequest&) const = default;
 };

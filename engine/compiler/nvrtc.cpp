@@ -63,6 +63,9 @@ std::vector<std::string> options_for(const CompileRequest& request) {
     }
   }
   options.emplace_back(request.kind == CodeKind::debug_ptx ? "-G" : "-lineinfo");
+  if (request.relocatable) {
+    options.emplace_back("-rdc=true");
+  }
   if (!request.prelude.empty()) {
     options.push_back("--pre-include=" + request.prelude);
   }

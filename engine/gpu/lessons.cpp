@@ -194,6 +194,9 @@ void Lessons::compile_ahead(std::span<const Launchable> launchables) {
 }
 
 std::unique_ptr<GpuKernel> Lessons::bind(const Launchable& launchable, const Case& point) {
+  if (launchable.request.relocatable) {
+    throw Skipped("it launches kernels, so it is checked in the simulator but not measured");
+  }
   Program& program = program_for(launchable);
   const void* main = program.function(program.request.entries.front());
   const uint64_t dynamic_bytes = launchable.dynamic_shared_bytes;

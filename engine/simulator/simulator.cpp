@@ -6,7 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/simulator/machine/launch_state.hpp"
+#include "engine/compiler/symbols.hpp"
+#include "engine/simulator/machine/child_launch.hpp"
 #include "engine/simulator/program/opcode.hpp"
 #include "engine/text/errors.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::uint64_t max_threads = 1024;
 constexpr std::uint64_t max_shared_bytes = 227 * 1024;
+constexpr std::uint32_t max_launch_depth = 4096;
 constexpr std::uint64_t max_variable_bytes = std::uint64_t{64} << 20;  // all of a module's together
 
 void check_shape(const KernelCall& call, std::uint64_t most_blocks) {
@@ -129,12 +131,17 @@ struct Simulator::State {
     return programs.at(name);
   }
 
-  void pass_arguments(const Program& program, const KernelCall& call) {
+  Region& parameters_for(const Program& program) {
     Region& region = regions[parameter_window];
     region.name = "list";
     region.space = AddressSpace::parameter;
     region.base = far_address(parameter_window);
     region.reset(program.parameter_bytes, true, recorder.has_value());
+    return region;
+  }
+
+  void pass_arguments(const Program& program, const KernelCall& call) {
+    Region& region = parameters_for(program);
     std::size_t words = 0;
     for (const Parameter& parameter : program.parameters) {
       for (std::uint32_t done = 0; done < parameter.bytes; done += 8, ++words) {
@@ -149,27 +156,76 @@ struct Simulator::State {
     }
   }
 
+  /// A launch by the host, and then the grids that it launches.
   void run(const KernelCall& call, std::span<BlockProfiler> sample = {}) {
     const ptx::Function& entry = entry_named(call.entry);
-    const Program& program = program_for(entry);
-    if (call.blocks % entry.cluster_blocks != 0) {
+    if (call.blocks % std::max<std::uint64_t>(entry.cluster_blocks, 1) != 0) {
       throw InputError(
           fmt::format("{} blocks do not make clusters of {}", call.blocks, entry.cluster_blocks));
     }
     if (grid_workspace == 0) {
       grid_workspace = add_region("the grid's barrier", AddressSpace::global, 8, true).base;
     }
-    pass_arguments(program, call);
+    pass_arguments(program_for(entry), call);
     // The end of a launch orders everything.
     for (Region& region : regions) {
       region.history = {};
       region.history.reset(region.data.size() + sector_bytes);
     }
+    GridTree tree;
+    run_grid(call, tree, {}, sample);
+    while (const std::optional<ChildLaunch> child = tree.next()) {
+      run_child(*child, tree);
+    }
+  }
+
+  void run_child(const ChildLaunch& child, GridTree& tree) {
+    const auto [kernel, stream, grid, block, shared_bytes] = child.config;
+    const auto count = [](std::array<std::uint32_t, 3> size) {
+      return std::min(std::uint64_t{size[0]} * size[1], max_blocks + 1) * size[2];
+    };
+    const KernelCall call{.entry = child.entry,
+                          .label = cpp_name(child.entry),
+                          .blocks = count(grid),
+                          .threads = count(block),
+                          .shared_bytes = shared_bytes,
+                          .blocks_x = grid[0],
+                          .threads_x = block[0],
+                          .blocks_y = grid[1],
+                          .threads_y = block[1]};
+    const ptx::Function& entry = entry_named(call.entry);
+    const Program& program = program_for(entry);
+    if (call.blocks == 0 || call.blocks % entry.cluster_blocks != 0 || call.threads == 0 ||
+        call.threads > std::min(max_threads, entry.max_threads) || block[2] > 64 ||
+        std::max(grid[1], grid[2]) > 65535 || shared_bytes > 48 * 1024) {
+      return;  // on a GPU too, such a launch only fails
+    }
+    if (child.depth > max_launch_depth) {
+      faults.report(FaultKind::step_limit, child.site,
+                    fmt::format("launches a kernel that is nested {} deep, so the launches may "
+                                "never end",
+                                child.depth));
+      throw Halt{};
+    }
+    if (call.blocks > max_blocks - tree.blocks) {
+      throw Halt{fmt::format("it launches more than {} blocks", max_blocks)};
+    }
+    Region& parameters = parameters_for(program);
+    std::copy_n(child.arguments.begin(), program.parameter_bytes, parameters.data.begin());
+    parameters.causes.assign(child.causes.begin(), child.causes.begin() + program.parameter_bytes);
+    run_grid(call, tree, child, {});
+  }
+
+  void run_grid(const KernelCall& call, GridTree& tree, const ChildLaunch& origin,
+                std::span<BlockProfiler> sample) {
+    const ptx::Function& entry = entry_named(call.entry);
+    const Program& program = program_for(entry);
     const std::uint32_t blocks_x = given_or(call.blocks_x, call.blocks);
     const std::uint32_t threads_x = given_or(call.threads_x, call.threads);
     LaunchState launch{.program = program,
                        .far_regions = regions,
                        .faults = faults,
+                       .ordering = tree.ordering,
                        .recorder = recorder ? &*recorder : nullptr,
                        .index = static_cast<std::uint32_t>(trace.launches.size()),
                        .blocks = static_cast<std::uint32_t>(call.blocks),
@@ -181,13 +237,16 @@ struct Simulator::State {
                        .cluster_blocks = static_cast<std::uint32_t>(entry.cluster_blocks),
                        .first_block = static_cast<std::uint32_t>(
                            call.first_block / entry.cluster_blocks * entry.cluster_blocks),
+                       .earlier_blocks = tree.blocks,
+                       .origin = origin,
                        .grid_workspace = grid_workspace,
                        .watch = options.watch,
                        .dynamic_shared_bytes = static_cast<std::uint32_t>(call.shared_bytes),
                        .shared_format = options.shared_format,
                        .step_limit = options.step_limit,
-                       .sample = sample};
-    faults.begin_launch(launch.index);
+                       .sample = sample,
+                       .steps = tree.child_steps};
+    faults.begin_launch(launch.index, tree.blocks);
     try {
       run_blocks(launch);
     } catch (const Halt&) {
@@ -195,6 +254,7 @@ struct Simulator::State {
       throw;
     }
     trace.launches.push_back(summarise(call, launch));
+    tree.add_children_of(launch);
   }
 
   /// False if a launch has been halted, in this work or before it.

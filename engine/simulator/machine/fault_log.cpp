@@ -84,6 +84,12 @@ Fault* FaultLog::open(FaultKind kind, const Site& site, int other_line) {
                                      .threads = {site.thread}});
 }
 
+void FaultLog::begin_launch(std::uint32_t launch, std::uint32_t earlier_blocks) {
+  launch_ = launch;
+  grid_starts_.resize(earlier_blocks != 0 ? grid_starts_.size() : 0);
+  grid_starts_.push_back(earlier_blocks);
+}
+
 CauseId FaultLog::add(const Cause& cause) {
   const auto next = static_cast<CauseId>(causes_.size());
   const auto [first, is_first] = first_causes_.try_emplace({cause.kind, cause.site.line}, next);
@@ -161,15 +167,19 @@ void FaultLog::race(const Site& site, const Access& access, const Conflict& conf
                     const Place& place) {
   const int other_line = conflict.stamp.line;
   if (Fault* fault = open(FaultKind::race, site, other_line)) {
-    fault->threads.push_back({conflict.stamp.block, conflict.stamp.thread});
+    const std::uint32_t block = conflict.stamp.block;
+    const std::uint32_t start = std::ranges::upper_bound(grid_starts_, block)[-1];
+    const bool same_grid = start == grid_starts_.back();
+    fault->threads.push_back({block - start, conflict.stamp.thread});
     fault->address = address_text(place);
-    const bool one_warp = conflict.stamp.block == site.thread.block &&
+    const bool one_warp = same_grid && block - start == site.thread.block &&
                           fault->threads[1].thread / warp_lanes == site.thread.thread / warp_lanes;
     fault->message = sentence(
         site,
         fmt::format("{}{} {}, which {} {}{} at line {}, with no synchronisation between them{}",
                     access.stamp.atomic ? "atomically " : "", access.writes ? "writes" : "reads",
-                    fault->address, thread_text(fault->threads[1]),
+                    fault->address,
+                    thread_text(fault->threads[1]) + (same_grid ? "" : " of an earlier grid"),
                     conflict.stamp.atomic ? "atomically " : "", conflict.writes ? "wrote" : "read",
                     other_line, one_warp ? " (the lanes of a warp do not run in lockstep)" : ""));
   }

@@ -25,7 +25,8 @@ enum class Use { result, address, branch };
 
 class FaultLog {
  public:
-  void begin_launch(std::uint32_t launch) { launch_ = launch; }
+  /// `earlier_blocks` is as in a LaunchState.
+  void begin_launch(std::uint32_t launch, std::uint32_t earlier_blocks);
   const std::vector<Fault>& faults() const { return faults_; }
   /// Remarks that are not faults.
   std::vector<std::string> notes() const;
@@ -63,6 +64,7 @@ class FaultLog {
   Fault* open(FaultKind kind, const Site& site, int other_line);
 
   std::uint32_t launch_ = 0;
+  std::vector<std::uint32_t> grid_starts_;  // the earlier_blocks of each grid since the host's
   std::vector<Fault> faults_;
   std::set<int> barriers_after_exits_;  // their lines
   std::vector<Cause> causes_{never_written + 1};

@@ -117,6 +117,20 @@ struct Block {
   BlockProfiler* profiler = nullptr;
 };
 
+/// A grid that a kernel has launched.
+struct ChildLaunch {
+  std::string entry;
+  DeviceLaunch config;
+  std::vector<std::uint8_t> arguments;
+  std::vector<CauseId> causes;  // for each of those bytes
+  Site site;
+  std::uint32_t depth = 0;           // 0 for a launch by the host
+  Knowledge known = 0;               // to the thread that launched it
+  std::vector<BlockRange> finished;  // before it starts
+  bool follows_sibling = false;      // in its stream
+  std::uint32_t waits_from = ~0U;    // the first block of the grids that it waits for
+};
+
 /// Thrown when a fault or an unsupported instruction ends the run.
 struct Halt {
   std::string unsupported;
@@ -126,6 +140,7 @@ struct LaunchState {
   const Program& program;
   std::deque<Region>& far_regions;  // by window
   FaultLog& faults;
+  Ordering& ordering;
   Recorder* recorder = nullptr;
   std::uint32_t index = 0;
   std::uint32_t blocks = 0;
@@ -136,18 +151,20 @@ struct LaunchState {
   std::uint32_t threads_y = 0;
   std::uint32_t cluster_blocks = 1;
   std::uint32_t first_block = 0;
+  std::uint32_t earlier_blocks = 0;  // of the grids that share its ordering
+  const ChildLaunch& origin;
   Address grid_workspace = 0;
   const std::function<void(const GlobalAccess&)>& watch;
   std::uint32_t dynamic_shared_bytes = 0;
   CellFormat shared_format;
-  std::uint64_t step_limit = 0;  // instructions in which no block ends
+  std::uint64_t step_limit = 0;  // instructions in which no block ends, or of all child grids
   /// If there are any, only their blocks run, and races are not looked for.
   std::span<BlockProfiler> sample;
 
   std::vector<Register> constants;
   std::vector<Counts> counts;  // for each instruction
   std::uint64_t steps = 0;
-  Ordering ordering;
+  std::vector<ChildLaunch> children;
 };
 
 /// A warp, with its block and launch.
@@ -182,6 +199,7 @@ bool take_turn(const Context& context);
 
 void compute(const Context& context, const Instruction& instruction, LaneMask lanes);
 void access_memory(const Context& context, std::uint32_t pc, LaneMask lanes);
+void launch_children(const Context& context, const Instruction& instruction, LaneMask lanes);
 
 /// Where an address lies. The region is null if it is in none, as in a block that has ended.
 struct Located {

@@ -77,7 +77,7 @@ class Request {
     const Kind atomic = is_ticket ? Kind::ticket : Kind::atomic;
     const Kind write = instruction_.action == Action::atomic ? atomic : Kind::store;
     launch_.watch({writes_ ? write : Kind::load, place.region->name, place.region->data.size(),
-                   place.offset, bytes_of(lane), context_.block.index});
+                   place.offset, bytes_of(lane), context_.block.order.block});
   }
 
   bool can_reach(AddressSpace space) const {
@@ -215,7 +215,7 @@ class Request {
     const MemoryOrder& order = instruction_.order;
     const bool may_coincide = writes_ && !order.atomic && !addresses_rise(left);
     Access access{.stamp = {.time = launch_.ordering.tick(),
-                            .block = context_.block.index & 0x3fffff,
+                            .block = context_.block.order.block & 0x3fffff,
                             .line = static_cast<std::uint32_t>(instruction_.line) & 0xfffffff,
                             .atomic = order.atomic,
                             .block_scope = order.block_scope},

@@ -68,7 +68,17 @@ Knowledge Ordering::gather(const BlockOrder& block, std::uint32_t warp, LaneMask
 bool Ordering::precedes(const Stamp& earlier, const BlockOrder& block, std::uint32_t thread) {
   return snapshot(block, thread / warp_lanes, lane_bit(static_cast<int>(thread % warp_lanes)))
              .covers(earlier) ||
-         knows(block.threads[thread].acquired, earlier) || knows(block.acquired, earlier);
+         knows(block.threads[thread].acquired, earlier) || knows(block.acquired, earlier) ||
+         std::ranges::any_of(block.finished, [&](BlockRange each) {
+           return each.first <= earlier.block && earlier.block < each.end;
+         });
+}
+
+Knowledge Ordering::known_to(const BlockOrder& block, std::uint32_t thread) {
+  Snapshot known =
+      snapshot(block, thread / warp_lanes, lane_bit(static_cast<int>(thread % warp_lanes)));
+  known.inherited[1] = block.threads[thread].acquired;
+  return add(known);
 }
 
 bool Ordering::knows(Knowledge root, const Stamp& stamp) {

@@ -1,4 +1,4 @@
-// Which memory accesses of one launch are ordered before which others.
+// Which memory accesses of one launch and its child grids are ordered before which others.
 //
 // The simulator runs one instruction at a time, so one clock can stamp every access. What a thread
 // knows is then a set of facts of the form "all that these threads did until that time". Barriers
@@ -7,6 +7,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -52,10 +53,16 @@ struct ThreadOrder {
   Snapshot for_device;
 };
 
+struct BlockRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
+
 struct BlockOrder {
-  std::uint32_t block = 0;
+  std::uint32_t block = 0;  // child grids go on counting after their parent
   Time barrier_time = 0;
   Knowledge acquired = 0;
+  std::span<const BlockRange> finished;  // before its grid started
   std::vector<Time> warp_times;
   std::vector<ThreadOrder> threads;
   bool threads_acquired = false;  // since the last barrier
@@ -70,6 +77,10 @@ class Ordering {
 
   /// Whether `earlier` is ordered before what this thread does now.
   bool precedes(const Stamp& earlier, const BlockOrder& block, std::uint32_t thread);
+
+  /// All that is ordered before what this thread does now.
+  Knowledge known_to(const BlockOrder& block, std::uint32_t thread);
+  Knowledge join(Knowledge a, Knowledge b);
 
   void barrier(BlockOrder& block);
   /// Among some lanes of some warps: `lanes` has a mask for each warp of the block.
@@ -98,7 +109,6 @@ class Ordering {
 
   Snapshot snapshot(const BlockOrder& block, std::uint32_t warp, LaneMask lanes) const;
   Knowledge add(const Snapshot& snapshot);
-  Knowledge join(Knowledge a, Knowledge b);
   Knowledge gather(const BlockOrder& block, std::uint32_t warp, LaneMask lanes);
   bool knows(Knowledge root, const Stamp& stamp);
   const Facts& facts_of(Knowledge root);

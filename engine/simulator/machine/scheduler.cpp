@@ -105,7 +105,9 @@ void start_block(LaunchState& launch, Block& block, std::uint32_t place) {
   block.cluster_arrivals.assign(launch.threads, 0);
   block.copies.clear();
   block.mbarriers.clear();
-  block.order.reset(block.index, launch.threads);
+  block.order.reset(launch.earlier_blocks + block.index, launch.threads);
+  block.order.acquired = launch.origin.known;
+  block.order.finished = launch.origin.finished;
   block.shared.resize(program.shared.size());
   for (std::size_t i = 0; i < program.shared.size(); ++i) {
     const SharedVariable& variable = program.shared[i];
@@ -129,6 +131,9 @@ void start_block(LaunchState& launch, Block& block, std::uint32_t place) {
 }
 
 [[noreturn]] void report_step_limit(LaunchState& launch, Block& block) {
+  if (launch.origin.depth != 0) {
+    throw Halt{"the kernels that it launches run for too long"};
+  }
   if (launch.program.reads_clock) {
     throw Halt{"it may be waiting for clock(), which the simulator does not advance"};
   }
@@ -232,7 +237,7 @@ void run_blocks(LaunchState& launch) {
     for (auto cluster = resident.begin(); cluster != resident.end();) {
       const auto current = cluster++;
       if (run_cluster(launch, *current)) {
-        launch.steps = 0;
+        launch.steps = launch.origin.depth == 0 ? 0 : launch.steps;
         spare.splice(spare.begin(), resident, current);
       }
     }

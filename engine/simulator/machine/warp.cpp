@@ -134,6 +134,9 @@ class Turn {
         split({.pc = pc, .lanes = lanes, .state = Path::State::yielded});
         context_.block.waits_for_others = true;
         return false;
+      case Action::launch:
+        launch_children(context_, instruction, lanes);
+        return true;
       case Action::branch:
         return branch(instruction, lanes);
       case Action::exit:

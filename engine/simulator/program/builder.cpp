@@ -243,6 +243,23 @@ Address Builder::address_of(const ptx::Operand& variable) {
   return addresses_.at(found) + variable.bits;
 }
 
+Address Builder::launch_buffer() {
+  if (launch_buffer_ == 0) {
+    std::uint64_t most = 0;
+    for (const auto& [name, function] : module_.functions) {
+      std::uint64_t bytes = 0;
+      for (const ptx::Variable& each : std::span(function.variables).first(function.parameters)) {
+        bytes += each.bytes + each.alignment - 1;
+      }
+      most = std::max(most, bytes);
+    }
+    launch_buffer_ =
+        place({.space = ptx::Space::local, .bytes = sizeof(DeviceLaunch) + most, .alignment = 16});
+    program_.child_parameter_bytes = static_cast<std::uint32_t>(most);
+  }
+  return launch_buffer_;
+}
+
 Slot Builder::source(const ptx::Operand& operand, ScalarType type) {
   if (operand.kind == Kind::integer || operand.kind == Kind::f32 || operand.kind == Kind::f64) {
     return constant(literal_bits(operand, type));
@@ -252,8 +269,15 @@ Slot Builder::source(const ptx::Operand& operand, ScalarType type) {
   }
   const Symbol symbol = find(operand.name);
   if (symbol.variable == nullptr) {
-    // A function's address can be passed around, though nothing can be called through it.
-    return module_.functions.contains(operand.name) ? zero_slot : special(operand.name);
+    const auto function = module_.functions.find(operand.name);
+    if (function == module_.functions.end()) {
+      return special(operand.name);
+    }
+    if (!function->second.is_entry) {
+      return zero_slot;  // its address can be passed around, though nothing can call it
+    }
+    program_.kernels.emplace_back(operand.name);
+    return constant(program_.kernels.size());
   }
   if (symbol.variable->space != ptx::Space::reg) {
     return constant(address_of(operand));

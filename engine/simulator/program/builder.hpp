@@ -38,6 +38,9 @@ class Builder {
   Slot address(std::size_t index);
   Address address_of(const ptx::Operand& variable);
 
+  /// Of the local memory for a DeviceLaunch and its arguments.
+  Address launch_buffer();
+
   Slot constant(std::uint64_t bits);
   /// Lasts until the next statement.
   Slot temporary();
@@ -76,12 +79,15 @@ class Builder {
   std::map<std::pair<const ptx::Variable*, std::uint32_t>, Slot> registers_;
   std::unordered_map<const ptx::Variable*, Address> addresses_;
   std::unordered_map<std::uint64_t, Slot> constants_;
+  Address launch_buffer_ = 0;
 };
 
 // Each returns false, having done nothing, for an opcode that is not of its kind.
 bool decode_memory(Opcode& opcode, Builder& builder);
 bool decode_async(Opcode& opcode, Builder& builder);
 bool decode_synchronisation(Opcode& opcode, Builder& builder);
+/// For a call of the function with that name.
+bool decode_launch(std::string_view function, Builder& builder);
 /// Takes whatever is left, or throws Unsupported.
 void decode_arithmetic(Opcode& opcode, Builder& builder);
 

@@ -185,6 +185,9 @@ class Lowering {
       builder_.emit(Action::nothing);
       return;
     }
+    if (decode_launch(name, builder_)) {
+      return;
+    }
     if (callee == module_.functions.end()) {
       throw Unsupported{name.starts_with('%')
                             ? "it calls a function through a pointer"

@@ -54,6 +54,7 @@ enum class Action : std::uint8_t {
   collective,   // among the lanes in[0], on in[1..3]; a value to out[0] and a predicate to out[1]
   active_mask,  // to out[0]
   async,        // see Async
+  launch,       // a child grid, by the DeviceLaunch at `offset` in local memory
   nothing,
   trap,         // Program::messages[target] says what failed
   unsupported,  // Program::messages[target] says why
@@ -178,6 +179,15 @@ struct Parameter {
   std::uint32_t bytes = 0;
 };
 
+/// What a kernel has in its local memory when it launches another. The arguments follow it.
+struct DeviceLaunch {
+  std::uint64_t kernel = 0;  // counts Program::kernels from 1
+  std::uint64_t stream = 0;
+  std::array<std::uint32_t, 3> grid{};
+  std::array<std::uint32_t, 3> block{};
+  std::uint32_t shared_bytes = 0;
+};
+
 struct Program {
   std::vector<Instruction> code;  // ends with an exit
   std::vector<std::uint64_t> constants;
@@ -188,7 +198,9 @@ struct Program {
   std::uint32_t local_bytes = 0;
   std::vector<SharedVariable> shared;  // from first_shared_window on
   std::vector<std::string> messages;
-  bool reads_clock = false;  // which stands still
+  std::vector<std::string> kernels;         // whose addresses it takes
+  std::uint32_t child_parameter_bytes = 0;  // enough for any of them
+  bool reads_clock = false;                 // which stands still
 };
 
 /// An instruction that the simulator lacks becomes Action::unsupported, and matters only if it is

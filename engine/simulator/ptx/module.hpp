@@ -77,7 +77,8 @@ struct Function {
   std::string_view name;
   bool is_entry = false;
   std::uint64_t cluster_blocks = 1;  // as __cluster_dims__ fixes it; 0 for more dimensions than one
-  std::vector<Variable> variables;   // the results, then the parameters, then all others
+  std::uint64_t max_threads = UINT64_MAX;  // as __launch_bounds__ limits them
+  std::vector<Variable> variables;         // the results, then the parameters, then all others
   std::uint32_t results = 0;
   std::uint32_t parameters = 0;
   std::vector<Scope> scopes;

@@ -186,7 +186,7 @@ class Parser {
     function.results = parse_parameters(function);
     function.name = lexer_.name();
     function.parameters = parse_parameters(function);
-    // Of the tuning directives, only those on clusters change what a kernel means.
+    // Of the tuning directives, only those on clusters and threads change what a kernel means.
     while (!lexer_.accept("{")) {
       if (lexer_.accept(".pragma")) {
         lexer_.skip_past(";");
@@ -197,6 +197,8 @@ class Parser {
         while (lexer_.accept(",")) {
           function.cluster_blocks *= lexer_.integer(max_int) == 1 ? 1 : 0;
         }
+      } else if (lexer_.accept(".maxntid")) {
+        function.max_threads = lexer_.integer(max_int);
       } else if (lexer_.at_directive() || lexer_.at_number() || lexer_.peek() == ",") {
         lexer_.next();
       } else {
