@@ -17,9 +17,8 @@ struct AdaptedSource {
 };
 
 /// Makes GNU statement expressions lambdas, and __managed__ numbers __device__. With
-/// `changes_parameters`, it also gives each kernel only pointers and numbers: the members of a
-/// structure, and no function pointer. A kernel with no pointer gets one for each __device__ array
-/// that it names. Throws an InputError.
+/// `changes_parameters`, it also gives a __constant__ its copied_value, and applies
+/// adapt_parameters and add_up_printed to each kernel. Throws an InputError.
 AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters);
 
 }  // namespace wf::user

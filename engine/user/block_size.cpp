@@ -70,6 +70,20 @@ std::optional<BlockHint> block_from_surroundings(const Entry& entry) {
   return hint;
 }
 
+/// The function with the launch may take the block size as a parameter.
+std::optional<BlockHint> block_from_caller(const Entry& entry) {
+  const HostLaunch& launch = *entry.launches().at(0);
+  constexpr uint64_t any_block = 96;
+  for (const auto& [name, value] : entry.block_variables(launch, any_block)) {
+    const HostExpression origin = entry.file().origin_of(launch, {&name, 1});
+    if (const auto size = as_block_size(entry.file().value_of(origin));
+        size > 1U && origin.function != launch.function) {
+      return BlockHint{*size, "its launch"};
+    }
+  }
+  return std::nullopt;
+}
+
 /// From the text of a template argument, or if that is empty from the parameter's default.
 std::optional<BlockHint> block_from_template(const Entry& entry, size_t place,
                                              std::string_view text) {
@@ -101,7 +115,9 @@ std::optional<BlockHint> block_hint(const Entry& entry) {
     return BlockHint{*x * *y, "its launch", *y > 1 ? *x : 0};
   }
   // A default such as 256 / 16 that fills no warp is unlikely to be what a caller passes.
-  const auto hint = place ? block_from_template(entry, *place, launched) : std::nullopt;
+  const auto hint = place                 ? block_from_template(entry, *place, launched)
+                    : entry.is_launched() ? block_from_caller(entry)
+                                          : std::nullopt;
   return hint && (hint->threads >= 32 || entry.is_launched()) ? hint
                                                               : block_from_surroundings(entry);
 }

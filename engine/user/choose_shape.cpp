@@ -130,6 +130,9 @@ ResolvedKernel resolve_any_size(const SourceFile& file, DeviceCompiler& compiler
       if (compiler.may_guess()) {
         require_undivided(resolved);
       }
+      if (compiler.may_guess() && requested.guess_op) {
+        require_no_count(resolved);
+      }
       return without_repeats(std::move(resolved), file, compiler, name, requested);
     }
   }

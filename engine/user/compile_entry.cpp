@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/compiler/symbols.hpp"
 #include "engine/simulator/simulator.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/block_size.hpp"

@@ -23,7 +23,7 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
      {"unrecognized token",
       "Text from slides or the web often has curly quotes or long dashes; type them again."},
      {"static assertion failed", "To choose a template argument, see --arg NAME=VALUE."},
-     {"device-side kernel launch", "Warpfold cannot run a kernel that launches kernels."},
+     {"device-side kernel launch", "A submission may not launch kernels."},
      {"identifier \"cudaDeviceSynchronize\"", "Since CUDA 12, a kernel cannot call it."},
      {"identifier \"__shfl",
       "Today's shuffles end in _sync and take a mask first: __shfl_down_sync(0xffffffff, x, d)."}});

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <ranges>
 #include <utility>
 
 #include "engine/text/text.hpp"
@@ -94,6 +95,12 @@ std::vector<size_t> earlier_uses(Tokens before, Token name) {
     }
   }
   return places;
+}
+
+/// Whether the statement that follows these tokens is the whole body of a while loop.
+bool is_in_loop(Tokens before) {
+  const auto last = std::ranges::find(before | std::views::reverse, ";").base();
+  return has({last, before.end()}, "while");
 }
 
 class Evaluator {
@@ -301,8 +308,11 @@ class Evaluator {
       if (const Number value = assigned(place, at)) {
         return is_replaced && place.axis == 0 && *value <= 1 ? Number() : value;  // a placeholder
       }
-      is_replaced = is_replaced ||
-                    (after == "=" && at + 2 < place.before.size() && place.before[at + 2] != "=");
+      const std::string next =
+          spelled(place.before.subspan(at + 1, std::min<size_t>(place.before.size() - at - 1, 3)));
+      is_replaced =
+          is_replaced || (after == "=" && next.size() > 1 && next[1] != '=') ||
+          (is_in_loop(place.before.first(at)) && (next == "<<=" || next.starts_with("*=")));
     }
     const auto found = constants_.all().find(name);
     if (found == constants_.all().end() || is_local) {

@@ -170,6 +170,8 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
            {notes.replaces_loop,
             "It has a grid-stride loop, but --items-per-thread sets the size of its grid."},
            {config.cluster > 1, fmt::format("Its clusters have {} blocks.", config.cluster)},
+           {code.request.relocatable,
+            "It launches kernels, so it is checked in the simulator but not measured."},
            {config.cooperative, "The launch is cooperative."},
            {config.one_block,
             "It is written for one block, so it gets only as many elements as one block covers."},

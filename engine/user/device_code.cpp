@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -99,6 +101,13 @@ std::string unopened_header(std::string_view log) {
   return std::string(rest.substr(0, rest.find('"')));
 }
 
+/// NVRTC declares it only with -rdc.
+bool lacks_device_runtime(std::string_view log) {
+  return std::ranges::any_of(std::array{"device-side kernel launch", "\"cudaStreamTailLaunch\"",
+                                        "\"cudaStreamFireAndForget\"", "\"cudaGetLastError\""},
+                             [&](const char* words) { return log.find(words) != log.npos; });
+}
+
 bool is_helper(const std::string& entry) {
   return entry.starts_with("warpfold::");
 }
@@ -183,8 +192,12 @@ void DeviceCompiler::compile_with_stand_ins(DeviceCode& code) {
       code.ptx = wf::compile(code.request);
       return;
     } catch (const CompileError& error) {
-      // A log that begins with advice is about the toolkit's own headers.
       const std::string_view log = error.what();
+      if (may_guess_ && lacks_device_runtime(log) &&
+          !std::exchange(code.request.relocatable, true)) {
+        continue;
+      }
+      // A log that begins with advice is about the toolkit's own headers.
       if (log.starts_with("CUDA's") || missing_.size() > most_missing ||
           !note_if_missing(unopened_header(log))) {
         throw;
@@ -236,29 +249,51 @@ DeviceCode DeviceCompiler::compile(const std::vector<std::string>& entries,
       break;
     }
   }
-  CompileRequest stripped = code.request;
-  std::vector<std::string*> files = {&stripped.source};
-  for (size_t i = 0; i < kernel_.headers.size(); ++i) {
-    files.push_back(&stripped.headers[i].text);
-  }
-  // If the file has no host code, keep it whole, so that every compile error is reported.
-  std::vector<std::string> own_entries = entries;
-  std::erase_if(own_entries, is_helper);
-  const LeftOut left_out = blank_unneeded_code(files, own_entries, choices.overloads);
-  if (!left_out.host_functions.empty() || left_out.device_functions > 0 || !missing_.empty()) {
-    code.request = std::move(stripped);
-  }
-  if (!left_out.host_functions.empty()) {
-    code.left_out = "Host code is left out: " + some_of(left_out.host_functions) + '.';
-  }
   try {
-    compile_with_stand_ins(code);
+    return compile_needed_code(code, choices, true);
   } catch (const CompileError& error) {
     has_failed_ = true;
     lacks_name_ = lacks_name_ || !undefined_names(error.what()).empty();
     throw;
   }
-  return code;
+}
+
+DeviceCode DeviceCompiler::compile_needed_code(const DeviceCode& whole,
+                                               const CompileChoices& choices,
+                                               bool keeps_macro_calls) {
+  DeviceCode code = whole;
+  std::vector<std::string*> files = {&code.request.source};
+  for (size_t i = 0; i < kernel_.headers.size(); ++i) {
+    files.push_back(&code.request.headers[i].text);
+  }
+  std::vector<std::string> entries = code.request.entries;
+  std::erase_if(entries, is_helper);
+  const LeftOut left_out =
+      blank_unneeded_code(files, entries, choices.overloads, keeps_macro_calls);
+  // If the file has no host code, keep it whole, so that every compile error is reported.
+  if (left_out.host_functions.empty() && left_out.device_functions == 0 && missing_.empty()) {
+    code = whole;
+  }
+  if (!left_out.host_functions.empty()) {
+    code.left_out = "Host code is left out: " + some_of(left_out.host_functions) + '.';
+  }
+  std::exception_ptr first;
+  try {
+    compile_with_stand_ins(code);
+    return code;
+  } catch (const CompileLimitError&) {
+    throw;
+  } catch (const CompileError&) {
+    if (!keeps_macro_calls || !left_out.has_macro_calls) {
+      throw;
+    }
+    first = std::current_exception();
+  }
+  try {  // such a macro may define host code too
+    return compile_needed_code(whole, choices, false);
+  } catch (const CompileError&) {
+    std::rethrow_exception(first);
+  }
 }
 
 std::string with_headers(const UserKernel& kernel) {

@@ -42,6 +42,9 @@ class DeviceCompiler {
  private:
   bool note_if_missing(const std::string& header);
   void compile_with_stand_ins(DeviceCode& code);
+  /// The last is as for blank_unneeded_code.
+  DeviceCode compile_needed_code(const DeviceCode& whole, const CompileChoices& choices,
+                                 bool keeps_macro_calls);
 
   const UserKernel& kernel_;
   bool may_guess_;

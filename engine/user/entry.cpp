@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <ranges>
 #include <set>
 
@@ -35,8 +36,13 @@ std::vector<std::string> likely_counts(std::string_view name, uint64_t block) {
   if (name == "N") {  // a length, or else the elements per thread
     return {"65536", "2", std::to_string(block)};
   }
+  if (has_any(name, {"pow"})) {  // at which a tree begins
+    return {std::to_string(std::bit_floor(block)), std::to_string(std::bit_ceil(block)),
+            std::to_string(std::bit_ceil(block) / 2)};
+  }
   if (names_block(name)) {
-    return {std::to_string(block), "1"};
+    return {std::to_string(block),
+            std::has_single_bit(block) ? "1" : std::to_string(std::bit_floor(block))};
   }
   return {"2", "1", "0", std::to_string(block)};
 }
@@ -224,6 +230,17 @@ bool Entry::passes_null(size_t place) const {
   return is_launched() && std::ranges::all_of(launches_, [&](const HostLaunch* launch) {
            return place < launch->arguments.size() && is_null(spelled(launch->arguments[place]));
          });
+}
+
+bool Entry::passes_block(size_t place) const {
+  if (launches_.empty() || place >= launches_[0]->arguments.size() ||
+      launches_[0]->configuration.size() < 2 || grid() == 1) {
+    return false;
+  }
+  const Tokens written = launches_[0]->arguments[place];
+  const bool is_part = written.size() == 3 || (written.size() == 5 && written[3] == "/");
+  return is_part && written[1] == "." && written[2] == "x" &&
+         has(launches_[0]->configuration[1], written[0]);
 }
 
 bool Entry::passes_grid(size_t place) const {

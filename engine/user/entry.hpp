@@ -66,6 +66,9 @@ class Entry {
   bool counts_vectors(size_t place) const;
   /// Whether every launch gives that pointer as null.
   bool passes_null(size_t place) const;
+  /// Whether that argument comes from the dim3 of its blocks, as `block.x` does, and there are
+  /// several.
+  bool passes_block(size_t place) const;
   /// Whether that argument is the launch's own number of blocks, by its name too.
   bool passes_grid(size_t place) const;
 

@@ -31,7 +31,7 @@ Token qualifier_of(const Declaration& function) {
 class Reach {
  public:
   Reach(const std::deque<Outline>& outlines, const std::vector<std::string>& entries,
-        const std::vector<std::string>& overloads)
+        const std::vector<std::string>& overloads, bool keeps_macro_calls)
       : outlines_(outlines), overloads_(overloads) {
     each([&](const Declaration& declaration) {
       if (on_device(declaration)) {
@@ -43,7 +43,9 @@ class Reach {
     });
     std::ranges::for_each(entries, [&](const std::string& entry) { use_entry(entry); });
     each([&](const Declaration& declaration) {
-      if (on_device(declaration) ? entries.empty() || !is_used_by_name(declaration)
+      const bool may_be_needed = !is_used_by_name(declaration) && !declaration.is_instantiation() &&
+                                 (keeps_macro_calls || !calls_macro(declaration));
+      if (on_device(declaration) ? entries.empty() || may_be_needed
                                  : lends_names(declaration.tokens)) {
         keep(declaration);
       }
@@ -66,6 +68,14 @@ class Reach {
     return !has(tokens, "__managed__") && std::ranges::any_of(outlines_, [&](const Outline& file) {
       return file.mentions(tokens, "__global__") || file.mentions(tokens, "__device__");
     });
+  }
+
+  /// Such a macro may define anything, but this one defines no kernel.
+  bool calls_macro(const Declaration& declaration) const {
+    const Tokens tokens = declaration.tokens;
+    return tokens.size() > 1 && tokens[1] == "(" && is_macro(tokens[0]) &&
+           std::ranges::none_of(
+               outlines_, [&](const Outline& file) { return file.mentions(tokens, "__global__"); });
   }
 
   bool names_device_function(Token name) const { return device_names_.contains(name); }
@@ -110,10 +120,12 @@ class Reach {
     }
   }
 
-  /// False for a variable, an explicit instantiation, and a macro that defines kernels.
+  /// False for a variable other than an array, and for a macro that defines kernels.
   bool is_used_by_name(const Declaration& declaration) const {
     const Tokens head = declaration.head();
-    if (defines_class(declaration) || declares_kernel(declaration)) {
+    const bool is_array = !declaration.is_function && !declaration.names.empty() &&
+                          has(head, "[") && !has(head, "(") && !has(head, "=");
+    if (is_array || defines_class(declaration) || declares_kernel(declaration)) {
       return true;
     }
     return declaration.has_body && (!declaration.names.empty() || has(head, "operator")) &&
@@ -162,7 +174,9 @@ class Reach {
   bool needed(const Declaration& declaration) const {
     const auto is_used = [&](Token name) { return used_.contains(name); };
     // Beside size_t, which needs no `using`, such a list may name what only the host has.
-    if (declaration.tokens[0] == "using" && has(declaration.tokens, "cout")) {
+    const Tokens tokens = declaration.tokens;
+    if ((tokens[0] == "using" && (has(tokens, "cout") || has(tokens, "chrono"))) ||
+        declaration.is_instantiation()) {
       return false;
     }
     if (!declaration.is_function || declaration.tokens[0] == "typedef") {
@@ -311,7 +325,7 @@ std::vector<size_t> blank_host_members(const Declaration& type, Reach& reach,
 
 LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
                             const std::vector<std::string>& entries,
-                            const std::vector<std::string>& overloads) {
+                            const std::vector<std::string>& overloads, bool keeps_macro_calls) {
   std::deque<std::string> originals;
   std::deque<Outline> outlines;
   for (const std::string* file : files) {
@@ -319,12 +333,13 @@ LeftOut blank_unneeded_code(const std::vector<std::string*>& files,
       return {};
     }
   }
-  Reach reach(outlines, entries, overloads);
+  Reach reach(outlines, entries, overloads, keeps_macro_calls);
   LeftOut left_out;
   for (size_t file = 0; file < files.size(); ++file) {
     std::vector<size_t> unmarked;
     for (const Declaration& declaration : outlines[file].declarations()) {
       if (reach.keeps(declaration)) {
+        left_out.has_macro_calls = left_out.has_macro_calls || reach.calls_macro(declaration);
         std::ranges::copy(blank_host_members(declaration, reach, originals[file], *files[file]),
                           std::back_inserter(unmarked));
         continue;

@@ -201,6 +201,9 @@ class HostCode {
       }
     }
     breaks_ = breaks_ || (in_loop_ && statement[0] == "break");
+    if (in_loop_ && copies_into_array(statement)) {
+      throw Lost{};
+    }
     if (in_loop_ && exchanges_arrays(statement)) {
       return;
     }
@@ -229,6 +232,13 @@ class HostCode {
       call.arguments.push_back(known(argument));
     }
     calls_.push_back(std::move(call));
+  }
+
+  /// The host may move an odd element along, as in cudaMemcpy(&data[half], ...).
+  bool copies_into_array(Tokens statement) const {
+    const Tokens call(std::ranges::find(statement, "cudaMemcpy"), statement.end());
+    return call.size() > 4 && ((call[2] == "&" && assumed_.contains(call[3]) && call[4] == "[") ||
+                               (assumed_.contains(call[2]) && call[3] == "+"));
   }
 
   /// A copy of one array to the other has the same effect on the next launch as a swap.

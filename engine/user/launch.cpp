@@ -189,8 +189,8 @@ class Passes {
         std::max<uint64_t>(accumulator_bytes(point_), out != nullptr ? out->bytes : 0);
     const Pointer array = reserve_scratch(plan_, cells * bytes * stage.results);
     if (needs_fill(stage)) {
-      plan_.launches.push_back(
-          elementwise(helper("fill_with_identity", point_, &stage), {array}, cells));
+      plan_.launches.push_back(elementwise(helper("fill_with_identity", point_, &stage), {array},
+                                           cells * stage.results));
     }
     return array;
   }
@@ -376,8 +376,9 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
   if (last.narrow_output && point.op == Op::sum && !is_float(point.type)) {
     const bool holds_total = last.output == Output::atomic || last.output == Output::last_block ||
                              last.grid == 1 || last.one_block;
-    limit(holds_total,
-          std::max<uint64_t>(last.signature.find(Role::out)->largest() / UINT8_MAX, 1));
+    const uint64_t longest = last.signature.find(Role::out)->largest() /
+                             (size_of(point.type) == 1 ? UINT8_MAX : UINT16_MAX);
+    limit(holds_total && longest > 1, longest);  // one element would prove nothing
   }
   return lengths;
 }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/text/errors.hpp"
+#include "engine/user/printed_result.hpp"
 
 namespace wf::user {
 namespace {
@@ -22,12 +23,23 @@ class OutputObserver : KernelWatch {
         other.read_end == element_bytes() && point_.op == Op::sum) {
       pointer_named(buffer_of(Role::out))->role = Role::scratch;
     }
+    refuse_printed_elements(first);
     find_result_in_input(first.usage[input_]);
     count_partials(first);
     return find_output();
   }
 
  private:
+  /// They too would add up to the sum.
+  void refuse_printed_elements(Probe& first) const {
+    const uint64_t elements = first.usage[input_].read_bytes / element_bytes();
+    for (const auto& [name, usage] : first.usage) {
+      if (name.starts_with(printed_by) && elements != 0 && 2 * usage.writes > elements) {
+        throw InputError(printable(config_.entry) + " prints as much as it reads");
+      }
+    }
+  }
+
   /// Besides its length. It may be the stride of one level of a tree.
   bool takes_number() const {
     return std::ranges::any_of(parameters_, [&](const Parameter& each) {

@@ -6,6 +6,7 @@
 
 #include "engine/text/text.hpp"
 #include "engine/user/recognise.hpp"
+#include "engine/user/template_arguments.hpp"
 
 namespace wf::user {
 namespace {
@@ -77,7 +78,7 @@ ResolvedKernel resolve_with_guesses(const SourceFile& file, DeviceCompiler& comp
       throw;
     }
     RequestedCase of_integers = requested;
-    of_integers.type = Type::i32;
+    of_integers.type = instantiated_type(Entry(file, entry)).value_or(Type::i32);
     try {
       return resolve_guessing(file, compiler, entry, of_integers, most_guesses);
     } catch (const MissingArgument&) {

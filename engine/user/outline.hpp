@@ -19,6 +19,7 @@ struct Declaration {
   std::vector<Tokens> parameters;
   bool has_body = false;
 
+  bool is_instantiation() const { return tokens[0] == "template" && !is_template; }
   /// Without its body.
   Tokens head() const;
   /// The source between its first braces, which it must have.

@@ -58,6 +58,7 @@ void Usage::add(const sim::GlobalAccess& access) {
     read_end = std::max(read_end, end);
     return;
   }
+  ++writes;
   written_bytes += mark_bytes(written_, start, end);
   write_end = std::max(write_end, end);
   (access.kind == Kind::store ? stores : access.kind == Kind::atomic ? atomics : tickets) = true;

@@ -24,6 +24,7 @@ class Usage {
   uint64_t size = 0;
   uint64_t read_bytes = 0;     // that nothing had touched before
   uint64_t written_bytes = 0;  // each counted once
+  uint64_t writes = 0;
   uint64_t read_end = 0;
   uint64_t write_end = 0;
   bool reads_back = false;  // what it has written

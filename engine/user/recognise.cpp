@@ -13,6 +13,7 @@
 #include "engine/text/text.hpp"
 #include "engine/user/matrix.hpp"
 #include "engine/user/observe.hpp"
+#include "engine/user/printed_result.hpp"
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/trials.hpp"
 
@@ -23,60 +24,6 @@ namespace {
 constexpr auto other_algorithms = std::to_array<std::string_view>(
     {"abs", "scan", "prefix", "transpose", "histo", "sort", "softmax", "soft_max", "norm", "matmul",
      "gemm", "conv", "stencil", "dot", "argm", "square", "count"});
-
-/// Whether one block finds that for a tile of plain numbers, which few bugs would spoil.
-bool plainly_computes(const ResolvedKernel& resolved, Op op) {
-  const UserLaunch& config = resolved.config;
-  const auto lengths = fit_sizes(launchable_lengths(config, resolved.point),
-                                 {config.tile() * (config.strides ? 16 : 1)});
-  if (config.lesson != nullptr || config.exact ||
-      info_of(resolved.point.op).outputs != Outputs::number || lengths.empty() || lengths[0] < 7 ||
-      lengths[0] > max_traced_elements) {
-    return false;
-  }
-  const Case compiled_for =
-      with_length(resolved.point, config.shape, lengths[0], config.is_square ? lengths[0] : 2);
-  const Parameter* in = config.signature.find(Role::in);
-  Case point = compiled_for;
-  point.op = op;
-  point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
-  point.pattern = Pattern::values;
-  point.source = "15,18,12,31,14,7,19";
-  if (result_bytes(point) != result_bytes(compiled_for)) {
-    return false;
-  }
-  // One block only, because the finishing kernel was compiled for the original operation.
-  UserLaunch alone = config;
-  alone.grid = config.strides ? 1 : 0;
-  const sim::Job job = sim::make_job(
-      make_launchable(alone, compiled_for, resolved.launchable.request), point, resolved.ptx, 1);
-  const sim::JobOutcome outcome = sim::run_job(
-      job, op == Op::product ? check_inputs(point, 0).front().generator : timed_input(point),
-      false);
-  return same_value(outcome.result, outcome.expected.value);
-}
-
-Coverage whole_tiles(const ResolvedKernel& resolved) {
-  Coverage tiles = launchable_lengths(resolved.config, resolved.point);
-  tiles.multiple = tiles.has(resolved.config.tile()) ? resolved.config.tile() : tiles.multiple;
-  return tiles;
-}
-
-bool plainly_reduces(const ResolvedKernel& resolved) {
-  return other_operation(resolved) ||
-         (compares(resolved.point.op) && plainly_computes(resolved, resolved.point.op));
-}
-
-/// For a kernel that reads structures, which may be wider than the numbers that it is given.
-bool reduces_as_numbers(const ResolvedKernel& resolved) {
-  const Verdict verdict = run_first_trials(resolved, whole_tiles(resolved));
-  return verdict.passes() ||
-         (std::ranges::none_of(verdict.findings,
-                               [](const Finding& each) {
-                                 return each.text.starts_with(id_of(FaultKind::out_of_bounds));
-                               }) &&
-          plainly_reduces(resolved));
-}
 
 /// For a short whole array of these numbers.
 std::optional<std::pair<double, double>> result_and_sum(const ResolvedKernel& resolved,
@@ -98,6 +45,70 @@ std::optional<std::pair<double, double>> result_and_sum(const ResolvedKernel& re
   } catch (const Skipped&) {
     return std::nullopt;
   }
+}
+
+/// Whether one block finds that for a tile of plain numbers, which few bugs would spoil.
+bool plainly_computes(const ResolvedKernel& resolved, Op op) {
+  const UserLaunch& config = resolved.config;
+  const auto lengths = fit_sizes(launchable_lengths(config, resolved.point),
+                                 {config.tile() * (config.strides ? 16 : 1)});
+  if (config.lesson != nullptr || config.exact ||
+      info_of(resolved.point.op).outputs != Outputs::number || lengths.empty() || lengths[0] < 7 ||
+      lengths[0] > max_traced_elements) {
+    return false;
+  }
+  const Case compiled_for =
+      with_length(resolved.point, config.shape, lengths[0], config.is_square ? lengths[0] : 2);
+  const Parameter* in = config.signature.find(Role::in);
+  Case point = compiled_for;
+  point.op = op;
+  point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
+  point.pattern = Pattern::values;
+  point.source = "15,18,12,31,14,7,19";
+  if (result_bytes(point) != result_bytes(compiled_for)) {  // as for small integers
+    const auto found = point.is_whole() && compares(op)
+                           ? result_and_sum(resolved, point.source.c_str())
+                           : std::nullopt;
+    return found && found->first == (op == Op::max ? 31 : 7);
+  }
+  // One block only, because the finishing kernel was compiled for the original operation.
+  UserLaunch alone = config;
+  alone.grid = config.strides ? 1 : 0;
+  sim::Job job = sim::make_job(make_launchable(alone, compiled_for, resolved.launchable.request),
+                               point, resolved.ptx, 1);
+  if (compares(op) && config.partials_per_block > 1 && !config.second && !config.narrow_output) {
+    job.plan.result = std::get<Pointer>(job.plan.launches.back().arguments[0]);
+    job.plan.launches.pop_back();  // the first warp has all seven numbers
+  }
+  const sim::JobOutcome outcome = sim::run_job(
+      job, op == Op::product ? check_inputs(point, 0).front().generator : timed_input(point),
+      false);
+  return same_value(outcome.result, outcome.expected.value);
+}
+
+Coverage whole_tiles(const ResolvedKernel& resolved) {
+  Coverage tiles = launchable_lengths(resolved.config, resolved.point);
+  tiles.multiple = tiles.has(resolved.config.tile()) ? resolved.config.tile() : tiles.multiple;
+  return tiles;
+}
+
+bool plainly_reduces(const ResolvedKernel& resolved) {
+  return other_operation(resolved) ||
+         (compares(resolved.point.op) && plainly_computes(resolved, resolved.point.op));
+}
+
+/// For a kernel that reads structures, which may be wider than the numbers that it is given.
+bool reduces_as_numbers(const ResolvedKernel& resolved) {
+  if (passes_first_trials(resolved, whole_tiles(resolved))) {
+    return true;
+  }
+  const Verdict verdict =
+      run_first_trials(resolved, launchable_lengths(resolved.config, resolved.point));
+  return std::ranges::none_of(verdict.findings,
+                              [](const Finding& each) {
+                                return each.text.starts_with(id_of(FaultKind::out_of_bounds));
+                              }) &&
+         plainly_reduces(resolved);
 }
 
 /// A number may choose between a sum and a statistic.
@@ -141,12 +152,34 @@ void require_undivided(const ResolvedKernel& resolved) {
   if (plainly_computes(resolved, Op::mean)) {
     require_checkable(resolved, Op::mean);
   }
-  const double divisor = 1 / times_the_sum(resolved).value_or(1);
+  // With one element that is not zero, it does not matter if a race loses the others.
+  const auto found = result_and_sum(resolved, "3,0,0,0,0,0,0");
+  const double divisor = found ? found->second / found->first : 1;
   if (divisor > 1.5 && divisor < 1e15 && std::abs(divisor / std::round(divisor) - 1) < 1e-6) {
     throw InputError(
         fmt::format("{} divides the sum by {:.0f}, and Warpfold checks a mean only in a kernel "
                     "for rows or columns{}",
                     printable(resolved.config.entry), divisor, other_argument(resolved)));
+  }
+}
+
+void require_no_count(const ResolvedKernel& resolved) {
+  if (resolved.point.op != Op::sum || !resolved.why_no_reduction.empty() ||
+      has_any(resolved.config.entry, {"sum", "histo"})) {
+    return;
+  }
+  const auto result_for = [&](const char* numbers) {
+    const auto found = result_and_sum(resolved, numbers);
+    return found ? found->first : NAN;
+  };
+  const double result = result_for("3,1,4");
+  if (result != result_for("6,2,8")) {
+    return;
+  }
+  if (const double other = result_for("0,5,0,0,1,7,0"); other != result && !std::isnan(other)) {
+    throw InputError(printable(resolved.config.entry) +
+                     " seems to count elements or to find an index, as its result stays the same "
+                     "when they are doubled. To check it as a sum anyway, use --op sum");
   }
 }
 
@@ -176,6 +209,12 @@ void require_recognised(const ResolvedKernel& resolved) {
     throw InputError(fmt::format("{} reads {}, and does not reduce that as an array of {}",
                                  printable(config.entry), printable(in->type_name),
                                  id_of(resolved.point.type)));
+  }
+  // It may print anything, such as one total from each thread.
+  if (config.result_variable.find(printed_by) != std::string::npos &&
+      (resolved.point.op != Op::sum || !passes_first_trials(resolved, whole_tiles(resolved)))) {
+    throw InputError(printable(config.entry) +
+                     " stores no result, and the numbers that it prints do not add up to the sum");
   }
   const bool has_others =
       config.shape != ShapeKind::whole && config.signature.find(Role::scratch) != nullptr;

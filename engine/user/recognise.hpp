@@ -17,6 +17,10 @@ bool gives_an_element(const ResolvedKernel& resolved);
 /// Throws an InputError if it divides the sum of a whole array by a whole number.
 void require_undivided(const ResolvedKernel& resolved);
 
+/// Throws an InputError if its result depends on the elements of a whole array but not on their
+/// size.
+void require_no_count(const ResolvedKernel& resolved);
+
 /// Throws an InputError if a user's kernel of this shape cannot be checked for that operation.
 void require_checkable(const ResolvedKernel& resolved, Op op);
 

@@ -6,7 +6,9 @@
 
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
+#include "engine/user/all_reduce.hpp"
 #include "engine/user/ptx_text.hpp"
+#include "engine/user/recognise.hpp"
 #include "engine/user/stage.hpp"
 
 namespace wf::user {
@@ -126,6 +128,14 @@ ResolvedKernel resolve_entry(const SourceFile& file, DeviceCompiler& compiler,
     CompileChoices& choices = first.choices;
     choices.defines = choices.defines.empty() ? second.choices.defines : choices.defines;
     std::ranges::copy(second.choices.overloads, std::back_inserter(choices.overloads));
+  }
+  if (first.why_no_reduction == writes_as_much && compiler.may_guess()) {
+    if (auto stage = as_all_reduce(first)) {
+      if (ResolvedKernel resolved = with_helpers(std::move(*stage), compiler, requested);
+          reduces_whole_tiles(resolved)) {
+        return resolved;
+      }
+    }
   }
   return with_helpers(std::move(first), compiler, requested);
 }

@@ -149,11 +149,18 @@ struct Scalars {
   /// By its name, and the constant that its launch passes.
   bool is_no_length(const Parameter& parameter) const {
     const auto value = whole_text_as<uint64_t>(entry.argument(place_of(parameter), config.block));
-    if (names_start(parameter) && !says_size(parameter)) {
+    if ((names_start(parameter) && !says_size(parameter)) ||
+        (value && entry.passes_block(place_of(parameter)))) {
+      return true;
+    }
+    if (has_any(parameter.name, {"pow", "per_block", "perblock"}) && entry.grid() != 1) {
       return true;
     }
     if (names_block(parameter.name) && has_any(parameter.name, {"block"})) {
       return value == config.block;
+    }
+    if (names_block(parameter.name) && entry.grid() > 1 && !(value > config.block)) {
+      return true;
     }
     return value && !says_size(parameter) &&
            (*value == 0 || has_any(parameter.name, {"operat", "mode", "phase", "iter", "level"}));

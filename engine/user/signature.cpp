@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include "engine/compiler/launch_plan.hpp"
+#include "engine/compiler/symbols.hpp"
 #include "engine/core/accumulator.hpp"
 #include "engine/text/errors.hpp"
 #include "engine/text/text.hpp"
@@ -39,8 +37,8 @@ constexpr auto type_words = std::to_array<Word>({
     {"bool", 1, false, ""},
     {"char", 1, false, "i8"}, {"uchar", 1, false, "i8"},
     {"int8_t", 1, false, "i8"}, {"uint8_t", 1, false, "i8"},
-    {"short", 2, false, ""}, {"ushort", 2, false, ""},
-    {"int16_t", 2, false, ""}, {"uint16_t", 2, false, ""},
+    {"short", 2, false, "i16"}, {"ushort", 2, false, "i16"},
+    {"int16_t", 2, false, "i16"}, {"uint16_t", 2, false, "i16"},
     {"long", 8, false, "i64"}, {"ulong", 8, false, "i64"},
     {"longlong", 8, false, "i64"}, {"ulonglong", 8, false, "i64"},
     {"size_t", 8, false, "i64"}, {"ptrdiff_t", 8, false, "i64"},
@@ -68,14 +66,6 @@ std::optional<Word> word_among(Tokens tokens) {
     }
   }
   return std::nullopt;
-}
-
-std::string demangled(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> text(
-      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
-                               : nullptr,
-      std::free);
-  return text ? text.get() : symbol;
 }
 
 std::vector<std::string> parameters_of(const std::string& symbol,
@@ -171,12 +161,6 @@ bool says_size(const Parameter& parameter) {
 const Parameter* Signature::find(Role role) const {
   const auto found = std::ranges::find(parameters, role, &Parameter::role);
   return found != parameters.end() ? &*found : nullptr;
-}
-
-std::string cpp_name(const std::string& symbol) {
-  const std::string text = demangled(symbol);
-  const size_t start = text.starts_with("void ") ? 5 : 0;
-  return text.substr(start, std::min(text.rfind('('), text.size()) - start);
 }
 
 Signature signature_of(const std::string& symbol, const std::vector<std::string>& written,

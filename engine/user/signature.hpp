@@ -58,9 +58,6 @@ struct Signature {
   const Parameter* find(Role role) const;
 };
 
-/// Without its result and parameters.
-std::string cpp_name(const std::string& symbol);
-
 /// `written` are the parameters in the source, and `sizes` their bytes in the PTX. Pointers get
 /// their roles from const and their names; all others are values. Throws an InputError if there
 /// is no pointer, or a parameter is neither a pointer nor a number.

@@ -103,6 +103,10 @@ SourceFile::SourceFile(const UserKernel& kernel)
     add_launches(each, launches_);
     add_runtime_launches(each, launches_);
   }
+  // A kernel that launches itself does not say there how it is started.
+  std::erase_if(launches_, [](const HostLaunch& each) {
+    return has(each.function->names, each.kernel) && has(each.function->head(), "__global__");
+  });
 }
 
 bool SourceFile::has_main() const {

@@ -266,8 +266,9 @@ class StageResolver : public ResolvedStage {
     if (stage_ != Stage::second) {
       require_input_type(*in, config.entry, point);
     }
-    if (stage_ == Stage::only && out == nullptr && config.result_variable.empty() &&
-        !(config.in_place && accumulates_in_element_type(point))) {
+    if (config.in_place) {
+      require_partials_fit_input();
+    } else if (stage_ == Stage::only && out == nullptr && config.result_variable.empty()) {
       throw InputError(fmt::format(
           "{} does not reduce its one array to the first element. If it takes "
           "several launches, put their loop in the same file; or give it the parameters "
@@ -310,12 +311,16 @@ class StageResolver : public ResolvedStage {
     choose_types();
     choose_shared_bytes();
     require_input_type(*config.signature.find(Role::in), config.entry, point);
+    require_partials_fit_input();
+    return true;
+  }
+
+  void require_partials_fit_input() const {
     if (!accumulates_in_element_type(point)) {
       throw InputError(fmt::format("{} keeps its partial results in {}, but a {} needs {}",
                                    printable(config.entry), id_of(point.type), id_of(point.op),
                                    accumulator_type_name(point)));
     }
-    return true;
   }
 
   void choose_types() {

@@ -19,6 +19,8 @@ typedef unsigned long ulong;
 template <class T> __device__ T warpfold_value_of(T);
 #define __typeof__(x) decltype(warpfold_value_of(x))
 #define register
+#define __const__ const
+#define __restrict_arr
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 #define M_PI 3.14159265358979323846
@@ -30,9 +32,17 @@ template <class T> __device__ T warpfold_value_of(T);
 template <class Base, class Exponent>
 __device__ double pow(Base x, Exponent y) { return pow(double(x), double(y)); }
 namespace std {
-using ::pow, ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::max, ::min, ::printf, ::sqrt;
+using ::pow, ::abs, ::fabs, ::fma, ::fmax, ::fmin, ::isinf, ::isnan, ::memcpy, ::printf, ::sqrt;
 using ::ceil, ::copysign, ::exp, ::floor, ::isfinite, ::log, ::nearbyint, ::rint, ::round, ::tanh;
 using ::cos, ::exp2, ::fmod, ::frexp, ::ldexp, ::log2, ::signbit, ::sin, ::trunc;
+using nullptr_t = decltype(nullptr);
+}
+)";
+
+/// Unlike CUDA's own they are constexpr. A file that only has `using namespace std` keeps CUDA's.
+constexpr const char* standard_extremes = R"(namespace std {
+template <class A, class B = A> __device__ constexpr auto min(A a, B b) { return b < a ? b : a; }
+template <class A, class B = A> __device__ constexpr auto max(A a, B b) { return a < b ? b : a; }
 }
 )";
 
@@ -86,6 +96,9 @@ std::string prelude_for(std::string_view source) {
                           header, name);
     }
   };
+  const bool names_them =
+      source.find("std::min") != source.npos || source.find("std::max") != source.npos;
+  text += names_them ? standard_extremes : "namespace std { using ::min, ::max; }\n";
   borrow("limits", "numeric_limits");
   if (source.find("std::array") != source.npos) {
     borrow("array", "array");

@@ -79,7 +79,9 @@ std::string constant_of(const SourceFile& file, const HostExpression& origin) {
       return (has(each.tokens, origin.tokens[0]) ? each.scope : "") + spelled(origin.tokens);
     }
   }
-  return origin.tokens.size() == 3 && origin.tokens[0] == "cub" ? spelled(origin.tokens) : "";
+  const bool is_cubs = (origin.tokens.size() == 3 && origin.tokens[0] == "cub") ||
+                       (origin.tokens.size() == 1 && origin.tokens[0].starts_with("BLOCK_REDUCE_"));
+  return is_cubs ? spelled(origin.tokens) : "";
 }
 
 /// Empty if the launch does not show it.
@@ -228,6 +230,20 @@ bool takes_items(const Entry& entry) {
            return !is_type(*entry.declaration(), each) && names_items(declared_name(each)) &&
                   !given_argument(entry.file().kernel(), declared_name(each));
          });
+}
+
+std::optional<Type> instantiated_type(const Entry& entry) {
+  for (const Declaration& each : entry.file().outline().declarations()) {
+    if (!each.is_instantiation() || !has(each.names, entry.declaration()->names.back())) {
+      continue;
+    }
+    for (const Tokens parameter : each.parameters) {
+      if (has(parameter, "*")) {
+        return parse_parameter(spelled(parameter)).type;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 std::string agreed_argument(const Entry& entry, size_t place) {

@@ -20,4 +20,7 @@ std::string agreed_argument(const Entry& entry, size_t place);
 std::string name_expression(const Entry& entry, const Case& point, bool type_is_given,
                             uint64_t usual_block);
 
+/// What the first pointer points at in its first explicit instantiation, if it has one.
+std::optional<Type> instantiated_type(const Entry& entry);
+
 }  // namespace wf::user

@@ -125,6 +125,10 @@ bool has(Tokens tokens, Token wanted) {
   return std::ranges::find(tokens, wanted) != tokens.end();
 }
 
+bool has_one_of(Tokens tokens, std::initializer_list<Token> words) {
+  return std::ranges::find_first_of(tokens, words) != tokens.end();
+}
+
 size_t closing(Tokens tokens, size_t open) {
   const bool angled = tokens[open] == "<";
   int depth = 0;

@@ -32,6 +32,7 @@ std::vector<Tokens> open_conditions(const Lexed& lexed, const char* place);
 
 bool is_name(Token token);
 bool has(Tokens tokens, Token wanted);
+bool has_one_of(Tokens tokens, std::initializer_list<Token> words);
 
 /// The place of the bracket that closes the one at `open`; the size if none does. Angle brackets
 /// count only if it is one.

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/user/signature.hpp"
+
 namespace wf::user {
 namespace {
 
-constexpr auto storage_words =
-    std::to_array<Token>({"__device__", "__managed__", "static", "extern", "mutable"});
+constexpr auto storage_words = std::to_array<Token>(
+    {"__device__", "__managed__", "__constant__", "static", "extern", "mutable"});
 
 /// A structure with one of these may be no aggregate, or have types that are its own.
 constexpr auto class_words = std::to_array<Token>(
@@ -90,6 +92,37 @@ std::vector<Variable> members_of(const Outline& outline, Tokens type) {
     }
   }
   return {};
+}
+
+std::vector<Variable> constants_set_by_host(const SourceFile& file) {
+  std::vector<Variable> found;
+  for (const Declaration& each : file.outline().declarations()) {
+    if (!each.is_function && has(each.tokens, "__constant__") && !has(each.tokens, "=")) {
+      std::ranges::copy_if(variables_in(each.tokens), std::back_inserter(found),
+                           [&](const Variable& variable) {
+                             return !variable.is_pointer && parse_parameter(variable.type).type &&
+                                    file.fills(variable.name);
+                           });
+    }
+  }
+  return found;
+}
+
+std::optional<int64_t> copied_value(const SourceFile& file, Token variable) {
+  const std::array<Token, 5> start = {"cudaMemcpyToSymbol", "(", variable, ",", "&"};
+  std::vector<std::optional<int64_t>> values;
+  for (const Declaration& each : file.outline().declarations()) {
+    for (auto call = std::ranges::search(each.tokens, start); !call.empty();
+         call = std::ranges::search(Tokens(call.end(), each.tokens.end()), start)) {
+      const Tokens before(each.tokens.begin(), call.begin());
+      const Tokens source(call.end(), 1);
+      // One that is named more than once may have changed.
+      values.push_back(std::ranges::count(before, source[0]) <= 1
+                           ? file.constants().value(source, {before})
+                           : std::nullopt);
+    }
+  }
+  return values.size() == 1 ? values[0] : std::nullopt;
 }
 
 }  // namespace wf::user

@@ -1,7 +1,7 @@
 // The variables that a declaration or a structure holds.
 #pragma once
 
-#include "engine/user/outline.hpp"
+#include "engine/user/source_file.hpp"
 
 namespace wf::user {
 
@@ -18,5 +18,12 @@ std::vector<Variable> variables_in(Tokens declaration);
 /// Of the structure with that type, such as `const View<float>`. None unless braces can initialise
 /// it from one number or pointer for each member.
 std::vector<Variable> members_of(const Outline& outline, Tokens type);
+
+/// The __constant__ numbers that only the host gives a value.
+std::vector<Variable> constants_set_by_host(const SourceFile& file);
+
+/// What the file's one cudaMemcpyToSymbol gives that variable, if it is plainly an integer
+/// constant.
+std::optional<int64_t> copied_value(const SourceFile& file, Token variable);
 
 }  // namespace wf::user

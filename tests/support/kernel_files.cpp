@@ -72,6 +72,8 @@ std::vector<KernelFile> kernel_files() {
       {"two_stages_by_symbol", "is right up to 2097152 elements"},
       {"u8_into_int", "is right up to 8421504 elements"},
       {"int8_input", "on i8"},
+      {"short_input", "is right up to 32768 elements"},
+      {"instantiated_type", "greatest<unsigned short>(in, out, n) on u16"},
       {"half_accumulator", "is right apart from rounding"},
       {"half_output", "is right apart from rounding"},
 
@@ -94,6 +96,7 @@ std::vector<KernelFile> kernel_files() {
 
       {"async_copy", right},
       {"atomic_partials", right},
+      {"block_all_reduce", "It writes 64 numbers for each result"},
       {"bool_parameter", "squares=false (see --arg squares=true)"},
       {"broken_neighbour", "old is left out: it does not compile"},
       {"bulk_copy", right},
@@ -121,6 +124,7 @@ std::vector<KernelFile> kernel_files() {
       {"notebook_cell", right},
       {"partial_per_thread", "one partial result per thread"},
       {"partials_in_tiles", "one partial result per block, in the input"},
+      {"printed_sums", "takes the place of its printf"},
       {"product", "It seems to find the product"},
       {"result_in_structure", "It writes 3 numbers for each result"},
       {"result_in_variable", "the result in sums::so_far"},
@@ -143,6 +147,7 @@ std::vector<KernelFile> kernel_files() {
       {"type_from_host_template", "total<float>(in, out, n)"},
       {"unsigned_minimum", "on u32"},
       {"vector_atomic", right},
+      {"warp_all_reduce", "It seems to find the max"},
       {"with_setup_kernel", "Launched as total(in, out, n)"},
   };
 }

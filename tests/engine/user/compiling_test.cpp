@@ -273,5 +273,30 @@ TEST(Compiling, AClassMayHaveMembersForTheHostAndPowMayTakeIntegers) {
   EXPECT_EQ(printed.status, 0) << printed.err;
 }
 
+TEST(Compiling, WhatOnlyTheHostOrAnotherKernelNeedsIsLeftOut) {
+  for (const std::string extra : {
+           "__device__ int unused[1 << 27];",
+           "namespace timer { using i = std::chrono::seconds; }",
+           "#define PAIR(T) __device__ T twice(T x) { return x + x; } \\\n"
+           "  std::ostream& operator<<(std::ostream& s, T* x) { return s << *x; }\nPAIR(int);",
+           "template <int N> __device__ __forceinline__ int get() { return N; }"
+           "template __device__ __forceinline__ int get<3>();",
+       }) {
+    const auto printed = on_source(extra +
+                                   each_element("__global__ void k(const int* in, int* out, int n)",
+                                                "atomicAdd(out, in[i]);") +
+                                   "void go(int* a, int* b, int n) { k<<<n, 32>>>(a, b, n); }");
+    EXPECT_EQ(printed.status, 0) << extra << printed.err;
+  }
+}
+
+TEST(Compiling, StdMinIsConstexprAndGccsKeywordsAreKnown) {
+  const auto printed = on_source(
+      each_element("__global__ void k(__const__ int __restrict_arr* in, int* out, int n)",
+                   "{ constexpr int one = std::min(1, 2); atomicAdd(out, one * in[i]); }"),
+      "--block 32");
+  EXPECT_EQ(printed.status, 0) << printed.err;
+}
+
 }  // namespace
 }  // namespace wf::test

@@ -451,5 +451,81 @@ TEST(Inference, ManyThreadsThatWaitOnOneFlagAreSimulated) {
   EXPECT_EQ(printed.status, 0) << printed.err;
 }
 
+TEST(Inference, ACountOrAnIndexIsNoWrongSum) {
+  const std::string head = "__global__ void reduce(const int* in, int* out, int n)";
+  for (const char* statement :
+       {"atomicAdd(out, in[i] != 0);", "atomicMax(out, in[i] == 0 ? i : 0);"}) {
+    const auto printed = on_source(each_element(head, statement), "--block 32");
+    EXPECT_EQ(printed.status, 2);
+    EXPECT_THAT(printed.err, HasSubstr("seems to count elements or to find an index"));
+    EXPECT_EQ(on_source(each_element(head, statement), "--block 32 --op sum").status, 1);
+  }
+  for (const char* statement : {"atomicAdd(out, 1);", "if (i > 0) atomicAdd(out, in[i]);"}) {
+    EXPECT_EQ(
+        on_source(atomic_sum() +
+                      each_element(head, statement + std::string(" if (in[0] == 99) *out = 1;")),
+                  "--block 32")
+            .status,
+        1);
+  }
+}
+
+TEST(Inference, APrintedNumberIsAResultOnlyIfThereIsNoOther) {
+  const auto printing = [](const std::string& statements) {
+    return on_source("__device__ int kept; __global__ void sum(int* in, int n) { int x = 0; " +
+                         statements + " }",
+                     "--block 1");
+  };
+  const std::string loop = "for (int i = 0; i < n; ++i) ";
+  EXPECT_EQ(printing(loop + R"(x += in[i]; printf("%d", x);)").status, 0);
+  EXPECT_EQ(printing(loop + R"(x += in[i]; std::printf("%d", x);)").status, 0);
+  for (const char* other :
+       {R"(x += in[i]; printf("%d of %d", x, n);)", R"(x = max(x, in[i]); printf("%d", x);)"}) {
+    EXPECT_THAT(printing(loop + other).err, HasSubstr("do not add up to the sum")) << other;
+  }
+  EXPECT_THAT(printing(loop + R"({ x = in[i]; printf("%d", x); })").err,
+              HasSubstr("prints as much as it reads"));
+  for (const char* other : {R"(printf("%d", in[i]);)", R"(x += in[i]; printf("%d", x); in[0] = 7;)",
+                            R"(x += in[i]; printf("%d", x); kept = 7;)"}) {
+    const auto printed = printing(loop + other);
+    EXPECT_NE(printed.status, 0) << other;
+    EXPECT_THAT(printed.err, Not(HasSubstr("takes the place of its printf"))) << other;
+  }
+}
+
+TEST(Inference, AScanOrASumInTheFirstLaneIsNoAllReduce) {
+  for (const std::string step : {"const int y = __shfl_up_sync(~0U, x, d); x += t >= d ? y : 0;",
+                                 "x += __shfl_down_sync(~0U, x, d);"}) {
+    EXPECT_THAT(on_source("__global__ void sums(const int* in, int* out) {"
+                          "  const int t = threadIdx.x; int x = in[t];"
+                          "  for (int d = 1; d < 32; d *= 2) {" +
+                          step +
+                          "} out[t] = x; }"
+                          "void go(int* a, int* b) { sums<<<1, 32>>>(a, b); }")
+                    .err,
+                HasSubstr("it writes as much as it reads"));
+  }
+}
+
+TEST(Inference, ALoopThatMovesAnOddElementIsFollowedOnlyForPowersOfTwo) {
+  const auto printed =
+      on_source(each_element("__global__ void fold(int* data, int n)", "data[i] += data[i + n];") +
+                R"(void go(int* data, int length) {
+    for (; length > 1; length = (length + 1) / 2) {
+      fold<<<(length + 63) / 64, 64>>>(data, length / 2);
+      if (length % 2 == 1) cudaMemcpy(&data[length / 2], &data[length - 1], 4, cudaMemcpyDefault);
+    }
+  })");
+  EXPECT_THAT(printed.err, HasSubstr("is right for powers of two from 1, with no fault"));
+}
+
+TEST(Inference, AMeanIsNoWrongSumEvenIfItDropsElements) {
+  EXPECT_THAT(on_source(each_element("__global__ void k(const float* in, float* out, int n)",
+                                     "if (i % 2 == 0) atomicAdd(out, in[i] / 358);"),
+                        "--block 32")
+                  .err,
+              HasSubstr("divides the sum by 358"));
+}
+
 }  // namespace
 }  // namespace wf::test

@@ -86,6 +86,61 @@ TEST(UserParameters, AKernelInPlaceMayStartFromAValue) {
               AllOf(HasSubstr("k(in, n, scratch)"), HasSubstr("is right, with")));
 }
 
+/// A tree that begins at a power of two below the block size.
+std::string folded_tree(const std::string& head, const std::string& start) {
+  return head + " { const int t = threadIdx.x, start = " + start + R"(;
+    __shared__ int s[64];
+    s[t] = in[blockIdx.x * blockDim.x + t];
+    __syncthreads();
+    if (t >= start) s[t - start] += s[t];
+    for (int d = start / 2; d > 0; d /= 2) { __syncthreads(); if (t < d) s[t] += s[t + d]; }
+    if (t == 0) out[blockIdx.x] = s[0];
+  })";
+}
+
+TEST(UserParameters, ANumberThatComesFromTheBlockSizeIsNoLength) {
+  for (const std::string name : {"pow2", "tree_threads"}) {
+    const auto printed = on_source(
+        folded_tree("__global__ void k(const int* in, int* out, int " + name + ")", name) +
+        "void go(int* a, int* b) { int p = 1; while (2 * p <= 48) p *= 2; k<<<4, 48>>>(a, b, p); "
+        "}");
+    EXPECT_THAT(printed.err, AllOf(HasSubstr("k(in, out, 32)"), HasSubstr("is right if padded")));
+  }
+}
+
+TEST(UserParameters, AConstantThatTheHostSetsIsAParameter) {
+  const std::string source =
+      "__constant__ int n;" +
+      each_element("__global__ void k(const int* in, int* out)", "atomicAdd(out, in[i]);") +
+      "void go(int* a, int* b, int size) { cudaMemcpyToSymbol(n, &size, 4); k<<<size, 32>>>(a, b); "
+      "}";
+  EXPECT_THAT(on_source(source).err,
+              AllOf(HasSubstr("k(in, out, n)"), HasSubstr("is right, with no fault")));
+}
+
+TEST(UserParameters, AConstantGetsTheValueThatTheHostCopies) {
+  const auto scaled = [](const std::string& by) {
+    return on_source("__constant__ int scale;" +
+                     each_element("__global__ void k(const int* in, int* out, int n)",
+                                  "atomicAdd(out, scale * in[i]);") +
+                     "void go(int* a, int n) { int by = " + by +
+                     "; cudaMemcpyToSymbol(scale, &by, 4); k<<<n, 32>>>(a, a, n); }");
+  };
+  EXPECT_EQ(scaled("1").status, 0);
+  EXPECT_THAT(scaled("2").err, HasSubstr("expected 3, got 6"));
+}
+
+TEST(UserParameters, TheCallerOfTheLaunchGivesTheBlockSize) {
+  EXPECT_THAT(
+      on_source(
+          each_element("__global__ void k(const int* in, int* out, int n)",
+                       "atomicAdd(out, in[i]);") +
+          "void go(int* a, int n, int threads) { dim3 block(threads); k<<<n, block>>>(a, a, n); }"
+          "int main() { const int size = 40; go(nullptr, 7, size); }")
+          .err,
+      HasSubstr("in blocks of 40 (from its launch)"));
+}
+
 TEST(UserParameters, AnIndexToStartFromIsNoLength) {
   EXPECT_THAT(on_source("__global__ void k(int first, const int* in, int* out) {"
                         "  atomicAdd(out, in[first + blockIdx.x * blockDim.x + threadIdx.x]); }",
