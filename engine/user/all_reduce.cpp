@@ -49,16 +49,19 @@ bool writes_copies(const ResolvedStage& stage) {
 std::optional<ResolvedStage> as_all_reduce(ResolvedStage stage) {
   UserLaunch& config = stage.config;
   const bool has_barrier = has_instruction(stage.code.ptx, {"bar.sync", "barrier.sync"});
-  if (!has_any(config.entry, {"reduc", "sum", "min", "max"}) || config.output != Output::partials ||
+  if (!has_any(config.entry, {"reduc", "sum", "min", "max"}) ||
+      (config.output != Output::partials &&
+       !(config.long_output && config.output == Output::last_block)) ||
       config.items != 1 || config.strides || config.second || config.block % 32 != 0 ||
       config.cluster > 1 || config.narrow_output || config.shape != ShapeKind::whole ||
       config.signature.find(Role::scratch) != nullptr || config.loads_length() ||
       !(has_barrier || has_instruction(stage.code.ptx, {"shfl.sync", "redux.sync"}))) {
     return std::nullopt;
   }
+  config.output = Output::partials;
   config.results = config.partial_stride = has_barrier ? config.block : 32;
   config.partials_per_block = config.block / config.results;
-  config.relaunches = false;
+  config.relaunches = config.long_output = false;
   stage.why_no_reduction.clear();
   return writes_copies(stage) ? std::optional(std::move(stage)) : std::nullopt;
 }

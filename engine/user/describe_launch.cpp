@@ -132,7 +132,8 @@ std::string output_text(const UserLaunch& config) {
     case Output::atomic:
       return "an atomic result in out[0]";
     case Output::last_block:
-      return "partial results that the last block reduces";
+      return config.long_output ? "the result in out[0]"
+                                : "partial results that the last block reduces";
     case Output::atomic_partials:
       return "an atomic partial result per block";
     case Output::partials:
@@ -183,6 +184,8 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             config.takes_length()
                 ? "Its input is padded with the identity."
                 : "As it takes no length, its input is padded with the identity."},
+           {config.long_output,
+            "Its output is as long as its input, and its other elements are not checked."},
            {config.results > 1,
             fmt::format("It writes {} numbers for each result, of which the first is checked.",
                         config.results)},

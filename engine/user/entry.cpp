@@ -226,6 +226,25 @@ bool Entry::counts_vectors(size_t place) const {
                  {"/", ">>", "vec", "pack", "n4", "_4", "t4", "e4"});
 }
 
+std::string Entry::allocation(size_t place) const {
+  if (launches_.empty() || place >= launches_[0]->arguments.size()) {
+    return {};
+  }
+  const HostExpression array = file_.origin_of(*launches_[0], launches_[0]->arguments[place]);
+  const Tokens before = array.before;
+  for (size_t at = before.size(); array.tokens.size() == 1 && at-- > 1;) {
+    if (before[at] != "(" || !before[at - 1].starts_with("cudaMalloc")) {
+      continue;
+    }
+    const auto list = split_list(before.subspan(at + 1, closing(before, at) - at - 1));
+    if (list.size() > 1 && has(list[0], array.tokens[0])) {
+      const auto bytes = file_.constants().value(list[1], {before.first(at)});
+      return (bytes ? std::to_string(*bytes) : spelled(list[1])) + " bytes";
+    }
+  }
+  return {};
+}
+
 bool Entry::passes_null(size_t place) const {
   return is_launched() && std::ranges::all_of(launches_, [&](const HostLaunch* launch) {
            return place < launch->arguments.size() && is_null(spelled(launch->arguments[place]));

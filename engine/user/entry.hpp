@@ -64,6 +64,9 @@ class Entry {
   std::optional<int64_t> likely_argument(size_t place, uint64_t block) const;
   /// Whether that parameter is named like a number of vectors, or is given a quotient.
   bool counts_vectors(size_t place) const;
+  /// The bytes that the host allocates for that pointer: worked out, or else as they are written.
+  /// Empty if the file does not show them.
+  std::string allocation(size_t place) const;
   /// Whether every launch gives that pointer as null.
   bool passes_null(size_t place) const;
   /// Whether that argument comes from the dim3 of its blocks, as `block.x` does, and there are

@@ -64,7 +64,8 @@ bool needs_fill(const UserLaunch& stage) {
     return false;
   }
   return stage.output == Output::atomic_partials || stage.partials_per_block > 1 ||
-         (stage.output == Output::atomic && (stage.narrow_output || stage.second)) ||
+         (stage.output == Output::atomic &&
+          (stage.narrow_output || stage.second || stage.long_output)) ||
          (stage.second && !stage.second->takes_length());
 }
 
@@ -172,11 +173,13 @@ class Passes {
     plan_.zeroed_bytes = plan_.scratch_bytes;
   }
 
-  Pointer output_for(const UserLaunch& stage, uint64_t cells) {
+  Pointer output_for(const UserLaunch& stage, uint64_t cells, uint64_t grid) {
     if (stage.in_place || !stage.result_variable.empty()) {
       return {Buffer::input};
     }
-    if (cells == 1 && !stage.narrow_output && !stage.second && stage.results == 1) {
+    if (stage.long_output) {
+      cells = std::max(point_.n, grid * stage.tile());
+    } else if (cells == 1 && !stage.narrow_output && !stage.second && stage.results == 1) {
       plan_.result_starts_at_identity =
           stage.output == Output::atomic || stage.output == Output::atomic_partials;
       return {Buffer::result};
@@ -207,7 +210,7 @@ class Passes {
     const bool has_one =
         stage.in_place ? stage.partial_stride == 0 : stage.output == Output::atomic;
     const uint64_t cells = has_one ? 1 : partials;
-    const Pointer to = output_for(stage, cells);
+    const Pointer to = output_for(stage, cells, grid);
     const bool is_first = &stage == &config_;
     Launch launch{stage.entry,
                   grid,

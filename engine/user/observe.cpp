@@ -259,6 +259,11 @@ class Observer : KernelWatch {
     Probe four = run(4, config_.cluster);
     const bool writes_each = four.usage[buffer_of(Role::out)].written_bytes == 4 * element_bytes();
     const uint64_t unit = reach(std::move(four)) / 4;
+    if (unit == config_.block && unit > widest_vector && config_.lesson == nullptr &&
+        reach(run(12, config_.cluster)) == 12 * unit) {
+      throw InputError(fmt::format("{} takes the elements for each thread, and no length{}",
+                                   printable(config_.entry), for_one_shape));
+    }
     if (lanes > 1 || unit < 2 || config_.lesson != nullptr || hints_.stage == Stage::second) {
       return unit == lanes ? lanes : 1;
     }

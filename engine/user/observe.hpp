@@ -19,6 +19,8 @@ struct SourceHints {
   bool counts_vectors = false;      // with its length, though its pointer may be to elements
   uint64_t length_per_block = 0;    // by which that launch sizes its grid, if it does
   uint64_t named_length = 0;        // the greatest of the possible lengths that is named like one
+  /// For each parameter: "n" if --arg says so, or else the size that the host allocates, if known.
+  std::vector<std::string> allocations;
 };
 
 // Some of the reasons that observe() gives. A bug in a reduction can cause any of them.

@@ -203,6 +203,33 @@ class OutputObserver : KernelWatch {
     }
   }
 
+  /// A kernel may work in `out`, or spread its results over it. That is an overrun, unless its file
+  /// allocates as much for it as for the input. Returns whether it then writes only results there.
+  bool allow_long_output(const Usage& out, uint64_t blocks) {
+    const Parameter* parameter = config_.signature.find(Role::out);
+    if (parameter == nullptr || parameter->bytes == 0 || hints_.allocations.empty() ||
+        config_.results > 1 || config_.partials_per_block > 1) {
+      return false;
+    }
+    const std::string& size = hints_.allocations[parameter - parameters_.data()];
+    const std::string& input_size = hints_.allocations[pointer_named(input_) - parameters_.data()];
+    const uint64_t cell = parameter->bytes * parameter->lanes;
+    const uint64_t room = (config_.output == Output::atomic ? 1 : blocks) * cell;
+    config_.long_output = std::max(out.read_end, out.write_end) > room && out.is_written() &&
+                          (size == "n" || (!size.empty() && size == input_size));
+    if (!config_.long_output) {
+      return false;
+    }
+    const std::set<uint64_t> places = out.places();
+    if (config_.output == Output::partials && (config_.cooperative || places.size() == 1)) {
+      config_.output = Output::last_block;
+    } else if (places.size() > 1) {
+      config_.partial_stride =
+          std::min((*std::next(places.begin()) - *places.begin()) / cell, config_.tile());
+    }
+    return size == "n" || (out.written_bytes == places.size() * cell && !config_.one_block);
+  }
+
   std::string find_output() {
     if (config_.in_place) {
       return {};
@@ -242,8 +269,10 @@ class OutputObserver : KernelWatch {
       config_.most_blocks =
           std::min(hints_.grid, config_.most_blocks != 0 ? config_.most_blocks : hints_.grid);
     }
+    const bool spreads_results = allow_long_output(out, idle + blocks);
     config_.relaunches = config_.is_padded() || (config_.takes_length() && takes_any_length());
-    return why_no_reduction(probe, in);
+    const std::string reason = why_no_reduction(probe, in);
+    return spreads_results && reason == writes_as_much ? "" : reason;
   }
 
   /// Whether it can be relaunched on its partial results. A kernel that needs whole blocks is

@@ -191,6 +191,14 @@ void require_checkable(const ResolvedKernel& resolved, Op op) {
   }
 }
 
+std::string advice_on_output(const UserLaunch& config) {
+  const Parameter* out = config.signature.find(Role::out);
+  return out != nullptr && config.shape == ShapeKind::whole && !config.second
+             ? fmt::format(". If it works in an output as long as its input, give --arg {}=n",
+                           printable(out->name))
+             : "";
+}
+
 bool may_reduce(const ResolvedKernel& resolved) {
   return resolved.why_no_reduction.empty() &&
          launchable_lengths(resolved.config, resolved.point).longest != 1;
@@ -236,6 +244,8 @@ std::string why_left_out(const ResolvedKernel& resolved, const std::string& name
     return says_reduction && may_be_a_bug && config.signature.parameters.size() <= 3 &&
                    !config.second
                ? ""
+           : says_reduction && reason == writes_as_much && !config.second
+               ? reason + advice_on_output(config)
                : reason;
   }
   if (const auto op = other_operation(resolved)) {

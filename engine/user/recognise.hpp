@@ -24,6 +24,9 @@ void require_no_count(const ResolvedKernel& resolved);
 /// Throws an InputError if a user's kernel of this shape cannot be checked for that operation.
 void require_checkable(const ResolvedKernel& resolved, Op op);
 
+/// A further sentence that names the option for a long output; empty if that cannot help.
+std::string advice_on_output(const UserLaunch& config);
+
 /// Whether its accesses are those of a reduction, of more than one element.
 bool may_reduce(const ResolvedKernel& resolved);
 

@@ -153,13 +153,16 @@ struct Scalars {
         (value && entry.passes_block(place_of(parameter)))) {
       return true;
     }
-    if (has_any(parameter.name, {"pow", "per_block", "perblock"}) && entry.grid() != 1) {
+    if ((has_any(parameter.name, {"pow", "per_block", "perblock"}) && entry.grid() != 1) ||
+        has_any(parameter.name, {"steps"})) {
       return true;
     }
     if (names_block(parameter.name) && has_any(parameter.name, {"block"})) {
       return value == config.block;
     }
-    if (names_block(parameter.name) && entry.grid() > 1 && !(value > config.block)) {
+    const bool counts_warps = value == config.block / 32 && !is_named(parameter, {"n"});
+    if (entry.grid() > 1 &&
+        (counts_warps || (names_block(parameter.name) && !(value > config.block)))) {
       return true;
     }
     return value && !says_size(parameter) &&
@@ -197,6 +200,11 @@ struct Scalars {
     }
     if (config.signature.find(Role::scratch) != nullptr) {  // it may say how that is laid out
       return {};
+    }
+    // Of a tree over one or two elements for each thread. With a single step it would hide any bug.
+    if (has_any(parameter.name, {"steps"}) && config.signature.find(Role::length) == nullptr) {
+      const auto steps = std::bit_width(config.block);
+      return {std::to_string(steps - 1), std::to_string(steps), "n"};
     }
     std::vector<std::string> values = likely_counts(parameter.name, config.block);
     // As the count of a loop, the length would be slow to simulate.

@@ -256,6 +256,12 @@ class StageResolver : public ResolvedStage {
       hints.named_length =
           names_length(name) && hints.named_length == 0 ? length : hints.named_length;
     }
+    for (size_t i = 0; stage_ == Stage::only && compiler_.may_guess() && info_of(point.op).basic &&
+                       point.op != Op::histogram && i < config.signature.parameters.size();
+         ++i) {
+      const auto given = given_argument(kernel_, config.signature.parameters[i].name);
+      hints.allocations.push_back(given == "n" ? *given : entry_.allocation(i));
+    }
     why_no_reduction = observe(config, point, code.ptx, hints);
     config.result_variable = file_.qualified(config.result_variable);
     refuse_single_level();
@@ -415,7 +421,7 @@ class StageResolver : public ResolvedStage {
     const Parameter* in = config.signature.find(Role::in);
     const bool is_plain = in != nullptr && in->lanes == 1 && config.cluster == 1 &&
                           !config.is_matrix && config.partials_per_block == 1 &&
-                          config.results == 1 &&
+                          config.results == 1 && !config.long_output &&
                           config.signature.parameters.size() == (config.takes_length() ? 3 : 2);
     config.relaunches = (config.relaunches || config.padded) && stage_ == Stage::only && is_plain &&
                         config.output == Output::partials && accumulates_in_element_type(point) &&

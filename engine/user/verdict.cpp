@@ -24,6 +24,13 @@ bool holds(const Verdict& verdict) {
   return verdict.passes() && verdict.soundness != Soundness::unchecked;
 }
 
+bool overruns(const Verdict& verdict, const std::string& array) {
+  return std::ranges::any_of(verdict.findings, [&](const Finding& each) {
+    return each.text.starts_with(id_of(FaultKind::out_of_bounds)) &&
+           each.text.find("but " + array) != std::string::npos;
+  });
+}
+
 /// A tree that halves the length itself, in one block or in a loop of launches, often needs a power
 /// of two. Its launch may also suit only some of those.
 std::optional<Restriction> find_powers_of_two(const ResolvedKernel& resolved, const Coverage& all,
@@ -89,20 +96,22 @@ std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, cons
                                             const Verdict& failed,
                                             const std::vector<uint64_t>& asked) {
   const UserLaunch& config = resolved.config;
-  // A kernel that reads blockIdx may still be meant for one block.
-  const bool may_be_for_one_block =
-      (resolved.host_grid == 1 || (config.first_block_writes && config.lesson == nullptr)) &&
-      config.shape == ShapeKind::whole && !config.strides && !config.levels &&
-      !failed.failed_lengths.empty() && all.has(config.tile()) && all.longest != config.tile();
-  const Coverage one_block{all.multiple, config.tile()};
-  if (may_be_for_one_block && std::ranges::min(failed.failed_lengths) > config.tile()) {
-    if (Verdict verdict = run_trials(resolved, one_block, asked); holds(verdict)) {
-      return Restriction{one_block, std::move(verdict)};
+  // A kernel that reads blockIdx may still be meant for one block, or have shared memory only for
+  // the grid of its launch.
+  const bool fills_shared = resolved.host_grid > 1 && overruns(failed, "shared");
+  const Coverage own{all.multiple, config.tile() * (fills_shared ? resolved.host_grid : 1)};
+  const bool may_be_limited = (fills_shared || resolved.host_grid == 1 ||
+                               (config.first_block_writes && config.lesson == nullptr)) &&
+                              config.shape == ShapeKind::whole && !config.strides &&
+                              !config.levels && !failed.failed_lengths.empty() &&
+                              all.has(own.longest) && all.longest != own.longest;
+  if (may_be_limited && std::ranges::min(failed.failed_lengths) > own.longest) {
+    if (Verdict verdict = run_trials(resolved, own, asked); holds(verdict)) {
+      return Restriction{own, std::move(verdict)};
     }
   }
   const auto found = find_multiples(resolved, all, failed, asked);
-  return found || !may_be_for_one_block ? found
-                                        : find_multiples(resolved, one_block, failed, asked);
+  return found || !may_be_limited ? found : find_multiples(resolved, own, failed, asked);
 }
 
 /// For a kernel that is wrong or unsafe: where the options may be at fault rather than the code.
@@ -110,14 +119,17 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
   if (const auto op = verdict.ran_through ? other_operation(resolved) : std::nullopt) {
     return fmt::format("it seems to find the {0}; if so, choose --op {0}", id_of(*op));
   }
+  const std::string on_output = overruns(verdict, "result") || overruns(verdict, "partials")
+                                    ? advice_on_output(resolved.config)
+                                    : "";
   if (!resolved.why_no_reduction.empty()) {
-    return "it may not be a reduction: " + resolved.why_no_reduction;
+    return "it may not be a reduction: " + resolved.why_no_reduction + on_output;
   }
-  if (std::ranges::any_of(verdict.findings, [](const Finding& each) {
-        return each.text.starts_with(id_of(FaultKind::out_of_bounds)) &&
-               each.text.find("but shared") != std::string::npos;
-      })) {
+  if (overruns(verdict, "shared")) {
     return "if it is written for another launch, see --block and --shared-bytes";
+  }
+  if (!on_output.empty()) {
+    return "its output has room only for its results" + on_output;
   }
   if (verdict.ran_through && gives_an_element(resolved)) {
     return "its result is one of its elements; if it is meant for the minimum or maximum, see --op";

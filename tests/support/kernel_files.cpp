@@ -117,6 +117,7 @@ std::vector<KernelFile> kernel_files() {
       {"launch_for_each_level", right},
       {"levels_in_place", right},
       {"length_by_pointer", "total(in, out, &n)"},
+      {"long_output", right, 0, "--arg out=n"},
       {"macros_undefined", "-D BLOCK_DIM=256, -D COARSE_FACTOR=4"},
       {"maximum", "It seems to find the max"},
       {"names_in_common", right},

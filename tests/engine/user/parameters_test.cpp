@@ -130,6 +130,65 @@ TEST(UserParameters, AConstantGetsTheValueThatTheHostCopies) {
   EXPECT_THAT(scaled("2").err, HasSubstr("expected 3, got 6"));
 }
 
+TEST(UserParameters, AnOutputIsLongOnlyIfTheHostOrAnOptionSaysSo) {
+  const auto with_output = [](const std::string& bytes, const std::string& options = "") {
+    return on_source(R"(__global__ void k(const int* in, int* out, int n) {
+      const int first = blockIdx.x * blockDim.x;
+      int sum = 0;
+      for (int i = first; i < min(n, first + 4); ++i) sum += in[i];
+      if (threadIdx.x == 0) out[first] = sum;
+    }
+    void go(int* a, int* b, int n) { cudaMalloc(&a, 4 * n); cudaMalloc((void**)&b, )" +
+                         bytes + "); k<<<(n + 3) / 4, 4>>>(a, b, n); }",
+                     "--entry k " + options);
+  };
+  EXPECT_EQ(with_output("4 * n").status, 0);
+  EXPECT_THAT(with_output("n").err,
+              AllOf(HasSubstr("out-of-bounds"), HasSubstr("give --arg out=n")));
+  EXPECT_EQ(with_output("n", "--arg out=n").status, 0);
+}
+
+TEST(UserParameters, TheStepsOfATreeAreNoLength) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int steps) {
+    int x = in[threadIdx.x];
+    for (int step = 0; step < steps; ++step) x += __shfl_down_sync(~0U, x, 1 << step);
+    if (threadIdx.x == 0) *out = x;
+  })",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("k(in, out, 5)"), HasSubstr("is right up to 32")));
+}
+
+TEST(UserParameters, TheNumberOfWarpsIsNoLength) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int len) {
+    if (threadIdx.x < 32 * len) atomicAdd(out, in[blockIdx.x * blockDim.x + threadIdx.x]);
+  }
+  void go(int* a, int* b) { k<<<9, 64>>>(a, b, 64 / 32); })")
+                  .err,
+              AllOf(HasSubstr("k(in, out, 2)"), HasSubstr("is right if padded")));
+}
+
+TEST(UserParameters, ALengthForEachThreadIsOneShape) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int size) {
+    const int t = blockIdx.x * blockDim.x + threadIdx.x;
+    int sum = 0;
+    for (int i = 0; i < size; ++i) sum += in[t * size + i];
+    out[t] = sum;
+  })",
+                        "--block 64")
+                  .err,
+              HasSubstr("is right for the rows of"));
+}
+
+TEST(UserParameters, SharedMemoryForTheWholeInputLimitsItsLength) {
+  EXPECT_THAT(on_source("extern __shared__ int s[];" +
+                        each_element("__global__ void k(const int* in, int* out, int n)",
+                                     "{ s[i] = in[i]; atomicAdd(out, s[i]); }") +
+                        "void go(int* a, int* b) { k<<<3, 32, 96 * 4>>>(a, b, 96); }")
+                  .err,
+              AllOf(HasSubstr("is right up to 96 elements"), HasSubstr("otherwise out-of-bounds")));
+}
+
 TEST(UserParameters, TheCallerOfTheLaunchGivesTheBlockSize) {
   EXPECT_THAT(
       on_source(
