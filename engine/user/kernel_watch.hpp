@@ -26,6 +26,8 @@ class KernelWatch {
     return has_instruction(ptx_, {"atom.global", "red.global"}) ? Output::atomic : Output::partials;
   }
 
+  bool launches_kernels() const { return ptx_.code.find("__cudaCDP2Launch") != std::string::npos; }
+
   uint64_t element_bytes() const {
     const Parameter* in = config_.signature.find(Role::in);
     return in != nullptr && in->bytes != 0 ? in->bytes

@@ -209,7 +209,8 @@ class Observer : KernelWatch {
 
   /// Whether it has a grid-stride loop with a constant in place of gridDim.x.
   bool is_written_for_its_grid() const {
-    if (reads_grid_ || !reads_block_ || !config_.takes_length() || hints_.grid < 2) {
+    if (reads_grid_ || !reads_block_ || !config_.takes_length() || hints_.grid < 2 ||
+        launches_kernels()) {
       return false;
     }
     const uint64_t n = std::min(64 * hints_.grid * config_.block, max_traced_elements);

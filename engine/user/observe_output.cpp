@@ -174,7 +174,8 @@ class OutputObserver : KernelWatch {
     if (!out.stores) {
       return probe.ended || config_.lesson != nullptr ? config_.output : output_by_instructions();
     }
-    return synchronises ? Output::last_block : Output::partials;
+    const bool child_finishes = launches_kernels() && out.writers() == 1;
+    return synchronises || child_finishes ? Output::last_block : Output::partials;
   }
 
   /// Each block may write a structure, or two numbers that are side by side or a grid apart.

@@ -90,6 +90,20 @@ TEST(ChildGrid, ChildrenThatRunForLongAreNotChecked) {
               HasSubstr("run for too long"));
 }
 
+TEST(ChildGrid, MayWriteTheResultForAllBlocks) {
+  EXPECT_THAT(on_source(R"(__device__ int sum;
+  __global__ void hand_over(int* out) { *out = sum; sum = 0; }
+  __global__ void total(const int* in, int* out, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(&sum, in[i]);
+    if (i == 0) hand_over<<<1, 1, 0, cudaStreamTailLaunch>>>(out);
+  }
+  void go(int* a, int* b) { total<<<4, 32>>>(a, b, 128); })",
+                        "--entry total")
+                  .err,
+              HasSubstr("is right, with no fault"));
+}
+
 TEST(ChildGrid, EndlessNestingIsAFault) {
   EXPECT_THAT(on_source(child_and_parent("sum<<<1, 1>>>(in, out, n);"), "--entry sum --op sum").err,
               HasSubstr("so the launches may never end"));
