@@ -251,6 +251,13 @@ class Observer : KernelWatch {
            items_in(first) == 2 && reads_second_half(4 * block) && reads_second_half(6 * block);
   }
 
+  /// Not if it sizes the grid or is named like a total: the kernel then overruns its input.
+  bool may_count_for_each_thread() const {
+    const Parameter& length = *config_.signature.find(Role::length);
+    return config_.lesson == nullptr && hints_.length_per_block == 0 &&
+           (!says_size(length) || has_any(length.name, {"batch", "chunk", "seg", "row"}));
+  }
+
   /// The elements that its length counts as one. To read more than n is a bug, unless its pointer
   /// or its file speaks of vectors, or it is one level of a tree and n counts its outputs.
   uint64_t unit_of_length(uint64_t lanes, Probe& first) const {
@@ -260,7 +267,7 @@ class Observer : KernelWatch {
     Probe four = run(4, config_.cluster);
     const bool writes_each = four.usage[buffer_of(Role::out)].written_bytes == 4 * element_bytes();
     const uint64_t unit = reach(std::move(four)) / 4;
-    if (unit == config_.block && unit > widest_vector && config_.lesson == nullptr &&
+    if (unit == config_.block && unit > widest_vector && may_count_for_each_thread() &&
         reach(run(12, config_.cluster)) == 12 * unit) {
       throw InputError(fmt::format("{} takes the elements for each thread, and no length{}",
                                    printable(config_.entry), for_one_shape));

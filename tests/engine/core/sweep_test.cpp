@@ -61,7 +61,7 @@ TEST(Sweep, RefusesTooManyPoints) {
 
 TEST(Sweep, BadOptionsAreNamedWithWhatIsAccepted) {
   EXPECT_THAT(error_of([] { sweep_of("type=f8"); }),
-              testing::StartsWith("--type: unknown type 'f8'; choose from i8, u8, i32"));
+              testing::StartsWith("--type: unknown type 'f8'; choose from i8, u8, i16"));
   EXPECT_THAT(error_of([] { sweep_of("kernel=cub,"); }),
               HasSubstr("unknown kernel ''; choose from cpu-sequential"));
   EXPECT_THAT(error_of([] { sweep_of("block=2048"); }),

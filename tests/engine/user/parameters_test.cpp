@@ -169,10 +169,10 @@ TEST(UserParameters, TheNumberOfWarpsIsNoLength) {
 }
 
 TEST(UserParameters, ALengthForEachThreadIsOneShape) {
-  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int size) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int chunk) {
     const int t = blockIdx.x * blockDim.x + threadIdx.x;
     int sum = 0;
-    for (int i = 0; i < size; ++i) sum += in[t * size + i];
+    for (int i = 0; i < chunk; ++i) sum += in[t * chunk + i];
     out[t] = sum;
   })",
                         "--block 64")
