@@ -49,13 +49,15 @@ bool writes_copies(const ResolvedStage& stage) {
 std::optional<ResolvedStage> as_all_reduce(ResolvedStage stage) {
   UserLaunch& config = stage.config;
   const bool has_barrier = has_instruction(stage.code.ptx, {"bar.sync", "barrier.sync"});
-  if (!has_any(config.entry, {"reduc", "sum", "min", "max"}) ||
-      (config.output != Output::partials &&
-       !(config.long_output && config.output == Output::last_block)) ||
-      config.items != 1 || config.strides || config.second || config.block % 32 != 0 ||
-      config.cluster > 1 || config.narrow_output || config.shape != ShapeKind::whole ||
-      config.signature.find(Role::scratch) != nullptr || config.loads_length() ||
-      !(has_barrier || has_instruction(stage.code.ptx, {"shfl.sync", "redux.sync"}))) {
+  const bool only_stores = config.output == Output::partials ||
+                           (config.long_output && config.output == Output::last_block);
+  const bool is_plain = config.items == 1 && !config.strides && !config.second &&
+                        config.block % 32 == 0 && config.cluster == 1 && !config.narrow_output &&
+                        config.shape == ShapeKind::whole && !config.loads_length() &&
+                        config.signature.find(Role::scratch) == nullptr;
+  const bool combines = has_barrier || has_instruction(stage.code.ptx, {"shfl.sync", "redux.sync"});
+  if (!only_stores || !is_plain || !combines ||
+      !has_any(config.entry, {"reduc", "sum", "min", "max"})) {
     return std::nullopt;
   }
   config.output = Output::partials;

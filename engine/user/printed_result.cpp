@@ -59,9 +59,10 @@ std::vector<const Declaration*> own_functions(const Outline& outline, const Decl
 bool add_up_printed(const Outline& outline, const Declaration& kernel, std::vector<Edit>& edits) {
   std::vector<Parameter> arrays;
   for (const Tokens each : kernel.parameters) {
-    arrays.push_back(parse_parameter(spelled(each)));
+    if (Parameter parameter = parse_parameter(spelled(each)); parameter.is_pointer) {
+      arrays.push_back(std::move(parameter));
+    }
   }
-  std::erase_if(arrays, [](const Parameter& each) { return !each.is_pointer; });
   constexpr std::array has_atomic_add = {Type::i32, Type::u32, Type::f32, Type::f64};
   if (arrays.size() != 1 || std::ranges::count(has_atomic_add, arrays[0].type) == 0 ||
       !has_any(kernel.names.back(), {"reduc", "sum"}) ||

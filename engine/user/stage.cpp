@@ -237,6 +237,15 @@ class StageResolver : public ResolvedStage {
     }
   }
 
+  std::vector<std::string> allocations() const {
+    std::vector<std::string> sizes(config.signature.parameters.size());
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      const bool is_given = given_argument(kernel_, config.signature.parameters[i].name) == "n";
+      sizes[i] = is_given ? "n" : entry_.allocation(i);
+    }
+    return sizes;
+  }
+
   void observe_whole() {
     const auto lengths =
         config.takes_length() ? Entry::Lengths() : entry_.possible_lengths(config.entry);
@@ -256,11 +265,9 @@ class StageResolver : public ResolvedStage {
       hints.named_length =
           names_length(name) && hints.named_length == 0 ? length : hints.named_length;
     }
-    for (size_t i = 0; stage_ == Stage::only && compiler_.may_guess() && info_of(point.op).basic &&
-                       point.op != Op::histogram && i < config.signature.parameters.size();
-         ++i) {
-      const auto given = given_argument(kernel_, config.signature.parameters[i].name);
-      hints.allocations.push_back(given == "n" ? *given : entry_.allocation(i));
+    if (stage_ == Stage::only && compiler_.may_guess() && info_of(point.op).basic &&
+        point.op != Op::histogram) {
+      hints.allocations = allocations();
     }
     why_no_reduction = observe(config, point, code.ptx, hints);
     config.result_variable = file_.qualified(config.result_variable);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <ranges>
 #include <tuple>
 
 namespace wf::sim {
@@ -76,7 +77,7 @@ void GridTree::add_children_of(LaunchState& parent) {
       child.known = ordering.join(child.known, children[i - 1].known);
     }
   }
-  std::move(children.rbegin(), children.rend(), std::back_inserter(waiting_));
+  std::ranges::move(children | std::views::reverse, std::back_inserter(waiting_));
 }
 
 // A grid's descendants run straight after it, so all that a grid waits for is one range of blocks.
