@@ -195,7 +195,7 @@ void Lessons::compile_ahead(std::span<const Launchable> launchables) {
 
 std::unique_ptr<GpuKernel> Lessons::bind(const Launchable& launchable, const Case& point) {
   if (launchable.request.relocatable) {
-    throw Skipped("it launches kernels, so it is checked in the simulator but not measured");
+    throw Skipped("it uses the device runtime, so it is checked in the simulator but not measured");
   }
   Program& program = program_for(launchable);
   const void* main = program.function(program.request.entries.front());

@@ -78,7 +78,9 @@ constexpr auto launch_table = std::to_array<LaunchOption>({
     {"block-x", "COUNT", "its blockDim.x, if its blocks have two dimensions (guessed)",
      [](auto& k, auto text) { k.block_x = parse_positive(text); },
      [](auto& k) { return std::to_string(k.block_x); }},
-    {"arg", "NAME=VALUE", "the value of an extra parameter, or of a template parameter",
+    {"arg", "NAME=VALUE",
+     "the value of an extra parameter or a template parameter, such as scale=2, last=n-1 or "
+     "keys[i]=i/32",
      [](auto& k, auto text) { add_lines(k.arguments, text); },
      [](auto& k) { return as_lines(k.arguments); }, true},
     {"D", "NAME[=VALUE]", "defines a macro for it",

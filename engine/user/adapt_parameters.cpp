@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/text/text.hpp"
+#include "engine/user/computed_arguments.hpp"
 #include "engine/user/entry.hpp"
 #include "engine/user/signature.hpp"
 #include "engine/user/variables.hpp"
@@ -22,29 +23,27 @@ Token name_of_function_pointer(Tokens tokens) {
 class ParameterAdapter {
  public:
   ParameterAdapter(const SourceFile& file, const Declaration& kernel, std::vector<Edit>& edits,
-                   std::vector<Token>& functions)
-      : file_(file),
-        kernel_(kernel),
-        body_(kernel.tokens.subspan(kernel.head().size())),
-        edits_(edits),
-        functions_(functions) {}
+                   ChangedArguments& arguments)
+      : file_(file), kernel_(kernel), body_(kernel.body()), edits_(edits), arguments_(arguments) {}
 
   /// The parameters that stay keep their places, at which a launch has their arguments.
   std::string adapt() && {
     const std::vector<Tokens>& parameters = kernel_.parameters;
-    if (std::ranges::any_of(parameters, [](Tokens each) { return has(each, "="); })) {
-      return {};  // no parameter can follow one with a default
-    }
+    // No parameter can follow one with a default.
+    const bool can_add =
+        std::ranges::none_of(parameters, [](Tokens each) { return has(each, "="); });
     for (const Tokens& each : parameters) {
-      if (each.size() > 1 && !call_directly(each)) {
+      if (each.size() > 1 && !(can_add && call_directly(each)) && !compute(each) && can_add) {
         pass_members(each);
       }
       has_pointer_ = has_pointer_ || has_one_of(each, {"*", "[", "<"});
     }
-    if (!has_pointer_) {
+    if (can_add && !has_pointer_) {
       pass_arrays();
     }
-    pass_constants();
+    if (can_add) {
+      pass_constants();
+    }
     if (!added_.empty()) {
       const auto name =
           std::ranges::find(kernel_.tokens, kernel_.names.back().data(), &Token::data);
@@ -133,7 +132,7 @@ class ParameterAdapter {
       prototypes_ += spelled(function->head()) + "; ";
     }
     edits_.push_back({parameter, fmt::format("bool {}_unused", name)});
-    functions_.push_back(name);
+    arguments_.dropped.emplace_back(name);
     locals_ +=
         fmt::format("{} = {}; ", is_deduced ? fmt::format("{} {}", type, name) : spelled(parameter),
                     full_name(*function));
@@ -141,6 +140,19 @@ class ParameterAdapter {
            fmt::format("It calls {0} directly, in place of the pointer {1} (see --arg {1}=NAME).",
                        printable(function->names.back()), printable(name)));
     return true;
+  }
+
+  bool compute(Tokens parameter) {
+    const auto computed = computed_argument(file_, kernel_, parameter);
+    if (computed) {
+      edits_.push_back({parameter, computed->parameter});
+      locals_ += computed->local;
+      arguments_.dropped.push_back(computed->given);
+      arguments_.added.resize(arguments_.added.size() + (computed->argument.empty() ? 0 : 1),
+                              computed->argument);
+      append(note_, " ", computed->note);
+    }
+    return computed.has_value();
   }
 
   /// All of them, unless it only ever names some.
@@ -232,7 +244,7 @@ class ParameterAdapter {
 
   void pass_constants() {
     for (const Variable& each : constants_set_by_host(file_)) {
-      if (copied_value(file_, each.name) ||
+      if (copied_value(file_, each) ||
           !(has(body_, each.name) || is_in_device_function(each.name))) {
         continue;
       }
@@ -248,7 +260,7 @@ class ParameterAdapter {
   const Declaration& kernel_;
   Tokens body_;
   std::vector<Edit>& edits_;
-  std::vector<Token>& functions_;  // the function pointers that are no parameters any more
+  ChangedArguments& arguments_;
   std::string prototypes_;
   std::string added_;   // parameters
   std::string locals_;  // declarations that open the body
@@ -259,8 +271,8 @@ class ParameterAdapter {
 }  // namespace
 
 std::string adapt_parameters(const SourceFile& file, const Declaration& kernel,
-                             std::vector<Edit>& edits, std::vector<Token>& functions) {
-  return ParameterAdapter(file, kernel, edits, functions).adapt();
+                             std::vector<Edit>& edits, ChangedArguments& arguments) {
+  return ParameterAdapter(file, kernel, edits, arguments).adapt();
 }
 
 }  // namespace wf::user

@@ -70,7 +70,7 @@ AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters) {
   const SourceFile file(kernel);
   AdaptedSource adapted;
   std::vector<Edit> edits;
-  std::vector<Token> functions;
+  ChangedArguments arguments;
   for (const auto& [name, body] : file.outline().macros()) {
     add_lambdas(body, edits);
   }
@@ -80,13 +80,13 @@ AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters) {
   }
   if (changes_parameters) {
     for (const Variable& each : constants_set_by_host(file)) {
-      if (const auto value = copied_value(file, each.name)) {
+      if (const auto value = copied_value(file, each)) {
         edits.push_back({tokens_of(file.outline(), each.name),
                          std::string(each.name) + " = " + std::to_string(*value)});
       }
     }
     for (const Declaration* each : file.outline().kernels()) {
-      std::string note = adapt_parameters(file, *each, edits, functions);
+      std::string note = adapt_parameters(file, *each, edits, arguments);
       if (note.empty() && add_up_printed(file.outline(), *each, edits)) {
         note = "It only prints its results, so an atomicAdd of them takes the place of its printf.";
       }
@@ -95,8 +95,9 @@ AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters) {
   }
   adapted.kernel = file.with_edits(std::move(edits));
   std::erase_if(adapted.kernel.arguments, [&](const std::string& each) {
-    return has(functions, each.substr(0, each.find('=')));
+    return std::ranges::count(arguments.dropped, each.substr(0, each.find('='))) > 0;
   });
+  std::ranges::copy(arguments.added, std::back_inserter(adapted.kernel.arguments));
   return adapted;
 }
 

@@ -46,8 +46,8 @@ bool writes_copies(const ResolvedStage& stage) {
 
 }  // namespace
 
-std::optional<ResolvedStage> as_all_reduce(ResolvedStage stage) {
-  UserLaunch& config = stage.config;
+std::optional<ResolvedStage> as_all_reduce(const ResolvedStage& stage) {
+  const UserLaunch& config = stage.config;
   const bool has_barrier = has_instruction(stage.code.ptx, {"bar.sync", "barrier.sync"});
   const bool only_stores = config.output == Output::partials ||
                            (config.long_output && config.output == Output::last_block);
@@ -56,16 +56,17 @@ std::optional<ResolvedStage> as_all_reduce(ResolvedStage stage) {
                         config.shape == ShapeKind::whole && !config.loads_length() &&
                         config.signature.find(Role::scratch) == nullptr;
   const bool combines = has_barrier || has_instruction(stage.code.ptx, {"shfl.sync", "redux.sync"});
-  if (!only_stores || !is_plain || !combines ||
-      !has_any(config.entry, {"reduc", "sum", "min", "max"})) {
+  if (!only_stores || !is_plain || !combines || !names_reduction(config.entry)) {
     return std::nullopt;
   }
-  config.output = Output::partials;
-  config.results = config.partial_stride = has_barrier ? config.block : 32;
-  config.partials_per_block = config.block / config.results;
-  config.relaunches = config.long_output = false;
-  stage.why_no_reduction.clear();
-  return writes_copies(stage) ? std::optional(std::move(stage)) : std::nullopt;
+  ResolvedStage adapted = stage;
+  UserLaunch& copies = adapted.config;
+  copies.output = Output::partials;
+  copies.results = copies.partial_stride = has_barrier ? config.block : 32;
+  copies.partials_per_block = config.block / copies.results;
+  copies.relaunches = copies.long_output = false;
+  adapted.why_no_reduction.clear();
+  return writes_copies(adapted) ? std::optional(std::move(adapted)) : std::nullopt;
 }
 
 }  // namespace wf::user

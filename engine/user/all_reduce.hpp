@@ -7,6 +7,6 @@ namespace wf::user {
 
 /// For a kernel that writes as much as it reads. If its threads write the same number, returns the
 /// stage with the first of them as a partial result.
-std::optional<ResolvedStage> as_all_reduce(ResolvedStage stage);
+std::optional<ResolvedStage> as_all_reduce(const ResolvedStage& stage);
 
 }  // namespace wf::user

@@ -142,7 +142,7 @@ uint64_t shared_element_bytes(const Entry& entry) {
   if (entry.declaration() == nullptr) {
     return 0;
   }
-  const Tokens body = entry.declaration()->tokens.subspan(entry.declaration()->head().size());
+  const Tokens body = entry.declaration()->body();
   const auto start = std::ranges::find(body, "extern");
   const Parameter array = parse_parameter(spelled({start, std::find(start, body.end(), ";")}));
   return array.bytes * array.lanes;

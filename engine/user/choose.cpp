@@ -43,7 +43,8 @@ class Candidates {
         choice_.notes.push_back(fmt::format("{} is left out: {}", printable(name), reason));
       }
     }
-    if (choice_.entries.empty() && compile_error_ && !lacks_argument_) {
+    if (choice_.entries.empty() && compile_error_ && !lacks_argument_ &&
+        (error_matters_ || !refuses_one_)) {
       std::rethrow_exception(compile_error_);
     }
     if (choice_.entries.empty()) {
@@ -51,6 +52,9 @@ class Candidates {
           fmt::format("no kernel of {} seems to reduce an array ({}); choose one with --entry: {}",
                       quote(file_.kernel().file_name), join(choice_.notes, "; ", std::identity()),
                       join(names, ", ", printable)));
+    }
+    if (has_doubtful_) {
+      choice_.notes.emplace_back("to check a kernel that is left out, name it with --entry");
     }
     choice_.entry = choice_.entries.front();
     choice_.entries.resize(choice_.entries.size() > 1 ? choice_.entries.size() : 0);
@@ -64,6 +68,7 @@ class Candidates {
       ResolvedKernel resolved = resolve_shape(file_, compiler_, entry, requested_);
       if (const std::string reason = why_left_out(resolved, entry, compiler_.may_guess());
           !reason.empty()) {
+        has_doubtful_ = compiler_.may_guess();
         return reason;
       }
       if (choice_.entries.empty()) {
@@ -75,6 +80,7 @@ class Candidates {
       throw;
     } catch (const CompileError& error) {
       compile_error_ = compile_error_ ? compile_error_ : std::current_exception();
+      error_matters_ = error_matters_ || names_reduction(entry);
       const std::vector<Finding> findings = read_log(error.what(), file_.kernel(), {});
       const auto first = std::ranges::find(findings, Severity::error, &Finding::severity);
       if (first == findings.end()) {
@@ -89,6 +95,7 @@ class Candidates {
       lacks_argument_ = lacks_argument_ || has_any(entry, {"reduc"});
       return error.what();
     } catch (const InputError& error) {
+      refuses_one_ = refuses_one_ || names_reduction(entry);
       return error.what();
     }
   }
@@ -98,6 +105,11 @@ class Candidates {
   const RequestedCase& requested_;
   Choice choice_;
   std::exception_ptr compile_error_;
+  // Whether a kernel that is named like a reduction has such an error, or is refused for another
+  // reason.
+  bool error_matters_ = false;
+  bool refuses_one_ = false;
+  bool has_doubtful_ = false;    // a kernel that is left out, but could be launched
   bool lacks_argument_ = false;  // in a reduction, which then matters more than that error
 };
 
@@ -117,6 +129,22 @@ std::vector<std::string> all_kernels(const SourceFile& file, DeviceCompiler& com
     return names;  // each of them may still compile by itself
   }
   return names;
+}
+
+/// For a file's only kernel. A launch shows that it is part of a program, and no first draft.
+void require_reduction(const SourceFile& file, const Choice& choice,
+                       const RequestedCase& requested) {
+  const ResolvedKernel& resolved = choice.resolved;
+  const std::string reason =
+      resolved.why_no_reduction == writes_as_much && Entry(file, choice.entry).is_launched()
+          ? writes_as_much
+      : requested.guess_op ? why_another_algorithm(resolved, choice.entry)
+                           : "";
+  if (!reason.empty()) {
+    throw InputError(fmt::format(
+        "{0} does not seem to reduce an array: {1}. To check it anyway, use --entry {0}",
+        printable(choice.entry), reason));
+  }
 }
 
 void require_allowed(const std::vector<std::string>& headers, const UserKernel& kernel,
@@ -143,16 +171,15 @@ Choice choose_kernel(const SourceFile& file, DeviceCompiler& compiler,
   } else {
     choice.entry = names.empty() ? "" : names[0];
     choice.resolved = resolve_shape(file, compiler, choice.entry, requested);
-    // Its launch shows that it is part of a program, and no first draft of a reduction.
-    if (given.empty() && compiler.may_guess() &&
-        choice.resolved.why_no_reduction == writes_as_much &&
-        Entry(file, choice.entry).is_launched()) {
-      throw InputError(fmt::format(
-          "{0} does not seem to reduce an array: {1}. To check it anyway, use --entry {0}",
-          printable(choice.entry), writes_as_much));
+    if (given.empty() && compiler.may_guess()) {
+      require_reduction(file, choice, requested);
     }
   }
-  if (const auto op = requested.guess_op ? other_operation(choice.resolved) : std::nullopt) {
+  auto op = requested.guess_op ? other_operation(choice.resolved) : std::nullopt;
+  if (requested.guess_op && !op) {
+    op = named_operation(choice.resolved, Entry(file, choice.entry).name());
+  }
+  if (op) {
     require_checkable(choice.resolved, *op);
     RequestedCase other = requested;
     other.op = *op;

@@ -86,6 +86,18 @@ void leave_out_pointers(Signature& signature, const Entry& entry) {
   }
 }
 
+/// The only pointer is then both the input and the output.
+void take_given_result(Signature& signature, const UserKernel& kernel) {
+  std::vector<Parameter>& parameters = signature.parameters;
+  const auto out = std::ranges::find(parameters, Role::out, &Parameter::role);
+  for (Parameter& each : parameters) {
+    each.is_given_result = each.is_pointer && given_argument(kernel, each.name) == "out";
+    if (each.is_given_result && out != parameters.end()) {
+      std::swap(each.role, out->role);
+    }
+  }
+}
+
 }  // namespace
 
 void compile_entry(ResolvedStage& stage, const Entry& entry, DeviceCompiler& compiler,
@@ -100,6 +112,7 @@ void compile_entry(ResolvedStage& stage, const Entry& entry, DeviceCompiler& com
   const std::string& symbol = ptx.symbols.at(0);
   const sim::Simulator module(ptx.code);
   config.signature = signature_of(symbol, entry.parameters(), module.parameter_bytes(symbol));
+  take_given_result(config.signature, entry.file().kernel());
   leave_out_pointers(config.signature, entry);
   for (Parameter& each : config.signature.parameters) {  // __nv_fp8_storage_t holds either
     if (each.type == Type::fp8 && each.type_name == "unsigned char" &&

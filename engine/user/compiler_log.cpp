@@ -102,9 +102,8 @@ std::vector<Finding> read_log(std::string_view log, const UserKernel& kernel,
     });
     findings.insert(findings.begin(), std::move(*bracket));
   }
-  if (missing.empty() && std::ranges::any_of(findings, [](const Finding& each) {
-        return each.text.ends_with("is undefined");
-      })) {
+  if (std::ranges::any_of(
+          findings, [](const Finding& each) { return each.text.ends_with("is undefined"); })) {
     findings.push_back({Severity::note, 0,
                         "if this file takes names from one that includes it, check that file, or "
                         "define them with -D NAME=VALUE"});

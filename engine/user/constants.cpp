@@ -105,8 +105,8 @@ bool is_in_loop(Tokens before) {
 
 class Evaluator {
  public:
-  Evaluator(const Constants& constants, const Outline& outline)
-      : constants_(constants), outline_(outline) {}
+  Evaluator(const Constants& constants, const Outline& outline, bool is_float)
+      : constants_(constants), outline_(outline), is_float_(is_float) {}
 
   Number whole(Tokens tokens, const Place& place) {
     const auto question = std::ranges::find(tokens, "?");
@@ -155,11 +155,17 @@ class Evaluator {
       const bool left_is_real = is_real_;
       const Number right = binary(rest, place, found->precedence);
       is_real_ = is_real_ || left_is_real;
-      left = found->sign == "/" && is_real_ && rounds_up_ ? quotient_rounded_up(left, right)
-             : right                                      ? found->apply(*left, *right)
-                                                          : right;
+      left = !right                           ? right
+             : found->sign == "/" && is_real_ ? real_quotient(*left, *right)
+                                              : found->apply(*left, *right);
     }
     return left && *left >= -largest && *left <= largest ? left : Number();
+  }
+
+  Number real_quotient(int64_t a, int64_t b) const {
+    return rounds_up_                            ? quotient_rounded_up(a, b)
+           : b == 0 || (is_float_ && a % b != 0) ? Number()
+                                                 : a / b;
   }
 
   Number unary(Tokens& rest, const Place& place) {
@@ -348,6 +354,7 @@ class Evaluator {
   static constexpr int64_t largest = int64_t{1} << 60;
   const Constants& constants_;
   const Outline& outline_;
+  bool is_float_;
   bool is_real_ = false;    // the value that was worked out last is a float
   bool rounds_up_ = false;  // inside ceil()
   int budget_ = 500;        // macros may refer to themselves, or double at each level
@@ -384,7 +391,7 @@ Constants::Constants(const Outline& outline) : outline_(outline) {
 }
 
 std::optional<int64_t> Constants::value(Tokens expression, const Place& place) const {
-  return Evaluator(*this, outline_).whole(expression, place);
+  return Evaluator(*this, outline_, place.is_float).whole(expression, place);
 }
 
 }  // namespace wf::user

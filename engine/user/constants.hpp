@@ -16,6 +16,7 @@ struct Place {
   size_t axis = 0;          // of a dim3
   uint64_t cell_bytes = 4;  // the size of a type that a template or a typedef hides
   const Values* values = nullptr;
+  bool is_float = false;  // so that a quotient with a fraction is unknown, and not rounded down
 };
 
 class Constants {

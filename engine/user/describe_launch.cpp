@@ -132,8 +132,9 @@ std::string output_text(const UserLaunch& config) {
     case Output::atomic:
       return "an atomic result in out[0]";
     case Output::last_block:
-      return config.long_output ? "the result in out[0]"
-                                : "partial results that the last block reduces";
+      return config.long_output || config.first_block_writes
+                 ? "the result in out[0]"
+                 : "partial results that the last block reduces";
     case Output::atomic_partials:
       return "an atomic partial result per block";
     case Output::partials:
@@ -172,10 +173,13 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
             "It has a grid-stride loop, but --items-per-thread sets the size of its grid."},
            {config.cluster > 1, fmt::format("Its clusters have {} blocks.", config.cluster)},
            {code.request.relocatable,
-            "It launches kernels, so it is checked in the simulator but not measured."},
+            "It uses the device runtime, so it is checked in the simulator but not measured."},
            {config.cooperative, "The launch is cooperative."},
            {config.one_block,
             "It is written for one block, so it gets only as many elements as one block covers."},
+           {config.tiling.leaves_partials,
+            "It leaves a partial result for each tile, so it gets only as many elements for each "
+            "result as one block covers."},
            {config.fixed_length != 0,
             fmt::format("Its length is the constant {}.", notes.length_constant.empty()
                                                               ? std::to_string(config.fixed_length)

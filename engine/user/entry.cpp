@@ -182,8 +182,10 @@ std::string Entry::argument(size_t place, uint64_t block) const {
   }
   const Tokens written = launches_[0]->arguments[place];
   const Values values = block_variables(*launches_[0], block);
-  const auto value =
-      file_.constants().value(written, {.before = launches_[0]->before, .values = &values});
+  const bool is_integer = place >= declaration_->parameters.size() ||
+                          !parse_parameter(spelled(declaration_->parameters[place])).is_float;
+  const auto value = file_.constants().value(
+      written, {.before = launches_[0]->before, .values = &values, .is_float = !is_integer});
   return value ? std::to_string(*value) : spelled(written);
 }
 
@@ -231,14 +233,10 @@ std::string Entry::allocation(size_t place) const {
     return {};
   }
   const HostExpression array = file_.origin_of(*launches_[0], launches_[0]->arguments[place]);
-  const Tokens before = array.before;
-  for (size_t at = before.size(); array.tokens.size() == 1 && at-- > 1;) {
-    if (before[at] != "(" || !before[at - 1].starts_with("cudaMalloc")) {
-      continue;
-    }
-    const auto list = split_list(before.subspan(at + 1, closing(before, at) - at - 1));
-    if (list.size() > 1 && has(list[0], array.tokens[0])) {
-      const auto bytes = file_.constants().value(list[1], {before.first(at)});
+  const std::vector<Call> calls = calls_in(array.before, "cudaMalloc");
+  for (const auto& [before, list] : calls | std::views::reverse) {
+    if (array.tokens.size() == 1 && list.size() > 1 && has(list[0], array.tokens[0])) {
+      const auto bytes = file_.constants().value(list[1], {before});
       return (bytes ? std::to_string(*bytes) : spelled(list[1])) + " bytes";
     }
   }

@@ -57,7 +57,7 @@ class ExactFinder {
     if (has_instruction(ptx_, {"%ctaid.y", "%ctaid.z"})) {
       return false;
     }
-    stage_.notes.guesses.emplace_back("the grid");
+    stage_.notes.guesses.emplace_back("the grid (--grid)");
     return std::ranges::any_of(std::array<uint64_t, 2>{small_grid, 1}, [&](uint64_t blocks) {
       std::optional<Probe> probe = watch({blocks, 1, 1});
       return probe && adopts(*probe);

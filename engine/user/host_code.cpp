@@ -253,7 +253,9 @@ class Reach {
       waiting.pop_back();
       for (size_t at = 0; at < tokens.size(); ++at) {
         note_call(tokens, at);
-        if ((!has(hidden, tokens[at]) || is_macro(tokens[at])) && used_.insert(tokens[at]).second) {
+        // The x of threadIdx.x is no variable of the host's.
+        const bool is_hidden = has(hidden, tokens[at]) || (at > 0 && tokens[at - 1] == ".");
+        if ((!is_hidden || is_macro(tokens[at])) && used_.insert(tokens[at]).second) {
           add_macros(tokens[at], waiting);
         }
       }

@@ -101,7 +101,7 @@ class HostCode {
 
   std::vector<HostCall> follow() && {
     const Declaration& function = *launch_.function;
-    run(function.tokens.subspan(function.head().size()));
+    run(function.body());
     if (!is_done_) {
       throw Lost{};
     }

@@ -138,6 +138,27 @@ void try_own_grid(const UserKernel& kernel, DeviceCompiler& compiler, Choice& ch
   }
 }
 
+/// Likewise for a kernel with no such loop, if its file gives each thread another number of
+/// elements than the simulator found.
+void try_own_items(const UserKernel& kernel, DeviceCompiler& compiler, Choice& choice,
+                   const RequestedCase& requested, Inspection before, Inspection& inspection) {
+  const UserLaunch& config = choice.resolved.config;
+  UserKernel own = kernel;
+  own.items_per_thread = choice.resolved.host_items;
+  if (config.strides || config.unit != 1 || config.second || kernel.items_per_thread != 0 ||
+      own.items_per_thread == 0 || own.items_per_thread >= config.items) {
+    return;
+  }
+  ResolvedKernel resolved = resolve_with_guesses(SourceFile(own), compiler, choice.entry,
+                                                 requested_case(choice.resolved.point));
+  give_verdict(resolved, requested.sizes, before);
+  if (rank_of(before.covered) < rank_of(Soundness::wrong)) {
+    before.launched = resolved.launched;
+    inspection = std::move(before);
+    choice.resolved = std::move(resolved);
+  }
+}
+
 Inspected inspect_anew(const UserKernel& written, const RequestedCase& requested) {
   AdaptedSource adapted;
   try {
@@ -172,6 +193,7 @@ Inspected inspect_anew(const UserKernel& written, const RequestedCase& requested
       give_verdict(resolved, requested.sizes, inspection);
       if (rank_of(inspection.covered) >= rank_of(Soundness::wrong)) {
         try_own_grid(kernel, compiler, choice, requested, before, inspection);
+        try_own_items(kernel, compiler, choice, requested, before, inspection);
       }
     }
     if (may_need_other_block(resolved, inspection)) {

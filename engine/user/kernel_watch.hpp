@@ -36,7 +36,9 @@ class KernelWatch {
   }
 
   Probe run(uint64_t n, uint64_t blocks, uint64_t first_block = 0, uint64_t more_steps = 0) const {
-    return run_probe(config_, ptx_, {n, element_bytes(), blocks, first_block, more_steps});
+    ProbeLaunch launch{n, element_bytes(), blocks, first_block, more_steps};
+    launch.varies = varies_;
+    return run_probe(config_, ptx_, launch);
   }
 
   uint64_t reach(Probe probe) const { return probe.usage[input_].read_end / element_bytes(); }
@@ -58,7 +60,8 @@ class KernelWatch {
   const SourceHints& hints_;
   bool reads_block_;
   bool reads_grid_;
-  std::string input_;  // the name of its buffer or variable
+  bool varies_ = false;  // as in ProbeLaunch
+  std::string input_;    // the name of its buffer or variable
 };
 
 }  // namespace wf::user

@@ -356,7 +356,8 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
     return {.multiple = length, .longest = length, .one_shape = true};
   }
   if (config.shape != ShapeKind::whole) {
-    return {1, config.tiling.has_y || config.tiling.is_flat ? 0 : config.tiling.elements};
+    const Tiling& tiling = config.tiling;
+    return {1, (tiling.has_y && !tiling.leaves_partials) || tiling.is_flat ? 0 : tiling.elements};
   }
   if (config.levels) {
     return lengths_of(*config.levels);

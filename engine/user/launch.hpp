@@ -23,6 +23,7 @@ struct Tiling {
   bool has_y = false;            // one dimension of the grid then divides an output's elements
   bool y_picks_outputs = false;  // otherwise x does
   bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
+  bool leaves_partials = false;  // one for each tile of an output's elements, so it gets one tile
 };
 
 /// The one launch of a kernel whose shape Warpfold cannot vary.
@@ -72,9 +73,8 @@ struct UserLaunch {
   bool partial_for_cluster = false;  // and not for each block
   bool first_block_writes = false;   // the result, and no other block does
   bool narrow_output = false;        // see is_narrow_output
-  bool long_output =
-      false;  // it uses more of `out` than for its results, so that is as long as `in`
-  bool relaunches = false;      // on its partial results; otherwise a tree kernel reduces them
+  bool long_output = false;          // it works in `out`, which is then as long as `in`
+  bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
   bool in_place = false;        // it has no `out`, and leaves its result or its partials in `in`
   uint64_t partial_stride = 0;  // between such partials, or first `results`; else 0
   bool writes_input = false;

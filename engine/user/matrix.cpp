@@ -47,9 +47,9 @@ uint64_t extent_for(const Parameter& parameter, const UserLaunch& config, const 
 /// For one output, of any of the kernel's results.
 constexpr uint64_t widest_output = 8;
 
-/// Runs block (0, block_y), as the last one of its grid. The input is all zeros.
+/// Runs block (block_x, block_y), as the last one of its grid. The input is all zeros.
 Footprint footprint_of(const UserLaunch& config, const Case& point, const CompiledCode& ptx,
-                       uint64_t block_y) {
+                       uint64_t block_y, uint64_t block_x = 0) {
   Footprint seen;
   const uint64_t cell =
       config.narrow_output ? config.signature.find(Role::out)->bytes : output_bytes(point);
@@ -73,9 +73,10 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
   };
   const uint64_t step_limit = 100'000 + 256 * std::min(point.n, 136 * config.block);
   sim::Simulator simulator(ptx.code, {.step_limit = step_limit, .watch = watch});
-  sim::KernelCall call{
-      ptx.symbols.at(0), config.entry, block_y + 1, config.block, config.shared_bytes, {}, 1,
-      config.block_x,    block_y};
+  const uint64_t blocks = (block_x + 1) * (block_y + 1);
+  sim::KernelCall call{ptx.symbols.at(0), config.entry,        blocks,
+                       config.block,      config.shared_bytes, {},
+                       block_x + 1,       config.block_x,      blocks - 1};
   for (const Parameter& parameter : config.signature.parameters) {
     uint64_t& value = call.arguments.emplace_back(parameter.value);
     if (parameter.is_pointer) {
@@ -92,6 +93,19 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
   }
   simulator.launch(call);
   return seen;
+}
+
+/// `one` has one output, of whose elements the first block reads a tile. Whether the next block
+/// reads the next tile, and stores its result elsewhere.
+bool stores_a_partial_for_each_tile(const UserLaunch& config, const Case& one,
+                                    const CompiledCode& ptx, const Footprint& first) {
+  const auto goes_on = [&](uint64_t block_y, uint64_t block_x) {
+    const Footprint next = footprint_of(config, one, ptx, block_y, block_x);
+    return next.read_end == 2 * first.read_end && next.write_end != 0 && next.write_start > 0;
+  };
+  return !config.is_square && !first.updates_output && first.read_end > 1 &&
+         first.stored.size() * sizeof(int) < first.loaded_bytes &&
+         has_instruction(ptx, {"%ctaid.y"}) && (goes_on(1, 0) || goes_on(0, 1));
 }
 
 void require_fit(const UserLaunch& config, const Case& point) {
@@ -194,9 +208,12 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
   }
   const uint64_t length = config.is_square ? watched_side : 136 * config.block;
   const Case one = with_length(point, config.shape, length, config.is_square ? length : 1);
-  const Case many = config.is_square ? one : with_length(point, config.shape, 4, 12 * config.block);
-  const Footprint of_many = footprint_of(config, many, ptx, 0);
-  const Footprint of_one = config.is_square ? of_many : footprint_of(config, one, ptx, 0);
+  const Footprint of_one = footprint_of(config, one, ptx, 0);
+  config.tiling.leaves_partials = stores_a_partial_for_each_tile(config, one, ptx, of_one);
+  const uint64_t few = config.tiling.leaves_partials ? std::min<uint64_t>(of_one.read_end, 4) : 4;
+  const Case many =
+      config.is_square ? one : with_length(point, config.shape, few, 12 * config.block);
+  const Footprint of_many = config.is_square ? of_one : footprint_of(config, many, ptx, 0);
   if (!std::ranges::includes(of_many.written_others, of_many.read_others) ||
       std::max(of_many.others_end / many.outputs(), of_one.others_end / one.outputs()) >
           widest_output) {
@@ -217,7 +234,8 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
   tiling.has_y = has_instruction(ptx, {"%ctaid.y"});
   if (tiling.has_y) {
     const Footprint second = footprint_of(config, many, ptx, 1);
-    tiling.y_picks_outputs = second.write_end != 0 && second.write_start != 0;
+    tiling.y_picks_outputs = second.write_end != 0 && second.write_start != 0 &&
+                             (second.read_end != 0 || !tiling.leaves_partials);
   }
   const bool reads_x = has_instruction(ptx, {"%nctaid.x"});
   const bool reads_y = has_instruction(ptx, {"%nctaid.y"});
@@ -237,7 +255,8 @@ bool writes_a_matrix(const UserLaunch& config, const Case& point, const Compiled
            (!seen.updates_output && seen.stored.size() > 4 &&
             seen.stored.size() * size_of(point.type) >= seen.loaded_bytes);
   };
-  return !config.is_square && (goes_beyond(0) || (config.tiling.has_y && goes_beyond(2)));
+  return !config.is_square && !config.tiling.leaves_partials &&
+         (goes_beyond(0) || (config.tiling.has_y && goes_beyond(2)));
 }
 
 std::vector<std::string> matrix_helpers(const UserLaunch& config, const Case& point) {

@@ -41,8 +41,12 @@ auto middle_extent(Parameters& list, Projection of) {
 void refuse_parameters(const UserLaunch& config) {
   throw InputError(fmt::format(
       "to reduce {}, {} needs the parameters (in, out, rows, cols); give any other integers "
-      "with --arg NAME=VALUE{}",
-      id_of(config.shape), printable(config.entry), for_one_shape));
+      "with --arg NAME=VALUE{}{}",
+      id_of(config.shape), printable(config.entry),
+      config.signature.find(Role::scratch) != nullptr
+          ? ", and the elements of another array with --arg 'NAME[i]=EXPRESSION'"
+          : "",
+      for_one_shape));
 }
 
 bool names_rows(const Parameter& parameter) {

@@ -1,6 +1,7 @@
 #include "engine/user/observe.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -26,7 +27,7 @@ class Observer : KernelWatch {
 
   std::string observe() {
     try {
-      Probe first = run(offered_items * config_.block * config_.cluster, config_.cluster);
+      Probe first = first_probe();
       find_input(first);
       refuse_constant_width();
       if (!config_.takes_length() && hints_.stage != Stage::second) {
@@ -61,6 +62,19 @@ class Observer : KernelWatch {
   }
 
  private:
+  /// A minimum or maximum may store nothing while all elements are equal.
+  Probe first_probe() {
+    const auto writes = [](const Probe& probe) {
+      return std::ranges::any_of(probe.usage | std::views::values, &Usage::is_written);
+    };
+    const uint64_t n = offered_items * config_.block * config_.cluster;
+    Probe plain = run(n, config_.cluster);
+    varies_ = plain.ended && !writes(plain);
+    Probe varied = varies_ ? run(n, config_.cluster) : Probe();
+    varies_ = writes(varied);
+    return varies_ ? varied : plain;
+  }
+
   /// The input is the buffer that it reads most. A second stage may read a __device__ variable.
   void find_input(Probe& probe) {
     input_ = buffer_of(Role::in);
@@ -224,6 +238,10 @@ class Observer : KernelWatch {
   uint64_t find_strides(Probe& first, uint64_t items) {
     if (config_.fixed_length != 0) {
       config_.strides = reads_grid_ || !reads_block_;
+    } else if (config_.takes_length() && items > 8 * offered_items) {
+      // It reads far more than it was given, so longer probes would take minutes.
+      config_.strides = reads_grid_;
+      return 1;
     } else if (config_.takes_length() && first.ended) {
       config_.strides = reads_to_the_end(first, offered_items) && (items > 8 || reads_grid_);
       if (config_.strides && !reads_grid_) {  // a large tile, or one block for the whole input

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/text/errors.hpp"
+#include "engine/user/computed_arguments.hpp"
 #include "engine/user/printed_result.hpp"
 
 namespace wf::user {
@@ -24,6 +25,9 @@ class OutputObserver : KernelWatch {
       pointer_named(buffer_of(Role::out))->role = Role::scratch;
     }
     refuse_printed_elements(first);
+    if (config_.block < 32) {  // the later probe is then too short to show it
+      refuse_second_input(first, first.usage[input_]);
+    }
     find_result_in_input(first.usage[input_]);
     count_partials(first);
     return find_output();
@@ -82,10 +86,11 @@ class OutputObserver : KernelWatch {
     const bool is_alone =
         !reads_block_ || hints_.grid == 1 || (config_.strides && !reads_grid_ && !in.reads_back) ||
         (hints_.grid == 0 && (few_write || (in.reads_back && !hints_.is_launched)));
+    const bool seems_so = (is_alone || spans_blocks || is_atomic) && in.places().contains(0) &&
+                          4 * in.written_bytes <= 3 * in.read_bytes;
     config_.in_place = hints_.stage == Stage::only &&
                        config_.signature.find(Role::out) == nullptr &&
-                       (is_alone || spans_blocks || is_atomic) && in.places().contains(0) &&
-                       4 * in.written_bytes <= 3 * in.read_bytes;
+                       (seems_so || pointer_named(input_)->is_given_result);
     if (!config_.in_place || is_atomic) {
       return;
     }
@@ -122,8 +127,9 @@ class OutputObserver : KernelWatch {
     const auto likelihood = [&](const Parameter& each) {
       const Usage& usage = probe.usage[std::to_string(&each - parameters_.data())];
       const bool is_candidate = each.role == Role::out || each.role == Role::scratch;
-      return std::tuple(is_candidate, usage.is_written(), !usage.tickets || each.is_float,
-                        usage.places().size() == 1, each.role == Role::out);
+      return std::tuple(is_candidate, each.is_given_result, usage.is_written(),
+                        !usage.tickets || each.is_float, usage.places().size() == 1,
+                        each.role == Role::out);
     };
     if (config_.signature.find(Role::out) != nullptr) {
       Parameter& result = *std::ranges::max_element(parameters_, {}, likelihood);
@@ -258,6 +264,10 @@ class OutputObserver : KernelWatch {
     config_.writes_input = config_.writes_input || in.is_written();
     config_.first_block_writes = config_.output == Output::partials && !alone &&
                                  out.writers() == 1 && out.places().contains(0);
+    if (config_.first_block_writes && config_.strides && !reads_grid_ &&
+        config_.lesson == nullptr) {
+      config_.output = Output::last_block;  // that block loops over all
+    }
     config_.partial_for_cluster = config_.cluster > 1 && out.places().size() == watched_clusters;
     if (config_.output == Output::partials && hints_.grid == 1 && out.writers() > 1 &&
         out.places().size() == 1) {
@@ -290,11 +300,14 @@ class OutputObserver : KernelWatch {
 
   void refuse_second_input(const Probe& probe, const Usage& in) const {
     for (const auto& [name, usage] : probe.usage) {
+      // Only an index that it has loaded takes it that far.
+      const bool is_gathered = usage.read_end > max_watched_bytes / 4;
       if (&usage != &in && pointer_named(name) != nullptr && !usage.is_written() &&
-          usage.read_bytes >= std::min<uint64_t>(many_bytes(in), 256)) {
+          (is_gathered || usage.read_bytes >= std::min<uint64_t>(many_bytes(in), 256))) {
         const bool tests_pointers = has_instruction(ptx_, {"setp.eq.s64", "setp.ne.s64"});
         throw InputError(fmt::format(
-            "{} reads two arrays, and a reduction has one input{}", printable(config_.entry),
+            "{} reads two arrays, and a reduction has one input{}{}", printable(config_.entry),
+            for_another_array,
             tests_pointers ? ". If one is optional, give it as --arg NAME=nullptr" : ""));
       }
     }

@@ -22,6 +22,8 @@ struct Declaration {
   bool is_instantiation() const { return tokens[0] == "template" && !is_template; }
   /// Without its body.
   Tokens head() const;
+  /// From its first brace on.
+  Tokens body() const { return tokens.subspan(head().size()); }
   /// The source between its first braces, which it must have.
   std::string_view text_in_braces() const;
 };

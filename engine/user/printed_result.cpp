@@ -11,10 +11,6 @@
 namespace wf::user {
 namespace {
 
-Tokens body_of(const Declaration& function) {
-  return function.tokens.subspan(function.head().size());
-}
-
 /// Whether every use of the array is an element that is neither assigned nor pointed at.
 bool only_reads(Tokens body, Token array) {
   for (size_t at = 1; at + 1 < body.size(); ++at) {
@@ -38,7 +34,7 @@ std::vector<const Declaration*> own_functions(const Outline& outline, const Decl
   for (const Declaration& each : all) {
     const auto is_named_by = [&](const Declaration& other) {
       return &other != &each &&
-             std::ranges::find_first_of(body_of(other), each.names) != other.tokens.end();
+             std::ranges::find_first_of(other.body(), each.names) != other.tokens.end();
     };
     if (!is_named_by(kernel) ||
         !(has(each.head(), "__device__") || has(each.head(), "__managed__"))) {
@@ -66,7 +62,7 @@ bool add_up_printed(const Outline& outline, const Declaration& kernel, std::vect
   constexpr std::array has_atomic_add = {Type::i32, Type::u32, Type::f32, Type::f64};
   if (arrays.size() != 1 || std::ranges::count(has_atomic_add, arrays[0].type) == 0 ||
       !has_any(kernel.names.back(), {"reduc", "sum"}) ||
-      !only_reads(body_of(kernel), arrays[0].name)) {
+      !only_reads(kernel.body(), arrays[0].name)) {
     return false;
   }
   const Declaration* printer = nullptr;

@@ -36,6 +36,11 @@ std::vector<uint64_t> probe_arguments(sim::Simulator& simulator, const UserLaunc
       std::vector<uint8_t> bytes(
           std::min<uint64_t>(launch.n, 1 << 18) * launch.element_bytes + 4096,
           parameter.role == Role::in ? 1 : 0);
+      const bool is_operand = parameter.role == Role::in || parameter.role == Role::out;
+      for (size_t i = 0; launch.varies && is_operand && i < bytes.size(); ++i) {
+        bytes[i] = static_cast<uint8_t>(
+            parameter.role == Role::out ? 2 : (i / launch.element_bytes + 1) % 3 + 1);
+      }
       std::memcpy(bytes.data(), &value, parameter.role == Role::length ? sizeof value : 0);
       value = simulator.allocate({std::to_string(arguments.size()), bytes.size(), 0, {}, bytes});
     }

@@ -54,6 +54,7 @@ struct ProbeLaunch {
   uint64_t more_steps = 0;
   uint64_t shared_bytes = 0;  // 0 for plenty
   uint64_t most_accesses = UINT64_MAX;
+  bool varies = false;  // some elements are less than the first and than `out`, and some greater
 };
 
 /// The simulator cannot run it, or it has too many accesses.

@@ -22,8 +22,9 @@ namespace {
 
 /// Parts of the names of kernels that are easily taken for a wrong reduction.
 constexpr auto other_algorithms = std::to_array<std::string_view>(
-    {"abs", "scan", "prefix", "transpose", "histo", "sort", "softmax", "soft_max", "norm", "matmul",
-     "gemm", "conv", "stencil", "dot", "argm", "square", "count"});
+    {"abs",      "scan",   "prefix", "transpose", "histo",    "sort",    "softmax",
+     "soft_max", "norm",   "matmul", "gemm",      "conv",     "stencil", "dot",
+     "argm",     "square", "count",  "hillis",    "blelloch", "kogge"});
 
 /// For a short whole array of these numbers.
 std::optional<std::pair<double, double>> result_and_sum(const ResolvedKernel& resolved,
@@ -45,6 +46,12 @@ std::optional<std::pair<double, double>> result_and_sum(const ResolvedKernel& re
   } catch (const Skipped&) {
     return std::nullopt;
   }
+}
+
+/// NaN if there is none.
+double result_for(const ResolvedKernel& resolved, const char* numbers) {
+  const auto found = result_and_sum(resolved, numbers);
+  return found ? found->first : NAN;
 }
 
 /// Whether one block finds that for a tile of plain numbers, which few bugs would spoil.
@@ -111,6 +118,20 @@ bool reduces_as_numbers(const ResolvedKernel& resolved) {
          plainly_reduces(resolved);
 }
 
+bool is_given_result(const UserLaunch& config) {
+  return std::ranges::any_of(config.signature.parameters, &Parameter::is_given_result);
+}
+
+/// As a norm or a variance does, and no sum.
+bool ignores_sign(const ResolvedKernel& resolved) {
+  if (resolved.point.op != Op::sum || !resolved.point.is_whole() ||
+      !is_float(resolved.point.type)) {
+    return false;
+  }
+  const double result = result_for(resolved, "3,1,4");
+  return result == result_for(resolved, "-3,-1,-4") && result != result_for(resolved, "6,2,8");
+}
+
 /// A number may choose between a sum and a statistic.
 std::string other_argument(const ResolvedKernel& resolved) {
   const Parameter* number = resolved.config.signature.find(Role::value);
@@ -129,6 +150,17 @@ std::optional<Op> other_operation(const ResolvedKernel& resolved) {
     }
   }
   return std::nullopt;
+}
+
+std::optional<Op> named_operation(const ResolvedKernel& resolved, const std::string& name) {
+  const bool says_max = has_any(name, {"max"});
+  if (resolved.point.op != Op::sum || !resolved.point.is_whole() ||
+      resolved.config.lesson != nullptr || says_max == has_any(name, {"min"}) ||
+      has_any(name, {"sum", "add"})) {
+    return std::nullopt;
+  }
+  return result_for(resolved, "20,24,16") <= 24 ? std::optional(says_max ? Op::max : Op::min)
+                                                : std::nullopt;
 }
 
 std::optional<double> times_the_sum(const ResolvedKernel& resolved) {
@@ -168,15 +200,12 @@ void require_no_count(const ResolvedKernel& resolved) {
       has_any(resolved.config.entry, {"sum", "histo"})) {
     return;
   }
-  const auto result_for = [&](const char* numbers) {
-    const auto found = result_and_sum(resolved, numbers);
-    return found ? found->first : NAN;
-  };
-  const double result = result_for("3,1,4");
-  if (result != result_for("6,2,8")) {
+  const auto [result, sum] = result_and_sum(resolved, "3,1,4").value_or(std::pair(0.0, 0.0));
+  if (result == sum || result != result_for(resolved, "6,2,8")) {
     return;
   }
-  if (const double other = result_for("0,5,0,0,1,7,0"); other != result && !std::isnan(other)) {
+  if (const double other = result_for(resolved, "0,5,0,0,1,7,0");
+      other != result && !std::isnan(other)) {
     throw InputError(printable(resolved.config.entry) +
                      " seems to count elements or to find an index, as its result stays the same "
                      "when they are doubled. To check it as a sum anyway, use --op sum");
@@ -214,9 +243,11 @@ void require_recognised(const ResolvedKernel& resolved) {
   // With C linkage, a type that is not known may be a typedef.
   if (in != nullptr && in->bytes == 0 && resolved.ptx.symbols.at(0).starts_with("_Z") &&
       !reduces_as_numbers(resolved)) {
-    throw InputError(fmt::format("{} reads {}, and does not reduce that as an array of {}",
-                                 printable(config.entry), printable(in->type_name),
-                                 id_of(resolved.point.type)));
+    throw InputError(
+        fmt::format("{} reads {}, and does not reduce that as an array of {}. To check it for one "
+                    "member, give --arg {}=.MEMBER",
+                    printable(config.entry), printable(in->type_name), id_of(resolved.point.type),
+                    printable(in->name)));
   }
   // It may print anything, such as one total from each thread.
   if (config.result_variable.find(printed_by) != std::string::npos &&
@@ -226,10 +257,29 @@ void require_recognised(const ResolvedKernel& resolved) {
   }
   const bool has_others =
       config.shape != ShapeKind::whole && config.signature.find(Role::scratch) != nullptr;
-  if ((config.results > 1 || has_others) && !reduces_whole_tiles(resolved)) {
+  if ((config.results > 1 || has_others) && !is_given_result(config) &&
+      !reduces_whole_tiles(resolved)) {
     throw InputError(printable(config.entry) +
-                     " has several results, and the first is none that Warpfold knows");
+                     " has several results, and the first is none that Warpfold knows. To check "
+                     "one of its outputs anyway, give --arg NAME=out");
   }
+}
+
+std::string why_another_algorithm(const ResolvedKernel& resolved, const std::string& name) {
+  if (resolved.config.lesson != nullptr) {
+    return {};
+  }
+  const auto* other =
+      std::ranges::find_if(other_algorithms, [&](auto part) { return has_any(name, {part}); });
+  if (other != other_algorithms.end() && (!has_any(name, {"reduc"}) || *other == "abs")) {
+    return reduces_whole_tiles(resolved)
+               ? ""
+               : fmt::format("its name has '{}', and its result is no sum, minimum or maximum",
+                             *other);
+  }
+  return !has_any(name, {"reduc", "sum"}) && ignores_sign(resolved)
+             ? "its result does not change with the sign of its elements"
+             : "";
 }
 
 std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess) {
@@ -251,13 +301,7 @@ std::string why_left_out(const ResolvedKernel& resolved, const std::string& name
   if (const auto op = other_operation(resolved)) {
     require_checkable(resolved, *op);
   }
-  const auto* other =
-      std::ranges::find_if(other_algorithms, [&](auto part) { return has_any(name, {part}); });
-  const bool is_plain = other == other_algorithms.end() || (says_reduction && *other != "abs");
-  return is_plain || config.lesson != nullptr || reduces_whole_tiles(resolved)
-             ? ""
-             : fmt::format("its name has '{}', and its result is no sum, minimum or maximum",
-                           *other);
+  return why_another_algorithm(resolved, name);
 }
 
 }  // namespace wf::user

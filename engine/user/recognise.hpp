@@ -8,6 +8,10 @@ namespace wf::user {
 /// The operation, other than its own, that the kernel plainly computes.
 std::optional<Op> other_operation(const ResolvedKernel& resolved);
 
+/// The minimum or maximum, if the kernel is named so and adds no elements up. A bug may keep it
+/// from plainly computing that.
+std::optional<Op> named_operation(const ResolvedKernel& resolved, const std::string& name);
+
 /// Its result on a short whole array, divided by the right one.
 std::optional<double> times_the_sum(const ResolvedKernel& resolved);
 
@@ -37,6 +41,9 @@ bool reduces_whole_tiles(const ResolvedKernel& resolved);
 /// A kernel that reads structures, or has several results, may well be right though its first
 /// result is no plain reduction. Throws an InputError for such a one, so that it is not accused.
 void require_recognised(const ResolvedKernel& resolved);
+
+/// What its name and its result show, if that is a scan, a norm or the like; otherwise empty.
+std::string why_another_algorithm(const ResolvedKernel& resolved, const std::string& name);
 
 /// Why one of a file's several kernels is no reduction; empty if it is one. Without `may_guess`
 /// only its accesses decide. With it, so do its name and its result, and it throws as

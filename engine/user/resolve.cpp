@@ -102,7 +102,8 @@ ResolvedKernel with_helpers(ResolvedStage first, DeviceCompiler& compiler,
           first.notes.length_constant,
           first.why_no_reduction,
           first.block_is_guessed || (!first.is_launched && !requested.block),
-          first.host_grid};
+          first.host_grid,
+          first.host_items};
 }
 
 }  // namespace

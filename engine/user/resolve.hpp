@@ -17,7 +17,8 @@ struct ResolvedKernel {
   std::string length_constant;   // the name of config.fixed_length, if it has one
   std::string why_no_reduction;  // empty if it seems to be one
   bool block_is_guessed = false;
-  uint64_t host_grid = 0;  // of its launch in the file, if that is a constant
+  uint64_t host_grid = 0;   // of its launch in the file, if that is a constant
+  uint64_t host_items = 0;  // the elements per thread by which that launch sizes its grid
 };
 
 /// `entry` is as for --entry, and empty for a kernel that only the compiler can see. Throws a

@@ -240,10 +240,10 @@ struct Scalars {
       return 0;
     }
     if (!given) {
-      throw MissingArgument(
-          fmt::format("{} has an extra parameter; give its value with --arg {}=VALUE",
-                      printable(config.entry), printable(parameter.name)),
-          parameter.name, likely_values(parameter));
+      throw MissingArgument(fmt::format("{} has an extra parameter; give its value with --arg "
+                                        "{}=VALUE, which may be an expression such as n-1",
+                                        printable(config.entry), printable(parameter.name)),
+                            parameter.name, likely_values(parameter));
     }
     throw InputError(fmt::format("--arg: {} is not a valid value for {}", quote(*given),
                                  printable(parameter.name)));

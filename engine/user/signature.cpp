@@ -147,6 +147,10 @@ bool names_length(std::string_view name) {
          (has_any(name, {"size", "len", "count", "num", "elem"}) && !has_any(name, {"block"}));
 }
 
+bool names_reduction(std::string_view kernel) {
+  return has_any(kernel, {"reduc", "sum", "min", "max"});
+}
+
 bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings) {
   const std::string name = lower_case(parameter.name);
   return std::ranges::any_of(endings, [&](std::string_view ending) {
@@ -193,11 +197,13 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
   if (!fits || pointers.empty()) {
     throw InputError(fmt::format(
         "the parameters of {} must be (in, out) or (in, out, n), and any others pointers or "
-        "numbers, not ({})",
+        "numbers, not ({}). To pass a pointer in place of a class, give its type as in --arg "
+        "'NAME=float*'",
         printable(cpp_name(symbol)), join(texts, ", ", printable)));
   }
   const auto length = std::ranges::find_if(pointers, [](const Parameter* each) {
-    return !each->is_float && each->bytes >= 4 && says_size(*each);
+    return !each->is_float && each->bytes >= 4 &&
+           (says_size(*each) || has_any(each->name, {"size"}));
   });
   if (length != pointers.end() && pointers.size() > 2 && pointers.size() == sizes.size()) {
     (*length)->role = Role::length;

@@ -28,9 +28,10 @@ struct Parameter {
   bool is_signed = true;
   bool is_enum = false;  // or something else of the size of an int
 
-  uint64_t value = 0;       // the bits of a value; for scratch, the bytes that a block needs
-  bool is_cleared = false;  // scratch that the host code fills before a call
-  bool is_null = false;     // a pointer that its launch leaves out, and so a value
+  uint64_t value = 0;            // the bits of a value; for scratch, the bytes that a block needs
+  bool is_cleared = false;       // scratch that the host code fills before a call
+  bool is_given_result = false;  // by --arg NAME=out
+  bool is_null = false;          // a pointer that its launch leaves out, and so a value
 
   bool is_integer() const { return !is_pointer && !is_float && bytes != 0; }
   /// Of an integer.
@@ -46,6 +47,7 @@ bool has_any(std::string_view name, std::initializer_list<std::string_view> part
 bool names_block(std::string_view name);
 bool names_items(std::string_view name);
 bool names_length(std::string_view name);
+bool names_reduction(std::string_view kernel);
 /// Whether its name ends with one of these, in any case. A single letter must be the whole name.
 bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings);
 /// Whether its name can hardly mean anything but the number of elements.

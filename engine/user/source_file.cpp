@@ -44,15 +44,10 @@ void add_launches(const Declaration& function, std::vector<HostLaunch>& launches
 
 /// cudaLaunchCooperativeKernel(kernel, grid, block, arguments, shared_bytes, stream)
 void add_runtime_launches(const Declaration& function, std::vector<HostLaunch>& launches) {
-  const Tokens tokens = function.tokens;
-  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if ((tokens[at] != "cudaLaunchCooperativeKernel" && tokens[at] != "cudaLaunchKernel") ||
-        tokens[at + 1] != "(") {
-      continue;
-    }
-    const auto list = split_list(tokens.subspan(at + 2, closing(tokens, at + 1) - at - 2));
-    if (list.size() >= 4 && !list[0].empty() && is_name(list[0].back())) {
-      launches.push_back({&function, tokens.first(at), list[0].back(), {}, {list[1], list[2]}});
+  for (const auto& [before, list] : calls_in(function.tokens, "cudaLaunch")) {
+    if (list.size() >= 4 && !list[0].empty() && is_name(list[0].back()) &&
+        function.tokens[before.size()].ends_with("Kernel")) {
+      launches.push_back({&function, before, list[0].back(), {}, {list[1], list[2]}});
       if (list.size() > 4) {
         launches.back().configuration.push_back(list[4]);
       }
@@ -144,14 +139,10 @@ bool SourceFile::sizes_shared(Token name) const {
 
 bool SourceFile::fills(std::string_view array) const {
   for (const Declaration& each : outline_.declarations()) {
-    const Tokens tokens = each.tokens;
-    for (size_t at = 0; at + 2 < tokens.size(); ++at) {
-      if (tokens[at].starts_with("cudaMem") && tokens[at + 1] == "(") {
-        const auto list = split_list(tokens.subspan(at + 2, closing(tokens, at + 1) - at - 2));
-        if (!list.empty() && spelled(list[0]).ends_with(array) &&
-            has(list[0], lex(array).code.at(0))) {
-          return true;
-        }
+    for (const auto& [before, list] : calls_in(each.tokens, "cudaMem")) {
+      if (!list.empty() && spelled(list[0]).ends_with(array) &&
+          has(list[0], lex(array).code.at(0))) {
+        return true;
       }
     }
   }

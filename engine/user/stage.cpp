@@ -89,7 +89,9 @@ class StageResolver : public ResolvedStage {
     point = with_length(point, config.shape, 256, config.shape == ShapeKind::columns ? 64 : 4);
     point.kernel = kernel_.id;
     point.op = requested_.op;
-    point.type = requested_.type.value_or(info_of(requested_.op).default_type);
+    const Type usual = info_of(requested_.op).default_type;
+    point.type =
+        requested_.type.value_or(usual == Type::f32 ? deduced_type(entry_).value_or(usual) : usual);
     point.accumulate = requested_.accumulate.value_or(Accumulate::native);
     point.offset = requested_.offset;
     if (const std::string reason = why_unsupported(kernel_or_user(kernel_.id), point);
@@ -106,10 +108,10 @@ class StageResolver : public ResolvedStage {
           fmt::format(" (though {} has {})", printable(hint->origin), hint->threads);
     }
     if (entry_.is_open()) {
-      notes.guesses.emplace_back("the template arguments");
+      notes.guesses.emplace_back("the template arguments (--arg, --type)");
     }
     if (!hint && !requested_.block) {
-      notes.guesses.emplace_back("the block size");
+      notes.guesses.emplace_back("the block size (--block)");
       block_is_guessed = true;
     }
     if (point.block == 0 || point.block > 1024) {
@@ -259,6 +261,10 @@ class StageResolver : public ResolvedStage {
           blocks > 0 && blocks != entry_.grid_with({{place, 2 * long_input}}, 0)) {
         hints.length_per_block = long_input / *blocks;
       }
+      const uint64_t n = whole_text_as<uint64_t>(argument(Role::length)).value_or(0);
+      const uint64_t tile =
+          hints.length_per_block != 0 || hints.grid == 0 ? hints.length_per_block : n / hints.grid;
+      host_items = tile % config.block == 0 && !takes_items(entry_) ? tile / config.block : 0;
     }
     for (const auto& [length, name] : lengths | std::views::take(8)) {
       hints.possible_lengths.push_back(length);
@@ -283,10 +289,11 @@ class StageResolver : public ResolvedStage {
       require_partials_fit_input();
     } else if (stage_ == Stage::only && out == nullptr && config.result_variable.empty()) {
       throw InputError(fmt::format(
-          "{} does not reduce its one array to the first element. If it takes "
-          "several launches, put their loop in the same file; or give it the parameters "
+          "{} does not seem to reduce its one array to the first element. If it should, give "
+          "--arg {}=out. If it takes several launches, put their loop in the same file; or give it "
+          "the parameters "
           "(in, out) or (in, out, n), and write each block's result to out",
-          printable(config.entry)));
+          printable(config.entry), in->name.empty() ? "NAME" : printable(in->name)));
     }
     config.narrow_output = out != nullptr && is_narrow_output(*out, config.entry, point);
     for (Parameter& each : config.signature.parameters) {
@@ -362,7 +369,7 @@ class StageResolver : public ResolvedStage {
     config.shared_bytes = launched.value_or(
         point.block * std::max<uint64_t>(accumulator_bytes(point), shared_element_bytes(entry_)));
     if (!launched && !kernel_.shared_bytes) {
-      notes.guesses.emplace_back("the shared memory");
+      notes.guesses.emplace_back("the shared memory (--shared-bytes)");
       if (config.lesson == nullptr && !config.levels) {
         config.shared_bytes = shared_bytes_needed(config, point, code.ptx);
       }
@@ -394,7 +401,7 @@ class StageResolver : public ResolvedStage {
     if (config.block_x == 0 && (config.is_matrix || (has_y && config.shape != ShapeKind::whole))) {
       const uint64_t side = uint64_t{1} << std::bit_width(config.block) / 2;
       config.block_x = has_y ? std::gcd(config.is_matrix ? side : 32, config.block) : config.block;
-      notes.guesses.emplace_back("the block's shape");
+      notes.guesses.emplace_back("the block's shape (--block-x)");
     }
   }
 
@@ -414,13 +421,14 @@ class StageResolver : public ResolvedStage {
       config.one_block = false;
       config.grid = kernel_.grid;
     } else if (!sets_launch) {
-      notes.guesses.emplace_back(config.strides || !point.is_whole() ? "the grid"
-                                                                     : "the elements per thread");
+      notes.guesses.emplace_back(config.strides || !point.is_whole()
+                                     ? "the grid (--grid)"
+                                     : "the elements per thread (--items-per-thread)");
     } else {
       config.one_block = config.one_block || std::exchange(config.grid, 0) == 1;
     }
     if (!kernel_.output) {
-      notes.guesses.emplace_back("the output");
+      notes.guesses.emplace_back("the output (--output)");
     }
     config.output = kernel_.output.value_or(config.output);
     config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
@@ -430,9 +438,12 @@ class StageResolver : public ResolvedStage {
                           !config.is_matrix && config.partials_per_block == 1 &&
                           config.results == 1 && !config.long_output &&
                           config.signature.parameters.size() == (config.takes_length() ? 3 : 2);
+    // Nothing would restore the padding of its partial results.
+    const bool spoils_padding = config.writes_input && config.is_padded();
     config.relaunches = (config.relaunches || config.padded) && stage_ == Stage::only && is_plain &&
-                        config.output == Output::partials && accumulates_in_element_type(point) &&
-                        !config.narrow_output && (config.strides || config.tile() > 1);
+                        !spoils_padding && config.output == Output::partials &&
+                        accumulates_in_element_type(point) && !config.narrow_output &&
+                        (config.strides || config.tile() > 1);
   }
 
   const SourceFile& file_;

@@ -21,6 +21,7 @@ struct ResolvedStage {
   std::string host_in;
   std::string host_out;
   uint64_t host_grid = 0;
+  uint64_t host_items = 0;  // the elements per thread by which it sizes that grid
 };
 
 /// Throws as resolve_entry does.

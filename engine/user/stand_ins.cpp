@@ -27,7 +27,15 @@ template <class T> __device__ T warpfold_value_of(T);
 #define LLONG_MAX INT64_MAX
 #define LLONG_MIN INT64_MIN
 #define ULLONG_MAX UINT64_MAX
+#define LONG_MAX 9223372036854775807L
+#define LONG_MIN (-LONG_MAX - 1)
+#define ULONG_MAX 18446744073709551615UL
+#define SIZE_MAX ULONG_MAX
 #define SHRT_MAX 32767
+#define SHRT_MIN (-32768)
+#define USHRT_MAX 65535
+#define SCHAR_MAX 127
+#define SCHAR_MIN (-128)
 #define UCHAR_MAX 255
 template <class Base, class Exponent>
 __device__ double pow(Base x, Exponent y) { return pow(double(x), double(y)); }
@@ -99,6 +107,11 @@ std::string prelude_for(std::string_view source) {
   const bool names_them =
       source.find("std::min") != source.npos || source.find("std::max") != source.npos;
   text += names_them ? standard_extremes : "namespace std { using ::min, ::max; }\n";
+  if (source.find("std::ostream") != source.npos) {  // for a class that the host prints
+    text +=
+        "namespace std { constexpr char endl = 10;\n"
+        "struct ostream { template <class T> __device__ ostream& operator<<(const T&); }; }\n";
+  }
   borrow("limits", "numeric_limits");
   if (source.find("std::array") != source.npos) {
     borrow("array", "array");

@@ -174,6 +174,17 @@ std::vector<Tokens> split_list(Tokens tokens) {
   return parts;
 }
 
+std::vector<Call> calls_in(Tokens tokens, std::string_view start) {
+  std::vector<Call> calls;
+  for (size_t at = 0; at + 2 < tokens.size(); ++at) {
+    if (tokens[at].starts_with(start) && tokens[at + 1] == "(") {
+      calls.push_back(
+          {tokens.first(at), split_list(tokens.subspan(at + 2, closing(tokens, at + 1) - at - 2))});
+    }
+  }
+  return calls;
+}
+
 std::vector<Tokens> template_arguments_in(Tokens name) {
   const auto open = std::ranges::find(name, "<");
   return split_list(name.end() - open > 1 ? Tokens(open + 1, name.end() - 1) : Tokens());

@@ -45,6 +45,14 @@ size_t name_before(Tokens tokens, size_t end);
 /// Splits at the commas that are outside all brackets.
 std::vector<Tokens> split_list(Tokens tokens);
 
+struct Call {
+  Tokens before;  // up to the function's name
+  std::vector<Tokens> arguments;
+};
+
+/// The calls of functions whose names begin so, in their order.
+std::vector<Call> calls_in(Tokens tokens, std::string_view start);
+
 /// Of a name such as `reduce<float, 256>`.
 std::vector<Tokens> template_arguments_in(Tokens name);
 

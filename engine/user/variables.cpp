@@ -108,18 +108,18 @@ std::vector<Variable> constants_set_by_host(const SourceFile& file) {
   return found;
 }
 
-std::optional<int64_t> copied_value(const SourceFile& file, Token variable) {
-  const std::array<Token, 5> start = {"cudaMemcpyToSymbol", "(", variable, ",", "&"};
+std::optional<int64_t> copied_value(const SourceFile& file, const Variable& variable) {
   std::vector<std::optional<int64_t>> values;
   for (const Declaration& each : file.outline().declarations()) {
-    for (auto call = std::ranges::search(each.tokens, start); !call.empty();
-         call = std::ranges::search(Tokens(call.end(), each.tokens.end()), start)) {
-      const Tokens before(each.tokens.begin(), call.begin());
-      const Tokens source(call.end(), 1);
+    for (const auto& [before, list] : calls_in(each.tokens, "cudaMemcpyToSymbol")) {
+      if (list.size() < 2 || spelled(list[0]) != variable.name) {
+        continue;
+      }
       // One that is named more than once may have changed.
-      values.push_back(std::ranges::count(before, source[0]) <= 1
-                           ? file.constants().value(source, {before})
-                           : std::nullopt);
+      const bool is_known =
+          list[1].size() == 2 && list[1][0] == "&" && std::ranges::count(before, list[1][1]) <= 1;
+      const Place place{.before = before, .is_float = parse_parameter(variable.type).is_float};
+      values.push_back(is_known ? file.constants().value(list[1].last(1), place) : std::nullopt);
     }
   }
   return values.size() == 1 ? values[0] : std::nullopt;

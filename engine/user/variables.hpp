@@ -24,6 +24,6 @@ std::vector<Variable> constants_set_by_host(const SourceFile& file);
 
 /// What the file's one cudaMemcpyToSymbol gives that variable, if it is plainly an integer
 /// constant.
-std::optional<int64_t> copied_value(const SourceFile& file, Token variable);
+std::optional<int64_t> copied_value(const SourceFile& file, const Variable& variable);
 
 }  // namespace wf::user

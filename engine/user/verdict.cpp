@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/accumulator.hpp"
 #include "engine/core/shape.hpp"
 #include "engine/text/text.hpp"
 #include "engine/user/matrix.hpp"
@@ -98,8 +99,12 @@ std::optional<Restriction> find_restriction(const ResolvedKernel& resolved, cons
   const UserLaunch& config = resolved.config;
   // A kernel that reads blockIdx may still be meant for one block, or have shared memory only for
   // the grid of its launch.
-  const bool fills_shared = resolved.host_grid > 1 && overruns(failed, "shared");
-  const Coverage own{all.multiple, config.tile() * (fills_shared ? resolved.host_grid : 1)};
+  const uint64_t blocks =
+      resolved.host_grid > 1
+          ? resolved.host_grid
+          : config.shared_bytes / accumulator_bytes(resolved.point) / config.tile();
+  const bool fills_shared = blocks > 0 && config.lesson == nullptr && overruns(failed, "shared");
+  const Coverage own{all.multiple, config.tile() * (fills_shared ? blocks : 1)};
   const bool may_be_limited = (fills_shared || resolved.host_grid == 1 ||
                                (config.first_block_writes && config.lesson == nullptr)) &&
                               config.shape == ShapeKind::whole && !config.strides &&
@@ -220,6 +225,9 @@ void give_verdict(const ResolvedKernel& resolved, const std::vector<uint64_t>& a
                  found->coverage.multiple > 1 && !resolved.config.levels
              ? "for other lengths, add a bounds check, or use --pad to pad "
                "the input with the identity"
+             : "");
+    note(overruns(verdict, "shared") && found->coverage.longest != 0
+             ? "for longer inputs, see --shared-bytes"
              : "");
   } else if (rank_of(verdict.soundness) >= rank_of(Soundness::wrong)) {
     note(advice_on_options(resolved, verdict));

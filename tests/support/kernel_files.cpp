@@ -27,6 +27,11 @@ std::string each_element(const std::string& head, const std::string& statement) 
          " }\n";
 }
 
+std::string atomic_sum() {
+  return each_element("__global__ void total(const int* in, int* out, int n)",
+                      "atomicAdd(out, in[i]);");
+}
+
 std::vector<KernelFile> kernel_files() {
   const std::string right = "is right, with no fault";
   return {

@@ -27,6 +27,9 @@ Folder::Printed on_file(const std::string& command, const std::string& name,
 /// A kernel in which thread `i` runs the statement, if there is an element for it.
 std::string each_element(const std::string& head, const std::string& statement);
 
+/// A sound kernel named `total`.
+std::string atomic_sum();
+
 /// `check` of a file with that text.
 Folder::Printed on_source(const std::string& source, const std::string& options = "");
 

@@ -298,5 +298,21 @@ TEST(Compiling, StdMinIsConstexprAndGccsKeywordsAreKnown) {
   EXPECT_EQ(printed.status, 0) << printed.err;
 }
 
+TEST(Compiling, WhatNvccAcceptsBesideAKernelCompiles) {
+  for (const auto& [before, term] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"double *x, *y; int main() {}", "in[i]"},
+           {"", "in[i] + (LONG_MIN > SHRT_MIN)"},
+           {"struct Box { int v; friend __host__ __device__ std::ostream& operator<<(std::ostream& "
+            "to, Box b) {"
+            " return to << b.v << std::endl; } };",
+            "Box{in[i]}.v"}}) {
+    const auto printed =
+        on_source(before + each_element("__global__ void k(const int* in, int* out, int n)",
+                                        "atomicAdd(out, " + term + ");"),
+                  "--block 32");
+    EXPECT_EQ(printed.status, 0) << printed.err;
+  }
+}
+
 }  // namespace
 }  // namespace wf::test

@@ -197,7 +197,8 @@ TEST(Own, CompilerMessagesStandOnTheirLinesEvenFromTheCache) {
   EXPECT_EQ(inspection.soundness, Soundness::refused);
   EXPECT_THAT(inspection.findings, finding(Severity::error, 10, "\"z\" is undefined"));
   EXPECT_THAT(inspection.findings, finding(Severity::note, 0, "treated as empty: vector"));
-  EXPECT_EQ(inspection.findings.size(), 2) << all_of(inspection);
+  EXPECT_THAT(inspection.findings, finding(Severity::note, 0, "-D NAME=VALUE"));
+  EXPECT_EQ(inspection.findings.size(), 3) << all_of(inspection);
 }
 
 TEST(Own, WhatCannotBeLeftOutGetsAMessageThatSaysWhatToDo) {

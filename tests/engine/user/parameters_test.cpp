@@ -30,6 +30,15 @@ TEST(UserParameters, AMemberTakesItsValueFromAnOption) {
   EXPECT_EQ(on_source(source, "--block 32 --arg s_by=3").status, 1);
 }
 
+TEST(UserParameters, AnOptionPassesAPointerInPlaceOfAClass) {
+  const std::string source =
+      "class View { int* p; public: __device__ int operator[](int i) { return p[i]; } };" +
+      each_element("__global__ void k(View in, int* out, int n)", "atomicAdd(out, in[i]);");
+  EXPECT_THAT(on_source(source).err, HasSubstr("--arg 'NAME=float*'"));
+  EXPECT_THAT(on_source(source, "--block 32 --arg 'in=const int*'").err,
+              AllOf(HasSubstr("with in as a const int*"), HasSubstr("is right, with")));
+}
+
 TEST(UserParameters, AStructureWithAConstructorIsRefused) {
   const auto printed = on_source(
       "struct View { __device__ View(int* p) : data(p) {} int* data; };" +
@@ -74,6 +83,66 @@ TEST(UserParameters, AnOptionalPointerMayBeNull) {
   EXPECT_THAT(
       on_source(kernel + "void go(int* a, int* b, int n) { k<<<n, 32>>>(a, b, n, NULL); }").err,
       AllOf(HasSubstr("k(in, out, n, nullptr)"), HasSubstr("is right, with")));
+}
+
+TEST(UserParameters, AnOptionMayBeAnExpressionOfTheLength) {
+  const auto with_guard = [](const std::string& guard, const std::string& options) {
+    return on_source(
+        "__global__ void k(const int* in, int* out, int size, int top) {"
+        "  const int i = blockIdx.x * blockDim.x + threadIdx.x;"
+        "  if (" +
+            guard + ") atomicAdd(out, in[i]); }",
+        "--block 32 " + options);
+  };
+  EXPECT_THAT(with_guard("i <= top", "").err, HasSubstr("an expression such as n-1"));
+  EXPECT_THAT(with_guard("i <= top", "--arg top=n-1").err,
+              AllOf(HasSubstr("only with top = n-1"), HasSubstr("is right, with")));
+  EXPECT_EQ(with_guard("i < top", "--arg top=n-1").status, 1);
+  EXPECT_EQ(with_guard("i <= top", "--arg top=n-").status, 2);
+}
+
+TEST(UserParameters, AnOptionGivesTheElementsOfASecondArray) {
+  const std::string source =
+      each_element("__global__ void k(const int* in, const int* index, int* out, int n)",
+                   "atomicAdd(out, in[index[i]]);");
+  EXPECT_THAT(on_source(source, "--block 32").err, HasSubstr("as in --arg 'weights[i]=1'"));
+  EXPECT_THAT(on_source(source, "--block 32 --arg 'index[i]=i'").err,
+              AllOf(HasSubstr("only with index[i] = i"), HasSubstr("is right, with")));
+  EXPECT_EQ(on_source(source, "--block 32 --arg 'index[i]=n-1-i'").status, 0);
+  EXPECT_EQ(on_source(source, "--block 32 --arg 'index[i]=i/2'").status, 1);
+}
+
+TEST(UserParameters, KeysThatAnOptionGivesMakeRows) {
+  EXPECT_THAT(
+      on_source(each_element("__global__ void k(const int* in, const int* keys, int* out, int n)",
+                             "atomicAdd(&out[keys[i]], in[i]);"),
+                "--block 32 --grid 3 --arg n=96 --arg 'keys[i]=i/8'")
+          .err,
+      HasSubstr("is right for the rows of 12x8"));
+}
+
+TEST(UserParameters, AnOptionChoosesTheMemberOfAStructureToReduce) {
+  const std::string source =
+      "struct Body { int id; float mass; double x; };" +
+      each_element("__global__ void k(const Body* bodies, float* out, int n)",
+                   "atomicAdd(out, bodies[i].mass);");
+  EXPECT_THAT(on_source(source, "--block 32").err, HasSubstr("--arg bodies=.MEMBER"));
+  EXPECT_EQ(on_source(source, "--block 32 --arg bodies=.mass").status, 0);
+  EXPECT_EQ(on_source(source, "--block 32 --arg bodies=.weight").status, 2);
+}
+
+TEST(UserParameters, AnOptionChoosesTheOutput) {
+  const std::string source =
+      each_element("__global__ void k(const int* in, int* total, int* top, int n)",
+                   "{ atomicAdd(total, in[i]); atomicMax(top, in[i]); }");
+  EXPECT_THAT(on_source(source, "--block 32").err, HasSubstr("k(in, out, scratch, n)"));
+  EXPECT_THAT(on_source(source, "--block 32 --arg top=out").err,
+              AllOf(HasSubstr("k(in, scratch, out, n)"), HasSubstr("find the max"),
+                    HasSubstr("is right, with")));
+  const std::string astray =
+      each_element("__global__ void k(int* data, int n)", "atomicAdd(data + 1, data[i]);");
+  EXPECT_THAT(on_source(astray, "--block 32").err, HasSubstr("give --arg data=out"));
+  EXPECT_EQ(on_source(astray, "--block 32 --arg data=out").status, 1);
 }
 
 TEST(UserParameters, AKernelInPlaceMayStartFromAValue) {
@@ -128,6 +197,20 @@ TEST(UserParameters, AConstantGetsTheValueThatTheHostCopies) {
   };
   EXPECT_EQ(scaled("1").status, 0);
   EXPECT_THAT(scaled("2").err, HasSubstr("expected 3, got 6"));
+}
+
+TEST(UserParameters, AFractionInTheHostCodeIsNotRoundedDownToZero) {
+  const std::string statement = "atomicAdd(out, scale * in[i]);";
+  const std::string host = "void go(float* a, int n) { float by = 1.0f / 2; ";
+  for (const std::string& source :
+       {"__constant__ float scale;" +
+            each_element("__global__ void k(const float* in, float* out, int n)", statement) +
+            host + "cudaMemcpyToSymbol(scale, &by, 4); k<<<n, 32>>>(a, a, n); }",
+        each_element("__global__ void k(const float* in, float* out, int n, float scale)",
+                     statement) +
+            host + "k<<<n, 32>>>(a, a, n, by); }"}) {
+    EXPECT_THAT(on_source(source).err, HasSubstr("checked only with scale=1"));
+  }
 }
 
 TEST(UserParameters, AnOutputIsLongOnlyIfTheHostOrAnOptionSaysSo) {
@@ -187,6 +270,15 @@ TEST(UserParameters, SharedMemoryForTheWholeInputLimitsItsLength) {
                         "void go(int* a, int* b) { k<<<3, 32, 96 * 4>>>(a, b, 96); }")
                   .err,
               AllOf(HasSubstr("is right up to 96 elements"), HasSubstr("otherwise out-of-bounds")));
+}
+
+TEST(UserParameters, SharedMemoryFromAnOptionLimitsTheLengthToo) {
+  EXPECT_THAT(on_source("extern __shared__ int s[];" +
+                            each_element("__global__ void k(const int* in, int* out, int n)",
+                                         "{ s[i] = in[i]; atomicAdd(out, s[i]); }"),
+                        "--block 32 --shared-bytes 1280")
+                  .err,
+              HasSubstr("is right up to 320 elements"));
 }
 
 TEST(UserParameters, TheCallerOfTheLaunchGivesTheBlockSize) {

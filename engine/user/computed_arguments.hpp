@@ -1,0 +1,27 @@
+// Values of --arg that the kernel works out itself, in place of reading a parameter.
+#pragma once
+
+#include "engine/user/source_file.hpp"
+
+namespace wf::user {
+
+struct ComputedArgument {
+  std::string given;      // its name in --arg
+  std::string parameter;  // the declaration that takes its place
+  std::string argument;   // as for --arg, for that; may be empty
+  std::string local;      // declares a variable with the old name
+  std::string note;
+};
+
+/// For `last=n-1`; an array such as `keys[i]=i/32`; `points=.x`, one member of each structure as
+/// the input; or `view=float*`, a pointer in place of a class. Empty if --arg gives that parameter
+/// no such value.
+std::optional<ComputedArgument> computed_argument(const SourceFile& file, const Declaration& kernel,
+                                                  Tokens parameter);
+
+/// Ends the refusal of a kernel that reads another array beside its input.
+inline constexpr const char* for_another_array =
+    ". To check it with known elements in one of them, give those as in --arg 'weights[i]=1' or "
+    "--arg 'keys[i]=i/32'";
+
+}  // namespace wf::user
