@@ -44,6 +44,15 @@ void make_unmanaged(const Declaration& variable, std::vector<Edit>& edits) {
   }
 }
 
+/// nvcc ignores it on a parameter, and NVRTC refuses it.
+void drop_shared_parameters(const Declaration& function, std::vector<Edit>& edits) {
+  for (const Tokens each : function.has_body ? function.parameters : std::vector<Tokens>()) {
+    if (const auto word = std::ranges::find(each, "__shared__"); word != each.end()) {
+      edits.push_back({{word, 1}, ""});
+    }
+  }
+}
+
 /// That very token, where it stands in its declaration.
 Tokens tokens_of(const Outline& outline, Token token) {
   for (const Declaration& each : outline.declarations()) {
@@ -77,6 +86,7 @@ AdaptedSource adapt_source(const UserKernel& kernel, bool changes_parameters) {
   for (const Declaration& each : file.outline().declarations()) {
     add_lambdas(each.tokens, edits);
     make_unmanaged(each, edits);
+    drop_shared_parameters(each, edits);
   }
   if (changes_parameters) {
     for (const Variable& each : constants_set_by_host(file)) {

@@ -56,7 +56,8 @@ std::optional<ResolvedStage> as_all_reduce(const ResolvedStage& stage) {
                         config.shape == ShapeKind::whole && !config.loads_length() &&
                         config.signature.find(Role::scratch) == nullptr;
   const bool combines = has_barrier || has_instruction(stage.code.ptx, {"shfl.sync", "redux.sync"});
-  if (!only_stores || !is_plain || !combines || !names_reduction(config.entry)) {
+  if (!only_stores || !is_plain || !combines ||
+      !has_any(config.entry, {"reduc", "sum", "min", "max"})) {
     return std::nullopt;
   }
   ResolvedStage adapted = stage;

@@ -43,8 +43,7 @@ class Candidates {
         choice_.notes.push_back(fmt::format("{} is left out: {}", printable(name), reason));
       }
     }
-    if (choice_.entries.empty() && compile_error_ && !lacks_argument_ &&
-        (error_matters_ || !refuses_one_)) {
+    if (choice_.entries.empty() && compile_error_ && !lacks_argument_) {
       std::rethrow_exception(compile_error_);
     }
     if (choice_.entries.empty()) {
@@ -66,7 +65,8 @@ class Candidates {
   std::string why_not(const std::string& entry) {
     try {
       ResolvedKernel resolved = resolve_shape(file_, compiler_, entry, requested_);
-      if (const std::string reason = why_left_out(resolved, entry, compiler_.may_guess());
+      if (const std::string reason =
+              why_left_out(resolved, entry, compiler_.may_guess(), requested_.guess_op);
           !reason.empty()) {
         has_doubtful_ = compiler_.may_guess();
         return reason;
@@ -80,7 +80,6 @@ class Candidates {
       throw;
     } catch (const CompileError& error) {
       compile_error_ = compile_error_ ? compile_error_ : std::current_exception();
-      error_matters_ = error_matters_ || names_reduction(entry);
       const std::vector<Finding> findings = read_log(error.what(), file_.kernel(), {});
       const auto first = std::ranges::find(findings, Severity::error, &Finding::severity);
       if (first == findings.end()) {
@@ -95,7 +94,6 @@ class Candidates {
       lacks_argument_ = lacks_argument_ || has_any(entry, {"reduc"});
       return error.what();
     } catch (const InputError& error) {
-      refuses_one_ = refuses_one_ || names_reduction(entry);
       return error.what();
     }
   }
@@ -105,10 +103,6 @@ class Candidates {
   const RequestedCase& requested_;
   Choice choice_;
   std::exception_ptr compile_error_;
-  // Whether a kernel that is named like a reduction has such an error, or is refused for another
-  // reason.
-  bool error_matters_ = false;
-  bool refuses_one_ = false;
   bool has_doubtful_ = false;    // a kernel that is left out, but could be launched
   bool lacks_argument_ = false;  // in a reduction, which then matters more than that error
 };
@@ -138,7 +132,7 @@ void require_reduction(const SourceFile& file, const Choice& choice,
   const std::string reason =
       resolved.why_no_reduction == writes_as_much && Entry(file, choice.entry).is_launched()
           ? writes_as_much
-      : requested.guess_op ? why_another_algorithm(resolved, choice.entry)
+      : requested.guess_op ? why_another_algorithm(resolved, choice.entry, true)
                            : "";
   if (!reason.empty()) {
     throw InputError(fmt::format(

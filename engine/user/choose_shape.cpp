@@ -94,7 +94,7 @@ ResolvedKernel resolve_matrix(const SourceFile& file, DeviceCompiler& compiler,
       // With a fault on every axis, it is meant for one on which its results are right.
       const bool is_wrong = verdict.soundness == Soundness::wrong;
       const bool is_better =
-          (first_is_wrong && !is_wrong) || resolved.config.tiling.leaves_partials;
+          (first_is_wrong && !is_wrong) || resolved.config.tiling.leaves_partials();
       if (!first || (is_better && shape != ShapeKind::whole)) {
         first = std::move(resolved);
         first_is_wrong = is_wrong;

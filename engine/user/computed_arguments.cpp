@@ -1,6 +1,7 @@
 #include "engine/user/computed_arguments.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -11,19 +12,33 @@
 namespace wf::user {
 namespace {
 
-/// A number is none, nor is a word that the file does not know, such as `lowest`.
-bool is_expression(const SourceFile& file, std::string_view value) {
+/// For another option 2^20 is a power, and in some languages 1,5 is a number.
+bool is_one_value(std::string_view value) {
   const std::vector<Token> tokens = lex(value).code;
-  if (tokens.size() != 1) {
-    return !tokens.empty() &&
-           !whole_text_as<double>(value.substr(
-               0, value.size() - (value.ends_with("nf") || !value.ends_with('f') ? 0 : 1)));
+  return split_list(tokens).size() == 1 && !has(tokens, "^");
+}
+
+/// A number is none, nor is a word that --arg knows.
+bool is_expression(std::string_view value) {
+  constexpr auto words = std::to_array<Token>({"n", "max", "lowest", "true", "false"});
+  return is_one_value(value) && !has(words, value) && !whole_text_as<double>(value) &&
+         !(value.ends_with('f') && whole_text_as<double>(value.substr(0, value.size() - 1)));
+}
+
+/// What --arg NAME[i] gives. With only two pointers, NAME is the input of another kernel than the
+/// one that it is meant for.
+std::optional<std::string> given_elements(const SourceFile& file, const Declaration& kernel,
+                                          const Parameter& array) {
+  const auto pointers = std::ranges::count_if(
+      kernel.parameters, [](Tokens each) { return has_one_of(each, {"*", "[", "<"}); });
+  auto value = array.is_pointer && (pointers > 2 || file.outline().kernels().size() == 1)
+                   ? given_argument(file.kernel(), array.name + "[i]")
+                   : std::nullopt;
+  if (value && !is_one_value(*value)) {
+    throw InputError(fmt::format("--arg: {} is not a valid value for {}[i]", quote(*value),
+                                 printable(array.name)));
   }
-  return !has_one_of(tokens, {"n", "max", "lowest"}) &&
-         (file.constants().all().contains(value) ||
-          std::ranges::any_of(file.outline().declarations(), [&](const Declaration& each) {
-            return has(each.head(), "enum") && is_name(value) && has(each.tokens, value);
-          }));
+  return value;
 }
 
 /// What the pointer or array points at, without `const`.
@@ -44,7 +59,7 @@ std::string array_of(Token name, const std::string& type, const std::string& sta
       "__device__ {1} operator*() const {{ return at(first); }} "
       "__device__ {0}_array operator+(long long i) const {{ return {{at, first + i}}; }} "
       "__device__ void operator+=(long long i) {{ first += i; }} "
-      "__device__ operator bool() const {{ return true; }} }} {0}{{{0}_at, 0}}; ",
+      "__device__ explicit operator bool() const {{ return true; }} }} {0}{{{0}_at, 0}}; ",
       name, type, statements);
 }
 
@@ -54,16 +69,17 @@ std::optional<ComputedArgument> computed_argument(const SourceFile& file, const 
                                                   Tokens parameter) {
   const Parameter parsed = parse_parameter(spelled(parameter));
   const std::string& name = parsed.name;
-  const auto elements =
-      parsed.is_pointer ? given_argument(file.kernel(), name + "[i]") : std::nullopt;
+  const auto elements = given_elements(file, kernel, parsed);
   const std::string value = elements.value_or(given_argument(file.kernel(), name).value_or(""));
   const std::string type = element_type(parameter, name);
   const char* by_default = has(parameter, "=") ? " = 0" : "";
-  if (!elements && value.ends_with('*')) {
+  // Another kernel may have a plain number, or an array of them, under the same name.
+  const bool is_class = !elements && (parsed.bytes == 0 || parsed.lanes > 1);
+  if (is_class && value.ends_with('*')) {
     return ComputedArgument{name, fmt::format("{} {}{}", value, name, by_default), "", "",
                             printable(fmt::format("It is checked with {} as a {}.", name, value))};
   }
-  if (parsed.is_pointer && !elements && value.starts_with('.')) {
+  if (is_class && parsed.is_pointer && value.starts_with('.')) {
     const std::string own = name + '_' + value.substr(1);
     return ComputedArgument{
         name, fmt::format("const decltype({}::{})* {}{}", type, value.substr(1), own, by_default),
@@ -73,7 +89,7 @@ std::optional<ComputedArgument> computed_argument(const SourceFile& file, const 
         fmt::format("Its input is {}[i]{}, and the other members are 0.", printable(name),
                     printable(value))};
   }
-  if (!elements && (parsed.is_pointer || !is_expression(file, value))) {
+  if (!elements && (parsed.is_pointer || !is_expression(value))) {
     return std::nullopt;
   }
   // Its own `n` has that meaning already. Otherwise the length takes this parameter's place.

@@ -15,13 +15,13 @@ struct ComputedArgument {
 
 /// For `last=n-1`; an array such as `keys[i]=i/32`; `points=.x`, one member of each structure as
 /// the input; or `view=float*`, a pointer in place of a class. Empty if --arg gives that parameter
-/// no such value.
+/// no such value. Throws an InputError.
 std::optional<ComputedArgument> computed_argument(const SourceFile& file, const Declaration& kernel,
                                                   Tokens parameter);
 
 /// Ends the refusal of a kernel that reads another array beside its input.
 inline constexpr const char* for_another_array =
     ". To check it with known elements in one of them, give those as in --arg 'weights[i]=1' or "
-    "--arg 'keys[i]=i/32'";
+    "--arg 'keys[i]=0'";
 
 }  // namespace wf::user

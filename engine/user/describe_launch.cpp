@@ -177,9 +177,9 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
            {config.cooperative, "The launch is cooperative."},
            {config.one_block,
             "It is written for one block, so it gets only as many elements as one block covers."},
-           {config.tiling.leaves_partials,
-            "It leaves a partial result for each tile, so it gets only as many elements for each "
-            "result as one block covers."},
+           {config.tiling.leaves_partials(),
+            "It leaves a partial result for each tile. Another kernel reduces those, and is "
+            "included in the time."},
            {config.fixed_length != 0,
             fmt::format("Its length is the constant {}.", notes.length_constant.empty()
                                                               ? std::to_string(config.fixed_length)

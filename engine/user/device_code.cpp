@@ -169,7 +169,9 @@ bool DeviceCompiler::note_if_missing(const std::string& header) {
   const bool of_toolkit =
       !is_cub_for_host(header) && !is_in_own_cuda_folder &&
       std::ranges::any_of(toolkit_headers, [&](auto start) { return header.starts_with(start); });
-  if (header.empty() || of_toolkit || has_header(built_in_headers(), header) ||
+  const bool is_for_cub = header == "thrust/iterator/counting_iterator.h" &&  // CUB includes it too
+                          with_headers(kernel_).find("cub::") != std::string::npos;
+  if (header.empty() || of_toolkit || is_for_cub || has_header(built_in_headers(), header) ||
       has_header(kernel_.headers, header) || std::ranges::count(missing_, header) > 0) {
     return false;
   }

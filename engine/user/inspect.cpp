@@ -213,6 +213,11 @@ Inspected inspect_anew(const UserKernel& written, const RequestedCase& requested
     inspection.log = error.what();
     inspection.missing_headers = compiler.missing_headers();
     refuse_by_log(inspection, kernel);
+    if (kernel.arguments != written.arguments) {
+      inspection.findings.push_back({Severity::note, 0,
+                                     "the cause may be --arg: its values are compiled into the "
+                                     "kernel, and an array that it gives has no address"});
+    }
   } catch (const std::runtime_error& error) {  // an InputError, or Skipped at every length
     refuse(inspection, error.what());
   }

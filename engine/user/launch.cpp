@@ -356,8 +356,7 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
     return {.multiple = length, .longest = length, .one_shape = true};
   }
   if (config.shape != ShapeKind::whole) {
-    const Tiling& tiling = config.tiling;
-    return {1, (tiling.has_y && !tiling.leaves_partials) || tiling.is_flat ? 0 : tiling.elements};
+    return {1, config.tiling.has_y || config.tiling.is_flat ? 0 : config.tiling.elements};
   }
   if (config.levels) {
     return lengths_of(*config.levels);

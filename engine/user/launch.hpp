@@ -23,7 +23,12 @@ struct Tiling {
   bool has_y = false;            // one dimension of the grid then divides an output's elements
   bool y_picks_outputs = false;  // otherwise x does
   bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
-  bool leaves_partials = false;  // one for each tile of an output's elements, so it gets one tile
+
+  /// With one for each tile of an output's elements: those of one output stand side by side, or
+  /// else those of one tile.
+  enum class Partials { none, by_output, by_tile } partials = Partials::none;
+
+  bool leaves_partials() const { return partials != Partials::none; }
 };
 
 /// The one launch of a kernel whose shape Warpfold cannot vary.

@@ -95,17 +95,27 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
   return seen;
 }
 
-/// `one` has one output, of whose elements the first block reads a tile. Whether the next block
-/// reads the next tile, and stores its result elsewhere.
-bool stores_a_partial_for_each_tile(const UserLaunch& config, const Case& one,
-                                    const CompiledCode& ptx, const Footprint& first) {
-  const auto goes_on = [&](uint64_t block_y, uint64_t block_x) {
-    const Footprint next = footprint_of(config, one, ptx, block_y, block_x);
-    return next.read_end == 2 * first.read_end && next.write_end != 0 && next.write_start > 0;
-  };
-  return !config.is_square && !first.updates_output && first.read_end > 1 &&
-         first.stored.size() * sizeof(int) < first.loaded_bytes &&
-         has_instruction(ptx, {"%ctaid.y"}) && (goes_on(1, 0) || goes_on(0, 1));
+/// `first` is of the first block, on one output. The next block may read the next tile of that, and
+/// store its result elsewhere.
+void find_partials(UserLaunch& config, const Case& one, const CompiledCode& ptx,
+                   const Footprint& first) {
+  if (config.is_square || config.narrow_output || !info_of(one.op).basic || finds_index(one.op) ||
+      accumulator_bytes(one) != output_bytes(one) || first.updates_output || first.read_end < 2 ||
+      first.stored.size() * size_of(one.type) >= first.loaded_bytes ||
+      !has_instruction(ptx, {"%ctaid.y"})) {
+    return;
+  }
+  for (const uint64_t y : {1, 0}) {
+    const Footprint next = footprint_of(config, one, ptx, y, 1 - y);
+    if (next.read_end == 2 * first.read_end && next.write_start == 1) {
+      const Case three = with_length(one, config.shape, one.n, 3);
+      config.tiling.partials = footprint_of(config, three, ptx, y, 1 - y).write_start == 1
+                                   ? Tiling::Partials::by_output
+                                   : Tiling::Partials::by_tile;
+      config.tiling.y_picks_outputs = y == 0;
+      return;
+    }
+  }
 }
 
 void require_fit(const UserLaunch& config, const Case& point) {
@@ -133,6 +143,9 @@ LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& p
   LaunchPlan plan;
   const uint64_t count = point.outputs();
   const bool is_atomic = config.output == Output::atomic;
+  const Tiling& tiling = config.tiling;
+  const uint64_t tiles =
+      tiling.leaves_partials() ? blocks_for(point.extents().reduced, tiling.elements) : 1;
   Pointer out{Buffer::result};
   for (const Parameter& parameter : config.signature.parameters) {
     Argument& argument = launch.arguments.emplace_back(parameter.value);
@@ -143,7 +156,9 @@ LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& p
             elementwise(fill_with_zeros, {argument}, count * widest_output / sizeof(int)));
       }
     } else if (parameter.role == Role::out) {
-      argument = out = config.narrow_output ? reserve_scratch(plan, count * parameter.bytes) : out;
+      const uint64_t cell = config.narrow_output ? parameter.bytes : accumulator_bytes(point);
+      argument = out =
+          config.narrow_output || tiles > 1 ? reserve_scratch(plan, count * tiles * cell) : out;
     } else if (parameter.role != Role::value) {
       argument = parameter.is_pointer ? Argument(Pointer{Buffer::input})
                                       : extent_for(parameter, config, point);
@@ -157,6 +172,12 @@ LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& p
   if (config.narrow_output) {
     plan.launches.push_back(
         elementwise(helper("widen", point, &config), {out, plan.result}, count));
+  }
+  if (tiles > 1) {
+    const bool by_tile = tiling.partials == Tiling::Partials::by_tile;
+    plan.launches.push_back(
+        elementwise(helper("finish_outputs", point, nullptr),
+                    {out, plan.result, tiles, by_tile ? count : 1, by_tile ? 1 : tiles}, count));
   }
   plan.result_starts_at_identity = is_atomic && !config.narrow_output;
   return plan;
@@ -209,8 +230,8 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
   const uint64_t length = config.is_square ? watched_side : 136 * config.block;
   const Case one = with_length(point, config.shape, length, config.is_square ? length : 1);
   const Footprint of_one = footprint_of(config, one, ptx, 0);
-  config.tiling.leaves_partials = stores_a_partial_for_each_tile(config, one, ptx, of_one);
-  const uint64_t few = config.tiling.leaves_partials ? std::min<uint64_t>(of_one.read_end, 4) : 4;
+  find_partials(config, one, ptx, of_one);
+  const uint64_t few = config.tiling.leaves_partials() ? std::min<uint64_t>(of_one.read_end, 4) : 4;
   const Case many =
       config.is_square ? one : with_length(point, config.shape, few, 12 * config.block);
   const Footprint of_many = config.is_square ? of_one : footprint_of(config, many, ptx, 0);
@@ -232,10 +253,9 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
                                                            : last / length + 1;
   tiling.elements = reach >= length ? 0 : reach;
   tiling.has_y = has_instruction(ptx, {"%ctaid.y"});
-  if (tiling.has_y) {
+  if (tiling.has_y && !tiling.leaves_partials()) {
     const Footprint second = footprint_of(config, many, ptx, 1);
-    tiling.y_picks_outputs = second.write_end != 0 && second.write_start != 0 &&
-                             (second.read_end != 0 || !tiling.leaves_partials);
+    tiling.y_picks_outputs = second.write_end != 0 && second.write_start != 0;
   }
   const bool reads_x = has_instruction(ptx, {"%nctaid.x"});
   const bool reads_y = has_instruction(ptx, {"%nctaid.y"});
@@ -255,7 +275,7 @@ bool writes_a_matrix(const UserLaunch& config, const Case& point, const Compiled
            (!seen.updates_output && seen.stored.size() > 4 &&
             seen.stored.size() * size_of(point.type) >= seen.loaded_bytes);
   };
-  return !config.is_square && !config.tiling.leaves_partials &&
+  return !config.is_square && !config.tiling.leaves_partials() &&
          (goes_beyond(0) || (config.tiling.has_y && goes_beyond(2)));
 }
 
@@ -263,6 +283,9 @@ std::vector<std::string> matrix_helpers(const UserLaunch& config, const Case& po
   std::vector<std::string> entries;
   if (config.narrow_output) {
     entries = {helper("fill_with_identity", point, &config), helper("widen", point, &config)};
+  }
+  if (config.tiling.leaves_partials()) {
+    entries.push_back(helper("finish_outputs", point, nullptr));
   }
   if (config.clears_scratch()) {
     entries.emplace_back(fill_with_zeros);

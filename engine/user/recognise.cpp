@@ -21,10 +21,12 @@ namespace wf::user {
 namespace {
 
 /// Parts of the names of kernels that are easily taken for a wrong reduction.
-constexpr auto other_algorithms = std::to_array<std::string_view>(
-    {"abs",      "scan",   "prefix", "transpose", "histo",    "sort",    "softmax",
-     "soft_max", "norm",   "matmul", "gemm",      "conv",     "stencil", "dot",
-     "argm",     "square", "count",  "hillis",    "blelloch", "kogge"});
+constexpr auto other_algorithms =
+    std::to_array<std::string_view>({"scan", "prefix", "cumsum", "transpose", "histo", "sort",
+                                     "softmax", "soft_max", "matmul", "gemm", "stencil", "argm"});
+/// These may be parts of other words too, as in sum_convergent.
+constexpr auto short_names = std::to_array<std::string_view>(
+    {"abs", "norm", "conv", "dot", "square", "count", "trans", "hillis"});
 
 /// For a short whole array of these numbers.
 std::optional<std::pair<double, double>> result_and_sum(const ResolvedKernel& resolved,
@@ -57,11 +59,13 @@ double result_for(const ResolvedKernel& resolved, const char* numbers) {
 /// Whether one block finds that for a tile of plain numbers, which few bugs would spoil.
 bool plainly_computes(const ResolvedKernel& resolved, Op op) {
   const UserLaunch& config = resolved.config;
-  const auto lengths = fit_sizes(launchable_lengths(config, resolved.point),
-                                 {config.tile() * (config.strides ? 16 : 1)});
+  const bool has_tiles = config.tiling.leaves_partials();
+  const auto lengths =
+      fit_sizes(launchable_lengths(config, resolved.point),
+                {has_tiles ? config.tiling.elements : config.tile() * (config.strides ? 16 : 1)});
   if (config.lesson != nullptr || config.exact ||
-      info_of(resolved.point.op).outputs != Outputs::number || lengths.empty() || lengths[0] < 7 ||
-      lengths[0] > max_traced_elements) {
+      info_of(resolved.point.op).outputs != Outputs::number || lengths.empty() ||
+      (lengths[0] < 7 && !has_tiles) || lengths[0] > max_traced_elements) {
     return false;
   }
   const Case compiled_for =
@@ -124,12 +128,22 @@ bool is_given_result(const UserLaunch& config) {
 
 /// As a norm or a variance does, and no sum.
 bool ignores_sign(const ResolvedKernel& resolved) {
-  if (resolved.point.op != Op::sum || !resolved.point.is_whole() ||
-      !is_float(resolved.point.type)) {
+  if (resolved.point.op != Op::sum || resolved.config.lesson != nullptr ||
+      !resolved.point.is_whole() || !is_float(resolved.point.type)) {
     return false;
   }
   const double result = result_for(resolved, "3,1,4");
   return result == result_for(resolved, "-3,-1,-4") && result != result_for(resolved, "6,2,8");
+}
+
+std::string why_by_name(const ResolvedKernel& resolved, const std::string& name,
+                        std::span<const std::string_view> parts) {
+  const auto part = std::ranges::find_if(parts, [&](auto each) { return has_any(name, {each}); });
+  const bool is_plain = part == parts.end() || (has_any(name, {"reduc"}) && *part != "abs");
+  return is_plain || resolved.config.lesson != nullptr || reduces_whole_tiles(resolved)
+             ? ""
+             : fmt::format("its name has '{}', and its result is no sum, minimum or maximum",
+                           *part);
 }
 
 /// A number may choose between a sum and a statistic.
@@ -156,7 +170,7 @@ std::optional<Op> named_operation(const ResolvedKernel& resolved, const std::str
   const bool says_max = has_any(name, {"max"});
   if (resolved.point.op != Op::sum || !resolved.point.is_whole() ||
       resolved.config.lesson != nullptr || says_max == has_any(name, {"min"}) ||
-      has_any(name, {"sum", "add"})) {
+      has_any(name, {"sum", "add", "imal", "minus"})) {
     return std::nullopt;
   }
   return result_for(resolved, "20,24,16") <= 24 ? std::optional(says_max ? Op::max : Op::min)
@@ -265,24 +279,18 @@ void require_recognised(const ResolvedKernel& resolved) {
   }
 }
 
-std::string why_another_algorithm(const ResolvedKernel& resolved, const std::string& name) {
-  if (resolved.config.lesson != nullptr) {
-    return {};
+std::string why_another_algorithm(const ResolvedKernel& resolved, const std::string& name,
+                                  bool guess_op) {
+  if (const std::string reason = why_by_name(resolved, name, other_algorithms); !reason.empty()) {
+    return reason;
   }
-  const auto* other =
-      std::ranges::find_if(other_algorithms, [&](auto part) { return has_any(name, {part}); });
-  if (other != other_algorithms.end() && (!has_any(name, {"reduc"}) || *other == "abs")) {
-    return reduces_whole_tiles(resolved)
-               ? ""
-               : fmt::format("its name has '{}', and its result is no sum, minimum or maximum",
-                             *other);
-  }
-  return !has_any(name, {"reduc", "sum"}) && ignores_sign(resolved)
+  return guess_op && !has_any(name, {"reduc", "sum", "total", "add"}) && ignores_sign(resolved)
              ? "its result does not change with the sign of its elements"
              : "";
 }
 
-std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess) {
+std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess,
+                         bool guess_op) {
   const UserLaunch& config = resolved.config;
   if (!may_guess) {
     return resolved.why_no_reduction;
@@ -301,7 +309,8 @@ std::string why_left_out(const ResolvedKernel& resolved, const std::string& name
   if (const auto op = other_operation(resolved)) {
     require_checkable(resolved, *op);
   }
-  return why_another_algorithm(resolved, name);
+  const std::string reason = why_by_name(resolved, name, short_names);
+  return reason.empty() ? why_another_algorithm(resolved, name, guess_op) : reason;
 }
 
 }  // namespace wf::user

@@ -43,11 +43,14 @@ bool reduces_whole_tiles(const ResolvedKernel& resolved);
 void require_recognised(const ResolvedKernel& resolved);
 
 /// What its name and its result show, if that is a scan, a norm or the like; otherwise empty.
-std::string why_another_algorithm(const ResolvedKernel& resolved, const std::string& name);
+/// `guess_op` is as in RequestedCase.
+std::string why_another_algorithm(const ResolvedKernel& resolved, const std::string& name,
+                                  bool guess_op);
 
 /// Why one of a file's several kernels is no reduction; empty if it is one. Without `may_guess`
 /// only its accesses decide. With it, so do its name and its result, and it throws as
 /// require_checkable does.
-std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess);
+std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess,
+                         bool guess_op);
 
 }  // namespace wf::user

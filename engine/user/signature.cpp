@@ -147,10 +147,6 @@ bool names_length(std::string_view name) {
          (has_any(name, {"size", "len", "count", "num", "elem"}) && !has_any(name, {"block"}));
 }
 
-bool names_reduction(std::string_view kernel) {
-  return has_any(kernel, {"reduc", "sum", "min", "max"});
-}
-
 bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings) {
   const std::string name = lower_case(parameter.name);
   return std::ranges::any_of(endings, [&](std::string_view ending) {
@@ -202,8 +198,7 @@ Signature signature_of(const std::string& symbol, const std::vector<std::string>
         printable(cpp_name(symbol)), join(texts, ", ", printable)));
   }
   const auto length = std::ranges::find_if(pointers, [](const Parameter* each) {
-    return !each->is_float && each->bytes >= 4 &&
-           (says_size(*each) || has_any(each->name, {"size"}));
+    return !each->is_float && each->bytes >= 4 && says_size(*each);
   });
   if (length != pointers.end() && pointers.size() > 2 && pointers.size() == sizes.size()) {
     (*length)->role = Role::length;

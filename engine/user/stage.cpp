@@ -89,9 +89,7 @@ class StageResolver : public ResolvedStage {
     point = with_length(point, config.shape, 256, config.shape == ShapeKind::columns ? 64 : 4);
     point.kernel = kernel_.id;
     point.op = requested_.op;
-    const Type usual = info_of(requested_.op).default_type;
-    point.type =
-        requested_.type.value_or(usual == Type::f32 ? deduced_type(entry_).value_or(usual) : usual);
+    point.type = requested_.type.value_or(info_of(requested_.op).default_type);
     point.accumulate = requested_.accumulate.value_or(Accumulate::native);
     point.offset = requested_.offset;
     if (const std::string reason = why_unsupported(kernel_or_user(kernel_.id), point);

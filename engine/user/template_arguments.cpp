@@ -156,31 +156,6 @@ std::vector<std::string> likely_types(const SourceFile& file, const Case& point)
   return names;
 }
 
-/// Through one alias, of the file or of the function.
-std::optional<Type> type_behind(const SourceFile& file, Tokens type, Tokens before) {
-  if (const auto plain = parse_parameter(spelled(type)).type; plain || type.empty()) {
-    return plain;
-  }
-  std::vector<Tokens> places = {before};
-  for (const Declaration& each : file.outline().declarations()) {
-    if (!each.has_body) {
-      places.push_back(each.tokens);
-    }
-  }
-  for (const Tokens tokens : places) {
-    for (auto start = tokens.begin(); start != tokens.end(); ++start) {
-      const bool is_alias = *start == "using" || *start == "typedef";
-      const Tokens alias(start, is_alias ? std::find(start, tokens.end(), ";") : start);
-      if (alias.size() > 2 && (*start == "using" ? alias[1] : alias.back()) == type.back()) {
-        return has(alias, "{") ? std::nullopt : parse_parameter(spelled(alias)).type;
-      }
-    }
-  }
-  const auto macro = file.outline().macros().find(type.back());
-  return macro != file.outline().macros().end() ? parse_parameter(spelled(macro->second)).type
-                                                : std::nullopt;
-}
-
 /// The element type for an input, and the accumulator for an output.
 std::string type_for(const Declaration& kernel, const Tokens& pointer, const Case& point) {
   return &pointer == kernel.parameters.data() || has(pointer, "const")
@@ -255,34 +230,6 @@ bool takes_items(const Entry& entry) {
            return !is_type(*entry.declaration(), each) && names_items(declared_name(each)) &&
                   !given_argument(entry.file().kernel(), declared_name(each));
          });
-}
-
-std::optional<Type> deduced_type(const Entry& entry) {
-  if (!entry.is_open() || !entry.is_launched()) {
-    return std::nullopt;
-  }
-  const HostLaunch& launch = *entry.launches()[0];
-  const std::vector<Tokens>& parameters = entry.declaration()->parameters;
-  const size_t place = std::ranges::find_if(parameters, may_be_pointer) - parameters.begin();
-  if (place >= std::min(launch.arguments.size(), parameters.size()) ||
-      launch.arguments[place].size() != 1) {
-    return std::nullopt;
-  }
-  const Tokens before = launch.before;
-  const auto name =
-      std::ranges::search(before, std::array<Token, 2>{"*", launch.arguments[place][0]});
-  // It may be one of a list, as in `int *a, *b`, or a parameter.
-  auto start = name.begin();
-  while (start - before.begin() > 3 && start[-1] == "," && start[-3] == "*") {
-    start -= 3;
-  }
-  const auto end = start;
-  while (start != before.begin() && is_name(start[-1])) {
-    --start;
-  }
-  const std::optional<Type> type =
-      name.empty() ? std::nullopt : type_behind(entry.file(), {start, end}, before);
-  return type && size_of(*type) >= 4 ? type : std::nullopt;
 }
 
 std::optional<Type> instantiated_type(const Entry& entry) {

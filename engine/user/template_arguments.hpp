@@ -20,9 +20,6 @@ std::string agreed_argument(const Entry& entry, size_t place);
 std::string name_expression(const Entry& entry, const Case& point, bool type_is_given,
                             uint64_t usual_block);
 
-/// The element type that its launch deduces from its first pointer, if the file declares that.
-std::optional<Type> deduced_type(const Entry& entry);
-
 /// What the first pointer points at in its first explicit instantiation, if it has one.
 std::optional<Type> instantiated_type(const Entry& entry);
 

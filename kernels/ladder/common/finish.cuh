@@ -23,6 +23,20 @@ __global__ void widen(const Narrow* in, typename Op::Value* out, size_t n) {
   }
 }
 
+// Runs after a kernel that leaves a partial result for each tile of a row or column.
+template <class Op, class Partial>
+__global__ void finish_outputs(const Partial* in, typename Op::Value* out, size_t tiles,
+                               size_t tile_stride, size_t output_stride, size_t n) {
+  const size_t i = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
+  if (i < n) {
+    auto value = Op::identity();
+    for (size_t tile = 0; tile < tiles; ++tile) {
+      value = Op::combine(value, in[i * output_stride + tile * tile_stride]);
+    }
+    out[i] = value;
+  }
+}
+
 // Runs before a kernel that reads its length from device memory.
 template <class Length>
 __global__ void store_length(Length* out, size_t n) {

@@ -301,6 +301,10 @@ TEST(Compiling, StdMinIsConstexprAndGccsKeywordsAreKnown) {
 TEST(Compiling, WhatNvccAcceptsBesideAKernelCompiles) {
   for (const auto& [before, term] : std::initializer_list<std::pair<std::string, std::string>>{
            {"double *x, *y; int main() {}", "in[i]"},
+           {"__device__ int at(const int* __shared__ p) { return *p; }", "at(in + i)"},
+           {"#include <cub/cub.cuh>\n#include <thrust/iterator/counting_iterator.h>\nint main() { "
+            "cub::DeviceScan s; }",
+            "in[i]"},
            {"", "in[i] + (LONG_MIN > SHRT_MIN)"},
            {"struct Box { int v; friend __host__ __device__ std::ostream& operator<<(std::ostream& "
             "to, Box b) {"

@@ -377,19 +377,6 @@ TEST(Inference, ALoopThatMovesAnOddElementIsFollowedOnlyForPowersOfTwo) {
   EXPECT_THAT(printed.err, HasSubstr("is right for powers of two from 1, with no fault"));
 }
 
-TEST(Inference, ALaunchDeducesTheElementType) {
-  const std::string kernel =
-      "template <class T>" + each_element("__global__ void k(const T* in, T* out, int n)",
-                                          "atomicAdd(out, T(float(in[i])));");
-  for (const std::string host :
-       {"void go(int n) { int *b, *a;", "void go(int n, const int* a, int* b) {",
-        "typedef int Item; void go(int n) { Item* a; Item* b;"}) {
-    const std::string source = kernel + host + " k<<<n, 32>>>(a, b, n); }";
-    EXPECT_THAT(on_source(source).err, AllOf(HasSubstr("k<int>"), HasSubstr("is wrong")));
-    EXPECT_EQ(on_source(source, "--type f32").status, 0);
-  }
-}
-
 TEST(Inference, AKernelThatReadsPastItsElementGetsTheGridOfItsFile) {
   EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int n) {
     int sum = in[blockIdx.x * blockDim.x + threadIdx.x];

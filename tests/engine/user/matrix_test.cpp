@@ -106,22 +106,24 @@ TEST(UserMatrix, TheLargestFloatIsNoIdentityForAMinimumOfDoubles) {
               AllOf(HasSubstr("is wrong at shape"), HasSubstr("got 3.40282")));
 }
 
-TEST(UserMatrix, AKernelWithAPartialResultForEachTileGetsOneTile) {
-  const auto from_row = [](const std::string& first) {
+TEST(UserMatrix, APartialResultForEachTileMayBeLaidOutByTileOrByOutput) {
+  const auto stored_at = [](const std::string& index) {
     return on_source(R"(__global__ void k(const int* in, int* out, int rows, int cols) {
       __shared__ int s[4][8];
       const int row = blockIdx.y * 4 + threadIdx.y, col = blockIdx.x * 8 + threadIdx.x;
       s[threadIdx.y][threadIdx.x] = row < rows && col < cols ? in[row * cols + col] : 0;
       __syncthreads();
       int sum = 0;
-      for (int y = )" + first +
-                         R"(; y < 4; ++y) sum += s[y][threadIdx.x];
-      if (threadIdx.y == 0 && col < cols) out[blockIdx.y * cols + col] = sum;
-    })",
+      for (int y = 0; y < 4; ++y) sum += s[y][threadIdx.x];
+      if (threadIdx.y == 0 && col < cols) out[)" +
+                         index + "] = sum; }",
                      "--block 32 --block-x 8");
   };
-  EXPECT_THAT(from_row("0").err, HasSubstr("is right up to 4 elements per column, with no fault"));
-  EXPECT_EQ(from_row("1").status, 1);
+  for (const char* index : {"blockIdx.y * cols + col", "col * gridDim.y + blockIdx.y"}) {
+    EXPECT_THAT(stored_at(index).err,
+                AllOf(HasSubstr("for each tile"), HasSubstr("is right, with no fault")));
+  }
+  EXPECT_EQ(stored_at("blockIdx.y + col").status, 1);
 }
 
 }  // namespace

@@ -110,6 +110,35 @@ TEST(UserParameters, AnOptionGivesTheElementsOfASecondArray) {
               AllOf(HasSubstr("only with index[i] = i"), HasSubstr("is right, with")));
   EXPECT_EQ(on_source(source, "--block 32 --arg 'index[i]=n-1-i'").status, 0);
   EXPECT_EQ(on_source(source, "--block 32 --arg 'index[i]=i/2'").status, 1);
+  EXPECT_THAT(on_source(source, "--arg 'index[i]='").err, HasSubstr("is not a valid value"));
+}
+
+TEST(UserParameters, AnOptionForOneKernelLeavesItsNeighbourAsItIs) {
+  const std::string faulty =
+      each_element("__global__ void faulty(const int* in, int* out, int n)", "*out += in[i];");
+  for (const auto& [head, term, option] :
+       {std::tuple("(const int2* in, int* out, int n)", "(*(in + i)).x", "in=.x"),
+        std::tuple("(const int* data, const int* in, int* out, int n)", "data[i] * in[i]",
+                   "'in[i]=1'")}) {
+    const auto printed =
+        on_source(faulty + each_element("__global__ void k" + std::string(head),
+                                        "atomicAdd(out, " + std::string(term) + ");"),
+                  "--block 32 --arg " + std::string(option));
+    EXPECT_THAT(printed.err,
+                AllOf(HasSubstr("faulty is wrong"), HasSubstr("k.cu:k is right, with")));
+  }
+}
+
+TEST(UserParameters, AnOptionIsOneValue) {
+  const std::string source =
+      each_element("__global__ void k(const float* in, float* out, int n, float limit)",
+                   "atomicAdd(out, fminf(in[i], limit));");
+  EXPECT_EQ(on_source(source, "--block 32 --arg limit=FLT_MAX").status, 0);
+  EXPECT_THAT(on_source(source, "--arg limit=huge").err, HasSubstr("the cause may be --arg"));
+  for (const std::string value : {"2^20", "1,5", ""}) {
+    EXPECT_THAT(on_source(source, "--arg limit=" + value).err,
+                HasSubstr("is not a valid value for limit"));
+  }
 }
 
 TEST(UserParameters, KeysThatAnOptionGivesMakeRows) {

@@ -196,5 +196,16 @@ TEST(Recognition, OneThreadThatAddsTwoArraysIsNoReduction) {
               HasSubstr("reads two arrays"));
 }
 
+TEST(Recognition, APartOfAWordDoesNotExcuseAFaultySum) {
+  for (const std::string name : {"sum_convergent", "sum_normal", "reduce_minimal"}) {
+    EXPECT_THAT(
+        on_source(each_element("__global__ void " + name + "(const int* in, int* out, int n)",
+                               "if (i == 0) *out = in[i];"),
+                  "--block 32")
+            .err,
+        HasSubstr("expected 4, got 3"));
+  }
+}
+
 }  // namespace
 }  // namespace wf::test
