@@ -79,7 +79,13 @@ class Candidates {
     } catch (const CompileLimitError&) {
       throw;
     } catch (const CompileError& error) {
-      compile_error_ = compile_error_ ? compile_error_ : std::current_exception();
+      // The file itself does not compile a kernel that an #ifdef hides. Each of a pair gets its own
+      // turn.
+      const Declaration* kernel = Entry(file_, entry).declaration();
+      if (!compile_error_ && entry.find('+') == entry.npos &&
+          (kernel == nullptr || file_.outline().undefined_conditions(*kernel).empty())) {
+        compile_error_ = std::current_exception();
+      }
       const std::vector<Finding> findings = read_log(error.what(), file_.kernel(), {});
       const auto first = std::ranges::find(findings, Severity::error, &Finding::severity);
       if (first == findings.end()) {
@@ -91,7 +97,7 @@ class Candidates {
           "it does not compile (line {}: {}){}", first->line, first->text,
           lacks_name ? ". To define that, see -D, or for a header in another folder see -I" : "");
     } catch (const MissingArgument& error) {
-      lacks_argument_ = lacks_argument_ || has_any(entry, {"reduc"});
+      lacks_argument_ = lacks_argument_ || has_any(entry, {"reduc", "sum", "min", "max"});
       return error.what();
     } catch (const InputError& error) {
       return error.what();

@@ -257,6 +257,14 @@ class Passes {
   LaunchPlan plan_;
 };
 
+/// The most integers whose sum is sure to fit in its narrow output; 0 for no limit.
+uint64_t longest_that_fits(const UserLaunch& stage, const Case& point) {
+  return stage.narrow_output && point.op == Op::sum && !is_float(point.type)
+             ? stage.signature.find(Role::out)->largest() /
+                   (size_of(point.type) == 1 ? UINT8_MAX : UINT16_MAX)
+             : 0;
+}
+
 void require_sense(const UserLaunch& config, const Case& point) {
   if (config.items > max_items_per_thread) {
     throw InputError(
@@ -356,7 +364,10 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
     return {.multiple = length, .longest = length, .one_shape = true};
   }
   if (config.shape != ShapeKind::whole) {
-    return {1, config.tiling.has_y || config.tiling.is_flat ? 0 : config.tiling.elements};
+    const Tiling& tiling = config.tiling;
+    const uint64_t covered = tiling.has_y || tiling.is_flat ? 0 : tiling.elements;
+    const uint64_t fitting = longest_that_fits(config, point);
+    return {1, covered != 0 && fitting != 0 ? std::min(covered, fitting) : covered + fitting};
   }
   if (config.levels) {
     return lengths_of(*config.levels);
@@ -376,13 +387,10 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
     limit(length->largest() < INT32_MAX, length->largest() * config.unit / (config.padded ? 2 : 1));
   }
   const UserLaunch& last = config.last();
-  if (last.narrow_output && point.op == Op::sum && !is_float(point.type)) {
-    const bool holds_total = last.output == Output::atomic || last.output == Output::last_block ||
-                             last.grid == 1 || last.one_block;
-    const uint64_t longest = last.signature.find(Role::out)->largest() /
-                             (size_of(point.type) == 1 ? UINT8_MAX : UINT16_MAX);
-    limit(holds_total && longest > 1, longest);  // one element would prove nothing
-  }
+  const bool holds_total = last.output == Output::atomic || last.output == Output::last_block ||
+                           last.grid == 1 || last.one_block;
+  const uint64_t fitting = longest_that_fits(last, point);
+  limit(holds_total && fitting > 1, fitting);  // one element would prove nothing
   return lengths;
 }
 

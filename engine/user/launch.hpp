@@ -24,11 +24,10 @@ struct Tiling {
   bool y_picks_outputs = false;  // otherwise x does
   bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
 
-  /// With one for each tile of an output's elements: those of one output stand side by side, or
-  /// else those of one tile.
-  enum class Partials { none, by_output, by_tile } partials = Partials::none;
+  uint64_t partial_elements = 0;  // if it leaves a partial result for each tile of that many
+  bool partials_by_tile = false;  // those of one tile stand side by side, not those of one output
 
-  bool leaves_partials() const { return partials != Partials::none; }
+  bool leaves_partials() const { return partial_elements != 0; }
 };
 
 /// The one launch of a kernel whose shape Warpfold cannot vary.

@@ -22,6 +22,7 @@ constexpr uint64_t watched_side = 2080;
 
 /// What one block accessed, in elements and outputs.
 struct Footprint {
+  uint64_t read_start = UINT64_MAX;
   uint64_t read_end = 0;
   uint64_t write_start = UINT64_MAX;
   uint64_t write_end = 0;
@@ -57,6 +58,7 @@ Footprint footprint_of(const UserLaunch& config, const Case& point, const Compil
     using Kind = sim::GlobalAccess::Kind;
     const auto start = static_cast<uint64_t>(std::max<int64_t>(access.offset, 0));
     if (access.buffer == "in") {
+      seen.read_start = std::min(seen.read_start, start / size_of(point.type));
       seen.read_end = std::max(seen.read_end, (start + access.bytes) / size_of(point.type));
       seen.loaded_bytes += access.bytes;
       seen.writes_input = seen.writes_input || access.kind != Kind::load;
@@ -107,11 +109,10 @@ void find_partials(UserLaunch& config, const Case& one, const CompiledCode& ptx,
   }
   for (const uint64_t y : {1, 0}) {
     const Footprint next = footprint_of(config, one, ptx, y, 1 - y);
-    if (next.read_end == 2 * first.read_end && next.write_start == 1) {
+    if (next.read_start > 1 && next.read_start < one.n && next.write_start == 1) {
       const Case three = with_length(one, config.shape, one.n, 3);
-      config.tiling.partials = footprint_of(config, three, ptx, y, 1 - y).write_start == 1
-                                   ? Tiling::Partials::by_output
-                                   : Tiling::Partials::by_tile;
+      config.tiling.partial_elements = next.read_start;
+      config.tiling.partials_by_tile = footprint_of(config, three, ptx, y, 1 - y).write_start != 1;
       config.tiling.y_picks_outputs = y == 0;
       return;
     }
@@ -145,7 +146,7 @@ LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& p
   const bool is_atomic = config.output == Output::atomic;
   const Tiling& tiling = config.tiling;
   const uint64_t tiles =
-      tiling.leaves_partials() ? blocks_for(point.extents().reduced, tiling.elements) : 1;
+      tiling.leaves_partials() ? blocks_for(point.extents().reduced, tiling.partial_elements) : 1;
   Pointer out{Buffer::result};
   for (const Parameter& parameter : config.signature.parameters) {
     Argument& argument = launch.arguments.emplace_back(parameter.value);
@@ -174,7 +175,7 @@ LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& p
         elementwise(helper("widen", point, &config), {out, plan.result}, count));
   }
   if (tiles > 1) {
-    const bool by_tile = tiling.partials == Tiling::Partials::by_tile;
+    const bool by_tile = tiling.partials_by_tile;
     plan.launches.push_back(
         elementwise(helper("finish_outputs", point, nullptr),
                     {out, plan.result, tiles, by_tile ? count : 1, by_tile ? 1 : tiles}, count));
@@ -231,7 +232,8 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
   const Case one = with_length(point, config.shape, length, config.is_square ? length : 1);
   const Footprint of_one = footprint_of(config, one, ptx, 0);
   find_partials(config, one, ptx, of_one);
-  const uint64_t few = config.tiling.leaves_partials() ? std::min<uint64_t>(of_one.read_end, 4) : 4;
+  const uint64_t few =
+      config.tiling.leaves_partials() ? std::min<uint64_t>(config.tiling.partial_elements, 4) : 4;
   const Case many =
       config.is_square ? one : with_length(point, config.shape, few, 12 * config.block);
   const Footprint of_many = config.is_square ? of_one : footprint_of(config, many, ptx, 0);

@@ -60,9 +60,9 @@ double result_for(const ResolvedKernel& resolved, const char* numbers) {
 bool plainly_computes(const ResolvedKernel& resolved, Op op) {
   const UserLaunch& config = resolved.config;
   const bool has_tiles = config.tiling.leaves_partials();
-  const auto lengths =
-      fit_sizes(launchable_lengths(config, resolved.point),
-                {has_tiles ? config.tiling.elements : config.tile() * (config.strides ? 16 : 1)});
+  const auto lengths = fit_sizes(
+      launchable_lengths(config, resolved.point),
+      {has_tiles ? config.tiling.partial_elements : config.tile() * (config.strides ? 16 : 1)});
   if (config.lesson != nullptr || config.exact ||
       info_of(resolved.point.op).outputs != Outputs::number || lengths.empty() ||
       (lengths[0] < 7 && !has_tiles) || lengths[0] > max_traced_elements) {

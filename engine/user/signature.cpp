@@ -251,7 +251,8 @@ bool is_narrow_output(const Parameter& out, const std::string& name, const Input
   }
   if (same_kind && bytes >= size_of(input.type) && bytes < accumulator_bytes(input) &&
       input.accumulate == Accumulate::native && !finds_index(input.op) &&
-      input.op != Op::histogram && input.is_whole()) {
+      input.op != Op::histogram &&
+      (input.is_whole() || (input.op == Op::sum && !out.is_float && bytes > size_of(input.type)))) {
     return true;
   }
   throw InputError(fmt::format(

@@ -225,12 +225,14 @@ class StageResolver : public ResolvedStage {
   void observe_matrix() {
     config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
     const Parameter* out = config.signature.find(Role::out);
-    config.narrow_output = out != nullptr && out->is_float && out->bytes == 2;
+    config.narrow_output =
+        out != nullptr && out->bytes != 0 &&
+        (out->is_float ? out->bytes == 2 : static_cast<size_t>(out->bytes) < output_bytes(point));
     observe_tiling(config, point, code.ptx);
     why_no_reduction = writes_a_matrix(config, point, code.ptx) ? "it writes a matrix" : "";
     require_input_type(*config.signature.find(Role::in), config.entry, point);
     config.narrow_output = is_narrow_output(*out, config.entry, point);
-    if (config.narrow_output &&
+    if (config.narrow_output && out->is_float &&
         has_instruction(code.ptx, {"div.rn.f", "sqrt.", "mul.f32", "fma.rn.f32", "ex2."})) {
       throw InputError(fmt::format("{} writes {}, and Warpfold checks a statistic only in float",
                                    printable(config.entry), printable(out->type_name)));

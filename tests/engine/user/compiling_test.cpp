@@ -298,6 +298,14 @@ TEST(Compiling, StdMinIsConstexprAndGccsKeywordsAreKnown) {
   EXPECT_EQ(printed.status, 0) << printed.err;
 }
 
+TEST(Compiling, AnErrorThatAnIfdefHidesIsNotTheFiles) {
+  EXPECT_THAT(on_source(each_element("__global__ void copy(const int* in, int* out, int n)",
+                                     "out[i] = in[i];") +
+                        "#ifdef UNFINISHED\n__global__ void later(int* in) { to do }\n#endif\n")
+                  .err,
+              HasSubstr("no kernel of 'k.cu' seems to reduce an array"));
+}
+
 TEST(Compiling, WhatNvccAcceptsBesideAKernelCompiles) {
   for (const auto& [before, term] : std::initializer_list<std::pair<std::string, std::string>>{
            {"double *x, *y; int main() {}", "in[i]"},

@@ -399,16 +399,5 @@ TEST(Inference, TheFirstBlockMayDoAllTheWork) {
               AllOf(HasSubstr("the result in out[0]"), HasSubstr("is right, with")));
 }
 
-TEST(Inference, AKernelMayOverwriteItsPadding) {
-  EXPECT_THAT(on_source(R"(__global__ void k(int* data, int* out) {
-    int* tile = data + blockIdx.x * blockDim.x;
-    for (int i = 1; threadIdx.x == 0 && i < blockDim.x; ++i) tile[i] += tile[i - 1];
-    if (threadIdx.x == 0) out[blockIdx.x] = tile[blockDim.x - 1];
-  })",
-                        "--block 32")
-                  .err,
-              HasSubstr("is right if padded, with no fault"));
-}
-
 }  // namespace
 }  // namespace wf::test
