@@ -1,8 +1,6 @@
 #include "engine/user/stage.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 #include <ranges>
 #include <utility>
 
@@ -15,6 +13,7 @@
 #include "engine/user/block_size.hpp"
 #include "engine/user/compile_entry.hpp"
 #include "engine/user/exact_launch.hpp"
+#include "engine/user/launch_settings.hpp"
 #include "engine/user/levels.hpp"
 #include "engine/user/matrix.hpp"
 #include "engine/user/ptx_text.hpp"
@@ -65,7 +64,7 @@ class StageResolver : public ResolvedStage {
       start_from_signature();
     }
     if (stage != Stage::second && !config.levels && !config.exact) {
-      adopt_options();
+      adopt_options(*this, entry_, stage == Stage::only);
     }
     is_launched = entry_.is_launched();
     host_in = argument(Role::in);
@@ -142,7 +141,7 @@ class StageResolver : public ResolvedStage {
                                                                          : 8;
     code = compiler_.compile(entries_for(config, point));
     require_launch_bounds(code.ptx, config);
-    choose_shared_bytes();
+    choose_shared_bytes(*this, entry_);
     if (!can_be_watched(lesson, point)) {
       return;
     }
@@ -183,11 +182,13 @@ class StageResolver : public ResolvedStage {
       return;
     }
     choose_scalars(config, kernel_, entry_, code.ptx, notes.guesses);
-    choose_small_block();
+    if (!requested_.block) {
+      choose_small_block(*this, entry_);
+    }
     require_launch_bounds(code.ptx, config);
-    choose_block_shape();
+    choose_block_shape(*this);
     choose_types();
-    choose_shared_bytes();
+    choose_shared_bytes(*this, entry_);
     config.is_square = stage_ == Stage::only && config.signature.find(Role::outputs) == nullptr &&
                        reads_square(config, point, code.ptx);
     if (config.is_square) {  // resolve_shape tries the columns too
@@ -214,7 +215,7 @@ class StageResolver : public ResolvedStage {
     choose_types();
     std::vector<std::string> ignored;  // these values serve only to size the shared memory
     choose_values(config, entry_, code.ptx, Integers::partial_block, ignored);
-    choose_shared_bytes();
+    choose_shared_bytes(*this, entry_);
     config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
     if (find_exact_launch(*this, entry_, requested_)) {
       return;
@@ -329,7 +330,7 @@ class StageResolver : public ResolvedStage {
     }
     block_is_guessed = false;
     choose_types();
-    choose_shared_bytes();
+    choose_shared_bytes(*this, entry_);
     require_input_type(*config.signature.find(Role::in), config.entry, point);
     require_partials_fit_input();
     return true;
@@ -359,91 +360,6 @@ class StageResolver : public ResolvedStage {
       alike.type = type;
       point.type = !requested_.type && in != nullptr && reads_alike(*in, alike) ? type : point.type;
     }
-  }
-
-  void choose_shared_bytes() {
-    if (code.ptx.code.find(".extern .shared") == std::string::npos) {
-      return;
-    }
-    const auto launched = launched_shared_bytes(entry_, point);
-    config.shared_bytes = launched.value_or(
-        point.block * std::max<uint64_t>(accumulator_bytes(point), shared_element_bytes(entry_)));
-    if (!launched && !kernel_.shared_bytes) {
-      notes.guesses.emplace_back("the shared memory (--shared-bytes)");
-      if (config.lesson == nullptr && !config.levels) {
-        config.shared_bytes = shared_bytes_needed(config, point, code.ptx);
-      }
-    }
-  }
-
-  /// A kernel that shuffles, takes no length, and has no means to combine warps is for one warp.
-  /// One that takes a length keeps the usual block, since it may have forgotten the other warps.
-  void choose_small_block() {
-    const bool takes_any_block = !entry_.is_open() || !block_parameter(entry_);
-    if (!requested_.block && !entry_.is_launched() &&
-        !has_instruction(code.ptx, {"%tid", "%ntid", "%laneid"}) && takes_any_block) {
-      config.block = point.block = 1;
-      notes.block_origin = " (as it never reads threadIdx)";
-    } else if (block_is_guessed && !entry_.is_open() && config.shape == ShapeKind::whole &&
-               config.block_x == 0 && !config.takes_length() &&
-               has_instruction(code.ptx, {"shfl.sync", "redux.sync"}) &&
-               !has_instruction(code.ptx, {"%ctaid", "%ntid", "%tid.y", ".shared", "bar.sync",
-                                           "barrier.sync", "atom.", "red."})) {
-      config.block = point.block = 32;
-      notes.block_origin = " (as it works within one warp)";
-    }
-  }
-
-  void choose_block_shape() {
-    // thread_rank() reads all three indices, whatever the block's shape.
-    const bool has_y =
-        has_instruction(code.ptx, {"%tid.y"}) && !has_instruction(code.ptx, {"%tid.z"});
-    if (config.block_x == 0 && (config.is_matrix || (has_y && config.shape != ShapeKind::whole))) {
-      const uint64_t side = uint64_t{1} << std::bit_width(config.block) / 2;
-      config.block_x = has_y ? std::gcd(config.is_matrix ? side : 32, config.block) : config.block;
-      notes.guesses.emplace_back("the block's shape (--block-x)");
-    }
-  }
-
-  /// The user's options override what the simulator observed.
-  void adopt_options() {
-    // As a template argument it has changed the kernel, whose launch was then observed.
-    const bool sets_launch = kernel_.items_per_thread != 0 && !takes_items(entry_);
-    if (sets_launch) {
-      notes.replaces_loop = config.strides && kernel_.grid == 0;
-      config.items = kernel_.items_per_thread;
-      config.strides = false;
-    } else if (!config.strides) {
-      config.items = std::max(config.items, kernel_.items_per_thread);
-    }
-    if (kernel_.grid != 0) {
-      config.strides = true;
-      config.one_block = false;
-      config.grid = kernel_.grid;
-    } else if (!sets_launch) {
-      notes.guesses.emplace_back(config.strides || !point.is_whole()
-                                     ? "the grid (--grid)"
-                                     : "the elements per thread (--items-per-thread)");
-    } else {
-      config.one_block = config.one_block || std::exchange(config.grid, 0) == 1;
-    }
-    if (!kernel_.output) {
-      notes.guesses.emplace_back("the output (--output)");
-    }
-    config.output = kernel_.output.value_or(config.output);
-    config.shared_bytes = kernel_.shared_bytes.value_or(config.shared_bytes);
-    config.padded = kernel_.padded;
-    const Parameter* in = config.signature.find(Role::in);
-    const bool is_plain = in != nullptr && in->lanes == 1 && config.cluster == 1 &&
-                          !config.is_matrix && config.partials_per_block == 1 &&
-                          config.results == 1 && !config.long_output &&
-                          config.signature.parameters.size() == (config.takes_length() ? 3 : 2);
-    // Nothing would restore the padding of its partial results.
-    const bool spoils_padding = config.writes_input && config.is_padded();
-    config.relaunches = (config.relaunches || config.padded) && stage_ == Stage::only && is_plain &&
-                        !spoils_padding && config.output == Output::partials &&
-                        accumulates_in_element_type(point) && !config.narrow_output &&
-                        (config.strides || config.tile() > 1);
   }
 
   const SourceFile& file_;
