@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iomanip>
 #include <ranges>
+#include <sstream>
 
 #include <fmt/core.h>
 
@@ -123,8 +125,11 @@ std::vector<std::string> launch_words(const UserKernel& kernel) {
 }
 
 void read_launch_words(UserKernel& kernel, std::string_view text) {
-  std::vector<std::string_view> words = split(text, ' ');
-  std::erase(words, "");
+  std::vector<std::string> words;
+  std::istringstream stream{std::string(text)};
+  for (std::string word; stream >> std::quoted(word, '\'');) {
+    words.push_back(word);
+  }
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
     const std::string_view start = word.substr(0, word.starts_with("--") ? word.find('=') : 2);

@@ -23,8 +23,8 @@ std::span<const LaunchOption> launch_options();
 /// Words such as "--grid=64", for all that the kernel does not leave to be guessed.
 std::vector<std::string> launch_words(const UserKernel& kernel);
 
-/// Takes such words as a person types them, between spaces. A folder of -I is taken from the
-/// kernel's own. Throws an InputError.
+/// Takes such words as a person types them, between spaces or in single quotes. A folder of -I is
+/// taken from the kernel's own. Throws an InputError.
 void read_launch_words(UserKernel& kernel, std::string_view text);
 
 }  // namespace wf

@@ -365,7 +365,9 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
   }
   if (config.shape != ShapeKind::whole) {
     const Tiling& tiling = config.tiling;
-    const uint64_t covered = tiling.has_y || tiling.is_flat ? 0 : tiling.elements;
+    // One element would prove nothing.
+    const uint64_t covered =
+        tiling.has_y || tiling.is_flat || tiling.elements == 1 ? 0 : tiling.elements;
     const uint64_t fitting = longest_that_fits(config, point);
     return {1, covered != 0 && fitting != 0 ? std::min(covered, fitting) : covered + fitting};
   }

@@ -230,7 +230,11 @@ class StageResolver : public ResolvedStage {
         out != nullptr && out->bytes != 0 &&
         (out->is_float ? out->bytes == 2 : static_cast<size_t>(out->bytes) < output_bytes(point));
     observe_tiling(config, point, code.ptx);
-    why_no_reduction = writes_a_matrix(config, point, code.ptx) ? "it writes a matrix" : "";
+    why_no_reduction =
+        writes_a_matrix(config, point, code.ptx) ? "it writes a matrix"
+        : config.tiling.elements == 1 && !config.tiling.has_y && !config.tiling.is_flat
+            ? "it reads one element for each result"
+            : "";
     require_input_type(*config.signature.find(Role::in), config.entry, point);
     config.narrow_output = is_narrow_output(*out, config.entry, point);
     if (config.narrow_output && out->is_float &&

@@ -18,13 +18,15 @@ TrialSet::TrialSet(const ResolvedKernel& resolved, const Coverage& coverage)
     : resolved_(resolved),
       config_(resolved.config),
       coverage_(coverage),
-      inputs_(inputs_for(case_of(1))) {}
+      inputs_(inputs_for(case_of({.n = 1}))) {}
 
-Case TrialSet::case_of(uint64_t n) const {
+Case TrialSet::case_of(const Trial& trial) const {
+  const uint64_t n = trial.n;
   if (config_.exact) {
     return resolved_.point;
   }
-  Case point = with_length(resolved_.point, config_.shape, n, outputs_for(n));
+  Case point = with_length(resolved_.point, config_.shape, n,
+                           trial.has_many_outputs ? past_16_bits : outputs_for(n));
   for (const uint64_t outer : {3, 2}) {
     if (config_.takes_middle_axis() && point.axis == 0 && point.outputs() % outer == 0) {
       point.shape = {outer, n, point.outputs() / outer};
@@ -35,16 +37,13 @@ Case TrialSet::case_of(uint64_t n) const {
   return point;
 }
 
-/// For rows or columns of this length: enough for three blocks, as far as that stays cheap. Two
-/// short lengths get many more, and every seventh gets few.
+/// For rows or columns of this length: enough for three blocks, as far as that stays cheap. One
+/// short length gets many more, and every seventh gets few.
 uint64_t TrialSet::outputs_for(uint64_t n) const {
   if (config_.is_square) {
     return n;
   }
   const uint64_t per_block = config_.tiling.outputs != 0 ? config_.tiling.outputs : config_.block;
-  if (n == 2 && config_.tiling.outputs >= 8) {
-    return past_16_bits;
-  }
   if (n == 3 || n == wide_length_) {
     return (n <= 256 ? 3 : 1) * config_.block + 1;
   }
@@ -157,6 +156,14 @@ std::vector<Trial> TrialSet::long_trials() const {
   if (config_.needs_grid) {  // so that its loop goes round three times
     std::ranges::copy(once_each({2 * config_.grid * config_.tile() + 3}),
                       std::back_inserter(trials));
+  }
+  if (config_.tiling.outputs >= 8 && !config_.is_square && !config_.exact) {
+    for (Trial trial : coverage_.has(2) ? on_every_input({2}) : once_each({2})) {
+      trial.has_many_outputs = true;
+      if (trial.n <= 8) {
+        trials.push_back(trial);
+      }
+    }
   }
   std::ranges::copy(tie_trials(), std::back_inserter(trials));
   return trials;

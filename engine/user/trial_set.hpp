@@ -20,6 +20,7 @@ struct Trial {
   bool is_second_call = false;
   /// If set, all elements from here on tie for the extreme, in place of `input`.
   uint64_t ties_from = 0;
+  bool has_many_outputs = false;  // past 2^16 rows or columns
 
   auto operator<=>(const Trial&) const = default;
 };
@@ -34,7 +35,7 @@ class TrialSet {
   void widen_first_multiple() { wide_length_ = coverage_.multiple > 1 ? coverage_.multiple : 3; }
 
   /// Each length has its own seed, so that an extreme or a tie falls in many places.
-  Case case_of(uint64_t n) const;
+  Case case_of(const Trial& trial) const;
   size_t input_count() const { return inputs_.size(); }
   CheckInput input_of(const Trial& trial, const Case& point) const;
 
@@ -47,7 +48,7 @@ class TrialSet {
   /// Every length up to twice the block size. Then lengths that end inside a tile, or inside an
   /// iteration of an unrolled grid-stride loop.
   std::vector<Trial> short_trials() const;
-  /// Past 2^16 elements.
+  /// Past 2^16 elements, or outputs.
   std::vector<Trial> long_trials() const;
   std::vector<Trial> in_a_large_grid() const;
 

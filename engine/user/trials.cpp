@@ -172,7 +172,7 @@ class Trials {
 
   /// Such as "length 33" or "shape 5x33".
   std::string size_text(const Trial& trial) const {
-    const Case point = set_.case_of(trial.n);
+    const Case point = set_.case_of(trial);
     std::string text = point.shape.empty() ? fmt::format("length {}", point.n)
                                            : "shape " + format_shape(point.shape);
     append(text, " in segments ", point.segments);
@@ -253,7 +253,7 @@ class Trials {
 
   /// Empty for a length that it cannot be launched at.
   std::optional<Outcome> simulate(const Trial& trial) const {
-    const Case point = set_.case_of(trial.n);
+    const Case point = set_.case_of(trial);
     const CheckInput input = set_.input_of(trial, point);
     try {
       sim::Job job = job_for(trial, point);
@@ -349,7 +349,7 @@ class Trials {
 
   /// Adds the length and grid with which `trace` reproduces the finding.
   Finding shown_by(const Trial& trial, Finding finding) const {
-    if (const Case point = set_.case_of(trial.n);
+    if (const Case point = set_.case_of(trial);
         !trial.is_second_call && (point.shape.size() < 3 || config_.exact)) {
       const LaunchPlan plan = job_for(trial, point).plan;
       const uint64_t grid = std::ranges::max(plan.launches, {}, &Launch::grid).grid;
@@ -397,7 +397,7 @@ class Trials {
   /// Prefers numbers that a reader can add up to those that found the mistake.
   void report_the_mistake(const char* on_its_length) {
     auto& [trial, error] = *mistake_;
-    Case point = set_.case_of(trial.n);
+    Case point = set_.case_of(trial);
     point.pattern = Pattern::values;
     point.source = plain_numbers;
     const Outcome plain =

@@ -220,5 +220,12 @@ TEST(Plan, AUserKernelJoinsJobAndRunAndACheckLeavesOutWhatCannotRun) {
   EXPECT_EQ(begin_run({}, plan).user_kernels, job.user_kernels);
 }
 
+TEST(LaunchWords, AValueMayBeQuotedAsInAShell) {
+  UserKernel kernel;
+  read_launch_words(kernel, "--arg 'view=const float*'  --arg=keys[i]=0 -DN=4");
+  EXPECT_EQ(kernel.arguments, (std::vector<std::string>{"view=const float*", "keys[i]=0"}));
+  EXPECT_EQ(kernel.defines, std::vector<std::string>{"N=4"});
+}
+
 }  // namespace
 }  // namespace wf

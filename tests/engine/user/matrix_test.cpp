@@ -106,6 +106,21 @@ TEST(UserMatrix, TheLargestFloatIsNoIdentityForAMinimumOfDoubles) {
               AllOf(HasSubstr("is wrong at shape"), HasSubstr("got 3.40282")));
 }
 
+TEST(UserMatrix, AMistakeIsShownOnManyRowsOnlyIfItNeedsThem) {
+  const auto with = [](const std::string& type, const std::string& columns) {
+    return on_source("__global__ void k(const int* in, int* out, int rows, int cols) {" + type +
+                         " row = blockIdx.x * blockDim.x + threadIdx.x; int sum = 0;"
+                         "  for (int c = 0; row < rows && c < " +
+                         columns +
+                         "; ++c) sum += in[row * cols + c];"
+                         "  if (row < rows) out[row] = sum; }",
+                     "--block 32")
+        .err;
+  };
+  EXPECT_THAT(with("int", "1"), HasSubstr("is wrong at shape 67x2:"));
+  EXPECT_THAT(with("unsigned short", "cols"), HasSubstr("k.cu is wrong at shape 65795x2:"));
+}
+
 TEST(UserMatrix, APartialResultForEachTileMayBeLaidOutByTileOrByOutput) {
   const auto stored_at = [](const std::string& index) {
     return on_source(R"(__global__ void k(const int* in, int* out, int rows, int cols) {

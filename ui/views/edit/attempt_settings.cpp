@@ -144,7 +144,9 @@ void AttemptSettings::show(const UserKernel& kernel, const std::optional<Case>& 
                         .arguments = kernel.arguments,
                         .defines = kernel.defines,
                         .architecture = kernel.architecture};
-  more_->setText(shown(join(launch_words(rest), " ", std::identity())));
+  more_->setText(shown(join(launch_words(rest), " ", [](const std::string& word) {
+    return word.find(' ') == word.npos ? word : shell_word(word);
+  })));
   type_->setCurrentIndex(point ? row_of_choice(*type_, point->type) : 0);
   block_->setText(text_of(point ? point->block : 0));
   if (point) {
