@@ -87,11 +87,21 @@ void leave_out_pointers(Signature& signature, const Entry& entry) {
 }
 
 /// The only pointer is then both the input and the output.
-void take_given_result(Signature& signature, const UserKernel& kernel) {
-  std::vector<Parameter>& parameters = signature.parameters;
+void take_given_result(UserLaunch& config, const UserKernel& kernel) {
+  std::vector<Parameter>& parameters = config.signature.parameters;
   const auto out = std::ranges::find(parameters, Role::out, &Parameter::role);
   for (Parameter& each : parameters) {
-    each.is_given_result = each.is_pointer && given_argument(kernel, each.name) == "out";
+    const std::string given = each.is_pointer ? given_argument(kernel, each.name).value_or("") : "";
+    const bool has_index = given.starts_with("out[") && given.ends_with(']');
+    each.is_given_result = given == "out" || has_index;
+    if (has_index) {
+      config.result_index = whole_text_as<uint64_t>(given.substr(4, given.size() - 5));
+      if (!config.result_index || out == parameters.end() || config.shape != ShapeKind::whole) {
+        throw InputError(
+            "--arg NAME=out[K] takes a number K, and a kernel that reduces one whole array into "
+            "another");
+      }
+    }
     if (each.is_given_result && out != parameters.end()) {
       std::swap(each.role, out->role);
     }
@@ -112,7 +122,7 @@ void compile_entry(ResolvedStage& stage, const Entry& entry, DeviceCompiler& com
   const std::string& symbol = ptx.symbols.at(0);
   const sim::Simulator module(ptx.code);
   config.signature = signature_of(symbol, entry.parameters(), module.parameter_bytes(symbol));
-  take_given_result(config.signature, entry.file().kernel());
+  take_given_result(config, entry.file().kernel());
   leave_out_pointers(config.signature, entry);
   for (Parameter& each : config.signature.parameters) {  // __nv_fp8_storage_t holds either
     if (each.type == Type::fp8 && each.type_name == "unsigned char" &&

@@ -25,13 +25,18 @@ bool is_expression(std::string_view value) {
          !(value.ends_with('f') && whole_text_as<double>(value.substr(0, value.size() - 1)));
 }
 
-/// What --arg NAME[i] gives. With only two pointers, NAME is the input of another kernel than the
-/// one that it is meant for.
+bool is_structure(const Parameter& parameter) {
+  return parameter.bytes == 0 || parameter.lanes > 1;
+}
+
+/// What --arg NAME[i] gives. With only two pointers, an array of numbers is the input of another
+/// kernel than the one that it is meant for.
 std::optional<std::string> given_elements(const SourceFile& file, const Declaration& kernel,
                                           const Parameter& array) {
   const auto pointers = std::ranges::count_if(
       kernel.parameters, [](Tokens each) { return has_one_of(each, {"*", "[", "<"}); });
-  auto value = array.is_pointer && (pointers > 2 || file.outline().kernels().size() == 1)
+  auto value = array.is_pointer &&
+                       (pointers > 2 || is_structure(array) || file.outline().kernels().size() == 1)
                    ? given_argument(file.kernel(), array.name + "[i]")
                    : std::nullopt;
   if (value && !is_one_value(*value)) {
@@ -74,12 +79,24 @@ std::optional<ComputedArgument> computed_argument(const SourceFile& file, const 
   const std::string type = element_type(parameter, name);
   const char* by_default = has(parameter, "=") ? " = 0" : "";
   // Another kernel may have a plain number, or an array of them, under the same name.
-  const bool is_class = !elements && (parsed.bytes == 0 || parsed.lanes > 1);
+  const bool is_class = !elements && is_structure(parsed);
   if (is_class && value.ends_with('*')) {
     return ComputedArgument{name, fmt::format("{} {}{}", value, name, by_default), "", "",
                             printable(fmt::format("It is checked with {} as a {}.", name, value))};
   }
+  if (elements && has(lex(value).code, "in") && is_structure(parsed) &&
+      std::ranges::count(kernel.parameters, "in", declared_name) == (name == "in" ? 1 : 0)) {
+    return ComputedArgument{
+        name + "[i]", fmt::format("const float* {}_in{}", name, by_default), "",
+        array_of(name, type, fmt::format("const float* in = {}_in; return {};", name, value)),
+        printable(fmt::format("Its input is an array of floats, with {}[i] = {}.", name, value))};
+  }
   if (is_class && parsed.is_pointer && value.starts_with('.')) {
+    if (lex(value).code.size() != 2) {
+      throw InputError(fmt::format(
+          "--arg: {} is not one member; build the structure as in --arg '{}[i]=Point(in[i], 0, 0)'",
+          quote(value), printable(name)));
+    }
     const std::string own = name + '_' + value.substr(1);
     return ComputedArgument{
         name, fmt::format("const decltype({}::{})* {}{}", type, value.substr(1), own, by_default),

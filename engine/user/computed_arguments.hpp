@@ -13,9 +13,9 @@ struct ComputedArgument {
   std::string note;
 };
 
-/// For `last=n-1`; an array such as `keys[i]=i/32`; `points=.x`, one member of each structure as
-/// the input; or `view=float*`, a pointer in place of a class. Empty if --arg gives that parameter
-/// no such value. Throws an InputError.
+/// For `last=n-1`; an array such as `keys[i]=i/32` or `points[i]=Point(in[i], 0)`; `points=.x`, one
+/// member of each structure as the input; or `view=float*`, a pointer in place of a class. Empty if
+/// --arg gives that parameter no such value. Throws an InputError.
 std::optional<ComputedArgument> computed_argument(const SourceFile& file, const Declaration& kernel,
                                                   Tokens parameter);
 

@@ -191,8 +191,10 @@ std::string describe_launch(const UserLaunch& config, const Case& point, const D
            {config.long_output,
             "Its output is as long as its input, and its other elements are not checked."},
            {config.results > 1,
-            fmt::format("It writes {} numbers for each result, of which the first is checked.",
-                        config.results)},
+            fmt::format("It writes {} numbers for each result, of which {} is checked.",
+                        config.results,
+                        config.result_index > 0U ? fmt::format("out[{}]", *config.result_index)
+                                                 : "the first")},
            {config.last().narrow_output ||
                 (config.lesson == nullptr && !config.levels && config.needs_finisher()),
             config.last().narrow_output

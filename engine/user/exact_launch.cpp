@@ -151,7 +151,8 @@ class ExactFinder {
                                                                                 : Output::partials;
     return std::ranges::any_of(likely_points(in, out), [&](const Case& point) {
       const uint64_t elements = input.read_end / size_of(point.type);
-      const uint64_t outputs = output.write_end / output_bytes(point);
+      const uint64_t outputs =
+          output.write_end / (config_.narrow_output ? out.bytes : output_bytes(point));
       // One result is for the usual launch to check, and pairs are only a level of a tree.
       return outputs > (info_of(point.op).basic ? 1 : 0) && elements % outputs == 0 &&
              elements > 2 * outputs && elements <= longest_trial &&
@@ -169,6 +170,7 @@ class ExactFinder {
     if (requested_.guess_op) {
       ops = {Op::sum, Op::max, Op::min, Op::mean, Op::sum_squares, Op::norm};
       ops.resize(has_instruction(ptx_, {"div.rn.f", "mul.f", "fma.rn.f"}) ? ops.size() : 3);
+      ops[1] = names_absmax(config_.entry) ? Op::absmax : Op::max;
     }
     std::vector<Case> points;
     for (const Type type : types) {
@@ -178,7 +180,9 @@ class ExactFinder {
         point.type = type;
         point.offset = 0;
         if ((in.bytes == 0 || reads_alike(in, point)) &&
-            (out.bytes == 0 || static_cast<size_t>(out.bytes) == output_bytes(point)) &&
+            (config_.narrow_output
+                 ? op == Op::sum && out.type_name == narrow_type_
+                 : out.bytes == 0 || static_cast<size_t>(out.bytes) == output_bytes(point)) &&
             (config_.output != Output::atomic || accumulator_bytes(point) == output_bytes(point))) {
           points.push_back(point);
         }
@@ -243,6 +247,9 @@ class ExactFinder {
   const CompiledCode& ptx_;
   const Entry& entry_;
   const RequestedCase& requested_;
+  /// That which the helper kernels were compiled for.
+  std::string narrow_type_ =
+      config_.narrow_output ? config_.signature.find(Role::out)->type_name : "";
 };
 
 }  // namespace

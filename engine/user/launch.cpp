@@ -65,7 +65,7 @@ bool needs_fill(const UserLaunch& stage) {
   }
   return stage.output == Output::atomic_partials || stage.partials_per_block > 1 ||
          (stage.output == Output::atomic &&
-          (stage.narrow_output || stage.second || stage.long_output)) ||
+          (stage.narrow_output || stage.second || stage.long_output || stage.results > 1)) ||
          (stage.second && !stage.second->takes_length());
 }
 
@@ -103,7 +103,7 @@ class Passes {
     if (config_.second) {
       left = add_stage(*config_.second, left, later_grid(*config_.second, left.count));
     }
-    while (left.count > 1 || left.narrow) {
+    while (left.count > 1 || left.narrow || left.first != 0) {
       left = config_.relaunches ? add_stage(config_, left, later_grid(config_, left.count))
                                 : add_finisher(left);
     }
@@ -117,6 +117,7 @@ class Passes {
     uint64_t count = 0;
     bool narrow = false;
     uint64_t stride = 1;
+    uint64_t first = 0;
   };
 
   uint64_t with_padding(uint64_t count) const { return count + padding_of(plan_, count); }
@@ -235,7 +236,7 @@ class Passes {
     }
     plan_.launches.push_back(std::move(launch));
     return {to, stage.output == Output::last_block ? 1 : cells, stage.narrow_output,
-            std::max<uint64_t>(stage.partial_stride, 1)};
+            std::max<uint64_t>(stage.partial_stride, 1), stage.result_index.value_or(0)};
   }
 
   Array add_finisher(const Array& from) {
@@ -247,7 +248,7 @@ class Passes {
                               finisher_block,
                               0,
                               false,
-                              {from.at, to, from.count, from.stride}});
+                              {from.at, to, from.count, from.stride, from.first}});
     return {to, grid};
   }
 
@@ -320,7 +321,8 @@ bool UserLaunch::needs_finisher() const {
       !stage.one_block && (!in_place || partial_stride != 0) &&
       !(second ? stage.strides : grid == 1);
   return shape == ShapeKind::whole && result_variable.empty() &&
-         (stage.narrow_output || stage.partials_per_block > 1 || (leaves_partials && !relaunches));
+         (stage.narrow_output || stage.partials_per_block > 1 || stage.result_index > 0U ||
+          (leaves_partials && !relaunches));
 }
 
 std::vector<std::string> entries_for(const UserLaunch& config, const Case& point) {
@@ -332,9 +334,7 @@ std::vector<std::string> entries_for(const UserLaunch& config, const Case& point
     return entries;
   }
   if (config.shape != ShapeKind::whole) {
-    std::vector<std::string> entries = matrix_helpers(config, point);
-    entries.insert(entries.begin(), config.entry);
-    return entries;
+    return matrix_entries(config, point);
   }
   std::vector<std::string> entries;
   const auto add = [&](bool needed, const std::string& entry) {

@@ -72,13 +72,14 @@ struct UserLaunch {
   bool padded = false;        // though it takes a length
 
   Output output = Output::partials;
-  uint64_t partials_per_block = 1;  // more if each warp or thread writes one
-  uint64_t results = 1;  // such as a minimum and a maximum, of which the first is checked
-  bool partial_for_cluster = false;  // and not for each block
-  bool first_block_writes = false;   // the result, and no other block does
-  bool narrow_output = false;        // see is_narrow_output
-  bool long_output = false;          // it works in `out`, which is then as long as `in`
-  bool relaunches = false;           // on its partial results; otherwise a tree kernel reduces them
+  uint64_t partials_per_block = 1;       // more if each warp or thread writes one
+  uint64_t results = 1;                  // such as a minimum and a maximum, of which one is checked
+  std::optional<uint64_t> result_index;  // of that one, if --arg gives it
+  bool partial_for_cluster = false;      // and not for each block
+  bool first_block_writes = false;       // the result, and no other block does
+  bool narrow_output = false;            // see is_narrow_output
+  bool long_output = false;              // it works in `out`, which is then as long as `in`
+  bool relaunches = false;      // on its partial results; otherwise a tree kernel reduces them
   bool in_place = false;        // it has no `out`, and leaves its result or its partials in `in`
   uint64_t partial_stride = 0;  // between such partials, or first `results`; else 0
   bool writes_input = false;

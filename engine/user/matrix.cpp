@@ -281,10 +281,11 @@ bool writes_a_matrix(const UserLaunch& config, const Case& point, const Compiled
          (goes_beyond(0) || (config.tiling.has_y && goes_beyond(2)));
 }
 
-std::vector<std::string> matrix_helpers(const UserLaunch& config, const Case& point) {
-  std::vector<std::string> entries;
+std::vector<std::string> matrix_entries(const UserLaunch& config, const Case& point) {
+  std::vector<std::string> entries = {config.entry};
   if (config.narrow_output) {
-    entries = {helper("fill_with_identity", point, &config), helper("widen", point, &config)};
+    entries = {config.entry, helper("fill_with_identity", point, &config),
+               helper("widen", point, &config)};
   }
   if (config.tiling.leaves_partials()) {
     entries.push_back(helper("finish_outputs", point, nullptr));

@@ -20,8 +20,8 @@ void observe_tiling(UserLaunch& config, const Case& point, const CompiledCode& p
 /// much as it reads.
 bool writes_a_matrix(const UserLaunch& config, const Case& point, const CompiledCode& ptx);
 
-/// What to compile besides the kernel itself.
-std::vector<std::string> matrix_helpers(const UserLaunch& config, const Case& point);
+/// What to compile, the kernel itself first.
+std::vector<std::string> matrix_entries(const UserLaunch& config, const Case& point);
 
 /// Throws Skipped for a shape that the kernel cannot take.
 LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t resident_blocks);

@@ -64,14 +64,14 @@ class Observer : KernelWatch {
  private:
   /// A minimum or maximum may store nothing while all elements are equal.
   Probe first_probe() {
-    const auto writes = [](const Probe& probe) {
-      return std::ranges::any_of(probe.usage | std::views::values, &Usage::is_written);
-    };
     const uint64_t n = offered_items * config_.block * config_.cluster;
     Probe plain = run(n, config_.cluster);
-    varies_ = plain.ended && !writes(plain);
+    varies_ =
+        plain.ended && std::ranges::none_of(plain.usage | std::views::values, &Usage::is_written);
     Probe varied = varies_ ? run(n, config_.cluster) : Probe();
-    varies_ = writes(varied);
+    varies_ = std::ranges::any_of(varied.usage | std::views::values, [](const Usage& each) {
+      return each.is_written() && each.read_end != 0;  // a flag is stored without a comparison
+    });
     return varies_ ? varied : plain;
   }
 

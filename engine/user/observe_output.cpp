@@ -184,6 +184,19 @@ class OutputObserver : KernelWatch {
     return synchronises || child_finishes ? Output::last_block : Output::partials;
   }
 
+  /// The numbers that all blocks update, or that each one stores.
+  void count_given_results(const Usage& usage, uint64_t cell) {
+    const std::set<uint64_t> places = usage.places();
+    const uint64_t step =
+        places.size() > 1 ? *std::next(places.begin()) - *places.begin() : usage.write_end;
+    config_.results = config_.partial_stride = (step + cell - 1) / cell;
+    if (step % cell != 0 || *config_.result_index >= config_.results) {
+      throw InputError(
+          fmt::format("{} writes {} bytes for each result, which have no number {} of {} bytes",
+                      printable(config_.entry), step, *config_.result_index, cell));
+    }
+  }
+
   /// Each block may write a structure, or two numbers that are side by side or a grid apart.
   void count_results(const Usage& usage) {
     const Parameter* out = config_.signature.find(Role::out);
@@ -197,9 +210,15 @@ class OutputObserver : KernelWatch {
     const uint64_t count = usage.written_bytes / places.size() / cell;
     const bool is_plain = config_.output == Output::partials && places.size() == usage.writers() &&
                           config_.partials_per_block == 1 && config_.cluster == 1;
+    if (config_.result_index) {
+      count_given_results(usage, cell);
+      return;
+    }
     if (is_structure && count > 1 && !is_plain) {
-      throw InputError(fmt::format("{} writes a {} for each result, and Warpfold checks one number",
-                                   printable(config_.entry), printable(out->type_name)));
+      throw InputError(
+          fmt::format("{} writes a {} for each result, and Warpfold checks one number. To choose "
+                      "the first, give --arg '{}=out[0]'",
+                      printable(config_.entry), printable(out->type_name), printable(out->name)));
     }
     if (is_plain &&
         (is_structure ? count > 1 : count == 2 && usage.write_end == usage.written_bytes)) {
@@ -337,7 +356,8 @@ class OutputObserver : KernelWatch {
     if (in.read_bytes == 0 || (config_.one_block && in.read_bytes <= 2 * element_bytes())) {
       return reads_nothing;
     }
-    const bool is_elementwise = (copies || (least_written > many && !only_atomics)) &&
+    const bool is_elementwise = !config_.result_index &&
+                                (copies || (least_written > many && !only_atomics)) &&
                                 config_.partials_per_block == 1 && point_.op != Op::histogram;
     return least_written == 0 ? writes_nothing : is_elementwise ? writes_as_much : "";
   }

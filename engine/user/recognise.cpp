@@ -60,9 +60,11 @@ double result_for(const ResolvedKernel& resolved, const char* numbers) {
 bool plainly_computes(const ResolvedKernel& resolved, Op op) {
   const UserLaunch& config = resolved.config;
   const bool has_tiles = config.tiling.leaves_partials();
-  const auto lengths = fit_sizes(
-      launchable_lengths(config, resolved.point),
-      {has_tiles ? config.tiling.partial_elements : config.tile() * (config.strides ? 16 : 1)});
+  const uint64_t tile = config.tile() * (config.strides ? 16 : 1);
+  const auto lengths =
+      fit_sizes(launchable_lengths(config, resolved.point),
+                {has_tiles ? config.tiling.partial_elements
+                           : std::max<uint64_t>(tile, resolved.point.is_whole() ? 0 : 7)});
   if (config.lesson != nullptr || config.exact ||
       info_of(resolved.point.op).outputs != Outputs::number || lengths.empty() ||
       (lengths[0] < 7 && !has_tiles) || lengths[0] > max_traced_elements) {
@@ -75,7 +77,7 @@ bool plainly_computes(const ResolvedKernel& resolved, Op op) {
   point.op = op;
   point.type = in != nullptr ? in->type.value_or(point.type) : point.type;
   point.pattern = Pattern::values;
-  point.source = "15,18,12,31,14,7,19";
+  point.source = op == Op::absmax ? "15,-18,12,-31,14,7,19" : "15,18,12,31,14,7,19";
   if (result_bytes(point) != result_bytes(compiled_for)) {  // as for small integers
     const auto found = point.is_whole() && compares(op)
                            ? result_and_sum(resolved, point.source.c_str())
@@ -157,6 +159,10 @@ std::string other_argument(const ResolvedKernel& resolved) {
 }  // namespace
 
 std::optional<Op> other_operation(const ResolvedKernel& resolved) {
+  // Under another name it is a maximum that has lost the sign.
+  if (names_absmax(resolved.config.entry) && plainly_computes(resolved, Op::absmax)) {
+    return resolved.point.op != Op::absmax ? std::optional(Op::absmax) : std::nullopt;
+  }
   for (const Op op :
        {Op::sum, Op::min, Op::max, Op::sum_squares, Op::norm, Op::mean, Op::product}) {
     if (op != resolved.point.op && plainly_computes(resolved, op)) {
@@ -259,7 +265,8 @@ void require_recognised(const ResolvedKernel& resolved) {
       !reduces_as_numbers(resolved)) {
     throw InputError(
         fmt::format("{} reads {}, and does not reduce that as an array of {}. To check it for one "
-                    "member, give --arg {}=.MEMBER",
+                    "member, give --arg {}=.MEMBER, or build each from a float as in --arg "
+                    "'points[i]=Point(in[i], 0, 0)'",
                     printable(config.entry), printable(in->type_name), id_of(resolved.point.type),
                     printable(in->name)));
   }
@@ -273,9 +280,10 @@ void require_recognised(const ResolvedKernel& resolved) {
       config.shape != ShapeKind::whole && config.signature.find(Role::scratch) != nullptr;
   if ((config.results > 1 || has_others) && !is_given_result(config) &&
       !reduces_whole_tiles(resolved)) {
-    throw InputError(printable(config.entry) +
-                     " has several results, and the first is none that Warpfold knows. To check "
-                     "one of its outputs anyway, give --arg NAME=out");
+    throw InputError(
+        printable(config.entry) +
+        " has several results, and the first is none that Warpfold knows. To choose one, give "
+        "--arg NAME=out, or for the second number of a structure --arg 'NAME=out[1]'");
   }
 }
 

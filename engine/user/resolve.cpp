@@ -40,6 +40,9 @@ void chain(ResolvedStage& first, const ResolvedStage& second) {
       grid != 0 && grid % 4 == 0) {
     config.grid_multiple = 4;
   }
+  if (config.result_index || next.result_index) {
+    throw InputError("--arg NAME=out[K] is for one kernel, not two in a row");
+  }
   config.second = std::make_shared<const UserLaunch>(next);
   config.narrow_output = config.narrow_output && config.output != Output::partials;
 }

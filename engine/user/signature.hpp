@@ -47,6 +47,9 @@ bool has_any(std::string_view name, std::initializer_list<std::string_view> part
 bool names_block(std::string_view name);
 bool names_items(std::string_view name);
 bool names_length(std::string_view name);
+inline bool names_absmax(std::string_view kernel) {
+  return has_any(kernel, {"abs", "amax"});
+}
 /// Whether its name ends with one of these, in any case. A single letter must be the whole name.
 bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings);
 /// Whether its name can hardly mean anything but the number of elements.

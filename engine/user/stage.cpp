@@ -213,6 +213,12 @@ class StageResolver : public ResolvedStage {
     }
     require_launch_bounds(code.ptx, config);
     choose_types();
+    if (const Parameter* out = config.signature.find(Role::out);
+        out != nullptr && out->bytes == sizeof(int) && !out->is_float && point.op == Op::sum &&
+        !is_float(point.type) && size_of(point.type) == 1) {
+      config.narrow_output = true;
+      code = compiler_.compile(matrix_entries(config, point), choices);
+    }
     std::vector<std::string> ignored;  // these values serve only to size the shared memory
     choose_values(config, entry_, code.ptx, Integers::partial_block, ignored);
     choose_shared_bytes(*this, entry_);

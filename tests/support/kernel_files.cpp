@@ -156,6 +156,7 @@ std::vector<KernelFile> kernel_files() {
       {"two_stages_of_vectors", right},
       {"type_from_host_template", "total<float>(in, out, n)"},
       {"unsigned_minimum", "on u32"},
+      {"updates_a_structure", "of which out[1] is checked", 0, "--arg 'range=out[1]' --op max"},
       {"vector_atomic", right},
       {"warp_all_reduce", "It seems to find the max"},
       {"with_setup_kernel", "Launched as total(in, out, n)"},

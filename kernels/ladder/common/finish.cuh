@@ -55,15 +55,16 @@ __global__ void read_variable(typename Op::Value* out) {
 }
 
 // Takes over from a kernel that cannot be launched on its own partial results. 256 threads take 8
-// of them each. They are `stride` elements apart.
+// of them each. They are `stride` elements apart, from `first` on.
 template <class Op, class Partial = typename Op::Value>
-__global__ void finish(const Partial* in, typename Op::Value* out, size_t n, size_t stride) {
+__global__ void finish(const Partial* in, typename Op::Value* out, size_t n, size_t stride,
+                       size_t first) {
   __shared__ typename Op::Value s[256];
   const unsigned t = threadIdx.x;
   auto value = Op::identity();
   for (unsigned k = 0; k < 8; ++k) {
     const size_t i = (blockIdx.x * size_t{8} + k) * 256 + t;
-    value = i < n ? Op::combine(value, Op::load(in[i * stride], i)) : value;
+    value = i < n ? Op::combine(value, Op::load(in[first + i * stride], i)) : value;
   }
   s[t] = value;
   for (unsigned d = 128; d > 0; d /= 2) {

@@ -125,5 +125,17 @@ TEST(ExactLaunch, AnOverrunIsNotTakenForALargerShape) {
   }
 }
 
+TEST(ExactLaunch, RowsOfBytesMayBeSummedInAnInt) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const unsigned char* in, int m, int* out) {
+    if (threadIdx.x >= m) return;
+    int sum = 0;
+    for (int c = 0; c < 50; ++c) sum += in[threadIdx.x * 50 + c];
+    out[threadIdx.x] = sum;
+  }
+  void go(unsigned char* a, int* b) { k<<<1, 32>>>(a, 6, b); })")
+                  .err,
+              HasSubstr("is right for the rows of 6x50"));
+}
+
 }  // namespace
 }  // namespace wf::test

@@ -160,6 +160,35 @@ TEST(UserParameters, AnOptionChoosesTheMemberOfAStructureToReduce) {
   EXPECT_EQ(on_source(source, "--block 32 --arg bodies=.weight").status, 2);
 }
 
+TEST(UserParameters, AnOptionBuildsStructuresFromTheInput) {
+  const std::string source =
+      "class Pair { float a, b; public: __device__ Pair(float x, float y) : a(x), b(y) {}"
+      "  __device__ float sum() const { return a + b; } };" +
+      each_element("__global__ void k(const Pair* pairs, float* out, int n)",
+                   "atomicAdd(out, pairs[i].sum());");
+  EXPECT_EQ(on_source(source, "--block 32 --arg 'pairs[i]=Pair(0, in[i])'").status, 0);
+  EXPECT_EQ(on_source(source, "--block 32 --arg 'pairs[i]=Pair(in[i], in[i])'").status, 1);
+  EXPECT_THAT(on_source(source, "--arg pairs=.a.x").err, HasSubstr("is not one member"));
+}
+
+TEST(UserParameters, AnOptionChoosesOneNumberOfAResult) {
+  const std::string stored = R"(struct Statistics { int count, sum, top; };
+  __global__ void k(const int* in, Statistics* out, int n) {
+    Statistics s{0, 0, 0};
+    for (int i = blockIdx.x * 32; i < min(n, blockIdx.x * 32 + 32); ++i) s = {s.count + 1, s.sum + in[i], max(s.top, in[i])};
+    if (threadIdx.x == 0) out[blockIdx.x] = s;
+  })";
+  EXPECT_THAT(on_source(stored, "--block 32").err, HasSubstr("--arg 'NAME=out[1]'"));
+  EXPECT_EQ(on_source(stored, "--block 32 --arg 'out=out[1]'").status, 0);
+  EXPECT_THAT(on_source(stored, "--block 32 --arg 'out=out[2]'").err,
+              AllOf(HasSubstr("find the max"), HasSubstr("is wrong at length 1")));
+  for (const std::string index : {"3", "x"}) {
+    EXPECT_EQ(on_source(stored, "--block 32 --arg 'out=out[" + index + "]'").status, 2);
+  }
+  EXPECT_THAT(on_file("warpfold check", "updates_a_structure").err,
+              HasSubstr("--arg 'range=out[0]'"));
+}
+
 TEST(UserParameters, AnOptionChoosesTheOutput) {
   const std::string source =
       each_element("__global__ void k(const int* in, int* total, int* top, int n)",

@@ -207,5 +207,28 @@ TEST(Recognition, APartOfAWordDoesNotExcuseAFaultySum) {
   }
 }
 
+TEST(Recognition, AKernelThatOnlySetsAFlagIsLeftOut) {
+  EXPECT_EQ(on_source(atomic_sum() +
+                          each_element("__global__ void unsorted(const int* in, int* flag, int n)",
+                                       "if (i > 0 && in[i - 1] > in[i]) *flag = 1;"),
+                      "--block 32")
+                .status,
+            0);
+}
+
+TEST(Recognition, AMaximumOfMagnitudesIsRightOnlyUnderThatName) {
+  const auto named = [](const std::string& name) {
+    return on_source("__global__ void " + name +
+                     R"((const float* in, float* out, int rows, int cols) {
+      float top = 0;
+      for (int c = 0; c < cols; ++c) top = fmaxf(top, fabsf(in[blockIdx.x * cols + c]));
+      out[blockIdx.x] = top;
+    })");
+  };
+  EXPECT_THAT(named("max_abs").err,
+              AllOf(HasSubstr("find the absmax"), HasSubstr("is right, with")));
+  EXPECT_EQ(named("row_max").status, 1);
+}
+
 }  // namespace
 }  // namespace wf::test
