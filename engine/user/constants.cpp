@@ -381,7 +381,10 @@ Constants::Constants(const Outline& outline) : outline_(outline) {
         definitions_.try_emplace(each.names.back(), Tokens(type.end(), tokens.end() - 1));
       }
     }
-    for (const Tokens part : split_list(each.tokens.first(each.tokens.size() - 1))) {
+    const Tokens body = each.body();
+    const bool is_enum = has(each.head(), "enum") && !body.empty();
+    for (const Tokens part : split_list(is_enum ? body.subspan(1, closing(body, 0) - 1)
+                                                : each.tokens.first(each.tokens.size() - 1))) {
       const auto sign = std::ranges::find(part, "=");
       if (!each.is_function && sign != part.begin() && sign != part.end()) {
         definitions_.try_emplace(sign[-1], Tokens(sign + 1, part.end()));

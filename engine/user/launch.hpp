@@ -24,8 +24,9 @@ struct Tiling {
   bool y_picks_outputs = false;  // otherwise x does
   bool is_flat = false;          // blocks take `elements` each, whatever output those belong to
 
-  uint64_t partial_elements = 0;  // if it leaves a partial result for each tile of that many
-  bool partials_by_tile = false;  // those of one tile stand side by side, not those of one output
+  uint64_t partial_elements = 0;   // if it leaves a partial result for each tile of that many
+  bool partial_for_block = false;  // instead, however many tiles that loops over
+  bool partials_by_tile = false;   // those of one tile stand side by side, not those of one output
 
   bool leaves_partials() const { return partial_elements != 0; }
 };

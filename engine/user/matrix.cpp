@@ -112,6 +112,7 @@ void find_partials(UserLaunch& config, const Case& one, const CompiledCode& ptx,
     if (next.read_start > 1 && next.read_start < one.n && next.write_start == 1) {
       const Case three = with_length(one, config.shape, one.n, 3);
       config.tiling.partial_elements = next.read_start;
+      config.tiling.partial_for_block = first.stored.size() == 1;
       config.tiling.partials_by_tile = footprint_of(config, three, ptx, y, 1 - y).write_start != 1;
       config.tiling.y_picks_outputs = y == 0;
       return;
@@ -139,14 +140,14 @@ void require_fit(const UserLaunch& config, const Case& point) {
   }
 }
 
-/// Gives the launch its arguments, and the helper kernels that those need.
-LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& point) {
+/// Gives the launch its arguments, and the helper kernels that those need. `tiles` counts the
+/// partial results of each output.
+LaunchPlan with_arguments(Launch launch, const UserLaunch& config, const Case& point,
+                          uint64_t tiles = 1) {
   LaunchPlan plan;
   const uint64_t count = point.outputs();
   const bool is_atomic = config.output == Output::atomic;
   const Tiling& tiling = config.tiling;
-  const uint64_t tiles =
-      tiling.leaves_partials() ? blocks_for(point.extents().reduced, tiling.partial_elements) : 1;
   Pointer out{Buffer::result};
   for (const Parameter& parameter : config.signature.parameters) {
     Argument& argument = launch.arguments.emplace_back(parameter.value);
@@ -331,7 +332,10 @@ LaunchPlan plan_matrix(const UserLaunch& config, const Case& point, uint64_t res
                 {},
                 tiling.y_picks_outputs ? for_elements : for_outputs,
                 config.block_x};
-  return with_arguments(std::move(launch), config, point);
+  const uint64_t tiles = !tiling.leaves_partials()  ? 1
+                         : tiling.partial_for_block ? for_elements
+                                                    : blocks_for(length, tiling.partial_elements);
+  return with_arguments(std::move(launch), config, point, tiles);
 }
 
 }  // namespace wf::user

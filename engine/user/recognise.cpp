@@ -25,8 +25,10 @@ constexpr auto other_algorithms =
     std::to_array<std::string_view>({"scan", "prefix", "cumsum", "transpose", "histo", "sort",
                                      "softmax", "soft_max", "matmul", "gemm", "stencil", "argm"});
 /// These may be parts of other words too, as in sum_convergent.
-constexpr auto short_names = std::to_array<std::string_view>(
-    {"abs", "norm", "conv", "dot", "square", "count", "trans", "hillis"});
+constexpr auto short_names =
+    std::to_array<std::string_view>({"abs", "norm", "conv", "dot", "square", "count"});
+/// These count only in a name that does not speak of a reduction too.
+constexpr auto rare_names = std::to_array<std::string_view>({"trans", "hillis"});
 
 /// For a short whole array of these numbers.
 std::optional<std::pair<double, double>> result_and_sum(const ResolvedKernel& resolved,
@@ -173,6 +175,11 @@ std::optional<Op> other_operation(const ResolvedKernel& resolved) {
 }
 
 std::optional<Op> named_operation(const ResolvedKernel& resolved, const std::string& name) {
+  // Its output starts at 0, which hides a minimum.
+  if (resolved.config.result_index && resolved.point.op == Op::sum &&
+      has_instruction(resolved.ptx, {".min."}) && result_for(resolved, "20,24,16") == 0) {
+    return Op::min;
+  }
   const bool says_max = has_any(name, {"max"});
   if (resolved.point.op != Op::sum || !resolved.point.is_whole() ||
       resolved.config.lesson != nullptr || says_max == has_any(name, {"min"}) ||
@@ -292,9 +299,11 @@ std::string why_another_algorithm(const ResolvedKernel& resolved, const std::str
   if (const std::string reason = why_by_name(resolved, name, other_algorithms); !reason.empty()) {
     return reason;
   }
-  return guess_op && !has_any(name, {"reduc", "sum", "total", "add"}) && ignores_sign(resolved)
-             ? "its result does not change with the sign of its elements"
-             : "";
+  if (!guess_op || has_any(name, {"reduc", "sum", "total", "add", "min", "max"})) {
+    return {};
+  }
+  return ignores_sign(resolved) ? "its result does not change with the sign of its elements"
+                                : why_by_name(resolved, name, rare_names);
 }
 
 std::string why_left_out(const ResolvedKernel& resolved, const std::string& name, bool may_guess,

@@ -48,7 +48,7 @@ bool names_block(std::string_view name);
 bool names_items(std::string_view name);
 bool names_length(std::string_view name);
 inline bool names_absmax(std::string_view kernel) {
-  return has_any(kernel, {"abs", "amax"});
+  return has_any(kernel, {"abs", "_amax"}) || kernel.starts_with("amax");
 }
 /// Whether its name ends with one of these, in any case. A single letter must be the whole name.
 bool is_named(const Parameter& parameter, std::initializer_list<std::string_view> endings);

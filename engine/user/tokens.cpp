@@ -163,7 +163,7 @@ std::vector<Tokens> split_list(Tokens tokens) {
     if (tokens[at] == ",") {
       parts.push_back(tokens.subspan(start, at - start));
       start = at + 1;
-    } else if (tokens[at] == "(" || tokens[at] == "<") {
+    } else if (has_one_of(tokens.subspan(at, 1), {"(", "<", "{"})) {
       const size_t end = closing(tokens, at);
       at = end < tokens.size() ? end : at;
     }

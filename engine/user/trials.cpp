@@ -300,7 +300,13 @@ class Trials {
   void take(const Trial& trial, const Outcome& outcome) {
     const Trace& trace = outcome.trace;
     tried_.insert(trial.n);
-    for (const Fault& fault : trace.faults) {
+    for (Fault fault : trace.faults) {
+      // A helper kernel's line is none of the user's file.
+      if (fault.launch < trace.launches.size() &&
+          trace.launches[fault.launch].entry.starts_with("warpfold::")) {
+        fault.message = std::string(without_line(fault));
+        fault.line = 0;
+      }
       const bool waits = fault.kind == FaultKind::step_limit ||
                          fault.kind == FaultKind::divergent_barrier ||
                          fault.kind == FaultKind::bad_shuffle;
@@ -377,7 +383,9 @@ class Trials {
            fmt::format("{} at {}: {}", kind, size_text(trial), printable(without_line(fault))), 0,
            plain_numbers}));
     }
-    worsen(soundness, fmt::format("{} at line {}{} in the simulator", kind, fault.line, when));
+    worsen(soundness,
+           fmt::format("{}{}{} in the simulator", kind,
+                       fault.line != 0 ? fmt::format(" at line {}", fault.line) : "", when));
   }
 
   /// Bisects between the failing length and the longest passing length below it.

@@ -399,5 +399,25 @@ TEST(Inference, TheFirstBlockMayDoAllTheWork) {
               AllOf(HasSubstr("the result in out[0]"), HasSubstr("is right, with")));
 }
 
+TEST(Inference, ALaunchMayHaveBracesAndEnumerators) {
+  EXPECT_THAT(
+      on_source(
+          "enum { ACROSS = 8, DOWN = 4 };" + atomic_sum() +
+          "void go(int* a, int* b, int n) { total<<<dim3{9, 1}, dim3{ACROSS, DOWN}>>>(a, b, n); }")
+          .err,
+      HasSubstr("in blocks of 8 x 4 (from its launch)"));
+}
+
+TEST(Inference, AFaultInTheKernelThatFinishesHasNoLineOfTheFile) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int n, int unused) {
+    int sum = 0;
+    for (int i = blockIdx.x * 32; i < min(n, blockIdx.x * 32 + 32); ++i) sum += in[i];
+    if (threadIdx.x == 0 && blockIdx.x != 5) out[blockIdx.x] = sum;
+  })",
+                        "--block 32")
+                  .err,
+              HasSubstr("k.cu: warning: uninitialized"));
+}
+
 }  // namespace
 }  // namespace wf::test

@@ -141,5 +141,17 @@ TEST(UserMatrix, APartialResultForEachTileMayBeLaidOutByTileOrByOutput) {
   EXPECT_EQ(stored_at("blockIdx.y + col").status, 1);
 }
 
+TEST(UserMatrix, ABlockMayLeaveOnePartialResultForAllItsTiles) {
+  EXPECT_THAT(on_source(R"(__global__ void k(const int* in, int* out, int rows, int cols) {
+    int sum = 0;
+    for (int c = blockIdx.x * 32 + threadIdx.x; c < cols; c += gridDim.x * 32) sum += in[blockIdx.y * cols + c];
+    sum = __reduce_add_sync(~0U, sum);
+    if (threadIdx.x == 0) out[blockIdx.y * gridDim.x + blockIdx.x] = sum;
+  })",
+                        "--block 32")
+                  .err,
+              AllOf(HasSubstr("for each tile"), HasSubstr("is right, with no fault")));
+}
+
 }  // namespace
 }  // namespace wf::test

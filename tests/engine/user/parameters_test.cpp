@@ -166,7 +166,7 @@ TEST(UserParameters, AnOptionBuildsStructuresFromTheInput) {
       "  __device__ float sum() const { return a + b; } };" +
       each_element("__global__ void k(const Pair* pairs, float* out, int n)",
                    "atomicAdd(out, pairs[i].sum());");
-  EXPECT_EQ(on_source(source, "--block 32 --arg 'pairs[i]=Pair(0, in[i])'").status, 0);
+  EXPECT_EQ(on_source(source, "--block 32 --arg 'pairs[i]=Pair{0, in[i]}'").status, 0);
   EXPECT_EQ(on_source(source, "--block 32 --arg 'pairs[i]=Pair(in[i], in[i])'").status, 1);
   EXPECT_THAT(on_source(source, "--arg pairs=.a.x").err, HasSubstr("is not one member"));
 }
@@ -187,6 +187,7 @@ TEST(UserParameters, AnOptionChoosesOneNumberOfAResult) {
   }
   EXPECT_THAT(on_file("warpfold check", "updates_a_structure").err,
               HasSubstr("--arg 'range=out[0]'"));
+  EXPECT_EQ(on_file("warpfold check", "updates_a_structure", "--arg 'range=out[0]'").status, 0);
 }
 
 TEST(UserParameters, AnOptionChoosesTheOutput) {

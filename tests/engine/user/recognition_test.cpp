@@ -230,5 +230,18 @@ TEST(Recognition, AMaximumOfMagnitudesIsRightOnlyUnderThatName) {
   EXPECT_EQ(named("row_max").status, 1);
 }
 
+TEST(Recognition, AFaultyKernelThatIsNamedLikeAReductionIsNotLeftOut) {
+  for (const auto& [name, statement] :
+       {std::pair("cudaMax", "atomicMax((int*)out, __float_as_int(fabsf(in[i])));"),
+        std::pair("sum_transactions", "if (i != 1) atomicAdd(out, in[i]);")}) {
+    EXPECT_THAT(on_source(atomic_sum() + each_element("__global__ void " + std::string(name) +
+                                                          "(const float* in, float* out, int n)",
+                                                      statement),
+                          "--block 32")
+                    .err,
+                HasSubstr(name + std::string(" is wrong")));
+  }
+}
+
 }  // namespace
 }  // namespace wf::test
