@@ -256,6 +256,15 @@ class OutputObserver : KernelWatch {
     return size == "n" || (out.written_bytes == places.size() * cell && !config_.one_block);
   }
 
+  void find_first_block_as_writer(const Usage& out) {
+    config_.first_block_writes =
+        config_.output == Output::partials && out.writers() == 1 && out.places().contains(0);
+    if (config_.first_block_writes && config_.strides && !reads_grid_ &&
+        config_.lesson == nullptr) {
+      config_.output = Output::last_block;  // that block loops over all
+    }
+  }
+
   std::string find_output() {
     if (config_.in_place) {
       return {};
@@ -281,11 +290,8 @@ class OutputObserver : KernelWatch {
     config_.output = kind_of(out, probe);
     count_results(out);
     config_.writes_input = config_.writes_input || in.is_written();
-    config_.first_block_writes = config_.output == Output::partials && !alone &&
-                                 out.writers() == 1 && out.places().contains(0);
-    if (config_.first_block_writes && config_.strides && !reads_grid_ &&
-        config_.lesson == nullptr) {
-      config_.output = Output::last_block;  // that block loops over all
+    if (!alone) {
+      find_first_block_as_writer(out);
     }
     config_.partial_for_cluster = config_.cluster > 1 && out.places().size() == watched_clusters;
     if (config_.output == Output::partials && hints_.grid == 1 && out.writers() > 1 &&

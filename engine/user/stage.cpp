@@ -19,6 +19,7 @@
 #include "engine/user/ptx_text.hpp"
 #include "engine/user/scalars.hpp"
 #include "engine/user/template_arguments.hpp"
+#include "engine/user/tiling.hpp"
 
 namespace wf::user {
 namespace {
@@ -259,23 +260,27 @@ class StageResolver : public ResolvedStage {
     return sizes;
   }
 
+  /// What its launch shows of the length, which is the parameter at that place.
+  void read_launched_length(size_t place, SourceHints& hints) {
+    constexpr int64_t long_input = 1 << 24;
+    hints.counts_vectors = entry_.counts_vectors(place);
+    if (const auto blocks = entry_.grid_with({{place, long_input}}, 0);
+        blocks > 0 && blocks != entry_.grid_with({{place, 2 * long_input}}, 0)) {
+      hints.length_per_block = long_input / *blocks;
+    }
+    const uint64_t n = whole_text_as<uint64_t>(argument(Role::length)).value_or(0);
+    const uint64_t tile =
+        hints.length_per_block != 0 || hints.grid == 0 ? hints.length_per_block : n / hints.grid;
+    host_items = tile % config.block == 0 && !takes_items(entry_) ? tile / config.block : 0;
+  }
+
   void observe_whole() {
     const auto lengths =
         config.takes_length() ? Entry::Lengths() : entry_.possible_lengths(config.entry);
     SourceHints hints{.is_launched = entry_.is_launched(), .grid = entry_.grid(), .stage = stage_};
     hints.twin_has_one_block = entry_.or_launched_as_twin().grid() == 1;
     if (const Parameter* length = config.signature.find(Role::length)) {
-      const size_t place = length - config.signature.parameters.data();
-      constexpr int64_t long_input = 1 << 24;
-      hints.counts_vectors = entry_.counts_vectors(place);
-      if (const auto blocks = entry_.grid_with({{place, long_input}}, 0);
-          blocks > 0 && blocks != entry_.grid_with({{place, 2 * long_input}}, 0)) {
-        hints.length_per_block = long_input / *blocks;
-      }
-      const uint64_t n = whole_text_as<uint64_t>(argument(Role::length)).value_or(0);
-      const uint64_t tile =
-          hints.length_per_block != 0 || hints.grid == 0 ? hints.length_per_block : n / hints.grid;
-      host_items = tile % config.block == 0 && !takes_items(entry_) ? tile / config.block : 0;
+      read_launched_length(length - config.signature.parameters.data(), hints);
     }
     for (const auto& [length, name] : lengths | std::views::take(8)) {
       hints.possible_lengths.push_back(length);

@@ -318,10 +318,10 @@ TEST(Compiling, WhatNvccAcceptsBesideAKernelCompiles) {
             "to, Box b) {"
             " return to << b.v << std::endl; } };",
             "Box{in[i]}.v"}}) {
-    const auto printed =
-        on_source(before + each_element("__global__ void k(const int* in, int* out, int n)",
-                                        "atomicAdd(out, " + term + ");"),
-                  "--block 32");
+    const std::string statement = "atomicAdd(out, " + term + ");";
+    const std::string kernel =
+        each_element("__global__ void k(const int* in, int* out, int n)", statement);
+    const auto printed = on_source(before + kernel, "--block 32");
     EXPECT_EQ(printed.status, 0) << printed.err;
   }
 }
