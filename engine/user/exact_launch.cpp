@@ -170,9 +170,8 @@ class ExactFinder {
     if (requested_.guess_op) {
       ops = {Op::sum, Op::max, Op::min, Op::mean, Op::sum_squares, Op::norm};
       ops.resize(has_instruction(ptx_, {"div.rn.f", "mul.f", "fma.rn.f"}) ? ops.size() : 3);
-      if (names_absmax(config_.entry)) {
-        ops.push_back(Op::absmax);
-      }
+      // The input that tells the shape has no negative element to tell these apart.
+      ops[1] = names_absmax(config_.entry) ? Op::absmax : Op::max;
     }
     std::vector<Case> points;
     for (const Type type : types) {
