@@ -82,7 +82,7 @@ constexpr auto launch_table = std::to_array<LaunchOption>({
      [](auto& k) { return std::to_string(k.block_x); }},
     {"arg", "NAME=VALUE",
      "the value of an extra parameter or a template parameter, such as scale=2, last=n-1 or "
-     "keys[i]=i/32",
+     "weights[i]=1",
      [](auto& k, auto text) { add_lines(k.arguments, text); },
      [](auto& k) { return as_lines(k.arguments); }, true},
     {"D", "NAME[=VALUE]", "defines a macro for it",

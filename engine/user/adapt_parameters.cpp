@@ -148,8 +148,9 @@ class ParameterAdapter {
       edits_.push_back({parameter, computed->parameter});
       locals_ += computed->local;
       arguments_.dropped.push_back(computed->given);
-      arguments_.added.resize(arguments_.added.size() + (computed->argument.empty() ? 0 : 1),
-                              computed->argument);
+      if (!computed->argument.empty()) {
+        arguments_.added.push_back(computed->argument);
+      }
       append(note_, " ", computed->note);
     }
     return computed.has_value();

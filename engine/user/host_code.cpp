@@ -97,9 +97,9 @@ class Reach {
                (!member.has_body && (token == "=" || token == "template"));
       });
       const bool is_pointer = !member.has_body && spelled(head).find("(*") != std::string::npos;
-      const bool is_plain =
-          member.has_body || (head.size() == member.tokens.size() && !member.names.empty() &&
-                              !is_macro(member.names.back()));
+      const bool is_plain = member.has_body || (has(head, "friend") && has(head, "operator")) ||
+                            (head.size() == member.tokens.size() && !member.names.empty() &&
+                             !is_macro(member.names.back()));
       if (member.is_function && is_plain && !is_other && !is_pointer && !on_device(member)) {
         found.push_back(std::move(member));
       }
@@ -314,7 +314,8 @@ std::vector<size_t> blank_host_members(const Declaration& type, Reach& reach,
                                        std::string_view original, std::string& copy) {
   std::vector<size_t> unmarked;
   for (const Declaration& member : reach.host_members(type)) {
-    if (!member.has_body && reach.names_device_function(member.names.back())) {
+    if (!member.has_body && !member.names.empty() &&
+        reach.names_device_function(member.names.back())) {
       unmarked.push_back(member.tokens[0].data() - original.data());
     } else {
       blank(member.tokens, original, copy);

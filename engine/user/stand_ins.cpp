@@ -30,7 +30,6 @@ template <class T> __device__ T warpfold_value_of(T);
 #define LONG_MAX 9223372036854775807L
 #define LONG_MIN (-LONG_MAX - 1)
 #define ULONG_MAX 18446744073709551615UL
-#define SIZE_MAX ULONG_MAX
 #define SHRT_MAX 32767
 #define SHRT_MIN (-32768)
 #define USHRT_MAX 65535

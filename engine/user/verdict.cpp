@@ -133,6 +133,10 @@ std::string advice_on_options(const ResolvedKernel& resolved, const Verdict& ver
   if (overruns(verdict, "shared")) {
     return "if it is written for another launch, see --block and --shared-bytes";
   }
+  if (const auto index = resolved.config.result_index) {
+    return fmt::format("out[{}] is read as {}, so this says nothing of a member of another type",
+                       *index, accumulator_type_name(resolved.point));
+  }
   if (!on_output.empty()) {
     return "its output has room only for its results" + on_output;
   }

@@ -313,6 +313,10 @@ TEST(Compiling, WhatNvccAcceptsBesideAKernelCompiles) {
            {"#include <cub/cub.cuh>\n#include <thrust/iterator/counting_iterator.h>\nint main() { "
             "cub::DeviceScan s; }",
             "in[i]"},
+           {"struct Box { int v; friend std::ostream& operator<<(std::ostream&, Box); }; int "
+            "main() {}",
+            "Box{in[i]}.v"},
+           {"#include <cuda/std/climits>\nint main() {}", "in[i] + (LONG_MIN > SHRT_MIN)"},
            {"", "in[i] + (LONG_MIN > SHRT_MIN)"},
            {"struct Box { int v; friend __host__ __device__ std::ostream& operator<<(std::ostream& "
             "to, Box b) {"

@@ -181,7 +181,8 @@ TEST(UserParameters, AnOptionChoosesOneNumberOfAResult) {
   EXPECT_THAT(on_source(stored, "--block 32").err, HasSubstr("--arg 'NAME=out[1]'"));
   EXPECT_EQ(on_source(stored, "--block 32 --arg 'out=out[1]'").status, 0);
   EXPECT_THAT(on_source(stored, "--block 32 --arg 'out=out[2]'").err,
-              AllOf(HasSubstr("find the max"), HasSubstr("is wrong at length 1")));
+              AllOf(HasSubstr("find the max"), HasSubstr("is wrong at length 1"),
+                    HasSubstr("out[2] is read as int")));
   for (const std::string index : {"3", "x"}) {
     EXPECT_EQ(on_source(stored, "--block 32 --arg 'out=out[" + index + "]'").status, 2);
   }
