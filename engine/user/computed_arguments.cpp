@@ -127,4 +127,10 @@ std::optional<ComputedArgument> computed_argument(const SourceFile& file, const 
   return computed;
 }
 
+std::string reads_two_arrays(std::string_view kernel) {
+  return printable(kernel) +
+         " reads two arrays, and a reduction has one input. To check it with known elements in one "
+         "of them, give those as in --arg 'weights[i]=1' or --arg 'keys[i]=0'";
+}
+
 }  // namespace wf::user

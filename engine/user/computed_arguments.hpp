@@ -19,9 +19,7 @@ struct ComputedArgument {
 std::optional<ComputedArgument> computed_argument(const SourceFile& file, const Declaration& kernel,
                                                   Tokens parameter);
 
-/// Ends the refusal of a kernel that reads another array beside its input.
-inline constexpr const char* for_another_array =
-    ". To check it with known elements in one of them, give those as in --arg 'weights[i]=1' or "
-    "--arg 'keys[i]=0'";
+/// The refusal of a kernel that reads another array beside its input.
+std::string reads_two_arrays(std::string_view kernel);
 
 }  // namespace wf::user

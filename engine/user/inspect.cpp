@@ -109,54 +109,56 @@ void suggest_block(const SourceFile& file, DeviceCompiler& compiler, const Choic
   }
 }
 
-/// A grid-stride kernel that fails in other grids may be right in the one that was given, or else
-/// in the one that its file launches. If so, that launch and its verdict take the place of these.
-/// `before` has no verdict yet.
-void try_own_grid(const UserKernel& kernel, DeviceCompiler& compiler, Choice& choice,
-                  const RequestedCase& requested, Inspection before, Inspection& inspection) {
-  const UserLaunch& config = choice.resolved.config;
+/// The kernel with the grid that was given, or else with that of its file's launch. Without a
+/// grid-stride loop, with the elements per thread of that launch. Empty if there is nothing to try.
+std::optional<UserKernel> with_own_launch(const UserKernel& kernel,
+                                          const ResolvedKernel& resolved) {
+  const UserLaunch& config = resolved.config;
   UserKernel own = kernel;
-  own.grid = kernel.grid != 0 ? kernel.grid : choice.resolved.host_grid;
-  if (!config.strides || config.lesson != nullptr || config.grid != kernel.grid || own.grid == 0 ||
-      config.shape != ShapeKind::whole || 3 * own.grid * config.tile() > longest_trial) {
-    return;
+  if (config.strides) {
+    own.grid = kernel.grid != 0 ? kernel.grid : resolved.host_grid;
+    if (config.lesson != nullptr || config.grid != kernel.grid || own.grid == 0 ||
+        config.shape != ShapeKind::whole || 3 * own.grid * config.tile() > longest_trial) {
+      return std::nullopt;
+    }
+  } else {
+    own.items_per_thread = resolved.host_items;
+    if (config.unit != 1 || config.second || kernel.items_per_thread != 0 ||
+        own.items_per_thread == 0 || own.items_per_thread >= config.items) {
+      return std::nullopt;
+    }
   }
-  ResolvedKernel resolved = resolve_with_guesses(SourceFile(own), compiler, choice.entry,
-                                                 requested_case(choice.resolved.point));
-  resolved.config.needs_grid = true;
-  give_verdict(resolved, requested.sizes, before);
-  // A large grid is slow to simulate, and a trial that it left out may be the one that failed.
-  if (rank_of(before.covered) < rank_of(Soundness::wrong) &&
-      run_trials_at(resolved, fit_sizes(before.coverage, {1}), true).passes()) {
-    before.findings.push_back(
-        {Severity::note, 0,
-         fmt::format("it relies on the {} blocks of {}, and fails in other grids", own.grid,
-                     kernel.grid != 0 ? "--grid" : "its file's launch")});
-    before.launched = resolved.launched;
-    inspection = std::move(before);
-    choice.resolved = std::move(resolved);
-  }
+  return own;
 }
 
-/// Likewise for a kernel with no such loop, if its file gives each thread another number of
-/// elements than the simulator found.
-void try_own_items(const UserKernel& kernel, DeviceCompiler& compiler, Choice& choice,
-                   const RequestedCase& requested, Inspection before, Inspection& inspection) {
-  const UserLaunch& config = choice.resolved.config;
-  UserKernel own = kernel;
-  own.items_per_thread = choice.resolved.host_items;
-  if (config.strides || config.unit != 1 || config.second || kernel.items_per_thread != 0 ||
-      own.items_per_thread == 0 || own.items_per_thread >= config.items) {
+/// A kernel that fails may be right in its own launch. If so, that launch and its verdict take the
+/// place of these. `before` has no verdict yet.
+void try_own_launch(const UserKernel& kernel, DeviceCompiler& compiler, Choice& choice,
+                    const RequestedCase& requested, Inspection before, Inspection& inspection) {
+  const auto own = with_own_launch(kernel, choice.resolved);
+  if (!own) {
     return;
   }
-  ResolvedKernel resolved = resolve_with_guesses(SourceFile(own), compiler, choice.entry,
+  ResolvedKernel resolved = resolve_with_guesses(SourceFile(*own), compiler, choice.entry,
                                                  requested_case(choice.resolved.point));
+  resolved.config.needs_grid = choice.resolved.config.strides;
   give_verdict(resolved, requested.sizes, before);
-  if (rank_of(before.covered) < rank_of(Soundness::wrong)) {
-    before.launched = resolved.launched;
-    inspection = std::move(before);
-    choice.resolved = std::move(resolved);
+  if (rank_of(before.covered) >= rank_of(Soundness::wrong)) {
+    return;
   }
+  if (resolved.config.needs_grid) {
+    // A large grid is slow to simulate, and a trial that it left out may be the one that failed.
+    if (!run_trials_at(resolved, fit_sizes(before.coverage, {1}), true).passes()) {
+      return;
+    }
+    before.findings.push_back(
+        {Severity::note, 0,
+         fmt::format("it relies on the {} blocks of {}, and fails in other grids", own->grid,
+                     kernel.grid != 0 ? "--grid" : "its file's launch")});
+  }
+  before.launched = resolved.launched;
+  inspection = std::move(before);
+  choice.resolved = std::move(resolved);
 }
 
 Inspected inspect_anew(const UserKernel& written, const RequestedCase& requested) {
@@ -192,8 +194,7 @@ Inspected inspect_anew(const UserKernel& written, const RequestedCase& requested
       const Inspection before = inspection;
       give_verdict(resolved, requested.sizes, inspection);
       if (rank_of(inspection.covered) >= rank_of(Soundness::wrong)) {
-        try_own_grid(kernel, compiler, choice, requested, before, inspection);
-        try_own_items(kernel, compiler, choice, requested, before, inspection);
+        try_own_launch(kernel, compiler, choice, requested, before, inspection);
       }
     }
     if (may_need_other_block(resolved, inspection)) {

@@ -364,10 +364,8 @@ Coverage launchable_lengths(const UserLaunch& config, const Case& point) {
     return {.multiple = length, .longest = length, .one_shape = true};
   }
   if (config.shape != ShapeKind::whole) {
-    const Tiling& tiling = config.tiling;
     // One element would prove nothing.
-    const uint64_t covered =
-        tiling.has_y || tiling.is_flat || tiling.elements == 1 ? 0 : tiling.elements;
+    const uint64_t covered = config.tiling.covered() > 1 ? config.tiling.covered() : 0;
     const uint64_t fitting = longest_that_fits(config, point);
     return {1, covered != 0 && fitting != 0 ? std::min(covered, fitting) : covered + fitting};
   }

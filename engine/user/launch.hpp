@@ -28,6 +28,8 @@ struct Tiling {
   bool partial_for_block = false;  // instead, however many tiles that loops over
   bool partials_by_tile = false;   // those of one tile stand side by side, not those of one output
 
+  /// The elements that its grid covers for one output; 0 for any number.
+  uint64_t covered() const { return has_y || is_flat ? 0 : elements; }
   bool leaves_partials() const { return partial_elements != 0; }
 };
 

@@ -174,8 +174,7 @@ class LevelFinder {
     }
     const int64_t last = array_of(calls.back().arguments[levels_.output]);
     if (probe_.first_reads.size() > (may_be_one_array() ? 2U : 1U)) {
-      throw InputError(printable(config_.entry) +
-                       " reads two arrays, and a reduction has one input" + for_another_array);
+      throw InputError(reads_two_arrays(config_.entry));
     }
     if (probe_.first_writes.size() != 1 || !probe_.new_starts.contains(last)) {
       throw InputError(fmt::format(

@@ -152,9 +152,8 @@ class OutputObserver : KernelWatch {
 
   void size_scratch(Probe& probe, uint64_t blocks) {
     for (const auto& [name, usage] : probe.usage) {
-      const std::set<uint64_t> places = usage.places();
-      if (pointer_named(name) == nullptr && places.size() > 1) {
-        config_.most_blocks = usage.size / (*std::next(places.begin()) - *places.begin());
+      if (pointer_named(name) == nullptr && usage.stride() != 0) {
+        config_.most_blocks = usage.size / usage.stride();
       }
     }
     for (Parameter& each : parameters_) {
@@ -186,10 +185,8 @@ class OutputObserver : KernelWatch {
 
   /// The numbers that all blocks update, or that each one stores.
   void count_given_results(const Usage& usage, uint64_t cell) {
-    const std::set<uint64_t> places = usage.places();
-    const uint64_t step =
-        places.size() > 1 ? *std::next(places.begin()) - *places.begin() : usage.write_end;
-    config_.results = config_.partial_stride = (step + cell - 1) / cell;
+    const uint64_t step = usage.stride() != 0 ? usage.stride() : usage.write_end;
+    config_.results = config_.partial_stride = step / cell;
     if (step % cell != 0 || *config_.result_index >= config_.results) {
       throw InputError(
           fmt::format("{} writes {} bytes for each result, which have no number {} of {} bytes",
@@ -222,8 +219,7 @@ class OutputObserver : KernelWatch {
     }
     if (is_plain &&
         (is_structure ? count > 1 : count == 2 && usage.write_end == usage.written_bytes)) {
-      config_.partial_stride =
-          places.size() > 1 ? (*std::next(places.begin()) - *places.begin()) / cell : count;
+      config_.partial_stride = places.size() > 1 ? usage.stride() / cell : count;
       config_.results =
           std::max({count, config_.partial_stride, usage.write_end / places.size() / cell});
     }
@@ -250,8 +246,7 @@ class OutputObserver : KernelWatch {
     if (config_.output == Output::partials && (config_.cooperative || places.size() == 1)) {
       config_.output = Output::last_block;
     } else if (places.size() > 1) {
-      config_.partial_stride =
-          std::min((*std::next(places.begin()) - *places.begin()) / cell, config_.tile());
+      config_.partial_stride = std::min(out.stride() / cell, config_.tile());
     }
     return size == "n" || (out.written_bytes == places.size() * cell && !config_.one_block);
   }
@@ -330,10 +325,9 @@ class OutputObserver : KernelWatch {
       if (&usage != &in && pointer_named(name) != nullptr && !usage.is_written() &&
           (is_gathered || usage.read_bytes >= std::min<uint64_t>(many_bytes(in), 256))) {
         const bool tests_pointers = has_instruction(ptx_, {"setp.eq.s64", "setp.ne.s64"});
-        throw InputError(fmt::format(
-            "{} reads two arrays, and a reduction has one input{}{}", printable(config_.entry),
-            for_another_array,
-            tests_pointers ? ". If one is optional, give it as --arg NAME=nullptr" : ""));
+        throw InputError(
+            reads_two_arrays(config_.entry) +
+            (tests_pointers ? ". If one is optional, give it as --arg NAME=nullptr" : ""));
       }
     }
   }

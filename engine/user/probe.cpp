@@ -79,6 +79,11 @@ std::set<uint64_t> Usage::places() const {
   return starts;
 }
 
+uint64_t Usage::stride() const {
+  const std::set<uint64_t> starts = places();
+  return starts.size() > 1 ? *std::next(starts.begin()) - *starts.begin() : 0;
+}
+
 Probe run_probe(const UserLaunch& config, const CompiledCode& ptx, const ProbeLaunch& launch) {
   Probe probe;
   uint64_t accesses = 0;

@@ -20,6 +20,8 @@ class Usage {
   size_t writers() const { return first_writes_.size(); }
   /// The different places at which blocks begin to write.
   std::set<uint64_t> places() const;
+  /// The bytes between the first two of them; 0 if there are fewer.
+  uint64_t stride() const;
 
   uint64_t size = 0;
   uint64_t read_bytes = 0;     // that nothing had touched before

@@ -237,11 +237,9 @@ class StageResolver : public ResolvedStage {
         out != nullptr && out->bytes != 0 &&
         (out->is_float ? out->bytes == 2 : static_cast<size_t>(out->bytes) < output_bytes(point));
     observe_tiling(config, point, code.ptx);
-    why_no_reduction =
-        writes_a_matrix(config, point, code.ptx) ? "it writes a matrix"
-        : config.tiling.elements == 1 && !config.tiling.has_y && !config.tiling.is_flat
-            ? "it reads one element for each result"
-            : "";
+    why_no_reduction = writes_a_matrix(config, point, code.ptx) ? "it writes a matrix"
+                       : config.tiling.covered() == 1 ? "it reads one element for each result"
+                                                      : "";
     require_input_type(*config.signature.find(Role::in), config.entry, point);
     config.narrow_output = is_narrow_output(*out, config.entry, point);
     if (config.narrow_output && out->is_float &&
@@ -307,8 +305,7 @@ class StageResolver : public ResolvedStage {
       throw InputError(fmt::format(
           "{} does not seem to reduce its one array to the first element. If it should, give "
           "--arg {}=out. If it takes several launches, put their loop in the same file; or give it "
-          "the parameters "
-          "(in, out) or (in, out, n), and write each block's result to out",
+          "the parameters (in, out) or (in, out, n), and write each block's result to out",
           printable(config.entry), in->name.empty() ? "NAME" : printable(in->name)));
     }
     config.narrow_output = out != nullptr && is_narrow_output(*out, config.entry, point);
